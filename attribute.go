@@ -1,0 +1,151 @@
+package plumb
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/plan"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/validate"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Builder holds what can be declared of a field of any type T. It is embedded in each typed builder,
+// B, which its methods return so that calls chain.
+type Builder[T, B any] struct {
+	scope *schema.Scope
+	field *schema.Node
+	self  B
+}
+
+func (b *Builder[T, B]) bind(s *Schema, field *T, self B) B {
+	b.scope, b.field, b.self = s.scope, s.scope.Resolve(field), self
+	return self
+}
+
+func (b *Builder[T, B]) node() *schema.Node { return b.field }
+
+// Doc sets the description, in Markdown. Plumb adds what is declared: validators, default and modifiers.
+func (b *Builder[T, B]) Doc(markdown string) B {
+	b.field.Doc = markdown
+	return b.self
+}
+
+// Deprecated warns with the message wherever the field is set. Say what to use instead.
+func (b *Builder[T, B]) Deprecated(message string) B {
+	b.scope.Deprecate(b.field, message)
+	return b.self
+}
+
+// Tag does what a tf struct tag of this text would, for a struct that you cannot edit.
+func (b *Builder[T, B]) Tag(tag string) B {
+	b.scope.Tag(b.field, tag)
+	return b.self
+}
+
+// Default makes the field optional, and gives the value that it has when it is left out.
+func (b *Builder[T, B]) Default(v T) B {
+	b.scope.SetDefault(b.field, reflect.ValueOf(&v).Elem())
+	return b.self
+}
+
+// Key makes the field identify its element within a list or set, alone or with other keys. An
+// element then keeps its computed values when its other fields change, and no two may share a key.
+// On the elements of a list of strings or numbers, it forbids duplicates.
+func (b *Builder[T, B]) Key() B {
+	b.scope.Mark(b.field, schema.Key)
+	return b.self
+}
+
+// Canonical says which values mean the same: those for which form returns the same. The result is
+// used only to compare, and is never sent or stored. It applies to a string, number, bool or dynamic value.
+func (b *Builder[T, B]) Canonical(form func(T) T) B {
+	b.scope.AddCanonical(b.field, schema.FormOf(b.field, form))
+	return b.self
+}
+
+// Check adds a validator, which runs once the value is wholly known and is not null. It sees
+// defaults, and zero for computed fields inside the value. The description is for the docs.
+func (b *Builder[T, B]) Check(description string, check func(T) error) B {
+	return b.check(description, false, check)
+}
+
+// Advise is [Builder.Check] with a warning in place of the error.
+func (b *Builder[T, B]) Advise(description string, check func(T) error) B {
+	return b.check(description, true, check)
+}
+
+func (b *Builder[T, B]) check(description string, advice bool, check func(T) error) B {
+	validate.Custom(b.scope, description, advice, func(inputs []value.Value) error {
+		if v, ok := validate.Input[T](b.field, inputs[0]); ok {
+			return check(v)
+		}
+		return nil
+	}, b.field)
+	return b.self
+}
+
+// ConflictsWith forbids setting the field together with any of the others. See [Schema.ExactlyOneOf].
+func (b *Builder[T, B]) ConflictsWith(others ...Ref) B {
+	validate.Conflicts(b.scope, b.field, nodes(others))
+	return b.self
+}
+
+// Requires forbids setting the field without all of the others. See [Schema.ExactlyOneOf].
+func (b *Builder[T, B]) Requires(others ...Ref) B {
+	validate.Requires(b.scope, b.field, nodes(others))
+	return b.self
+}
+
+// RequiresReplace replaces the resource when the field changes or is unknown, as the replace tag does.
+// Inside a collection it applies to an element that stays; on a key, also to one that comes or goes.
+func (b *Builder[T, B]) RequiresReplace() B {
+	b.scope.AddTrigger(b.field, schema.Replacement{}, "")
+	return b.self
+}
+
+// RequiresReplaceIf replaces the resource when the field changes and test says so. condition
+// completes "Changing it replaces the resource if". It replaces without asking when the new value is
+// unknown, or when either value is a null that T cannot show.
+func (b *Builder[T, B]) RequiresReplaceIf(condition string, test func(prior, planned T) bool) B {
+	b.scope.AddTrigger(b.field, schema.Replacement{If: func(prior, planned value.Value) bool {
+		before, okBefore := validate.Input[T](b.field, prior)
+		after, okAfter := validate.Input[T](b.field, planned)
+		return !okBefore || !okAfter || test(before, after)
+	}}, condition)
+	return b.self
+}
+
+// RequiresReplaceIfConfigured replaces the resource when the field changes, but not when it is left out.
+func (b *Builder[T, B]) RequiresReplaceIfConfigured() B {
+	b.scope.AddTrigger(b.field, schema.Replacement{IfConfigured: true}, "it is set")
+	return b.self
+}
+
+// KeepPrior keeps the stored value when the field is left out. A computed field does so already;
+// use it on one with a default, which then applies only to new objects, or on a field that stays
+// while the computed struct around it is volatile.
+func (b *Builder[T, B]) KeepPrior() B {
+	b.scope.Mark(b.field, schema.KeepPrior)
+	b.scope.Note(b.field, "When it is left out, an existing object keeps its value.")
+	return b.self
+}
+
+// ChangesWith makes the field computed, and unknown in a plan exactly when one of the others
+// changes or is unknown. They are fields of the same struct or of one around it.
+func (b *Builder[T, B]) ChangesWith(others ...Ref) B {
+	b.scope.AddSources(b.field, nodes(others))
+	return b.self
+}
+
+// Modify adds a plan modifier. On the model itself, given to [Object], it is the resource's plan hook.
+func (b *Builder[T, B]) Modify(modifier PlanModifier[T]) B {
+	hook := plan.Hook(func(ctx context.Context, at plan.Site) error { return modifier.ModifyPlan(ctx, &Plan[T]{at}) })
+	b.scope.AddModifier(b.field, schema.Modifier{Description: modifier.Description(), Hook: hook}, modifier.MarkdownDescription())
+	return b.self
+}
+
+// ModifyFunc adds a plan modifier that is one function. The description is plain text.
+func (b *Builder[T, B]) ModifyFunc(description string, modify func(context.Context, *Plan[T]) error) B {
+	return b.Modify(modifierFunc[T]{description, modify})
+}

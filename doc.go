@@ -1,0 +1,28 @@
+// Package plumb makes a Terraform and OpenTofu provider from plain Go structs and CRUD functions.
+//
+// A resource is a struct, its model, and a [ResourceHandler] that calls the API. Plumb derives the
+// schema from the struct, validates and plans, and reconciles each answer of the API with what was
+// planned. Handlers never meet an unknown value.
+//
+// # Tags
+//
+// A field's attribute is named in snake case, and is required unless the field is a pointer or has a
+// default. A tag of the form tf:"name,option,option" says otherwise; the name may be left out.
+//
+//	optional           may be left out
+//	required           must be set, even if a pointer or a block
+//	computed           set by the API; keeps its value across updates
+//	optional,computed  the server chooses when it is left out; nil asks it to
+//	volatile           computed, and changes with every update
+//	replace            a change replaces the resource
+//	set                a slice that is a Terraform set
+//	unordered          a list whose order the API does not keep
+//	key                identifies its element within a list or set
+//	block              written as a block, not with =
+//	sensitive          hidden in plans, messages and logs
+//	noread             the API never returns it; the state keeps what was sent
+//	writeonly          sent to the API, and never stored
+//	private            no attribute: kept in the resource's private state
+//
+// A field tagged tf:"-" is ignored. Everything else is declared in a Describe method: see [Describer].
+package plumb

@@ -1,0 +1,85 @@
+package plumb
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/call"
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+)
+
+// ErrNotFound says that the remote object does not exist. Wrap it or return it as it is. From Read,
+// it makes Terraform plan the object anew; from Delete it is success; in [Wait] it means "not yet".
+var ErrNotFound = call.ErrNotFound
+
+// Partial marks an error from Create or Update after which the returned object exists as returned.
+// A created one is saved as tainted, for the next apply to replace. An updated one is saved with its
+// prior noread fields, so that they are sent again. Partial(nil) is nil.
+func Partial(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &call.PartialError{Err: err}
+}
+
+// Checkpoint records, in Create or Update, that the object now exists like this. If the handler
+// goes on to fail or to panic, that object is saved as if it had been returned with a [Partial] error.
+func Checkpoint[Model any](ctx context.Context, object Model) {
+	if c := call.From(ctx); c != nil {
+		c.SetCheckpoint(object)
+	}
+}
+
+// Changed reports, in Update, whether a field of want means something other than it did. Within a
+// collection it compares with the paired element. In Create it is true of every field that is not
+// null. A write-only field has no past, and counts as changed whenever it is set.
+//
+// want is the address of the handler's argument, as given; field is the address of any field in it.
+// Where Plumb did not make the call, as in a unit test, the answer is true.
+func Changed[Model, F any](ctx context.Context, want *Model, field *F) bool {
+	changed := true
+	if c := call.From(ctx); c != nil {
+		c.Inspect("Changed", want, field, func(place *cursor.Cursor) { changed = place.Edited() })
+	}
+	return changed
+}
+
+// Configured reports whether the configuration sets a field, even to zero or to its default. It
+// works in Create, Update, a data source's Read and the provider's configure function, and takes
+// pointers as [Changed] does. Where Plumb did not make the call, it reports whether the field is not zero.
+func Configured[Model, F any](ctx context.Context, want *Model, field *F) bool {
+	configured := field != nil && !reflect.ValueOf(field).Elem().IsZero()
+	if c := call.From(ctx); c != nil {
+		c.Inspect("Configured", want, field, func(place *cursor.Cursor) { configured = place.IsConfigured() })
+	}
+	return configured
+}
+
+// FieldError returns err placed at a field, so that Terraform points at its line. It takes
+// pointers as [Changed] does. FieldError of a nil error is nil.
+func FieldError[Model, F any](ctx context.Context, want *Model, field *F, err error) error {
+	if c := call.From(ctx); c != nil && err != nil {
+		return c.At(want, field, err)
+	}
+	return err
+}
+
+// Warn shows the user a warning, from any function that Plumb gives a context.
+func Warn(ctx context.Context, summary, detail string) {
+	if c := call.From(ctx); c != nil {
+		c.Report.Add(diag.Diagnostic{Warning: true, Summary: summary, Detail: detail})
+	}
+}
+
+// Client returns the provider's client, for a plan modifier or an upgrade. There is none while the
+// provider's configuration is unknown; a modifier should then plan as unknown what depends on it.
+func Client[C any](ctx context.Context) (C, bool) { return call.Client[C](ctx) }
+
+// TerraformVersion returns the version of the CLI that configured the provider, for a User-Agent header.
+func TerraformVersion(ctx context.Context) string {
+	if c := call.From(ctx); c != nil {
+		return c.TerraformVersion
+	}
+	return ""
+}

@@ -1,0 +1,144 @@
+// Package call carries what belongs to one request to the functions that authors call with a context.
+package call
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/private"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// ErrNotFound says that the remote object does not exist.
+var ErrNotFound = errors.New("the object does not exist")
+
+// PartialError marks an error after which the returned object exists.
+type PartialError struct{ Err error }
+
+func (e *PartialError) Error() string { return e.Err.Error() }
+func (e *PartialError) Unwrap() error { return e.Err }
+
+// Call is one request.
+type Call struct {
+	Report           *diag.Report
+	Private          *private.State // nil outside a resource's handlers and modifiers
+	Client           any
+	HasClient        bool
+	TerraformVersion string
+	// Root is the object that the handler was given; nil outside handlers.
+	Root *cursor.Cursor
+
+	mu         sync.Mutex
+	places     map[any]*cursor.Cursor
+	checkpoint *reflect.Value
+}
+
+type contextKey struct{}
+
+// With returns a context that carries c.
+func With(ctx context.Context, c *Call) context.Context {
+	return context.WithValue(ctx, contextKey{}, c)
+}
+
+// From returns the request of ctx, or nil when Plumb did not make the call, as in a unit test.
+func From(ctx context.Context) *Call {
+	c, _ := ctx.Value(contextKey{}).(*Call)
+	return c
+}
+
+// Misuse reports a mistake of the provider's author.
+func (c *Call) Misuse(function string, err error) {
+	c.Report.Errorf(nil, "Wrong use of plumb."+function, "%v.\n\nThis is a bug in the provider; please report it to its authors.", err)
+}
+
+// Inspect calls see with the place of a field of the handler's object.
+func (c *Call) Inspect(function string, object, field any, see func(*cursor.Cursor)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	whole := reflect.ValueOf(object)
+	err := c.checkModel(whole.Type().Elem())
+	if err == nil && whole.IsNil() {
+		err = errors.New("it was given nil; pass the address of the handler's argument")
+	}
+	if err != nil {
+		c.Misuse(function, err)
+		return
+	}
+	if c.places[object] == nil || c.places[field] == nil {
+		c.places = c.Root.Addresses(whole.Elem())
+	}
+	place := c.places[field]
+	if place == nil {
+		c.Misuse(function, fmt.Errorf("the %T does not point to an attribute of the %s; pass the address of the field, as in &want.Name", field, whole.Type().Elem()))
+		return
+	}
+	see(place)
+}
+
+func (c *Call) checkModel(t reflect.Type) error {
+	switch {
+	case c.Root == nil:
+		return errors.New("it works only in a handler")
+	case t != c.Root.Node.Go:
+		return fmt.Errorf("it was given a %s, and the handler's model is %s", t, c.Root.Node.Go)
+	}
+	return nil
+}
+
+// SetCheckpoint records the object to save if the handler fails later.
+func (c *Call) SetCheckpoint(object any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	v := reflect.ValueOf(object)
+	if err := c.checkModel(reflect.TypeOf(object)); err != nil {
+		c.Misuse("Checkpoint", err)
+		return
+	}
+	c.checkpoint = &v
+}
+
+// Checkpoint returns the latest object that the handler recorded.
+func (c *Call) Checkpoint() (reflect.Value, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.checkpoint == nil {
+		return reflect.Value{}, false
+	}
+	return *c.checkpoint, true
+}
+
+// At returns err placed at a field of the handler's object.
+func (c *Call) At(object, field any, err error) error {
+	c.Inspect("FieldError", object, field, func(place *cursor.Cursor) { err = &value.Error{Path: place.Path(), Err: err} })
+	return err
+}
+
+// Client returns the provider's client, if there is one yet.
+func Client[C any](ctx context.Context) (client C, ok bool) {
+	c := From(ctx)
+	if c == nil || !c.HasClient {
+		return client, false
+	}
+	if client, ok = c.Client.(C); !ok && c.Client != nil {
+		c.Misuse("Client", fmt.Errorf("it was asked for a %s, and the provider's client is a %T", reflect.TypeFor[C](), c.Client))
+	}
+	return client, ok
+}
+
+// UsePrivate calls use with the request's private state, and reports its error.
+func UsePrivate(ctx context.Context, use func(*private.State) error) {
+	switch c := From(ctx); {
+	case c == nil:
+	case c.Private == nil:
+		c.Misuse("PrivateKey", errors.New("only a resource's handlers and plan modifiers have private state"))
+	default:
+		if err := use(c.Private); err != nil {
+			c.Misuse("PrivateKey", err)
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package cursor
+
+import (
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// notConfigured is what may be unknown without making a pairing undecided.
+const notConfigured = schema.ReadOnly | match.Unstored
+
+// Partners returns, for each planned element of a collection, the position of its prior element,
+// match.None or match.Undecided. Elements are paired once, however often the plan is edited within them.
+func (c *Cursor) Partners() []int {
+	planned := c.Planned()
+	if planned.Len() == 0 {
+		return nil
+	}
+	first := &planned.Elems()[0]
+	partners, paired := c.tree.partners[first]
+	if !paired {
+		if c.tree.partners == nil {
+			c.tree.partners = map[*value.Value][]int{}
+		}
+		partners = c.pair(planned)
+		c.tree.partners[first] = partners
+	}
+	return partners
+}
+
+func (c *Cursor) pair(planned value.Value) []int {
+	n := c.Node
+	switch {
+	case c.Prior.IsUnknown():
+		return slices.Repeat([]int{match.Undecided}, planned.Len())
+	case c.Prior.Len() == 0:
+		return slices.Repeat([]int{match.None}, planned.Len())
+	case n.Kind == value.Map:
+		return match.ByMapKey(n, planned, c.Prior)
+	case !n.IsKeyed() && match.HasUnknown(n, c.Config, notConfigured):
+		// The unknown may turn out equal to any element, and take its partner.
+		return slices.Repeat([]int{match.Undecided}, planned.Len())
+	}
+	pairing := match.NewPairing(n, planned, c.Prior)
+	if !n.IsKeyed() {
+		return pairing.Loosening(match.Unstored, schema.ReadOnly, schema.NoRead).Partners
+	}
+	for i := range planned.Len() {
+		if match.HasUnknown(n.Elem, c.Config.At(i), notConfigured|schema.NotKey) {
+			pairing.Partners[i] = match.Undecided
+		}
+	}
+	return pairing.ByContent(schema.NotKey).Partners
+}
+
+// Changed reports whether the planned value may mean something else than the prior one. An unknown may.
+func (c *Cursor) Changed() bool {
+	return c.Prior.IsUnknown() || !match.Matches(c.Node, c.baseline(c.Node, c.Prior), c.Planned(), match.Unstored)
+}
+
+// Edited reports whether the known parts of the planned value mean something else than the prior
+// one. At apply, that is what the configuration asks to change.
+func (c *Cursor) Edited() bool {
+	if c.Node.Is(schema.WriteOnly) {
+		return c.IsConfigured()
+	}
+	return c.Planned().IsUnknown() || !match.Matches(c.Node, c.Planned(), c.Prior, match.Unstored)
+}
+
+// IsConfigured reports whether the configuration says anything at the place.
+func (c *Cursor) IsConfigured() bool {
+	if c.Node.Is(schema.Block) {
+		set, _ := c.Node.IsSet(c.Config)
+		return set
+	}
+	return !c.Config.IsNull() && !c.Node.Is(schema.Output)
+}
+
+// baseline makes a wildcard of each secret that an import could not read and no update could set.
+// Its first configured value is taken to be the one that the object has.
+func (c *Cursor) baseline(n *schema.Node, prior value.Value) value.Value {
+	switch {
+	case !c.tree.imported || !n.Holds(schema.NoRead):
+		return prior
+	case n.Is(schema.NoRead) && n.Is(schema.Pinned) && (prior.IsNull() || n.Is(schema.Block) && prior.IsBlank()):
+		return value.NewUnknown()
+	case n.IsLeaf():
+		return prior
+	}
+	return prior.Rebuild(func(i int, part value.Value) value.Value { return c.baseline(n.Part(i), part) })
+}

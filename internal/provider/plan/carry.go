@@ -1,0 +1,50 @@
+package plan
+
+import (
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+)
+
+// isOpen reports whether the configuration leaves the place to the server or to the prior state.
+func isOpen(c *cursor.Cursor) bool {
+	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.Chosen) && c.Config.IsNull()
+}
+
+// carry fills the open places of a draft from the paired prior elements. Those of a new element stay unknown.
+func carry(c *cursor.Cursor) {
+	n := c.Node
+	if isOpen(c) && c.Planned().IsUnknown() {
+		switch {
+		case n.HasDefault() && c.Prior.IsNull():
+			c.Set(n.Draft(n.Default))
+		case c.Parent != nil && c.Parent.Prior.IsPresent():
+			c.Set(c.Prior.Clone())
+			return
+		}
+	}
+	if c.Planned().IsPresent() {
+		c.Children(schema.ReadOnly|schema.Chosen, carry)
+	}
+}
+
+// keepSpelling plans the stored form of a value that means the same, so that no change shows.
+//
+// It looks only at the same path, never at the paired element, and only at values that cannot be
+// partly unknown. So the plan made at apply, when more is known, comes to the same spelling.
+func keepSpelling(c *cursor.Cursor) {
+	n, planned := c.Node, c.Planned()
+	if !planned.IsPresent() || n.Is(schema.Output) {
+		return
+	}
+	stored := c.Stored()
+	switch {
+	case !stored.IsPresent():
+	case n.Kind.IsScalar() || n.HasDefault() && c.Config.IsNull() && !n.Holds(schema.ReadOnly|schema.Chosen):
+		if !n.Is(schema.Timeouts) && match.Matches(n, planned, stored, 0) {
+			c.Set(stored.Clone())
+		}
+	case n.IsNested():
+		c.Children(schema.Respelled|schema.Unordered, keepSpelling)
+	}
+}

@@ -1,0 +1,40 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+)
+
+// Hook is a plan modifier with its type erased.
+type Hook func(ctx context.Context, at Site) error
+
+// modify runs a place's modifiers before those nested in it, and the resource's own last of all.
+func (p *planner) modify(ctx context.Context, c *cursor.Cursor) {
+	if c.Parent != nil {
+		p.runModifiers(ctx, c)
+	}
+	switch planned := c.Planned(); {
+	case c.Node.Elem != nil && planned.IsUnknown() && c.Node.Elem.Holds(schema.Modified):
+		// Replacement must be asked for now; when the elements are known it is too late.
+		p.modify(ctx, c.AnyElement())
+	case !planned.IsNull() || !c.Prior.IsNull():
+		c.Children(schema.Modified, func(child *cursor.Cursor) { p.modify(ctx, child) })
+	}
+	if c.Parent == nil {
+		p.runModifiers(ctx, c)
+	}
+}
+
+func (p *planner) runModifiers(ctx context.Context, c *cursor.Cursor) {
+	for i := range c.Node.Modifiers {
+		modifier := &c.Node.Modifiers[i]
+		hook, _ := modifier.Hook.(Hook)
+		if err := diag.Guard(func() error { return hook(ctx, Site{c, p, modifier}) }); err != nil {
+			p.report.Fail(c.Path(), "Cannot plan this change", err)
+			return
+		}
+	}
+}

@@ -1,0 +1,56 @@
+// Package plan turns a configuration and a prior state into a planned state.
+//
+// It makes no use of the proposal that Terraform sends, which pairs elements by index.
+package plan
+
+import (
+	"context"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Request is what a plan is made from. Prior is null for a new object.
+type Request struct {
+	Model         *schema.Model
+	Config, Prior value.Value
+	Imported      bool
+	Report        *diag.Report
+}
+
+// Result is a planned state, and the top-level attributes whose change replaces the object.
+type Result struct {
+	Planned value.Value
+	Replace []*schema.Node
+}
+
+type planner struct {
+	root   *cursor.Cursor
+	report *diag.Report
+
+	marks     []mark           // the unknowns that modifiers were shown
+	pinned    map[string]bool  // the computed places that modifiers decided, by cursor ID
+	requested []*cursor.Cursor // the places at which modifiers asked for replacement
+}
+
+// Make runs the pipeline: defaults; pairing and what is kept of the prior state; modifiers;
+// replacement; unknowns.
+func Make(ctx context.Context, r Request) Result {
+	n := r.Model.Root
+	p := &planner{root: cursor.New(n, r.Config, n.Draft(r.Config), r.Prior, r.Imported), report: r.Report, pinned: map[string]bool{}}
+	carry(p.root)
+	keepSpelling(p.root)
+	if n.Holds(schema.Modified) {
+		// Modifiers must not take a stale value for known, yet may cause or cancel the change that outdates it.
+		p.markUnknowns()
+		p.modify(ctx, p.root)
+		p.unmark()
+	}
+	replace := p.replacements()
+	p.markUnknowns()
+	return Result{Planned: p.root.Planned(), Replace: replace}
+}
+
+func (p *planner) creating() bool { return p.root.Prior.IsNull() }

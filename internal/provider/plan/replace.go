@@ -1,0 +1,144 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// replacements returns the top-level attributes that force replacement. Deeper paths would not do:
+// Terraform follows them by index, and would compare an element with its neighbour.
+func (p *planner) replacements() (fields []*schema.Node) {
+	if p.creating() {
+		return nil
+	}
+	forced, asked := false, map[*schema.Node]bool{}
+	for _, c := range p.requested {
+		if c.Parent == nil {
+			forced = true
+		} else if top := topLevel(c); !asked[top] {
+			asked[top] = c.Changed()
+		}
+	}
+	everything := forced || p.fires(p.root)
+	p.root.Children(0, func(c *cursor.Cursor) {
+		if asked[c.Node] || everything && c.Changed() || p.replaces(c) {
+			fields = append(fields, c.Node)
+		}
+	})
+	if forced && len(fields) == 0 {
+		return p.forceReplacement()
+	}
+	return fields
+}
+
+func topLevel(c *cursor.Cursor) *schema.Node {
+	for c.Parent.Parent != nil {
+		c = c.Parent
+	}
+	return c.Node
+}
+
+// forceReplacement replaces an object of which nothing changes. Terraform heeds only a path whose value does.
+func (p *planner) forceReplacement() (fields []*schema.Node) {
+	p.root.Children(schema.ReadOnly, func(c *cursor.Cursor) {
+		if c.Node.Is(schema.ReadOnly) {
+			c.Set(value.NewUnknown())
+			fields = append(fields, c.Node)
+		}
+	})
+	if len(fields) == 0 {
+		p.report.Errorf(nil, "Faulty plan modifier", "Terraform replaces a resource only when an attribute changes, and this one has none that is computed. The provider's authors can add one, such as id.")
+	}
+	return fields
+}
+
+func (p *planner) replaces(c *cursor.Cursor) bool {
+	n := c.Node
+	switch {
+	case !n.Holds(schema.Trigger):
+		return false
+	case p.fires(c):
+		return true
+	case n.Elem != nil:
+		return n.Elem.Holds(schema.Trigger) && p.elementsReplace(c)
+	}
+	return slices.ContainsFunc(n.Fields, func(field *schema.Node) bool { return field.Holds(schema.Trigger) && p.replaces(c.Field(field)) })
+}
+
+// fires reports whether one of the place's own triggers does.
+func (p *planner) fires(c *cursor.Cursor) bool {
+	if !c.Node.Is(schema.Trigger) || !c.Changed() {
+		return false
+	}
+	return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) (fires bool) {
+		switch {
+		case trigger.IfConfigured:
+			return !c.Config.IsNull()
+		case trigger.If == nil || c.Planned().IsUnknown() || match.HasUnknown(c.Node, c.Config, schema.ReadOnly|match.Unstored):
+			return true
+		}
+		err := diag.Guard(func() error { fires = trigger.If(c.Prior, c.Planned()); return nil })
+		if err != nil {
+			p.report.Fail(c.Node.Path(), "Cannot plan this change", err)
+		}
+		return fires
+	})
+}
+
+// elementsReplace reports whether a trigger fires in an element that stays. An element that comes or
+// goes changes the collection, and fires only a trigger on its key.
+func (p *planner) elementsReplace(c *cursor.Cursor) bool {
+	n, planned := c.Node, c.Planned()
+	keyReplaces := n.Elem.Is(schema.Key) && n.Elem.Is(schema.Trigger) ||
+		slices.ContainsFunc(n.Elem.Fields, func(f *schema.Node) bool { return f.Is(schema.Key) && f.Is(schema.Trigger) })
+	if planned.IsUnknown() {
+		return keyReplaces || c.Prior.Len() > 0
+	}
+	pairing := match.NewPairing(n, planned, c.Prior)
+	for i, partner := range c.Partners() {
+		if partner < 0 {
+			continue
+		}
+		if pairing.Join(i, partner); p.replaces(c.Element(i)) {
+			return true
+		}
+	}
+	added, removed := pairing.Leftovers()
+	switch {
+	case keyReplaces:
+		return len(added)+len(removed) > 0
+	case len(removed) == 0:
+		return false
+	case n.IsKeyed():
+		return p.unknownKeysReplace(c, added, removed)
+	}
+	// Without a key, an edited element is one removed and one added. It may be any with the same triggers.
+	unpaired := added
+	added, removed = pairing.ByContent(schema.Mutable | match.Unstored).Leftovers()
+	for k := range min(len(added), len(removed)) {
+		pairing.Join(added[k], removed[k])
+	}
+	return slices.ContainsFunc(unpaired, func(i int) bool {
+		return pairing.Partners[i] >= 0 && p.replacesAgainst(c.Element(i), c.Prior.At(pairing.Partners[i]))
+	})
+}
+
+// unknownKeysReplace asks whether an element whose key is unknown would replace as any of the free prior elements.
+func (p *planner) unknownKeysReplace(c *cursor.Cursor, added, removed []int) bool {
+	first := c.Prior.At(removed[0])
+	alike := !slices.ContainsFunc(removed, func(j int) bool { return !match.Matches(c.Node.Elem, first, c.Prior.At(j), schema.Mutable) })
+	return slices.ContainsFunc(added, func(i int) bool {
+		return c.Partners()[i] == match.Undecided && (!alike || p.replacesAgainst(c.Element(i), first))
+	})
+}
+
+func (p *planner) replacesAgainst(elem *cursor.Cursor, prior value.Value) bool {
+	supposed := elem.Against(prior)
+	carry(supposed)
+	return p.replaces(supposed)
+}

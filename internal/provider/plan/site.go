@@ -1,0 +1,171 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/reconcile"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Site is a place as a running modifier sees it.
+type Site struct {
+	*cursor.Cursor
+	planner  *planner
+	modifier *schema.Modifier
+}
+
+func (s Site) at(c *cursor.Cursor) Site { return Site{c, s.planner, s.modifier} }
+
+// nowhere reports a wrong turn. It returns a place where all is unknown and nothing can be set, so
+// that the modifier can run to its end.
+func (s Site) nowhere(format string, args ...any) Site {
+	if !s.isNowhere() {
+		s.misuse(fmt.Errorf(format, args...))
+	}
+	unknown := value.NewUnknown()
+	return s.at(cursor.New(s.Node, unknown, unknown, unknown, false))
+}
+
+func (s Site) isNowhere() bool { return s.Root() != s.planner.root }
+
+func (s Site) misuse(err error) {
+	s.Report(false, "Faulty plan modifier", fmt.Sprintf("the modifier %q failed: %v.\n\nThis is a bug in the provider; please report it to its authors.", s.modifier.Description, err))
+}
+
+// Report adds a diagnostic at the place.
+func (s Site) Report(warning bool, summary, detail string) {
+	s.planner.report.Add(diag.Diagnostic{Warning: warning, Path: s.Path(), Summary: summary, Detail: detail})
+}
+
+// Creating reports whether the resource has no prior state.
+func (s Site) Creating() bool { return s.planner.creating() }
+
+// Resource returns the place of the whole resource.
+func (s Site) Resource() Site { return s.at(s.planner.root) }
+
+// Render spells one of the place's values.
+func (s Site) Render(v value.Value) string {
+	if s.Cursor == nil {
+		return schema.Literal(v)
+	}
+	return s.Node.Render(v)
+}
+
+// Elements returns the places of a collection's planned elements.
+func (s Site) Elements() (sites []Site) {
+	if s.Node.Elem == nil {
+		s.nowhere("%s is one value to Terraform and has no elements; use Get", s.Node.GoName())
+		return nil
+	}
+	s.Children(0, func(c *cursor.Cursor) { sites = append(sites, s.at(c)) })
+	return sites
+}
+
+// Pick returns the place of the field that pick selects in the nearest S at or around s.
+func Pick[S, F any](s Site, pick func(*S) *F) Site {
+	for c := s.Cursor; c != nil; c = c.Parent {
+		erased, found := c.Node.Probe(reflect.TypeFor[S]())
+		if !found {
+			continue
+		}
+		probe, _ := erased.(*S)
+		if field := c.Node.ByAddress(pick(probe)); field != nil && c.Reach(field) != nil {
+			return s.at(c.Reach(field))
+		}
+		return s.nowhere("plumb.Field was given a function that does not return the address of an attribute of %s", reflect.TypeFor[S]())
+	}
+	return s.nowhere("plumb.Field found no %s at or around %s", reflect.TypeFor[S](), s.Node.GoName())
+}
+
+// Named returns the place of the attribute of this name in the nearest object at or around s that has one.
+func Named[F any](s Site, name string) Site {
+	for c := s.Cursor; c != nil; c = c.Parent {
+		field := c.Node.Field(name)
+		if field == nil {
+			continue
+		}
+		if wanted := reflect.TypeFor[F](); !field.Accepts(wanted) {
+			return s.nowhere("plumb.Named was asked for %s as a %s, and it is a %s", name, wanted, field.Go)
+		}
+		return s.at(c.Field(field))
+	}
+	return s.nowhere("plumb.Named found no attribute %q at or around %s", name, s.Node.GoName())
+}
+
+// Get decodes one of the place's values, if it is not null and wholly known.
+func Get[T any](s Site, v value.Value) (T, bool) {
+	var zero T
+	if v.IsNull() || v.HasUnknown() {
+		return zero, false
+	}
+	decoded, err := schema.As[T](s.Node, v)
+	if err != nil {
+		s.planner.report.Fail(nil, "Cannot plan this change", value.Under(s.Path(), err))
+		return zero, false
+	}
+	return decoded, true
+}
+
+// RequireReplace asks for replacement.
+func (s Site) RequireReplace() {
+	if !s.isNowhere() {
+		s.planner.requested = append(s.planner.requested, s.Cursor)
+	}
+}
+
+// KeepPrior plans the prior value, if there is one.
+func (s Site) KeepPrior() {
+	if !s.Prior.IsNull() {
+		s.Plan(s.Prior)
+	}
+}
+
+// SetGo plans a Go value. Where it means what was planned already, the planned form stays.
+func SetGo[T any](s Site, v T) {
+	if t := reflect.TypeFor[T](); t != s.Node.Go && t != s.Node.Base && s.Node.Kind != value.Dynamic {
+		s.nowhere("Set needs the Go type of %s, which is %s; reach it with plumb.Field or plumb.Named", s.Node.GoName(), s.Node.Go)
+		return
+	}
+	encoded, err := schema.Of(s.Node, v)
+	if err != nil {
+		s.misuse(err)
+		return
+	}
+	s.Plan(reconcile.Respell(s.Node, s.Planned(), encoded))
+}
+
+// Plan makes v the planned value, if Terraform would accept it.
+func (s Site) Plan(v value.Value) {
+	if !s.Exists() || s.isNowhere() {
+		return
+	}
+	before := s.Planned()
+	s.Set(v.Clone())
+	if err := refusal(s.Cursor); err != nil {
+		s.Set(before)
+		if located, ok := errors.AsType[*value.Error](err); ok {
+			err = fmt.Errorf("at %s inside it, %w", s.Node.PublicPath(located.Path), err)
+		}
+		s.misuse(err)
+		return
+	}
+	if isOpen(s.Cursor) || s.Node.Is(schema.Output) {
+		s.planner.pinned[s.ID()] = true
+	} else {
+		s.planner.pinEdits(s.Cursor, before)
+	}
+}
+
+// pinEdits pins the computed places inside a newly set value that differ from what was there.
+func (p *planner) pinEdits(c *cursor.Cursor, before value.Value) {
+	if !isOpen(c) {
+		c.Children(schema.Computed, func(child *cursor.Cursor) { p.pinEdits(child, before.At(child.Index())) })
+	} else if !c.Planned().Identical(before) {
+		p.pinned[c.ID()] = true
+	}
+}

@@ -1,0 +1,181 @@
+// Package private reads and writes a resource's private state.
+//
+// The format is terraform-plugin-framework's, so that a resource can move between the two: a JSON
+// object whose values are the base64 of JSON texts. Entries of any other form are kept as they are.
+package private
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"sync"
+)
+
+// Plumb's own keys start with a full stop, as an author's cannot.
+const (
+	importedKey = ".plumb.imported"
+	// priorKey holds the stored private state inside a planned one that differs. Apply is sent only the
+	// planned, yet a failed update and the deletion of a replaced object need the stored.
+	priorKey = ".plumb.prior"
+)
+
+type entries map[string]json.RawMessage
+
+// State is the private state during one request. An author's goroutines may share it.
+type State struct {
+	mu      sync.Mutex
+	current entries
+	stored  entries
+	written map[string]bool
+}
+
+// New returns an empty private state.
+func New() *State { return &State{current: entries{}, stored: entries{}, written: map[string]bool{}} }
+
+// Planned opens the private state that a plan wrote.
+func Planned(data []byte) (*State, error) {
+	s := New()
+	if len(data) > 0 && json.Unmarshal(data, &s.current) != nil {
+		return nil, errors.New("the private state is not a JSON object; restore the state from a backup, or remove the resource from it and import it again")
+	}
+	if s.current == nil {
+		s.current = entries{}
+	}
+	planned, err := s.get(priorKey, &s.stored)
+	delete(s.current, priorKey)
+	if !planned || s.stored == nil {
+		s.stored = maps.Clone(s.current)
+	}
+	return s, err
+}
+
+// Stored opens private state as it was before any plan.
+func Stored(data []byte) (*State, error) {
+	s, err := Planned(data)
+	if err != nil {
+		return nil, err
+	}
+	return s.BeforePlan(), nil
+}
+
+// Get decodes a key's value, and reports whether it is there.
+func (s *State) Get(key string, into any) (bool, error) {
+	if err := checkKey(key); err != nil {
+		return false, err
+	}
+	return s.get(key, into)
+}
+
+func (s *State) get(key string, into any) (bool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	wrapped, found := s.current[key]
+	if !found {
+		return false, nil
+	}
+	var text []byte
+	if json.Unmarshal(wrapped, &text) != nil || json.Unmarshal(text, into) != nil {
+		return false, fmt.Errorf("the private state under %q does not fit the Go type %s; a new type needs a new key", key, strings.TrimPrefix(fmt.Sprintf("%T", into), "*"))
+	}
+	return true, nil
+}
+
+// Set stores v under key.
+func (s *State) Set(key string, v any) error {
+	if err := checkKey(key); err != nil {
+		return err
+	}
+	text, err := json.Marshal(v)
+	if err != nil {
+		return fmt.Errorf("the private state under %q cannot be written as JSON: %w", key, err)
+	}
+	s.put(key, text)
+	return nil
+}
+
+// Delete removes key.
+func (s *State) Delete(key string) error {
+	err := checkKey(key)
+	if err == nil {
+		s.put(key, nil)
+	}
+	return err
+}
+
+func (s *State) put(key string, text []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.written[key] = true
+	if text == nil {
+		delete(s.current, key)
+	} else {
+		s.current[key] = wrap(text)
+	}
+}
+
+func checkKey(key string) error {
+	if key == "" || strings.HasPrefix(key, ".") {
+		return fmt.Errorf("the private key %q is empty or starts with a full stop, which is reserved; choose another", key)
+	}
+	return nil
+}
+
+// MarkImported records that the object came by import.
+func (s *State) MarkImported() { s.put(importedKey, []byte("true")) }
+
+// Imported reports whether the object came by import.
+func (s *State) Imported() bool { return s.snapshot()[importedKey] != nil }
+
+// Clear drops every key, for the plan of a new object: those that are there belong to the one it replaces.
+func (s *State) Clear() { s.current = entries{} }
+
+// Bytes returns the private state to store.
+func (s *State) Bytes() []byte { return s.snapshot().bytes() }
+
+// BeforePlan returns the private state as it was stored.
+func (s *State) BeforePlan() *State {
+	return &State{current: maps.Clone(s.stored), stored: s.stored, written: map[string]bool{}}
+}
+
+// PlannedBytes returns the private state to send with a plan.
+func (s *State) PlannedBytes() []byte {
+	planned := s.snapshot()
+	if stored := s.stored.bytes(); string(stored) != string(planned.bytes()) {
+		text, _ := json.Marshal(s.stored)
+		planned[priorKey] = wrap(text)
+	}
+	return planned.bytes()
+}
+
+// DiscardPlanned undoes what the plan wrote and keeps what the handler did, for an update that failed halfway.
+func (s *State) DiscardPlanned() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.current, func(key string, _ json.RawMessage) bool { return !s.written[key] })
+	for key, wrapped := range s.stored {
+		if !s.written[key] {
+			s.current[key] = wrapped
+		}
+	}
+}
+
+func (s *State) snapshot() entries {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.current)
+}
+
+func wrap(text []byte) json.RawMessage {
+	wrapped, _ := json.Marshal(text)
+	return wrapped
+}
+
+func (e entries) bytes() []byte {
+	if len(e) == 0 {
+		return nil
+	}
+	data, _ := json.Marshal(e) // every value is JSON that was parsed or made here
+	return data
+}

@@ -1,0 +1,190 @@
+// Package reconcile turns what an API answers into what Terraform should store.
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// unanswered is what an answer says nothing about.
+const unanswered = match.Unstored | schema.NoRead
+
+// Merge returns the answer in the form of the reference, a planned or prior state, wherever the two
+// mean the same: its order, spelling and nulls. Where they differ the answer stands. What is never
+// read back comes from the reference.
+func Merge(n *schema.Node, reference, answer value.Value) value.Value {
+	switch {
+	case n.Is(schema.WriteOnly):
+		return value.Value{}
+	case reference.IsUnknown():
+		return without(n, answer, func(n *schema.Node, _ value.Value) bool {
+			return n.Is(schema.NoRead) && !n.Is(schema.Output|schema.Chosen)
+		})
+	case n.Is(unanswered):
+		return Overlay(n, reference, answer)
+	case n.IsLeaf() || !reference.IsPresent() || !answer.IsPresent():
+		if match.Matches(n, reference, answer, 0) && !reference.HasUnknown() {
+			return reference
+		}
+		return unread(n, answer)
+	case n.Kind == value.Object:
+		return answer.Rebuild(func(i int, part value.Value) value.Value { return Merge(n.Fields[i], reference.At(i), part) })
+	case n.Kind == value.Map:
+		return mergeMap(n, reference, answer)
+	}
+	return mergeElements(n, reference, answer)
+}
+
+// Respell returns a value that a plan modifier made, with the planned form of each part that means
+// the same. Go values have lost the difference between null and empty, which Terraform insists on.
+func Respell(n *schema.Node, planned, made value.Value) value.Value {
+	switch {
+	case n.Is(schema.WriteOnly) || !planned.HasUnknown() && match.Matches(n, planned, made, 0):
+		return planned
+	case n.IsLeaf() || n.Kind == value.Map && !slices.Equal(planned.Keys(), made.Keys()) || planned.Len() != made.Len():
+		return made
+	}
+	return made.Rebuild(func(i int, part value.Value) value.Value { return Respell(n.Part(i), planned.At(i), part) })
+}
+
+// unread returns an answer that has no reference. Whatever it holds for a secret is a mask or a zero.
+func unread(n *schema.Node, answer value.Value) value.Value {
+	return without(n, answer, func(n *schema.Node, _ value.Value) bool { return n.Is(schema.NoRead) })
+}
+
+// Stored returns an object that the author made for the state itself, in an import or an upgrade.
+func Stored(n *schema.Node, object value.Value) value.Value {
+	return without(n, object, func(n *schema.Node, v value.Value) bool { return n.Is(schema.NoRead) && n.IsZero(v) })
+}
+
+// WithoutWriteOnly returns a stored object without the values of attributes that have since become write-only.
+func WithoutWriteOnly(n *schema.Node, object value.Value) value.Value {
+	return without(n, object, func(*schema.Node, value.Value) bool { return false })
+}
+
+// without nulls the write-only values in v, and the noread ones that drop selects.
+func without(n *schema.Node, v value.Value, drop func(*schema.Node, value.Value) bool) value.Value {
+	switch {
+	case n.Is(schema.WriteOnly) || drop(n, v):
+		return value.Value{}
+	case n.IsLeaf() || !n.Holds(schema.WriteOnly|schema.NoRead):
+		return v
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value { return without(n.Part(i), part, drop) })
+}
+
+func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
+	entries := make([]value.Entry, answer.Len())
+	for j, i := range match.ByMapKey(n, answer, reference) {
+		if i == match.None {
+			entries[j] = value.Entry{Key: answer.Keys()[j], Value: unread(n.Elem, answer.At(j))}
+		} else {
+			entries[j] = value.Entry{Key: reference.Keys()[i], Value: Merge(n.Elem, reference.At(i), answer.At(j))}
+		}
+	}
+	merged, _ := value.NewMap(entries)
+	return merged
+}
+
+// pair finds each element of the reference in the answer, looking past more and more of what the server may change.
+func pair(n *schema.Node, reference, answer value.Value) *match.Pairing {
+	pairing := match.NewPairing(n, reference, answer)
+	if n.IsKeyed() {
+		return pairing.ByContent(unanswered).ByContent(schema.NotKey)
+	}
+	return pairing.Loosening(unanswered, schema.Fickle, schema.ReadOnly, schema.Chosen)
+}
+
+func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
+	pairing := pair(n, reference, answer)
+	missing, extra := pairing.Leftovers()
+	if n.Kind == value.Set && len(extra) > 0 {
+		extra = withoutRepeats(n, answer, extra)
+	}
+	if !n.IsKeyed() && len(missing) == len(extra) {
+		// As many came as went: these elements have drifted, and keep their secrets and forms.
+		for k := range missing {
+			pairing.Join(missing[k], extra[k])
+		}
+		extra = nil
+	}
+
+	if !n.Is(schema.Unordered) {
+		merged := answer.Rebuild(func(_ int, elem value.Value) value.Value { return unread(n.Elem, elem) })
+		for i, j := range pairing.Partners {
+			if j != match.None {
+				merged.Elems()[j] = Merge(n.Elem, reference.At(i), answer.At(j))
+			}
+		}
+		return merged
+	}
+	merged := make([]value.Value, 0, answer.Len())
+	for i, j := range pairing.Partners {
+		if j != match.None {
+			merged = append(merged, Merge(n.Elem, reference.At(i), answer.At(j)))
+		} else if len(extra) > 0 {
+			merged, extra = append(merged, unread(n.Elem, answer.At(extra[0]))), extra[1:]
+		}
+	}
+	for _, j := range extra {
+		merged = append(merged, unread(n.Elem, answer.At(j)))
+	}
+	return value.NewSequence(n.Kind, merged)
+}
+
+// withoutRepeats drops from the extra elements of a set those that the answer gives twice.
+func withoutRepeats(n *schema.Node, answer value.Value, extra []int) []int {
+	isExtra := make(map[int]bool, len(extra))
+	for _, j := range extra {
+		isExtra[j] = true
+	}
+	for _, twins := range match.Duplicates(n, answer, 0) {
+		if first, later := twins[0], twins[1]; isExtra[later] {
+			isExtra[later] = false
+		} else {
+			isExtra[first] = false
+		}
+	}
+	return slices.DeleteFunc(extra, func(j int) bool { return !isExtra[j] })
+}
+
+// Overlay returns the reference with its unknowns taken from the answer, whatever else that says.
+func Overlay(n *schema.Node, reference, answer value.Value) value.Value {
+	switch {
+	case !reference.HasUnknown():
+		return reference
+	case reference.IsUnknown() || n.IsLeaf():
+		return answer
+	}
+	partner := func(i int) int { return i }
+	if n.Kind != value.Object {
+		var partners []int
+		if n.Kind == value.Map {
+			partners = match.ByMapKey(n, reference, answer)
+		} else {
+			partners = pair(n, reference, answer).Partners
+		}
+		partner = func(i int) int { return partners[i] }
+	}
+	return reference.Rebuild(func(i int, part value.Value) value.Value { return Overlay(n.Part(i), part, answer.At(partner(i))) })
+}
+
+// WithWriteOnly returns the planned state with the configuration's write-only values in it, for a request.
+func WithWriteOnly(n *schema.Node, planned, config value.Value) value.Value {
+	switch {
+	case n.Is(schema.WriteOnly):
+		return config
+	case !n.Holds(schema.WriteOnly):
+		return planned
+	}
+	return planned.Rebuild(func(i int, part value.Value) value.Value {
+		at := i
+		if n.Kind == value.Map {
+			at = config.Find(planned.Keys()[i])
+		}
+		return WithWriteOnly(n.Part(i), part, config.At(at))
+	})
+}

@@ -1,0 +1,83 @@
+package schema
+
+import "github.com/plumb-tf/plumb/internal/provider/value"
+
+// WithDefaults returns a configuration as the author's checks see it: defaults are applied, and
+// what the server decides is null.
+func (n *Node) WithDefaults(config value.Value) value.Value { return n.complete(config, false) }
+
+// Draft returns what a configuration plans when nothing exists yet, in memory of its own: defaults
+// are applied, write-only values are null, and what the server or the prior state decides is unknown.
+func (n *Node) Draft(config value.Value) value.Value { return n.complete(config, true) }
+
+func (n *Node) complete(v value.Value, planning bool) value.Value {
+	switch {
+	case planning && n.Is(WriteOnly):
+		return value.Value{}
+	case planning && (n.Is(ReadOnly) || n.Is(Chosen) && v.IsNull()):
+		return value.NewUnknown()
+	case n.Is(ReadOnly):
+		// Under ignore_changes the configuration holds prior values, computed ones too.
+		return value.Value{}
+	case v.IsNull() && n.HasDefault():
+		v = n.Default
+	case v.IsNull() && (n.Is(Filled) || n.Is(Block) && n.Elem != nil):
+		v = n.Absent()
+	}
+	if n.IsLeaf() {
+		return v
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).complete(part, planning) })
+}
+
+// Absent returns the value of an object or repeated block of which a configuration says nothing.
+func (n *Node) Absent() value.Value {
+	if n.Kind == value.Map {
+		empty, _ := value.NewMap(nil)
+		return empty
+	}
+	return n.WithBlocks(value.NewSequence(n.Kind, make([]value.Value, len(n.Fields))))
+}
+
+// WithBlocks replaces, in place, the nulls that Terraform does not allow: a repeated block is empty
+// and a group block an object. State from before the block existed has such nulls.
+func (n *Node) WithBlocks(v value.Value) value.Value {
+	if v.IsNull() && n.Is(Block) && (n.Elem != nil || n.Is(Filled)) {
+		return n.Absent()
+	}
+	for i := 0; i < v.Len() && n.Holds(Block); i++ {
+		v.Elems()[i] = n.Part(i).WithBlocks(v.At(i))
+	}
+	return v
+}
+
+// IsSet reports whether a configuration gives n a value. It is undecided while that depends on an unknown.
+func (n *Node) IsSet(config value.Value) (set, decided bool) {
+	switch {
+	case config.IsUnknown():
+		return false, false
+	case n.Is(Block) && n.Is(Filled):
+		decided = true
+		for i, field := range n.Fields {
+			fieldSet, fieldDecided := field.IsSet(config.At(i))
+			set, decided = set || fieldSet, decided && fieldDecided
+		}
+		return set, set || decided
+	case n.Is(ZeroIsNull) || n.Is(Block) && n.Elem != nil:
+		return !config.IsBlank(), true
+	}
+	return !config.IsNull(), true
+}
+
+// FirstUnknown returns the path of an unknown in v, if there is one.
+func (n *Node) FirstUnknown(v value.Value) (value.Path, bool) {
+	if n.IsLeaf() || v.IsUnknown() {
+		return nil, v.HasUnknown()
+	}
+	for i, part := range v.Elems() {
+		if path, found := n.Part(i).FirstUnknown(part); found {
+			return append(value.Path{n.Step(v, i)}, path...), true
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,168 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Decode stores v in a zero Go value of type n.Go or n.Base. Nulls and unknowns stay zero, so the
+// caller must know that the reader expects none.
+func (n *Node) Decode(v value.Value, into reflect.Value) error {
+	if !v.IsPresent() {
+		return nil
+	}
+	if n.IsPointer() && into.Type() == n.Go {
+		into.Set(reflect.New(n.Base))
+		into = into.Elem()
+	}
+	switch n.Kind {
+	case value.Dynamic:
+		return n.decodeDynamic(v, into)
+	case value.Map:
+		return n.decodeMap(v, into)
+	case value.List, value.Set:
+		into.Set(reflect.MakeSlice(n.Base, v.Len(), v.Len()))
+	case value.Object:
+	default:
+		err := n.decodeScalar(v, into)
+		if err != nil && n.IsZero(v) {
+			// The API left the field out, and its type cannot parse what its own zero writes.
+			into.SetZero()
+			return nil
+		}
+		return err
+	}
+	for i, part := range v.Elems() {
+		if err := n.Part(i).Decode(part, n.GoPart(into, i)); err != nil {
+			return value.Within(n.Step(v, i), err)
+		}
+	}
+	return nil
+}
+
+// Refuse says why the Go type of the leaf n cannot hold a configured value, or returns nil.
+func (n *Node) Refuse(v value.Value) error {
+	switch {
+	case n.Kind == value.Dynamic:
+		return n.decodeDynamic(v, reflect.New(n.Base).Elem())
+	case n.scalar.total || n.Is(ZeroIsNull) && v.IsBlank():
+		return nil
+	}
+	return n.decodeScalar(v, reflect.New(n.Base).Elem())
+}
+
+// GoPart returns the field or slice element of a Go value that matches part i of n's values.
+func (n *Node) GoPart(whole reflect.Value, i int) reflect.Value {
+	if n.Kind == value.Object {
+		return n.Fields[i].GoField(whole)
+	}
+	return whole.Index(i)
+}
+
+// GoField returns the field n of a Go struct.
+func (n *Node) GoField(parent reflect.Value) reflect.Value { return parent.FieldByIndex(n.goIndex) }
+
+func (n *Node) decodeMap(v value.Value, into reflect.Value) error {
+	into.Set(reflect.MakeMapWithSize(n.Base, v.Len()))
+	for i, name := range v.Keys() {
+		key, elem := reflect.New(n.MapKey.Go).Elem(), reflect.New(n.Elem.Go).Elem()
+		err := n.MapKey.Decode(value.NewString(name), key)
+		if err == nil {
+			err = n.Elem.Decode(v.At(i), elem)
+		}
+		if err != nil {
+			return value.Within(n.Step(v, i), err)
+		}
+		into.SetMapIndex(key, elem)
+	}
+	return nil
+}
+
+func (n *Node) decodeDynamic(v value.Value, into reflect.Value) error {
+	if holdsInfinity(v) {
+		return errNotFinite
+	}
+	switch kind := n.Base.Kind(); {
+	case kind == reflect.Interface:
+		into.Set(reflect.ValueOf(v.Untyped()))
+	case kind == reflect.Map && v.Kind() == value.Map:
+		into.Set(reflect.MakeMapWithSize(n.Base, v.Len()))
+		for i, key := range v.Keys() {
+			into.SetMapIndex(reflect.ValueOf(key).Convert(n.Base.Key()), untypedAs(v.At(i), n.Base.Elem()))
+		}
+	case kind == reflect.Map:
+		return errors.New("must be an object or a map")
+	case v.Kind() == value.List || v.Kind() == value.Set:
+		into.Set(reflect.MakeSlice(n.Base, v.Len(), v.Len()))
+		for i, elem := range v.Elems() {
+			into.Index(i).Set(untypedAs(elem, n.Base.Elem()))
+		}
+	default:
+		return errors.New("must be a list, a set or a tuple")
+	}
+	return nil
+}
+
+func untypedAs(v value.Value, empty reflect.Type) reflect.Value {
+	holder := reflect.New(empty).Elem()
+	if v.IsPresent() {
+		holder.Set(reflect.ValueOf(v.Untyped()))
+	}
+	return holder
+}
+
+func holdsInfinity(v value.Value) bool {
+	for _, part := range v.Elems() {
+		if holdsInfinity(part) {
+			return true
+		}
+	}
+	return v.IsInfinite()
+}
+
+// Untyped returns v as encoding/json would give it, with objects as maps by attribute name.
+func (n *Node) Untyped(v value.Value) any { return n.named(v).Untyped() }
+
+func (n *Node) named(v value.Value) value.Value {
+	if n.IsLeaf() || !v.IsPresent() {
+		return v
+	}
+	v = v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).named(part) })
+	if n.Kind != value.Object {
+		return v
+	}
+	entries := make([]value.Entry, v.Len())
+	for i, field := range n.Fields {
+		entries[i] = value.Entry{Key: field.Name, Value: v.At(i)}
+	}
+	v, _ = value.NewMap(entries)
+	return v
+}
+
+// As decodes v into a T, which is n.Go, n.Base, or an empty interface for the Untyped form.
+func As[T any](n *Node, v value.Value) (T, error) {
+	var result T
+	into := reflect.ValueOf(&result).Elem()
+	switch t := into.Type(); {
+	case t == n.Go || t == n.Base:
+		return result, n.Decode(v, into)
+	case !n.Accepts(t):
+		return result, fmt.Errorf("%s is a %s, not a %s", n.GoName(), n.Go, t)
+	case v.IsPresent():
+		into.Set(reflect.ValueOf(n.Untyped(v)))
+	}
+	return result, nil
+}
+
+// Accepts reports whether As can give n's values as type t.
+func (n *Node) Accepts(t reflect.Type) bool {
+	return t == n.Go || t == n.Base || t.Kind() == reflect.Interface && t.NumMethod() == 0
+}
+
+// CanShowNull reports whether the zero value of t, which is n.Go or n.Base, means null.
+func (n *Node) CanShowNull(t reflect.Type) bool {
+	return t == n.Go && (n.isNilable() || n.Is(ZeroIsNull))
+}

@@ -1,0 +1,114 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Description returns n's Markdown documentation: the author's text, then what was declared.
+func (n *Node) Description() string {
+	var sentences []string
+	add := func(prefix, sentence string) {
+		if sentence != "" && prefix != "" {
+			sentence = prefix + mapFirst(sentence, unicode.ToLower)
+		}
+		if sentence != "" && !slices.Contains(sentences, sentence) {
+			sentences = append(sentences, sentence)
+		}
+	}
+	add("", Sentence(n.Doc))
+	if !n.Is(Output) {
+		n.addRules("", add)
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
+	if n.Kind == value.String && n.scalar.format != "" {
+		add(prefix, "Must be "+n.scalar.format+".")
+	}
+	for _, note := range n.notes {
+		add(prefix, note())
+	}
+	if fallback := n.documentedDefault(); !fallback.IsNull() && !n.Is(Secret) {
+		add(prefix, "Defaults to "+Code(n.render(fallback, 1<<16))+".")
+	}
+	if n.Kind == value.List && n.Is(Unordered) {
+		add(prefix, "The order of the elements does not matter.")
+	}
+	if len(n.ChangesWith) > 0 && n.model.purpose == ForResource {
+		add(prefix, "Changes with "+Names(n.ChangesWith, Code)+".")
+	}
+	if n.Parent == nil && n.Is(Trigger) && n.model.purpose == ForResource && len(n.notes) == 0 {
+		add(prefix, "Changing any argument replaces the resource.")
+	}
+	if n.MapKey != nil {
+		n.MapKey.addRules("Each key: ", add)
+	}
+	if n.Elem != nil {
+		n.Elem.addRules("Each element: ", add)
+	}
+}
+
+func (n *Node) documentedDefault() value.Value {
+	if n.Parent != nil && n.Parent.Is(Timeouts) {
+		return n.model.DefaultTimeouts.At(n.Index)
+	}
+	return n.Default
+}
+
+// Names lists the path expressions of nodes, each passed through decorate.
+func Names(nodes []*Node, decorate func(string) string) string {
+	names := make([]string, len(nodes))
+	for i, n := range nodes {
+		names[i] = decorate(n.Path().String())
+	}
+	return strings.Join(names, ", ")
+}
+
+// Sentence gives text a capital and a full stop, if it lacks them.
+func Sentence(text string) string {
+	text = strings.TrimSpace(text)
+	if last, _ := utf8.DecodeLastRuneInString(text); text != "" && !unicode.Is(unicode.Sentence_Terminal, last) && !strings.HasSuffix(text, "```") {
+		text += "."
+	}
+	if first, _, _ := strings.Cut(text, " "); strings.ContainsAny(first, "_-/") || strings.ToLower(first) != first {
+		return text
+	}
+	return mapFirst(text, unicode.ToUpper)
+}
+
+func mapFirst(text string, change func(rune) rune) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(change(first)) + text[size:]
+}
+
+var lineEscaper = strings.NewReplacer("\n", `\n`, "\r", `\r`)
+
+// Code returns text as a Markdown code span, whatever backticks it holds.
+func Code(text string) string {
+	text = lineEscaper.Replace(text)
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+var markdownEscaper = strings.NewReplacer(
+	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, ">", `\>`,
+	"#", `\#`, "|", `\|`, "~", `\~`, "&", `\&`, "\n", " ", "\r", " ",
+)
+
+// EscapeMarkdown returns Markdown that reads as the plain text.
+func EscapeMarkdown(text string) string { return markdownEscaper.Replace(text) }

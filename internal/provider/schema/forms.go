@@ -1,0 +1,83 @@
+package schema
+
+import (
+	"encoding/json"
+	"net/netip"
+	"strings"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Form is a kind of text that has several spellings.
+type Form struct {
+	Format string // completes "must be"
+	// Parse returns the one spelling of text's meaning.
+	Parse func(text string) (string, error)
+}
+
+// Canonical returns v in its one spelling, or as it is if it is not of this form.
+func (f Form) Canonical(v value.Value) value.Value {
+	if text, err := f.Parse(v.Text()); err == nil {
+		return value.NewString(text)
+	}
+	return v
+}
+
+// FormOf makes a canonical form of the author's function. A value that does not pass through it stays as it is.
+func FormOf[T any](n *Node, form func(T) T) func(value.Value) value.Value {
+	return func(v value.Value) value.Value {
+		decoded, err := As[T](n, v)
+		if err != nil {
+			return v
+		}
+		if canonical, err := Of(n, form(decoded)); err == nil {
+			return canonical
+		}
+		return v
+	}
+}
+
+// The ready-made forms.
+var (
+	CaseForm = Form{Parse: func(text string) (string, error) {
+		// Through upper case, so that the two lower-case sigmas meet.
+		return strings.ToLower(strings.ToUpper(text)), nil
+	}}
+	JSONForm = Form{Format: "valid JSON", Parse: func(text string) (string, error) {
+		parsed, err := value.ParseUntypedJSON([]byte(text))
+		if err != nil {
+			return "", err
+		}
+		spelled, err := json.Marshal(parsed.Untyped())
+		return string(spelled), err
+	}}
+	TimeForm = Form{Format: "an RFC 3339 time, such as 2006-01-02T15:04:05Z", Parse: func(text string) (string, error) {
+		t, err := time.Parse(time.RFC3339, text)
+		return t.UTC().Format(time.RFC3339Nano), err
+	}}
+	DurationForm = Form{Format: "a duration, such as 30s or 1h30m", Parse: func(text string) (string, error) {
+		d, err := time.ParseDuration(text)
+		return formatDuration(d), err
+	}}
+	IPForm = Form{Format: "an IP address", Parse: func(text string) (string, error) {
+		address, err := netip.ParseAddr(text)
+		return address.String(), err
+	}}
+	CIDRForm = Form{Format: "an IP range in CIDR notation, such as 10.0.0.0/16", Parse: func(text string) (string, error) {
+		prefix, err := netip.ParsePrefix(text)
+		return prefix.String(), err
+	}}
+)
+
+// formatDuration writes 1h as people do, where time.Duration writes 1h0m0s.
+func formatDuration(d time.Duration) string {
+	text := d.String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	if strings.HasSuffix(text, "h0m") {
+		text = strings.TrimSuffix(text, "0m")
+	}
+	return text
+}

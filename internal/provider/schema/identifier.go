@@ -1,0 +1,69 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+const identifierSeparator = "/"
+
+func (s *Scope) settleIdentifier() {
+	m := s.model
+	if id := m.Root.Field("id"); len(m.Identifier) == 0 && id != nil && id.Kind.IsScalar() && !id.isDropped() {
+		m.Identifier = []*Node{id}
+	}
+	for _, field := range m.Identifier {
+		if field.Parent != m.Root || !field.Kind.IsScalar() || field.isDropped() || field.Is(WriteOnly) {
+			s.Failf(field, "ImportBy takes stored strings and numbers at the top level; give the handler an Import method instead")
+		}
+	}
+}
+
+// ParseIdentifier returns the stub of the object that an import identifier names.
+func (m *Model) ParseIdentifier(id string) (value.Value, error) {
+	if len(m.Identifier) == 0 {
+		return value.Value{}, errors.New("this resource type has no id attribute and does not support import; its author can add Schema.ImportBy or an Import method")
+	}
+	names := make([]string, len(m.Identifier))
+	for i, field := range m.Identifier {
+		names[i] = field.Name
+	}
+	form := strings.Join(names, identifierSeparator)
+	parts := strings.SplitN(id, identifierSeparator, len(names))
+	if len(parts) < len(names) || slices.Contains(parts, "") {
+		return value.Value{}, fmt.Errorf("the identifier must have the form %s", form)
+	}
+	stub := m.Root.Absent()
+	for i, field := range m.Identifier {
+		part, err := field.parseText(parts[i])
+		if err != nil {
+			return value.Value{}, &value.Error{Path: field.Path(), Err: fmt.Errorf("the identifier must have the form %s: %w", form, err)}
+		}
+		stub.Elems()[field.Index] = part
+	}
+	return stub, nil
+}
+
+func (n *Node) parseText(text string) (value.Value, error) {
+	v, err := value.ParseString(text)
+	if err == nil {
+		v, err = value.Convert(v, n.Kind)
+	}
+	if err != nil {
+		return value.Value{}, err
+	}
+	return v, n.Refuse(v)
+}
+
+// KeepIdentifier restores the identifying fields that an answer left empty, so that the object is not lost.
+func (m *Model) KeepIdentifier(known, answer value.Value) {
+	for _, field := range m.Identifier {
+		if had := known.At(field.Index); had.IsPresent() && field.IsZero(answer.At(field.Index)) && !field.Is(Optional) {
+			answer.Elems()[field.Index] = had
+		}
+	}
+}

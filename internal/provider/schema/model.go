@@ -1,0 +1,87 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Purpose is what a model describes.
+type Purpose uint8
+
+const (
+	// ForResource is a managed resource.
+	ForResource Purpose = iota
+	// ForDataSource is a data source.
+	ForDataSource
+	// ForProvider is the provider block.
+	ForProvider
+	// ForStoredState is an old version of a resource, which is only ever decoded.
+	ForStoredState
+)
+
+// Language is how the public package appears in authors' types. It cannot be imported from here.
+type Language struct {
+	Describer reflect.Type // the interface with the Describe method
+	Timeouts  reflect.Type
+	Describe  func(s *Scope, describer any)
+}
+
+// Options say how to compile a model.
+type Options struct {
+	Language *Language
+	Purpose  Purpose
+	// Extra describes the root from outside, after its own Describe.
+	Extra []func(s *Scope, root any)
+	// Immutable says that a resource has no Update, so that every change replaces it.
+	Immutable bool
+	// SharedWithResource says that a data source's struct is also a resource's.
+	SharedWithResource bool
+}
+
+// Model is a compiled struct.
+type Model struct {
+	Root *Node
+	// Identifier holds the fields that an import identifier fills, in order.
+	Identifier []*Node
+	// Private holds the fields that live in private state.
+	Private []*Node
+	// Timeouts is the timeouts object, or nil. Its defaults are never planned, only used.
+	Timeouts        *Node
+	DefaultTimeouts value.Value
+	// Type returns the type of the model's values.
+	Type func() *value.Type
+
+	purpose   Purpose
+	byAddress map[any]*Node
+}
+
+// Compile builds the model of a struct type, or reports every wrong declaration in it.
+func Compile(t reflect.Type, options Options) (*Model, error) {
+	if t.Kind() != reflect.Struct {
+		return nil, fmt.Errorf("the model is %s, which is not a struct; take and return the struct itself, by value", t)
+	}
+	m := &Model{purpose: options.Purpose, byAddress: map[any]*Node{}}
+	s := &Scope{options: options, model: m}
+	m.Root = &Node{Go: t, Base: t, Kind: value.Object, model: m, probe: reflect.New(t).Elem()}
+	m.Type = sync.OnceValue(m.Root.wireType)
+	s.register(m.Root.probe, m.Root)
+	s.buildFields(m.Root, m.Root.probe, nil, "")
+
+	err := diag.Guard(func() error {
+		s.describeAll(m.Root)
+		for _, extra := range options.Extra {
+			extra(s, m.Root.probe.Addr().Interface())
+		}
+		s.settle()
+		return nil
+	})
+	if err = errors.Join(append(s.problems, err)...); err != nil {
+		return nil, err
+	}
+	return m, nil
+}

@@ -1,0 +1,103 @@
+package schema
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Redacted stands for a secret in messages.
+const Redacted = "(sensitive value)"
+
+const (
+	maxRendered = 400
+	maxLabel    = 60
+)
+
+// Render spells v for a message, as a configuration would, cut short and without secrets.
+func (n *Node) Render(v value.Value) string { return n.render(v, maxRendered) }
+
+// ButIs completes "must be ..." with the value, unless that is secret.
+func (n *Node) ButIs(v value.Value) string {
+	if n.Is(Secret) {
+		return ""
+	}
+	return ", but is " + n.Render(v)
+}
+
+// label names an element of a set, which has no index.
+func (n *Node) label(v value.Value) string {
+	for i, field := range n.Fields {
+		if field.Is(Key) {
+			return field.Name + " = " + field.render(v.At(i), maxLabel)
+		}
+	}
+	return n.render(v, maxLabel)
+}
+
+func (n *Node) render(v value.Value, limit int) string {
+	r := renderer{limit: limit}
+	r.write(n, v)
+	if r.Len() <= limit {
+		return r.String()
+	}
+	return strings.ToValidUTF8(r.String()[:limit], "") + "..."
+}
+
+type renderer struct {
+	strings.Builder
+	limit int
+}
+
+func (r *renderer) write(n *Node, v value.Value) {
+	switch {
+	case v.IsNull():
+		r.WriteString("null")
+	case v.IsUnknown():
+		r.WriteString("(known after apply)")
+	case n.Is(Secret):
+		r.WriteString(Redacted)
+	case v.Kind() == value.String:
+		r.WriteString(quote(v.Text()))
+	case v.Kind().IsScalar():
+		r.WriteString(v.Text())
+	case v.Kind() == value.List || v.Kind() == value.Set:
+		r.writeParts(n, v, "[", "]")
+	default:
+		r.writeParts(n, v, "{", "}")
+	}
+}
+
+func (r *renderer) writeParts(n *Node, v value.Value, open, end string) {
+	r.WriteString(open)
+	separator := ""
+	for i := 0; i < v.Len() && r.Len() <= r.limit; i++ {
+		part := n
+		if !n.IsLeaf() {
+			part = n.Part(i)
+		}
+		if v.Kind() == value.Object && (v.At(i).IsNull() || v.At(i).IsUnknown() && part.Is(Computed)) {
+			continue
+		}
+		r.WriteString(separator)
+		separator = ", "
+		switch {
+		case v.Kind() == value.Object:
+			r.WriteString(part.Name + " = ")
+		case v.Kind() == value.Map && n.MapKey != nil && n.MapKey.Is(Secret):
+			r.WriteString(Redacted + " = ")
+		case v.Kind() == value.Map:
+			r.WriteString(quote(v.Keys()[i]) + " = ")
+		}
+		r.write(part, v.At(i))
+	}
+	r.WriteString(end)
+}
+
+var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+
+func quote(text string) string { return templateEscaper.Replace(strconv.Quote(text)) }
+
+// Literal spells a scalar that the author wrote, which is no secret even if its attribute is.
+func Literal(v value.Value) string { return new(Node).Render(v) }

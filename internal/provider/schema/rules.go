@@ -1,0 +1,38 @@
+package schema
+
+import (
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Needs says what a check waits for.
+type Needs uint8
+
+const (
+	// Values are wholly known, with defaults applied.
+	Values Needs = iota
+	// Shape is a known collection whose elements may be unknown.
+	Shape
+	// Presence is the configuration as written: any input may be null or unknown.
+	Presence
+)
+
+// Check is a validator over one node or several.
+type Check struct {
+	Inputs []*Node
+	Needs  Needs
+	Advice bool          // a failure is a warning
+	Doc    func() string // a Markdown sentence; a function because names may change until Describe returns
+	Run    func(inputs []value.Value) error
+}
+
+// Modifier is an author's plan modifier.
+type Modifier struct {
+	Description string
+	Hook        any // a plan.Hook, which this package cannot name
+}
+
+// Replacement says when a change of a node replaces the resource.
+type Replacement struct {
+	IfConfigured bool
+	If           func(prior, planned value.Value) bool // nil for always
+}

@@ -1,0 +1,37 @@
+package schema
+
+import "github.com/plumb-tf/plumb/internal/provider/value"
+
+// AppendSecrets appends the texts of the sensitive and write-only values in v.
+func (n *Node) AppendSecrets(secrets []string, v value.Value) []string {
+	if !n.Holds(Secret) {
+		return secrets
+	}
+	if v.Kind() == value.String || v.Kind() == value.Number {
+		return append(secrets, v.Text())
+	}
+	for i, part := range v.Elems() {
+		if n.IsLeaf() {
+			secrets = n.AppendSecrets(secrets, part)
+		} else {
+			secrets = n.Part(i).AppendSecrets(secrets, part)
+		}
+	}
+	return secrets
+}
+
+// PublicPath cuts path before the first step that would show a part of a secret, such as a sensitive map's key.
+func (n *Node) PublicPath(path value.Path) value.Path {
+	for i, step := range path {
+		hidden := n.Is(Secret) || n.MapKey != nil && n.MapKey.Is(Secret)
+		switch {
+		case hidden && (step.In == value.Map || step.In == value.Set):
+			return path[:i]
+		case n.Elem != nil:
+			n = n.Elem
+		case n.Field(step.Name) != nil:
+			n = n.Field(step.Name)
+		}
+	}
+	return path
+}

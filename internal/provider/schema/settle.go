@@ -1,0 +1,180 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// settle turns the declarations into traits, once nothing more can be declared, and checks them.
+func (s *Scope) settle() {
+	root := s.model.Root
+	s.settleIdentifier()
+	s.settleLookups()
+	if s.options.Immutable {
+		root.traits |= Trigger
+		root.Triggers = append(root.Triggers, Replacement{})
+	}
+	s.derive(root)
+	if s.options.Purpose == ForStoredState {
+		return
+	}
+	root.walk(s.checkDeclaration)
+	if len(s.problems) > 0 {
+		return
+	}
+	for _, c := range s.checks {
+		s.anchor(c)
+	}
+	root.walk(s.checkDefault)
+}
+
+// derive settles n's traits from its declarations and its parent's traits, then its children's.
+func (s *Scope) derive(n *Node) {
+	if n.problem != "" {
+		s.Failf(n, "%s", n.problem)
+		return
+	}
+	if n.Is(asSet) && n.Kind == value.List {
+		n.Kind = value.Set
+		n.traits |= Unordered
+	}
+	if n.Base == s.options.Language.Timeouts {
+		s.settleTimeouts(n)
+	}
+	if n.isField() {
+		s.derivePresence(n)
+	}
+	s.inherit(n)
+	if n.isField() {
+		s.deriveNull(n)
+	}
+
+	n.Fields = slices.DeleteFunc(n.Fields, s.leavesSchema)
+	keyed := n.Parent != nil && n.Parent.Elem == n && n.Parent.Kind != value.Map && n.Parent.IsKeyed() && !n.Is(Key)
+	for i, child := range n.children() {
+		child.Index = i
+		child.set(NotKey, keyed && !child.Is(Key))
+		s.derive(child)
+		n.below |= child.traits | child.below
+	}
+	n.set(Mutable, !n.Is(Pinned) && !n.Holds(Trigger))
+	s.encodeDefault(n)
+}
+
+func (n *Node) set(t Trait, when bool) {
+	if when {
+		n.traits |= t
+	}
+}
+
+func (s *Scope) derivePresence(n *Node) {
+	n.set(Computed|Fickle, n.Is(Volatile) || len(n.ChangesWith) > 0)
+	n.set(Optional, !n.Is(Required|Computed) && (n.IsPointer() || n.Is(Block) || n.goDefault.IsValid()))
+	n.set(Required, !n.Is(Optional|Computed))
+	n.set(ReadOnly, n.Is(Computed) && !n.Is(Optional))
+	n.set(Chosen, n.Is(Optional) && (n.Is(Computed) || n.Is(KeepPrior) && n.goDefault.IsValid()))
+}
+
+func (s *Scope) inherit(n *Node) {
+	if parent := n.Parent; parent != nil {
+		n.traits |= parent.traits & (Output | Plain | Pinned | Secret | WriteOnly)
+		n.set(Plain, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey())
+		n.set(Sensitive, parent.Is(Sensitive) && s.isBlockBody(parent))
+	}
+	n.set(Output, n.Is(ReadOnly))
+	n.set(Pinned, n.Is(Trigger))
+	n.set(Secret, n.Is(Sensitive|WriteOnly))
+	n.set(Modified, len(n.Modifiers) > 0)
+	n.set(Respelled, len(n.canonical) > 0)
+	n.set(Dynamic, n.Kind == value.Dynamic)
+}
+
+// isBlockBody reports whether n's fields are written one a line, as only then can they be blocks.
+func (s *Scope) isBlockBody(n *Node) bool {
+	return n.Parent == nil || n.Is(Block) || !n.isField() && n.Parent.Is(Block)
+}
+
+// deriveNull settles what a null means for the field n.
+func (s *Scope) deriveNull(n *Node) {
+	neverNull := n.Is(Block) && (n.Is(Output) || s.isBlockBody(n.Parent))
+	if n.Is(Output) && !n.Is(Computed) || !s.isBlockBody(n.Parent) {
+		n.traits &^= Block
+	}
+	if !n.Is(Optional) || n.Is(Computed|Timeouts) || n.IsPointer() || n.goDefault.IsValid() {
+		return
+	}
+	n.set(Filled, n.Kind == value.Object && !n.Is(Output))
+	n.set(ZeroIsNull, !neverNull && (n.Base.Kind() == reflect.String && n.Kind == value.String || n.isNilable() && n.Base.Kind() != reflect.Interface))
+}
+
+func (n *Node) isNilable() bool {
+	kind := n.Go.Kind()
+	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface
+}
+
+// leavesSchema reports whether the field is no attribute, and keeps it if it is private.
+func (s *Scope) leavesSchema(field *Node) bool {
+	if len(s.lookups) > 0 && field.Is(NoRead|WriteOnly) {
+		field.traits |= ignored
+	}
+	if field.Is(private) && !field.Is(ignored) && s.options.Purpose == ForResource {
+		if field.Parent != s.model.Root {
+			s.Failf(field, "private state belongs to the resource as a whole; move the field to the top level")
+		}
+		s.model.Private = append(s.model.Private, field)
+	}
+	return field.Is(ignored | private)
+}
+
+func (s *Scope) encodeDefault(n *Node) {
+	if !n.goDefault.IsValid() {
+		return
+	}
+	encoded, err := n.Encode(n.goDefault)
+	switch {
+	case err != nil:
+		s.Failf(n, "the default cannot be sent to Terraform: %v", err)
+	case encoded.IsNull():
+		s.Failf(n, "the default is nil; give a value, or drop Default and tag the field optional")
+	case n.Is(Timeouts):
+		s.model.DefaultTimeouts = encoded
+	case !n.Is(Output):
+		n.Default = encoded
+	}
+}
+
+// anchor gives c to the node from which all its inputs can be reached.
+func (s *Scope) anchor(c *Check) {
+	var at *Node
+	for _, input := range c.Inputs {
+		switch {
+		case input.Is(Output) && !input.under(func(n *Node) bool { return n.Is(Output) }) && len(s.lookups) == 0 && len(c.Inputs) > 1:
+			s.Failf(input, "a rule reads this computed field, which no configuration can set; remove it from the rule")
+			return
+		case input.isDropped() || input.Is(Output):
+			// A struct can serve as input in one place and as output in another.
+			return
+		case input.isMapKey() && len(c.Inputs) > 1:
+			s.Failf(input, "a rule over several fields cannot read a map's keys one by one; give it the whole map")
+			return
+		case at == nil || at.enclosingElement() != input.enclosingElement() && at.enclosingElement().Contains(input):
+			at = input
+		case at.enclosingElement() == input.enclosingElement():
+			for !at.Contains(input) {
+				at = at.Parent
+			}
+		case !input.enclosingElement().Contains(at):
+			s.Failf(input, "a rule joins this field with %s, but they lie in different collections; give it the whole collections", at.GoName())
+			return
+		}
+	}
+	if len(c.Inputs) > 1 && slices.Contains(c.Inputs, at) && at.isField() {
+		at = at.Parent
+	}
+	at.Checks = append(at.Checks, c)
+	for _, input := range c.Inputs {
+		input.notes = append(input.notes, c.Doc)
+	}
+}

@@ -1,0 +1,77 @@
+package schema
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var tagOptions = map[string]Trait{
+	"required":  Required,
+	"optional":  Optional,
+	"computed":  Computed,
+	"volatile":  Volatile,
+	"sensitive": Sensitive,
+	"noread":    NoRead,
+	"writeonly": WriteOnly,
+	"set":       asSet,
+	"unordered": Unordered,
+	"block":     Block,
+	"key":       Key,
+	"replace":   Trigger,
+	"private":   private,
+}
+
+var validName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
+
+// IsValidName reports whether Terraform accepts name for an attribute or a resource type.
+func IsValidName(name string) bool { return validName.MatchString(name) }
+
+// Tag applies the text of a tf struct tag to n.
+func (s *Scope) Tag(n *Node, tag string) {
+	name, options, _ := strings.Cut(tag, ",")
+	_, nameIsOption := tagOptions[name]
+	switch {
+	case name != "" && !n.isField():
+		s.Failf(n, "only a field can be named or ignored; start the tag with a comma")
+	case name == "-":
+		n.traits |= ignored
+	case nameIsOption && name != snakeCase(n.goName) && !strings.Contains(tag, ","):
+		s.Failf(n, `the tag names the attribute %[1]q; write tf:",%[1]s" for the option, or tf:"%[1]s," if you mean the name`, name)
+	case name != "":
+		n.Name = name
+	}
+	for option := range strings.SplitSeq(options, ",") {
+		trait, known := tagOptions[option]
+		switch {
+		case option == "":
+		case !known:
+			s.Failf(n, "the tag has the unknown option %q; use any of %s", option, strings.Join(slices.Sorted(maps.Keys(tagOptions)), ", "))
+		case trait == Trigger:
+			s.AddTrigger(n, Replacement{}, "")
+		default:
+			n.traits |= trait
+		}
+	}
+}
+
+// snakeCase turns HTTPMethods into http_methods, UserIDs into user_ids and IPv6Range into ipv6_range.
+func snakeCase(name string) string {
+	letters := []rune(name)
+	is := func(i int, class func(rune) bool) bool { return i < len(letters) && class(letters[i]) }
+	var b strings.Builder
+	for i, letter := range letters {
+		if i > 0 && unicode.IsUpper(letter) && letters[i-1] != '_' {
+			startsWord := is(i+1, unicode.IsLower)
+			plural := startsWord && letters[i+1] == 's' && !is(i+2, unicode.IsLower)
+			version := startsWord && letters[i+1] == 'v' && is(i+2, unicode.IsDigit)
+			if !unicode.IsUpper(letters[i-1]) || startsWord && !plural && !version {
+				b.WriteByte('_')
+			}
+		}
+		b.WriteRune(unicode.ToLower(letter))
+	}
+	return b.String()
+}

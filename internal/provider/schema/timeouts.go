@@ -1,0 +1,43 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// settleTimeouts makes the timeouts object and its durations optional, with zero for null.
+func (s *Scope) settleTimeouts(n *Node) {
+	if n.Parent != s.model.Root || s.model.Timeouts != nil || s.options.Purpose == ForProvider {
+		s.Failf(n, "a resource or data source has one plumb.Timeouts, at its top level; move or remove the field")
+	}
+	s.model.Timeouts = n
+	n.traits |= Timeouts | Optional
+	for _, field := range n.Fields {
+		field.traits |= Timeouts | Optional
+		unused := s.options.Purpose == ForDataSource && field.goName != "Read" || s.options.Immutable && field.goName == "Update"
+		field.set(ignored, unused)
+	}
+}
+
+// Timeout returns how long an operation (Create, Read, Update or Delete) on the object may take, and
+// the attribute that says so. It is zero if nothing limits it.
+func (m *Model) Timeout(object value.Value, operation string) (time.Duration, *Node) {
+	if m.Timeouts == nil {
+		return 0, nil
+	}
+	i := slices.IndexFunc(m.Timeouts.Fields, func(field *Node) bool { return field.goName == operation })
+	if i < 0 {
+		return 0, nil
+	}
+	field := m.Timeouts.Fields[i]
+	return cmp.Or(field.Duration(object.At(m.Timeouts.Index).At(i)), field.Duration(m.DefaultTimeouts.At(i))), field
+}
+
+// Duration returns a value of a time.Duration node, or zero if it has none.
+func (n *Node) Duration(v value.Value) time.Duration {
+	d, _ := As[time.Duration](n, v)
+	return d
+}

@@ -1,0 +1,97 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/validate"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// session is the outcome of configuring the provider.
+type session struct {
+	configured       bool
+	client           any
+	unknown          string // the argument that kept it from being configured, if one did
+	secrets          []string
+	terraformVersion string
+	handlers         sync.Map // *Definition to func() Handler
+}
+
+// handler returns the type's one handler, which is made when first needed.
+func (s *session) handler(d *Definition) (Handler, error) {
+	switch {
+	case s.unknown != "":
+		return Handler{}, fmt.Errorf("the provider's argument %s is not known until apply, so there is no client yet. Apply what it depends on first, with -target", s.unknown)
+	case !s.configured:
+		return Handler{}, errors.New("the provider is not configured; see the error that configuring it gave")
+	}
+	made, _ := s.handlers.LoadOrStore(d, sync.OnceValue(func() Handler { return d.New(s.client) }))
+	once, _ := made.(func() Handler)
+	return once(), nil
+}
+
+// deferral asks Terraform to come back when the provider's configuration is known, if it can.
+func (s *session) deferral(allowed bool) *tfprotov6.Deferred {
+	if s.unknown == "" || !allowed {
+		return nil
+	}
+	return &tfprotov6.Deferred{Reason: tfprotov6.DeferredReasonProviderConfigUnknown}
+}
+
+func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue, body func(*request, value.Value) error) []*tfprotov6.Diagnostic {
+	return s.serve(ctx, "Cannot configure the provider", func(r *request) (err error) {
+		if r.model, err = s.config(); err != nil {
+			r.Report.Fail(nil, wrongDeclaration, err)
+			return nil
+		}
+		config, err := r.decodeConfig(wire)
+		if err != nil {
+			return err
+		}
+		return body(r, config)
+	})
+}
+
+// ValidateProviderConfig checks the provider block.
+func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
+	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value) error {
+		validate.Config(r.model, config, false, r.Report)
+		return nil
+	})
+	return &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config, Diagnostics: diagnostics}, nil
+}
+
+// ConfigureProvider makes the client, unless the provider block holds an unknown.
+func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+	next := &session{terraformVersion: req.TerraformVersion}
+	defer s.session.Store(next)
+	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value) error {
+		root := r.model.Root
+		next.secrets, r.TerraformVersion = root.AppendSecrets(nil, config), req.TerraformVersion
+		if path, found := root.FirstUnknown(config); found {
+			next.unknown = root.PublicPath(path).String()
+			return nil
+		}
+		completed := root.WithDefaults(config)
+		object, err := r.toGo(completed)
+		if err != nil {
+			return err
+		}
+		r.Root = cursor.New(root, config, completed, value.Value{}, false)
+		// Clients keep this context, to refresh a token for example, so it must outlive the request.
+		r.ctx = context.WithoutCancel(r.ctx)
+		lasting, _ := s.stoppable(r.authorContext())
+		client, err := s.provider.Configure(lasting, object.Interface())
+		if err == nil {
+			next.client, next.configured = client, true
+		}
+		return err
+	})
+	return &tfprotov6.ConfigureProviderResponse{Diagnostics: diagnostics}, nil
+}

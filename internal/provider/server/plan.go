@@ -1,0 +1,63 @@
+package server
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/plumb-tf/plumb/internal/provider/plan"
+	"github.com/plumb-tf/plumb/internal/provider/private"
+	"github.com/plumb-tf/plumb/internal/provider/validate"
+)
+
+// ValidateResourceConfig checks a resource block.
+func (s *Server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	writeOnlyAllowed := req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed
+	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: s.validate(ctx, s.resources, req.TypeName, req.Config, writeOnlyAllowed)}, nil
+}
+
+func (s *Server) validate(ctx context.Context, kinds map[string]*kind, name string, wire *tfprotov6.DynamicValue, writeOnlyAllowed bool) []*tfprotov6.Diagnostic {
+	return s.serveType(ctx, kinds, name, "validate", func(r *request) error {
+		config, err := r.decodeConfig(wire)
+		if err == nil {
+			validate.Config(r.model, config, writeOnlyAllowed, r.Report)
+		}
+		return err
+	})
+}
+
+// PlanResourceChange plans a create, an update, a replacement or a destroy.
+func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	resp := &tfprotov6.PlanResourceChangeResponse{PlannedPrivate: req.PriorPrivate}
+	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "plan", func(r *request) error {
+		resp.Deferred = r.session.deferral(req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed)
+		config, err := r.decode("configuration", req.Config)
+		if err != nil {
+			return err
+		}
+		if !config.IsPresent() {
+			resp.PlannedState, err = r.encode(config)
+			return err
+		}
+		prior, err := r.decodeState(req.PriorState)
+		if err != nil {
+			return err
+		}
+		if r.Private, err = private.Stored(req.PriorPrivate); err != nil {
+			return err
+		}
+		if prior.IsNull() {
+			r.Private.Clear()
+		}
+
+		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report})
+		r.noteSecrets(result.Planned)
+		for _, field := range result.Replace {
+			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(field.Path()))
+		}
+		resp.PlannedPrivate = r.Private.PlannedBytes()
+		resp.PlannedState, err = r.encode(result.Planned)
+		return err
+	})
+	return resp, nil
+}

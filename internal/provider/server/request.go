@@ -1,0 +1,98 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"github.com/plumb-tf/plumb/internal/provider/call"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+const wrongDeclaration = "The provider is declared wrongly"
+
+// request is one call of the protocol.
+type request struct {
+	*call.Call
+	ctx     context.Context
+	session *session
+	kind    *compiled     // nil for the provider's own calls
+	model   *schema.Model // nil until the request is known to be about one
+	secrets []string
+}
+
+// serve runs body, and returns its error, its panic and all that it reported as diagnostics.
+func (s *Server) serve(ctx context.Context, summary string, body func(*request) error) []*tfprotov6.Diagnostic {
+	ctx, done := s.stoppable(ctx)
+	defer done()
+	session := s.session.Load()
+	r := &request{
+		Call:    &call.Call{Report: &diag.Report{}, Client: session.client, HasClient: session.configured, TerraformVersion: session.terraformVersion},
+		ctx:     ctx,
+		session: session,
+		secrets: slices.Clip(session.secrets),
+	}
+	if err := diag.Guard(func() error { return body(r) }); err != nil {
+		r.Report.Fail(nil, summary, err)
+	}
+	return r.diagnostics()
+}
+
+// serveType serves a request about one resource type or data source. action completes "Cannot".
+func (s *Server) serveType(ctx context.Context, kinds map[string]*kind, name, action string, body func(*request) error) []*tfprotov6.Diagnostic {
+	return s.serve(ctx, "Cannot "+action+" "+name, func(r *request) error {
+		k := kinds[name]
+		if k == nil {
+			return fmt.Errorf("this provider has no type %q; check the name and the provider's version", name)
+		}
+		c, err := k.compile()
+		if err != nil {
+			r.Report.Fail(nil, wrongDeclaration, err)
+			return nil
+		}
+		r.kind, r.model = c, c.model
+		return body(r)
+	})
+}
+
+// authorContext returns the context for the author's code, whose logs hide the request's secrets.
+func (r *request) authorContext() context.Context {
+	ctx := call.With(r.ctx, r.Call)
+	if secrets := maskable(r.secrets); len(secrets) > 0 {
+		ctx = tflog.MaskLogStrings(ctx, secrets...)
+	}
+	return ctx
+}
+
+// run calls one of the author's handlers, within the timeout that the object gives the operation.
+func (r *request) run(operation string, object value.Value, handle func(context.Context, Handler) (any, error)) (reflect.Value, error) {
+	ctx := r.authorContext()
+	limit, attribute := r.model.Timeout(object, operation)
+	if limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	var result any
+	start := time.Now()
+	err := diag.Guard(func() error {
+		handler, err := r.session.handler(r.kind.Definition)
+		if err == nil {
+			result, err = handle(ctx, handler)
+		}
+		return err
+	})
+	tflog.Debug(ctx, operation+" returned", map[string]any{"duration": time.Since(start).String(), "failed": err != nil})
+	if err != nil && limit > 0 && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		err = fmt.Errorf("it did not finish within %s: %w\n\nTo wait longer, raise %s", limit, err, attribute.Path())
+	}
+	return reflect.ValueOf(result), err
+}

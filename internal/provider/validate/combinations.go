@@ -1,0 +1,112 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// presence sorts a rule's fields by what the configuration says of them. An unknown may yet be null.
+type presence struct{ set, unset, undecided []*schema.Node }
+
+type combinationError struct {
+	blamed  *schema.Node
+	message string
+}
+
+func (e *combinationError) Error() string { return e.message }
+
+// combination adds a rule on which fields are set. breach returns the field to point at and what is
+// the case, or nil while the rule may still hold.
+func combination(s *schema.Scope, fields []*schema.Node, rule phrase, breach func(presence) (*schema.Node, string)) {
+	if len(fields) == 1 {
+		s.Failf(fields[0], "a rule between fields names only this one; name the others")
+	}
+	s.AddCheck(&schema.Check{
+		Inputs: fields,
+		Needs:  schema.Presence,
+		Doc:    func() string { return schema.Sentence(rule(schema.Code)) },
+		Run: func(inputs []value.Value) error {
+			var p presence
+			for i, field := range fields {
+				switch set, decided := field.IsSet(inputs[i]); {
+				case set:
+					p.set = append(p.set, field)
+				case decided:
+					p.unset = append(p.unset, field)
+				default:
+					p.undecided = append(p.undecided, field)
+				}
+			}
+			if blamed, fact := breach(p); blamed != nil {
+				return &combinationError{blamed, rule(plain) + ", but " + fact + "."}
+			}
+			return nil
+		},
+	})
+}
+
+func are(fields []*schema.Node, state string) string {
+	if len(fields) == 1 {
+		return schema.Names(fields, plain) + " is " + state
+	}
+	return schema.Names(fields, plain) + " are " + state
+}
+
+// Count requires that at least one of the fields be set, or at most one, or both.
+func Count(s *schema.Scope, fields []*schema.Node, atLeastOne, atMostOne bool) {
+	quantity, verb := "exactly", "must"
+	if !atMostOne {
+		quantity = "at least"
+	} else if !atLeastOne {
+		quantity, verb = "at most", "may"
+	}
+	combination(s, fields, func(code func(string) string) string {
+		return quantity + " one of " + schema.Names(fields, code) + " " + verb + " be set"
+	}, func(p presence) (*schema.Node, string) {
+		switch {
+		case atMostOne && len(p.set) > 1:
+			return p.set[1], are(p.set, "set")
+		case atLeastOne && len(p.unset) == len(fields):
+			return fields[0], "none is"
+		}
+		return nil, ""
+	})
+}
+
+// Together requires that all of the fields be set, or none.
+func Together(s *schema.Scope, fields []*schema.Node) {
+	combination(s, fields, func(code func(string) string) string {
+		return schema.Names(fields, code) + " must be set together"
+	}, func(p presence) (*schema.Node, string) {
+		if len(p.set) > 0 && len(p.unset) > 0 {
+			return p.set[0], are(p.unset, "not set")
+		}
+		return nil, ""
+	})
+}
+
+// Conflicts requires that none of the others be set when n is.
+func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
+	combination(s, append([]*schema.Node{n}, others...), func(code func(string) string) string {
+		return code(n.Path().String()) + " cannot be set together with " + schema.Names(others, code)
+	}, func(p presence) (*schema.Node, string) {
+		if len(p.set) > 1 && p.set[0] == n {
+			return n, are(p.set, "set")
+		}
+		return nil, ""
+	})
+}
+
+// Requires requires that all the others be set when n is.
+func Requires(s *schema.Scope, n *schema.Node, others []*schema.Node) {
+	combination(s, append([]*schema.Node{n}, others...), func(code func(string) string) string {
+		return code(n.Path().String()) + " needs " + schema.Names(others, code) + " to be set too"
+	}, func(p presence) (*schema.Node, string) {
+		if slices.Contains(p.set, n) && len(p.unset) > 0 {
+			return n, are(p.unset, "not set")
+		}
+		return nil, ""
+	})
+}

@@ -1,0 +1,246 @@
+package value
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+)
+
+// DecodeMsgpack reads a value of type t in Terraform's msgpack form.
+func DecodeMsgpack(data []byte, t *Type) (Value, error) {
+	source := bytes.NewReader(data)
+	d := decoder{data: data, source: source, wire: msgpack.NewDecoder(source)}
+	v, err := d.value(t, 0)
+	if err == nil && source.Len() > 0 {
+		return Value{}, errors.New("more data follows the value")
+	}
+	return v, err
+}
+
+type decoder struct {
+	data   []byte
+	source *bytes.Reader
+	wire   *msgpack.Decoder
+	values int
+}
+
+func (d *decoder) value(t *Type, depth int) (Value, error) {
+	if depth > MaxDepth {
+		return Value{}, errTooDeep
+	}
+	code, err := d.wire.PeekCode()
+	switch {
+	case err != nil:
+		return Value{}, io.ErrUnexpectedEOF
+	case code == msgpcode.Nil:
+		return Value{}, d.wire.DecodeNil()
+	case msgpcode.IsExt(code):
+		return NewUnknown(), d.skipRefinements()
+	case t.Kind == Dynamic || t.Boxed:
+		return d.dynamic(t, depth)
+	}
+	switch t.Kind {
+	case Bool:
+		b, err := d.wire.DecodeBool()
+		return NewBool(b), expected(Bool, err)
+	case Number:
+		return d.number(code)
+	case String:
+		return d.string()
+	case Map:
+		return d.entries(t, depth)
+	case Object:
+		return d.object(t, depth)
+	}
+	return d.sequence(t, depth)
+}
+
+func expected(kind Kind, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return io.ErrUnexpectedEOF
+	}
+	return fmt.Errorf("expected a value of type %s", kind)
+}
+
+// take returns the next n bytes without copying them.
+func (d *decoder) take(n int) ([]byte, error) {
+	if n < 0 || n > d.source.Len() {
+		return nil, io.ErrUnexpectedEOF
+	}
+	end, err := d.source.Seek(int64(n), io.SeekCurrent)
+	return d.data[int(end)-n : end], err
+}
+
+// count admits a collection's claimed length before any memory is set aside for it.
+func (d *decoder) count(kind Kind, read func() (int, error)) (int, error) {
+	n, err := read()
+	if err != nil {
+		return 0, expected(kind, err)
+	}
+	if n < 0 || n > d.source.Len() {
+		return 0, io.ErrUnexpectedEOF
+	}
+	if d.values += n; d.values > MaxValues {
+		return 0, errTooLarge
+	}
+	return n, nil
+}
+
+func (d *decoder) skipRefinements() error {
+	_, n, err := d.wire.DecodeExtHeader()
+	if err != nil {
+		return io.ErrUnexpectedEOF
+	}
+	_, err = d.take(n)
+	return err
+}
+
+func (d *decoder) bytes() ([]byte, error) {
+	n, err := d.wire.DecodeBytesLen()
+	if err != nil {
+		return nil, expected(String, err)
+	}
+	return d.take(n)
+}
+
+func (d *decoder) string() (Value, error) {
+	text, err := d.bytes()
+	if err != nil {
+		return Value{}, err
+	}
+	return ParseString(string(text))
+}
+
+func (d *decoder) number(code byte) (Value, error) {
+	switch {
+	case msgpcode.IsString(code):
+		text, err := d.bytes()
+		if err != nil {
+			return Value{}, err
+		}
+		return ParseNumber(string(text))
+	case code == msgpcode.Float || code == msgpcode.Double:
+		f, err := d.wire.DecodeFloat64()
+		if err != nil {
+			return Value{}, expected(Number, err)
+		}
+		return wireFloat(f)
+	case code == msgpcode.Uint64:
+		u, err := d.wire.DecodeUint64()
+		return NewUint(u), expected(Number, err)
+	}
+	i, err := d.wire.DecodeInt64()
+	return NewInt(i), expected(Number, err)
+}
+
+func (d *decoder) sequence(t *Type, depth int) (Value, error) {
+	n, err := d.count(t.Kind, d.wire.DecodeArrayLen)
+	if err != nil {
+		return Value{}, err
+	}
+	if t.Kind == Tuple && n != len(t.Parts) {
+		return Value{}, fmt.Errorf("expected a tuple of %d elements, found %d", len(t.Parts), n)
+	}
+	v := Value{kind: t.sequenceKind(), elems: make([]Value, n)}
+	for i := range n {
+		if v.elems[i], err = d.value(t.part(i), depth+1); err != nil {
+			return Value{}, Within(ElementStep(v, i), err)
+		}
+	}
+	return v, nil
+}
+
+func (d *decoder) entries(t *Type, depth int) (Value, error) {
+	n, err := d.count(Map, d.wire.DecodeMapLen)
+	if err != nil {
+		return Value{}, err
+	}
+	entries := make([]Entry, n)
+	for i := range entries {
+		key, err := d.string()
+		if err != nil {
+			return Value{}, err
+		}
+		entries[i].Key = key.text
+		if entries[i].Value, err = d.value(t.Elem, depth+1); err != nil {
+			return Value{}, Within(Step{In: Map, Name: key.text}, err)
+		}
+	}
+	return uniqueMap(entries)
+}
+
+func uniqueMap(entries []Entry) (Value, error) {
+	v, unique := NewMap(entries)
+	if !unique {
+		return Value{}, errDuplicateKey
+	}
+	return v, nil
+}
+
+// unread is the kind of an attribute that the message has not given yet.
+const unread Kind = 255
+
+func (d *decoder) object(t *Type, depth int) (Value, error) {
+	n, err := d.count(Object, d.wire.DecodeMapLen)
+	if err != nil {
+		return Value{}, err
+	}
+	parts := make([]Value, len(t.Names))
+	for i := range parts {
+		parts[i].kind = unread
+	}
+	for range n {
+		name, err := d.bytes()
+		if err != nil {
+			return Value{}, err
+		}
+		i, declared := t.positions[string(name)]
+		switch {
+		case !declared:
+			return Value{}, fmt.Errorf("the schema has no attribute %.64q", name)
+		case parts[i].kind != unread:
+			err = errDuplicateKey
+		default:
+			parts[i], err = d.value(t.Parts[i], depth+1)
+		}
+		if err != nil {
+			return Value{}, Within(t.step(i), err)
+		}
+	}
+	if i := slices.IndexFunc(parts, func(part Value) bool { return part.kind == unread }); i >= 0 {
+		return Value{}, Within(t.step(i), errors.New("the attribute is missing"))
+	}
+	return t.object(parts), nil
+}
+
+func (d *decoder) dynamic(declared *Type, depth int) (Value, error) {
+	if n, err := d.wire.DecodeArrayLen(); err != nil || n != 2 {
+		return Value{}, errors.New("expected a dynamic value: a type and a value")
+	}
+	text, err := d.bytes()
+	if err != nil {
+		return Value{}, err
+	}
+	var notation any
+	if err := json.Unmarshal(text, &notation); err != nil {
+		return Value{}, errBadType
+	}
+	sent, err := parseType(notation, depth)
+	if err != nil {
+		return Value{}, err
+	}
+	v, err := d.value(sent, depth+1)
+	if err != nil {
+		return Value{}, err
+	}
+	return unbox(v, sent, declared)
+}

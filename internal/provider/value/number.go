@@ -1,0 +1,87 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// MaxDigits bounds a number's length in plain decimal notation, so that 1e999999999 is refused and not expanded.
+const MaxDigits = 10_000
+
+var (
+	errNotNumber  = errors.New("the value is not a decimal number")
+	errLongNumber = fmt.Errorf("the number has more than %d digits", MaxDigits)
+	decimalSyntax = regexp.MustCompile(`^([-+]?)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$`)
+)
+
+// NewInt returns a Number.
+func NewInt(i int64) Value { return Value{kind: Number, text: strconv.FormatInt(i, 10)} }
+
+// NewUint returns a Number.
+func NewUint(u uint64) Value { return Value{kind: Number, text: strconv.FormatUint(u, 10)} }
+
+// NewFloat returns the shortest decimal that identifies f among floats of the given size.
+// Terraform compares fractions in that form. f must not be NaN.
+func NewFloat(f float64, bits int) Value {
+	if f == 0 {
+		return NewInt(0)
+	}
+	return Value{kind: Number, text: strconv.FormatFloat(f, 'f', -1, bits)}
+}
+
+// IsInfinite reports whether v is an infinite Number, which can travel but cannot be stored.
+func (v Value) IsInfinite() bool { return v.kind == Number && strings.HasSuffix(v.text, "Inf") }
+
+// ParseNumber returns the Number that s spells in decimal, with or without an exponent.
+func ParseNumber(s string) (Value, error) {
+	if i, err := strconv.ParseInt(s, 10, 64); err == nil {
+		return NewInt(i), nil
+	}
+	if len(s) > 2*MaxDigits {
+		return Value{}, errLongNumber
+	}
+	parts := decimalSyntax.FindStringSubmatch(s)
+	if parts == nil || parts[2]+parts[3] == "" {
+		return Value{}, errNotNumber
+	}
+	sign, whole, fraction := strings.TrimPrefix(parts[1], "+"), parts[2], parts[3]
+	exponent, err := strconv.ParseInt("0"+strings.TrimLeft(parts[4], "+-"), 10, 24)
+	if err != nil {
+		return Value{}, errLongNumber
+	}
+	if strings.HasPrefix(parts[4], "-") {
+		exponent = -exponent
+	}
+
+	digits := strings.TrimLeft(whole+fraction, "0")
+	point := len(digits) - len(fraction) + int(exponent)
+	digits = strings.TrimRight(digits, "0")
+	switch {
+	case digits == "":
+		return NewInt(0), nil
+	case max(point, len(digits), len(digits)-point) > MaxDigits:
+		return Value{}, errLongNumber
+	case point <= 0:
+		digits = "0." + strings.Repeat("0", -point) + digits
+	case point < len(digits):
+		digits = digits[:point] + "." + digits[point:]
+	default:
+		digits += strings.Repeat("0", point-len(digits))
+	}
+	return Value{kind: Number, text: sign + digits}, nil
+}
+
+// wireFloat returns the Number that Terraform takes f for: it compares whole numbers exactly.
+func wireFloat(f float64) (Value, error) {
+	switch {
+	case math.IsNaN(f):
+		return Value{}, errNotNumber
+	case f != 0 && f == math.Trunc(f):
+		return Value{kind: Number, text: strconv.FormatFloat(f, 'f', 0, 64)}, nil
+	}
+	return NewFloat(f, 64), nil
+}

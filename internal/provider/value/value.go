@@ -1,0 +1,179 @@
+// Package value holds Terraform values, and reads and writes their wire forms.
+package value
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind tells what a Value holds, or what a Type describes.
+type Kind uint8
+
+// Null and Unknown are kinds of values only; Tuple and Dynamic are kinds of types only.
+const (
+	Null Kind = iota
+	Unknown
+	Bool
+	Number
+	String
+	List
+	Set
+	Map
+	Object
+	Tuple
+	Dynamic
+)
+
+var kindNames = [...]string{"null", "unknown", "bool", "number", "string", "list", "set", "map", "object", "tuple", "dynamic"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// IsScalar reports whether k is Bool, Number or String.
+func (k Kind) IsScalar() bool { return k >= Bool && k <= String }
+
+// IsCollection reports whether k is List, Set or Map.
+func (k Kind) IsCollection() bool { return k >= List && k <= Map }
+
+// Value is a Terraform value. The zero Value is null.
+//
+// An Object holds its attributes by position, in the order of its Type. Inside a dynamic value,
+// where no schema gives the names, an object is a Map and a tuple is a List.
+type Value struct {
+	kind  Kind
+	text  string
+	elems []Value
+	extra *extra
+}
+
+// extra holds what few values need, to keep the common ones small.
+type extra struct {
+	keys     []string // of a Map, sorted
+	concrete *Type    // of a dynamic value, as Terraform sent it
+}
+
+// Entry is one key and value of a Map.
+type Entry struct {
+	Key   string
+	Value Value
+}
+
+// NewUnknown returns the unknown value.
+func NewUnknown() Value { return Value{kind: Unknown} }
+
+// NewBool returns a Bool.
+func NewBool(b bool) Value {
+	if b {
+		return Value{kind: Bool, text: "true"}
+	}
+	return Value{kind: Bool, text: "false"}
+}
+
+// NewString returns a String in Terraform's normal form. The text must be valid UTF-8.
+func NewString(s string) Value { return Value{kind: String, text: Normalize(s)} }
+
+// NewSequence returns a List, Set or Object that owns elems.
+func NewSequence(kind Kind, elems []Value) Value { return Value{kind: kind, elems: elems} }
+
+// NewMap sorts entries into a Map. Of entries with one key it keeps the first, and returns false.
+func NewMap(entries []Entry) (Value, bool) {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
+	unique := slices.CompactFunc(entries, func(a, b Entry) bool { return a.Key == b.Key })
+	keys, elems := make([]string, len(unique)), make([]Value, len(unique))
+	for i, entry := range unique {
+		keys[i], elems[i] = entry.Key, entry.Value
+	}
+	return Value{kind: Map, elems: elems, extra: &extra{keys: keys}}, len(unique) == len(entries)
+}
+
+// Kind returns what v holds.
+func (v Value) Kind() Kind { return v.kind }
+
+// IsNull reports whether v is null.
+func (v Value) IsNull() bool { return v.kind == Null }
+
+// IsUnknown reports whether v as a whole is unknown.
+func (v Value) IsUnknown() bool { return v.kind == Unknown }
+
+// IsPresent reports whether v is neither null nor unknown. Its parts may be either.
+func (v Value) IsPresent() bool { return v.kind > Unknown }
+
+// IsBlank reports whether v is null, the empty string or an empty collection.
+func (v Value) IsBlank() bool { return v.kind != Unknown && v.text == "" && len(v.elems) == 0 }
+
+// HasUnknown reports whether v or any part of it is unknown.
+func (v Value) HasUnknown() bool {
+	return v.kind == Unknown || slices.ContainsFunc(v.elems, Value.HasUnknown)
+}
+
+// Text returns a scalar's text. Equal scalars have equal texts.
+func (v Value) Text() string { return v.text }
+
+// Len returns the number of elements or attributes.
+func (v Value) Len() int { return len(v.elems) }
+
+// Elems returns the elements or attributes. Writing to the slice changes v and its copies.
+func (v Value) Elems() []Value { return v.elems }
+
+// Keys returns a Map's keys, in the order of Elems.
+func (v Value) Keys() []string {
+	if v.extra == nil {
+		return nil
+	}
+	return v.extra.keys
+}
+
+// At returns the part at position i. Every part of an unknown is unknown, and an absent one is null.
+func (v Value) At(i int) Value {
+	switch {
+	case v.kind == Unknown:
+		return NewUnknown()
+	case i < 0 || i >= len(v.elems):
+		return Value{}
+	}
+	return v.elems[i]
+}
+
+// Find returns the position of a Map's key, or -1.
+func (v Value) Find(key string) int {
+	if i, found := slices.BinarySearch(v.Keys(), key); found {
+		return i
+	}
+	return -1
+}
+
+// Rebuild returns a value of v's shape whose parts come from part.
+func (v Value) Rebuild(part func(i int, old Value) Value) Value {
+	if len(v.elems) == 0 {
+		return v
+	}
+	elems := make([]Value, len(v.elems))
+	for i, old := range v.elems {
+		elems[i] = part(i, old)
+	}
+	v.elems = elems
+	return v
+}
+
+// Clone returns a copy whose parts can be written without changing v.
+func (v Value) Clone() Value {
+	return v.Rebuild(func(_ int, part Value) Value { return part.Clone() })
+}
+
+// WithoutUnknowns returns v with null in place of each unknown.
+func (v Value) WithoutUnknowns() Value {
+	if v.kind == Unknown {
+		return Value{}
+	}
+	return v.Rebuild(func(_ int, part Value) Value { return part.WithoutUnknowns() })
+}
+
+// Identical reports whether v and w are the same part for part, unknowns and the order of sets included.
+func (v Value) Identical(w Value) bool {
+	return v.kind == w.kind && v.text == w.text &&
+		slices.Equal(v.Keys(), w.Keys()) && slices.EqualFunc(v.elems, w.elems, Value.Identical)
+}
+
+func (v Value) withConcrete(t *Type) Value {
+	v.extra = &extra{keys: v.Keys(), concrete: t}
+	return v
+}

@@ -1,0 +1,64 @@
+package plumb
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/plumb-tf/plumb/internal/provider/server"
+)
+
+// Provider is a declared provider, ready to be served.
+type Provider struct {
+	declared *server.Provider
+}
+
+// NewProvider declares a provider. Its address has the form host/namespace/name.
+//
+// Config is the model of the provider block; use struct{} for none. configure turns it into the
+// client that every handler is made from. It is not called while any argument is unknown, and its
+// context lasts until the provider is stopped.
+func NewProvider[Config, Client any](address string, configure func(context.Context, Config) (Client, error), types ...Type[Client]) *Provider {
+	declared := &server.Provider{Address: address, Language: language, Config: reflect.TypeFor[Config]()}
+	if configure != nil {
+		declared.Configure = func(ctx context.Context, config any) (any, error) { return configure(ctx, typed[Config](config)) }
+	}
+	for _, t := range types {
+		if t.resource != nil {
+			declared.Resources = append(declared.Resources, t.resource)
+		}
+		if t.dataSource != nil {
+			declared.DataSources = append(declared.DataSources, t.dataSource)
+		}
+	}
+	return &Provider{declared}
+}
+
+// Main serves the provider to Terraform or OpenTofu, and is all that a main function needs to call.
+// It parses the command line, to which it adds -debug: the provider then prints how to attach the
+// CLI to it, and runs until it is interrupted. If it cannot serve, Main exits with status 1.
+func (p *Provider) Main() {
+	debug := flag.Bool("debug", false, "run on its own, for a debugger, and print how to attach Terraform")
+	flag.Parse()
+	if err := server.Serve(p.declared, *debug); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+// Server returns a new, unconfigured instance of the provider, for terraform-plugin-mux or a test harness.
+func (p *Provider) Server() tfprotov6.ProviderServer { return server.New(p.declared) }
+
+// Validate returns every wrong declaration, each with its Go field and the fix. Terraform shows the
+// same errors when it starts the provider; call Validate in a test to see them sooner.
+func (p *Provider) Validate() error { return server.New(p.declared).Check() }
+
+// typed restores the type of a value that was erased on its way through the server. A nil interface is T's zero.
+func typed[T any](erased any) T {
+	restored, _ := erased.(T)
+	return restored
+}

@@ -1,0 +1,132 @@
+package plumb
+
+import (
+	"context"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/server"
+)
+
+// ResourceHandler manages the remote objects that a Model describes. One handler serves all objects
+// of its type, several at a time.
+//
+// Every configured value in want is known, with defaults applied. A computed field is zero where
+// the plan says "known after apply". Each method returns the object as the API has it, in whatever
+// order and spelling. With an error, the returned Model is ignored unless the error is [Partial].
+//
+// A handler may also be an [Updater] and an [Importer].
+type ResourceHandler[Model any] interface {
+	// Create makes the object.
+	Create(ctx context.Context, want Model) (Model, error)
+	// Read fetches the object, or returns [ErrNotFound]. After an import, have holds only the identifier.
+	Read(ctx context.Context, have Model) (Model, error)
+	// Delete removes the object. [ErrNotFound] counts as success.
+	Delete(ctx context.Context, have Model) error
+}
+
+// Updater is a [ResourceHandler] that can change an object in place. Without it, every change replaces.
+type Updater[Model any] interface {
+	// Update is called only when want means something other than have. See [Changed].
+	Update(ctx context.Context, have, want Model) (Model, error)
+}
+
+// Importer is a [ResourceHandler] that parses import identifiers itself. Without it, the identifier
+// fills the id attribute, or the fields named by [Schema.ImportBy].
+type Importer[Model any] interface {
+	// Import returns enough of the object for Read to fetch the rest.
+	Import(ctx context.Context, id string) (Model, error)
+}
+
+// DataSourceHandler looks objects up. A [ResourceHandler] is one.
+type DataSourceHandler[Model any] interface {
+	// Read is given the arguments, and returns the results. [ErrNotFound] is an error here.
+	Read(ctx context.Context, query Model) (Model, error)
+}
+
+// Type is a resource type or data source of a provider with this type of client.
+type Type[Client any] struct {
+	resource, dataSource *server.Definition
+}
+
+// Resource declares a resource type. newHandler is called once, when the handler is first needed.
+// All type arguments are inferred.
+func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
+	return Type[Client]{resource: define[Model](name, newHandler, options, func(handler Handler) server.Handler {
+		erased := server.Handler{
+			Create: erase(handler.Create),
+			Read:   erase(handler.Read),
+			Delete: func(ctx context.Context, have any) error { return handler.Delete(ctx, typed[Model](have)) },
+		}
+		if updater, ok := any(handler).(Updater[Model]); ok {
+			erased.Update = func(ctx context.Context, have, want any) (any, error) {
+				return updater.Update(ctx, typed[Model](have), typed[Model](want))
+			}
+		}
+		if importer, ok := any(handler).(Importer[Model]); ok {
+			erased.Import = func(ctx context.Context, id string) (any, error) { return importer.Import(ctx, id) }
+		}
+		return erased
+	})}
+}
+
+// DataSource declares a data source. All type arguments are inferred.
+//
+// If Model is also the model of one of the provider's resources, the data source takes that
+// resource's identifier, or the arguments named by [Schema.LookupBy], and computes the rest.
+func DataSource[Client, Model any, Handler DataSourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
+	return Type[Client]{dataSource: define[Model](name, newHandler, options, func(handler Handler) server.Handler {
+		return server.Handler{Read: erase(handler.Read)}
+	})}
+}
+
+func define[Model, Client, Handler any](name string, newHandler func(Client) Handler, options []Option, bind func(Handler) server.Handler) *server.Definition {
+	d := &server.Definition{
+		Name:     name,
+		Model:    reflect.TypeFor[Model](),
+		Handler:  reflect.TypeFor[Handler](),
+		Updater:  reflect.TypeFor[Updater[Model]](),
+		Importer: reflect.TypeFor[Importer[Model]](),
+	}
+	if newHandler != nil {
+		d.New = func(client any) server.Handler { return bind(newHandler(typed[Client](client))) }
+	}
+	for _, option := range options {
+		if option.apply != nil {
+			option.apply(d)
+		}
+	}
+	return d
+}
+
+func erase[In, Out any](f func(context.Context, In) (Out, error)) func(context.Context, any) (any, error) {
+	return func(ctx context.Context, in any) (any, error) { return f(ctx, typed[In](in)) }
+}
+
+// Option adds to the declaration of a resource type or data source.
+type Option struct {
+	apply func(*server.Definition)
+}
+
+// Describe describes a model from outside, after its own Describe method if it has one. It is for
+// a struct of an API's SDK, or for what holds of only one of the types that share a model.
+func Describe[Model any](describe func(s *Schema, model *Model)) Option {
+	return Option{func(d *server.Definition) {
+		d.Describe = append(d.Describe, server.Describer{
+			Model: reflect.TypeFor[Model](),
+			Run:   func(s *schema.Scope, root any) { describe(&Schema{s}, typed[*Model](root)) },
+		})
+	}}
+}
+
+// Upgrade opens the states that were stored with schema version from. A resource's version is the
+// highest from plus one, and every version below it needs an Upgrade.
+//
+// Old is the model of that version, or json.RawMessage. New is the current model, which ends the
+// upgrade; or else it is passed to the next version's Upgrade, as its Old or as json.RawMessage.
+// Adding or removing an attribute needs no upgrade.
+func Upgrade[Old, New any](from int64, upgrade func(context.Context, Old) (New, error)) Option {
+	return Option{func(d *server.Definition) {
+		d.Upgraders = append(d.Upgraders, server.Upgrader{From: from, In: reflect.TypeFor[Old](), Out: reflect.TypeFor[New](), Run: erase(upgrade)})
+	}}
+}

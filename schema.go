@@ -1,0 +1,126 @@
+package plumb
+
+import (
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/validate"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Describer is a type that says more about itself than tags can. Any struct or named type in a
+// model may be one, on a pointer receiver. Describe runs at start-up, once for each place where the
+// type is used: inner and embedded types first, so that the outer have the last word.
+//
+// Fields are named by pointer, so the compiler checks names and types. The receiver holds no data,
+// but none of its pointers is nil: name a pointer field by the pointer itself, as in Int(s, p.Order),
+// and reach through it freely, as in String(s, &p.Rule.Kind).
+type Describer interface {
+	Describe(s *Schema)
+}
+
+// Schema receives the declarations of a [Describer]. It is of no use after Describe returns.
+type Schema struct {
+	scope *schema.Scope
+}
+
+var language = &schema.Language{
+	Describer: reflect.TypeFor[Describer](),
+	Timeouts:  reflect.TypeFor[Timeouts](),
+	Describe:  func(s *schema.Scope, describer any) { typed[Describer](describer).Describe(&Schema{s}) },
+}
+
+// Dynamic is a value whose type the configuration chooses. It holds what encoding/json would decode:
+// nil, bool, string, json.Number, []any or map[string]any. A handler may return anything in it that
+// encoding/json can encode. Fields of type any, []any and map[string]any are dynamic too.
+type Dynamic any
+
+// Ref names a field in a rule between fields of different types. Every builder is one; [Attr] is the shortest.
+type Ref interface {
+	node() *schema.Node
+}
+
+func nodes(refs []Ref) []*schema.Node {
+	resolved := make([]*schema.Node, len(refs))
+	for i, ref := range refs {
+		resolved[i] = ref.node()
+	}
+	return resolved
+}
+
+// ExactlyOneOf requires that one of the fields be set, and no more.
+//
+// In this rule and its like, a field is set if it is configured and not null. An empty string or
+// collection is not set if the Go type cannot tell it from null. An unknown may yet be either.
+func (s *Schema) ExactlyOneOf(fields ...Ref) { validate.Count(s.scope, nodes(fields), true, true) }
+
+// AtLeastOneOf requires that one or more of the fields be set.
+func (s *Schema) AtLeastOneOf(fields ...Ref) { validate.Count(s.scope, nodes(fields), true, false) }
+
+// AtMostOneOf requires that no two of the fields be set.
+func (s *Schema) AtMostOneOf(fields ...Ref) { validate.Count(s.scope, nodes(fields), false, true) }
+
+// RequiredTogether requires that all of the fields be set, or none.
+func (s *Schema) RequiredTogether(fields ...Ref) { validate.Together(s.scope, nodes(fields)) }
+
+// ImportBy names the top-level fields that identify the object, in place of id. An import
+// identifier gives them in this order with slashes between, and only the last may hold a slash.
+// It has no effect where the struct is nested in another.
+func (s *Schema) ImportBy(fields ...Ref) { s.scope.ImportBy(nodes(fields)) }
+
+// LookupBy makes a field an argument of the data source that has this model, and makes every field
+// that is no argument a result. Given several fields, it takes exactly one of them. Call it once
+// for each argument. It has no effect on a resource, or where the struct is nested in another.
+func (s *Schema) LookupBy(alternatives ...Ref) {
+	if s.scope.LookupBy(nodes(alternatives)) && len(alternatives) > 1 {
+		s.ExactlyOneOf(alternatives...)
+	}
+}
+
+// Each returns a pointer that stands for every element of a slice. Give it to any builder.
+func Each[Slice ~[]Elem, Elem any](s *Schema, field *Slice) *Elem { return part[Elem](s, field, false) }
+
+// EachKey returns a pointer that stands for every key of a map, for validators and canonical forms.
+func EachKey[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M) *Key {
+	return part[Key](s, field, true)
+}
+
+// EachValue returns a pointer that stands for every element of a map. Give it to any builder.
+func EachValue[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M) *Elem {
+	return part[Elem](s, field, false)
+}
+
+func part[T any](s *Schema, collection any, key bool) *T {
+	return typed[*T](s.scope.PartProbe(s.scope.Resolve(collection), key, reflect.TypeFor[T]()))
+}
+
+// Check2 adds a validator over two fields, which runs once both are known. The description is for
+// the docs, and an error is shown at the first field.
+//
+// check sees defaults. It sees null as nil, or as the zero that means null; if its parameter's type
+// has no such value, it is skipped.
+func Check2[A, B any](s *Schema, a *A, b *B, description string, check func(A, B) error) {
+	first, second := s.scope.Resolve(a), s.scope.Resolve(b)
+	validate.Custom(s.scope, description, false, func(inputs []value.Value) error {
+		a, okA := validate.Input[A](first, inputs[0])
+		b, okB := validate.Input[B](second, inputs[1])
+		if !okA || !okB {
+			return nil
+		}
+		return check(a, b)
+	}, first, second)
+}
+
+// Check3 is [Check2] for three fields. For more, check their struct with [Object].
+func Check3[A, B, C any](s *Schema, a *A, b *B, c *C, description string, check func(A, B, C) error) {
+	first, second, third := s.scope.Resolve(a), s.scope.Resolve(b), s.scope.Resolve(c)
+	validate.Custom(s.scope, description, false, func(inputs []value.Value) error {
+		a, okA := validate.Input[A](first, inputs[0])
+		b, okB := validate.Input[B](second, inputs[1])
+		c, okC := validate.Input[C](third, inputs[2])
+		if !okA || !okB || !okC {
+			return nil
+		}
+		return check(a, b, c)
+	}, first, second, third)
+}

@@ -1,0 +1,93 @@
+package plumb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+)
+
+// Timeouts, as a top-level field of a model, lets users limit each operation; the handler's context
+// ends when the time is up. Tag it block for the usual timeouts { create = "10m" }. Give the
+// fallbacks with [Builder.Default]; they never show in a plan. Zero means that none is configured.
+type Timeouts struct {
+	Create, Read, Update, Delete time.Duration
+}
+
+// Describe documents the attributes.
+func (t *Timeouts) Describe(s *Schema) {
+	Object(s, t).Doc("How long each operation may take.")
+	Int(s, &t.Create).Doc("Time allowed to create the object.")
+	Int(s, &t.Read).Doc("Time allowed to read the object.")
+	Int(s, &t.Update).Doc("Time allowed to update the object.")
+	Int(s, &t.Delete).Doc("Time allowed to delete the object.")
+}
+
+// ErrNotReady, wrapped or as it is, tells [Wait] to ask again.
+var ErrNotReady = errors.New("not ready")
+
+const (
+	defaultWaitLimit = 20 * time.Minute
+	firstPause       = 100 * time.Millisecond
+	longestPause     = 10 * time.Second
+)
+
+// WaitOption adjusts [Wait] and [WaitGone].
+type WaitOption struct {
+	apply func(*backoff.ExponentialBackOff)
+}
+
+// Backoff sets the first pause between attempts, and the longest. They are 100 ms and 10 s unless set.
+func Backoff(first, longest time.Duration) WaitOption {
+	return WaitOption{func(b *backoff.ExponentialBackOff) {
+		b.InitialInterval = max(first, time.Millisecond)
+		b.MaxInterval = max(longest, b.InitialInterval)
+	}}
+}
+
+// Wait calls poll, with growing pauses, for as long as it returns [ErrNotReady] or [ErrNotFound].
+// It gives up when ctx ends, or after 20 minutes if ctx has no deadline; that error wraps the
+// context's and quotes poll's last. Either way it returns poll's last value.
+func Wait[T any](ctx context.Context, poll func(context.Context) (T, error), options ...WaitOption) (T, error) {
+	if _, limited := ctx.Deadline(); !limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, defaultWaitLimit)
+		defer cancel()
+	}
+	pauses := backoff.NewExponentialBackOff()
+	pauses.InitialInterval, pauses.MaxInterval = firstPause, longestPause
+	for _, option := range options {
+		if option.apply != nil {
+			option.apply(pauses)
+		}
+	}
+	for {
+		v, err := poll(ctx)
+		if !errors.Is(err, ErrNotReady) && !errors.Is(err, ErrNotFound) {
+			return v, err
+		}
+		select {
+		case <-time.After(pauses.NextBackOff()):
+		case <-ctx.Done():
+			// The last error is not wrapped: giving up on a 404 must not read as "gone".
+			return v, fmt.Errorf("gave up waiting (%s): %w", err.Error(), ctx.Err())
+		}
+	}
+}
+
+// WaitGone calls poll, as [Wait] does, until it returns [ErrNotFound].
+func WaitGone[T any](ctx context.Context, poll func(context.Context) (T, error), options ...WaitOption) error {
+	_, err := Wait(ctx, func(ctx context.Context) (T, error) {
+		v, err := poll(ctx)
+		switch {
+		case errors.Is(err, ErrNotFound):
+			return v, nil
+		case err == nil:
+			return v, fmt.Errorf("%w: the object still exists", ErrNotReady)
+		}
+		return v, err
+	}, options...)
+	return err
+}
