@@ -1,0 +1,38 @@
+// Package testenv finds the outside programs that some tests need. A test skips when one is
+// absent, and fails when CI=true, so that CI cannot pass by skipping.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"testing"
+)
+
+// Program returns the path of a program on PATH, such as terraform or tofu.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		absent(t, name+" is not on PATH")
+	}
+	return path
+}
+
+// Mirror returns the provider mirror that PLUMB_TEST_MIRROR names. It holds the local, null,
+// random, time and tls providers.
+func Mirror(t testing.TB) string {
+	t.Helper()
+	dir := os.Getenv("PLUMB_TEST_MIRROR")
+	if dir == "" {
+		absent(t, "PLUMB_TEST_MIRROR does not name a provider mirror")
+	}
+	return dir
+}
+
+func absent(t testing.TB, reason string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
+}
