@@ -1,0 +1,113 @@
+// Package marks holds the cty marks that the engine puts on values.
+package marks
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+type mark string
+
+const (
+	// Sensitive marks a value that must not be shown.
+	Sensitive mark = "sensitive"
+	// Ephemeral marks a value that must not be stored in a plan or a state.
+	Ephemeral mark = "ephemeral"
+	// Type marks the result of the console's type function.
+	Type mark = "type"
+)
+
+// Has reports whether v itself has the mark.
+func Has(v cty.Value, m mark) bool {
+	return v.HasMark(m)
+}
+
+// Contains reports whether v, or any value inside it, has the mark.
+func Contains(v cty.Value, m mark) bool {
+	return v.HasMarkDeep(m)
+}
+
+// Split removes all marks from v, at any depth, and returns the paths that had m:
+// parents first, then elements and attributes in their sorted order.
+func Split(v cty.Value, m mark) (unmarked cty.Value, paths []cty.Path) {
+	if !v.ContainsMarked() {
+		return v, nil
+	}
+	for path, inner := range cty.DeepValues(v) {
+		if inner.HasMark(m) {
+			paths = append(paths, slices.Clone(path))
+		}
+	}
+	unmarked, _ = v.UnmarkDeep()
+	return unmarked, paths
+}
+
+// Apply marks the values at the given paths, ignoring the paths that v lacks.
+// An attribute step also selects a map's element, and a string index an object's attribute.
+// A set cannot hold marked elements, so a path into one marks the set.
+func Apply(v cty.Value, m mark, paths []cty.Path) cty.Value {
+	if len(paths) == 0 {
+		return v
+	}
+	v, own := v.Unmark()
+	here := false
+	byName := map[string][]cty.Path{}
+	byIndex := map[int][]cty.Path{}
+	for _, path := range paths {
+		if len(path) == 0 || v.Type().IsSetType() && v.IsKnown() && !v.IsNull() {
+			here = true
+			continue
+		}
+		switch key := stepKey(path[0]); {
+		case !key.IsKnown() || key.IsNull():
+		case key.Type() == cty.String:
+			byName[key.AsString()] = append(byName[key.AsString()], path[1:])
+		case key.Type() == cty.Number:
+			index, _ := key.AsBigFloat().Int64()
+			byIndex[int(index)] = append(byIndex[int(index)], path[1:])
+		}
+	}
+	v = applyInside(v, m, byName, byIndex).WithMarks(own)
+	if here {
+		return v.Mark(m)
+	}
+	return v
+}
+
+func stepKey(step cty.PathStep) cty.Value {
+	if attr, ok := step.(cty.GetAttrStep); ok {
+		return cty.StringVal(attr.Name)
+	}
+	key, _ := step.(cty.IndexStep).Key.Unmark()
+	return key
+}
+
+func applyInside(v cty.Value, m mark, byName map[string][]cty.Path, byIndex map[int][]cty.Path) cty.Value {
+	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() || v.LengthInt() == 0 {
+		return v
+	}
+	switch ty := v.Type(); {
+	case len(byName) > 0 && (ty.IsObjectType() || ty.IsMapType()):
+		elements := v.AsValueMap()
+		for name, paths := range byName {
+			if element, ok := elements[name]; ok {
+				elements[name] = Apply(element, m, paths)
+			}
+		}
+		if ty.IsMapType() {
+			return cty.MapVal(elements)
+		}
+		return cty.ObjectVal(elements)
+	case len(byIndex) > 0 && (ty.IsTupleType() || ty.IsListType()):
+		elements := v.AsValueSlice()
+		for i := range elements {
+			elements[i] = Apply(elements[i], m, byIndex[i])
+		}
+		if ty.IsListType() {
+			return cty.ListVal(elements)
+		}
+		return cty.TupleVal(elements)
+	}
+	return v
+}
