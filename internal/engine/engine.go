@@ -1,0 +1,2 @@
+// Package engine runs Terraform's lifecycle over a configuration: validate, plan and apply.
+package engine

@@ -1,0 +1,42 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+)
+
+// Phase is the kind of work that an [Event] tells of.
+type Phase uint8
+
+// The phases.
+const (
+	Applying Phase = iota // a create, update or delete, or the read of a data source
+	Refreshing
+	Importing
+	Provisioning
+)
+
+// Stage is how far the work has come.
+type Stage uint8
+
+// The stages.
+const (
+	Started Stage = iota
+	Printed       // a provisioner wrote a line
+	Finished
+	Failed
+)
+
+// Event tells of progress while a plan is made or applied.
+type Event struct {
+	Phase   Phase
+	Stage   Stage
+	Addr    addr.Object
+	Action  Action        // when Applying: Create, Read, Update or Delete
+	Value   cty.Value     // the object before a start or after a finish, with its sensitive parts marked; may be null
+	Text    string        // the line that was Printed, or the identifier when Importing
+	Elapsed time.Duration // when Finished or Failed
+}
