@@ -67,6 +67,8 @@ type Object struct {
 type Identity struct {
 	Version int64
 	JSON    []byte
+	// A planned identity may hold unknowns, which JSON cannot. It goes from Plan to Apply as msgpack.
+	planned []byte
 }
 
 // Stored is an object as an earlier version of the provider may have written it.

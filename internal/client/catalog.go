@@ -1,0 +1,104 @@
+package client
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Details is the rest of a provider's description. The Schemas of this package all implement it.
+type Details interface {
+	Schema
+	ConfigVersion() int64
+	// Signature, Ephemeral and Identity return nil for a name that has none.
+	Signature(function string) *Signature
+	Ephemeral(typeName string) *schema.Resource
+	// Identity's fields are Required or Optional for import.
+	Identity(typeName string) *schema.Resource
+	// EphemeralNames is sorted.
+	EphemeralNames() []string
+}
+
+// catalog is a provider's checked schema.
+type catalog struct {
+	config                                         func() *schema.Resource
+	resources, dataSources, ephemerals, identities schemas
+	functions                                      map[string]*Signature
+	warnings                                       Diagnostics
+
+	takesMeta, plansDestroy, movesState, schemaOptional bool
+}
+
+// schemas decodes each of its members at the first use.
+type schemas map[string]func() *schema.Resource
+
+func (s schemas) get(name string) *schema.Resource {
+	if decode := s[name]; decode != nil {
+		return decode()
+	}
+	return nil
+}
+
+func newCatalog(response, identities message) (*catalog, error) {
+	capabilities := response.child("server_capabilities")
+	c := &catalog{
+		resources: schemas{}, dataSources: schemas{}, ephemerals: schemas{}, identities: schemas{},
+		functions:      map[string]*Signature{},
+		takesMeta:      response.has("provider_meta"),
+		plansDestroy:   capabilities.flag("plan_destroy"),
+		movesState:     capabilities.flag("move_resource_state"),
+		schemaOptional: capabilities.flag("get_provider_schema_optional"),
+	}
+	types := &typeCache{}
+	var err error
+	if c.config, err = types.lazily(response.child("provider")); err != nil {
+		return nil, fmt.Errorf("provider: %w", err)
+	}
+	for field, into := range map[protoreflect.Name]schemas{
+		"resource_schemas": c.resources, "data_source_schemas": c.dataSources, "ephemeral_resource_schemas": c.ephemerals,
+	} {
+		for name, m := range response.entries(field) {
+			if into[name], err = types.lazily(m); err != nil {
+				return nil, fmt.Errorf("%s[%q]: %w", field, name, err)
+			}
+		}
+	}
+	for name, m := range identities.entries("identity_schemas") {
+		identity, err := types.identity(m)
+		if err != nil {
+			return nil, fmt.Errorf("the identity of %s: %w", name, err)
+		}
+		c.identities[name] = func() *schema.Resource { return identity }
+	}
+	for name, m := range response.entries("functions") {
+		if c.functions[name], err = types.signature(m); err != nil {
+			return nil, fmt.Errorf("function %s: %w", name, err)
+		}
+	}
+	return c, nil
+}
+
+// lazily checks a Schema message now, because its later decoding has no way to report a fault.
+func (t *typeCache) lazily(m message) (func() *schema.Resource, error) {
+	return sync.OnceValue(func() *schema.Resource {
+		return &schema.Resource{Version: m.number("version"), Object: t.block(m.child("block"))}
+	}), t.checkBlock(m.child("block"))
+}
+
+func (c *catalog) Config() *schema.Object                  { return c.config().Object }
+func (c *catalog) ConfigVersion() int64                    { return c.config().Version }
+func (c *catalog) Resource(name string) *schema.Resource   { return c.resources.get(name) }
+func (c *catalog) DataSource(name string) *schema.Resource { return c.dataSources.get(name) }
+func (c *catalog) Ephemeral(name string) *schema.Resource  { return c.ephemerals.get(name) }
+func (c *catalog) Identity(name string) *schema.Resource   { return c.identities.get(name) }
+func (c *catalog) Signature(name string) *Signature        { return c.functions[name] }
+func (c *catalog) ResourceNames() []string                 { return slices.Sorted(maps.Keys(c.resources)) }
+func (c *catalog) DataSourceNames() []string               { return slices.Sorted(maps.Keys(c.dataSources)) }
+func (c *catalog) EphemeralNames() []string                { return slices.Sorted(maps.Keys(c.ephemerals)) }
+func (c *catalog) FunctionNames() []string                 { return slices.Sorted(maps.Keys(c.functions)) }
+func (c *catalog) PlansDestroy() bool                      { return c.plansDestroy }

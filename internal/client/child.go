@@ -1,0 +1,147 @@
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/client/process"
+)
+
+var errNeedsTLS = errors.New("the provider needs mutual TLS")
+
+// pipeGrace is how long to go on reading after an exit, if the provider's children hold its pipes.
+const pipeGrace = 250 * time.Millisecond
+
+// child is a provider's process, as a runner for go-plugin. It reads the process's output itself
+// and shows go-plugin only a checked first line: go-plugin would block on an overlong line, wait
+// for the provider's children, and panic on a certificate that it did not ask for.
+type child struct {
+	cmd       *exec.Cmd
+	socketDir string
+	useTLS    bool
+	output    *output
+	abandon   func() bool // stops watching the context of the start
+
+	greeted  chan struct{} // closed when greeting is set
+	greeting string
+	exited   chan struct{}
+	kill     func()
+	killed   context.Context
+}
+
+func newChild(output *output, useTLS bool) *child {
+	c := &child{useTLS: useTLS, output: output, greeted: make(chan struct{}), exited: make(chan struct{})}
+	c.killed, c.kill = context.WithCancel(context.Background())
+	return c
+}
+
+func (c *child) Start(context.Context) error {
+	var greet sync.Once
+	stdout := &process.Lines{Each: func(line []byte) {
+		record := c.output.line
+		greet.Do(func() {
+			c.greeting, record = string(line), func([]byte) {}
+			close(c.greeted)
+		})
+		record(line)
+	}}
+	stderr := c.output.stream()
+	c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = stdout, stderr, pipeGrace
+	c.cmd.SysProcAttr = process.NewGroup()
+	process.DieWithParent(c.cmd.SysProcAttr)
+
+	started := make(chan error)
+	go func() {
+		// The process dies with the thread that started it, so keep that thread until then.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(c.exited)
+		err := c.cmd.Start()
+		started <- err
+		if err != nil {
+			return
+		}
+		defer context.AfterFunc(c.killed, func() { _ = process.KillGroup(c.cmd.Process) })()
+		_ = c.cmd.Wait()
+		stdout.Flush()
+		stderr.Flush()
+		greet.Do(func() { close(c.greeted) })
+	}()
+	return <-started
+}
+
+// checkGreeting judges the handshake line, CORE|PROTOCOL|NETWORK|ADDRESS|grpc|CERTIFICATE.
+func (c *child) checkGreeting() error {
+	parts := append(strings.Split(strings.TrimSpace(c.greeting), "|"), "")
+	switch {
+	case c.greeting == "":
+		return fmt.Errorf("it gave no handshake (%v); is it a provider?", c.cmd.ProcessState)
+	case len(parts) < 6:
+		return fmt.Errorf("it printed %.200q in place of a handshake; a provider must call Serve, and print nothing to standard output before that", c.greeting)
+	case parts[1] != "5" && parts[1] != "6":
+		return fmt.Errorf("it speaks plugin protocol %.20q, and only 5 and 6 are supported", parts[1])
+	}
+	network, address, certificate := parts[2], parts[3], parts[5]
+	if listener, err := netip.ParseAddrPort(address); network != "unix" && (err != nil || !listener.Addr().IsLoopback()) {
+		return fmt.Errorf("it listens on %.100q, which is not a loopback address", address)
+	}
+	if private := network == "unix" && filepath.Dir(address) == c.socketDir; !c.useTLS && (!private || certificate != "") {
+		return errNeedsTLS
+	}
+	return nil
+}
+
+// explain says why the start failed. The process has ended.
+func (c *child) explain(interrupted, err error) error {
+	if c.cmd == nil || c.cmd.Process == nil {
+		return fmt.Errorf("%w; it must be an executable for %s/%s", err, runtime.GOOS, runtime.GOARCH)
+	}
+	<-c.exited
+	err = cmp.Or(interrupted, c.checkGreeting(), err)
+	if words := c.output.lastWords(); words != "" {
+		return fmt.Errorf("%w\n\nIt printed:\n\n%s", err, words)
+	}
+	return err
+}
+
+// Stdout is called by a goroutine that does nothing but read it, so it may wait for the line.
+func (c *child) Stdout() io.ReadCloser {
+	if <-c.greeted; c.greeting == "" || c.checkGreeting() != nil {
+		return c.Stderr()
+	}
+	return io.NopCloser(strings.NewReader(c.greeting))
+}
+
+func (c *child) Wait(context.Context) error {
+	<-c.exited
+	return nil
+}
+
+func (c *child) Kill(context.Context) error {
+	c.kill()
+	return nil
+}
+
+func (c *child) Stderr() io.ReadCloser           { return io.NopCloser(&bytes.Reader{}) }
+func (c *child) Diagnose(context.Context) string { return "" }
+func (c *child) Name() string                    { return c.cmd.Path }
+func (c *child) ID() string                      { return c.cmd.Path }
+
+func (c *child) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (c *child) HostToPlugin(network, address string) (string, string, error) {
+	return network, address, nil
+}
