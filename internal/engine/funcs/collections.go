@@ -1,0 +1,292 @@
+package funcs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+)
+
+var (
+	anyList     = cty.List(cty.DynamicPseudoType)
+	stringLists = cty.Map(cty.List(cty.String))
+)
+
+func collectionFunctions(m *memo) library {
+	return library{
+		"alltrue":         quantifier(false),
+		"anytrue":         quantifier(true),
+		"chunklist":       stdlib.ChunklistFunc,
+		"coalesce":        coalesceFunc,
+		"coalescelist":    stdlib.CoalesceListFunc,
+		"compact":         stdlib.CompactFunc,
+		"concat":          stdlib.ConcatFunc,
+		"contains":        containsFunc,
+		"distinct":        distinctFunc,
+		"element":         stdlib.ElementFunc,
+		"flatten":         stdlib.FlattenFunc,
+		"index":           define(cty.Number, index, dynamic("list", 0), dynamic("value", 0)),
+		"keys":            stdlib.KeysFunc,
+		"length":          lengthFunc,
+		"list":            failing("it no longer exists; write tolist([ ... ]) instead"),
+		"lookup":          lookupFunc(m),
+		"map":             failing("it no longer exists; write tomap({ ... }) instead"),
+		"matchkeys":       matchKeysFunc,
+		"merge":           stdlib.MergeFunc,
+		"one":             oneFunc,
+		"range":           stdlib.RangeFunc,
+		"reverse":         stdlib.ReverseListFunc,
+		"setintersection": stdlib.SetIntersectionFunc,
+		"setproduct":      checked(stdlib.SetProductFunc, checkProduct),
+		"setsubtract":     stdlib.SetSubtractFunc,
+		"setunion":        stdlib.SetUnionFunc,
+		"slice":           stdlib.SliceFunc,
+		"sort":            stdlib.SortFunc,
+		"transpose":       define(stringLists, transpose, param("values", stringLists, 0)),
+		"values":          stdlib.ValuesFunc,
+		"zipmap":          stdlib.ZipmapFunc,
+	}
+}
+
+// quantifier is anytrue or alltrue: one element equal to decisive settles the answer.
+func quantifier(decisive bool) function.Function {
+	return define(cty.Bool, func(args []cty.Value) (cty.Value, error) {
+		result := cty.BoolVal(!decisive)
+		for _, element := range args[0].Elements() {
+			switch {
+			case !element.IsKnown():
+				result = cty.UnknownVal(cty.Bool)
+				if !decisive {
+					return result, nil
+				}
+			case element.RawEquals(cty.True) == decisive:
+				return cty.BoolVal(decisive), nil
+			}
+		}
+		return result, nil
+	}, param("list", cty.List(cty.Bool), 0))
+}
+
+var coalesceFunc = function.New(&function.Spec{
+	VarParam:     new(dynamic("vals", nulls|unknowns|untyped)),
+	RefineResult: notNull,
+	Type: func(args []cty.Value) (cty.Type, error) {
+		types := make([]cty.Type, len(args))
+		for i, arg := range args {
+			types[i] = arg.Type()
+		}
+		if common, _ := convert.UnifyUnsafe(slices.CompactFunc(types, cty.Type.Equals)); common != cty.NilType {
+			return common, nil
+		}
+		return cty.NilType, refuse(wholeCall, "it needs arguments that can all be converted to one type")
+	},
+	Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
+		for _, arg := range args {
+			v, err := convert.Convert(arg, ty)
+			switch {
+			case err != nil:
+				return cty.NilVal, err
+			case !v.IsKnown():
+				return cty.UnknownVal(ty), nil
+			case !v.IsNull() && (ty != cty.String || v.AsString() != ""):
+				return v, nil
+			}
+		}
+		return cty.NilVal, refuse(wholeCall, "every argument is null or an empty string")
+	},
+})
+
+// cty's contains can look for null, and Terraform's cannot.
+var containsFunc = define(cty.Bool, stdlib.ContainsFunc.Call, dynamic("list", 0), dynamic("value", 0))
+
+// A bag holds wholly known values of one type, and tests membership in constant time.
+type bag map[int][]cty.Value
+
+func (b bag) has(v cty.Value) bool {
+	return slices.ContainsFunc(b[v.Hash()], func(other cty.Value) bool { return v.Equals(other).True() })
+}
+
+func (b bag) add(v cty.Value) (added bool) {
+	if b.has(v) {
+		return false
+	}
+	b[v.Hash()] = append(b[v.Hash()], v)
+	return true
+}
+
+// cty's distinct compares every pair.
+var distinctFunc = function.New(&function.Spec{
+	Params:       []function.Parameter{param("list", anyList, 0)},
+	Type:         typeOfFirst,
+	RefineResult: notNull,
+	Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
+		if !args[0].IsWhollyKnown() {
+			return cty.UnknownVal(ty), nil
+		}
+		seen := bag{}
+		return listOf(ty.ElementType(), slices.DeleteFunc(args[0].AsValueSlice(), func(v cty.Value) bool {
+			return !seen.add(v)
+		})), nil
+	},
+})
+
+func index(args []cty.Value) (cty.Value, error) {
+	if ty := args[0].Type(); !ty.IsListType() && !ty.IsTupleType() {
+		return cty.NilVal, refuse(wholeCall, "the first argument must be a list or a tuple")
+	}
+	for position, element := range args[0].Elements() {
+		switch same := element.Equals(args[1]); {
+		case !same.IsKnown():
+			return cty.UnknownVal(cty.Number), nil
+		case same.True():
+			return position, nil
+		}
+	}
+	return cty.NilVal, refuse(wholeCall, "the list has no element with that value and type")
+}
+
+var lengthFunc = function.New(&function.Spec{
+	Params:       []function.Parameter{dynamic("value", unknowns|untyped|marked)},
+	Type:         function.StaticReturnType(cty.Number),
+	RefineResult: notNull,
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		v, own := args[0].Unmark()
+		switch ty := v.Type(); {
+		case ty == cty.DynamicPseudoType:
+			return cty.UnknownVal(cty.Number).WithMarks(own), nil
+		case ty == cty.String:
+			return stdlib.Strlen(args[0])
+		case ty.IsObjectType():
+			return cty.NumberIntVal(int64(len(ty.AttributeTypes()))).WithMarks(own), nil
+		case ty.IsTupleType() || ty.IsCollectionType():
+			return v.Length().WithMarks(own), nil
+		}
+		return cty.NilVal, refuse(wholeCall, "a %s has no length; give a string, a collection, a tuple or an object", v.Type().FriendlyName())
+	},
+})
+
+var matchKeysFunc = function.New(&function.Spec{
+	Params:       []function.Parameter{param("values", anyList, 0), param("keys", anyList, 0), param("searchset", anyList, 0)},
+	RefineResult: notNull,
+	Type: func(args []cty.Value) (cty.Type, error) {
+		if commonType(args[1], args[2]) == cty.NilType {
+			return cty.NilType, refuse(wholeCall, "keys and searchset must hold the same type")
+		}
+		return args[0].Type(), nil
+	},
+	Impl: matchKeys,
+})
+
+func commonType(a, b cty.Value) cty.Type {
+	common, _ := convert.UnifyUnsafe([]cty.Type{a.Type(), b.Type()})
+	return common
+}
+
+func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
+	if values, keys := args[0].LengthInt(), args[1].LengthInt(); values != keys {
+		return cty.NilVal, fmt.Errorf("there are %d values and %d keys, and each value needs one key", values, keys)
+	}
+	if args[2].LengthInt() == 0 {
+		return cty.ListValEmpty(ty.ElementType()), nil
+	}
+	if !args[0].IsWhollyKnown() || !args[1].IsWhollyKnown() {
+		return cty.UnknownVal(ty), nil
+	}
+	common := commonType(args[1], args[2])
+	keys, err := convert.Convert(args[1], common)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	search, err := convert.Convert(args[2], common)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	// Terraform searches in order, and gives up on a key that it has not found by the first unknown.
+	wanted, complete := bag{}, true
+	for _, key := range search.Elements() {
+		if complete = key.IsWhollyKnown(); !complete {
+			break
+		}
+		wanted.add(key)
+	}
+	var matched []cty.Value
+	for position, key := range keys.Elements() {
+		if wanted.has(key) {
+			matched = append(matched, args[0].Index(position))
+		} else if !complete {
+			return cty.UnknownVal(ty), nil
+		}
+	}
+	return listOf(ty.ElementType(), matched), nil
+}
+
+var errNotOne = refuse(0, "must be a list, a set or a tuple with one element or none")
+
+var oneFunc = function.New(&function.Spec{
+	Params: []function.Parameter{dynamic("list", 0)},
+	Type: func(args []cty.Value) (cty.Type, error) {
+		switch ty := args[0].Type(); {
+		case ty.IsListType() || ty.IsSetType():
+			return ty.ElementType(), nil
+		case !ty.IsTupleType() || ty.Length() > 1:
+			return cty.NilType, errNotOne
+		case ty.Length() == 1:
+			return ty.TupleElementType(0), nil
+		}
+		return cty.DynamicPseudoType, nil
+	},
+	Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
+		switch {
+		case !args[0].Length().IsKnown():
+			return cty.UnknownVal(ty), nil
+		case args[0].LengthInt() == 0:
+			return cty.NullVal(ty), nil
+		case args[0].LengthInt() == 1:
+			return args[0].AsValueSlice()[0], nil
+		}
+		return cty.NilVal, errNotOne
+	},
+})
+
+func checkProduct(args []cty.Value) error {
+	combinations := 1.0
+	for _, arg := range args {
+		if !present(arg) || !isSequence(arg.Type()) || arg.LengthInt() == 0 {
+			return nil
+		}
+		combinations *= float64(arg.LengthInt())
+	}
+	if combinations > maxCombinations {
+		return refuse(wholeCall, "the product would have more than the limit of %d combinations", maxCombinations)
+	}
+	return nil
+}
+
+func transpose(args []cty.Value) (cty.Value, error) {
+	if !args[0].IsWhollyKnown() {
+		return cty.UnknownVal(stringLists), nil
+	}
+	owners := map[string][]cty.Value{}
+	for key, list := range args[0].Elements() {
+		if list.IsNull() {
+			return cty.NilVal, refuse(wholeCall, "the map must not hold a null list")
+		}
+		for _, element := range list.Elements() {
+			if element.IsNull() {
+				return cty.NilVal, refuse(wholeCall, "the lists must not hold a null string")
+			}
+			owners[element.AsString()] = append(owners[element.AsString()], key)
+		}
+	}
+	if len(owners) == 0 {
+		return cty.MapValEmpty(stringLists.ElementType()), nil
+	}
+	lists := make(map[string]cty.Value, len(owners))
+	for element, keys := range owners {
+		lists[element] = cty.ListVal(keys)
+	}
+	return cty.MapVal(lists), nil
+}

@@ -1,0 +1,107 @@
+package funcs
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/marks"
+)
+
+func conversionFunctions(options Options) library {
+	functions := library{
+		"convert":  convertFunc,
+		"tobool":   conversion(cty.Bool),
+		"tolist":   conversion(anyList),
+		"tomap":    conversion(cty.Map(cty.DynamicPseudoType)),
+		"tonumber": conversion(cty.Number),
+		"toset":    conversion(cty.Set(cty.DynamicPseudoType)),
+		"tostring": conversion(cty.String),
+	}
+	if options.Console {
+		functions["type"] = nullable(typeexpr.TypeConstraintType, func(args []cty.Value) (cty.Value, error) {
+			return typeexpr.TypeConstraintVal(args[0].Type()).Mark(marks.Type), nil
+		}, dynamic("value", nulls|unknowns|untyped))
+	}
+	return functions
+}
+
+func conversion(want cty.Type) function.Function {
+	return nullable(want, func(args []cty.Value) (cty.Value, error) {
+		result, err := convertTo(args[0], want)
+		switch given := args[0].Type(); {
+		case err == nil:
+			return result, nil
+		case given == cty.String && want == cty.Bool:
+			return cty.NilVal, refuse(0, `only the strings "true" and "false" convert to a bool`)
+		case given == cty.String && want == cty.Number:
+			return cty.NilVal, refuse(0, "the string is not a decimal number")
+		default:
+			return cty.NilVal, function.NewArgErrorf(0, "cannot convert %s to %s: %s", given.FriendlyName(), want.FriendlyNameForConstraint(), err)
+		}
+	}, dynamic("v", anything))
+}
+
+type constraint struct {
+	ty       cty.Type
+	defaults *typeexpr.Defaults
+}
+
+var constraintType = decodedType("type constraint", func(expr hcl.Expression, _ *hcl.EvalContext) (*constraint, hcl.Diagnostics) {
+	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
+	return &constraint{ty, defaults}, diags
+})
+
+var convertFunc = nullable(cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) {
+	v, want := args[0], args[1].EncapsulatedValue().(*constraint)
+	if want.defaults != nil && !v.IsNull() {
+		v = want.defaults.Apply(v)
+	}
+	result, err := convertTo(v, want.ty)
+	if err != nil {
+		return cty.NilVal, function.NewArgError(0, err)
+	}
+	return result, nil
+}, dynamic("value", anything), param("type", constraintType, 0))
+
+// convertTo is convert.Convert, which compares every pair of a tuple's or an object's element
+// types to make a collection of it, with a linear way for elements of one type.
+func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
+	if !want.HasDynamicTypes() && holdsNumbers(v.Type()) {
+		if err := checkNumbers(v, 0); err != nil {
+			return cty.NilVal, err
+		}
+	}
+	bare, own := v.Unmark()
+	given := v.Type()
+	fits := given.IsTupleType() && (want.IsListType() || want.IsSetType()) || given.IsObjectType() && want.IsMapType()
+	if !fits || !present(bare) || bare.LengthInt() < 2 {
+		return convert.Convert(v, want)
+	}
+	elements := bare.AsValueSlice()
+	if !uniform(elements, want.ElementType()) {
+		return convert.Convert(v, want)
+	}
+	switch {
+	case want.IsListType():
+		return cty.ListVal(elements).WithMarks(own), nil
+	case want.IsSetType():
+		return cty.SetVal(elements).WithMarks(own), nil
+	}
+	return cty.MapVal(bare.AsValueMap()).WithMarks(own), nil
+}
+
+// uniform reports whether all elements have one complete type that satisfies want.
+func uniform(elements []cty.Value, want cty.Type) bool {
+	if want == cty.DynamicPseudoType {
+		want = elements[0].Type()
+	}
+	for _, element := range elements {
+		if !element.Type().Equals(want) {
+			return false
+		}
+	}
+	return !want.HasDynamicTypes()
+}

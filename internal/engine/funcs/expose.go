@@ -1,0 +1,155 @@
+package funcs
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/marks"
+)
+
+// A source is where an argument was written.
+type source struct {
+	expr  hcl.Expression
+	scope *hcl.EvalContext
+}
+
+type argument struct {
+	source
+	value cty.Value
+}
+
+// A caller runs a function. It also gets the source of the first argument.
+type caller func(args []cty.Value, first source) (cty.Value, error)
+
+// expose returns the function that HCL calls in place of f. Its arguments travel in capsules,
+// because cty walks the whole of any other argument in search of marks, on every call.
+func expose(f function.Function, m *memo, call caller) function.Function {
+	declared, rest := f.Params(), f.VarParam()
+	parameter := func(i int) function.Parameter {
+		if i < len(declared) {
+			return declared[i]
+		}
+		return *rest
+	}
+	spec := &function.Spec{Type: function.StaticReturnType(cty.DynamicPseudoType)}
+	spec.Params, spec.VarParam = mapParams(f, func(p function.Parameter) function.Parameter {
+		if p.Type.IsCapsuleType() {
+			return p
+		}
+		return function.Parameter{Name: p.Name, Type: argumentType(p, m)}
+	})
+	spec.Impl = func(capsules []cty.Value, _ cty.Type) (cty.Value, error) {
+		var first source
+		args := slices.Clone(capsules)
+		for i, capsule := range capsules {
+			arg, ok := capsule.EncapsulatedValue().(*argument)
+			if !ok {
+				continue
+			}
+			if arg.value.IsNull() && !parameter(i).AllowNull && !awaitsType(args[:i], parameter) {
+				return cty.NilVal, function.NewArgErrorf(i, "argument must not be null")
+			}
+			if args[i] = arg.value; i == 0 {
+				first = arg.source
+			}
+		}
+		result, err := call(args, first)
+		if err != nil {
+			return cty.NilVal, presentable(err, args)
+		}
+		return result, nil
+	}
+	return function.New(spec)
+}
+
+// awaitsType reports whether one of args has a type that is not known yet and that its
+// parameter needs. Then cty looks at no later argument.
+func awaitsType(args []cty.Value, parameter func(int) function.Parameter) bool {
+	for i, arg := range args {
+		if arg.Type() == cty.DynamicPseudoType && !parameter(i).AllowDynamicType {
+			return true
+		}
+	}
+	return false
+}
+
+// decodedType is a capsule type for a T that decode makes of an argument's expression.
+func decodedType[T any](name string, decode func(hcl.Expression, *hcl.EvalContext) (*T, hcl.Diagnostics)) cty.Type {
+	var ty cty.Type
+	decoder := customdecode.CustomExpressionDecoderFunc(func(expr hcl.Expression, scope *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		decoded, diags := decode(expr, scope)
+		if diags.HasErrors() {
+			return cty.NilVal, diags
+		}
+		return cty.CapsuleVal(ty, decoded), diags
+	})
+	ty = cty.CapsuleWithOps(name, reflect.TypeFor[T](), &cty.CapsuleOps{ExtensionData: func(key any) any {
+		if key == customdecode.CustomExpressionDecoder {
+			return decoder
+		}
+		return nil
+	}})
+	return ty
+}
+
+func argumentType(p function.Parameter, m *memo) cty.Type {
+	return decodedType("argument", func(expr hcl.Expression, scope *hcl.EvalContext) (*argument, hcl.Diagnostics) {
+		given, diags := expr.Value(scope)
+		value, err := given, error(nil)
+		if p.Type != cty.DynamicPseudoType && !given.Type().Equals(p.Type) {
+			value, err = m.onCollection("as "+p.Type.FriendlyName(), given, func() (cty.Value, error) {
+				return convertTo(given, p.Type)
+			})
+		}
+		if err != nil {
+			if isSecret(given) {
+				err = fmt.Errorf("%s required", p.Type.FriendlyNameForConstraint())
+			}
+			diags = diags.Append(&hcl.Diagnostic{
+				Severity:    hcl.DiagError,
+				Summary:     "Invalid function argument",
+				Detail:      fmt.Sprintf("Invalid value for %q parameter: %s.", p.Name, err),
+				Subject:     expr.StartRange().Ptr(),
+				Expression:  expr,
+				EvalContext: scope,
+			})
+		}
+		return &argument{source{expr, scope}, value}, diags
+	})
+}
+
+func isSecret(v cty.Value) bool {
+	return marks.Contains(v, marks.Sensitive) || marks.Contains(v, marks.Ephemeral)
+}
+
+// presentable makes an error fit to show: no stack trace, and no part of a secret argument.
+func presentable(err error, args []cty.Value) error {
+	var (
+		refused  refusal
+		blamed   function.ArgError
+		panicked function.PanicError
+	)
+	switch {
+	case errors.As(err, &refused):
+		if refused.argument == wholeCall {
+			return refused
+		}
+		return function.NewArgError(refused.argument, refused)
+	case slices.ContainsFunc(args, isSecret):
+		hidden := errors.New("the reason is not shown, because it could reveal a sensitive or ephemeral argument; try the call with an ordinary value to see it")
+		if errors.As(err, &blamed) {
+			return function.NewArgError(blamed.Index, hidden)
+		}
+		return hidden
+	case errors.As(err, &panicked):
+		return fmt.Errorf("there is no result for these arguments (%v)", panicked.Value)
+	}
+	return err
+}

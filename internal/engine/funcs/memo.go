@@ -1,0 +1,117 @@
+package funcs
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+const (
+	memoEntries  = 256
+	memoSmallest = 32 // elements; below this, working the answer out again is cheap
+)
+
+// A memo remembers work done on large collections, which it recognises by their storage, and
+// on templates. Values are immutable, so an answer never goes stale.
+type memo struct {
+	mu      sync.Mutex
+	entries map[memoKey]memoEntry
+}
+
+type memoKey struct {
+	question string
+	text     string
+	storage  uintptr
+	length   int
+}
+
+type memoEntry struct {
+	subject cty.Value // kept alive, so that no other value gets its address
+	answer  any
+}
+
+func remember[T any](m *memo, key memoKey, subject cty.Value, work func() (T, error)) (T, error) {
+	m.mu.Lock()
+	entry, ok := m.entries[key]
+	m.mu.Unlock()
+	if ok {
+		return entry.answer.(T), nil
+	}
+	answer, err := work()
+	if err != nil {
+		return answer, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.entries == nil || len(m.entries) >= memoEntries {
+		m.entries = map[memoKey]memoEntry{}
+	}
+	m.entries[key] = memoEntry{subject, answer}
+	return answer, nil
+}
+
+// keyFor identifies a large, unmarked collection. cty cannot tell whether two values are one
+// without comparing their elements, so this reads the address of the slice or map inside.
+// Should cty lay values out otherwise, nothing is remembered, and a test says so.
+func keyFor(question string, v cty.Value) (memoKey, bool) {
+	if !present(v) || !v.CanIterateElements() || v.LengthInt() < memoSmallest {
+		return memoKey{}, false
+	}
+	storage := reflect.ValueOf(v).FieldByName("v")
+	if storage.Kind() == reflect.Interface {
+		storage = storage.Elem()
+	}
+	if storage.Kind() == reflect.Struct { // a set
+		storage = storage.FieldByName("vals")
+	}
+	if storage.Kind() != reflect.Slice && storage.Kind() != reflect.Map {
+		return memoKey{}, false
+	}
+	return memoKey{question: question, storage: storage.Pointer(), length: v.LengthInt()}, true
+}
+
+// onCollection does work, which depends on v alone, once if v is a large collection.
+func (m *memo) onCollection(question string, v cty.Value, work func() (cty.Value, error)) (cty.Value, error) {
+	if key, ok := keyFor(question, v); ok {
+		return remember(m, key, v, work)
+	}
+	return work()
+}
+
+func (m *memo) whollyKnown(v cty.Value) bool {
+	v, _ = v.Unmark()
+	known, _ := m.onCollection("wholly known", v, func() (cty.Value, error) {
+		return cty.BoolVal(v.IsWhollyKnown()), nil
+	})
+	return known.True()
+}
+
+// position finds a string in a large sequence of known, unmarked strings, or returns -1.
+// It declines anything else.
+func (m *memo) position(sequence, wanted cty.Value) (position int, ok bool) {
+	key, ok := keyFor("positions of strings", sequence)
+	if !ok || !isSequence(sequence.Type()) || !isPlainString(wanted) {
+		return 0, false
+	}
+	positions, _ := remember(m, key, sequence, func() (map[string]int, error) {
+		positions := map[string]int{}
+		for i, element := range sequence.AsValueSlice() {
+			if !isPlainString(element) {
+				return nil, nil
+			}
+			if _, seen := positions[element.AsString()]; !seen {
+				positions[element.AsString()] = i
+			}
+		}
+		return positions, nil
+	})
+	if position, found := positions[wanted.AsString()]; found {
+		return position, true
+	}
+	return -1, positions != nil
+}
+
+func isPlainString(v cty.Value) bool {
+	return v.Type() == cty.String && present(v) && !v.IsMarked()
+}

@@ -1,0 +1,93 @@
+package funcs
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// A shortcut answers a call without walking its arguments, or declines. Configurations call
+// these functions once for each instance, on a collection with an element for each instance.
+type shortcut func(m *memo, args []cty.Value) (result cty.Value, ok bool)
+
+var shortcuts = map[string]shortcut{
+	"length":   quickLength,
+	"element":  quickElement,
+	"lookup":   quickLookup,
+	"contains": quickContains,
+	"index":    quickIndex,
+}
+
+// callerFor chooses how the named function runs.
+func callerFor(name string, f function.Function, options Options, m *memo) caller {
+	run := func(f function.Function, args []cty.Value) (cty.Value, error) {
+		for i, arg := range args {
+			if err := checkNumbers(arg, i); err != nil {
+				return cty.NilVal, err
+			}
+		}
+		return f.Call(args)
+	}
+	if strings.HasPrefix(name, "template") {
+		return func(args []cty.Value, first source) (cty.Value, error) {
+			return run(templates{directory(options.BaseDir), m, first}.functions()[name], args)
+		}
+	}
+	quick := shortcuts[name]
+	return func(args []cty.Value, _ source) (cty.Value, error) {
+		if quick != nil {
+			if result, ok := quick(m, args); ok {
+				return result, nil
+			}
+		}
+		if len(args) != 1 {
+			return run(f, args)
+		}
+		// Every function of one collection depends on nothing else.
+		return m.onCollection(name, args[0], func() (cty.Value, error) { return run(f, args) })
+	}
+}
+
+func quickLength(m *memo, args []cty.Value) (cty.Value, bool) {
+	collection, own := args[0].Unmark()
+	if !collection.IsKnown() || !collection.CanIterateElements() || collection.Type().IsSetType() && !m.whollyKnown(collection) {
+		return cty.NilVal, false
+	}
+	return cty.NumberIntVal(int64(collection.LengthInt())).WithMarks(own), true
+}
+
+func quickElement(_ *memo, args []cty.Value) (cty.Value, bool) {
+	list, own := args[0].Unmark()
+	position, positionMarks := args[1].Unmark()
+	if ty := list.Type(); !ty.IsListType() && !ty.IsTupleType() || !list.IsKnown() || !position.IsKnown() {
+		return cty.NilVal, false
+	}
+	i, ok := whole(position)
+	if !ok || i < 0 || list.LengthInt() == 0 {
+		return cty.NilVal, false
+	}
+	return list.Index(cty.NumberIntVal(int64(i%list.LengthInt()))).WithMarks(own, positionMarks), true
+}
+
+func quickLookup(m *memo, args []cty.Value) (cty.Value, bool) {
+	if len(args) > 3 || !isMapping(args[0].Type()) || !args[0].IsKnown() || !args[1].IsKnown() {
+		return cty.NilVal, false
+	}
+	ty, err := lookupType(args)
+	if err != nil {
+		return cty.NilVal, false
+	}
+	result, err := lookup(m, args, ty)
+	return result, err == nil
+}
+
+func quickContains(m *memo, args []cty.Value) (cty.Value, bool) {
+	position, ok := m.position(args[0], args[1])
+	return cty.BoolVal(position >= 0), ok
+}
+
+func quickIndex(m *memo, args []cty.Value) (cty.Value, bool) {
+	position, ok := m.position(args[0], args[1])
+	return cty.NumberIntVal(int64(position)), ok && position >= 0 && !args[0].Type().IsSetType()
+}

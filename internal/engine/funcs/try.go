@@ -1,0 +1,63 @@
+package funcs
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// tryFunctions stand in for HCL's, whose try evaluates each argument twice, and so takes time
+// exponential in its nesting.
+func tryFunctions(m *memo) library {
+	try := specify(cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) {
+		if len(args) == 0 {
+			return cty.NilVal, refuse(wholeCall, "it needs at least one argument")
+		}
+		var failures hcl.Diagnostics
+		for _, arg := range args {
+			switch v, diags := customdecode.ExpressionClosureFromVal(arg).Value(); {
+			case diags.HasErrors():
+				failures = append(failures, diags...)
+			case m.whollyKnown(v):
+				return v, nil
+			default:
+				return cty.DynamicVal, nil
+			}
+		}
+		return cty.NilVal, refuse(wholeCall, "every argument failed:%s", describe(failures, true))
+	})
+	try.VarParam = new(param("expressions", customdecode.ExpressionClosureType, 0))
+	try.RefineResult = nil
+
+	can := func(args []cty.Value) (cty.Value, error) {
+		v, diags := customdecode.ExpressionClosureFromVal(args[0]).Value()
+		if !diags.HasErrors() && !m.whollyKnown(v) {
+			return cty.UnknownVal(cty.Bool), nil
+		}
+		return cty.BoolVal(!diags.HasErrors()), nil
+	}
+	return library{
+		"try": function.New(try),
+		"can": nullable(cty.Bool, can, param("expression", customdecode.ExpressionClosureType, 0)),
+	}
+}
+
+// describe lists diagnostics, a line each, for a message that ends without a full stop.
+func describe(diags hcl.Diagnostics, withDetails bool) string {
+	var list strings.Builder
+	for _, diag := range diags {
+		list.WriteString("\n- " + diag.Summary)
+		if diag.Subject != nil {
+			fmt.Fprintf(&list, " at %s", diag.Subject)
+		}
+		// HCL quotes a duplicate key even when it is sensitive.
+		if withDetails && diag.Summary != "Duplicate object key" {
+			list.WriteString(": " + strings.TrimSuffix(diag.Detail, "."))
+		}
+	}
+	return list.String()
+}
