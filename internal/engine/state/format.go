@@ -1,0 +1,76 @@
+package state
+
+import "github.com/go-json-experiment/json/jsontext"
+
+const (
+	formatVersion = 4
+	// terraformVersion is the release whose files these are modelled on. Both CLIs read it.
+	terraformVersion = "1.15.5"
+	taintedStatus    = "tainted"
+)
+
+// The types below are format 4, with their fields in Terraform's order.
+
+type fileJSON struct {
+	Version          int                   `json:"version"`
+	TerraformVersion string                `json:"terraform_version"`
+	Serial           uint64                `json:"serial"`
+	Lineage          string                `json:"lineage"`
+	Outputs          map[string]outputJSON `json:"outputs"`
+	Resources        []resourceJSON        `json:"resources"`
+	Checks           []checkJSON           `json:"check_results"`
+}
+
+type outputJSON struct {
+	Value     jsontext.Value `json:"value"`
+	Type      jsontext.Value `json:"type"`
+	Sensitive bool           `json:"sensitive,omitzero"`
+}
+
+type resourceJSON struct {
+	Module    string         `json:"module,omitzero"`
+	Mode      string         `json:"mode"`
+	Type      string         `json:"type"`
+	Name      string         `json:"name"`
+	Provider  string         `json:"provider"`
+	Instances []instanceJSON `json:"instances"`
+}
+
+type instanceJSON struct {
+	Key                 jsontext.Value    `json:"index_key,omitzero"`
+	Status              string            `json:"status,omitzero"`
+	Deposed             string            `json:"deposed,omitzero"`
+	SchemaVersion       int64             `json:"schema_version"`
+	Attributes          jsontext.Value    `json:"attributes,omitzero"`
+	FlatAttributes      map[string]string `json:"attributes_flat,omitzero"`
+	Sensitive           [][]stepJSON      `json:"sensitive_attributes"`
+	IdentityVersion     int64             `json:"identity_schema_version"`
+	Identity            jsontext.Value    `json:"identity,omitzero"`
+	Private             []byte            `json:"private,omitempty"`
+	Dependencies        []string          `json:"dependencies,omitzero"`
+	CreateBeforeDestroy bool              `json:"create_before_destroy,omitzero"`
+	Extra               jsontext.Value    `json:",embed"`
+}
+
+const (
+	attributeStep = "get_attr"
+	indexStep     = "index"
+)
+
+type stepJSON struct {
+	Type  string         `json:"type"`
+	Value jsontext.Value `json:"value"`
+}
+
+type checkJSON struct {
+	Kind      string              `json:"object_kind"`
+	Block     string              `json:"config_addr"`
+	Status    Status              `json:"status"`
+	Instances []checkInstanceJSON `json:"objects"`
+}
+
+type checkInstanceJSON struct {
+	Address  string   `json:"object_addr"`
+	Status   Status   `json:"status"`
+	Failures []string `json:"failure_messages,omitempty"`
+}
