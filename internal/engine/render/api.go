@@ -8,14 +8,10 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
-
-// Schemas finds a provider's schema.
-type Schemas = func(addr.Provider) (client.Schema, error)
 
 // View tells of one run of a command, as text or as a JSON log. It is safe for concurrent use.
 type View interface {

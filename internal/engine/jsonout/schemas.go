@@ -1,0 +1,113 @@
+package jsonout
+
+import (
+	"io"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+type providerSchema struct {
+	Provider    versionedSchema            `json:"provider"`
+	Resources   map[string]versionedSchema `json:"resource_schemas,omitempty"`
+	DataSources map[string]versionedSchema `json:"data_source_schemas,omitempty"`
+}
+
+type versionedSchema struct {
+	Version int64       `json:"version"`
+	Block   blockSchema `json:"block"`
+}
+
+type blockSchema struct {
+	Attributes map[string]attributeSchema `json:"attributes,omitempty"`
+	Blocks     map[string]nestedSchema    `json:"block_types,omitempty"`
+	docs
+}
+
+type docs struct {
+	Description        string `json:"description,omitempty"`
+	Kind               string `json:"description_kind"`
+	Deprecated         bool   `json:"deprecated,omitempty"`
+	DeprecationMessage string `json:"deprecation_message,omitempty"`
+}
+
+type attributeSchema struct {
+	Type   *cty.Type     `json:"type,omitempty"`
+	Nested *nestedSchema `json:"nested_type,omitempty"`
+	docs
+	Required  bool `json:"required,omitempty"`
+	Optional  bool `json:"optional,omitempty"`
+	Computed  bool `json:"computed,omitempty"`
+	Sensitive bool `json:"sensitive,omitempty"`
+	WriteOnly bool `json:"write_only,omitempty"`
+}
+
+// nestedSchema has Attributes for a nested attribute, and Block for a block.
+type nestedSchema struct {
+	Attributes map[string]attributeSchema `json:"attributes,omitempty"`
+	Nesting    string                     `json:"nesting_mode"`
+	Block      *blockSchema               `json:"block,omitempty"`
+	MinItems   int                        `json:"min_items,omitempty"`
+	MaxItems   int                        `json:"max_items,omitempty"`
+}
+
+var nestings = [...]string{schema.Single: "single", schema.Group: "group", schema.List: "list", schema.Set: "set", schema.Map: "map"}
+
+// ProviderSchemas writes "providers schema -json".
+func ProviderSchemas(w io.Writer, providers []addr.Provider, schemas render.Schemas) error {
+	all := map[string]providerSchema{}
+	for _, provider := range providers {
+		found, err := schemas(provider)
+		if err != nil {
+			return err
+		}
+		all[provider.String()] = providerSchema{
+			Provider:    versionedSchema{Block: newBlockSchema(found.Config())},
+			Resources:   typeSchemas(found.ResourceNames(), found.Resource),
+			DataSources: typeSchemas(found.DataSourceNames(), found.DataSource),
+		}
+	}
+	return write(w, struct {
+		FormatVersion string                    `json:"format_version"`
+		Schemas       map[string]providerSchema `json:"provider_schemas,omitempty"`
+	}{"1.0", all})
+}
+
+func typeSchemas(names []string, find func(string) *schema.Resource) map[string]versionedSchema {
+	all := make(map[string]versionedSchema, len(names))
+	for _, name := range names {
+		if found := find(name); found != nil {
+			all[name] = versionedSchema{found.Version, newBlockSchema(found.Object)}
+		}
+	}
+	return all
+}
+
+func newBlockSchema(object *schema.Object) blockSchema {
+	block := blockSchema{map[string]attributeSchema{}, map[string]nestedSchema{}, newDocs(object.Docs)}
+	for _, f := range object.Fields {
+		if f.Block {
+			block.Blocks[f.Name] = nestedSchema{Nesting: nestings[f.Nesting], Block: new(newBlockSchema(f.Object)), MinItems: f.MinItems, MaxItems: f.MaxItems}
+			continue
+		}
+		a := attributeSchema{docs: newDocs(f.Docs), Required: f.Required, Optional: f.Optional, Computed: f.Computed, Sensitive: f.Sensitive, WriteOnly: f.WriteOnly}
+		if f.Nesting == schema.Leaf {
+			a.Type = &f.Type
+		} else {
+			a.Nested = &nestedSchema{Attributes: newBlockSchema(f.Object).Attributes, Nesting: nestings[f.Nesting]}
+		}
+		block.Attributes[f.Name] = a
+	}
+	return block
+}
+
+func newDocs(d schema.Docs) docs {
+	kind := "plain"
+	if d.Markdown {
+		kind = "markdown"
+	}
+	return docs{d.Description, kind, d.Deprecated, d.DeprecationMessage}
+}
