@@ -2,7 +2,6 @@
 package match
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -18,6 +17,8 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 	switch {
 	case n.Is(ignore) || want.IsUnknown():
 		return true
+	case want.Kind().IsScalar() && want.Kind() == have.Kind() && want.Text() == have.Text():
+		return true
 	case n.Is(schema.ZeroIsNull) && want.IsBlank() && have.IsBlank():
 		return true
 	case !want.IsPresent() || !have.IsPresent():
@@ -25,14 +26,14 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 	case n.Kind == value.Dynamic:
 		return matchesUntyped(want, have) || !want.HasUnknown() && !have.HasUnknown() && matchesUntyped(n.Canonical(want), n.Canonical(have))
 	case n.IsLeaf():
-		return want.Text() == have.Text() || n.Canonical(want).Text() == n.Canonical(have).Text()
+		return n.Canonical(want).Text() == n.Canonical(have).Text()
 	case want.Len() != have.Len():
 		return false
 	case n.Is(schema.Unordered):
 		return IsPermutation(n, want, have, ignore)
 	}
 	var partners []int
-	if n.Kind == value.Map {
+	if n.Kind == value.Map && !slices.Equal(want.Keys(), have.Keys()) {
 		partners = ByMapKey(n, want, have)
 	}
 	for i, part := range want.Elems() {
@@ -52,40 +53,25 @@ func IsPermutation(n *schema.Node, want, have value.Value, ignore schema.Trait) 
 	return want.Len() == have.Len() && NewPairing(n, want, have).ByContent(ignore).IsComplete()
 }
 
-// matchesUntyped compares dynamic values by content: an API answers in JSON, which has no sets or tuples.
-func matchesUntyped(want, have value.Value) bool {
-	switch {
-	case want.IsUnknown():
-		return true
-	case isSequence(want) && isSequence(have) && (want.Kind() == value.Set || have.Kind() == value.Set):
-		return slices.EqualFunc(sortedByHash(want), sortedByHash(have), matchesUntyped)
-	}
-	return want.Kind() == have.Kind() && want.Text() == have.Text() &&
-		slices.Equal(want.Keys(), have.Keys()) && slices.EqualFunc(want.Elems(), have.Elems(), matchesUntyped)
-}
-
-func isSequence(v value.Value) bool { return v.Kind() == value.List || v.Kind() == value.Set }
-
-func sortedByHash(v value.Value) []value.Value {
-	return slices.SortedFunc(slices.Values(v.Elems()), func(a, b value.Value) int {
-		return cmp.Compare(hashUntyped(a), hashUntyped(b))
-	})
-}
-
 // Duplicates returns, for each element of a list or set that matches an earlier one, both positions.
 // Elements with an unknown outside ignore are passed over.
 func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]int) {
-	firsts := make(map[uint64][]int, v.Len())
+	// Each distinct element has the first slot that was free, counting up from its hash.
+	firsts := make(map[uint64]int, v.Len())
 	for i, elem := range v.Elems() {
 		if HasUnknown(n.Elem, elem, ignore) {
 			continue
 		}
-		hash := lens{ignore: ignore}.hash(n.Elem, elem)
-		at := slices.IndexFunc(firsts[hash], func(j int) bool { return Matches(n.Elem, elem, v.At(j), ignore) })
-		if at >= 0 {
-			pairs = append(pairs, [2]int{firsts[hash][at], i})
-		} else {
-			firsts[hash] = append(firsts[hash], i)
+		for slot := (lens{ignore: ignore}).hash(n.Elem, elem); ; slot++ {
+			first, taken := firsts[slot]
+			if !taken {
+				firsts[slot] = i
+				break
+			}
+			if Matches(n.Elem, elem, v.At(first), ignore) {
+				pairs = append(pairs, [2]int{first, i})
+				break
+			}
 		}
 	}
 	return pairs
@@ -105,7 +91,9 @@ func eachUnknown(n *schema.Node, v value.Value, ignore schema.Trait, visit func(
 		visit(n)
 	case !n.IsLeaf():
 		for i, part := range v.Elems() {
-			eachUnknown(n.Part(i), part, ignore, visit)
+			if !part.Kind().IsScalar() {
+				eachUnknown(n.Part(i), part, ignore, visit)
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -27,10 +28,14 @@ type Pairing struct {
 
 // NewPairing returns a pairing with no pairs yet.
 func NewPairing(n *schema.Node, want, have value.Value) *Pairing {
+	return newPairing(n.Elem, want, have)
+}
+
+func newPairing(elem *schema.Node, want, have value.Value) *Pairing {
 	return &Pairing{
 		Partners: slices.Repeat([]int{None}, want.Len()),
 		owners:   slices.Repeat([]int{None}, have.Len()),
-		elem:     n.Elem,
+		elem:     elem,
 		want:     want.Elems(),
 		have:     have.Elems(),
 	}
@@ -48,6 +53,9 @@ func (p *Pairing) Leftovers() (want, have []int) { return free(p.Partners), free
 func free(partners []int) (positions []int) {
 	for i, partner := range partners {
 		if partner == None {
+			if positions == nil {
+				positions = make([]int, 0, len(partners)-i)
+			}
 			positions = append(positions, i)
 		}
 	}
@@ -57,53 +65,31 @@ func free(partners []int) (positions []int) {
 // ByContent makes as many pairs as there can be of elements that match apart from ignore.
 func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
 	wants, haves := p.Leftovers()
-	if p.joinEnds(wants, haves, ignore) {
+	if len(wants) == 0 || len(haves) == 0 {
 		return p
 	}
-	// Unknowns match anything, so no one hash serves all elements. Leaving out every node that is
-	// unknown anywhere still parts most of them; a solver tells the rest apart.
-	coarse := lens{ignore: ignore, wild: map[*schema.Node]int{}}
-	for _, i := range wants {
-		coarse.addUnknowns(p.elem, p.want[i])
+	s := solver{Pairing: p, matches: func(i, j int) bool { return Matches(p.elem, p.want[i], p.have[j], ignore) }}
+	if s.joinEnds(wants, haves) || len(wants) == 1 && len(haves) == 1 {
+		return p
 	}
-	groups := make(map[uint64]*group, len(wants))
+	l := lens{ignore: ignore, wild: map[*schema.Node]bool{}}
+	unknowns := make([]int, len(p.want))
 	for _, i := range wants {
-		hash := coarse.hash(p.elem, p.want[i])
-		if groups[hash] == nil {
-			groups[hash] = &group{}
-		}
-		groups[hash].wants = append(groups[hash].wants, i)
+		eachUnknown(p.elem, p.want[i], ignore, func(at *schema.Node) { l.wild[at], unknowns[i] = true, unknowns[i]+1 })
 	}
-	for _, j := range haves {
-		if g := groups[coarse.hash(p.elem, p.have[j])]; g != nil {
-			g.haves = append(g.haves, j)
+	// An element that says more has the first claim: {port = 80} to the one with that port, before {port = unknown}.
+	slices.SortStableFunc(wants, func(a, b int) int { return cmp.Compare(unknowns[a], unknowns[b]) })
+	firstFree := wants[slices.IndexFunc(wants, p.isFree)]
+	for _, i := range wants {
+		if unknowns[i] > unknowns[firstFree] && !p.isFree(i) {
+			p.owners[p.Partners[i]], p.Partners[i] = None, None
 		}
 	}
-	for _, g := range groups {
-		p.solve(g, coarse)
-	}
+	s.solve(wants, newIndex(l, p.elem, p.have, haves).candidatesOf(p.want))
 	return p
 }
 
-// joinEnds pairs the runs that match at the start and at the end, and reports whether that leaves a
-// side empty. Mostly nothing has moved, so this is all; and equal elements keep their places.
-func (p *Pairing) joinEnds(wants, haves []int, ignore schema.Trait) bool {
-	for len(wants) > 0 && len(haves) > 0 && p.try(wants[0], haves[0], ignore) {
-		wants, haves = wants[1:], haves[1:]
-	}
-	for len(wants) > 0 && len(haves) > 0 && p.try(wants[len(wants)-1], haves[len(haves)-1], ignore) {
-		wants, haves = wants[:len(wants)-1], haves[:len(haves)-1]
-	}
-	return len(wants) == 0 || len(haves) == 0
-}
-
-func (p *Pairing) try(want, have int, ignore schema.Trait) bool {
-	matches := Matches(p.elem, p.want[want], p.have[have], ignore)
-	if matches {
-		p.Join(want, have)
-	}
-	return matches
-}
+func (p *Pairing) isFree(want int) bool { return p.Partners[want] == None }
 
 // Loosening pairs by content, first leaving out base, and then more and more of the steps.
 func (p *Pairing) Loosening(base schema.Trait, steps ...schema.Trait) *Pairing {

@@ -1,99 +1,67 @@
 package match
 
-import (
-	"cmp"
-	"slices"
+import "slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
-	"github.com/plumb-tf/plumb/internal/provider/value"
-)
-
-// group holds elements that are alike wherever no wanted element is unknown.
-type group struct{ wants, haves []int }
-
-// candidates are the elements that hash like a wanted one under its own unknowns.
-type candidates struct {
-	haves        []int
-	firstFree    int // all before it are taken
-	firstUnseen  int // all before it were seen in this search
-	searchNumber int
-}
-
-// solver finds a maximum matching in a group. Taking the first fit is not enough: {x = 1, y = unknown}
-// can take the only element that suits {x = unknown, y = 2}, and the API would be blamed for it.
+// solver finds a maximum matching. Taking the first fit is not enough: {x = 1, y = unknown} can take
+// the only element that suits {x = unknown, y = 2}, and the API would be blamed for it.
+//
+// It is the method of Hopcroft and Karp, but goes through a shared list of candidates once in a
+// phase, and not once for each element that shares it. So many equal elements cost linear time.
 type solver struct {
 	*Pairing
-	ignore     schema.Trait
-	candidates map[int]*candidates
-	seen       map[int]int // the number of the search that last saw each element
-	search     int
+	matches func(want, have int) bool
+
+	candidates []*candidates // of each wanted element; nil for none
+	phase      int
+	layer      []int // for each have, from 1, the number of moves that it takes to give it to a free wanted element
 }
 
-func (l lens) addUnknowns(n *schema.Node, v value.Value) {
-	eachUnknown(n, v, l.ignore, func(at *schema.Node) {
-		if _, numbered := l.wild[at]; !numbered {
-			l.wild[at] = len(l.wild)
+// joinEnds pairs the runs that match at the start and at the end, and reports whether that served
+// every wanted element. Mostly nothing has moved, so this is all; and equal elements keep their places.
+func (s *solver) joinEnds(wants, haves []int) bool {
+	for len(wants) > 0 && len(haves) > 0 && s.try(wants[0], haves[0]) {
+		wants, haves = wants[1:], haves[1:]
+	}
+	for len(wants) > 0 && len(haves) > 0 && len(wants)+len(haves) > 2 && s.try(wants[len(wants)-1], haves[len(haves)-1]) {
+		wants, haves = wants[:len(wants)-1], haves[:len(haves)-1]
+	}
+	return len(wants) == 0
+}
+
+func (s *solver) try(want, have int) bool {
+	matches := s.matches(want, have)
+	if matches {
+		s.Join(want, have)
+	}
+	return matches
+}
+
+// solve pairs as many of wants as can be, and lets them choose in that order. It moves the pairs among them if it must.
+func (s *solver) solve(wants []int, find func(want int) *candidates) {
+	s.candidates = make([]*candidates, len(s.want))
+	var unserved []int
+	for _, i := range wants {
+		if s.isFree(i) {
+			if s.candidates[i] = find(i); s.candidates[i] != nil && !s.takeFree(i) {
+				unserved = append(unserved, i)
+			}
 		}
-	})
-}
-
-func (p *Pairing) solve(g *group, coarse lens) {
-	switch {
-	case len(g.haves) == 0 || !slices.ContainsFunc(g.wants, func(i int) bool { return p.Partners[i] == None }):
+	}
+	if len(unserved) == 0 {
 		return
-	case len(g.wants) == 1 && len(g.haves) == 1:
-		p.try(g.wants[0], g.haves[0], coarse.ignore)
-		return
 	}
-	s := solver{Pairing: p, ignore: coarse.ignore, candidates: make(map[int]*candidates, len(g.wants)), seen: map[int]int{}, search: 1}
-	order := s.index(g, coarse)
-	for _, i := range order {
-		if p.Partners[i] == None {
-			s.takeFree(i)
+	for _, i := range wants {
+		if s.candidates[i] == nil && !s.isFree(i) {
+			s.candidates[i] = find(i)
 		}
 	}
-	for _, i := range order {
-		// What a failed search saw leads nowhere for the next either, until a pair changes.
-		if p.Partners[i] == None && s.displace(i) {
-			s.search++
+	s.layer = make([]int, len(s.have))
+	for s.layOut(unserved) {
+		before := len(unserved)
+		if unserved = slices.DeleteFunc(unserved, func(i int) bool { return s.augment(i, 1) }); len(unserved) == before {
+			return
 		}
 	}
-}
-
-// index finds each wanted element's candidates, and returns the elements with the fewest unknowns first.
-func (s *solver) index(g *group, coarse lens) []int {
-	type pattern struct {
-		lens  lens
-		table map[uint64]*candidates
-	}
-	patterns := map[string]pattern{}
-	unknowns := make(map[int]int, len(g.wants))
-	for _, i := range g.wants {
-		mask := make([]byte, len(coarse.wild))
-		eachUnknown(s.elem, s.want[i], s.ignore, func(at *schema.Node) { mask[coarse.wild[at]] = 1 })
-		known, found := patterns[string(mask)]
-		if !found {
-			known.lens = lens{ignore: s.ignore, wild: map[*schema.Node]int{}}
-			known.lens.addUnknowns(s.elem, s.want[i])
-			known.table = s.tabulate(g.haves, known.lens)
-			patterns[string(mask)] = known
-		}
-		s.candidates[i] = cmp.Or(known.table[known.lens.hash(s.elem, s.want[i])], &candidates{})
-		unknowns[i] = len(known.lens.wild)
-	}
-	return slices.SortedStableFunc(slices.Values(g.wants), func(a, b int) int { return cmp.Compare(unknowns[a], unknowns[b]) })
-}
-
-func (s *solver) tabulate(haves []int, l lens) map[uint64]*candidates {
-	table := map[uint64]*candidates{}
-	for _, j := range haves {
-		hash := l.hash(s.elem, s.have[j])
-		if table[hash] == nil {
-			table[hash] = &candidates{}
-		}
-		table[hash].haves = append(table[hash].haves, j)
-	}
-	return table
 }
 
 func (s *solver) takeFree(i int) bool {
@@ -101,28 +69,62 @@ func (s *solver) takeFree(i int) bool {
 	for c.firstFree < len(c.haves) && s.owners[c.haves[c.firstFree]] != None {
 		c.firstFree++
 	}
-	return slices.ContainsFunc(c.haves[c.firstFree:], func(j int) bool { return s.owners[j] == None && s.try(i, j, s.ignore) })
+	return slices.ContainsFunc(c.haves[c.firstFree:], func(j int) bool { return s.owners[j] == None && s.try(i, j) })
 }
 
-// displace gives i a taken element whose owner can move on to another.
-func (s *solver) displace(i int) bool {
-	c := s.candidates[i]
-	if c.searchNumber != s.search {
-		c.searchNumber, c.firstUnseen = s.search, 0
+// layOut starts a phase: it sets each have's layer, breadth first, and reports whether it reached a free one.
+func (s *solver) layOut(wants []int) (reachedFree bool) {
+	s.phase++
+	clear(s.layer)
+	unreached := map[*candidates][]int{}
+	for layer := 1; len(wants) > 0; layer++ {
+		var owners []int
+		for _, i := range wants {
+			c := s.candidates[i]
+			if c == nil {
+				continue
+			}
+			if _, entered := unreached[c]; !entered {
+				unreached[c] = slices.Clone(c.haves)
+			}
+			unreached[c] = slices.DeleteFunc(unreached[c], func(j int) bool {
+				if s.layer[j] == 0 && s.matches(i, j) {
+					s.layer[j] = layer
+					if s.owners[j] == None {
+						reachedFree = true
+					} else {
+						owners = append(owners, s.owners[j])
+					}
+				}
+				return s.layer[j] != 0
+			})
+		}
+		wants = owners
 	}
-	for at := 0; at < len(c.haves); at++ {
-		for c.firstUnseen < len(c.haves) && s.seen[c.haves[c.firstUnseen]] == s.search {
-			c.firstUnseen++
+	return reachedFree
+}
+
+// augment gives i an element of this layer that is free, or whose owner can move on to the next layer.
+func (s *solver) augment(i, layer int) bool {
+	c := s.candidates[i]
+	if c == nil {
+		return false
+	}
+	if c.phase != s.phase {
+		c.phase, c.layers = s.phase, map[int][]int{}
+		for _, j := range c.haves {
+			c.layers[s.layer[j]] = append(c.layers[s.layer[j]], j)
 		}
-		if at = max(at, c.firstUnseen); at == len(c.haves) {
-			break
-		}
-		j := c.haves[at]
-		if s.seen[j] == s.search || !Matches(s.elem, s.want[i], s.have[j], s.ignore) {
+	}
+	for _, j := range c.layers[layer] {
+		if s.layer[j] == layer && !s.matches(i, j) {
 			continue
 		}
-		s.seen[j] = s.search
-		if owner := s.owners[j]; s.takeFree(owner) || s.displace(owner) {
+		untried := s.layer[j] == layer
+		if s.layer[j] = 0; c.layers[layer][0] == j {
+			c.layers[layer] = c.layers[layer][1:]
+		}
+		if owner := s.owners[j]; untried && (owner == None || s.augment(owner, layer+1)) {
 			s.Join(i, j)
 			return true
 		}

@@ -3,7 +3,6 @@ package value
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 )
 
 // Untyped returns a dynamic value as encoding/json would give it, with json.Number for numbers.
@@ -16,15 +15,15 @@ func (v Value) Untyped() any {
 	case String:
 		return v.text
 	case List, Set:
-		elems := make([]any, len(v.elems))
-		for i, elem := range v.elems {
+		elems := make([]any, v.Len())
+		for i, elem := range v.Elems() {
 			elems[i] = elem.Untyped()
 		}
 		return elems
 	case Map:
-		entries := make(map[string]any, len(v.elems))
+		entries := make(map[string]any, v.Len())
 		for i, key := range v.Keys() {
-			entries[key] = v.elems[i].Untyped()
+			entries[key] = v.At(i).Untyped()
 		}
 		return entries
 	}
@@ -34,8 +33,8 @@ func (v Value) Untyped() any {
 // concreteType returns the type to send with a dynamic value: the one it came with, or else the
 // one that its literal would have. It is DynamicType for a null or unknown of no type.
 func (v Value) concreteType() *Type {
-	if v.extra != nil && v.extra.concrete != nil {
-		return v.extra.concrete
+	if v.body != nil && v.body.concrete != nil {
+		return v.body.concrete
 	}
 	switch v.kind {
 	case Null, Unknown:
@@ -43,12 +42,12 @@ func (v Value) concreteType() *Type {
 	case Bool, Number, String:
 		return &Type{Kind: v.kind}
 	}
-	return looseType(v, func(i int) *Type { return v.elems[i].concreteType() })
+	return looseType(v, func(i int) *Type { return v.At(i).concreteType() })
 }
 
 // looseType returns the tuple or object type of a collection whose elements each have their own type.
 func looseType(v Value, elem func(i int) *Type) *Type {
-	parts := make([]*Type, len(v.elems))
+	parts := make([]*Type, v.Len())
 	for i := range parts {
 		parts[i] = elem(i)
 	}
@@ -73,10 +72,13 @@ func unbox(v Value, sent, declared *Type) (Value, error) {
 	case declared.Kind != v.kind:
 		return Value{}, fmt.Errorf("expected a %s, found a %s", declared.Kind, v.kind)
 	}
-	result := Value{kind: v.kind, text: v.text, elems: slices.Clone(v.elems), extra: &extra{keys: v.Keys()}}
-	for i, elem := range v.elems {
+	if v.kind.IsScalar() {
+		return Value{kind: v.kind, text: v.text}, nil
+	}
+	result := Value{kind: v.kind, body: &body{elems: make([]Value, v.Len()), keys: v.Keys()}}
+	for i, elem := range v.Elems() {
 		var err error
-		if result.elems[i], err = unbox(elem, sent.part(i), declared.Elem); err != nil {
+		if result.body.elems[i], err = unbox(elem, sent.part(i), declared.Elem); err != nil {
 			return Value{}, Within(ElementStep(v, i), err)
 		}
 	}
@@ -91,7 +93,7 @@ func unboxObject(v Value, sent, declared *Type) (Value, error) {
 			continue
 		}
 		var err error
-		if parts[i], err = unbox(v.elems[at], sent.part(at), declared.Parts[i]); err != nil {
+		if parts[i], err = unbox(v.At(at), sent.part(at), declared.Parts[i]); err != nil {
 			return Value{}, Within(AttributeStep(name), err)
 		}
 	}

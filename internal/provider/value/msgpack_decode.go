@@ -1,8 +1,6 @@
 package value
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,32 +12,35 @@ import (
 
 // DecodeMsgpack reads a value of type t in Terraform's msgpack form.
 func DecodeMsgpack(data []byte, t *Type) (Value, error) {
-	source := bytes.NewReader(data)
-	d := decoder{data: data, source: source, wire: msgpack.NewDecoder(source)}
+	// Every string in the result is a slice of this one copy.
+	d := &decoder{source: source{text: string(data)}}
+	d.wire = msgpack.NewDecoder(&d.source)
 	v, err := d.value(t, 0)
-	if err == nil && source.Len() > 0 {
+	if err == nil && d.left() > 0 {
 		return Value{}, errors.New("more data follows the value")
 	}
 	return v, err
 }
 
 type decoder struct {
-	data   []byte
-	source *bytes.Reader
-	wire   *msgpack.Decoder
-	values int
+	source
+	budget
+	wire    *msgpack.Decoder
+	claimed int // the sum of the lengths that collections have declared
 }
 
 func (d *decoder) value(t *Type, depth int) (Value, error) {
 	if depth > MaxDepth {
 		return Value{}, errTooDeep
 	}
-	code, err := d.wire.PeekCode()
-	switch {
-	case err != nil:
+	if d.left() == 0 {
 		return Value{}, io.ErrUnexpectedEOF
+	}
+	code := d.text[d.at]
+	switch {
 	case code == msgpcode.Nil:
-		return Value{}, d.wire.DecodeNil()
+		d.at++
+		return Value{}, nil
 	case msgpcode.IsExt(code):
 		return NewUnknown(), d.skipRefinements()
 	case t.Kind == Dynamic || t.Boxed:
@@ -71,28 +72,18 @@ func expected(kind Kind, err error) error {
 	return fmt.Errorf("expected a value of type %s", kind)
 }
 
-// take returns the next n bytes without copying them.
-func (d *decoder) take(n int) ([]byte, error) {
-	if n < 0 || n > d.source.Len() {
-		return nil, io.ErrUnexpectedEOF
-	}
-	end, err := d.source.Seek(int64(n), io.SeekCurrent)
-	return d.data[int(end)-n : end], err
-}
-
 // count admits a collection's claimed length before any memory is set aside for it.
 func (d *decoder) count(kind Kind, read func() (int, error)) (int, error) {
 	n, err := read()
 	if err != nil {
 		return 0, expected(kind, err)
 	}
-	if n < 0 || n > d.source.Len() {
+	// Each value takes a byte at least, so nested collections cannot all claim the same bytes.
+	if n < 0 || n > d.left() || d.claimed+n > len(d.text) {
 		return 0, io.ErrUnexpectedEOF
 	}
-	if d.values += n; d.values > MaxValues {
-		return 0, errTooLarge
-	}
-	return n, nil
+	d.claimed += n
+	return n, d.spend(n)
 }
 
 func (d *decoder) skipRefinements() error {
@@ -104,30 +95,38 @@ func (d *decoder) skipRefinements() error {
 	return err
 }
 
-func (d *decoder) bytes() ([]byte, error) {
+// raw reads a str or a bin that stands for a value of this kind.
+func (d *decoder) raw(kind Kind) (string, error) {
+	if d.left() > 0 && msgpcode.IsFixedString(d.text[d.at]) {
+		d.at++
+		return d.take(int(d.text[d.at-1] & msgpcode.FixedStrMask))
+	}
 	n, err := d.wire.DecodeBytesLen()
 	if err != nil {
-		return nil, expected(String, err)
+		return "", expected(kind, err)
+	}
+	if n < 0 {
+		return "", fmt.Errorf("expected a value of type %s, found null", kind)
 	}
 	return d.take(n)
 }
 
 func (d *decoder) string() (Value, error) {
-	text, err := d.bytes()
+	text, err := d.raw(String)
 	if err != nil {
 		return Value{}, err
 	}
-	return ParseString(string(text))
+	return ParseString(text)
 }
 
 func (d *decoder) number(code byte) (Value, error) {
 	switch {
-	case msgpcode.IsString(code):
-		text, err := d.bytes()
+	case msgpcode.IsString(code) || msgpcode.IsBin(code):
+		text, err := d.raw(Number)
 		if err != nil {
 			return Value{}, err
 		}
-		return ParseNumber(string(text))
+		return d.parseNumber(text)
 	case code == msgpcode.Float || code == msgpcode.Double:
 		f, err := d.wire.DecodeFloat64()
 		if err != nil {
@@ -150,9 +149,9 @@ func (d *decoder) sequence(t *Type, depth int) (Value, error) {
 	if t.Kind == Tuple && n != len(t.Parts) {
 		return Value{}, fmt.Errorf("expected a tuple of %d elements, found %d", len(t.Parts), n)
 	}
-	v := Value{kind: t.sequenceKind(), elems: make([]Value, n)}
+	v := NewSequence(t.sequenceKind(), make([]Value, n))
 	for i := range n {
-		if v.elems[i], err = d.value(t.part(i), depth+1); err != nil {
+		if v.body.elems[i], err = d.value(t.part(i), depth+1); err != nil {
 			return Value{}, Within(ElementStep(v, i), err)
 		}
 	}
@@ -189,22 +188,30 @@ func uniqueMap(entries []Entry) (Value, error) {
 // unread is the kind of an attribute that the message has not given yet.
 const unread Kind = 255
 
+func unreadParts(t *Type) []Value {
+	parts := make([]Value, len(t.Names))
+	for i := range parts {
+		parts[i].kind = unread
+	}
+	return parts
+}
+
 func (d *decoder) object(t *Type, depth int) (Value, error) {
 	n, err := d.count(Object, d.wire.DecodeMapLen)
 	if err != nil {
 		return Value{}, err
 	}
-	parts := make([]Value, len(t.Names))
-	for i := range parts {
-		parts[i].kind = unread
-	}
-	for range n {
-		name, err := d.bytes()
+	parts := unreadParts(t)
+	for nth := range n {
+		name, err := d.raw(String)
 		if err != nil {
 			return Value{}, err
 		}
-		i, declared := t.positions[string(name)]
+		i, declared := t.position(name, nth)
 		switch {
+		case !declared && t.named:
+			// The names in a dynamic value are data, and may be secret.
+			return Value{}, errors.New("the object has an attribute that its type lacks")
 		case !declared:
 			return Value{}, fmt.Errorf("the schema has no attribute %.64q", name)
 		case parts[i].kind != unread:
@@ -226,15 +233,11 @@ func (d *decoder) dynamic(declared *Type, depth int) (Value, error) {
 	if n, err := d.wire.DecodeArrayLen(); err != nil || n != 2 {
 		return Value{}, errors.New("expected a dynamic value: a type and a value")
 	}
-	text, err := d.bytes()
+	text, err := d.raw(String)
 	if err != nil {
 		return Value{}, err
 	}
-	var notation any
-	if err := json.Unmarshal(text, &notation); err != nil {
-		return Value{}, errBadType
-	}
-	sent, err := parseType(notation, depth)
+	sent, err := unmarshalType(text, depth)
 	if err != nil {
 		return Value{}, err
 	}

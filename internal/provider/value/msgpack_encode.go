@@ -3,87 +3,114 @@ package value
 import (
 	"bytes"
 	"strconv"
+	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 // unknownOnWire is an extension of type 0: an unknown with no refinements.
-var unknownOnWire = []byte{0xd4, 0, 0}
+const unknownOnWire = "\xd4\x00\x00"
+
+type encoder struct {
+	out  bytes.Buffer
+	wire *msgpack.Encoder
+}
+
+var encoders = sync.Pool{New: func() any {
+	e := &encoder{}
+	e.wire = msgpack.NewEncoder(&e.out)
+	return e
+}}
 
 // EncodeMsgpack writes v, which must have type t, in Terraform's msgpack form.
 func EncodeMsgpack(v Value, t *Type) ([]byte, error) {
-	var out bytes.Buffer
-	err := encode(msgpack.NewEncoder(&out), v, t)
-	return out.Bytes(), err
+	e, _ := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.out.Reset()
+	if err := e.value(v, t); err != nil {
+		return nil, err
+	}
+	return bytes.Clone(e.out.Bytes()), nil
 }
 
-func encode(wire *msgpack.Encoder, v Value, t *Type) error {
+func (e *encoder) value(v Value, t *Type) error {
 	if t.Boxed && v.IsPresent() {
-		return encodeDynamic(wire, v, looseType(v, func(int) *Type { return t.Elem }))
+		return e.dynamic(v, looseType(v, func(int) *Type { return t.Elem }))
 	}
 	if t.Kind == Dynamic {
 		if concrete := v.concreteType(); concrete.Kind != Dynamic {
-			return encodeDynamic(wire, v, concrete)
+			return e.dynamic(v, concrete)
 		}
 	}
 	switch v.kind {
 	case Null:
-		return wire.EncodeNil()
+		return e.wire.EncodeNil()
 	case Unknown:
-		_, err := wire.Writer().Write(unknownOnWire)
-		return err
+		e.out.WriteString(unknownOnWire)
+		return nil
 	case Bool:
-		return wire.EncodeBool(v.text == "true")
+		return e.wire.EncodeBool(v.text == "true")
 	case Number:
-		return encodeNumber(wire, v)
+		return e.number(v)
 	case String:
-		return wire.EncodeString(v.text)
+		return e.string(v.text)
 	case Object:
-		return encodeParts(wire, v, t, t.Names, wire.EncodeMapLen)
+		return e.parts(v, t, t.Names, e.wire.EncodeMapLen)
 	case Map:
-		return encodeParts(wire, v, t, v.Keys(), wire.EncodeMapLen)
+		return e.parts(v, t, v.Keys(), e.wire.EncodeMapLen)
 	}
-	return encodeParts(wire, v, t, nil, wire.EncodeArrayLen)
+	return e.parts(v, t, nil, e.wire.EncodeArrayLen)
 }
 
-func encodeNumber(wire *msgpack.Encoder, v Value) error {
+// string writes a short string itself. Most of a message is such, and the library takes twice as long.
+func (e *encoder) string(s string) error {
+	if len(s) > int(msgpcode.FixedStrMask) {
+		return e.wire.EncodeString(s)
+	}
+	e.out.WriteByte(msgpcode.FixedStrLow | byte(len(s)))
+	e.out.WriteString(s)
+	return nil
+}
+
+func (e *encoder) number(v Value) error {
 	if i, err := strconv.ParseInt(v.text, 10, 64); err == nil {
-		return wire.EncodeInt(i)
+		return e.wire.EncodeInt(i)
 	}
 	if v.IsInfinite() {
 		f, _ := strconv.ParseFloat(v.text, 64)
-		return wire.EncodeFloat64(f)
+		return e.wire.EncodeFloat64(f)
 	}
-	return wire.EncodeString(v.text)
+	return e.string(v.text)
 }
 
-func encodeParts(wire *msgpack.Encoder, v Value, t *Type, names []string, header func(int) error) error {
-	if err := header(len(v.elems)); err != nil {
+func (e *encoder) parts(v Value, t *Type, names []string, header func(int) error) error {
+	if err := header(v.Len()); err != nil {
 		return err
 	}
-	for i, part := range v.elems {
+	for i, part := range v.Elems() {
 		if names != nil {
-			if err := wire.EncodeString(names[i]); err != nil {
+			if err := e.string(names[i]); err != nil {
 				return err
 			}
 		}
-		if err := encode(wire, part, t.part(i)); err != nil {
+		if err := e.value(part, t.part(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func encodeDynamic(wire *msgpack.Encoder, v Value, concrete *Type) error {
+func (e *encoder) dynamic(v Value, concrete *Type) error {
 	notation, err := concrete.MarshalJSON()
 	if err != nil {
 		return err
 	}
-	if err := wire.EncodeArrayLen(2); err != nil {
+	if err := e.wire.EncodeArrayLen(2); err != nil {
 		return err
 	}
-	if err := wire.EncodeBytes(notation); err != nil {
+	if err := e.wire.EncodeBytes(notation); err != nil {
 		return err
 	}
-	return encode(wire, v, concrete)
+	return e.value(v, concrete)
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -38,23 +39,20 @@ func (v Value) IsInfinite() bool { return v.kind == Number && strings.HasSuffix(
 
 // ParseNumber returns the Number that s spells in decimal, with or without an exponent.
 func ParseNumber(s string) (Value, error) {
-	if i, err := strconv.ParseInt(s, 10, 64); err == nil {
-		return NewInt(i), nil
-	}
 	if len(s) > 2*MaxDigits {
 		return Value{}, errLongNumber
+	}
+	if isPlain(s) {
+		return Value{kind: Number, text: s}, nil
 	}
 	parts := decimalSyntax.FindStringSubmatch(s)
 	if parts == nil || parts[2]+parts[3] == "" {
 		return Value{}, errNotNumber
 	}
 	sign, whole, fraction := strings.TrimPrefix(parts[1], "+"), parts[2], parts[3]
-	exponent, err := strconv.ParseInt("0"+strings.TrimLeft(parts[4], "+-"), 10, 24)
+	exponent, err := strconv.ParseInt(cmp.Or(parts[4], "0"), 10, 24)
 	if err != nil {
 		return Value{}, errLongNumber
-	}
-	if strings.HasPrefix(parts[4], "-") {
-		exponent = -exponent
 	}
 
 	digits := strings.TrimLeft(whole+fraction, "0")
@@ -73,6 +71,22 @@ func ParseNumber(s string) (Value, error) {
 		digits += strings.Repeat("0", point-len(digits))
 	}
 	return Value{kind: Number, text: sign + digits}, nil
+}
+
+// isPlain reports whether s is already a Number's text, as nearly all that Terraform sends is.
+func isPlain(s string) bool {
+	whole, fraction, fractional := strings.Cut(strings.TrimPrefix(s, "-"), ".")
+	switch {
+	case len(s) > MaxDigits || !isDigits(whole):
+		return false
+	case fractional:
+		return (whole[0] != '0' || whole == "0") && isDigits(fraction) && !strings.HasSuffix(fraction, "0")
+	}
+	return whole[0] != '0' || s == "0"
+}
+
+func isDigits(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // wireFloat returns the Number that Terraform takes f for: it compares whole numbers exactly.

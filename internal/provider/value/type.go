@@ -1,10 +1,12 @@
 package value
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
+	"unicode/utf8"
 )
 
 // Type is the shape of a value on the wire.
@@ -19,7 +21,8 @@ type Type struct {
 	Boxed bool
 
 	positions map[string]int
-	named     bool // the Object came with a dynamic value, so its values carry their names
+	sorted    []int // the positions in the order of their names
+	named     bool  // the Object came with a dynamic value, so its values carry their names
 }
 
 // The types without parts.
@@ -34,11 +37,25 @@ var errBadType = errors.New("the type of the dynamic value is malformed")
 
 // ObjectType returns the type of objects with these attributes.
 func ObjectType(names []string, parts []*Type) *Type {
-	positions := make(map[string]int, len(names))
+	positions, sorted := make(map[string]int, len(names)), make([]int, len(names))
 	for i, name := range names {
-		positions[name] = i
+		positions[name], sorted[i] = i, i
 	}
-	return &Type{Kind: Object, Names: names, Parts: parts, positions: positions}
+	slices.SortFunc(sorted, func(a, b int) int { return cmp.Compare(names[a], names[b]) })
+	return &Type{Kind: Object, Names: names, Parts: parts, positions: positions, sorted: sorted}
+}
+
+// position finds the attribute that a message gives as an Object's nth, in whatever Unicode form.
+// Terraform sorts them, so the first guess is nearly always right.
+func (t *Type) position(name string, nth int) (int, bool) {
+	if nth < len(t.sorted) && t.Names[t.sorted[nth]] == name {
+		return t.sorted[nth], true
+	}
+	i, found := t.positions[name]
+	if !found {
+		i, found = t.positions[Normalize(name)]
+	}
+	return i, found
 }
 
 func (t *Type) part(i int) *Type {
@@ -58,9 +75,9 @@ func (t *Type) sequenceKind() Kind {
 
 func (t *Type) object(parts []Value) Value {
 	if t.named {
-		return Value{kind: Map, elems: parts, extra: &extra{keys: t.Names}}
+		return Value{kind: Map, body: &body{elems: parts, keys: t.Names}}
 	}
-	return Value{kind: Object, elems: parts}
+	return NewSequence(Object, parts)
 }
 
 // MarshalJSON writes Terraform's notation for types.
@@ -86,6 +103,15 @@ func (t *Type) notation() any {
 		return []any{t.Kind.String(), parts}
 	}
 	return t.Kind.String()
+}
+
+// unmarshalType reads Terraform's notation for the type of a value that lies at this depth.
+func unmarshalType(text string, depth int) (*Type, error) {
+	var notation any
+	if !utf8.ValidString(text) || json.Unmarshal([]byte(text), &notation) != nil {
+		return nil, errBadType
+	}
+	return parseType(notation, depth)
 }
 
 // parseType reads the result of unmarshalling Terraform's notation for types.
@@ -114,6 +140,17 @@ func parseType(notation any, depth int) (*Type, error) {
 	attributes, ok := compound[1].(map[string]any)
 	if !ok || name != Object.String() {
 		return nil, errBadType
+	}
+	return parseObjectType(attributes, depth)
+}
+
+func parseObjectType(sent map[string]any, depth int) (*Type, error) {
+	attributes := make(map[string]any, len(sent))
+	for name, notation := range sent {
+		attributes[Normalize(name)] = notation
+	}
+	if len(attributes) < len(sent) {
+		return nil, errDuplicateKey
 	}
 	names := slices.Sorted(maps.Keys(attributes))
 	members := make([]any, len(names))

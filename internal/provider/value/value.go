@@ -39,14 +39,14 @@ func (k Kind) IsCollection() bool { return k >= List && k <= Map }
 // An Object holds its attributes by position, in the order of its Type. Inside a dynamic value,
 // where no schema gives the names, an object is a Map and a tuple is a List.
 type Value struct {
-	kind  Kind
-	text  string
-	elems []Value
-	extra *extra
+	kind Kind
+	text string
+	body *body
 }
 
-// extra holds what few values need, to keep the common ones small.
-type extra struct {
+// body holds what scalars do not need. Without it a Value is four words, the most that the compiler keeps in registers.
+type body struct {
+	elems    []Value
 	keys     []string // of a Map, sorted
 	concrete *Type    // of a dynamic value, as Terraform sent it
 }
@@ -72,7 +72,7 @@ func NewBool(b bool) Value {
 func NewString(s string) Value { return Value{kind: String, text: Normalize(s)} }
 
 // NewSequence returns a List, Set or Object that owns elems.
-func NewSequence(kind Kind, elems []Value) Value { return Value{kind: kind, elems: elems} }
+func NewSequence(kind Kind, elems []Value) Value { return Value{kind: kind, body: &body{elems: elems}} }
 
 // NewMap sorts entries into a Map. Of entries with one key it keeps the first, and returns false.
 func NewMap(entries []Entry) (Value, bool) {
@@ -82,7 +82,7 @@ func NewMap(entries []Entry) (Value, bool) {
 	for i, entry := range unique {
 		keys[i], elems[i] = entry.Key, entry.Value
 	}
-	return Value{kind: Map, elems: elems, extra: &extra{keys: keys}}, len(unique) == len(entries)
+	return Value{kind: Map, body: &body{elems: elems, keys: keys}}, len(unique) == len(entries)
 }
 
 // Kind returns what v holds.
@@ -98,39 +98,44 @@ func (v Value) IsUnknown() bool { return v.kind == Unknown }
 func (v Value) IsPresent() bool { return v.kind > Unknown }
 
 // IsBlank reports whether v is null, the empty string or an empty collection.
-func (v Value) IsBlank() bool { return v.kind != Unknown && v.text == "" && len(v.elems) == 0 }
+func (v Value) IsBlank() bool { return v.kind != Unknown && v.text == "" && v.Len() == 0 }
 
 // HasUnknown reports whether v or any part of it is unknown.
 func (v Value) HasUnknown() bool {
-	return v.kind == Unknown || slices.ContainsFunc(v.elems, Value.HasUnknown)
+	return v.kind == Unknown || v.body != nil && slices.ContainsFunc(v.body.elems, Value.HasUnknown)
 }
 
 // Text returns a scalar's text. Equal scalars have equal texts.
 func (v Value) Text() string { return v.text }
 
 // Len returns the number of elements or attributes.
-func (v Value) Len() int { return len(v.elems) }
+func (v Value) Len() int { return len(v.Elems()) }
 
 // Elems returns the elements or attributes. Writing to the slice changes v and its copies.
-func (v Value) Elems() []Value { return v.elems }
+func (v Value) Elems() []Value {
+	if v.body == nil {
+		return nil
+	}
+	return v.body.elems
+}
 
 // Keys returns a Map's keys, in the order of Elems.
 func (v Value) Keys() []string {
-	if v.extra == nil {
+	if v.body == nil {
 		return nil
 	}
-	return v.extra.keys
+	return v.body.keys
 }
 
 // At returns the part at position i. Every part of an unknown is unknown, and an absent one is null.
 func (v Value) At(i int) Value {
-	switch {
-	case v.kind == Unknown:
-		return NewUnknown()
-	case i < 0 || i >= len(v.elems):
-		return Value{}
+	if elems := v.Elems(); i >= 0 && i < len(elems) {
+		return elems[i]
 	}
-	return v.elems[i]
+	if v.kind == Unknown {
+		return NewUnknown()
+	}
+	return Value{}
 }
 
 // Find returns the position of a Map's key, or -1.
@@ -143,14 +148,15 @@ func (v Value) Find(key string) int {
 
 // Rebuild returns a value of v's shape whose parts come from part.
 func (v Value) Rebuild(part func(i int, old Value) Value) Value {
-	if len(v.elems) == 0 {
+	if v.Len() == 0 {
 		return v
 	}
-	elems := make([]Value, len(v.elems))
-	for i, old := range v.elems {
-		elems[i] = part(i, old)
+	rebuilt := *v.body
+	rebuilt.elems = make([]Value, v.Len())
+	for i, old := range v.body.elems {
+		rebuilt.elems[i] = part(i, old)
 	}
-	v.elems = elems
+	v.body = &rebuilt
 	return v
 }
 
@@ -170,10 +176,10 @@ func (v Value) WithoutUnknowns() Value {
 // Identical reports whether v and w are the same part for part, unknowns and the order of sets included.
 func (v Value) Identical(w Value) bool {
 	return v.kind == w.kind && v.text == w.text &&
-		slices.Equal(v.Keys(), w.Keys()) && slices.EqualFunc(v.elems, w.elems, Value.Identical)
+		(v.body == w.body || slices.Equal(v.Keys(), w.Keys()) && slices.EqualFunc(v.Elems(), w.Elems(), Value.Identical))
 }
 
 func (v Value) withConcrete(t *Type) Value {
-	v.extra = &extra{keys: v.Keys(), concrete: t}
+	v.body = &body{elems: v.Elems(), keys: v.Keys(), concrete: t}
 	return v
 }

@@ -1,0 +1,115 @@
+package match
+
+import (
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// candidates are the elements that may match a wanted one. Wanted elements that are alike share them.
+type candidates struct {
+	haves    []int
+	narrowed map[*schema.Node]table // the haves by what they hold at a wild node; made on demand
+
+	firstFree int           // all before it are taken
+	phase     int           // of the solver, when it last went through them
+	layers    map[int][]int // those that this phase has yet to try, by layer
+}
+
+type table map[uint64]*candidates
+
+func (t table) add(hash uint64, have int) {
+	c := t[hash]
+	if c == nil {
+		c = &candidates{}
+		t[hash] = c
+	}
+	if last := len(c.haves) - 1; last < 0 || c.haves[last] != have {
+		c.haves = append(c.haves, have)
+	}
+}
+
+// index finds the candidates of wanted elements. An unknown matches anything, so no one hash serves
+// them all. The index first hashes what every wanted element knows, and then narrows the result by
+// each further value that this one knows.
+type index struct {
+	lens
+	elem   *schema.Node
+	have   []value.Value
+	coarse table
+}
+
+func newIndex(l lens, elem *schema.Node, have []value.Value, free []int) *index {
+	x := &index{l, elem, have, make(table, len(free))}
+	for _, j := range free {
+		x.coarse.add(l.hash(elem, have[j]), j)
+	}
+	return x
+}
+
+// candidatesOf returns the lookup for these wanted elements, which gives nil for one that nothing matches.
+func (x *index) candidatesOf(want []value.Value) func(int) *candidates {
+	return func(i int) *candidates {
+		c := x.coarse[x.hash(x.elem, want[i])]
+		if c == nil || len(c.haves) == 1 || len(x.wild) == 0 {
+			return c
+		}
+		x.eachClue(x.elem, want[i], 0, func(at *schema.Node, clue uint64) {
+			if c == nil || len(c.haves) == 1 {
+				return
+			}
+			// Staying put when nothing is ruled out saves making the same tables again.
+			if fewer := x.narrowing(c, at)[clue]; fewer == nil || len(fewer.haves) < len(c.haves) {
+				c = fewer
+			}
+		})
+		return c
+	}
+}
+
+func (x *index) narrowing(c *candidates, at *schema.Node) table {
+	t, made := c.narrowed[at]
+	if made {
+		return t
+	}
+	t = table{}
+	for _, j := range c.haves {
+		x.eachValueAt(at, x.elem, x.have[j], 0, func(v value.Value, trail uint64) { t.add(mix(trail, x.hashInside(at, v)), j) })
+	}
+	if c.narrowed == nil {
+		c.narrowed = map[*schema.Node]table{}
+	}
+	c.narrowed[at] = t
+	return t
+}
+
+// eachClue visits each known value at a wild node, hashed with the trail of positions that leads to it.
+// Whatever matches v gives the same clue at that node.
+func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, clue uint64)) {
+	if n.Is(x.ignore) || v.IsUnknown() || n.IsLeaf() && v.HasUnknown() {
+		return
+	}
+	if x.wild[n] {
+		visit(n, mix(trail, x.hashInside(n, v)))
+	}
+	if !n.IsLeaf() {
+		for i, part := range v.Elems() {
+			x.eachClue(n.Part(i), part, mix(trail, position(n, v, i)), visit)
+		}
+	}
+}
+
+func (x *index) eachValueAt(target, n *schema.Node, v value.Value, trail uint64, visit func(v value.Value, trail uint64)) {
+	if n == target {
+		visit(v, trail)
+		return
+	}
+	towards := target
+	for towards.Parent != n {
+		towards = towards.Parent
+	}
+	for i, part := range v.Elems() {
+		if n.Part(i) == towards {
+			x.eachValueAt(target, towards, part, mix(trail, position(n, v, i)), visit)
+		}
+	}
+}
