@@ -1,6 +1,8 @@
 package funcs
 
 import (
+	"errors"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -32,8 +34,12 @@ func conversion(want cty.Type) function.Function {
 	return nullable(want, func(args []cty.Value) (cty.Value, error) {
 		result, err := convertTo(args[0], want)
 		switch given := args[0].Type(); {
+		case err == nil && !args[0].IsKnown():
+			return cty.UnknownVal(want).WithSameMarks(args[0]), nil
 		case err == nil:
 			return result, nil
+		case errors.As(err, new(refusal)):
+			return cty.NilVal, err
 		case given == cty.String && want == cty.Bool:
 			return cty.NilVal, refuse(0, `only the strings "true" and "false" convert to a bool`)
 		case given == cty.String && want == cty.Number:
@@ -54,41 +60,45 @@ var constraintType = decodedType("type constraint", func(expr hcl.Expression, _ 
 	return &constraint{ty, defaults}, diags
 })
 
-var convertFunc = nullable(cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) {
-	v, want := args[0], args[1].EncapsulatedValue().(*constraint)
-	if want.defaults != nil && !v.IsNull() {
-		v = want.defaults.Apply(v)
-	}
-	result, err := convertTo(v, want.ty)
-	if err != nil {
-		return cty.NilVal, function.NewArgError(0, err)
-	}
-	return result, nil
-}, dynamic("value", anything), param("type", constraintType, 0))
+var convertFunc = function.New(&function.Spec{
+	Params: []function.Parameter{dynamic("value", nulls|untyped), param("type", constraintType, 0)},
+	Type: func(args []cty.Value) (cty.Type, error) {
+		return args[1].EncapsulatedValue().(*constraint).ty.WithoutOptionalAttributesDeep(), nil
+	},
+	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		v, want := args[0], args[1].EncapsulatedValue().(*constraint)
+		if want.defaults != nil && !v.IsNull() {
+			v = want.defaults.Apply(v)
+		}
+		result, err := convertTo(v, want.ty)
+		if err != nil {
+			return cty.NilVal, function.NewArgError(0, err)
+		}
+		return result, nil
+	},
+})
 
 // convertTo is convert.Convert, which compares every pair of a tuple's or an object's element
 // types to make a collection of it, with a linear way for elements of one type.
 func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
-	if !want.HasDynamicTypes() && holdsNumbers(v.Type()) {
-		if err := checkNumbers(v, 0); err != nil {
-			return cty.NilVal, err
-		}
+	if err := checkNumbers(v, 0); err != nil {
+		return cty.NilVal, err
 	}
 	bare, own := v.Unmark()
 	given := v.Type()
 	fits := given.IsTupleType() && (want.IsListType() || want.IsSetType()) || given.IsObjectType() && want.IsMapType()
-	if !fits || !present(bare) || bare.LengthInt() < 2 {
-		return convert.Convert(v, want)
-	}
-	elements := bare.AsValueSlice()
-	if !uniform(elements, want.ElementType()) {
-		return convert.Convert(v, want)
+	if !fits || !present(bare) || bare.LengthInt() < 2 || !uniform(bare.AsValueSlice(), want.ElementType()) {
+		result, err := convert.Convert(v, want)
+		if err != nil {
+			return cty.NilVal, err
+		}
+		return result, checkNumbers(result, 0)
 	}
 	switch {
 	case want.IsListType():
-		return cty.ListVal(elements).WithMarks(own), nil
+		return cty.ListVal(bare.AsValueSlice()).WithMarks(own), nil
 	case want.IsSetType():
-		return cty.SetVal(elements).WithMarks(own), nil
+		return cty.SetVal(bare.AsValueSlice()).WithMarks(own), nil
 	}
 	return cty.MapVal(bare.AsValueMap()).WithMarks(own), nil
 }

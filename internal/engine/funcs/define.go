@@ -1,8 +1,6 @@
 package funcs
 
 import (
-	"fmt"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/gocty"
@@ -124,21 +122,6 @@ func mapParams(f function.Function, change func(function.Parameter) function.Par
 		*rest = change(*rest)
 	}
 	return params, rest
-}
-
-// A refusal is an error that quotes no argument, so it can be shown when one is sensitive.
-type refusal struct {
-	argument int
-	reason   string
-}
-
-// wholeCall stands for the argument in a refusal that blames none.
-const wholeCall = -1
-
-func (r refusal) Error() string { return r.reason }
-
-func refuse(argument int, format string, a ...any) error {
-	return refusal{argument, fmt.Sprintf(format, a...)}
 }
 
 func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }

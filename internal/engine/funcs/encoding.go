@@ -36,11 +36,17 @@ func encodingFunctions() library {
 func toBase64(b []byte) string { return base64.StdEncoding.EncodeToString(b) }
 
 func decoder(f function.Function, check func(src string) error) function.Function {
-	return checked(f, func(args []cty.Value) error {
-		if !present(args[0]) {
-			return nil
+	return passThrough(f, func(args []cty.Value) (cty.Value, error) {
+		if src, _ := args[0].Unmark(); src.IsKnown() {
+			if err := check(src.AsString()); err != nil {
+				return cty.NilVal, err
+			}
 		}
-		return check(args[0].AsString())
+		result, err := f.Call(args)
+		if err != nil {
+			return cty.NilVal, err
+		}
+		return result, checkNumbers(result, 0)
 	})
 }
 

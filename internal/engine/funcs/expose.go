@@ -1,7 +1,6 @@
 package funcs
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,23 +9,15 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-
-	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
-// A source is where an argument was written.
-type source struct {
-	expr  hcl.Expression
+type argument struct {
+	value cty.Value
 	scope *hcl.EvalContext
 }
 
-type argument struct {
-	source
-	value cty.Value
-}
-
-// A caller runs a function. It also gets the source of the first argument.
-type caller func(args []cty.Value, first source) (cty.Value, error)
+// A caller runs a function for a call that was written in scope.
+type caller func(args []cty.Value, scope *hcl.EvalContext) (cty.Value, error)
 
 // expose returns the function that HCL calls in place of f. Its arguments travel in capsules,
 // because cty walks the whole of any other argument in search of marks, on every call.
@@ -46,7 +37,7 @@ func expose(f function.Function, m *memo, call caller) function.Function {
 		return function.Parameter{Name: p.Name, Type: argumentType(p, m)}
 	})
 	spec.Impl = func(capsules []cty.Value, _ cty.Type) (cty.Value, error) {
-		var first source
+		var scope *hcl.EvalContext
 		args := slices.Clone(capsules)
 		for i, capsule := range capsules {
 			arg, ok := capsule.EncapsulatedValue().(*argument)
@@ -56,11 +47,9 @@ func expose(f function.Function, m *memo, call caller) function.Function {
 			if arg.value.IsNull() && !parameter(i).AllowNull && !awaitsType(args[:i], parameter) {
 				return cty.NilVal, function.NewArgErrorf(i, "argument must not be null")
 			}
-			if args[i] = arg.value; i == 0 {
-				first = arg.source
-			}
+			args[i], scope = arg.value, arg.scope
 		}
-		result, err := call(args, first)
+		result, err := call(args, scope)
 		if err != nil {
 			return cty.NilVal, presentable(err, args)
 		}
@@ -121,35 +110,6 @@ func argumentType(p function.Parameter, m *memo) cty.Type {
 				EvalContext: scope,
 			})
 		}
-		return &argument{source{expr, scope}, value}, diags
+		return &argument{value, scope}, diags
 	})
-}
-
-func isSecret(v cty.Value) bool {
-	return marks.Contains(v, marks.Sensitive) || marks.Contains(v, marks.Ephemeral)
-}
-
-// presentable makes an error fit to show: no stack trace, and no part of a secret argument.
-func presentable(err error, args []cty.Value) error {
-	var (
-		refused  refusal
-		blamed   function.ArgError
-		panicked function.PanicError
-	)
-	switch {
-	case errors.As(err, &refused):
-		if refused.argument == wholeCall {
-			return refused
-		}
-		return function.NewArgError(refused.argument, refused)
-	case slices.ContainsFunc(args, isSecret):
-		hidden := errors.New("the reason is not shown, because it could reveal a sensitive or ephemeral argument; try the call with an ordinary value to see it")
-		if errors.As(err, &blamed) {
-			return function.NewArgError(blamed.Index, hidden)
-		}
-		return hidden
-	case errors.As(err, &panicked):
-		return fmt.Errorf("there is no result for these arguments (%v)", panicked.Value)
-	}
-	return err
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
@@ -14,7 +15,8 @@ func (dir directory) glob(args []cty.Value) (cty.Value, error) {
 	start := filepath.Clean(args[0].AsString())
 	base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Join(start, args[1].AsString())))
 	tree := &rationedTree{FS: os.DirFS(dir.join(base))}
-	matches, err := doublestar.Glob(tree, pattern)
+	// Only ^ negates a class in Terraform.
+	matches, err := doublestar.Glob(tree, strings.ReplaceAll(pattern, "[!", `[\!`))
 	if err != nil {
 		return cty.NilVal, fmt.Errorf("cannot search for %q: %w", args[1].AsString(), err)
 	}

@@ -48,7 +48,7 @@ func TerraformProvider() map[string]function.Function {
 func builtins(options Options, m *memo) library {
 	all := library{}
 	for _, group := range []library{
-		collectionFunctions(m),
+		collectionFunctions(),
 		conversionFunctions(options),
 		cryptoFunctions(options),
 		encodingFunctions(),

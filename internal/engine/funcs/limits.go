@@ -9,6 +9,7 @@ import (
 
 const (
 	maxText         = 256 << 20 // bytes in a file that is read whole, or in a string that a call inflates
+	maxSource       = 32 << 20  // bytes in a template or in tfvars
 	maxValues       = 5_000_000 // in a decoded document, with aliases expanded
 	maxNesting      = 1000      // in a decoded document or a template
 	maxCombinations = 1_000_000 // from setproduct
@@ -71,55 +72,6 @@ func countDown(ty cty.Type, left int) int {
 	return left
 }
 
-func tooDeep(argument int) error {
-	return refuse(argument, "the text is nested deeper than the limit of %d levels", maxNesting)
-}
-
-func checkJSONNesting(src string) error {
-	depth, quoted := 0, false
-	for i := 0; i < len(src); i++ {
-		switch c := src[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			if depth++; depth > maxNesting {
-				return tooDeep(wholeCall)
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return nil
-}
-
-// checkYAMLNesting bounds the two kinds of nesting that cost only a byte or two a level:
-// brackets, and entries opened on one line ("- - - a").
-func checkYAMLNesting(src string) error {
-	brackets, entries := 0, 0
-	for i := range len(src) {
-		switch c := src[i]; c {
-		case '[', '{':
-			brackets++
-		case ']', '}':
-			brackets = max(brackets-1, 0)
-		case ' ', '\t':
-			if i > 0 && (src[i-1] == '-' || src[i-1] == '?') {
-				entries++
-			}
-		case '-', '?':
-		default:
-			entries = 0
-		}
-		if brackets+entries > maxNesting {
-			return tooDeep(wholeCall)
-		}
-	}
-	return nil
-}
-
 var formatVerb = regexp.MustCompile(`%%|%[-+# 0]*(\d*)(?:\.(\d*))?`)
 
 // checkFormat bounds what format and formatlist can make of short arguments.
@@ -129,13 +81,18 @@ func checkFormat(args []cty.Value) error {
 	}
 	rows, longest := 1, 0
 	for i, arg := range args[1:] {
-		switch {
-		case !present(arg):
-		case isSequence(arg.Type()):
-			rows = max(rows, arg.LengthInt())
-		case arg.Type() == cty.String:
+		if !present(arg) {
+			continue
+		}
+		cells := []cty.Value{arg}
+		if isSequence(arg.Type()) {
+			cells = arg.AsValueSlice()
+			rows = max(rows, len(cells))
+		} else if arg.Type() == cty.String {
 			longest = max(longest, len(arg.AsString()))
-			if err := checkNumeral(arg.AsString(), args[0].AsString(), i+1); err != nil {
+		}
+		for _, cell := range cells {
+			if err := checkNumeral(cell, args[0].AsString(), i+1); err != nil {
 				return err
 			}
 		}
@@ -160,11 +117,12 @@ var (
 )
 
 // checkNumeral refuses a string such as "1e999999999" that a numeric verb may be given.
-func checkNumeral(s, format string, argument int) error {
-	if !hugeExponent.MatchString(s) || !numericVerb.MatchString(format) {
+func checkNumeral(v cty.Value, format string, argument int) error {
+	v, _ = v.Unmark()
+	if !isPlainString(v) || !hugeExponent.MatchString(v.AsString()) || !numericVerb.MatchString(format) {
 		return nil
 	}
-	n, err := cty.ParseNumberVal(s)
+	n, err := cty.ParseNumberVal(v.AsString())
 	if err != nil {
 		return nil
 	}

@@ -9,14 +9,12 @@ import (
 )
 
 // lookupFunc differs from cty's in that the default is optional and may be null.
-func lookupFunc(m *memo) function.Function {
-	return function.New(&function.Spec{
-		Params:   []function.Parameter{dynamic("inputMap", unknowns|marked), param("key", cty.String, unknowns|marked)},
-		VarParam: new(dynamic("default", anything)),
-		Type:     lookupType,
-		Impl:     func(args []cty.Value, ty cty.Type) (cty.Value, error) { return lookup(m, args, ty) },
-	})
-}
+var lookupFunc = function.New(&function.Spec{
+	Params:   []function.Parameter{dynamic("inputMap", unknowns|marked), param("key", cty.String, unknowns|marked)},
+	VarParam: new(dynamic("default", anything)),
+	Type:     lookupType,
+	Impl:     lookup,
+})
 
 func lookupType(args []cty.Value) (cty.Type, error) {
 	ty := args[0].Type()
@@ -43,7 +41,7 @@ func lookupType(args []cty.Value) (cty.Type, error) {
 	return cty.NilType, function.NewArgErrorf(0, "the object has no attribute %q, and there is no default", key.AsString())
 }
 
-func lookup(m *memo, args []cty.Value, ty cty.Type) (cty.Value, error) {
+func lookup(args []cty.Value, ty cty.Type) (cty.Value, error) {
 	mapping, mappingMarks := args[0].Unmark()
 	key, keyMarks := args[1].Unmark()
 	var (
@@ -51,7 +49,7 @@ func lookup(m *memo, args []cty.Value, ty cty.Type) (cty.Value, error) {
 		err    error
 	)
 	switch {
-	case !key.IsKnown() || !m.whollyKnown(mapping):
+	case !key.IsKnown() || !mapping.IsKnown():
 		result = cty.UnknownVal(ty)
 	case mapping.Type().IsObjectType() && mapping.Type().HasAttribute(key.AsString()):
 		result = mapping.GetAttr(key.AsString())

@@ -13,6 +13,10 @@ func markFunctions() library {
 		"issensitive":     nullable(cty.Bool, isSensitive, dynamic("value", anything)),
 		"nonsensitive": remarking(func(v cty.Value) (cty.Value, error) {
 			v, own := v.Unmark()
+			if !v.IsKnown() {
+				// Refining a marked unknown makes cty copy the marks inside it.
+				v, _ = v.UnmarkDeep()
+			}
 			delete(own, marks.Sensitive)
 			return v.WithMarks(own), nil
 		}),

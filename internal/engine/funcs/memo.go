@@ -8,15 +8,18 @@ import (
 )
 
 const (
-	memoEntries  = 256
-	memoSmallest = 32 // elements; below this, working the answer out again is cheap
+	memoSmallest = 32      // elements; below this, working the answer out again is cheap
+	memoElements = 300_000 // a generation ends when it holds this many elements
+	memoEntries  = 16      // and at least this many answers
 )
 
 // A memo remembers work done on large collections, which it recognises by their storage, and
 // on templates. Values are immutable, so an answer never goes stale.
+// An answer that goes unused for a whole generation is dropped.
 type memo struct {
-	mu      sync.Mutex
-	entries map[memoKey]memoEntry
+	mu            sync.Mutex
+	recent, older map[memoKey]memoEntry
+	elements      int
 }
 
 type memoKey struct {
@@ -32,23 +35,36 @@ type memoEntry struct {
 }
 
 func remember[T any](m *memo, key memoKey, subject cty.Value, work func() (T, error)) (T, error) {
-	m.mu.Lock()
-	entry, ok := m.entries[key]
-	m.mu.Unlock()
-	if ok {
+	if entry, ok := m.find(key); ok {
 		return entry.answer.(T), nil
 	}
 	answer, err := work()
-	if err != nil {
-		return answer, err
+	if err == nil {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.keep(key, memoEntry{subject, answer})
 	}
+	return answer, err
+}
+
+func (m *memo) find(key memoKey) (memoEntry, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.entries == nil || len(m.entries) >= memoEntries {
-		m.entries = map[memoKey]memoEntry{}
+	entry, ok := m.recent[key]
+	if !ok {
+		if entry, ok = m.older[key]; ok {
+			m.keep(key, entry)
+		}
 	}
-	m.entries[key] = memoEntry{subject, answer}
-	return answer, nil
+	return entry, ok
+}
+
+func (m *memo) keep(key memoKey, entry memoEntry) {
+	if m.recent == nil || m.elements >= memoElements && len(m.recent) >= memoEntries {
+		m.recent, m.older, m.elements = map[memoKey]memoEntry{}, m.recent, 0
+	}
+	m.recent[key] = entry
+	m.elements += key.length + len(key.text)
 }
 
 // keyFor identifies a large, unmarked collection. cty cannot tell whether two values are one

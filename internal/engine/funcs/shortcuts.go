@@ -3,6 +3,7 @@ package funcs
 import (
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 )
@@ -30,12 +31,12 @@ func callerFor(name string, f function.Function, options Options, m *memo) calle
 		return f.Call(args)
 	}
 	if strings.HasPrefix(name, "template") {
-		return func(args []cty.Value, first source) (cty.Value, error) {
-			return run(templates{directory(options.BaseDir), m, first}.functions()[name], args)
+		return func(args []cty.Value, scope *hcl.EvalContext) (cty.Value, error) {
+			return run(templates{directory(options.BaseDir), m, scope, args}.functions()[name], args)
 		}
 	}
 	quick := shortcuts[name]
-	return func(args []cty.Value, _ source) (cty.Value, error) {
+	return func(args []cty.Value, _ *hcl.EvalContext) (cty.Value, error) {
 		if quick != nil {
 			if result, ok := quick(m, args); ok {
 				return result, nil
@@ -70,7 +71,7 @@ func quickElement(_ *memo, args []cty.Value) (cty.Value, bool) {
 	return list.Index(cty.NumberIntVal(int64(i%list.LengthInt()))).WithMarks(own, positionMarks), true
 }
 
-func quickLookup(m *memo, args []cty.Value) (cty.Value, bool) {
+func quickLookup(_ *memo, args []cty.Value) (cty.Value, bool) {
 	if len(args) > 3 || !isMapping(args[0].Type()) || !args[0].IsKnown() || !args[1].IsKnown() {
 		return cty.NilVal, false
 	}
@@ -78,7 +79,7 @@ func quickLookup(m *memo, args []cty.Value) (cty.Value, bool) {
 	if err != nil {
 		return cty.NilVal, false
 	}
-	result, err := lookup(m, args, ty)
+	result, err := lookup(args, ty)
 	return result, err == nil
 }
 

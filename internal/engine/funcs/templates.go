@@ -1,51 +1,75 @@
 package funcs
 
 import (
-	"fmt"
-
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-	"github.com/zclconf/go-cty/cty/function"
 )
 
-// templates renders templates with the functions of the scope that the call was written in.
+// templates serves one call, and renders with the functions of the scope that it was written in.
 type templates struct {
 	dir   directory
 	memo  *memo
-	first source
+	scope *hcl.EvalContext
+	given []cty.Value // the arguments, with their marks
+}
+
+type template struct {
+	name, text  string
+	secret      bool
+	forbidden   library
+	blameSyntax int // the argument that a syntax error is put down to
 }
 
 func (t templates) functions() library {
 	return library{
-		"templatefile":   nullable(cty.DynamicPseudoType, t.file, text("path"), dynamic("vars", 0)),
-		"templatestring": define(cty.String, t.text, param("template", cty.String, anything), dynamic("vars", 0)),
+		"templatefile":   nullable(cty.DynamicPseudoType, t.file, param("path", cty.String, unknowns|marked), dynamic("vars", unknowns|marked)),
+		"templatestring": define(cty.String, t.text, param("template", customdecode.ExpressionClosureType, 0), dynamic("vars", 0)),
 	}
 }
 
 func (t templates) file(args []cty.Value) (cty.Value, error) {
-	src, err := t.dir.readText(args[0].AsString())
-	if err != nil {
-		return cty.NilVal, err
+	vars, own := args[1].UnmarkDeep()
+	name, nameMarks := args[0].Unmark()
+	if !name.IsKnown() || !vars.IsKnown() {
+		return cty.DynamicVal.WithMarks(own, nameMarks), nil
 	}
-	return t.render(args[0].AsString(), src, args[1], inTemplateFile)
+	path, secret := name.AsString(), isSecret(args[0])
+	src, err := t.dir.readText(path)
+	if err != nil {
+		return cty.NilVal, discreet(err, secret)
+	}
+	result, err := t.render(template{path, src, secret, inTemplateFile, wholeCall}, vars)
+	if err == nil && result.IsNull() {
+		err = refuse(wholeCall, "the template's result is null")
+	}
+	return result.WithMarks(own, nameMarks), err
 }
 
 func (t templates) text(args []cty.Value) (cty.Value, error) {
-	if !isReference(t.first.expr) {
+	closure := customdecode.ExpressionClosureFromVal(args[0])
+	if !isReference(closure.Expression) {
 		return cty.NilVal, refuse(0, "must be a reference, such as local.template, to a string that holds the template; to render text that is written here, use it as an ordinary string")
 	}
-	src, own := args[0].Unmark()
-	if !src.IsKnown() {
+	given, diags := closure.Value()
+	src, own := given.Unmark()
+	switch {
+	case diags.HasErrors():
+		return cty.NilVal, refuse(0, "cannot be evaluated:%s", describe(diags, true))
+	case src.IsNull() || src.Type() != cty.String && src.Type() != cty.DynamicPseudoType:
+		return cty.NilVal, refuse(0, "must be a string")
+	case !src.IsKnown():
 		return cty.UnknownVal(cty.String).WithMarks(own), nil
 	}
-	result, err := t.render("template", src.AsString(), args[1], inTemplateString)
+	result, err := t.render(template{"template", src.AsString(), isSecret(given), inTemplateString, 0}, args[1])
 	if err != nil {
 		return cty.NilVal, err
 	}
-	result, err = convert.Convert(result, cty.String)
-	return result.WithMarks(own), err
+	if result, err = convertTo(result, cty.String); err != nil || result.IsNull() {
+		return cty.NilVal, refuse(wholeCall, "the template's result must be a string")
+	}
+	return result.WithMarks(own), nil
 }
 
 func isReference(expr hcl.Expression) bool {
@@ -76,41 +100,43 @@ func forbid(names ...string) library {
 	return forbidden
 }
 
-func (t templates) render(name, src string, vars cty.Value, forbidden library) (cty.Value, error) {
-	template, err := remember(t.memo, memoKey{question: "template " + name, text: src}, cty.NilVal, func() (hcl.Expression, error) {
-		return parseTemplate(name, []byte(src))
-	})
+func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
+	expr, err := remember(t.memo, memoKey{question: "template " + tpl.name, text: tpl.text}, cty.NilVal, tpl.parse)
 	if err != nil {
-		return cty.NilVal, err
+		return cty.NilVal, discreet(err, tpl.secret)
 	}
 	if !isMapping(vars.Type()) {
 		return cty.NilVal, refuse(1, "must be a map or an object")
 	}
-	scope := functionsOf(t.first.scope).NewChild()
-	scope.Functions, scope.Variables = forbidden, vars.AsValueMap()
+	scope := functionsOf(t.scope).NewChild()
+	scope.Functions, scope.Variables = tpl.forbidden, vars.AsValueMap()
 	for variable := range scope.Variables {
 		if !hclsyntax.ValidIdentifier(variable) {
 			return cty.NilVal, refuse(1, "each key must start with a letter and hold only letters, digits, underscores and dashes")
 		}
 	}
-	for _, reference := range template.Variables() {
+	for _, reference := range expr.Variables() {
 		if _, ok := scope.Variables[reference.RootName()]; !ok {
-			return cty.NilVal, function.NewArgErrorf(1, "has no key %q, which is used at %s", reference.RootName(), reference.SourceRange())
+			return cty.NilVal, discreet(refuse(1, "has no key %q, which is used at %s", reference.RootName(), reference.SourceRange()), tpl.secret)
 		}
 	}
-	result, diags := template.Value(scope)
+	result, diags := expr.Value(scope)
 	if diags.HasErrors() {
-		return cty.NilVal, fmt.Errorf("the template could not be rendered:%s", describe(diags, true))
+		// The variables have lost their marks, so a detail could quote a secret.
+		return cty.NilVal, discreet(refuse(wholeCall, "the template cannot be rendered:%s", describe(diags, !isSecret(t.given[1]))), tpl.secret)
 	}
 	return result, nil
 }
 
-func parseTemplate(name string, src []byte) (hcl.Expression, error) {
-	template, diags := hclsyntax.ParseTemplate(src, name, hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, fmt.Errorf("the template is not valid:%s", describe(diags, true))
+func (tpl template) parse() (hcl.Expression, error) {
+	if err := checkHCLNesting(hclsyntax.LexTemplate, tpl.text); err != nil {
+		return nil, err
 	}
-	return template, nil
+	expr, diags := hclsyntax.ParseTemplate([]byte(tpl.text), tpl.name, hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, refuse(tpl.blameSyntax, "the template is not valid:%s", describe(diags, true))
+	}
+	return expr, nil
 }
 
 // functionsOf returns a scope that has the functions of the given one, and no variables.

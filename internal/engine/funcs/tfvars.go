@@ -7,22 +7,32 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 )
 
 func tfvarsFunctions() library {
 	return library{
 		"decode_tfvars": nullable(cty.DynamicPseudoType, decodeTfvars, text("src")),
-		"encode_expr":   nullable(cty.String, encodeExpr, dynamic("value", 0)),
-		"encode_tfvars": nullable(cty.String, encodeTfvars, dynamic("value", 0)),
+		"encode_expr":   define(cty.String, encodeExpr, dynamic("value", unknowns|untyped)),
+		"encode_tfvars": define(cty.String, encodeTfvars, dynamic("value", unknowns|untyped)),
 	}
 }
 
 func encodeExpr(args []cty.Value) (cty.Value, error) {
-	if !args[0].IsWhollyKnown() {
-		return cty.UnknownVal(cty.String), nil
+	v := args[0]
+	if v.IsWhollyKnown() {
+		return cty.StringVal(string(hclwrite.TokensForValue(v).Bytes())), nil
 	}
-	return cty.StringVal(string(hclwrite.TokensForValue(args[0]).Bytes())), nil
+	var opening string
+	switch ty := v.Type(); {
+	case v.Range().CouldBeNull():
+	case isMapping(ty):
+		opening = "{"
+	case isSequence(ty):
+		opening = "["
+	case ty == cty.String:
+		opening = `"`
+	}
+	return cty.UnknownVal(cty.String).Refine().StringPrefixFull(opening).NewValue(), nil
 }
 
 func encodeTfvars(args []cty.Value) (cty.Value, error) {
@@ -30,24 +40,30 @@ func encodeTfvars(args []cty.Value) (cty.Value, error) {
 		return cty.UnknownVal(cty.String), nil
 	}
 	if !isMapping(args[0].Type()) {
-		return cty.NilVal, refuse(0, "must be an object with an attribute for each variable")
+		return cty.NilVal, refuse(wholeCall, "the value must be an object with an attribute for each variable")
 	}
+	// Body.SetAttributeValue would search all attributes for each one.
 	var tokens hclwrite.Tokens
 	for key, v := range args[0].Elements() {
 		name := key.AsString()
 		if !hclsyntax.ValidIdentifier(name) {
-			return cty.NilVal, function.NewArgErrorf(0, "%q cannot be the name of a variable", name)
+			return cty.NilVal, fmt.Errorf("%q cannot be the name of a variable", name)
 		}
 		tokens = append(tokens, hclwrite.TokensForIdentifier(name)[0], &hclwrite.Token{Type: hclsyntax.TokenEqual, Bytes: []byte("=")})
 		tokens = append(tokens, hclwrite.TokensForValue(v)...)
 		tokens = append(tokens, &hclwrite.Token{Type: hclsyntax.TokenNewline, Bytes: []byte("\n")})
 	}
-	return cty.StringVal(string(hclwrite.Format(tokens.Bytes()))), nil
+	file := hclwrite.NewEmptyFile()
+	file.Body().AppendUnstructuredTokens(tokens)
+	return cty.StringVal(string(file.Bytes())), nil
 }
 
 func decodeTfvars(args []cty.Value) (cty.Value, error) {
-	src := []byte(args[0].AsString())
-	file, diags := hclsyntax.ParseConfig(src, "tfvars", hcl.InitialPos)
+	src := args[0].AsString()
+	if err := checkHCLNesting(hclsyntax.LexConfig, src); err != nil {
+		return cty.NilVal, err
+	}
+	file, diags := hclsyntax.ParseConfig([]byte(src), "tfvars", hcl.InitialPos)
 	if diags.HasErrors() {
 		return cty.NilVal, fmt.Errorf("the text is not valid tfvars:%s", describe(diags, true))
 	}

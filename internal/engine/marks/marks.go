@@ -35,9 +35,17 @@ func Split(v cty.Value, m mark) (unmarked cty.Value, paths []cty.Path) {
 		return v, nil
 	}
 	for path, inner := range cty.DeepValues(v) {
-		if inner.HasMark(m) {
-			paths = append(paths, slices.Clone(path))
+		if !inner.HasMark(m) {
+			continue
 		}
+		// cty can record marks inside an unknown value, where no path leads.
+		if last := len(path) - 1; last >= 0 && path[last] == cty.PathStep(cty.UnknownNestedSteps{}) {
+			path = path[:last]
+			if len(paths) > 0 && paths[len(paths)-1].Equals(path) {
+				continue
+			}
+		}
+		paths = append(paths, slices.Clone(path))
 	}
 	unmarked, _ = v.UnmarkDeep()
 	return unmarked, paths
@@ -76,11 +84,14 @@ func Apply(v cty.Value, m mark, paths []cty.Path) cty.Value {
 }
 
 func stepKey(step cty.PathStep) cty.Value {
-	if attr, ok := step.(cty.GetAttrStep); ok {
-		return cty.StringVal(attr.Name)
+	switch step := step.(type) {
+	case cty.GetAttrStep:
+		return cty.StringVal(step.Name)
+	case cty.IndexStep:
+		key, _ := step.Key.Unmark()
+		return key
 	}
-	key, _ := step.(cty.IndexStep).Key.Unmark()
-	return key
+	return cty.DynamicVal
 }
 
 func applyInside(v cty.Value, m mark, byName map[string][]cty.Path, byIndex map[int][]cty.Path) cty.Value {
