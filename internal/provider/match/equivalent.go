@@ -56,13 +56,14 @@ func IsPermutation(n *schema.Node, want, have value.Value, ignore schema.Trait) 
 // Duplicates returns, for each element of a list or set that matches an earlier one, both positions.
 // Elements with an unknown outside ignore are passed over.
 func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]int) {
+	l := newLens(n.Elem, ignore, v.Elems())
 	// Each distinct element has the first slot that was free, counting up from its hash.
 	firsts := make(map[uint64]int, v.Len())
 	for i, elem := range v.Elems() {
 		if HasUnknown(n.Elem, elem, ignore) {
 			continue
 		}
-		for slot := (lens{ignore: ignore}).hash(n.Elem, elem); ; slot++ {
+		for slot := l.hash(n.Elem, elem); ; slot++ {
 			first, taken := firsts[slot]
 			if !taken {
 				firsts[slot] = i

@@ -3,6 +3,7 @@ package match
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -15,6 +16,17 @@ var seed = maphash.MakeSeed()
 type lens struct {
 	ignore schema.Trait
 	wild   map[*schema.Node]bool // the nodes at which some wanted element is unknown
+	sets   bool                  // a dynamic value may hold a set, which a list matches in any order
+}
+
+// newLens returns a lens, with nothing wild yet, for the elements of these collections.
+func newLens(elem *schema.Node, ignore schema.Trait, collections ...[]value.Value) lens {
+	sets := elem.Holds(schema.Dynamic) && slices.ContainsFunc(collections, holdsSet)
+	return lens{ignore: ignore, wild: map[*schema.Node]bool{}, sets: sets}
+}
+
+func holdsSet(values []value.Value) bool {
+	return slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind() == value.Set || holdsSet(v.Elems()) })
 }
 
 func (l lens) hash(n *schema.Node, v value.Value) uint64 {
@@ -30,7 +42,7 @@ func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 	case !v.IsPresent() || n.Is(schema.ZeroIsNull) && v.IsBlank() || n.Kind == value.Dynamic && v.HasUnknown():
 		return 0
 	case n.IsLeaf():
-		return hashUntyped(n.Canonical(v))
+		return l.hashUntyped(n.Canonical(v))
 	}
 	sum := uint64(1)
 	for i, part := range v.Elems() {
@@ -50,17 +62,22 @@ func position(n *schema.Node, v value.Value, i int) uint64 {
 	return uint64(i)
 }
 
-// hashUntyped leaves out the order of sequences, since either side of a comparison may be a set.
-func hashUntyped(v value.Value) uint64 {
+func (l lens) hashUntyped(v value.Value) uint64 {
 	sum := maphash.String(seed, v.Text())
 	for i, part := range v.Elems() {
-		var position uint64
-		if v.Kind() == value.Map {
-			position = maphash.String(seed, v.Keys()[i])
-		}
-		sum += mix(position, hashUntyped(part))
+		sum += mix(l.untypedPosition(v, i), l.hashUntyped(part))
 	}
 	return sum
+}
+
+func (l lens) untypedPosition(v value.Value, i int) uint64 {
+	switch {
+	case v.Kind() == value.Map:
+		return maphash.String(seed, v.Keys()[i])
+	case l.sets:
+		return 0
+	}
+	return uint64(i)
 }
 
 // mix scatters a pair, so that sums of different pairs differ.

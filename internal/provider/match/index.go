@@ -73,7 +73,9 @@ func (x *index) narrowing(c *candidates, at *schema.Node) table {
 	}
 	t = table{}
 	for _, j := range c.haves {
-		x.eachValueAt(at, x.elem, x.have[j], 0, func(v value.Value, trail uint64) { t.add(mix(trail, x.hashInside(at, v)), j) })
+		x.eachValueAt(at, x.elem, x.have[j], 0, func(v value.Value, trail uint64) {
+			x.cluesOf(at, v, trail, func(_ *schema.Node, clue uint64) { t.add(clue, j) })
+		})
 	}
 	if c.narrowed == nil {
 		c.narrowed = map[*schema.Node]table{}
@@ -85,16 +87,28 @@ func (x *index) narrowing(c *candidates, at *schema.Node) table {
 // eachClue visits each known value at a wild node, hashed with the trail of positions that leads to it.
 // Whatever matches v gives the same clue at that node.
 func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, clue uint64)) {
-	if n.Is(x.ignore) || v.IsUnknown() || n.IsLeaf() && v.HasUnknown() {
+	if n.Is(x.ignore) {
 		return
 	}
 	if x.wild[n] {
-		visit(n, mix(trail, x.hashInside(n, v)))
+		x.cluesOf(n, v, trail, visit)
 	}
 	if !n.IsLeaf() {
 		for i, part := range v.Elems() {
 			x.eachClue(n.Part(i), part, mix(trail, position(n, v, i)), visit)
 		}
+	}
+}
+
+// cluesOf visits the clues in one value of a wild node. Any part of a dynamic value can be unknown, so each gives its own.
+func (x *index) cluesOf(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, clue uint64)) {
+	switch {
+	case n.Kind == value.Dynamic && !n.Is(schema.Respelled) && v.Len() > 0:
+		for i, part := range v.Elems() {
+			x.cluesOf(n, part, mix(trail, x.untypedPosition(v, i)), visit)
+		}
+	case !v.IsUnknown() && (!n.IsLeaf() || !v.HasUnknown()):
+		visit(n, mix(trail, x.hashInside(n, v)))
 	}
 }
 

@@ -72,7 +72,7 @@ func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
 	if s.joinEnds(wants, haves) || len(wants) == 1 && len(haves) == 1 {
 		return p
 	}
-	l := lens{ignore: ignore, wild: map[*schema.Node]bool{}}
+	l := newLens(p.elem, ignore, p.want, p.have)
 	unknowns := make([]int, len(p.want))
 	for _, i := range wants {
 		eachUnknown(p.elem, p.want[i], ignore, func(at *schema.Node) { l.wild[at], unknowns[i] = true, unknowns[i]+1 })

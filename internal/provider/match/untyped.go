@@ -27,15 +27,16 @@ func isUntypedPermutation(want, have value.Value) bool {
 	if s.joinEnds(wants, haves) || len(wants) == 1 {
 		return p.IsComplete()
 	}
+	l := lens{sets: holdsSet(p.want) || holdsSet(p.have)}
 	all, byHash := &candidates{haves: haves}, table{}
 	for _, j := range haves {
-		byHash.add(hashUntyped(p.have[j]), j)
+		byHash.add(l.hashUntyped(p.have[j]), j)
 	}
 	s.solve(wants, func(i int) *candidates {
 		if p.want[i].HasUnknown() {
 			return all
 		}
-		return byHash[hashUntyped(p.want[i])]
+		return byHash[l.hashUntyped(p.want[i])]
 	})
 	return p.IsComplete()
 }
