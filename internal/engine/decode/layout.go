@@ -1,0 +1,146 @@
+package decode
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// layout is a schema in the form that decoding needs.
+type layout struct {
+	fields []*field
+	index  map[string]int
+	syntax hcl.BodySchema
+	either hcl.BodySchema // the attributes that may be written as blocks, as blocks
+}
+
+type field struct {
+	*schema.Field
+	empty      cty.Value
+	constraint cty.Type       // what an argument is converted to
+	inner      func() *layout // of its blocks; nil if it takes none
+}
+
+func (f *field) takesBlocks() bool { return f.inner != nil }
+
+// layouts lets all the blocks of one resource type share a layout, for as long as the schema lives.
+var layouts sync.Map // weak.Pointer[schema.Object] to *layout
+
+func layoutOf(o *schema.Object) *layout {
+	key := weak.Make(o)
+	l, ok := layouts.Load(key)
+	if !ok {
+		l = newLayout(o, couldBeLegacy(o))
+		layouts.Store(key, l)
+		runtime.AddCleanup(o, func(key weak.Pointer[schema.Object]) { layouts.Delete(key) }, key)
+	}
+	return l.(*layout)
+}
+
+func newLayout(o *schema.Object, legacy bool) *layout {
+	l := &layout{index: make(map[string]int, len(o.Fields))}
+	l.syntax.Blocks = []hcl.BlockHeaderSchema{dynamicHeader}
+	for i, sf := range o.Fields {
+		f := &field{Field: sf, empty: sf.Empty()}
+		l.fields, l.index[f.Name] = append(l.fields, f), i
+		header := hcl.BlockHeaderSchema{Type: f.Name}
+		if f.Block {
+			if f.Nesting == schema.Map {
+				header.LabelNames = []string{"key"}
+			}
+			f.inner = sync.OnceValue(func() *layout { return newLayout(f.Object, legacy) })
+			l.syntax.Blocks = append(l.syntax.Blocks, header)
+			continue
+		}
+		f.constraint = constraint(sf)
+		l.syntax.Attributes = append(l.syntax.Attributes, hcl.AttributeSchema{Name: f.Name, Required: f.Required})
+		if legacy && (f.Type.IsListType() || f.Type.IsSetType()) && f.Type.ElementType().IsObjectType() {
+			f.inner = sync.OnceValue(func() *layout { return elementLayout(f.Type.ElementType()) })
+			l.either.Blocks = append(l.either.Blocks, header)
+		}
+	}
+	return l
+}
+
+// constraint is an attribute's type, with the children that may be left out marked optional.
+func constraint(f *schema.Field) cty.Type {
+	if f.Nesting == schema.Leaf {
+		return f.Type
+	}
+	types := make(map[string]cty.Type, len(f.Object.Fields))
+	var optional []string
+	for _, child := range f.Object.Fields {
+		types[child.Name] = constraint(child)
+		if child.Optional || child.Computed {
+			optional = append(optional, child.Name)
+		}
+	}
+	object := cty.ObjectWithOptionalAttrs(types, optional)
+	switch f.Nesting {
+	case schema.List:
+		return cty.List(object)
+	case schema.Set:
+		return cty.Set(object)
+	case schema.Map:
+		return cty.Map(object)
+	}
+	return object
+}
+
+// couldBeLegacy reports whether the legacy SDK could have made this schema. Only then may a list
+// or set of objects be written as blocks.
+func couldBeLegacy(o *schema.Object) bool {
+	return !slices.ContainsFunc(o.Fields, func(f *schema.Field) bool {
+		switch {
+		case f.Block:
+			return !couldBeLegacy(f.Object)
+		case !f.Type.IsCollectionType():
+			return f.Type.IsObjectType() || f.Type.IsTupleType()
+		}
+		element := f.Type.ElementType()
+		return f.Nesting != schema.Leaf ||
+			f.Type.IsMapType() && element.IsObjectType() ||
+			element.IsCollectionType() && !element.ElementType().IsPrimitiveType()
+	})
+}
+
+// elementLayout is the layout of a block that stands for an object in an attribute.
+func elementLayout(object cty.Type) *layout {
+	var fields []*schema.Field
+	for name, ty := range object.AttributeTypes() {
+		fields = append(fields, &schema.Field{Name: name, Type: ty, Optional: true})
+	}
+	o := schema.NewObject(fields...)
+	return newLayout(o, couldBeLegacy(o))
+}
+
+// bodySchema returns what the body may hold. An attribute that it writes as blocks counts as a block type.
+func (l *layout) bodySchema(body hcl.Body) *hcl.BodySchema {
+	if len(l.either.Blocks) == 0 {
+		return &l.syntax
+	}
+	probe, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: append(slices.Clip(l.either.Blocks), dynamicHeader)})
+	asBlocks := map[string]bool{}
+	for _, block := range probe.Blocks {
+		if block.Type == dynamicType {
+			asBlocks[block.Labels[0]] = true
+		} else {
+			asBlocks[block.Type] = true
+		}
+	}
+	adapted := &hcl.BodySchema{Blocks: slices.Clone(l.syntax.Blocks)}
+	for _, attribute := range l.syntax.Attributes {
+		if asBlocks[attribute.Name] && l.fields[l.index[attribute.Name]].takesBlocks() {
+			adapted.Blocks = append(adapted.Blocks, hcl.BlockHeaderSchema{Type: attribute.Name})
+		} else {
+			adapted.Attributes = append(adapted.Attributes, attribute)
+		}
+	}
+	return adapted
+}
