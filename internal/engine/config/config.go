@@ -137,6 +137,8 @@ type ModuleCall struct {
 	DependsOn []hcl.Traversal
 	Module    *Module
 	Range     hcl.Range
+
+	IgnoreNestedDeprecations bool
 }
 
 // Check is a check block.
