@@ -39,7 +39,7 @@ func collectionFunctions() library {
 		"range":           stdlib.RangeFunc,
 		"reverse":         stdlib.ReverseListFunc,
 		"setintersection": stdlib.SetIntersectionFunc,
-		"setproduct":      checked(stdlib.SetProductFunc, checkProduct),
+		"setproduct":      checked(passThrough(stdlib.SetProductFunc, setProduct), checkProduct),
 		"setsubtract":     stdlib.SetSubtractFunc,
 		"setunion":        stdlib.SetUnionFunc,
 		"slice":           stdlib.SliceFunc,
@@ -145,6 +145,20 @@ var oneFunc = function.New(&function.Spec{
 		return cty.NilVal, errNotOne
 	},
 })
+
+// setProduct spares cty its slow search for the element type of a large tuple.
+func setProduct(args []cty.Value) (cty.Value, error) {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if !isLarge(arg) {
+			continue
+		}
+		if list, ok := collect(arg, anyList); ok {
+			args[i] = list
+		}
+	}
+	return stdlib.SetProductFunc.Call(args)
+}
 
 func checkProduct(args []cty.Value) error {
 	combinations := 1.0

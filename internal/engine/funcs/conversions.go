@@ -2,6 +2,9 @@ package funcs
 
 import (
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -78,40 +81,67 @@ var convertFunc = function.New(&function.Spec{
 	},
 })
 
-// convertTo is convert.Convert, which compares every pair of a tuple's or an object's element
-// types to make a collection of it, with a linear way for elements of one type.
+// convertTo is convert.Convert, within the limits on numbers, and linear on large values.
 func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
 	if err := checkNumbers(v, 0); err != nil {
 		return cty.NilVal, err
 	}
-	bare, own := v.Unmark()
-	given := v.Type()
-	fits := given.IsTupleType() && (want.IsListType() || want.IsSetType()) || given.IsObjectType() && want.IsMapType()
-	if !fits || !present(bare) || bare.LengthInt() < 2 || !uniform(bare.AsValueSlice(), want.ElementType()) {
-		result, err := convert.Convert(v, want)
-		if err != nil {
-			return cty.NilVal, err
+	result, err := convertQuickly(v, want)
+	if err == nil && holdsNumbers(want) { // strings may have become numbers
+		err = checkNumbers(result, 0)
+	}
+	return result, err
+}
+
+func convertQuickly(v cty.Value, want cty.Type) (cty.Value, error) {
+	if bare, own := v.Unmark(); isLarge(bare) {
+		if result, ok := collect(bare, want); ok {
+			return result.WithMarks(own), nil
 		}
-		return result, checkNumbers(result, 0)
+	}
+	return convert.Convert(v, want)
+}
+
+// collect makes a collection of a tuple or an object, or declines. cty finds the element type
+// by comparing every pair of elements, so it is shown only one element of each type.
+func collect(v cty.Value, want cty.Type) (cty.Value, bool) {
+	if ty := v.Type(); !want.IsCollectionType() || want.IsMapType() && !ty.IsObjectType() || !want.IsMapType() && !ty.IsTupleType() {
+		return cty.NilVal, false
+	}
+	var samples []cty.Value
+	elements := v.AsValueSlice()
+	for _, element := range elements {
+		if !slices.ContainsFunc(samples, func(sample cty.Value) bool { return sample.Type().Equals(element.Type()) }) {
+			samples = append(samples, element)
+		}
+	}
+	sample := cty.TupleVal(samples)
+	if want.IsMapType() {
+		named := map[string]cty.Value{}
+		for i, element := range samples {
+			named[fmt.Sprintf("%09d", i)] = element
+		}
+		sample = cty.ObjectVal(named)
+	}
+	sample, err := convert.Convert(sample, want)
+	if err != nil || !sample.Type().IsCollectionType() || sample.Type().ElementType() == cty.DynamicPseudoType {
+		return cty.NilVal, false
+	}
+	elementType := sample.Type().ElementType()
+	for i := range elements {
+		if elements[i], err = convert.Convert(elements[i], elementType); err != nil || !elements[i].Type().Equals(elementType) {
+			return cty.NilVal, false
+		}
 	}
 	switch {
 	case want.IsListType():
-		return cty.ListVal(bare.AsValueSlice()).WithMarks(own), nil
+		return cty.ListVal(elements), true
 	case want.IsSetType():
-		return cty.SetVal(bare.AsValueSlice()).WithMarks(own), nil
+		return cty.SetVal(elements), true
 	}
-	return cty.MapVal(bare.AsValueMap()).WithMarks(own), nil
-}
-
-// uniform reports whether all elements have one complete type that satisfies want.
-func uniform(elements []cty.Value, want cty.Type) bool {
-	if want == cty.DynamicPseudoType {
-		want = elements[0].Type()
+	named := make(map[string]cty.Value, len(elements))
+	for i, name := range slices.Sorted(maps.Keys(v.Type().AttributeTypes())) {
+		named[name] = elements[i]
 	}
-	for _, element := range elements {
-		if !element.Type().Equals(want) {
-			return false
-		}
-	}
-	return !want.HasDynamicTypes()
+	return cty.MapVal(named), true
 }

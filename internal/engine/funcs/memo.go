@@ -67,24 +67,29 @@ func (m *memo) keep(key memoKey, entry memoEntry) {
 	m.elements += key.length + len(key.text)
 }
 
-// keyFor identifies a large, unmarked collection. cty cannot tell whether two values are one
+// isLarge reports whether v is an unmarked collection with enough elements to be worth special care.
+func isLarge(v cty.Value) bool {
+	return present(v) && v.CanIterateElements() && v.LengthInt() >= memoSmallest
+}
+
+// keyFor identifies a large collection. cty cannot tell whether two values are one
 // without comparing their elements, so this reads the address of the slice or map inside.
 // Should cty lay values out otherwise, nothing is remembered, and a test says so.
 func keyFor(question string, v cty.Value) (memoKey, bool) {
-	if !present(v) || !v.CanIterateElements() || v.LengthInt() < memoSmallest {
+	if !present(v) || !v.CanIterateElements() {
 		return memoKey{}, false
 	}
 	storage := reflect.ValueOf(v).FieldByName("v")
 	if storage.Kind() == reflect.Interface {
 		storage = storage.Elem()
 	}
-	if storage.Kind() == reflect.Struct { // a set
+	if storage.Kind() == reflect.Struct { // a set, whose buckets stand for its length, which takes a count
 		storage = storage.FieldByName("vals")
 	}
 	if storage.Kind() != reflect.Slice && storage.Kind() != reflect.Map {
 		return memoKey{}, false
 	}
-	return memoKey{question: question, storage: storage.Pointer(), length: v.LengthInt()}, true
+	return memoKey{question: question, storage: storage.Pointer(), length: storage.Len()}, storage.Len() >= memoSmallest
 }
 
 // onCollection does work, which depends on v alone, once if v is a large collection.

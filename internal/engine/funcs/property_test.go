@@ -65,7 +65,7 @@ func TestDecodingUndoesEncoding(t *testing.T) {
 		`yamldecode(yamlencode([v]))[0]`:                                                    nested(rapid.OneOf(readable, anyNumber), 3),
 		`base64decode(base64encode(v))`:                                                     anyString,
 		`textdecodebase64(textencodebase64(v, "UTF-16BE"), "UTF-16BE")`:                     readable,
-		`provider::terraform::decode_tfvars(provider::terraform::encode_tfvars({a = v})).a`: nested(plainLeaf, 3),
+		`provider::terraform::decode_tfvars(provider::terraform::encode_tfvars({a = v})).a`: nested(rapid.OneOf(readable, anyNumber), 3),
 		`parseint(format("%x", v), 16)`:                                                     anyNumber,
 		`join(",", split(",", v))`:                                                          anyString,
 	} {
@@ -116,22 +116,34 @@ func visible(v cty.Value) (text string) {
 	return text
 }
 
-func TestConvertToAgreesWithCty(t *testing.T) {
+func TestCollectAgreesWithCty(t *testing.T) {
+	collected := 0
 	rapid.Check(t, func(t *rapid.T) {
-		elements := slices.Repeat(rapid.SliceOfN(nested(oddLeaf, 1), 1, 2).Draw(t, "elements"), 2)
-		element := rapid.SampledFrom([]cty.Type{cty.DynamicPseudoType, cty.String, elements[0].Type()}).Draw(t, "element")
-		for want, v := range map[*cty.Type]cty.Value{
-			new(cty.List(element)): cty.TupleVal(elements),
-			new(cty.Set(element)):  cty.TupleVal(elements),
-			new(cty.Map(element)):  cty.ObjectVal(map[string]cty.Value{"a": elements[0], "b": elements[1]}),
-		} {
-			got, err := convertTo(v, *want)
-			expected, expectedErr := convert.Convert(v, *want)
-			if (err == nil) != (expectedErr == nil) || err == nil && show(got) != show(expected) {
-				t.Fatalf("to %#v: got %#v, %v; want %#v, %v", *want, got, err, expected, expectedErr)
+		kinds := rapid.SliceOfN(nested(oddLeaf, 2), 1, 3).Draw(t, "kinds")
+		elements := rapid.SliceOfN(rapid.SampledFrom(kinds), 2, 6).Draw(t, "elements")
+		attributes := map[string]cty.Value{}
+		for i, element := range elements {
+			attributes[fmt.Sprint(i)] = element
+		}
+		element := rapid.SampledFrom([]cty.Type{cty.DynamicPseudoType, cty.String, cty.Bool, cty.List(cty.String)}).Draw(t, "element")
+		for _, want := range []cty.Type{cty.List(element), cty.Set(element), cty.Map(element)} {
+			v := cty.TupleVal(elements)
+			if want.IsMapType() {
+				v = cty.ObjectVal(attributes)
+			}
+			got, ok := collect(v, want)
+			if !ok {
+				continue
+			}
+			collected++
+			if expected, err := convert.Convert(v, want); err != nil || showResult(got) != showResult(expected) {
+				t.Fatalf("%#v to %#v:\n got %#v\nwant %#v, %v", v, want, got, expected, err)
 			}
 		}
 	})
+	if collected == 0 {
+		t.Error("collect always declined")
+	}
 }
 
 func TestDistinctAgreesWithCty(t *testing.T) {

@@ -52,8 +52,12 @@ func callerFor(name string, f function.Function, options Options, m *memo) calle
 
 func quickLength(m *memo, args []cty.Value) (cty.Value, bool) {
 	collection, own := args[0].Unmark()
-	if !collection.IsKnown() || !collection.CanIterateElements() || collection.Type().IsSetType() && !m.whollyKnown(collection) {
+	if !collection.IsKnown() || !collection.CanIterateElements() {
 		return cty.NilVal, false
+	}
+	if collection.Type().IsSetType() {
+		length, _ := m.onCollection("size of set", collection, func() (cty.Value, error) { return collection.Length(), nil })
+		return length.WithMarks(own), length.IsKnown()
 	}
 	return cty.NumberIntVal(int64(collection.LengthInt())).WithMarks(own), true
 }

@@ -25,30 +25,42 @@ func Has(v cty.Value, m mark) bool {
 
 // Contains reports whether v, or any value inside it, has the mark.
 func Contains(v cty.Value, m mark) bool {
-	return v.HasMarkDeep(m)
+	found := false
+	eachMarked(v, func(_ cty.Path, inner cty.Value) { found = found || inner.HasMark(m) })
+	return found
 }
 
 // Split removes all marks from v, at any depth, and returns the paths that had m:
 // parents first, then elements and attributes in their sorted order.
 func Split(v cty.Value, m mark) (unmarked cty.Value, paths []cty.Path) {
-	if !v.ContainsMarked() {
-		return v, nil
-	}
-	for path, inner := range cty.DeepValues(v) {
-		if !inner.HasMark(m) {
-			continue
+	marked := false
+	eachMarked(v, func(path cty.Path, inner cty.Value) {
+		if marked = true; !inner.HasMark(m) {
+			return
 		}
 		// cty can record marks inside an unknown value, where no path leads.
 		if last := len(path) - 1; last >= 0 && path[last] == cty.PathStep(cty.UnknownNestedSteps{}) {
 			path = path[:last]
 			if len(paths) > 0 && paths[len(paths)-1].Equals(path) {
-				continue
+				return
 			}
 		}
 		paths = append(paths, slices.Clone(path))
+	})
+	if marked {
+		v, _ = v.UnmarkDeep()
 	}
-	unmarked, _ = v.UnmarkDeep()
-	return unmarked, paths
+	return v, paths
+}
+
+// eachMarked stays out of sets, which hold no marks and which cty sorts for every walk.
+func eachMarked(v cty.Value, visit func(cty.Path, cty.Value)) {
+	_ = cty.Walk(v, func(path cty.Path, inner cty.Value) (bool, error) {
+		if inner.IsMarked() {
+			visit(path, inner)
+		}
+		return !inner.Type().IsSetType(), nil
+	})
 }
 
 // Apply marks the values at the given paths, ignoring the paths that v lacks.
