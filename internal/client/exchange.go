@@ -56,7 +56,7 @@ func (x *exchange) hear(call rpc, response message, err error) {
 			})
 		}
 	}
-	if response.has("deferred") {
+	if response.has("deferred") && !x.failed() { // tf6server adds an error of its own
 		x.errorf("Provider deferred changes when Terraform did not allow deferrals",
 			"The provider put off %s for %s, although it was told that it may not. %s", call, x.typeName, providersFault)
 	}

@@ -59,7 +59,8 @@ func (t *inProcess) invoke(ctx context.Context, m method, request proto.Message)
 	defer cancel()
 	defer context.AfterFunc(t.life, cancel)()
 	return survive(ctx, func() (proto.Message, error) {
-		results := t.handlers[m.name].Call([]reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(proto.Clone(request))})
+		own := proto.Clone(request) // the provider may write to the caller's private bytes
+		results := t.handlers[m.name].Call([]reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(own)})
 		if err, failed := results[1].Interface().(error); failed {
 			return nil, err
 		}
