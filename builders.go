@@ -147,14 +147,19 @@ type CollectionBuilder[T any] struct {
 
 // List describes a slice, be it a list, a set or repeated blocks.
 func List[T ~[]Elem, Elem any](s *Schema, field *T) *CollectionBuilder[T] {
-	b := &CollectionBuilder[T]{}
-	return b.bind(s, field, b)
+	return collection(s, field, "List", value.List)
 }
 
 // Map describes a map.
 func Map[T ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *T) *CollectionBuilder[T] {
+	return collection(s, field, "Map", value.Map)
+}
+
+func collection[T any](s *Schema, field *T, builder string, kind value.Kind) *CollectionBuilder[T] {
 	b := &CollectionBuilder[T]{}
-	return b.bind(s, field, b)
+	b.bind(s, field, b)
+	s.scope.Expect(b.field, builder, kind, value.Dynamic)
+	return b
 }
 
 // Length requires from least to most elements. It does not wait for them to be known, only to be countable.

@@ -67,7 +67,8 @@ func (p *Plan[T]) Changed() bool { return p.site.Changed() }
 
 // Set plans v. Terraform lets a provider choose only for a computed or defaulted attribute that
 // is left out; for a configured one it accepts just the configured or the prior value. Anything
-// else is refused with an error that names the modifier.
+// else is refused with an error that names the modifier. A computed field inside v that is zero
+// stays as it was planned.
 func (p *Plan[T]) Set(v T) { plan.SetGo(p.site, v) }
 
 // SetNull plans null, within the limits of [Plan.Set].

@@ -59,7 +59,11 @@ func TestCLIDecision3ZeroIsNotNull(t *testing.T) {
 		Enabled bool
 		Routes  []route `tf:",optional,set"`
 	}
-	describe := func(s *plumb.Schema, m *model) { plumb.Bool(s, &m.Enabled).Default(true) }
+	describe := func(s *plumb.Schema, m *model) {
+		plumb.Bool(s, &m.Enabled).Default(true)
+		// Terraform sorts a set by this name first, so defaults give the plan another order than the configuration.
+		plumb.Int(s, &plumb.Each(s, &m.Routes).Weight).Tag("cost")
+	}
 	each(t, describe, func(t *testing.T, w *workspace, api *fake[model]) {
 		var saw journal
 		api.create = func(ctx ctx, want model) (model, error) {
@@ -79,7 +83,7 @@ func TestCLIDecision3ZeroIsNotNull(t *testing.T) {
 		w.Write(thing(`retries = 0
 			port    = 0
 			enabled = true
-			routes  = [{ host = "a", weight = 1 }, { host = "b" }, { host = "c", weight = 1 }, { host = "d" }]`)).Apply("-replace=" + it)
+			routes  = [{ host = "a", cost = 1 }, { host = "b" }, { host = "c", cost = 1 }, { host = "d" }]`)).Apply("-replace=" + it)
 		equal(t, "what Create saw", saw.take(), []string{"retries nil true, port nil true, enabled set false", "retries nil false, port nil false, enabled set true"})
 
 		type wrong struct {
@@ -101,7 +105,9 @@ func TestCLIDecision4ReplacementIsDecidedOnPairedElements(t *testing.T) {
 		Disks    []disk `tf:",unordered"`
 		Password string `tf:",noread,replace"`
 	}
-	describe := func(s *plumb.Schema, m *model) { plumb.String(s, &plumb.Each(s, &m.Disks).Kind).IgnoreCase().Default("ssd") }
+	describe := func(s *plumb.Schema, m *model) {
+		plumb.String(s, &plumb.Each(s, &m.Disks).Kind).IgnoreCase().Default("ssd")
+	}
 	const body = "disks = [%s]\npassword = %q"
 	each(t, describe, func(t *testing.T, w *workspace, api *fake[model]) {
 		api.post(model{Disks: []disk{{"a", "ssd"}, {"b", "hdd"}}})

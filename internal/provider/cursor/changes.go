@@ -30,6 +30,20 @@ func (c *Cursor) Partners() []int {
 	return partners
 }
 
+// ForgetPairs has all elements paired anew, as they are now planned. Existing cursors keep their Prior.
+func (c *Cursor) ForgetPairs() { clear(c.tree.partners) }
+
+// Renewed returns the cursor of the same place under the present pairing, or c if the place is no more.
+func (c *Cursor) Renewed() *Cursor {
+	switch {
+	case c.Parent == nil || !c.Exists():
+		return c
+	case c.Parent.Node.Elem == nil:
+		return c.Parent.Renewed().Field(c.Node)
+	}
+	return c.Parent.Renewed().Element(c.index)
+}
+
 func (c *Cursor) pair(planned value.Value) []int {
 	n := c.Node
 	switch {

@@ -3,6 +3,8 @@ package cursor
 import (
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -10,8 +12,34 @@ import (
 // that was decoded from c's planned value.
 func (c *Cursor) Addresses(decoded reflect.Value) map[any]*Cursor {
 	places := map[any]*Cursor{}
-	c.addAddresses(decoded, places)
+	aligned := *c
+	aligned.Config = inPlannedOrder(c.Node, c.Config, c.Planned())
+	aligned.addAddresses(decoded, places)
 	return places
+}
+
+// inPlannedOrder moves the elements of a configuration's sets to where the plan has them. Terraform
+// sorts a set by content, so defaults and computed values give the two different orders.
+func inPlannedOrder(n *schema.Node, config, planned value.Value) value.Value {
+	if !n.IsNested() || !n.Holds(schema.Unordered) || config.Len() != planned.Len() {
+		return config
+	}
+	from := func(i int) int { return i }
+	if n.Kind == value.Set && config.Len() > 1 {
+		pairing := match.NewPairing(n, n.Draft(config), planned).Loosening(0, schema.Modified, schema.Optional)
+		unpaired, free := pairing.Leftovers()
+		for k := range unpaired {
+			pairing.Join(unpaired[k], free[k])
+		}
+		origins := make([]int, config.Len())
+		for i, j := range pairing.Partners {
+			origins[j] = i
+		}
+		from = func(i int) int { return origins[i] }
+	}
+	return config.Rebuild(func(i int, _ value.Value) value.Value {
+		return inPlannedOrder(n.Part(i), config.At(from(i)), planned.At(i))
+	})
 }
 
 func (c *Cursor) addAddresses(v reflect.Value, places map[any]*Cursor) {

@@ -47,27 +47,37 @@ func (r *Report) Errorf(path value.Path, summary, format string, args ...any) {
 	r.Add(Diagnostic{Path: path, Summary: summary, Detail: fmt.Sprintf(format, args...)})
 }
 
-// Fail records err, at path unless it carries a path of its own.
+// Fail records err, at path unless it carries a path of its own. Joined errors become one diagnostic each.
 func (r *Report) Fail(path value.Path, summary string, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && isJoin(err, joined.Unwrap()) {
-		for _, each := range joined.Unwrap() {
+	if located, ok := err.(*value.Error); ok { //nolint:errorlint // only the outermost is peeled off
+		r.Fail(located.Path, summary, located.Err)
+		return
+	}
+	if parts := wordlessParts(err); len(parts) > 0 {
+		for _, each := range parts {
 			r.Fail(path, summary, each)
 		}
 		return
 	}
-	detail := err.Error()
 	if located, ok := errors.AsType[*value.Error](err); ok {
 		path = located.Path
 	}
 	if _, ok := errors.AsType[*Panic](err); ok {
 		summary = "The provider panicked"
 	}
-	r.Add(Diagnostic{Path: path, Summary: summary, Detail: detail})
+	r.Add(Diagnostic{Path: path, Summary: summary, Detail: err.Error()})
 }
 
-// isJoin tells errors.Join from fmt.Errorf with two %w, whose own words would be lost by splitting.
-func isJoin(err error, parts []error) bool {
-	return len(parts) > 0 && err.Error() == errors.Join(parts...).Error()
+// wordlessParts returns what err wraps, unless it adds words of its own, which splitting would lose.
+func wordlessParts(err error) []error {
+	parts := []error{errors.Unwrap(err)}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		parts = joined.Unwrap()
+	}
+	if slices.Contains(parts, nil) || len(parts) == 0 || err.Error() != errors.Join(parts...).Error() {
+		return nil
+	}
+	return parts
 }
 
 // Errors returns the number of errors so far.

@@ -12,9 +12,9 @@ func isOpen(c *cursor.Cursor) bool {
 }
 
 // carry fills the open places of a draft from the paired prior elements. Those of a new element stay unknown.
-func carry(c *cursor.Cursor) {
+func (p *planner) carry(c *cursor.Cursor) {
 	n := c.Node
-	if isOpen(c) && c.Planned().IsUnknown() {
+	if isOpen(c) && c.Planned().IsUnknown() && !p.isPinned(c) {
 		switch {
 		case n.HasDefault() && c.Prior.IsNull():
 			c.Set(n.Draft(n.Default))
@@ -24,7 +24,20 @@ func carry(c *cursor.Cursor) {
 		}
 	}
 	if c.Planned().IsPresent() {
-		c.Children(schema.ReadOnly|schema.Chosen, carry)
+		c.Children(schema.ReadOnly|schema.Chosen, p.carry)
+	}
+}
+
+// pairAgain finds the elements that equal a prior one only now that modifiers have set their
+// defaulted fields. Taken for new in every plan, they would never settle.
+func (p *planner) pairAgain() {
+	if !p.edited || p.creating() {
+		return
+	}
+	p.root.ForgetPairs()
+	p.carry(p.root)
+	for i, c := range p.requested {
+		p.requested[i] = c.Renewed()
 	}
 }
 

@@ -32,6 +32,7 @@ type planner struct {
 
 	marks     []mark           // the unknowns that modifiers were shown
 	pinned    map[string]bool  // the computed places that modifiers decided, by cursor ID
+	edited    bool             // a modifier has set something
 	requested []*cursor.Cursor // the places at which modifiers asked for replacement
 }
 
@@ -40,13 +41,14 @@ type planner struct {
 func Make(ctx context.Context, r Request) Result {
 	n := r.Model.Root
 	p := &planner{root: cursor.New(n, r.Config, n.Draft(r.Config), r.Prior, r.Imported), report: r.Report, pinned: map[string]bool{}}
-	carry(p.root)
+	p.carry(p.root)
 	keepSpelling(p.root)
 	if n.Holds(schema.Modified) {
 		// Modifiers must not take a stale value for known, yet may cause or cancel the change that outdates it.
 		p.markUnknowns()
 		p.modify(ctx, p.root)
 		p.unmark()
+		p.pairAgain()
 	}
 	replace := p.replacements()
 	p.markUnknowns()

@@ -84,7 +84,11 @@ func (p *planner) fires(c *cursor.Cursor) bool {
 		}
 		err := diag.Guard(func() error { fires = trigger.If(c.Prior, c.Planned()); return nil })
 		if err != nil {
-			p.report.Fail(c.Node.Path(), "Cannot plan this change", err)
+			path := c.Node.Path()
+			if c.Root() == p.root {
+				path = c.Path()
+			}
+			p.report.Fail(path, "Cannot plan this change", err)
 		}
 		return fires
 	})
@@ -139,6 +143,6 @@ func (p *planner) unknownKeysReplace(c *cursor.Cursor, added, removed []int) boo
 
 func (p *planner) replacesAgainst(elem *cursor.Cursor, prior value.Value) bool {
 	supposed := elem.Against(prior)
-	carry(supposed)
+	new(planner).carry(supposed)
 	return p.replaces(supposed)
 }

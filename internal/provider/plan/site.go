@@ -7,7 +7,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
-	"github.com/plumb-tf/plumb/internal/provider/reconcile"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -136,7 +135,7 @@ func SetGo[T any](s Site, v T) {
 		s.misuse(err)
 		return
 	}
-	s.Plan(reconcile.Respell(s.Node, s.Planned(), encoded))
+	s.Plan(respell(s.Node, s.Config, s.Planned(), encoded))
 }
 
 // Plan makes v the planned value, if Terraform would accept it.
@@ -154,6 +153,7 @@ func (s Site) Plan(v value.Value) {
 		s.misuse(err)
 		return
 	}
+	s.planner.edited = true
 	if isOpen(s.Cursor) || s.Node.Is(schema.Output) {
 		s.planner.pinned[s.ID()] = true
 	} else {

@@ -38,18 +38,6 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 	return mergeElements(n, reference, answer)
 }
 
-// Respell returns a value that a plan modifier made, with the planned form of each part that means
-// the same. Go values have lost the difference between null and empty, which Terraform insists on.
-func Respell(n *schema.Node, planned, made value.Value) value.Value {
-	switch {
-	case n.Is(schema.WriteOnly) || !planned.HasUnknown() && match.Matches(n, planned, made, 0):
-		return planned
-	case n.IsLeaf() || n.Kind == value.Map && !slices.Equal(planned.Keys(), made.Keys()) || planned.Len() != made.Len():
-		return made
-	}
-	return made.Rebuild(func(i int, part value.Value) value.Value { return Respell(n.Part(i), planned.At(i), part) })
-}
-
 // unread returns an answer that has no reference. Whatever it holds for a secret is a mask or a zero.
 func unread(n *schema.Node, answer value.Value) value.Value {
 	return without(n, answer, func(n *schema.Node, _ value.Value) bool { return n.Is(schema.NoRead) })

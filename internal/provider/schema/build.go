@@ -12,6 +12,8 @@ import (
 const (
 	MaxDepth = 50
 	MaxNodes = 200_000
+	// MaxDynamicDepth leaves room, within what the codec reads, for the model around a dynamic value.
+	MaxDynamicDepth = value.MaxDepth / 2
 )
 
 // build fills in n from its Go type. slot is where a value of that type lives in the probe; pointers

@@ -70,12 +70,22 @@ func (n *Node) IsSet(config value.Value) (set, decided bool) {
 }
 
 // FirstUnknown returns the path of an unknown in v, if there is one.
-func (n *Node) FirstUnknown(v value.Value) (value.Path, bool) {
+func (n *Node) FirstUnknown(v value.Value) (value.Path, bool) { return n.firstUnknown(v, false) }
+
+// FirstConfiguredUnknown is FirstUnknown for a plan, outside the attributes that the provider decides.
+func (n *Node) FirstConfiguredUnknown(v value.Value) (value.Path, bool) {
+	return n.firstUnknown(v, true)
+}
+
+func (n *Node) firstUnknown(v value.Value, onlyConfigured bool) (value.Path, bool) {
+	if onlyConfigured && n.IsPlannedByProvider() {
+		return nil, false
+	}
 	if n.IsLeaf() || v.IsUnknown() {
 		return nil, v.HasUnknown()
 	}
 	for i, part := range v.Elems() {
-		if path, found := n.Part(i).FirstUnknown(part); found {
+		if path, found := n.Part(i).firstUnknown(part, onlyConfigured); found {
 			return append(value.Path{n.Step(v, i)}, path...), true
 		}
 	}

@@ -92,7 +92,7 @@ func wrongNesting(n *Node) string {
 		return "Terraform does not let a block be computed or write-only, or have a default; declare that on the block's fields, or remove the block option"
 	case n.Is(Block) && n.Elem != nil && n.IsPointer():
 		return "repeated blocks are never null, only absent; use the slice or map without a pointer"
-	case n.Is(Plain) && !n.Is(Output) && (n.Is(Computed|Filled) || n.Is(WriteOnly) && !n.Parent.Is(WriteOnly) || n.HasDefault()):
+	case n.Is(Plain) && !n.Parent.Is(Output) && (n.Is(Computed|Filled) || n.Is(WriteOnly) && !n.Parent.Is(WriteOnly) || n.HasDefault()):
 		return "Terraform treats a collection of collections as one value, so nothing inside can be computed, write-only or defaulted; wrap the inner collection in a struct"
 	}
 	return ""

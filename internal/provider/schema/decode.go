@@ -82,8 +82,8 @@ func (n *Node) decodeMap(v value.Value, into reflect.Value) error {
 }
 
 func (n *Node) decodeDynamic(v value.Value, into reflect.Value) error {
-	if holdsInfinity(v) {
-		return errNotFinite
+	if err := refuseDynamic(v, 0); err != nil {
+		return err
 	}
 	switch kind := n.Base.Kind(); {
 	case kind == reflect.Interface:
@@ -114,13 +114,20 @@ func untypedAs(v value.Value, empty reflect.Type) reflect.Value {
 	return holder
 }
 
-func holdsInfinity(v value.Value) bool {
+// refuseDynamic says why a dynamic value could not be stored and read back, or returns nil.
+func refuseDynamic(v value.Value, depth int) error {
+	switch {
+	case v.IsInfinite():
+		return errNotFinite
+	case depth > MaxDynamicDepth:
+		return fmt.Errorf("the value is nested more than %d levels deep", MaxDynamicDepth)
+	}
 	for _, part := range v.Elems() {
-		if holdsInfinity(part) {
-			return true
+		if err := refuseDynamic(part, depth+1); err != nil {
+			return err
 		}
 	}
-	return v.IsInfinite()
+	return nil
 }
 
 // Untyped returns v as encoding/json would give it, with objects as maps by attribute name.

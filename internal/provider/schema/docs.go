@@ -43,9 +43,6 @@ func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
 	if len(n.ChangesWith) > 0 && n.model.purpose == ForResource {
 		add(prefix, "Changes with "+Names(n.ChangesWith, Code)+".")
 	}
-	if n.Parent == nil && n.Is(Trigger) && n.model.purpose == ForResource && len(n.notes) == 0 {
-		add(prefix, "Changing any argument replaces the resource.")
-	}
 	if n.MapKey != nil {
 		n.MapKey.addRules("Each key: ", add)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -28,13 +29,16 @@ type encoder struct {
 
 func (e *encoder) fail(err error) {
 	if err != nil && len(e.faults) <= diag.MaxDiagnostics {
-		e.faults = append(e.faults, &value.Error{Path: append(value.Path{}, e.path...), Err: err})
+		e.faults = append(e.faults, value.Under(slices.Clone(e.path), err))
 	}
 }
 
 func (e *encoder) part(step value.Step, n *Node, from reflect.Value) value.Value {
 	e.path = append(e.path, step)
 	v := e.encode(n, from)
+	if n.isMissingElement(v) {
+		e.fail(errors.New("the element is a nil pointer; leave it out"))
+	}
 	e.path = e.path[:len(e.path)-1]
 	return v
 }
@@ -88,7 +92,7 @@ func (e *encoder) encodePresent(n *Node, from reflect.Value) value.Value {
 	case value.List, value.Set:
 		parts = make([]value.Value, 0, from.Len())
 		for i := range from.Len() {
-			if elem := e.part(value.Step{In: n.Kind, Index: i}, n.Elem, from.Index(i)); e.admits(n, elem) {
+			if elem := e.part(value.Step{In: n.Kind, Index: i}, n.Elem, from.Index(i)); !n.Elem.isMissingElement(elem) {
 				parts = append(parts, elem)
 			}
 		}
@@ -100,13 +104,9 @@ func (e *encoder) encodePresent(n *Node, from reflect.Value) value.Value {
 	return value.NewSequence(n.Kind, parts)
 }
 
-// admits refuses a null among objects, which Terraform rejects in blocks and OpenTofu cannot plan around.
-func (e *encoder) admits(collection *Node, elem value.Value) bool {
-	if elem.IsNull() && collection.Elem.Kind == value.Object {
-		e.fail(errors.New("an element is a nil pointer; leave it out"))
-		return false
-	}
-	return true
+// isMissingElement spots a null among objects, which Terraform rejects in blocks and OpenTofu cannot plan around.
+func (n *Node) isMissingElement(v value.Value) bool {
+	return v.IsNull() && n.Kind == value.Object && !n.isField()
 }
 
 func (e *encoder) encodeMap(n *Node, from reflect.Value) value.Value {
@@ -114,7 +114,7 @@ func (e *encoder) encodeMap(n *Node, from reflect.Value) value.Value {
 	for goKey, goElem := range from.Seq2() {
 		key := e.encode(n.MapKey, goKey)
 		elem := e.part(value.Step{In: value.Map, Name: key.Text()}, n.Elem, goElem)
-		if key.IsPresent() && e.admits(n, elem) {
+		if key.IsPresent() && !n.Elem.isMissingElement(elem) {
 			entries = append(entries, value.Entry{Key: key.Text(), Value: elem})
 		}
 	}
@@ -138,10 +138,15 @@ func encodeDynamic(from reflect.Value) (v value.Value, err error) {
 		if err != nil {
 			return fmt.Errorf("a dynamic value must be one that encoding/json can write: %w", err)
 		}
-		v, err = value.ParseUntypedJSON(text)
-		return err
+		if v, err = value.ParseUntypedJSON(text); err != nil {
+			return errors.New(err.Error()) // without a path that may be hundreds of steps long
+		}
+		return refuseDynamic(v, 0)
 	})
-	return v, err
+	if err != nil {
+		return value.Value{}, err
+	}
+	return v, nil
 }
 
 // IsZero reports whether v is null, or what n's zero Go value encodes to.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,9 +28,10 @@ type Scope struct {
 	inherited, declared map[declaration]bool
 }
 
+// declaration tells a repeat, from an embedded struct's Describe that the author calls too, from a new one.
 type declaration struct {
-	node *Node
-	text string
+	node       *Node
+	text, site string
 }
 
 // Failf records a wrong declaration of n. The message gives the cause, then the fix.
@@ -61,14 +63,17 @@ func (s *Scope) stray(t reflect.Type) *Node {
 	return n
 }
 
+// declaringFunction matches the functions through which an author's declaration reaches a Scope.
+var declaringFunction = regexp.MustCompile(`^` +
+	regexp.QuoteMeta(strings.TrimSuffix(reflect.TypeFor[Scope]().PkgPath(), "/internal/provider/schema")) + `(/internal/provider/(schema|validate))?\.`)
+
 // callSite finds the first caller outside the library.
 func callSite() string {
-	library, _, _ := strings.Cut(reflect.TypeFor[Scope]().PkgPath(), "/internal/")
 	callers := make([]uintptr, 16)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
 	for {
 		frame, more := frames.Next()
-		if !more || !strings.HasPrefix(frame.Function, library+".") {
+		if !more || !declaringFunction.MatchString(frame.Function) {
 			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
 		}
 	}
@@ -95,10 +100,10 @@ func (s *Scope) PartProbe(n *Node, key bool, t reflect.Type) any {
 	return slot.Interface()
 }
 
-// Expect fails unless n is of the kind that a builder is for.
-func (s *Scope) Expect(n *Node, builder string, kind value.Kind) {
-	if n.Kind != kind && n.problem == "" {
-		s.Failf(n, "plumb.%s is for a Terraform %s, and this is a %s; use plumb.Attr", builder, kind, n.Kind)
+// Expect fails unless n is of a kind that a builder is for.
+func (s *Scope) Expect(n *Node, builder string, kinds ...value.Kind) {
+	if !slices.Contains(kinds, n.Kind) && n.problem == "" {
+		s.Failf(n, "plumb.%s is for a Terraform %s, and this is a %s; use plumb.Attr", builder, kinds[0], n.Kind)
 	}
 }
 
@@ -123,7 +128,7 @@ func (s *Scope) isRepeat(n *Node, text func() string) bool {
 	if s.declared == nil {
 		return false
 	}
-	made := declaration{n, text()}
+	made := declaration{n, text(), callSite()}
 	s.declared[made] = true
 	return s.inherited[made]
 }
@@ -153,9 +158,9 @@ func (s *Scope) AddCheck(c *Check) {
 	}
 }
 
-// AddModifier records a plan modifier.
+// AddModifier records a plan modifier. Only a resource is planned, though its structs may serve elsewhere too.
 func (s *Scope) AddModifier(n *Node, m Modifier, markdown string) {
-	if s.Note(n, Sentence(markdown)) {
+	if s.options.Purpose == ForResource && s.Note(n, Sentence(markdown)) {
 		n.Modifiers = append(n.Modifiers, m)
 	}
 }
@@ -170,7 +175,11 @@ func (s *Scope) AddTrigger(n *Node, r Replacement, condition string) {
 	if condition != "" {
 		condition = " if " + EscapeMarkdown(condition)
 	}
-	s.Note(n, Sentence("Changing it replaces the resource"+condition))
+	subject := "it"
+	if n.Parent == nil {
+		subject = "any argument"
+	}
+	s.Note(n, Sentence("Changing "+subject+" replaces the resource"+condition))
 }
 
 // AddCanonical records a form in which two values of the leaf n are compared.

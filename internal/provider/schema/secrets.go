@@ -10,6 +10,9 @@ func (n *Node) AppendSecrets(secrets []string, v value.Value) []string {
 	if v.Kind() == value.String || v.Kind() == value.Number {
 		return append(secrets, v.Text())
 	}
+	if n.MapKey != nil && n.MapKey.Is(Secret) {
+		secrets = append(secrets, v.Keys()...)
+	}
 	for i, part := range v.Elems() {
 		if n.IsLeaf() {
 			secrets = n.AppendSecrets(secrets, part)

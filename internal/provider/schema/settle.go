@@ -1,9 +1,12 @@
 package schema
 
 import (
+	"encoding/json"
+	"errors"
 	"reflect"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -13,8 +16,7 @@ func (s *Scope) settle() {
 	s.settleIdentifier()
 	s.settleLookups()
 	if s.options.Immutable {
-		root.traits |= Trigger
-		root.Triggers = append(root.Triggers, Replacement{})
+		s.AddTrigger(root, Replacement{}, "")
 	}
 	s.derive(root)
 	if s.options.Purpose == ForStoredState {
@@ -122,6 +124,9 @@ func (s *Scope) leavesSchema(field *Node) bool {
 	if field.Is(private) && !field.Is(ignored) && s.options.Purpose == ForResource {
 		if field.Parent != s.model.Root {
 			s.Failf(field, "private state belongs to the resource as a whole; move the field to the top level")
+		}
+		if err := diag.Guard(func() error { _, err := json.Marshal(field.probe.Interface()); return err }); errors.As(err, new(*json.UnsupportedTypeError)) {
+			s.Failf(field, "private state is stored as JSON, which cannot hold a %s; change the type", field.Go)
 		}
 		s.model.Private = append(s.model.Private, field)
 	}

@@ -38,8 +38,8 @@ func (s *Scope) Tag(n *Node, tag string) {
 		s.Failf(n, "only a field can be named or ignored; start the tag with a comma")
 	case name == "-":
 		n.traits |= ignored
-	case nameIsOption && name != snakeCase(n.goName) && !strings.Contains(tag, ","):
-		s.Failf(n, `the tag names the attribute %[1]q; write tf:",%[1]s" for the option, or tf:"%[1]s," if you mean the name`, name)
+	case nameIsOption && name != n.Name && name+"s" != n.Name && !strings.HasSuffix(tag, ","):
+		s.Failf(n, `the tag names the attribute %q; write tf:",%s" for the option, or tf:"%[2]s," if you mean the name`, name, tag)
 	case name != "":
 		n.Name = name
 	}

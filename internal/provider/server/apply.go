@@ -83,16 +83,21 @@ func (r *request) delete(prior value.Value) error {
 	return err
 }
 
+const stillUnknown = "is still unknown at apply; this is a bug in the program that called the provider"
+
 // write creates or updates. It returns the state to store, which is null if there is nothing new to
 // store, and may come with an error.
 func (r *request) write(wireConfig *tfprotov6.DynamicValue, planned, prior value.Value) (value.Value, error) {
 	root, creating := r.model.Root, prior.IsNull()
 	config, err := r.decodeConfig(wireConfig)
 	if err == nil {
-		err = r.requireKnown(config, "the configuration is still unknown at apply; this is a bug in the program that called the provider")
+		err = r.requireKnown(config, stillUnknown)
 	}
 	if err != nil {
 		return value.Value{}, err
+	}
+	if path, found := root.FirstConfiguredUnknown(planned); found {
+		return value.Value{}, &value.Error{Path: path, Err: errors.New(stillUnknown)}
 	}
 	r.Root = cursor.New(root, config, planned, prior, r.Private.Imported())
 	if !creating && !r.Root.Changed() {

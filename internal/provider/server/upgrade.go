@@ -42,6 +42,8 @@ func (s *Server) compileUpgrades(d *Definition) ([]upgrade, error) {
 			return nil, fmt.Errorf("there is an upgrade from version %d but none from version %d, whose states could not be opened; add plumb.Upgrade(%[2]d, ...)", u.From, i)
 		case u.From < int64(i):
 			return nil, fmt.Errorf("the upgrade from version %d is a second one, or below zero; give each version from 0 one", u.From)
+		case u.Out == d.Model && !last && sorted[i+1].In == d.Model:
+			return nil, fmt.Errorf("the upgrade from version %d returns the current model, which ends the upgrade, yet the next takes it and would be skipped; give version %d a type of its own, such as type v%[2]d %s", u.From, u.From+1, d.Model.Name())
 		case u.Out == d.Model || u.Out == rawJSON:
 		case last:
 			return nil, fmt.Errorf("the upgrade from version %d is the last and returns %s; return %s or json.RawMessage", u.From, u.Out, d.Model)

@@ -1,0 +1,75 @@
+package modelgen
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// HCL writes the body of a resource block that comes to config. Where obscured is unknown, the text
+// depends on zero, which is an expression for a number 0 that is not known until apply.
+func (m *Model) HCL(config, obscured value.Value, zero string) string {
+	return writer{zero}.body(m.Schema.Root, config, obscured)
+}
+
+type writer struct{ zero string }
+
+func (w writer) body(n *schema.Node, v, obscured value.Value) string {
+	var b strings.Builder
+	for i, field := range n.Fields {
+		switch part := v.At(i); {
+		case field.Is(schema.Block):
+			b.WriteString(w.blocks(field, part, obscured.At(i)))
+		case !field.Is(schema.ReadOnly):
+			fmt.Fprintf(&b, "%s = %s\n", field.Name, w.expression(field, part, obscured.At(i)))
+		}
+	}
+	return b.String()
+}
+
+func (w writer) blocks(n *schema.Node, v, obscured value.Value) (text string) {
+	if n.Elem == nil && v.IsPresent() {
+		return fmt.Sprintf("%s {\n%s}\n", n.Name, w.body(n, v, obscured))
+	}
+	for i, elem := range v.Elems() {
+		label := ""
+		if n.Kind == value.Map {
+			label = fmt.Sprintf("%q", v.Keys()[i])
+		}
+		if obscured.IsUnknown() && label == "" {
+			text += fmt.Sprintf("dynamic %q {\nfor_each = [[1]][%s]\ncontent {\n%s}\n}\n", n.Name, w.zero, w.body(n.Elem, elem, elem))
+		} else if obscured.IsUnknown() {
+			text += fmt.Sprintf("%s %s {\n%s}\n", n.Name, label, w.body(n.Elem, elem, elem))
+		} else {
+			text += fmt.Sprintf("%s %s {\n%s}\n", n.Name, label, w.body(n.Elem, elem, obscured.At(i)))
+		}
+	}
+	return text
+}
+
+func (w writer) expression(n *schema.Node, v, obscured value.Value) string {
+	if obscured.IsUnknown() {
+		return fmt.Sprintf("[%s][%s]", w.expression(n, v, v), w.zero)
+	}
+	if n.IsLeaf() || v.IsNull() {
+		text, _ := json.Marshal(v.Untyped()) // generated values hold no template sequence
+		return string(text)
+	}
+	var parts []string
+	for i, part := range v.Elems() {
+		text := w.expression(n.Part(i), part, obscured.At(i))
+		if n.Kind == value.Object || n.Kind == value.Map {
+			text = n.Step(v, i).Name + " = " + text
+		}
+		if !n.Part(i).Is(schema.ReadOnly) {
+			parts = append(parts, text)
+		}
+	}
+	if n.Kind == value.Object || n.Kind == value.Map {
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	return "[" + strings.Join(parts, ", ") + "]"
+}
