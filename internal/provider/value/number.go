@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -94,8 +95,11 @@ func wireFloat(f float64) (Value, error) {
 	switch {
 	case math.IsNaN(f):
 		return Value{}, errNotNumber
-	case f != 0 && f == math.Trunc(f):
+	case f == 0:
+		return NewInt(0), nil
+	case f == math.Trunc(f):
 		return Value{kind: Number, text: strconv.FormatFloat(f, 'f', 0, 64)}, nil
 	}
-	return NewFloat(f, 64), nil
+	// Terraform's shortest form is math/big's, which is not strconv's for the tiniest floats and some powers of two.
+	return Value{kind: Number, text: big.NewFloat(f).Text('f', -1)}, nil
 }

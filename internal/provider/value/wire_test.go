@@ -138,6 +138,13 @@ func TestAFloatIsWhatItsAuthorWouldWrite(t *testing.T) {
 	}
 }
 
+func TestPowersOfTwoComeBackAsCtySentThem(t *testing.T) {
+	for exponent := -1074; exponent < 1024; exponent += 3 {
+		power := cty.NumberFloatVal(math.Ldexp(1, exponent))
+		msgpackCodec.agree(t, must(msgpackCodec.ctyEncode(power, cty.Number))(t), cty.Number)
+	}
+}
+
 func TestInfinityCannotBeStored(t *testing.T) {
 	if stored, err := EncodeJSON(NewFloat(math.Inf(1), 64), NumberType); err == nil {
 		t.Errorf("stored %s", stored)
