@@ -1,6 +1,9 @@
 package state
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 const (
 	formatVersion = 4
@@ -18,7 +21,7 @@ type fileJSON struct {
 	Lineage          string                `json:"lineage"`
 	Outputs          map[string]outputJSON `json:"outputs"`
 	Resources        []resourceJSON        `json:"resources"`
-	Checks           []checkJSON           `json:"check_results"`
+	Checks           orNull[checkJSON]     `json:"check_results"`
 }
 
 type outputJSON struct {
@@ -63,14 +66,24 @@ type stepJSON struct {
 }
 
 type checkJSON struct {
-	Kind      string              `json:"object_kind"`
-	Block     string              `json:"config_addr"`
-	Status    Status              `json:"status"`
-	Instances []checkInstanceJSON `json:"objects"`
+	Kind      string                    `json:"object_kind"`
+	Block     string                    `json:"config_addr"`
+	Status    Status                    `json:"status"`
+	Instances orNull[checkInstanceJSON] `json:"objects"`
 }
 
 type checkInstanceJSON struct {
 	Address  string   `json:"object_addr"`
 	Status   Status   `json:"status"`
 	Failures []string `json:"failure_messages,omitempty"`
+}
+
+// orNull is a list that Terraform writes as null when it is empty.
+type orNull[T any] []T
+
+func (list orNull[T]) MarshalJSONTo(to *jsontext.Encoder) error {
+	if len(list) == 0 {
+		return to.WriteToken(jsontext.Null)
+	}
+	return json.MarshalEncode(to, []T(list))
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -21,14 +22,16 @@ func (s *State) Instances(targets ...addr.Target) []addr.Instance {
 	return slices.Compact(found)
 }
 
-// Forget removes the instances that lie in the target, with their deposed objects, and returns them.
-func (s *State) Forget(target addr.Target) []addr.Instance {
-	found := s.Instances(target)
-	for at := range s.Objects {
-		if target.Contains(at.Instance) {
-			delete(s.Objects, at)
-		}
+// Forget removes the instances that lie in any of the targets, with their deposed objects, and returns them.
+func (s *State) Forget(targets ...addr.Target) []addr.Instance {
+	if len(targets) == 0 {
+		return nil
 	}
+	found := s.Instances(targets...)
+	maps.DeleteFunc(s.Objects, func(at addr.Object, _ *Object) bool {
+		_, gone := slices.BinarySearchFunc(found, at.Instance, addr.Instance.Compare)
+		return gone
+	})
 	return found
 }
 

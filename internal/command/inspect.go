@@ -1,0 +1,61 @@
+package command
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine"
+	"github.com/plumb-tf/plumb/internal/engine/jsonout"
+)
+
+// Validate checks the configuration, without state or variables.
+var Validate = Command{do: func(r *run) hcl.Diagnostics {
+	errs := r.validate()
+	r.pending = append(r.pending, errs...)
+	r.gatherWarnings()
+	diags := r.pending
+	if r.JSON {
+		if r.pending = nil; diags.HasErrors() {
+			r.outcome = Failed
+		}
+		return failed(unwritable, jsonout.Validation(r.env.Stdout, diags, r.files()))
+	}
+	r.flush()
+	if len(diags) == 0 {
+		r.view.Message("Success! The configuration is valid.")
+	} else if errs == nil {
+		r.view.Message("Success! The configuration is valid, but there were some validation warnings as shown above.")
+	}
+	return nil
+}}
+
+func (r *run) validate() hcl.Diagnostics {
+	if errs := r.loadConfig(); errs != nil {
+		return errs
+	}
+	workspace, errs := r.workspace()
+	if errs != nil {
+		return errs
+	}
+	if errs := r.startEngine(workspace); errs != nil {
+		return errs
+	}
+	return r.check(r.engine.Validate(r.ctx))
+}
+
+// Graph writes the configuration's dependencies in the DOT language.
+var Graph = Command{do: func(r *run) hcl.Diagnostics {
+	r.keepStdoutClean()
+	switch r.GraphType {
+	case "", "plan", "plan-refresh-only", "plan-destroy", "apply":
+	default:
+		return failure("Unsupported graph type", "-type is plan, plan-refresh-only, plan-destroy or apply, not %q.", r.GraphType)
+	}
+	if errs := r.loadConfig(); errs != nil {
+		return errs
+	}
+	if errs := r.startEngine(defaultWorkspace); errs != nil {
+		return errs
+	}
+	dot, diags := r.engine.Graph(r.ctx, engine.GraphOptions{Full: r.GraphType != "", DrawCycles: r.DrawCycles})
+	return append(diags, r.printLine(dot)...)
+}}

@@ -1,0 +1,209 @@
+package command
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+const seeList = `"plumb state list" shows what it has.`
+
+func noStateFile(path string) hcl.Diagnostics {
+	return failure("No state file was found!", "There is no %s. Run this where the configuration was applied, or pass -state=FILE.", path)
+}
+
+func (r *run) readExistingState() (*state.State, hcl.Diagnostics) {
+	r.keepStdoutClean()
+	at, stored, errs := r.readState()
+	if at.missing {
+		return nil, noStateFile(at.path)
+	}
+	return stored, errs
+}
+
+// StateList lists the instances in the state, or those at the addresses given.
+var StateList = Command{do: func(r *run) hcl.Diagnostics {
+	stored, errs := r.readExistingState()
+	if errs != nil {
+		return errs
+	}
+	targets, errs := parseTargets(r.args)
+	if errs != nil {
+		return errs
+	}
+	found := stored.Instances(targets...)
+	for _, target := range targets {
+		if !slices.ContainsFunc(found, target.Contains) {
+			errs = append(errs, failure(unknownSummary(target), "The state has no %s. %s", target, seeList)...)
+		}
+	}
+	if errs != nil {
+		return errs
+	}
+	var lines strings.Builder
+	for _, instance := range found {
+		if r.ID == "" || r.ID == idOf(stored.Objects[instance.Current()]) {
+			lines.WriteString(instance.String() + "\n")
+		}
+	}
+	return r.print(lines.String())
+}}
+
+func unknownSummary(target addr.Target) string {
+	switch {
+	case target.IsModule():
+		return "Unknown module"
+	case target.Key == addr.NoKey:
+		return "Unknown resource"
+	}
+	return "Unknown resource instance"
+}
+
+func idOf(object *state.Object) string {
+	if object == nil {
+		return ""
+	}
+	attributes := struct{ ID string }{object.FlatAttributes["id"]}
+	_ = json.Unmarshal(object.Attributes, &attributes) // an id that is not a string matches nothing
+	return attributes.ID
+}
+
+// StateShow shows the object at an address.
+var StateShow = Command{do: func(r *run) hcl.Diagnostics {
+	instance, err := addr.ParseInstance(r.args[0])
+	if err != nil {
+		return failed("Invalid address", quotingHint(r.args[0], err))
+	}
+	stored, errs := r.readExistingState()
+	if errs != nil {
+		return errs
+	}
+	object := stored.Objects[instance.Current()]
+	if object == nil {
+		return failure("No instance found for the given address!", "The state has no object at exactly %s. %s", instance, seeList)
+	}
+	if errs := r.startEngine(defaultWorkspace); errs != nil {
+		return errs
+	}
+	return failed("Failed to show the state", r.text.Object(instance.Current(), object, r.schemas))
+}}
+
+// StatePull writes the state as its file would hold it, with the operations in its journal.
+var StatePull = Command{do: func(r *run) hcl.Diagnostics {
+	r.keepStdoutClean()
+	at, stored, errs := r.readState()
+	if errs != nil || at.missing {
+		return errs
+	}
+	data, err := state.Encode(stored)
+	if err != nil {
+		return failed("Failed to write state", err)
+	}
+	return r.print(string(data))
+}}
+
+// openForSurgery keeps a backup of its own for each edit, as edits come in series.
+func (r *run) openForSurgery(path, operation string) (*state.Store, hcl.Diagnostics) {
+	for stamp := time.Now().Unix(); ; stamp++ {
+		backup := fmt.Sprintf("%s.%d.backup", path, stamp)
+		if _, err := os.Lstat(backup); err != nil {
+			return r.openStore(path, operation, backup)
+		}
+	}
+}
+
+func (r *run) openExistingState(operation string) (string, *state.Store, hcl.Diagnostics) {
+	at, errs := r.locate()
+	if errs != nil {
+		return "", nil, errs
+	}
+	if _, err := os.Stat(at.path); os.IsNotExist(err) {
+		return "", nil, noStateFile(at.path)
+	}
+	store, errs := r.openForSurgery(at.path, operation)
+	return at.path, store, errs
+}
+
+// StateMove gives a module, resource or instance a new address, in the same state or in StateOut.
+var StateMove = Command{do: func(r *run) hcl.Diagnostics {
+	targets, errs := parseTargets(r.args)
+	if errs != nil {
+		return errs
+	}
+	path, from, errs := r.openExistingState("state-mv")
+	if errs != nil {
+		return errs
+	}
+	source := from.State()
+	to, destination := from, source
+	if r.StateOut != "" && !sameFile(path, r.path(r.StateOut)) {
+		r.Backup = r.BackupOut
+		if to, errs = r.openForSurgery(r.path(r.StateOut), "state-mv"); errs != nil {
+			return errs
+		}
+		destination = to.State()
+	}
+	if errs := state.Move(source, targets[0], destination, targets[1]); errs != nil {
+		return errs
+	}
+	move := fmt.Sprintf("%q to %q", targets[0], targets[1])
+	if r.DryRun {
+		return r.printLine("Would move " + move)
+	}
+	// The destination goes first: an object in both states can be mended, and one in neither cannot.
+	err := to.Save(destination)
+	if err == nil && to != from {
+		err = from.Save(source)
+	}
+	if err != nil {
+		return failed("Failed to save state", err)
+	}
+	return r.printLine("Move " + move + "\nSuccessfully moved 1 object(s).")
+}}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+// StateRemove forgets the instances at the addresses given, without destroying them.
+var StateRemove = Command{do: func(r *run) hcl.Diagnostics {
+	targets, errs := parseTargets(r.args)
+	if errs != nil {
+		return errs
+	}
+	_, store, errs := r.openExistingState("state-rm")
+	if errs != nil {
+		return errs
+	}
+	stored := store.State()
+	verb := "Removed "
+	if r.DryRun {
+		verb = "Would remove "
+	}
+	var lines []string
+	for _, instance := range stored.Forget(targets...) {
+		lines = append(lines, verb+instance.String())
+	}
+	switch {
+	case r.DryRun && lines == nil:
+		lines = []string{"Would have removed nothing."}
+	case lines == nil:
+		return failure("Invalid target address", "The state has nothing at %s. %s", strings.Join(r.args, " or "), seeList)
+	case !r.DryRun:
+		if err := store.Save(stored); err != nil {
+			return failed("Failed to save state", err)
+		}
+		lines = append(lines, fmt.Sprintf("Successfully removed %d resource instance(s).", len(lines)))
+	}
+	return r.printLine(strings.Join(lines, "\n"))
+}}
