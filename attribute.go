@@ -76,12 +76,7 @@ func (b *Builder[T, B]) Advise(description string, check func(T) error) B {
 }
 
 func (b *Builder[T, B]) check(description string, advice bool, check func(T) error) B {
-	validate.Custom(b.scope, description, advice, func(inputs []value.Value) error {
-		if v, ok := validate.Input[T](b.field, inputs[0]); ok {
-			return check(v)
-		}
-		return nil
-	}, b.field)
+	validate.Custom(b.scope, description, advice, func(in []any) error { return check(typed[T](in[0])) }, validate.ParameterOf[T](b.field))
 	return b.self
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
-	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Describer is a type that says more about itself than tags can. Any struct or named type in a
@@ -98,29 +97,18 @@ func part[T any](s *Schema, collection any, key bool) *T {
 // the docs, and an error is shown at the first field.
 //
 // check sees defaults. It sees null as nil, or as the zero that means null; if its parameter's type
-// has no such value, it is skipped.
+// has no such value, it is skipped. It must not change its arguments, which other calls may share.
 func Check2[A, B any](s *Schema, a *A, b *B, description string, check func(A, B) error) {
-	first, second := s.scope.Resolve(a), s.scope.Resolve(b)
-	validate.Custom(s.scope, description, false, func(inputs []value.Value) error {
-		a, okA := validate.Input[A](first, inputs[0])
-		b, okB := validate.Input[B](second, inputs[1])
-		if !okA || !okB {
-			return nil
-		}
-		return check(a, b)
-	}, first, second)
+	run := func(in []any) error { return check(typed[A](in[0]), typed[B](in[1])) }
+	validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b))
 }
 
 // Check3 is [Check2] for three fields. For more, check their struct with [Object].
 func Check3[A, B, C any](s *Schema, a *A, b *B, c *C, description string, check func(A, B, C) error) {
-	first, second, third := s.scope.Resolve(a), s.scope.Resolve(b), s.scope.Resolve(c)
-	validate.Custom(s.scope, description, false, func(inputs []value.Value) error {
-		a, okA := validate.Input[A](first, inputs[0])
-		b, okB := validate.Input[B](second, inputs[1])
-		c, okC := validate.Input[C](third, inputs[2])
-		if !okA || !okB || !okC {
-			return nil
-		}
-		return check(a, b, c)
-	}, first, second, third)
+	run := func(in []any) error { return check(typed[A](in[0]), typed[B](in[1]), typed[C](in[2])) }
+	validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b), parameter(s, c))
+}
+
+func parameter[T any](s *Schema, field *T) validate.Parameter {
+	return validate.ParameterOf[T](s.scope.Resolve(field))
 }

@@ -175,8 +175,12 @@ func config(text string) string {
 	if !strings.Contains(text, "<<") {
 		return text
 	}
-	return strings.NewReplacer("<<", "[", ">>", "][terraform_data.gate.output]").Replace(text) +
-		fmt.Sprintf("\nresource \"terraform_data\" \"gate\" {\n input = 0\n triggers_replace = \"%x\"\n}\n", sha256.Sum256([]byte(text)))
+	return strings.NewReplacer("<<", "[", ">>", "][terraform_data.gate.output]").Replace(text) + gate(text)
+}
+
+// gate returns a resource whose output is 0, but is unknown in the first plan of each configuration.
+func gate(text string) string {
+	return fmt.Sprintf("\nresource \"terraform_data\" \"gate\" {\n input = 0\n triggers_replace = \"%x\"\n}\n", sha256.Sum256([]byte(text)))
 }
 
 // step plans and applies a configuration, after which a plan must be empty. It returns what was planned for it.

@@ -170,3 +170,20 @@ func TestCLIDeclarationsDescribeThemselves(t *testing.T) {
 		}
 	})
 }
+
+func TestListThatEachElementIsCheckedAgainstIsDecodedOnce(t *testing.T) {
+	type model struct {
+		Hosts  []string
+		Routes []route
+	}
+	copies := map[*string]bool{}
+	rigOf(t, &fake[model]{}, plumb.Describe(func(s *plumb.Schema, m *model) {
+		plumb.Check2(s, &plumb.Each(s, &m.Routes).Host, &m.Hosts, "", func(host string, hosts []string) error {
+			if copies[&hosts[0]] = true; host != hosts[0] {
+				return errors.New("is not among the hosts")
+			}
+			return nil
+		})
+	})).validate(inJSON(`{"hosts": ["a"], "routes": [{"host": "a"}, {"host": "b"}]}`)).failsAt("routes[1].host", "not among")
+	equal(t, "the number of copies", len(copies), 1)
+}

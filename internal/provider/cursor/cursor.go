@@ -92,9 +92,11 @@ func (c *Cursor) Root() *Cursor {
 }
 
 // Field returns the cursor of one of an object's fields.
-func (c *Cursor) Field(field *schema.Node) *Cursor {
+func (c *Cursor) Field(field *schema.Node) *Cursor { return new(c.field(field)) }
+
+func (c *Cursor) field(field *schema.Node) Cursor {
 	i := field.Index
-	return &Cursor{Node: field, Parent: c, Config: c.Config.At(i), Prior: c.Prior.At(i), index: i, tree: c.tree}
+	return Cursor{Node: field, Parent: c, Config: c.Config.At(i), Prior: c.Prior.At(i), index: i, tree: c.tree}
 }
 
 // Element returns the cursor of the planned element i of a collection.
@@ -128,6 +130,21 @@ func (c *Cursor) Children(holding schema.Trait, visit func(*Cursor)) {
 	if elem := c.Node.Elem; elem != nil && (holding == 0 || elem.Holds(holding)) {
 		for i := 0; i < c.Planned().Len(); i++ {
 			visit(c.Element(i))
+		}
+	}
+}
+
+// Glance is Children for a visit that keeps no cursor, and so can be given the same one for each field.
+func (c *Cursor) Glance(holding schema.Trait, visit func(*Cursor)) {
+	if len(c.Node.Fields) == 0 {
+		c.Children(holding, visit)
+		return
+	}
+	child := new(Cursor)
+	for _, field := range c.Node.Fields {
+		if holding == 0 || field.Holds(holding) {
+			*child = c.field(field)
+			visit(child)
 		}
 	}
 }

@@ -43,6 +43,17 @@ func (a *API) Writes() int {
 	return a.writes
 }
 
+// Objects returns what the API holds.
+func (a *API) Objects() (objects []value.Value) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, object := range a.objects {
+		encoded, _ := a.model.Schema.Root.Encode(object) // it holds only generated values
+		objects = append(objects, encoded)
+	}
+	return objects
+}
+
 // NewProvider returns a provider with an empty provider block, and a resource type of each name.
 func NewProvider(resources map[string]*API) *server.Provider {
 	p := &server.Provider{

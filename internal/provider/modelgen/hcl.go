@@ -3,6 +3,7 @@ package modelgen
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -72,4 +73,21 @@ func (w writer) expression(n *schema.Node, v, obscured value.Value) string {
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
+}
+
+// CrashesTheCLIs reports whether the model has a map of blocks that holds a block with a nested
+// attribute. Terraform and OpenTofu crash on such a map if that block is in some of its elements only.
+func (m *Model) CrashesTheCLIs() bool { return crashes(m.Schema.Root, false, false) }
+
+func crashes(n *schema.Node, inMap, inInnerBlock bool) bool {
+	body := n
+	if n.Elem != nil {
+		body = n.Elem
+	}
+	return slices.ContainsFunc(body.Fields, func(field *schema.Node) bool {
+		if !field.Is(schema.Block) {
+			return inInnerBlock && field.IsNested()
+		}
+		return crashes(field, inMap || field.Kind == value.Map, inMap)
+	})
 }

@@ -24,7 +24,7 @@ func (p *planner) carry(c *cursor.Cursor) {
 		}
 	}
 	if c.Planned().IsPresent() {
-		c.Children(schema.ReadOnly|schema.Chosen, p.carry)
+		c.Glance(schema.ReadOnly|schema.Chosen, p.carry)
 	}
 }
 

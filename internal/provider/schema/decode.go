@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -49,6 +50,8 @@ func (n *Node) Refuse(v value.Value) error {
 	case n.Kind == value.Dynamic:
 		return n.decodeDynamic(v, reflect.New(n.Base).Elem())
 	case n.scalar.total || n.Is(ZeroIsNull) && v.IsBlank():
+		return nil
+	case v.Kind() == value.Number && len(v.Text()) <= n.scalar.sure && !strings.ContainsAny(v.Text(), "+-."):
 		return nil
 	}
 	return n.decodeScalar(v, reflect.New(n.Base).Elem())

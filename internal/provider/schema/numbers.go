@@ -22,9 +22,11 @@ var (
 
 func integerScalar(t reflect.Type) *scalar {
 	bits := t.Bits()
+	sure := len(strconv.FormatInt(math.MaxInt64>>(64-bits), 10)) - 1
 	if reflect.Zero(t).CanUint() {
 		return &scalar{
 			kind:   value.Number,
+			sure:   sure,
 			format: fmt.Sprintf("a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-bits)),
 			decode: func(text string, into reflect.Value) error {
 				u, err := strconv.ParseUint(text, 10, bits)
@@ -36,6 +38,7 @@ func integerScalar(t reflect.Type) *scalar {
 	}
 	return &scalar{
 		kind:   value.Number,
+		sure:   sure,
 		format: fmt.Sprintf("a whole number from %d to %d", int64(math.MinInt64)>>(64-bits), int64(math.MaxInt64)>>(64-bits)),
 		decode: func(text string, into reflect.Value) error {
 			i, err := strconv.ParseInt(text, 10, bits)

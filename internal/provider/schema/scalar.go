@@ -22,6 +22,7 @@ type scalar struct {
 	encode    func(from reflect.Value) (value.Value, error) // from is addressable
 	canonical func(value.Value) value.Value                 // nil if a value has one spelling
 	total     bool                                          // every value of the kind decodes
+	sure      int                                           // every Number of this many digits or fewer, with no sign or point, decodes
 	format    string                                        // what the text must be, for docs and errors
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -163,20 +162,4 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 			return fmt.Errorf("must %s, but has %d", must, length)
 		},
 	})
-}
-
-// Custom runs the author's function over the inputs. run reads them with Input.
-func Custom(s *schema.Scope, description string, advice bool, run func([]value.Value) error, inputs ...*schema.Node) {
-	s.AddCheck(&schema.Check{
-		Inputs: inputs,
-		Advice: advice,
-		Doc:    func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
-		Run:    run,
-	})
-}
-
-// Input decodes a check's input. It fails for a null that T cannot show; then the check is skipped.
-func Input[T any](n *schema.Node, v value.Value) (T, bool) {
-	decoded, err := schema.As[T](n, v)
-	return decoded, err == nil && (!v.IsNull() || n.CanShowNull(reflect.TypeFor[T]()))
 }

@@ -16,7 +16,7 @@ const invalidValue = "Invalid attribute value"
 
 // Config reports what is already certain to be wrong with a configuration.
 func Config(model *schema.Model, config value.Value, writeOnlyAllowed bool, report *diag.Report) {
-	v := validator{report: report, writeOnlyAllowed: writeOnlyAllowed}
+	v := validator{report: report, writeOnlyAllowed: writeOnlyAllowed, decodings: decodings{}}
 	if model.Root.Deprecation != "" {
 		report.Add(diag.Diagnostic{Warning: true, Summary: "Deprecated", Detail: model.Root.Deprecation})
 	}
@@ -26,11 +26,12 @@ func Config(model *schema.Model, config value.Value, writeOnlyAllowed bool, repo
 type validator struct {
 	report           *diag.Report
 	writeOnlyAllowed bool
+	decodings        decodings
 }
 
 func (v validator) visit(c *cursor.Cursor) {
 	n, completed := c.Node, c.Planned()
-	if !v.admits(c) || !completed.IsPresent() {
+	if !v.admits(c, completed) || !completed.IsPresent() {
 		return
 	}
 	if n.IsLeaf() {
@@ -39,7 +40,9 @@ func (v validator) visit(c *cursor.Cursor) {
 			return
 		}
 	}
-	c.Children(0, v.visit)
+	if !n.IsLeaf() {
+		c.Glance(0, v.visit)
+	}
 	switch {
 	case n.Kind == value.Map:
 		v.mapKeys(c)
@@ -54,7 +57,7 @@ func (v validator) visit(c *cursor.Cursor) {
 }
 
 // admits checks whether the place may be set, or left out, as it is.
-func (v validator) admits(c *cursor.Cursor) bool {
+func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 	n := c.Node
 	set, decided := n.IsSet(c.Config)
 	switch {
@@ -64,13 +67,13 @@ func (v validator) admits(c *cursor.Cursor) bool {
 			v.report.Errorf(c.Path(), "Read-only attribute", "is set by the provider and cannot be configured. Remove it.")
 		}
 		return false
-	case c.Parent.Node.Elem != nil && c.Planned().IsNull() && !n.AllowsNullElement():
+	case c.Parent.Node.Elem != nil && completed.IsNull() && !n.AllowsNullElement():
 		v.report.Errorf(c.Path(), "Null element", "must not be null. Remove the element, with compact() or a for expression if it is computed.")
 		return false
 	case n.Is(schema.Required) && n.Is(schema.Block) && decided && !set && c.Parent.Config.IsPresent():
 		v.report.Errorf(c.Path(), "Missing required block", "add a %s block.", n.Name)
 		return false
-	case n.Is(schema.Required) && c.Planned().IsNull():
+	case n.Is(schema.Required) && completed.IsNull():
 		v.report.Errorf(c.Path(), "Missing required argument", "is required, but is null or not set. Give it a value.")
 		return false
 	case n.Is(schema.WriteOnly) && c.Config.IsPresent() && !v.writeOnlyAllowed:
@@ -140,11 +143,16 @@ func (v validator) run(at *cursor.Cursor, check *schema.Check) {
 		switch {
 		case check.Needs == schema.Presence:
 			inputs[i] = place.Config
-		case check.Needs == schema.Values && !isWhole(n, inputs[i]):
+		case check.Needs == schema.Values && check.Decode == nil && !isWhole(n, inputs[i]):
 			return
 		}
 	}
-	err := diag.Guard(func() error { return check.Run(inputs) })
+	err := diag.Guard(func() error {
+		if check.Decode == nil {
+			return check.Run(inputs)
+		}
+		return runDecoded(check, func(i int) (any, bool) { return v.decodings.get(check, i, inputs[i]) })
+	})
 	if err == nil {
 		return
 	}

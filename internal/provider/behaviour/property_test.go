@@ -1,0 +1,133 @@
+package behaviour
+
+import (
+	"flag"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"pgregory.net/rapid"
+
+	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/modelgen"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/server"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+func init() {
+	// Defaults, which the command line overrides.
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "300")
+}
+
+var cliSeed = flag.Int("models.seed", 0, "the first seed of the generated models that run under the CLIs")
+
+func TestGoValuesRoundTrip(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := modelgen.Models().Draw(t, "model")
+		root := m.Schema.Root
+		sent := root.WithDefaults(m.Config(t))
+		object := reflect.New(m.Go).Elem()
+		if err := root.Decode(sent, object); err != nil {
+			t.Fatal(err)
+		}
+		// A computed field that is no pointer goes in as null, and comes back as zero.
+		if back := must(root.Encode(object)); !match.Matches(root, sent, back, schema.ReadOnly|schema.Chosen) {
+			t.Fatalf("%s came back as %s", root.Render(sent), root.Render(back))
+		}
+	})
+}
+
+func TestApplyThenPlanSettles(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCore(t)
+		config := c.model.Config(t)
+		for range 4 {
+			c.apply(config, c.model.Obscure(t, config))
+			c.settled(config)
+			config = c.model.Edit(t, config)
+		}
+	})
+}
+
+func TestRephrasingNeverReachesTheAPI(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCore(t)
+		config := c.model.Config(t)
+		c.apply(config, config)
+		rephrased := c.model.Rephrase(t, config)
+		if done := c.apply(rephrased, rephrased); c.api.Writes() != 1 {
+			t.Fatalf("the same configuration in other words led to a %s", done)
+		}
+		c.settled(rephrased)
+	})
+}
+
+func TestEveryEditReachesTheAPI(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCore(t)
+		root, config := c.model.Schema.Root, c.model.Config(t)
+		c.apply(config, config)
+		edited := c.model.Edit(t, config)
+		c.apply(edited, c.model.Obscure(t, edited))
+		if held := c.api.Objects(); len(held) != 1 || !match.Matches(root, root.Draft(edited), held[0], schema.WriteOnly) {
+			t.Fatalf("the API holds %d objects, the first %s; want %s", len(held), root.Render(held[0]), root.Render(edited))
+		}
+	})
+}
+
+func TestImportThenApplySettles(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCore(t)
+		config := c.model.Config(t)
+		c.apply(config, config)
+		imported, diagnostics := c.provider.Import(t.Context(), typeName, c.state.Value.GetAttr("id").AsString())
+		c.ok("import", diagnostics)
+		c.state = imported[0].Object
+		done := c.apply(config, config)
+		if done == replace || c.api.Writes() != 1 && !c.model.Schema.Root.Holds(schema.NoRead) {
+			t.Fatalf("the import of an object that is as configured led to a %s", done)
+		}
+		c.settled(config)
+	})
+}
+
+// history is a generated model, and the configurations that it goes through.
+type history struct {
+	model            *modelgen.Model
+	configs, unknown []value.Value
+}
+
+func TestCLIGeneratedModelsSettle(t *testing.T) {
+	const models, steps = 40, 3
+	histories := rapid.Custom(func(t *rapid.T) history {
+		h := history{model: modelgen.Models().Filter(func(m *modelgen.Model) bool { return !m.CrashesTheCLIs() }).Draw(t, "model")}
+		for config := h.model.Config(t); len(h.configs) < steps; config = h.model.Edit(t, config) {
+			h.configs, h.unknown = append(h.configs, config), append(h.unknown, h.model.Obscure(t, config))
+		}
+		return h
+	})
+	clitest.Each(t, func(t *testing.T, w *workspace) {
+		apis, texts := map[string]*modelgen.API{}, make([]strings.Builder, steps)
+		for seed := *cliSeed; seed < *cliSeed+models; seed++ {
+			h, name := histories.Example(seed), fmt.Sprint("generated_", seed)
+			apis[name] = h.model.NewAPI(0)
+			for i := range texts {
+				fmt.Fprintf(&texts[i], "/* %s */\nresource %q \"it\" {\n%s}\n", h.model, name, h.model.HCL(h.configs[i], h.unknown[i], "terraform_data.gate.output"))
+			}
+		}
+		declared := modelgen.NewProvider(apis)
+		w.Serve(modelgen.Address, func() tfprotov6.ProviderServer { return server.New(declared) })
+		for i := range texts {
+			w.Converge(texts[i].String() + gate(texts[i].String()))
+		}
+		w.Destroy()
+		for name, api := range apis {
+			equal(t, "the number of objects left of "+name, len(api.Objects()), 0)
+		}
+	})
+}

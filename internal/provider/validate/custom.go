@@ -1,0 +1,86 @@
+package validate
+
+import (
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Parameter is one input of an author's check.
+type Parameter struct {
+	node   *schema.Node
+	decode func(value.Value) (any, bool)
+}
+
+// ParameterOf returns the parameter that takes n's values as a T.
+func ParameterOf[T any](n *schema.Node) Parameter {
+	return Parameter{n, func(v value.Value) (any, bool) { return Input[T](n, v) }}
+}
+
+// Input decodes a value for the author. It fails for a null that T cannot show.
+func Input[T any](n *schema.Node, v value.Value) (T, bool) {
+	decoded, err := schema.As[T](n, v)
+	return decoded, err == nil && (!v.IsNull() || n.CanShowNull(reflect.TypeFor[T]()))
+}
+
+// Custom runs the author's function over the decoded inputs, unless one of them cannot be decoded.
+func Custom(s *schema.Scope, description string, advice bool, run func(decoded []any) error, parameters ...Parameter) {
+	check := &schema.Check{
+		Advice:     advice,
+		Doc:        func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
+		Decode:     func(i int, input value.Value) (any, bool) { return parameters[i].decode(input) },
+		RunDecoded: run,
+	}
+	for _, p := range parameters {
+		check.Inputs = append(check.Inputs, p.node)
+	}
+	check.Run = func(inputs []value.Value) error {
+		return runDecoded(check, func(i int) (any, bool) { return check.Decode(i, inputs[i]) })
+	}
+	s.AddCheck(check)
+}
+
+func runDecoded(check *schema.Check, input func(i int) (any, bool)) error {
+	decoded := make([]any, len(check.Inputs))
+	for i := range decoded {
+		var ok bool
+		if decoded[i], ok = input(i); !ok {
+			return nil
+		}
+	}
+	return check.RunDecoded(decoded)
+}
+
+// decodings remembers the collection or object that each parameter was last given. A check on each
+// of n elements that also reads a list of n would otherwise take quadratic time.
+type decodings map[parameterID]decoding
+
+type parameterID struct {
+	check *schema.Check
+	i     int
+}
+
+type decoding struct {
+	of      *value.Value // the first part of what was decoded
+	decoded any
+	ok      bool
+}
+
+// get decodes input i of an author's check, if it is whole.
+func (d decodings) get(check *schema.Check, i int, input value.Value) (any, bool) {
+	var result decoding
+	if input.Len() > 0 {
+		result.of = &input.Elems()[0]
+		if last := d[parameterID{check, i}]; last.of == result.of {
+			return last.decoded, last.ok
+		}
+	}
+	if isWhole(check.Inputs[i], input) {
+		result.decoded, result.ok = check.Decode(i, input)
+	}
+	if result.of != nil {
+		d[parameterID{check, i}] = result
+	}
+	return result.decoded, result.ok
+}
