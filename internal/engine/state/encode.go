@@ -1,6 +1,7 @@
 package state
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -41,15 +42,18 @@ func encode(s *State, layout json.Options) ([]byte, error) {
 	}
 	addresses := s.Addresses()
 	instances := make([]instanceJSON, len(addresses))
-	first := 0
+	first, size := 0, 0
 	for i, at := range addresses {
 		instances[i] = encodeInstance(at, s.Objects[at])
+		size += 2*len(instances[i].Attributes) + 400 // a guess that spares most regrowth
 		if i+1 == len(addresses) || addresses[i+1].AbsResource != at.AbsResource {
 			file.Resources = append(file.Resources, encodeResource(at.AbsResource, s.Objects[addresses[first]].Provider, instances[first:i+1]))
 			first = i + 1
 		}
 	}
-	return json.Marshal(&file, writing, layout)
+	out := bytes.NewBuffer(make([]byte, 0, size))
+	err := json.MarshalWrite(out, &file, writing, layout)
+	return out.Bytes(), err
 }
 
 func encodeOutput(output Output) (outputJSON, error) {
