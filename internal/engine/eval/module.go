@@ -1,0 +1,101 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+)
+
+// call is the instances of one module block in one instance of the calling module.
+type call struct {
+	instances []Bindings
+	scopes    map[addr.Key]*Scope
+
+	mu     sync.Mutex
+	values map[string]cty.Value // by the names of the outputs in it
+}
+
+func (e *Evaluator) expandModule(n *graph.Node) (diags hcl.Diagnostics) {
+	name, shared := n.Module.Call.Name, e.modules[n.Module]
+	for _, parent := range e.Scopes(n.Module.Parent) {
+		instances, known, failures := parent.Expand(n)
+		if diags = append(diags, failures...); failures.HasErrors() {
+			return diags
+		}
+		if !known {
+			continue
+		}
+		c := &call{instances: instances, scopes: make(map[addr.Key]*Scope, len(instances))}
+		for _, b := range instances {
+			s := e.NewScope(n.Module, parent.Addr.Child(name, b.Key))
+			s.Parent, s.Call = parent, b
+			c.scopes[b.Key] = s
+			shared.scopes = append(shared.scopes, s)
+		}
+		parent.mu.Lock()
+		put(&parent.calls, name, c)
+		parent.mu.Unlock()
+	}
+	return diags
+}
+
+func (s *Scope) call(name string) *call {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.calls[name]
+}
+
+// Child returns an instance of a module that s calls, or nil.
+func (s *Scope) Child(step addr.Step) *Scope {
+	if c := s.call(step.Name); c != nil {
+		return c.scopes[step.Key]
+	}
+	return nil
+}
+
+// callValue returns a module call with the outputs that refs name, as only those are sure to be ready.
+func (s *Scope) callValue(name string, refs []addr.Ref) cty.Value {
+	block, c := s.Module.Calls[name], s.call(name)
+	validating := s.evaluator.Phase == Validating
+	if c == nil || validating && block.KeyKind() != addr.Single {
+		return cty.DynamicVal
+	}
+	var outputs []string
+	for _, ref := range refs {
+		if ref.Kind == addr.ModuleRef && ref.Name == name {
+			outputs = append(outputs, ref.Output)
+		}
+	}
+	slices.Sort(outputs)
+	outputs = slices.Compact(outputs)
+	key := strings.Join(outputs, " ")
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if v, built := c.values[key]; built {
+		return v
+	}
+	if outputs[0] == "" {
+		outputs = slices.Collect(maps.Keys(block.Module.Outputs))
+	}
+	v := collect(block.KeyKind(), c.instances, func(i int) cty.Value {
+		attributes := make(map[string]cty.Value, len(outputs))
+		for _, output := range outputs {
+			if validating {
+				attributes[output] = cty.UnknownVal(block.Module.Outputs[output].Type.WithoutOptionalAttributesDeep())
+			} else {
+				attributes[output], _ = c.scopes[c.instances[i].Key].Named(graph.Output, output)
+			}
+		}
+		return cty.ObjectVal(attributes)
+	})
+	put(&c.values, key, v)
+	return v
+}

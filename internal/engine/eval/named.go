@@ -1,0 +1,131 @@
+package eval
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+)
+
+func (s *Scope) variable(n *graph.Node) hcl.Diagnostics {
+	declared := s.Module.Variables[n.Name]
+	given, at, diags := s.given(n, declared)
+	if diags.HasErrors() {
+		return diags
+	}
+	v, failures := settle(declared, given, at, s.Addr.Prefix()+n.LocalName())
+	if diags = append(diags, failures...); diags.HasErrors() {
+		return diags
+	}
+	s.set(graph.Variable, n.Name, v)
+	return append(diags, s.validate(n, v, at)...)
+}
+
+// given returns what the caller gives for a variable, or cty.NilVal, and the place to blame for it.
+func (s *Scope) given(n *graph.Node, declared *config.Variable) (v cty.Value, at hcl.Range, diags hcl.Diagnostics) {
+	at = declared.Range
+	switch input, found := s.evaluator.Inputs[n.Name]; {
+	case n.Value != nil:
+		v, diags = s.Parent.Expr(n.Value, s.Call)
+		at = n.Value.Range()
+	case s.Parent != nil:
+	case found:
+		if v = input.Value; input.Range != nil {
+			at = *input.Range
+		}
+	case s.evaluator.Phase == Validating || declared.Default.Type() == cty.NilType:
+		return cty.DynamicVal, at, nil
+	}
+	if declared.Deprecated != "" && v.Type() != cty.NilType && !v.IsNull() {
+		diags = append(diags, problem.Warning("Deprecated variable got a value", &at, "%s", declared.Deprecated)...)
+	}
+	return v, at, diags
+}
+
+// settle applies a variable's default, type and marks.
+func settle(declared *config.Variable, v cty.Value, at hcl.Range, name string) (cty.Value, hcl.Diagnostics) {
+	if v.Type() == cty.NilType {
+		v = declared.Default
+	}
+	v, err := declared.Convert(v)
+	if err != nil {
+		return v, problem.Error("Invalid value for input variable", &at, "The value does not fit the type of %s, declared at %s:%d: %s.",
+			name, declared.Range.Filename, declared.Range.Start.Line, err)
+	}
+	if v.IsNull() && !declared.Nullable {
+		if v = declared.Default; v.Type() == cty.NilType {
+			return v, problem.Error("Required variable not set", &at, "%s is given null, but it has nullable = false and no default. Give it a value.", name)
+		}
+	}
+	if !declared.Ephemeral && marks.Contains(v, marks.Ephemeral) {
+		return v, problem.Error("Ephemeral value not allowed", &at, "The value is ephemeral, and %s is not. Declare the variable with ephemeral = true.", name)
+	}
+	return markVariable(declared, v), nil
+}
+
+func markVariable(declared *config.Variable, v cty.Value) cty.Value {
+	if declared.Sensitive {
+		v = v.Mark(marks.Sensitive)
+	}
+	if declared.Ephemeral {
+		v = v.Mark(marks.Ephemeral)
+	}
+	return v
+}
+
+// variableValue hides a module's arguments from validation, which must hold whoever calls it.
+func (s *Scope) variableValue(name string) cty.Value {
+	if s.evaluator.Phase == Validating {
+		declared := s.Module.Variables[name]
+		return markVariable(declared, cty.UnknownVal(declared.Type.WithoutOptionalAttributesDeep()))
+	}
+	v, _ := s.Named(graph.Variable, name)
+	return v
+}
+
+func (s *Scope) local(n *graph.Node) hcl.Diagnostics {
+	v, diags := s.Expr(n.Value, Bindings{})
+	s.set(graph.Local, n.Name, v)
+	return diags
+}
+
+func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
+	declared := s.Module.Outputs[n.Name]
+	diags := s.Conditions(n, Precondition, Bindings{}, s.evaluator.FromState)
+	if diags.HasErrors() {
+		return diags
+	}
+	v, failures := s.Expr(n.Value, Bindings{})
+	if diags = append(diags, failures...); diags.HasErrors() {
+		return diags
+	}
+	if declared.Type != cty.DynamicPseudoType {
+		if declared.TypeDefaults != nil {
+			v = declared.TypeDefaults.Apply(v)
+		}
+		var err error
+		if v, err = convert.Convert(v, declared.Type); err != nil {
+			return append(diags, problem.Error("Invalid output value", n.Value.Range().Ptr(), "The value does not fit the output's type: %s.", err)...)
+		}
+	}
+	switch {
+	case !declared.Ephemeral && marks.Contains(v, marks.Ephemeral):
+		return append(diags, problem.Error("Ephemeral value not allowed", n.Value.Range().Ptr(),
+			"The value is ephemeral, and an output is stored. Only an output of a called module can pass it on, with ephemeral = true.")...)
+	case s.Parent == nil && !declared.Sensitive && marks.Contains(v, marks.Sensitive):
+		return append(diags, problem.Error("Output refers to sensitive values", &declared.Range,
+			"The value is sensitive, in whole or in part. Declare the output with sensitive = true, or wrap what is safe to show in nonsensitive().")...)
+	}
+	if declared.Sensitive {
+		v = v.Mark(marks.Sensitive)
+	}
+	if declared.Ephemeral {
+		v = v.Mark(marks.Ephemeral)
+	}
+	s.set(graph.Output, n.Name, v)
+	return diags
+}

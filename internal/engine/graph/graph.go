@@ -1,0 +1,175 @@
+// Package graph turns a configuration into nodes, one for each declaration whatever its instances,
+// and finds what each refers to. Validate, plan and apply all walk this one graph.
+package graph
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/dag"
+	"github.com/plumb-tf/plumb/internal/engine/decode"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Kind is the sort of declaration that a node stands for.
+type Kind uint8
+
+// The kinds. A module call is two nodes, so that two modules can feed each other.
+const (
+	Variable Kind = iota
+	Local
+	Output
+	Resource
+	Provider
+	Check
+	Expand // decides a module's instances, before all that is in it
+	Close  // follows all that is in a module
+)
+
+// Graph is the nodes of a configuration. It does not change once it is built.
+type Graph struct {
+	Config *config.Config
+	Nodes  []*Node // by ID
+	Needs  dag.Graph
+
+	named     map[name]*Node
+	resources map[addr.ConfigResource]*Node
+	providers map[addr.ProviderConfig]*Node
+	removals  map[addr.ConfigResource]removal // a module has no Resource
+	order     []*Node                         // each after all that it needs
+}
+
+type name struct {
+	module addr.Module
+	kind   Kind
+	name   string
+}
+
+// Node is one declaration.
+type Node struct {
+	ID     int
+	Kind   Kind
+	Module *config.Module // for Expand and Close, the module that is called
+	Name   string         // of a variable, local, output or check
+	Range  hcl.Range
+	Edges  []Edge
+	// Problems is what is wrong with the block, apart from its expressions. Validation reports it.
+	Problems hcl.Diagnostics
+
+	Value          *Expr // of a local or output, or the argument for a module's variable
+	Count, ForEach *Expr
+	Body           *Body
+	Preconditions  []Condition
+	Postconditions []Condition // also a variable's validations and a check's assertions
+
+	ProviderAddr   addr.ProviderConfig // of a provider or resource
+	ProviderSchema client.Schema
+	ProviderBlock  *config.Provider // nil if the configuration is implied
+
+	Resource     *config.Resource
+	Schema       *schema.Resource // nil if the provider lacks the type
+	Provisioners []Provisioner
+	Triggers     []Trigger
+	Imports      []Import
+	// Dependencies are all the resources that a resource needs, directly or not, in the order of state.
+	Dependencies []addr.ConfigResource
+	// CreateBeforeDestroy is declared by the resource or by one that needs it.
+	CreateBeforeDestroy bool
+}
+
+// Edge says that a node needs another.
+type Edge struct {
+	To    *Node
+	Range hcl.Range
+	Key   addr.Key      // if only this instance of a resource is named
+	Rest  hcl.Traversal // what the reference goes on to take
+	Cause Cause
+}
+
+// Cause is why there is an edge.
+type Cause uint8
+
+// The causes.
+const (
+	Reference Cause = iota
+	DependsOn
+	Structure // a module around the node, or its provider
+)
+
+// Uses is what an expression or body refers to.
+type Uses struct {
+	Refs     []addr.Ref // the valid ones
+	Problems hcl.Diagnostics
+}
+
+// Expr is an expression and its references.
+type Expr struct {
+	hcl.Expression
+	Uses
+}
+
+// Body is the arguments of a block, and their references.
+type Body struct {
+	*decode.Body
+	Uses
+}
+
+// Condition is a test and the message for its failure.
+type Condition struct {
+	Test, Message *Expr
+	Range         hcl.Range
+}
+
+// Provisioner is a provisioner block.
+type Provisioner struct {
+	*config.Provisioner
+	Body *Body
+}
+
+// Trigger is one element of replace_triggered_by.
+type Trigger struct {
+	Address Address
+	Range   hcl.Range
+}
+
+// Import is an import block, whose expressions belong to the root module.
+type Import struct {
+	To          Address
+	ID, ForEach *Expr
+	Range       hcl.Range
+}
+
+// Resource returns the node of a block, or nil.
+func (g *Graph) Resource(r addr.ConfigResource) *Node { return g.resources[r] }
+
+// Provider returns the node of a provider configuration, or nil.
+func (g *Graph) Provider(p addr.ProviderConfig) *Node { return g.providers[p.Canonical()] }
+
+// Named returns the node of a variable, local, output or check, or nil. Expand and Close have no name.
+func (g *Graph) Named(module addr.Module, kind Kind, label string) *Node {
+	return g.named[name{module, kind, label}]
+}
+
+var prefixes = map[Kind]string{Variable: "var.", Local: "local.", Output: "output.", Check: "check."}
+
+// LocalName returns the address of a variable, local, output, check or resource within its module.
+func (n *Node) LocalName() string {
+	if n.Kind == Resource {
+		return n.Resource.Addr.Resource.String()
+	}
+	return prefixes[n.Kind] + n.Name
+}
+
+func (n *Node) String() string {
+	switch n.Kind {
+	case Provider:
+		return n.ProviderAddr.String()
+	case Expand:
+		return string(n.Module.Path) + " (expand)"
+	case Close:
+		return string(n.Module.Path) + " (close)"
+	}
+	return n.Module.Path.Prefix() + n.LocalName()
+}

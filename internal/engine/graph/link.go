@@ -1,0 +1,178 @@
+package graph
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/decode"
+	"github.com/plumb-tf/plumb/internal/engine/localexec"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// site is a place where expressions stand: it knows which names mean something there.
+type site struct {
+	graph  *Graph
+	node   *Node // receives the edges; nil outside the graph
+	module *config.Module
+	keys   addr.KeyKind // which of count and each has a value
+	self   bool
+}
+
+// Expr reads an expression that is in no file, as if it stood in the root module.
+func (g *Graph) Expr(e hcl.Expression) *Expr { return site{graph: g, module: g.Config.Root}.expr(e) }
+
+func (g *Graph) link(n *Node) {
+	m := n.Module
+	here := site{graph: g, node: n, module: m}
+	caller := site{graph: g, node: n, module: m.Parent}
+	around := m
+	switch n.Kind {
+	case Variable:
+		if m.Call != nil && m.Call.Arguments[n.Name] != nil {
+			caller.keys = m.Call.KeyKind()
+			n.Value = caller.expr(m.Call.Arguments[n.Name].Expr)
+		}
+		n.Postconditions = here.conditions(m.Variables[n.Name].Validations)
+	case Local:
+		n.Value = here.expr(m.Locals[n.Name].Expr)
+		for _, ref := range n.Value.Refs {
+			if ref.Kind == addr.LocalRef && ref.Name == n.Name {
+				n.Value.Problems = append(n.Value.Problems, problem.Error("Self-referencing local value", ref.Range().Ptr(),
+					"%s is defined in terms of itself. Give the value that it starts from a name of its own.", ref)...)
+			}
+		}
+	case Output:
+		output := m.Outputs[n.Name]
+		n.Value, n.Preconditions = here.expr(output.Expr), here.conditions(output.Preconditions)
+		here.dependsOn(output.DependsOn)
+	case Check:
+		n.Postconditions = here.conditions(m.Checks[n.Name].Asserts)
+		if data := m.Checks[n.Name].Data; data != nil {
+			n.need(g.resources[data.Addr])
+		}
+	case Provider:
+		body := hcl.EmptyBody()
+		if n.ProviderBlock != nil {
+			body = n.ProviderBlock.Body
+		}
+		n.Body = here.body(body, n.ProviderSchema.Config())
+	case Resource:
+		here.resource(n)
+	case Expand:
+		n.Count, n.ForEach = caller.expr(m.Call.Count), caller.expr(m.Call.ForEach)
+		caller.dependsOn(m.Call.DependsOn)
+		around = m.Parent
+	case Close:
+		n.need(g.Named(m.Path, Expand, ""))
+		around = m.Parent
+	}
+	if around.Call != nil {
+		n.need(g.Named(around.Path, Expand, ""))
+		g.Named(around.Path, Close, "").need(n)
+	}
+}
+
+func (n *Node) need(other *Node) {
+	n.Edges = append(n.Edges, Edge{To: other, Range: n.Range, Cause: Structure})
+}
+
+func (s site) resource(n *Node) {
+	r := n.Resource
+	n.need(s.graph.Provider(n.ProviderAddr))
+	n.Count, n.ForEach = s.expr(r.Count), s.expr(r.ForEach)
+	s.keys = r.KeyKind()
+	s.dependsOn(r.DependsOn)
+	n.Preconditions = s.conditions(r.Preconditions)
+	for _, e := range r.ReplaceTriggeredBy {
+		n.Triggers = append(n.Triggers, Trigger{s.trigger(e), e.Range()})
+	}
+	if n.Schema != nil {
+		n.Body = s.body(r.Body, n.Schema.Object)
+	}
+	n.Provisioners = s.provisioners(r.Provisioners)
+	s.self = true
+	n.Postconditions = s.conditions(r.Postconditions)
+}
+
+func (s site) provisioners(blocks []*config.Provisioner) []Provisioner {
+	s.self = true
+	var provisioners []Provisioner
+	for _, p := range blocks {
+		provisioners = append(provisioners, Provisioner{p, s.body(p.Body, localexec.Schema)})
+	}
+	return provisioners
+}
+
+func (s site) expr(e hcl.Expression) *Expr {
+	if e == nil {
+		return nil
+	}
+	return &Expr{e, s.uses(e.Variables(), Reference)}
+}
+
+func (s site) body(body hcl.Body, o *schema.Object) *Body {
+	prepared := decode.Prepare(body, o)
+	return &Body{prepared, s.uses(prepared.Traversals(), Reference)}
+}
+
+func (s site) conditions(blocks []*config.Condition) []Condition {
+	var conditions []Condition
+	for _, c := range blocks {
+		conditions = append(conditions, Condition{s.expr(c.Test), s.expr(c.Message), c.Range})
+	}
+	return conditions
+}
+
+func (s site) dependsOn(traversals []hcl.Traversal) {
+	for _, traversal := range traversals {
+		if ref, diags := addr.ParseRef(traversal); !diags.HasErrors() && len(ref.Rest) > 0 {
+			s.node.Problems = append(s.node.Problems, problem.Error("Invalid depends_on reference", ref.Rest.SourceRange().Ptr(),
+				"depends_on orders whole objects, not their attributes. Write %s%s.", ref, ref.Key)...)
+			continue
+		}
+		s.node.Problems = append(s.node.Problems, s.uses([]hcl.Traversal{traversal}, DependsOn).Problems...)
+	}
+}
+
+func (s site) uses(traversals []hcl.Traversal, cause Cause) Uses {
+	var uses Uses
+	for _, traversal := range traversals {
+		ref, diags := addr.ParseRef(traversal)
+		if !diags.HasErrors() {
+			diags = s.check(ref)
+		}
+		if uses.Problems = append(uses.Problems, diags...); !diags.HasErrors() {
+			uses.Refs = append(uses.Refs, s.connect(ref, cause))
+		}
+	}
+	return uses
+}
+
+// connect adds the edges of a valid reference. It returns ref without a key that names no instance as written.
+func (s site) connect(ref addr.Ref, cause Cause) addr.Ref {
+	g, path := s.graph, s.module.Path
+	var to *Node
+	var key addr.Key
+	switch ref.Kind {
+	case addr.VariableRef:
+		to = g.Named(path, Variable, ref.Name)
+	case addr.LocalRef:
+		to = g.Named(path, Local, ref.Name)
+	case addr.ResourceRef:
+		to = g.resources[addr.ConfigResource{Module: path, Resource: ref.Resource}]
+		if ref.Key.Kind != to.Resource.KeyKind() {
+			ref.Key = addr.NoKey
+		}
+		key = ref.Key
+	case addr.ModuleRef:
+		if to = g.Named(path.Child(ref.Name), Output, ref.Output); to == nil {
+			to, ref.Output = g.Named(path.Child(ref.Name), Close, ""), ""
+		}
+	}
+	if s.node != nil && to != nil && to != s.node {
+		s.node.Edges = append(s.node.Edges, Edge{to, ref.Range(), key, ref.Rest, cause})
+	}
+	return ref
+}

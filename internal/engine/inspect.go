@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+// GraphOptions says what to draw.
+type GraphOptions struct {
+	Full       bool // variables, locals, outputs, modules and providers too
+	DrawCycles bool // a cycle is then a warning
+}
+
+// Graph returns the dependencies in Graphviz's DOT language.
+func (e *Engine) Graph(ctx context.Context, options GraphOptions) (string, hcl.Diagnostics) {
+	g, diags := e.build(ctx, nil)
+	if g == nil || diags.HasErrors() && !options.DrawCycles {
+		return "", diags
+	}
+	return g.DOT(options.Full || options.DrawCycles, options.DrawCycles), problem.Soften(diags)
+}
+
+// Explain plans, and traces why the value at an address is unknown or why its object is replaced.
+func (e *Engine) Explain(ctx context.Context, stored *state.State, options PlanOptions, address string) (string, hcl.Diagnostics) {
+	defer e.pool.Close()
+	_, _, diags := e.plan(ctx, stored, options)
+	return address, diags
+}

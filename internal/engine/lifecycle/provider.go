@@ -1,0 +1,58 @@
+package lifecycle
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/providers"
+)
+
+// provider validates a provider's configuration and, unless the run only validates, configures it.
+func (r *Run) provider(n *graph.Node) hcl.Diagnostics {
+	validating := r.Phase == eval.Validating
+	if validating && isEmpty(n) {
+		return nil // the module may be meant to be called, with a configuration from its caller
+	}
+	var block *hcl.Range
+	if n.ProviderBlock != nil {
+		block = &n.Range
+	}
+	config, diags := r.Scopes(n.Module)[0].Body(n.Body, eval.Bindings{})
+	if !diags.HasErrors() {
+		config, secrets := unmark(config)
+		var instance client.Provider
+		var failures hcl.Diagnostics
+		if validating {
+			instance, failures = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider)
+		} else {
+			instance, failures = r.setup.Pool.Reserve(r.calls, n.ProviderAddr)
+		}
+		if failures.HasErrors() {
+			return append(diags, failures...)
+		}
+		reported := instance.ValidateConfig(r.calls, config)
+		if !validating && !reported.HasErrors() {
+			reported = append(reported, instance.Configure(r.calls, config)...)
+		}
+		diags = append(diags, providers.Place(redact(reported, config, secrets.all()), n.Body.Range, block)...)
+	}
+	if block == nil && diags.HasErrors() {
+		for _, d := range diags {
+			d.Subject, d.Context = nil, nil
+		}
+		diags = append(diags, problem.Error("Invalid provider configuration", nil,
+			"%s does not work without arguments. Add a provider %q block to the root module.", n.ProviderAddr.Provider.ForDisplay(), n.ProviderAddr.Provider.Type)...)
+	}
+	return diags
+}
+
+func isEmpty(provider *graph.Node) bool {
+	if provider.ProviderBlock == nil {
+		return true
+	}
+	_, unexpected := provider.ProviderBlock.Body.Content(&hcl.BodySchema{})
+	return !unexpected.HasErrors()
+}

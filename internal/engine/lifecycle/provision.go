@@ -1,0 +1,82 @@
+package lifecycle
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/localexec"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+)
+
+func hasProvisioners(provisioners []graph.Provisioner, atDestroy bool) bool {
+	return slices.ContainsFunc(provisioners, func(p graph.Provisioner) bool { return p.AtDestroy == atDestroy })
+}
+
+// provisionAtDestroy runs the provisioners of the object's block, or else of the removed block that names it.
+func (i *Instance) provisionAtDestroy(prior Object) hcl.Diagnostics {
+	if prior.Tainted || i.Addr.Deposed != "" {
+		return nil
+	}
+	g := i.run.Graph
+	var provisioners []graph.Provisioner
+	if i.Node != nil {
+		provisioners, i.Scope = i.Node.Provisioners, i.run.NewScope(i.Node.Module, i.Addr.Module)
+	} else if removed, module := g.Removed(i.Addr.Config()); removed != nil {
+		provisioners, i.Scope = g.RemovedProvisioners(module, removed, i.Addr.Key.Kind), i.run.NewScope(module, i.Addr.Module)
+	}
+	if !hasProvisioners(provisioners, true) {
+		return nil
+	}
+	i.Bindings = eval.Bindings{Key: i.Addr.Key, Self: prior.Marked()}
+	return i.provision(provisioners, true)
+}
+
+func (i *Instance) provision(provisioners []graph.Provisioner, atDestroy bool) (diags hcl.Diagnostics) {
+	for _, p := range provisioners {
+		if p.AtDestroy == atDestroy {
+			if diags = append(diags, i.execute(p)...); diags.HasErrors() {
+				break
+			}
+		}
+	}
+	return problem.About(i.Addr, diags)
+}
+
+func (i *Instance) execute(p graph.Provisioner) hcl.Diagnostics {
+	marked, diags := i.Scope.Body(p.Body, i.Bindings)
+	if diags.HasErrors() {
+		return diags
+	}
+	config, secret := unmark(marked)
+	if !config.IsWhollyKnown() {
+		return append(diags, i.stillUnknown()...)
+	}
+	done := i.announce(plan.Event{Phase: plan.Provisioning}, i.None())
+	show := func(line string) {
+		i.run.observe(plan.Event{Phase: plan.Provisioning, Stage: plan.Printed, Addr: i.Addr, Text: line})
+	}
+	hidden := len(secret.all()) > 0
+	if hidden {
+		show("(output suppressed due to sensitive value in config)")
+		show = func(string) {}
+	}
+	var failure hcl.Diagnostics
+	err := localexec.Run(i.run.interrupt, i.run.Dir, config, show)
+	switch failed, ran := errors.AsType[*localexec.Error](err); {
+	case ran && hidden:
+		failure = problem.Error("local-exec provisioner error", &p.Range, "%s", failed.Brief())
+	case errors.Is(err, localexec.ErrEmptyCommand):
+		failure = problem.Error("Invalid local-exec provisioner command", &p.Range, "%s", err)
+	case err != nil:
+		failure = problem.Error("local-exec provisioner error", &p.Range, "%s", err)
+	}
+	if done(i.None(), failure); p.ContinueOnFailure && i.run.interrupt.Err() == nil {
+		return diags
+	}
+	return append(diags, failure...)
+}

@@ -1,0 +1,113 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/decode"
+	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Validate checks every block once, with variables, count, each and resources unknown.
+func (r *Run) Validate() hcl.Diagnostics {
+	r.Walk(r.Graph.Needs, func(id int) bool {
+		n := r.Graph.Nodes[id]
+		sound := r.Problems.Add(n.Problems)
+		if n.Kind != graph.Resource {
+			return r.Compute(n) && sound
+		}
+		return n.Schema != nil && r.Try(n, func() hcl.Diagnostics { return r.validateResource(n) }) && sound
+	})
+	return r.Problems.Sorted()
+}
+
+func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
+	s := r.Scopes(n.Module)[0]
+	instances, _, diags := s.Expand(n)
+	if n.Resource.KeyKind() == addr.Single {
+		s.Declare(n, instances)
+	}
+	i := r.Declared(n, s, eval.Bindings{Self: cty.UnknownVal(n.Schema.Type)})
+	if !diags.HasErrors() {
+		if i.client, diags = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider); !diags.HasErrors() {
+			_, diags = i.Configuration()
+		}
+		diags = append(diags, checkIgnored(n)...)
+	}
+	diags = slices.Concat(diags, i.Conditions(eval.Precondition, false), i.Conditions(eval.Postcondition, false))
+	for _, p := range n.Provisioners {
+		_, failures := s.Body(p.Body, i.Bindings)
+		diags = append(diags, failures...)
+	}
+	return diags
+}
+
+func checkIgnored(n *graph.Node) (diags hcl.Diagnostics) {
+	for _, traversal := range n.Resource.IgnoreChanges {
+		failures := decode.CheckTraversal(n.Schema.Object, traversal)
+		if failures.HasErrors() {
+			diags = append(diags, failures...)
+		} else if field := fieldAt(n.Schema.Object, PathOf(traversal)); field != nil && field.Computed && !field.Optional {
+			diags = append(diags, problem.Warning("Redundant ignore_changes element", &n.Resource.TypeRange,
+				"%s is set by the provider alone, so there is no configured change to ignore. Remove it from ignore_changes.", schema.FormatPath(PathOf(traversal)))...)
+		}
+	}
+	return diags
+}
+
+// fieldAt returns the field that the names in a path lead to, or nil.
+func fieldAt(o *schema.Object, path cty.Path) (field *schema.Field) {
+	for _, step := range path {
+		if attribute, named := step.(cty.GetAttrStep); named {
+			if o == nil {
+				return nil
+			}
+			if field = o.Field(attribute.Name); field == nil {
+				return nil
+			}
+			o = field.Object
+		}
+	}
+	return field
+}
+
+// Configuration is the evaluated arguments of an instance.
+type Configuration struct {
+	Value  cty.Value
+	marked cty.Value
+	secrets
+}
+
+// Configuration evaluates the instance's arguments, and has the provider validate them.
+func (i *Instance) Configuration() (Configuration, hcl.Diagnostics) {
+	marked, diags := i.Scope.Body(i.Node.Body, i.Bindings)
+	if diags.HasErrors() {
+		return Configuration{}, diags
+	}
+	c := Configuration{marked: marked}
+	c.Value, c.secrets = unmark(marked)
+	for _, path := range c.ephemeral {
+		if !i.schema.WriteOnlyAt(path) {
+			at, found := i.Node.Body.Range(path)
+			if !found {
+				at = i.Node.Range
+			}
+			diags = append(diags, problem.Error("Invalid use of ephemeral value", &at,
+				"%s is stored in the state, so it cannot take an ephemeral value. Only a write-only argument can.", schema.FormatPath(path))...)
+		}
+	}
+	if diags.HasErrors() {
+		return c, diags
+	}
+	validate := i.client.ValidateResource
+	if i.Addr.Mode == addr.Data {
+		validate = i.client.ValidateDataSource
+	}
+	return c, append(diags, i.place(validate(i.run.calls, i.Addr.Type, c.Value), c.Value, c.all())...)
+}

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/apply"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/moves"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/planner"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+// PlanOptions says what to plan.
+type PlanOptions struct {
+	Mode        plan.Mode
+	Inputs      map[string]config.Input
+	Targets     []addr.Target
+	Replace     []addr.Instance
+	SkipRefresh bool
+}
+
+// Plan validates the configuration and decides what must change. With errors, the plan is nil or Errored.
+func (e *Engine) Plan(ctx context.Context, stored *state.State, options PlanOptions) (*plan.Plan, hcl.Diagnostics) {
+	defer e.pool.Close()
+	p, _, diags := e.plan(ctx, stored, options)
+	return p, diags
+}
+
+func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOptions) (*plan.Plan, *eval.Evaluator, hcl.Diagnostics) {
+	if diags := e.missingInputs(options.Inputs); diags.HasErrors() {
+		return nil, nil, diags
+	}
+	var found problem.List
+	moved := stored.Clone()
+	previous, diags := moves.Apply(e.config, moved)
+	if !found.Add(diags) {
+		return nil, nil, found.Sorted()
+	}
+	g, diags := e.validGraph(ctx, e.orphanProviders(moved))
+	if !found.Add(diags) {
+		return nil, nil, found.Sorted()
+	}
+	if len(options.Targets) > 0 {
+		found.Add(problem.Warning("Resource targeting is in effect", nil,
+			"With -target, the plan may leave out changes that the configuration asks for. It is for recovering from errors, not for routine use."))
+	}
+	destroy := options.Mode == plan.Destroy
+	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: destroy, PlanTime: time.Now().UTC().Truncate(time.Second), Inputs: options.Inputs})
+	p := planner.Plan(run, planner.Request{
+		Mode: options.Mode, Targets: options.Targets, Replace: options.Replace,
+		SkipRefresh: options.SkipRefresh || destroy && len(stored.Objects) == 0, Stored: moved, Previous: previous,
+	})
+	p.Variables = e.storedInputs(options.Inputs)
+	p.Errored = !found.Add(run.Problems.Sorted())
+	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }) {
+		_, diags := apply.NewSchedule(g, p) // only deletes can bring a cycle that the configuration lacks
+		p.Errored = !found.Add(diags)
+	}
+	return p, run.Evaluator, found.Sorted()
+}
+
+// orphanProviders returns the provider configurations of the objects whose block is gone, each with one such object.
+func (e *Engine) orphanProviders(s *state.State) map[addr.ProviderConfig]addr.Object {
+	orphans := map[addr.ProviderConfig]addr.Object{}
+	for at, object := range s.Objects {
+		if module := e.config.Modules[at.Module.Module()]; at.Mode == addr.Data || module != nil && module.Resources[at.Resource] != nil {
+			continue
+		}
+		if first, found := orphans[object.Provider]; !found || at.Compare(first) < 0 {
+			orphans[object.Provider] = at
+		}
+	}
+	return orphans
+}
+
+func (e *Engine) missingInputs(inputs map[string]config.Input) (diags hcl.Diagnostics) {
+	variables := e.config.Root.Variables
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		if _, given := inputs[name]; !given && variables[name].Default.Type() == cty.NilType {
+			diags = append(diags, problem.Error("No value for required variable", &variables[name].Range,
+				"var.%s has no default. Give it a value with -var, -var-file, terraform.tfvars or TF_VAR_%s.", name, name)...)
+		}
+	}
+	return diags
+}
+
+func (e *Engine) storedInputs(inputs map[string]config.Input) map[string]cty.Value {
+	values := map[string]cty.Value{}
+	for name, declared := range e.config.Root.Variables {
+		if declared.Ephemeral {
+			continue
+		}
+		values[name] = declared.Default
+		if input, given := inputs[name]; given {
+			values[name] = input.Value
+		}
+	}
+	return values
+}
+
+// Apply carries out a plan. inputs gives the ephemeral variables, which a plan does not hold.
+// record is given each finished operation as edits to p.Prior. Apply returns the state to save, even with errors.
+func (e *Engine) Apply(ctx context.Context, p *plan.Plan, inputs map[string]config.Input, record func(...state.Edit) error) (*state.State, hcl.Diagnostics) {
+	defer e.pool.Close()
+	values := map[string]config.Input{}
+	maps.Copy(values, inputs)
+	for name, v := range p.Variables {
+		values[name] = config.Input{Value: v}
+	}
+	if diags := e.missingInputs(values); diags.HasErrors() {
+		return p.Prior.Clone(), diags
+	}
+	g, diags := e.build(ctx, e.orphanProviders(p.Prior))
+	if diags.HasErrors() {
+		return p.Prior.Clone(), diags
+	}
+	schedule, diags := apply.NewSchedule(g, p)
+	if diags.HasErrors() {
+		return p.Prior.Clone(), diags
+	}
+	run := e.newRun(ctx, g, eval.Options{Phase: eval.Applying, FromState: p.Mode == plan.Destroy, PlanTime: p.Time, Inputs: values})
+	if len(p.Targets) > 0 {
+		run.Problems.Add(problem.Warning("Applied changes may be incomplete", nil,
+			"The plan was made with -target, so other changes may be pending and outputs out of date. Plan again without it to see."))
+	}
+	applied := schedule.Run(run, record)
+	return applied, run.Problems.Sorted()
+}

@@ -1,0 +1,73 @@
+package planner
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+)
+
+// imports returns the identifiers that import blocks give the instances of a resource.
+func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]string, diags hcl.Diagnostics) {
+	if len(n.Imports) == 0 || p.Mode != plan.Normal {
+		return nil, nil
+	}
+	ids = map[addr.Instance]string{}
+	for _, block := range n.Imports {
+		each, failures := p.Root().ImportInstances(block.ForEach)
+		diags = append(diags, failures...)
+		for _, b := range each {
+			if diags = append(diags, p.addImport(ids, block, b)...); diags.HasErrors() {
+				break
+			}
+		}
+	}
+	return ids, diags
+}
+
+func (p *planner) addImport(ids map[addr.Instance]string, block graph.Import, b eval.Bindings) hcl.Diagnostics {
+	traversal, diags := p.Root().Address(block.To, b, "Invalid import key")
+	if diags.HasErrors() {
+		return diags
+	}
+	target, diags := addr.ParseTarget(traversal)
+	if diags.HasErrors() {
+		return diags
+	}
+	to := target.Instance()
+	if _, repeated := ids[to]; repeated {
+		return problem.Error("Duplicate import configuration for "+addr.Quote(to.String()), &block.Range, "An instance stands for one remote object. Remove one of its imports.")
+	}
+	if !p.declares(to) {
+		return problem.Error("Configuration for import target does not exist", nil,
+			"The import block at %s:%d names %s, which is not among the resource's instances. Check its keys against count and for_each.", block.Range.Filename, block.Range.Start.Line, to)
+	}
+	ids[to], diags = p.importID(block.ID, b)
+	return diags
+}
+
+func (p *planner) importID(e *graph.Expr, b eval.Bindings) (string, hcl.Diagnostics) {
+	v, diags := p.Root().Expr(e, b)
+	if diags.HasErrors() {
+		return "", diags
+	}
+	var fault string
+	switch id, err := convert.Convert(v, cty.String); {
+	case err != nil:
+		fault = "is not a string"
+	case id.IsMarked():
+		fault = "is sensitive or ephemeral, and it is shown in the plan"
+	case !id.IsKnown():
+		fault = "is not known until apply, and the object is read during the plan"
+	case id.IsNull() || id.AsString() == "":
+		fault = "is null or empty"
+	default:
+		return id.AsString(), diags
+	}
+	return "", append(diags, problem.Error("Invalid import id argument", e.Range().Ptr(), "The identifier %s. Give the text by which the provider finds the object.", fault)...)
+}

@@ -1,0 +1,89 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+)
+
+// targeted reports whether the targets, if there are any, hold an instance.
+func (p *planner) targeted(at addr.Instance) bool {
+	return len(p.Targets) == 0 || slices.ContainsFunc(p.Targets, func(t addr.Target) bool { return t.Contains(at) })
+}
+
+// choose selects the nodes to visit. It returns, by provider, the objects to plan whose block is gone.
+func (p *planner) choose() map[*graph.Node][]addr.Object {
+	if p.Mode == plan.Destroy {
+		p.doom()
+	}
+	orphans := map[*graph.Node][]addr.Object{}
+	var also []*graph.Node
+	for block, objects := range p.stored {
+		n := p.Graph.Resource(block)
+		for _, at := range objects {
+			switch {
+			case n != nil && p.doomed[at]:
+				also = append(also, n)
+			case n != nil || !p.doomed[at] && !p.targeted(at.Instance):
+			case at.Mode == addr.Data:
+				p.keep(at, nil)
+			default:
+				provider := p.Graph.Provider(p.Stored.Objects[at].Provider)
+				orphans[provider], also = append(orphans[provider], at), append(also, provider)
+			}
+		}
+	}
+	p.selected = p.Graph.Targeted(p.Targets, also)
+	return orphans
+}
+
+// doom finds what a destroy plan takes: the targets, and all that depends on them.
+func (p *planner) doom() {
+	p.doomed = map[addr.Object]bool{}
+	dependents := map[addr.ConfigResource][]addr.Object{}
+	var queue []addr.Object
+	for at, stored := range p.Stored.Objects {
+		if p.targeted(at.Instance) {
+			queue = append(queue, at)
+			continue
+		}
+		dependencies := stored.Dependencies
+		if n := p.Graph.Resource(at.Config()); n != nil {
+			dependencies = slices.Concat(dependencies, n.Dependencies)
+		}
+		for _, dependency := range dependencies {
+			dependents[dependency] = append(dependents[dependency], at)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if p.doomed[at] {
+			continue
+		}
+		p.doomed[at] = true
+		// One instance of a module does not depend on another.
+		dependents[at.Config()] = slices.DeleteFunc(dependents[at.Config()], func(dependent addr.Object) bool {
+			if dependent.Module != at.Module && dependent.Module.Module() == at.Module.Module() {
+				return false
+			}
+			queue = append(queue, dependent)
+			return true
+		})
+	}
+}
+
+// incompleteReplace warns of a -replace that names a whole resource where it takes one instance.
+func (p *planner) incompleteReplace(n *graph.Node) (diags hcl.Diagnostics) {
+	for _, at := range p.Replace {
+		if at.Key == addr.NoKey && at.Config() == n.Resource.Addr && n.Resource.KeyKind() != addr.Single {
+			diags = append(diags, problem.Warning("Incompletely-matched force-replace resource instance", nil,
+				"-replace=%s replaces nothing, because the resource has count or for_each. Name each instance with its key.", at)...)
+		}
+	}
+	return diags
+}

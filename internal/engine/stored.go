@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+// Import returns the state with an existing remote object at an address.
+func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[string]config.Input, to addr.Instance, id string) (*state.State, hcl.Diagnostics) {
+	defer e.pool.Close()
+	if diags := e.missingInputs(inputs); diags.HasErrors() {
+		return nil, diags
+	}
+	g, diags := e.build(ctx, nil)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	n := g.Resource(to.Config())
+	switch {
+	case to.Mode == addr.Data:
+		return nil, problem.Error("Invalid import address", nil, "%s is a data source, which is read and not imported.", to)
+	case n == nil:
+		return nil, problem.Error("Configuration for import target does not exist", nil,
+			"No block declares %s. Write one first, such as:\n\nresource %q %q {}", to, to.Type, to.Name)
+	case n.Schema == nil:
+		return nil, n.Problems
+	case stored.Objects[to.Current()] != nil:
+		return nil, problem.Error("Resource already managed by Plumb", nil, "The state has an object at %s. To replace it with another, first forget it with `plumb state rm`.", to)
+	}
+	// The block's own arguments may still be missing: people fill them in from what they import.
+	selected, provider := make(graph.Selection, len(g.Nodes)), g.Provider(n.ProviderAddr)
+	g.Select(selected, provider)
+	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: true, PlanTime: time.Now().UTC(), Inputs: inputs})
+	if run.Recall(stored, selected, provider); run.Problems.Sorted().HasErrors() {
+		return nil, run.Problems.Sorted()
+	}
+	imported := stored.Clone()
+	if !run.Try(to, func() hcl.Diagnostics {
+		i := run.Declared(n, run.NewScope(n.Module, to.Module), eval.Bindings{Key: to.Key})
+		o, diags := i.Import(id)
+		object, failures := i.Store(o)
+		if object != nil {
+			object.Dependencies, object.CreateBeforeDestroy = nil, false // the next plan finds them
+		}
+		imported.Apply(state.Edit{Addr: i.Addr, Object: object})
+		return append(diags, failures...)
+	}) {
+		imported = nil
+	}
+	return imported, run.Problems.Sorted()
+}
+
+// Console returns a function that evaluates expressions in the root module, with resources as they
+// are stored. It works until the engine is closed.
+func (e *Engine) Console(ctx context.Context, stored *state.State, inputs map[string]config.Input) (func(hcl.Expression) (cty.Value, hcl.Diagnostics), hcl.Diagnostics) {
+	g, diags := e.build(ctx, nil)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: true, Console: true, Inputs: inputs})
+	run.Recall(stored, g.Targeted(nil, nil), nil)
+	return func(expression hcl.Expression) (v cty.Value, diags hcl.Diagnostics) {
+		v = cty.DynamicVal
+		diags = problem.Guard(expression.Range(), func() (diags hcl.Diagnostics) {
+			v, diags = run.Root().Expr(g.Expr(expression), eval.Bindings{})
+			return diags
+		})
+		return v, diags
+	}, run.Problems.Sorted()
+}
