@@ -71,7 +71,7 @@ func (b *Body) addBlock(source *hcl.Block) {
 		name = source.Labels[0]
 	}
 	i, found := b.layout.index[name]
-	if !found || !b.layout.fields[i].takesBlocks() {
+	if !found || !b.layout.fields[i].takesBlocks() || b.written[i].argument != nil {
 		b.problems = append(b.problems, failure(source.LabelRanges[0], unsupportedBlock, "%s", b.layout.notABlock(name)))
 		return
 	}

@@ -66,7 +66,7 @@ func (l *layout) notABlock(name string) string {
 				names = append(names, f.Name)
 			}
 		}
-		return fmt.Sprintf("There is no block type named %q here.%s", name, didYouMean(name, names))
+		return fmt.Sprintf("There is no block type named %q here.%s", name, suggest.Closest(name, names))
 	}
 	example := "..."
 	switch ty := l.fields[i].Type; {
@@ -80,11 +80,4 @@ func (l *layout) notABlock(name string) string {
 		example = "[...]"
 	}
 	return fmt.Sprintf("%q is an argument, not a block type. Write it once, with an equals sign:\n\n  %s = %s", name, name, example)
-}
-
-func didYouMean(given string, names []string) string {
-	if name := suggest.Closest(given, names); name != "" {
-		return fmt.Sprintf(" Did you mean %q?", name)
-	}
-	return ""
 }

@@ -16,8 +16,8 @@ import (
 type layout struct {
 	fields []*field
 	index  map[string]int
-	syntax hcl.BodySchema
-	either hcl.BodySchema // the attributes that may be written as blocks, as blocks
+	syntax hcl.BodySchema // the fields that have one spelling
+	either hcl.BodySchema // the attributes that may also be written as blocks
 }
 
 type field struct {
@@ -49,8 +49,8 @@ func newLayout(o *schema.Object, legacy bool) *layout {
 	for i, sf := range o.Fields {
 		f := &field{Field: sf, empty: sf.Empty()}
 		l.fields, l.index[f.Name] = append(l.fields, f), i
-		header := hcl.BlockHeaderSchema{Type: f.Name}
 		if f.Block {
+			header := hcl.BlockHeaderSchema{Type: f.Name}
 			if f.Nesting == schema.Map {
 				header.LabelNames = []string{"key"}
 			}
@@ -59,10 +59,11 @@ func newLayout(o *schema.Object, legacy bool) *layout {
 			continue
 		}
 		f.constraint = constraint(sf)
-		l.syntax.Attributes = append(l.syntax.Attributes, hcl.AttributeSchema{Name: f.Name, Required: f.Required})
 		if legacy && (f.Type.IsListType() || f.Type.IsSetType()) && f.Type.ElementType().IsObjectType() {
 			f.inner = sync.OnceValue(func() *layout { return elementLayout(f.Type.ElementType()) })
-			l.either.Blocks = append(l.either.Blocks, header)
+			l.either.Attributes = append(l.either.Attributes, hcl.AttributeSchema{Name: f.Name})
+		} else {
+			l.syntax.Attributes = append(l.syntax.Attributes, hcl.AttributeSchema{Name: f.Name, Required: f.Required})
 		}
 	}
 	return l
@@ -120,26 +121,20 @@ func elementLayout(object cty.Type) *layout {
 	return newLayout(o, couldBeLegacy(o))
 }
 
-// bodySchema returns what the body may hold. An attribute that it writes as blocks counts as a block type.
+// bodySchema returns what the body may hold. An attribute that may be written as blocks is a block
+// type unless the body sets it as an argument, which JSON always does. So, as in Terraform, it is
+// left to the provider to say that such an attribute is required.
 func (l *layout) bodySchema(body hcl.Body) *hcl.BodySchema {
-	if len(l.either.Blocks) == 0 {
+	if len(l.either.Attributes) == 0 {
 		return &l.syntax
 	}
-	probe, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: append(slices.Clip(l.either.Blocks), dynamicHeader)})
-	asBlocks := map[string]bool{}
-	for _, block := range probe.Blocks {
-		if block.Type == dynamicType {
-			asBlocks[block.Labels[0]] = true
-		} else {
-			asBlocks[block.Type] = true
-		}
-	}
-	adapted := &hcl.BodySchema{Blocks: slices.Clone(l.syntax.Blocks)}
-	for _, attribute := range l.syntax.Attributes {
-		if asBlocks[attribute.Name] && l.fields[l.index[attribute.Name]].takesBlocks() {
-			adapted.Blocks = append(adapted.Blocks, hcl.BlockHeaderSchema{Type: attribute.Name})
-		} else {
+	probe, _, _ := body.PartialContent(&l.either)
+	adapted := &hcl.BodySchema{Attributes: slices.Clip(l.syntax.Attributes), Blocks: slices.Clip(l.syntax.Blocks)}
+	for _, attribute := range l.either.Attributes {
+		if probe.Attributes[attribute.Name] != nil {
 			adapted.Attributes = append(adapted.Attributes, attribute)
+		} else {
+			adapted.Blocks = append(adapted.Blocks, hcl.BlockHeaderSchema{Type: attribute.Name})
 		}
 	}
 	return adapted

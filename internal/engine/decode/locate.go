@@ -12,6 +12,13 @@ import (
 // Range returns the place for a provider's diagnostic about the path: the deepest expression or
 // static block that the text shows to be on it. With false, the caller uses the block's header.
 func (b *Body) Range(path cty.Path) (hcl.Range, bool) {
+	if _, w := b.first(path); len(path) == 1 && w != nil && w.argument == nil {
+		return hcl.Range{}, false
+	}
+	return b.deepest(path)
+}
+
+func (b *Body) deepest(path cty.Path) (hcl.Range, bool) {
 	f, w := b.first(path)
 	switch {
 	case w == nil:
@@ -24,7 +31,7 @@ func (b *Body) Range(path cty.Path) (hcl.Range, bool) {
 	if nested == nil {
 		return hcl.Range{}, false
 	}
-	if at, ok := nested.body.Range(rest); ok {
+	if at, ok := nested.body.deepest(rest); ok {
 		return at, true
 	}
 	return nested.body.missing, true
@@ -44,14 +51,11 @@ func (b *Body) first(path cty.Path) (*field, *written) {
 
 // selectBlock returns the block that the path leads into, if its start names one, and the path inside it.
 func selectBlock(f *field, blocks []*block, path cty.Path) (*block, cty.Path) {
-	if len(blocks) == 0 {
+	if len(blocks) == 0 || len(path) == 0 && f.Nesting == schema.Map {
 		return nil, nil
 	}
-	if f.Block && !f.IsCollection() {
+	if len(path) == 0 || f.Block && !f.IsCollection() {
 		return blocks[0], path
-	}
-	if len(path) == 0 {
-		return nil, nil
 	}
 	if i, ok := schema.StepIndex(path[0]); ok && i < len(blocks) && f.Nesting != schema.Map {
 		return blocks[i], path[1:]

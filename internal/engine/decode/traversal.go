@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -36,7 +37,7 @@ func CheckTraversal(o *schema.Object, rest hcl.Traversal) hcl.Diagnostics {
 		for i, f := range o.Fields {
 			names[i] = f.Name
 		}
-		return hcl.Diagnostics{failure(at, "Unsupported attribute", "The provider's schema has no attribute or block named %q here.%s", name, didYouMean(name, names))}
+		return hcl.Diagnostics{failure(at, "Unsupported attribute", "The provider's schema has no attribute or block named %q here.%s", name, suggest.Closest(name, names))}
 	}
 	return checkInside(f, rest[1:])
 }

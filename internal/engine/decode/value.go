@@ -149,8 +149,6 @@ func (e *evaluation) single(f *field, instances []instance, missing hcl.Range) c
 
 func (e *evaluation) checkCount(f *field, instances []instance, missing hcl.Range) {
 	switch n := len(instances); {
-	case !f.Block && f.Required && n == 0:
-		e.fail(missing, "Missing required argument", "The argument %q is required, but no block was generated for it. To give it no elements, write %s = [].", f.Name, f.Name)
 	case !f.Block || f.Nesting == schema.Map:
 	case n < f.MinItems:
 		e.fail(missing, "Insufficient "+f.Name+" blocks", "The number of %s blocks is %d, but must be at least %d.", f.Name, n, f.MinItems)
