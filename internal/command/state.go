@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -39,14 +38,15 @@ var StateList = Command{do: func(r *run) hcl.Diagnostics {
 	if errs != nil {
 		return errs
 	}
-	found := stored.Instances(targets...)
-	for _, target := range targets {
-		if !slices.ContainsFunc(found, target.Contains) {
-			errs = append(errs, failure(unknownSummary(target), "The state has no %s. %s", target, seeList)...)
-		}
+	var found []addr.Instance
+	if len(targets) == 0 {
+		found = stored.Instances()
 	}
-	if errs != nil {
-		return errs
+	for _, target := range targets {
+		inside := stored.Instances(target)
+		if found = append(found, inside...); len(inside) == 0 {
+			return failure(unknownSummary(target), "The state has no %s. %s", target, seeList)
+		}
 	}
 	var lines strings.Builder
 	for _, instance := range found {
@@ -151,12 +151,19 @@ var StateMove = Command{do: func(r *run) hcl.Diagnostics {
 		}
 		destination = to.State()
 	}
-	if errs := state.Move(source, targets[0], destination, targets[1]); errs != nil {
+	renamed, errs := state.Move(source, targets[0], destination, targets[1])
+	if errs != nil {
 		return errs
 	}
-	move := fmt.Sprintf("%q to %q", targets[0], targets[1])
+	describe := func(verb string) string {
+		var lines strings.Builder
+		for _, pair := range renamed {
+			fmt.Fprintf(&lines, "%s %q to %q\n", verb, pair[0], pair[1])
+		}
+		return lines.String()
+	}
 	if r.DryRun {
-		return r.printLine("Would move " + move)
+		return r.print(describe("Would move"))
 	}
 	// The destination goes first: an object in both states can be mended, and one in neither cannot.
 	err := to.Save(destination)
@@ -166,7 +173,7 @@ var StateMove = Command{do: func(r *run) hcl.Diagnostics {
 	if err != nil {
 		return failed("Failed to save state", err)
 	}
-	return r.printLine("Move " + move + "\nSuccessfully moved 1 object(s).")
+	return r.print(fmt.Sprintf("%sSuccessfully moved %d object(s).\n", describe("Move"), len(renamed)))
 }}
 
 func sameFile(a, b string) bool {

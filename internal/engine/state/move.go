@@ -37,10 +37,11 @@ func (s *State) Forget(targets ...addr.Target) []addr.Instance {
 
 // Move moves a module instance, a resource or an instance from one state to another, which may be
 // the same. It changes nothing if it refuses. An object that depended on what has moved loses its
-// list of dependencies, which the next apply writes anew.
-func Move(source *State, from addr.Target, destination *State, to addr.Target) hcl.Diagnostics {
-	refuse := func(summary, cause string) hcl.Diagnostics {
-		return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf("Cannot move %s to %s: %s.", from, to, cause)}}
+// list of dependencies, which the next apply writes anew. It returns the old and new address of what
+// moved; for a module, of each module instance in it that has objects.
+func Move(source *State, from addr.Target, destination *State, to addr.Target) ([][2]string, hcl.Diagnostics) {
+	refuse := func(summary, cause string) ([][2]string, hcl.Diagnostics) {
+		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf("Cannot move %s to %s: %s.", from, to, cause)}}
 	}
 	moving := source.objectsAt(from)
 	whole := !from.IsModule() && from.Key == addr.NoKey && slices.ContainsFunc(moving, func(at addr.Object) bool { return at.Key != addr.NoKey })
@@ -65,8 +66,14 @@ func Move(source *State, from addr.Target, destination *State, to addr.Target) h
 		return at
 	}
 	arriving := map[addr.ModuleInstance]bool{}
+	var renamed [][2]string
 	for _, at := range moving {
-		arriving[rename(at).Module] = true
+		if module := rename(at).Module; !arriving[module] {
+			arriving[module], renamed = true, append(renamed, [2]string{at.Module.String(), module.String()})
+		}
+	}
+	if !from.IsModule() {
+		renamed = [][2]string{{from.String(), to.String()}}
 	}
 	var sibling *Object
 	for _, at := range destination.objectsAt(addr.Target{Modules: to.Modules, Resource: to.Resource}) {
@@ -87,7 +94,7 @@ func Move(source *State, from addr.Target, destination *State, to addr.Target) h
 	}
 	destination.Apply(arrivals...)
 	destination.dropDependenciesOn(from)
-	return nil
+	return renamed, nil
 }
 
 // objectsAt differs from [addr.Target.Contains] in that a module without a key is not all its instances.
