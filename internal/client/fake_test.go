@@ -238,7 +238,7 @@ func (fake5) ValidateDataSourceConfig(context.Context, *tfprotov5.ValidateDataSo
 }
 
 func (fake5) PlanResourceChange(_ context.Context, r *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
-	return &tfprotov5.PlanResourceChangeResponse{PlannedState: r.ProposedNewState, UnsafeToUseLegacyTypeSystem: true}, nil //nolint:staticcheck // as the legacy SDK does
+	return &tfprotov5.PlanResourceChangeResponse{PlannedState: r.ProposedNewState, UnsafeToUseLegacyTypeSystem: true}, nil
 }
 
 func (fake5) StopProvider(context.Context, *tfprotov5.StopProviderRequest) (*tfprotov5.StopProviderResponse, error) {

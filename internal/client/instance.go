@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/semaphore"
@@ -65,6 +66,10 @@ func (p *instance) invoke(ctx context.Context, call rpc, values fields) (message
 	request.fill(values)
 	response, err := p.transport.invoke(ctx, m, request.Interface())
 	if err != nil {
+		// The provider has the deadline too, and its timer may fire just before ours.
+		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= 0 {
+			<-ctx.Done()
+		}
 		return none, err
 	}
 	return message{response.ProtoReflect()}, nil

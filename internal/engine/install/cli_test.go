@@ -63,7 +63,7 @@ func TestCLIInitServesUs(t *testing.T) {
 			t.Parallel()
 			p, needs := nullProject(t)
 			p.run(program, "init", "-plugin-dir="+testenv.Mirror(t))
-			theirs := p.read(lockFile)
+			theirs := p.locked()
 			if got := must(parseLocks([]byte(theirs))).render(); string(got) != theirs {
 				t.Errorf("we would write\n%s\nfor\n%s", got, theirs)
 			}
@@ -75,8 +75,8 @@ func TestCLIInitServesUs(t *testing.T) {
 			}
 
 			_ = os.RemoveAll(p.path(".terraform"))
-			if _, diags := p.finder().Init(needs, []string{testenv.Mirror(t)}, true); diags.HasErrors() || p.read(lockFile) != theirs {
-				t.Fatalf("%v; the lock file was\n%s\nand is\n%s", diags, theirs, p.read(lockFile))
+			if _, diags := p.finder().Init(needs, []string{testenv.Mirror(t)}, true); diags.HasErrors() || p.locked() != theirs {
+				t.Fatalf("%v; the lock file was\n%s\nand is\n%s", diags, theirs, p.locked())
 			}
 			p.run(program, "validate")
 		})

@@ -47,7 +47,7 @@ func newProject(t *testing.T) *project {
 }
 
 func (p *project) path(name string) string { return filepath.Join(p.dir, name) }
-func (p *project) read(name string) string { return string(must(os.ReadFile(p.path(name)))) }
+func (p *project) locked() string          { return string(must(os.ReadFile(p.path(lockFile)))) }
 
 func (p *project) write(name, text string) {
 	p.Helper()

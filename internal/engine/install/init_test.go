@@ -27,7 +27,7 @@ func TestInitKeepsItsSelection(t *testing.T) {
 	p.refuses("2.0.0", "m", "-upgrade")
 	p.installs("", true, "m", "2.0.0")
 	p.finds("", "m 2.0.0")
-	if text := p.read(lockFile); strings.Count(text, "h1:") != 1 {
+	if text := p.locked(); strings.Count(text, "h1:") != 1 {
 		t.Errorf("want one checksum, at one host:\n%s", text)
 	}
 
@@ -45,7 +45,7 @@ func TestInitKeepsAForeignLockFile(t *testing.T) {
 	foreign := fmt.Sprintf("# Theirs.\n\nprovider \"%s/hashicorp/widget\" {\n  version = \"1.0.0\"\n  hashes = [\n    \"zh:0\",\n    \"zh:%x\",\n  ]\n}\n", openTofuHost, sha256.Sum256([]byte(packed)))
 	p.write(lockFile, foreign)
 	p.installs("", false, "m", "1.0.0")
-	updated := p.read(lockFile)
+	updated := p.locked()
 	if lines := strings.SplitAfter(updated, "\n"); !strings.HasPrefix(lines[5], `    "h1:`) || strings.Replace(updated, lines[5], "", 1) != foreign {
 		t.Errorf("want only an h1 added:\n%s", updated)
 	}
@@ -56,7 +56,7 @@ func TestInitKeepsAForeignLockFile(t *testing.T) {
 	_ = os.RemoveAll(p.path("m/" + terraformHost))
 	p.installs("", false, "m", "1.0.0")
 	p.finds("", "zipped")
-	if p.read(lockFile) != saved {
+	if p.locked() != saved {
 		t.Error("a lock file that was right has been rewritten")
 	}
 }
