@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -14,6 +15,30 @@ type providerSchema struct {
 	Provider    versionedSchema            `json:"provider"`
 	Resources   map[string]versionedSchema `json:"resource_schemas,omitempty"`
 	DataSources map[string]versionedSchema `json:"data_source_schemas,omitempty"`
+	Ephemerals  map[string]versionedSchema `json:"ephemeral_resource_schemas,omitempty"`
+	Functions   map[string]signature       `json:"functions,omitempty"`
+	Identities  map[string]identitySchema  `json:"resource_identity_schemas,omitempty"`
+}
+
+type signature struct {
+	Description        string      `json:"description,omitempty"`
+	Summary            string      `json:"summary,omitempty"`
+	DeprecationMessage string      `json:"deprecation_message,omitempty"`
+	Return             cty.Type    `json:"return_type"`
+	Parameters         []parameter `json:"parameters,omitempty"`
+	Variadic           *parameter  `json:"variadic_parameter,omitempty"`
+}
+
+type identitySchema struct {
+	Version    int64                        `json:"version"`
+	Attributes map[string]identityAttribute `json:"attributes,omitempty"`
+}
+
+type identityAttribute struct {
+	Type        cty.Type `json:"type"`
+	Description string   `json:"description,omitempty"`
+	Required    bool     `json:"required_for_import,omitempty"`
+	Optional    bool     `json:"optional_for_import,omitempty"`
 }
 
 type versionedSchema struct {
@@ -64,16 +89,51 @@ func ProviderSchemas(w io.Writer, providers []addr.Provider, schemas render.Sche
 		if err != nil {
 			return err
 		}
-		all[provider.String()] = providerSchema{
+		described := providerSchema{
 			Provider:    versionedSchema{Block: newBlockSchema(found.Config())},
 			Resources:   typeSchemas(found.ResourceNames(), found.Resource),
 			DataSources: typeSchemas(found.DataSourceNames(), found.DataSource),
 		}
+		if details, ok := found.(client.Details); ok {
+			described.addDetails(details)
+		}
+		all[provider.String()] = described
 	}
 	return write(w, struct {
 		FormatVersion string                    `json:"format_version"`
 		Schemas       map[string]providerSchema `json:"provider_schemas,omitempty"`
 	}{"1.0", all})
+}
+
+func (p *providerSchema) addDetails(details client.Details) {
+	p.Provider.Version = details.ConfigVersion()
+	p.Ephemerals = typeSchemas(details.EphemeralNames(), details.Ephemeral)
+	p.Functions, p.Identities = map[string]signature{}, map[string]identitySchema{}
+	for _, name := range details.FunctionNames() {
+		if found := details.Signature(name); found != nil {
+			p.Functions[name] = newSignature(found)
+		}
+	}
+	for _, name := range details.ResourceNames() {
+		if found := details.Identity(name); found != nil {
+			attributes := map[string]identityAttribute{}
+			for _, f := range found.Fields {
+				attributes[f.Name] = identityAttribute{f.Type, f.Description, f.Required, f.Optional}
+			}
+			p.Identities[name] = identitySchema{found.Version, attributes}
+		}
+	}
+}
+
+func newSignature(s *client.Signature) signature {
+	described := signature{Description: s.Description, Summary: s.Summary, DeprecationMessage: s.DeprecationMessage, Return: s.Return}
+	for _, param := range s.Params {
+		described.Parameters = append(described.Parameters, parameter{param.Name, param.Description, param.AllowNull, param.Type})
+	}
+	if param := s.Variadic; param != nil {
+		described.Variadic = &parameter{param.Name, param.Description, param.AllowNull, param.Type}
+	}
+	return described
 }
 
 func typeSchemas(names []string, find func(string) *schema.Resource) map[string]versionedSchema {

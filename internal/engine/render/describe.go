@@ -119,11 +119,13 @@ func excerpt(file *hcl.File, subject hcl.Range, context *hcl.Range) *Excerpt {
 		text := strings.TrimPrefix(string(source[from:min(offset, to)]), "\ufeff")
 		return strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\r")
 	}
+	code := upTo(to)
+	end := min(len(upTo(subject.End.Byte)), len(code))
 	return &Excerpt{
 		Block:     hcled.ContextString(file, subject.Start.Byte),
-		Code:      upTo(to),
+		Code:      code,
 		FirstLine: shown.Start.Line,
-		Start:     len(upTo(subject.Start.Byte)),
-		End:       len(upTo(subject.End.Byte)),
+		Start:     min(len(upTo(subject.Start.Byte)), end),
+		End:       end,
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/render/diff"
 )
 
@@ -44,7 +45,7 @@ func consolidate(diags hcl.Diagnostics) []repeated {
 	var kept []repeated
 	first := map[string]int{}
 	for _, diag := range diags {
-		if diag.Severity == hcl.DiagWarning && diag.Subject != nil && !strings.HasPrefix(diag.Summary, "Check block assertion") {
+		if diag.Severity == hcl.DiagWarning && diag.Subject != nil && !problem.IsOfCheck(diag) {
 			if i, seen := first[diag.Summary]; seen {
 				kept[i].more++
 				continue

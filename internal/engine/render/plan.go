@@ -87,7 +87,7 @@ func (p page) plan(shown *plan.Plan, drift, changes []typedChange) {
 		p.Styled(diff.Bold, "Plan:")
 		p.Text(strings.TrimPrefix(Planned(shown).PlanLine(), "Plan:"), "\n")
 	}
-	p.outputChanges(outputs)
+	p.outputChanges(outputs, shown.Outputs)
 	switch {
 	case len(changes) > 0:
 		p.moves(shown.Moves)
@@ -222,14 +222,14 @@ func changedOutputs(outputs []*plan.OutputChange) []outputChange {
 	return changed
 }
 
-func (p page) outputChanges(outputs []outputChange) {
+func (p page) outputChanges(outputs []outputChange, all []*plan.OutputChange) {
 	if len(outputs) == 0 {
 		return
 	}
 	p.Text("\nChanges to Outputs:\n")
 	width := 0
-	for _, output := range outputs {
-		width = max(width, utf8.RuneCountInString(output.name))
+	for _, output := range all {
+		width = max(width, utf8.RuneCountInString(diff.Name(output.Name)))
 	}
 	for _, output := range outputs {
 		p.Symbol(output.Action)

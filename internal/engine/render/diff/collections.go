@@ -41,8 +41,13 @@ func compareLists(p pair, compare func(pair) *Change, isObject func(*tree.Node) 
 	return c
 }
 
+// isReordering reports whether the elements differ, and yet all the old ones remain.
 func isReordering(before, after []int) bool {
-	return !slices.Equal(before, after) && slices.Equal(slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(after)))
+	remains := make([]bool, len(before)+len(after))
+	for _, number := range after {
+		remains[number] = true
+	}
+	return !slices.Equal(before, after) && !slices.ContainsFunc(before, func(number int) bool { return !remains[number] })
 }
 
 func compareSets(p pair, compare func(pair) *Change) *Change {

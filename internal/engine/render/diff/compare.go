@@ -64,7 +64,9 @@ func (c *Change) absorb(child plan.Action) {
 
 // Output compares the values of an output, by their content alone. Null is absent.
 func Output(before, after *tree.Node) *Change {
-	return compareUntyped(newPair(before, after).withoutNulls())
+	p := newPair(before, after).withoutNulls()
+	p.modern = true
+	return guarded(p, compareUntyped)
 }
 
 // Value is a value that does not change.
@@ -72,19 +74,20 @@ func Value(value *tree.Node, ty cty.Type) *Change { return compareTyped(newPair(
 
 // guarded deals with a sensitive or unknown pair, and leaves any other to compare.
 func guarded(p pair, compare func(pair) *Change) *Change {
+	p = p.blanksAsNull()
 	if p.wasSensitive || p.isSensitive {
 		inner := p
-		inner.wasSensitive, inner.isSensitive = false, false
+		inner.wasSensitive, inner.isSensitive, inner.modern, inner.concealed = false, false, false, true
 		return conceal(guarded(inner, compare).Action, p)
 	}
 	if !p.unknown {
 		return compare(p)
 	}
-	c := &Change{shape: unknown, Action: actionOf(p.before != nil, true, false), replace: p.replace.here()}
+	c := &Change{shape: unknown, Action: actionOf(p.before != nil, true, !p.before.HasValue()), replace: p.replace.here()}
 	if p.before.HasValue() {
 		old := p.deleted()
-		old.attributesUnknown = true
-		c.from = compare(old)
+		old.attributesUnknown, old.modern = true, false
+		c.from = compare(old.blanksAsNull())
 	}
 	return c
 }
@@ -139,12 +142,6 @@ func (c *Change) addAttribute(name string, p pair, child *Change) {
 
 func comparePrimitives(p pair) *Change {
 	before, after := p.before, p.after
-	if p.legacy && before.Is(tree.String) && before.Text == "" {
-		before = nil
-	}
-	if p.legacy && after.Is(tree.String) && after.Text == "" {
-		after = nil
-	}
 	same := before == after || before != nil && after != nil && before.Kind == after.Kind && before.Text == after.Text
 	return &Change{Action: actionOf(before != nil, after != nil, same), replace: p.replace.here(), before: before, after: after}
 }
@@ -152,7 +149,7 @@ func comparePrimitives(p pair) *Change {
 // compareUntyped compares outputs, dynamic attributes and JSON documents, in which an object and a
 // map, or a list and a set, are alike.
 func compareUntyped(p pair) *Change {
-	p.legacy = false
+	p.untyped = true
 	return guarded(p, func(p pair) *Change {
 		p.replace = nil
 		if p.before == nil || p.after == nil || p.before.Kind == p.after.Kind {

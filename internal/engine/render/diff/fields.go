@@ -12,22 +12,20 @@ import (
 // to replace are flagged.
 func Resource(body *schema.Object, before, after *tree.Node, replace, relevant *Paths) *Change {
 	p := newPair(before, after).withoutNulls()
-	p.replace, p.relevant, p.legacy = replace, relevant, true
+	p.replace, p.relevant = replace, relevant
 	return compareBlock(p, body)
 }
 
-// mayBeLegacy reports whether the legacy SDK, which confuses null with "", could have declared the body.
-func mayBeLegacy(body *schema.Object) bool {
-	return !slices.ContainsFunc(body.Fields, func(f *schema.Field) bool {
-		if f.Block {
-			return f.Nesting == schema.Map || f.Nesting == schema.Group
-		}
-		return f.Nesting != schema.Leaf || f.Type.IsObjectType() || f.Type.IsTupleType() || f.Type.HasDynamicTypes()
-	})
+// isModern reports whether the legacy SDK could not have declared a field.
+func isModern(f *schema.Field) bool {
+	if f.Block {
+		return f.Nesting == schema.Map || f.Nesting == schema.Group
+	}
+	return f.Nesting != schema.Leaf || f.Type.IsObjectType() || f.Type.IsTupleType() || f.Type.HasDynamicTypes()
 }
 
 func compareBlock(p pair, body *schema.Object) *Change {
-	p.legacy = p.legacy && mayBeLegacy(body)
+	p.modern = p.modern || slices.ContainsFunc(body.Fields, isModern)
 	c := guarded(p, func(p pair) *Change { return compareFields(p, body, block) })
 	if c.shape == sensitive {
 		c.shape = sensitiveBlock
@@ -45,7 +43,7 @@ func compareFields(p pair, body *schema.Object, shape shape) *Change {
 		case field.Block:
 			c.addBlocks(field, child)
 		case field.WriteOnly:
-			unstored = append(unstored, &Change{shape: writeOnly, isSensitive: child.wasSensitive || child.isSensitive})
+			unstored = append(unstored, &Change{shape: writeOnly, replace: c.replace && shape == block})
 			c.add(Name(field.Name), unstored[len(unstored)-1])
 		default:
 			child.unknown = child.unknown || p.attributesUnknown
@@ -56,6 +54,11 @@ func compareFields(p pair, body *schema.Object, shape shape) *Change {
 	for _, attribute := range unstored {
 		if c.Action != plan.Update {
 			attribute.Action = c.Action
+		}
+	}
+	for _, nested := range c.blocks {
+		if nested.shape == unknown {
+			nested.Action = c.Action
 		}
 	}
 	return c
@@ -98,6 +101,11 @@ func (c *Change) addBlocks(field *schema.Field, p pair) {
 		return
 	}
 	all := compareNested(p, field.Nesting, element)
+	if p.unknown {
+		pending := &Change{shape: unknown, Action: actionOf(p.before != nil, true, false)}
+		all.members = slices.Insert(all.members, 0, member{Change: pending})
+		c.absorb(pending.Action)
+	}
 	c.absorb(all.Action)
 	for _, each := range all.members {
 		each.name, each.label = name, each.name
@@ -108,9 +116,5 @@ func (c *Change) addBlocks(field *schema.Field, p pair) {
 		}
 		each.replace = each.replace || all.replace
 		c.blocks = append(c.blocks, each)
-	}
-	if p.unknown {
-		c.blocks = append(c.blocks, member{name: name, Change: &Change{shape: unknown, Action: plan.Create, replace: all.replace}})
-		c.absorb(plan.Create)
 	}
 }

@@ -14,10 +14,14 @@ type pair struct {
 	before, after             *tree.Node
 	wasSensitive, isSensitive bool
 	unknown                   bool // the value after is, and after is nil
-	attributesUnknown         bool // this is the old value of an object that becomes unknown
-	legacy                    bool // empty strings count as null
 	replace                   *Paths
 	relevant                  *Paths // changes elsewhere are ignored
+
+	isAttribute       bool
+	attributesUnknown bool // this is the old value of an object that becomes unknown
+	concealed         bool // it lies in a sensitive value, so only its content counts
+	untyped           bool // it is compared without a schema
+	modern            bool // its schema is not one of the legacy SDK
 }
 
 func newPair(before, after *tree.Node) pair {
@@ -28,9 +32,17 @@ func newPair(before, after *tree.Node) pair {
 	return p
 }
 
+func (p pair) child(before, after *tree.Node) pair {
+	child := newPair(before, after)
+	if p.concealed {
+		child.wasSensitive, child.isSensitive, child.concealed = false, false, true
+	}
+	return child
+}
+
 func (p pair) member(name string) pair {
-	child := newPair(p.before.Get(name), p.after.Get(name))
-	child.legacy, child.replace = p.legacy, p.replace.child(step{name, -1})
+	child := p.child(p.before.Get(name), p.after.Get(name))
+	child.modern, child.replace = p.modern, p.replace.child(step{name, -1})
 	if !p.relevant.here() {
 		if child.relevant = p.relevant.child(step{name, -1}); child.relevant == nil {
 			child.after, child.isSensitive, child.unknown = child.before, child.wasSensitive, false
@@ -41,20 +53,34 @@ func (p pair) member(name string) pair {
 
 // element takes -1 for the side that lacks the element. All of a relevant array is relevant.
 func (p pair) element(before, after int) pair {
-	child := newPair(p.before.At(before), p.after.At(after))
+	child := p.child(p.before.At(before), p.after.At(after))
 	if before < 0 {
 		before = after
 	}
-	child.legacy, child.replace = p.legacy, p.replace.child(step{"", before})
+	child.replace = p.replace.child(step{"", before})
 	return child
 }
 
 func (p pair) withoutNulls() pair {
+	p.isAttribute = true
 	if !p.before.HasValue() {
 		p.before = nil
 	}
 	if !p.after.HasValue() {
 		p.after = nil
+	}
+	return p
+}
+
+// blanksAsNull takes "" for null, as the legacy SDK cannot tell them apart. Inside a list, a set or a
+// sensitive value, and for what becomes unknown, Terraform does so for every provider.
+func (p pair) blanksAsNull() pair {
+	for _, side := range []**tree.Node{&p.before, &p.after} {
+		if !p.modern && !p.untyped && (*side).Is(tree.String) && (*side).Text == "" {
+			if *side = nil; !p.isAttribute {
+				*side = &tree.Node{}
+			}
+		}
 	}
 	return p
 }

@@ -96,6 +96,8 @@ func linesOf(n *tree.Node) []string {
 		return strings.Split(strings.TrimSpace(n.Text), "\n")
 	case n.HasValue():
 		return []string{n.Text}
+	case n != nil:
+		return []string{"null"}
 	}
 	return nil
 }

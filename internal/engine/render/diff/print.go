@@ -37,11 +37,7 @@ func (p Printer) change(c *Change, at context) {
 	case sensitive:
 		p.placeholder("(sensitive value)", c, at)
 	case writeOnly:
-		if c.isSensitive {
-			p.placeholder("(sensitive, write-only attribute)", c, at)
-		} else {
-			p.placeholder("(write-only attribute)", c, at)
-		}
+		p.placeholder("(write-only attribute)", c, at)
 	case retyped:
 		at.noNull = true
 		p.change(c.from, at)
@@ -224,7 +220,7 @@ func (p Printer) hidden(count int, noun string, at context) {
 
 // warning tells that a value which stays gains or loses its sensitivity.
 func (p Printer) warning(c *Change, depth int) {
-	if c.shape == writeOnly || c.wasSensitive == c.isSensitive || c.hidden == plan.Create || c.hidden == plan.Delete {
+	if c.wasSensitive == c.isSensitive || c.hidden == plan.Create || c.hidden == plan.Delete {
 		return
 	}
 	subject, first, second := "attribute value", " will no longer be marked as sensitive", ""
@@ -244,7 +240,7 @@ func (p Printer) warning(c *Change, depth int) {
 	p.Text(": this ", subject, first)
 	comment()
 	p.Text(second, "after applying this change.")
-	if c.hidden == plan.NoOp {
+	if c.hidden == plan.NoOp && c.shape == sensitive {
 		p.Text(" The value is unchanged.")
 	}
 }
