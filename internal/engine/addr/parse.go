@@ -2,6 +2,7 @@ package addr
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -70,25 +71,29 @@ func invalid(summary string, at hcl.Range, format string, args ...any) hcl.Diagn
 
 // ParseTarget reads the address of a module, a resource or an instance of either.
 func ParseTarget(traversal hcl.Traversal) (Target, hcl.Diagnostics) {
+	summary := "Invalid address"
 	fail := func(cause any) (Target, hcl.Diagnostics) {
-		return Target{}, invalid("Invalid address", traversal.SourceRange(),
+		return Target{}, invalid(summary, traversal.SourceRange(),
 			"This is not an address such as module.a[0] or TYPE.NAME[\"key\"]: %s.", cause)
 	}
 	r := &reader{traversal}
 	var target Target
 	var err error
 	if target.Modules, err = r.modules(); err != nil {
+		summary = "Invalid address operator"
 		return fail(err)
 	}
 	if len(r.rest) == 0 && len(target.Modules) > 0 {
 		return target, nil
 	}
-	switch r.peek() {
-	case "data":
+	switch first := r.peek(); {
+	case first == "data":
 		target.Resource.Mode = Data
 		r.name()
-	case "resource":
+	case first == "resource":
 		r.name()
+	case isKeyword(first):
+		return fail(fmt.Sprintf("%s is a keyword; a resource type of that name is written resource.%[1]s.NAME", first))
 	}
 	target.Resource.Type, target.Resource.Name = r.name(), r.name()
 	if target.Resource.Name == "" {
@@ -155,7 +160,8 @@ func ParseProviderConfig(text string) (ProviderConfig, error) {
 	}
 	r := &reader{traversal}
 	steps, err := r.modules()
-	if err != nil || r.name() != "provider" {
+	keyed := slices.ContainsFunc(steps, func(step Step) bool { return step.Key != NoKey })
+	if err != nil || keyed || r.name() != "provider" {
 		return ProviderConfig{}, malformed
 	}
 	source, err := r.key()

@@ -23,6 +23,15 @@ var refKinds = map[string]RefKind{
 	"each": EachRef, "path": PathRef, "terraform": TerraformRef,
 }
 
+// isReserved reports whether the language keeps a name for later use.
+func isReserved(name string) bool { return name == "template" || name == "lazy" || name == "arg" }
+
+// isKeyword reports whether a reference that starts with this name is to something other than a resource.
+func isKeyword(name string) bool {
+	_, named := refKinds[name]
+	return named || name == "self" || isReserved(name)
+}
+
 // Ref is a reference in an expression, relative to its module.
 type Ref struct {
 	Kind     RefKind
@@ -53,7 +62,7 @@ func ParseRef(traversal hcl.Traversal) (Ref, hcl.Diagnostics) {
 	switch kind, named := refKinds[root]; {
 	case root == "self":
 		ref.Kind = SelfRef
-	case root == "template" || root == "lazy" || root == "arg":
+	case isReserved(root):
 		return ref, invalid("Reserved symbol name", at, "The name %q is reserved. If it is a resource type, write resource.%s.NAME.", root, root)
 	case named:
 		if ref.Kind, ref.Name = kind, r.name(); ref.Name == "" {

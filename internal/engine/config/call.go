@@ -38,7 +38,7 @@ func (d *directory) call(block *hcl.Block) {
 	case first != nil:
 		d.duplicate("Duplicate module call", "module."+name, first.Range, c.Range)
 	case d.overriding:
-		d.nothingToOverride(c.Range, "Missing module call to override", name, names(d.calls))
+		nothingToOverride(d.report, c.Range, "Missing module call to override", name, d.calls)
 	default:
 		d.calls[name] = c
 	}

@@ -163,6 +163,8 @@ type Requirement struct {
 	Versions version.Constraints
 	Declared bool // in required_providers, which provider-defined functions need
 	Range    hcl.Range
+
+	aliases map[addr.LocalProvider]bool // configuration_aliases
 }
 
 // Moved is a moved block. Its addresses are relative to its module.

@@ -1,13 +1,9 @@
 package config
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
 // directory holds what the files of one directory declare, wherever it is called from. A block of
@@ -16,7 +12,6 @@ type directory struct {
 	*report
 	dir        string
 	overriding bool // whether the file at hand is an override file
-	broken     bool
 	size       int
 
 	variables map[string]*Variable
@@ -32,9 +27,9 @@ type directory struct {
 	settings
 }
 
-func newDirectory(dir string, r *report) *directory {
+func newDirectory(dir string) *directory {
 	return &directory{
-		report:    r,
+		report:    &report{},
 		dir:       dir,
 		variables: map[string]*Variable{},
 		locals:    map[string]*Local{},
@@ -43,7 +38,7 @@ func newDirectory(dir string, r *report) *directory {
 		calls:     map[string]*callBlock{},
 		checks:    map[string]*Check{},
 		providers: map[addr.LocalProvider]*providerBlock{},
-		settings:  settings{requirements: map[string]*requirementEntry{}, providerMeta: map[string]hcl.Range{}},
+		settings:  settings{requirements: map[string]*Requirement{}, providerMeta: map[string]hcl.Range{}},
 	}
 }
 
@@ -99,7 +94,7 @@ func (d *directory) finish() {
 }
 
 func (d *directory) unsupported(block *hcl.Block) {
-	d.fail(block.TypeRange, "Unsupported block type", "Plumb does not run %s blocks: %s.", block.Type, elsewhere)
+	d.fail(block.TypeRange, "Unsupported block type", "Plumb does not support %s blocks: %s.", block.Type, elsewhere)
 }
 
 // duplicate reports a second declaration of one name.
@@ -108,8 +103,8 @@ func (d *directory) duplicate(summary, name string, first, second hcl.Range) {
 }
 
 // nothingToOverride reports a block of an override file that matches no declaration.
-func (d *directory) nothingToOverride(at hcl.Range, summary, name string, declared []string) {
-	d.fail(at, summary, "An override file only changes what another file declares, and none declares %q.%s", name, suggest.Closest(name, declared))
+func nothingToOverride[K comparable, V any](r *report, at hcl.Range, summary, name string, declared map[K]V) {
+	r.fail(at, summary, "An override file only changes what another file declares, and none declares %q.%s", name, closest(r, name, declared))
 }
 
 // cannotOverride reports whether block is in an override file, where it is an error.
@@ -130,7 +125,7 @@ func (d *directory) localValues(block *hcl.Block) {
 		case first != nil && !d.overriding:
 			d.duplicate("Duplicate local value definition", "local."+name, first.Range, attr.Range)
 		case first == nil && d.overriding:
-			d.nothingToOverride(attr.Range, "Missing base local value definition to override", name, slices.Collect(maps.Keys(d.locals)))
+			nothingToOverride(d.report, attr.Range, "Missing base local value definition to override", name, d.locals)
 		default:
 			d.locals[name] = &Local{Name: name, Expr: attr.Expr, Range: attr.Range}
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
 type importBlock struct {
@@ -114,15 +113,13 @@ func (l *loader) checkImports() {
 }
 
 func (r *report) checkImportTarget(c *Config, i *Import) {
-	var declared []string
+	var declared map[addr.Resource]*Resource
 	if module := c.Modules[i.Resource.Module]; module != nil {
-		if module.Resources[i.Resource.Resource] != nil {
-			return
-		}
-		for _, resource := range module.Resources {
-			declared = append(declared, resource.Addr.String())
-		}
+		declared = module.Resources
+	}
+	if declared[i.Resource.Resource] != nil {
+		return
 	}
 	r.fail(i.To.Range(), "Configuration for import target does not exist", "No block declares %s. Write one for the object to be imported to.%s",
-		i.Resource, suggest.Closest(i.Resource.String(), declared))
+		i.Resource, closest(r, i.Resource.Resource.String(), declared))
 }

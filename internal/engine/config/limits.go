@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,6 +30,32 @@ const (
 	// MaxDeclarations is the most blocks and local values in all those modules together.
 	MaxDeclarations = 500_000
 )
+
+// checkNative measures ever longer beginnings of src, as tokens take a hundred times the memory of their text.
+func checkNative(name string, src []byte, start hcl.Pos, isFile bool) *hcl.Diagnostic {
+	for size := 32 << 10; ; size *= 16 {
+		part := src[:min(size, len(src))]
+		// Without an end for comments, the lexer searches all the rest at each /*.
+		tokens, diags := hclsyntax.LexConfig(slices.Concat(part, []byte("\n*/")), name, start)
+		if len(diags) > manyErrors {
+			return diags[0]
+		}
+		last := tokens[max(len(tokens)-2, 0)]
+		for len(tokens) > 0 && tokens[len(tokens)-1].Range.Start.Byte >= start.Byte+len(part) {
+			tokens = tokens[:len(tokens)-1]
+		}
+		switch breach := new(gauge).measure(tokens, isFile); {
+		case breach != nil:
+			return breach
+		case len(part) < len(src):
+		case last.Type == hclsyntax.TokenComment:
+			last.Range.End = hcl.Pos{Line: last.Range.Start.Line, Column: last.Range.Start.Column + 2, Byte: last.Range.Start.Byte + 2}
+			return failure(last.Range, "Argument or block definition required", "This comment is never closed. End it with */.")
+		default:
+			return nil
+		}
+	}
+}
 
 // level is an open bracket, string or directive.
 type level struct {

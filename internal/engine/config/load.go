@@ -66,7 +66,7 @@ type loader struct {
 	directories  map[string]*directory // by path, before and after links are followed
 	nodes        []*node               // each after its parent
 	declarations int
-	overLimit    bool
+	stopped      bool
 }
 
 // node is a Module with what only the loader needs of it.
@@ -86,7 +86,7 @@ func load(files tree) (*Config, hcl.Diagnostics) {
 	declared, err := l.directory(".")
 	if err != nil {
 		l.add(hcl.Diagnostics{unreadableRoot(".", err)})
-		declared = newDirectory(".", &l.report)
+		declared = newDirectory(".")
 	}
 	root := l.instantiate(declared, nil, nil)
 	config.Root = root.Module
@@ -136,29 +136,32 @@ func (l *loader) directory(dir string) (*directory, error) {
 }
 
 func (l *loader) decode(dir string, files []string) *directory {
-	d, errorsBefore := newDirectory(dir, &l.report), l.errors
+	d := newDirectory(dir)
 	primary, overrides := configFiles(files)
 	for i, name := range slices.Concat(primary, overrides) {
 		name = path.Join(dir, name)
 		src, err := l.tree.read(name)
 		if err != nil {
-			l.fail(hcl.Range{}, "Failed to read file", "%s cannot be read: %s.", name, cause(err))
+			d.fail(hcl.Range{}, "Failed to read file", "%s cannot be read: %s.", name, cause(err))
 			continue
 		}
 		file, diags := Parse(name, src)
-		l.add(diags)
+		d.add(diags)
 		l.config.Files[name] = file
 		d.file(file.Body, i >= len(primary))
 	}
 	d.finish()
-	d.broken = l.errors > errorsBefore
+	// Terraform 1.15 keeps quiet about deprecated syntax in a called module.
+	if d.errors > 0 || dir == "." {
+		l.add(d.diags)
+	}
 	return d
 }
 
 func (l *loader) descend(parent *node) {
 	for _, name := range names(parent.declared.calls) {
 		call := parent.declared.calls[name]
-		if l.overLimit {
+		if l.stopped {
 			return
 		}
 		dir := path.Join(parent.Dir, strings.ReplaceAll(call.Source, `\`, "/"))
@@ -166,7 +169,7 @@ func (l *loader) descend(parent *node) {
 		if err != nil {
 			l.fail(call.sourceRange, "Unreadable module directory",
 				"The source of module %q is the directory %s, which cannot be read: %s. A source is relative to the file that names it.", name, dir, cause(err))
-		} else if l.admit(parent, call, declared) && !declared.broken {
+		} else if l.admit(parent, call, declared) && declared.errors == 0 {
 			l.descend(l.instantiate(declared, parent, call))
 		}
 	}
@@ -181,7 +184,7 @@ func (l *loader) admit(parent *node, call *callBlock, declared *directory) bool 
 			slices.Reverse(chain)
 			l.fail(call.sourceRange, "Module calls itself",
 				"These directories call each other without end: %s. Remove one of the calls; count = 0 does not stop it.", strings.Join(chain, " -> "))
-			l.overLimit = true
+			l.stopped = true
 			return false
 		}
 	}
@@ -196,7 +199,7 @@ func (l *loader) admit(parent *node, call *callBlock, declared *directory) bool 
 	default:
 		return true
 	}
-	l.overLimit = true
+	l.stopped = true
 	return false
 }
 
@@ -210,19 +213,22 @@ func (l *loader) instantiate(d *directory, parent *node, call *callBlock) *node 
 		Resources:    copyMap(d.resources, func(r *resourceBlock) Resource { return r.Resource }),
 		Calls:        copyMap(d.calls, func(c *callBlock) ModuleCall { return c.ModuleCall }),
 		Checks:       copyMap(d.checks, func(c *Check) Check { return *c }),
-		Requirements: copyMap(d.requirements, func(r *requirementEntry) Requirement { return r.Requirement }),
+		Requirements: copyMap(d.requirements, func(r *Requirement) Requirement { return *r }),
 		Providers:    map[addr.LocalProvider]*Provider{},
 		Moved:        copySlice(d.moved, func(v *Moved) Moved { return *v }),
 		Removed:      copySlice(d.removed, func(v *Removed) Removed { return *v }),
 	}
 	n := &node{Module: m, declared: d, parent: parent, call: call}
 	if parent == nil {
-		// Terraform 1.15 acts on the root module's import blocks alone.
 		m.Imports = copySlice(d.imports, func(i *importBlock) Import { return i.Import })
 	} else {
 		n.depth = parent.depth + 1
 		m.Path, m.Parent, m.Call = parent.Path.Child(call.Name), parent.Module, parent.Calls[call.Name]
 		m.Call.Module = m
+		for _, i := range d.imports {
+			// Terraform 1.15 ignores it too, but in silence, and then creates a second object.
+			l.warn(i.Range, "Import block is ignored", "Only the root module imports. Move this block there, and start its address with that of the module.")
+		}
 	}
 	for _, resource := range m.Resources {
 		resource.Addr.Module = m.Path

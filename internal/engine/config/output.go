@@ -22,7 +22,7 @@ func (d *directory) output(block *hcl.Block) {
 	case first != nil:
 		d.duplicate("Duplicate output definition", "The output "+name, first.Range, o.Range)
 	case d.overriding:
-		d.nothingToOverride(o.Range, "Missing base output definition to override", name, names(d.outputs))
+		nothingToOverride(d.report, o.Range, "Missing base output definition to override", name, d.outputs)
 	default:
 		d.outputs[name] = o
 	}

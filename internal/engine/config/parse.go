@@ -17,9 +17,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// maxSyntaxErrors keeps a file that is not HCL at all from giving an error for each byte.
-const maxSyntaxErrors = 100
-
 // ReadFile reads a file for [Parse], and stops once it has more than Parse accepts.
 func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -43,11 +40,10 @@ func Parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
 	if isJSON {
 		refusal = new(gauge).measureJSON(name, src, strings.HasSuffix(name, ".tf.json"))
 	} else {
-		tokens, _ := hclsyntax.LexConfig(src, name, hcl.InitialPos)
-		refusal = new(gauge).measure(tokens, true)
+		refusal = checkNative(name, src, hcl.InitialPos, true)
 	}
 	if refusal != nil {
-		return &hcl.File{Body: hcl.EmptyBody(), Bytes: src}, hcl.Diagnostics{refusal}
+		return &hcl.File{Body: hcl.EmptyBody(), Bytes: src}, explain(hcl.Diagnostics{refusal}, src)
 	}
 	if isJSON {
 		file, diags := hcljson.Parse(src, name)
@@ -66,8 +62,7 @@ func ParseExpression(name string, src []byte) (hcl.Expression, hcl.Diagnostics) 
 func parseExpressionAt(name string, src []byte, start hcl.Pos) (hcl.Expression, hcl.Diagnostics) {
 	refusal := checkSize(name, src)
 	if refusal == nil {
-		tokens, _ := hclsyntax.LexExpression(src, name, start)
-		refusal = new(gauge).measure(tokens, false)
+		refusal = checkNative(name, src, start, false)
 	}
 	if refusal != nil {
 		return hcl.StaticExpr(cty.DynamicVal, hcl.Range{Filename: name, Start: start, End: start}), hcl.Diagnostics{refusal}
@@ -81,11 +76,15 @@ const (
 )
 
 // checkEncoding catches what the parsers would misreport: wide text, as PowerShell's > writes it,
-// and bytes that the JSON parser replaces in silence.
+// line ends with which one comment swallows the file, and bytes that the JSON parser replaces.
 func checkEncoding(name string, src []byte, isJSON bool) *hcl.Diagnostic {
 	head := src[:min(len(src), 2)]
 	if string(head) == "\xff\xfe" || string(head) == "\xfe\xff" || bytes.IndexByte(head, 0) >= 0 {
 		return failure(rangeAt(name, src, 0), badEncoding, "%s is encoded as UTF-16 or UTF-32. Save it as UTF-8.", name)
+	}
+	text := bytes.TrimRight(src, "\r\n")
+	if first := bytes.IndexByte(text, '\r'); !isJSON && first >= 0 && bytes.IndexByte(text, '\n') < 0 {
+		return failure(rangeAt(name, src, first), "Invalid character", "The lines of %s end in a carriage return alone. Save it with LF or CRLF line ends.", name)
 	}
 	if !isJSON || utf8.Valid(src) {
 		return nil
@@ -110,7 +109,7 @@ func rangeAt(name string, src []byte, offset int) hcl.Range {
 
 // explain replaces the details that name a symptom with ones that name the cause.
 func explain(diags hcl.Diagnostics, src []byte) hcl.Diagnostics {
-	diags = diags[:min(len(diags), maxSyntaxErrors)]
+	diags = diags[:min(len(diags), manyErrors)]
 	for _, diag := range diags {
 		switch diag.Summary {
 		case badEncoding:

@@ -58,7 +58,7 @@ func (d *directory) provider(block *hcl.Block) {
 	case first != nil:
 		d.fail(p.Range, "Duplicate provider configuration", "%s is already configured at %s. Give one of the two an alias of its own.", local, line(first.Range))
 	case d.overriding && local.Alias != "":
-		d.nothingToOverride(p.Range, "Missing base provider configuration for override", local.String(), nil)
+		nothingToOverride(d.report, p.Range, "Missing base provider configuration for override", local.String(), d.providers)
 	default:
 		d.providers[local] = p
 	}

@@ -52,6 +52,10 @@ func (d *directory) removal(block *hcl.Block) {
 	for _, lifecycle := range content.Blocks.OfType("lifecycle") {
 		literal(d.report, d.content(lifecycle.Body, removedLifecycleSchema).Attributes["destroy"], &r.Destroy)
 	}
+	if from := content.Attributes["from"]; from != nil && namesAttribute(from.Expr) {
+		d.fail(from.Expr.Range(), "Resource instance keys not allowed", "A removed block is about a whole resource. End the address at its name.")
+		return
+	}
 	var ok bool
 	if r.From, ok = d.target(content.Attributes["from"]); !ok {
 		return
@@ -78,34 +82,20 @@ func (d *directory) removal(block *hcl.Block) {
 	}
 }
 
+// namesAttribute reports whether an expression is the address of a resource and one more step.
+func namesAttribute(expr hcl.Expression) bool {
+	traversal, _ := hcl.AbsTraversalForExpr(expr)
+	if len(traversal) < 2 {
+		return false
+	}
+	_, isAttribute := traversal[len(traversal)-1].(hcl.TraverseAttr)
+	target, _ := addr.ParseTarget(traversal[:len(traversal)-1])
+	return isAttribute && !target.IsModule()
+}
+
 func withoutKeys(target addr.Target) string {
 	if target.IsModule() {
 		return string(target.Config("").Module)
 	}
 	return target.Config("").String()
-}
-
-// CheckForPlan reports what Terraform finds wrong only when it plans, and not when it validates:
-// what is removed but still declared, and what is imported into the root module but not declared.
-func (c *Config) CheckForPlan() hcl.Diagnostics {
-	var r report
-	const stillDeclared = "The block at %s says that %s was removed. Delete one of the two."
-	for _, module := range c.Modules {
-		for _, removed := range module.Removed {
-			gone := removed.From.Config(module.Path)
-			switch home := c.Modules[gone.Module]; {
-			case home == nil:
-			case removed.From.IsModule():
-				r.fail(home.Call.Range, "Removed module still exists", stillDeclared, line(removed.Range), gone.Module)
-			case home.Resources[gone.Resource] != nil:
-				r.fail(home.Resources[gone.Resource].Range, "Removed resource still exists", stillDeclared, line(removed.Range), gone)
-			}
-		}
-	}
-	for _, i := range c.Root.Imports {
-		if i.Resource.Module == "" {
-			r.checkImportTarget(c, i)
-		}
-	}
-	return r.sorted()
 }

@@ -7,10 +7,15 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
 // elsewhere ends the refusal of a feature that Plumb leaves to the real CLIs.
 const elsewhere = "that is Terraform's and OpenTofu's job"
+
+// manyErrors is more than anyone reads. Past it, no more work goes into finding or explaining them.
+const manyErrors = 100
 
 func failure(at hcl.Range, summary, format string, args ...any) *hcl.Diagnostic {
 	diag := &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(format, args...)}
@@ -44,6 +49,18 @@ func (r *report) warn(at hcl.Range, summary, format string, args ...any) {
 	diag := failure(at, summary, format, args...)
 	diag.Severity = hcl.DiagWarning
 	r.diags = append(r.diags, diag)
+}
+
+// closest is [suggest.Closest], which for every one of many errors would take quadratic time.
+func closest[K comparable, V any](r *report, given string, declared map[K]V) string {
+	if r.errors > manyErrors {
+		return ""
+	}
+	var candidates []string
+	for key := range declared {
+		candidates = append(candidates, fmt.Sprint(key))
+	}
+	return suggest.Closest(given, candidates)
 }
 
 // sorted returns the diagnostics in the order of the source, without the repeats that come from

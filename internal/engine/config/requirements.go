@@ -12,11 +12,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
-type requirementEntry struct {
-	Requirement
-	aliases map[addr.LocalProvider]bool // configuration_aliases
-}
-
 const invalidRequirement = "Invalid required_providers object"
 
 func (d *directory) requiredProviders(block *hcl.Block) {
@@ -30,10 +25,7 @@ func (d *directory) requiredProviders(block *hcl.Block) {
 		if !d.providerName(name, attr.Expr.Range()) {
 			continue
 		}
-		r := &requirementEntry{
-			Requirement: Requirement{Provider: addr.ImpliedProvider(name), Declared: true, Range: attr.Expr.Range()},
-			aliases:     map[addr.LocalProvider]bool{},
-		}
+		r := &Requirement{Provider: addr.ImpliedProvider(name), Declared: true, Range: attr.Expr.Range(), aliases: map[addr.LocalProvider]bool{}}
 		d.requirements[name] = r
 		if value, diags := attr.Expr.Value(nil); !diags.HasErrors() && value.Type().IsPrimitiveType() {
 			r.Versions = d.versionArgument(attr)
@@ -49,7 +41,7 @@ func (d *directory) requiredProviders(block *hcl.Block) {
 	}
 }
 
-func (d *directory) requirementPart(name string, r *requirementEntry, pair hcl.KeyValuePair) {
+func (d *directory) requirementPart(name string, r *Requirement, pair hcl.KeyValuePair) {
 	key, diags := pair.Key.Value(nil)
 	if !d.add(diags) {
 		return
@@ -74,7 +66,7 @@ func (d *directory) requirementPart(name string, r *requirementEntry, pair hcl.K
 	}
 }
 
-func (d *directory) providerSource(r *requirementEntry, expr hcl.Expression) {
+func (d *directory) providerSource(r *Requirement, expr hcl.Expression) {
 	const form = `A source is a plain string, "NAMESPACE/TYPE" or "HOST/NAMESPACE/TYPE"`
 	text, ok := stringValue(expr)
 	if !ok {
@@ -96,12 +88,12 @@ func (d *directory) providerSource(r *requirementEntry, expr hcl.Expression) {
 	r.Provider = provider
 }
 
-func (d *directory) configurationAlias(name string, r *requirementEntry, expr hcl.Expression) {
+func (d *directory) configurationAlias(name string, r *Requirement, expr hcl.Expression) {
 	traversal, diags := hcl.AbsTraversalForExpr(expr)
 	if !d.add(diags) {
 		return
 	}
-	local, ok := localProvider(traversal[:min(len(traversal), 2)])
+	local, ok := localProvider(traversal)
 	if !ok || local.Name != name {
 		d.fail(expr.Range(), "Invalid configuration_aliases value", "An alias of this provider is written %s.ALIAS.", name)
 		return
@@ -111,10 +103,10 @@ func (d *directory) configurationAlias(name string, r *requirementEntry, expr hc
 
 // implyRequirements adds the providers that are used but not in required_providers.
 func (d *directory) implyRequirements() {
-	imply := func(name string, at hcl.Range) *requirementEntry {
+	imply := func(name string, at hcl.Range) *Requirement {
 		r := d.requirements[name]
 		if r == nil {
-			r = &requirementEntry{Requirement: Requirement{Provider: d.providerFor(name), Range: at}}
+			r = &Requirement{Provider: d.providerFor(name), Range: at}
 			d.requirements[name] = r
 		}
 		if !r.Declared && compareRanges(at, r.Range) < 0 {

@@ -46,11 +46,7 @@ func (d *directory) resource(block *hcl.Block, mode addr.Mode) {
 	case first != nil:
 		r = first
 	default:
-		var declared []string
-		for resource := range d.resources {
-			declared = append(declared, resource.String())
-		}
-		d.nothingToOverride(r.Range, resourceKinds[mode].noBase, r.Addr.String(), declared)
+		nothingToOverride(d.report, r.Range, resourceKinds[mode].noBase, r.Addr.String(), d.resources)
 	}
 	content := d.resourceBody(r, block)
 	if lifecycle := d.single(content, "lifecycle", "Duplicate lifecycle block"); lifecycle != nil {

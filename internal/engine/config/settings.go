@@ -19,10 +19,10 @@ const LanguageVersion = "1.15.5"
 type settings struct {
 	versions           []versionRule
 	versionsOverridden bool // by the file at hand
-	requirements       map[string]*requirementEntry
+	requirements       map[string]*Requirement
 	requirementsBlock  *hcl.Block
 	providerMeta       map[string]hcl.Range
-	storage            *hcl.Block // backend, cloud or state_store
+	storage            *hcl.Block // backend or cloud
 }
 
 type versionRule struct {
@@ -62,6 +62,8 @@ func (d *directory) terraform(block *hcl.Block) {
 			d.requiredProviders(nested)
 		case "provider_meta":
 			d.meta(nested)
+		case "state_store":
+			d.unsupported(nested)
 		default:
 			d.stateStorage(nested)
 		}
@@ -103,7 +105,14 @@ func (d *directory) meta(block *hcl.Block) {
 
 func (d *directory) stateStorage(block *hcl.Block) {
 	if d.storage != nil && !d.overriding {
-		d.fail(block.DefRange, "Duplicate '"+block.Type+"' configuration block", "The state is kept in one place, which %s already names. Remove one of the two.", line(d.storage.DefRange))
+		at, summary := block.DefRange, "Duplicate '"+block.Type+"' configuration block"
+		if block.Type != d.storage.Type {
+			summary = "Conflicting 'cloud' and 'backend' configuration blocks are present"
+			if d.storage.Type == "backend" {
+				at = d.storage.DefRange
+			}
+		}
+		d.fail(at, summary, "The state is kept in one place, but both %s and %s name one. Remove one of the two.", line(d.storage.DefRange), line(block.DefRange))
 		return
 	}
 	d.storage = block

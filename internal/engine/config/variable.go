@@ -41,7 +41,7 @@ func (d *directory) variable(block *hcl.Block) {
 	case first != nil:
 		d.duplicate("Duplicate variable declaration", "var."+name, first.Range, v.Range)
 	case d.overriding:
-		d.nothingToOverride(v.Range, "Missing base variable declaration to override", name, names(d.variables))
+		nothingToOverride(d.report, v.Range, "Missing base variable declaration to override", name, d.variables)
 	default:
 		d.variables[name] = v
 	}

@@ -3,10 +3,8 @@ package inputs
 import (
 	"bytes"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -71,14 +69,17 @@ func (c *collector) file(name string) {
 
 // mayHoldSecret goes by the text when errors leave in doubt which part of a file belongs to which variable.
 func (c *collector) mayHoldSecret(file *hcl.File, attrs hcl.Attributes, diags hcl.Diagnostics) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(c.declared)), func(v *config.Variable) bool {
-		return isSecret(v) && (attrs[v.Name] != nil || diags.HasErrors() && bytes.Contains(file.Bytes, []byte(v.Name)))
-	})
+	for name, v := range c.declared {
+		if isSecret(v) && (attrs[name] != nil || diags.HasErrors() && bytes.Contains(file.Bytes, []byte(name))) {
+			return true
+		}
+	}
+	return false
 }
 
 // describesFile reports whether a diagnostic is known to quote nothing.
 func describesFile(diag *hcl.Diagnostic) bool {
-	return diag.Summary == declarationInFile || diag.Summary == "Invalid character encoding"
+	return diag.Summary == declarationInFile || strings.HasPrefix(diag.Summary, "Invalid character")
 }
 
 const declarationInFile = "Variable declaration in .tfvars file"

@@ -142,10 +142,11 @@ func evaluate(v *config.Variable, expr hcl.Expression, diags hcl.Diagnostics, so
 		}
 	}
 	for _, diag := range diags {
+		if isSecret(v) {
+			conceal(diag)
+		}
 		if diag.Summary == "Variables not allowed" {
 			diag.Detail = "A value cannot refer to anything. If this is a string, put it in double quotes, which a shell must be kept from removing."
-		} else if isSecret(v) {
-			conceal(diag)
 		}
 		diag.Detail += fmt.Sprintf(" This is the value of var.%s from %s.", v.Name, source)
 	}
