@@ -90,6 +90,21 @@ func TestCLIConfirmsTheResultCases(t *testing.T) {
 	}
 }
 
+func TestCLIConfirmsTheRefinementCases(t *testing.T) {
+	var scripts []*st.Script
+	for _, c := range refinementCases {
+		for _, result := range []string{c.within, c.past} {
+			scripts = append(scripts, &st.Script{Schema: everything, TrustPlan: true,
+				Planned: with(value(``), c.field, c.refined), Applied: value(c.field + " = " + result)})
+		}
+	}
+	st.Start(t, scripts).Run("apply", "-json", "-auto-approve")
+	for i, c := range refinementCases {
+		confirm(t, c.within, scripts[2*i], valid)
+		confirm(t, c.past, scripts[2*i+1], c.field)
+	}
+}
+
 func confirm(t *testing.T, name string, s *st.Script, want string) {
 	t.Helper()
 	blamed := slices.ContainsFunc(s.Errors, func(e st.Error) bool { return strings.HasPrefix(e.Summary, "Provider ") })

@@ -27,8 +27,8 @@ func ofResult(planned, actual string, sensitive ...string) string {
 	return describe(contract.JudgeResult(everything, value(planned), value(actual)), sensitive...)
 }
 
-func ofPlan(config, planned string, sensitive ...string) string {
-	return describe(contract.JudgePlan(everything, value(`null`), value(config), value(planned)), sensitive...)
+func ofPlan(config, planned string) string {
+	return describe(contract.JudgePlan(everything, value(`null`), value(config), value(planned)))
 }
 
 func wantText(t *testing.T, got string, parts ...string) {

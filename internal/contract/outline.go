@@ -37,8 +37,9 @@ func pathID(path cty.Path) string {
 func (o *outline) key(v cty.Value, ignored map[string]bool) (string, bool) {
 	var key []byte
 	for _, p := range o.places {
-		part, found := v, true
+		part := v
 		for _, step := range p.path {
+			var found bool
 			if part, found = child(part, schema.StepKey(step)); !found {
 				return "", false
 			}

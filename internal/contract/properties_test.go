@@ -2,6 +2,7 @@ package contract_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -34,13 +35,6 @@ func unless(holds bool, values ...cty.Value) (failure string) {
 	return failure
 }
 
-// hasNestedSet finds where filling in computed values can make two elements one.
-func hasNestedSet(o *schema.Object) bool {
-	return slices.ContainsFunc(o.Fields, func(f *schema.Field) bool {
-		return f.Nesting == schema.Set || f.Object != nil && hasNestedSet(f.Object)
-	})
-}
-
 func TestTheProposalIsAValidPlan(t *testing.T) {
 	forAll(t, func(g st.Generator, o *schema.Object) string {
 		prior, config := g.Computed(o, g.Config(o, false), false), g.Config(o, true)
@@ -54,19 +48,19 @@ func TestComputedValuesAreTheProvidersToChoose(t *testing.T) {
 		prior, config := cty.NullVal(o.Type), g.Config(o, true)
 		planned := g.Computed(o, config, true)
 		breaches := contract.JudgePlanStrictly(o, prior, config, planned)
-		merged := len(breaches) > 0 && hasNestedSet(o) && size(planned, o) < size(config, o)
-		return unless(len(breaches) == 0 || merged, config, planned)
+		// Filling in values can make two elements of a set one, and that is a breach.
+		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool {
+			return b.Want.Type().IsSetType() && (b.Got.LengthInt() < b.Want.LengthInt() || holdsSet(b.Want.Type().ElementType()))
+		})
+		return unless(len(breaches) == 0, config, planned)
 	})
 }
 
-// size counts the nested objects that are not computed.
-func size(v cty.Value, o *schema.Object) (n int) {
-	for _, f := range o.Fields {
-		for _, object := range f.Objects(f.In(v)) {
-			n += 1 + size(object, f.Object)
-		}
+func holdsSet(ty cty.Type) bool {
+	if ty.IsObjectType() {
+		return slices.ContainsFunc(slices.Collect(maps.Values(ty.AttributeTypes())), holdsSet)
 	}
-	return n
+	return ty.IsCollectionType() && ty.ElementType().IsObjectType() && (ty.IsSetType() || holdsSet(ty.ElementType()))
 }
 
 func TestStrictnessOnlyAddsBreaches(t *testing.T) {
@@ -77,7 +71,7 @@ func TestStrictnessOnlyAddsBreaches(t *testing.T) {
 	})
 }
 
-func TestAnUnchangedConfigurationProposesItself(t *testing.T) {
+func TestACreateProposesTheConfiguration(t *testing.T) {
 	forAll(t, func(g st.Generator, o *schema.Object) string {
 		config := g.Config(o, false)
 		return unless(contract.Same(contract.Propose(o, cty.NullVal(o.Type), config), config), config)

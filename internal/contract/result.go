@@ -100,7 +100,7 @@ func (j *resultJudge) elements(planned, actual cty.Value, compare comparison) {
 		compare(j, want, got)
 		j.leave()
 	}
-	if len(j.breaches) == start || j.quiet || !ty.IsListType() {
+	if len(j.breaches) == start || j.quiet || !ty.IsListType() || planned.IsWhollyKnown() && !isReordered(planned, actual) {
 		return
 	}
 	if _, _, reordered := compatible(compare).cover(planned.AsValueSlice(), actual.AsValueSlice()); reordered {

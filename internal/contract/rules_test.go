@@ -109,19 +109,20 @@ func with(v cty.Value, name string, attribute cty.Value) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
+var refinementCases = []struct {
+	field        string
+	refined      cty.Value
+	within, past string
+}{
+	{"opt", cty.UnknownVal(cty.String).RefineNotNull(), `""`, `null`},
+	{"opt", cty.UnknownVal(cty.String).Refine().StringPrefixFull("id-").NewValue(), `"id-1"`, `"1"`},
+	{"number", cty.UnknownVal(cty.Number).Refine().NumberRangeUpperBound(cty.NumberIntVal(5), false).NewValue(), `4`, `5`},
+	{"strings", cty.UnknownVal(cty.List(cty.String)).Refine().CollectionLengthLowerBound(1).NewValue(), `["a"]`, `[]`},
+}
+
 func TestRefinementsBindTheResultButNotThePlan(t *testing.T) {
-	refine := func(ty cty.Type) *cty.RefinementBuilder { return cty.UnknownVal(ty).Refine() }
-	for _, c := range []struct {
-		field        string
-		refined      *cty.RefinementBuilder
-		within, past string
-	}{
-		{"opt", refine(cty.String).NotNull(), `""`, `null`},
-		{"opt", refine(cty.String).StringPrefixFull("id-"), `"id-1"`, `"1"`},
-		{"number", refine(cty.Number).NumberRangeUpperBound(cty.NumberIntVal(5), false), `4`, `5`},
-		{"strings", refine(cty.List(cty.String)).CollectionLengthLowerBound(1), `["a"]`, `[]`},
-	} {
-		refined, plain := with(value(``), c.field, c.refined.NewValue()), value(c.field+" = unknown")
+	for _, c := range refinementCases {
+		refined, plain := with(value(``), c.field, c.refined), value(c.field+" = unknown")
 		wantVerdict(t, c.within, contract.JudgeResult(everything, refined, value(c.field+" = "+c.within)), valid)
 		wantVerdict(t, c.past, contract.JudgeResult(everything, refined, value(c.field+" = "+c.past)), c.field)
 		wantVerdict(t, "dropped in the second plan", contract.JudgeResult(everything, refined, plain), valid)

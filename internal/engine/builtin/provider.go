@@ -19,33 +19,36 @@ import (
 
 // Factory returns the provider. Relative paths in terraform_remote_state start at dir.
 func Factory(dir string) client.Factory {
-	return func(context.Context) (client.Provider, error) { return provider{dir}, nil }
+	p := provider{dir, catalog{sync.OnceValue(funcs.TerraformProvider)}}
+	return func(context.Context) (client.Provider, error) { return p, nil }
 }
 
-type provider struct{ dir string }
+type provider struct {
+	dir     string
+	catalog catalog
+}
 
-var (
-	functions    = sync.OnceValue(funcs.TerraformProvider)
-	configSchema = schema.NewObject()
-)
+var configSchema = schema.NewObject()
 
-func (provider) Schema(context.Context) (client.Schema, client.Diagnostics)   { return catalog{}, nil }
+func (p provider) Schema(context.Context) (client.Schema, client.Diagnostics) { return p.catalog, nil }
 func (provider) ValidateConfig(context.Context, cty.Value) client.Diagnostics { return nil }
 func (provider) Configure(context.Context, cty.Value) client.Diagnostics      { return nil }
 func (provider) Stop(context.Context) error                                   { return nil }
 func (provider) Close() error                                                 { return nil }
 
-func (provider) Function(_ context.Context, name string) (function.Function, bool) {
-	f, ok := functions()[name]
+func (p provider) Function(_ context.Context, name string) (function.Function, bool) {
+	f, ok := p.catalog.functions()[name]
 	return f, ok
 }
 
-type catalog struct{}
+type catalog struct {
+	functions func() map[string]function.Function
+}
 
 func (catalog) Config() *schema.Object    { return configSchema }
 func (catalog) ResourceNames() []string   { return []string{dataType} }
 func (catalog) DataSourceNames() []string { return []string{remoteStateType} }
-func (catalog) FunctionNames() []string   { return slices.Sorted(maps.Keys(functions())) }
+func (c catalog) FunctionNames() []string { return slices.Sorted(maps.Keys(c.functions())) }
 func (catalog) PlansDestroy() bool        { return false }
 
 func (catalog) Resource(typeName string) *schema.Resource {

@@ -35,7 +35,7 @@ func (provider) ValidateDataSource(_ context.Context, typeName string, config ct
 	if typeName != remoteStateType {
 		return unsupported(typeName)
 	}
-	if config.GetAttr("backend").IsKnown() && config.GetAttr("config").IsWhollyKnown() {
+	if config.GetAttr("backend").IsKnown() {
 		_, diags = backendSettings(config)
 	}
 	if defaults := config.GetAttr("defaults"); defaults.Type() != cty.DynamicPseudoType && !hasNames(defaults) {
@@ -48,14 +48,14 @@ func hasNames(v cty.Value) bool {
 	return v.Type().IsObjectType() || v.Type().IsMapType()
 }
 
-// backendSettings returns the settings of the local backend that are set.
+// backendSettings returns the settings of the local backend that are set, once all are known.
 func backendSettings(config cty.Value) (map[string]string, client.Diagnostics) {
 	if !config.GetAttr("backend").RawEquals(cty.StringVal("local")) {
 		return nil, failure("backend", invalidBackend, "Plumb reads only the \"local\" backend: remote backends are Terraform's and OpenTofu's job. "+
 			"Run this configuration with one of them, or save the state with \"terraform state pull\" and read that file with backend = \"local\".")
 	}
 	given := config.GetAttr("config")
-	if given.IsNull() {
+	if given.IsNull() || !given.IsWhollyKnown() {
 		return nil, nil
 	}
 	if !hasNames(given) {

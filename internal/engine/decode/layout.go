@@ -45,7 +45,6 @@ func layoutOf(o *schema.Object) *layout {
 
 func newLayout(o *schema.Object, legacy bool) *layout {
 	l := &layout{index: make(map[string]int, len(o.Fields))}
-	l.syntax.Blocks = []hcl.BlockHeaderSchema{dynamicHeader}
 	for i, sf := range o.Fields {
 		f := &field{Field: sf, empty: sf.Empty()}
 		l.fields, l.index[f.Name] = append(l.fields, f), i
@@ -66,6 +65,7 @@ func newLayout(o *schema.Object, legacy bool) *layout {
 			l.syntax.Attributes = append(l.syntax.Attributes, hcl.AttributeSchema{Name: f.Name, Required: f.Required})
 		}
 	}
+	l.syntax.Blocks = append(l.syntax.Blocks, dynamicHeader) // last, so that it hides a block type of that name
 	return l
 }
 
@@ -134,7 +134,7 @@ func (l *layout) bodySchema(body hcl.Body) *hcl.BodySchema {
 		if probe.Attributes[attribute.Name] != nil {
 			adapted.Attributes = append(adapted.Attributes, attribute)
 		} else {
-			adapted.Blocks = append(adapted.Blocks, hcl.BlockHeaderSchema{Type: attribute.Name})
+			adapted.Blocks = slices.Insert(adapted.Blocks, 0, hcl.BlockHeaderSchema{Type: attribute.Name})
 		}
 	}
 	return adapted

@@ -127,6 +127,7 @@ func (e *evaluation) blocks(f *field, instances []instance, missing hcl.Range) c
 		v = f.Sequence(objects)
 	}
 	if f.Type.IsCollectionType() && !v.Type().IsCollectionType() {
+		//nolint:misspell // Terraform's spelling
 		e.fail(instances[0].header, "Unconsistent argument types in "+f.Name+" blocks", "Give each argument the same type in all the %s blocks.", f.Name)
 		return cty.UnknownVal(f.Type)
 	}

@@ -144,6 +144,17 @@ func TestDetailsShowTheFix(t *testing.T) {
 	}
 }
 
+// Terraform crashes on such a schema.
+func TestABlockTypeNamedDynamic(t *testing.T) {
+	named := schema.NewObject(st.Block("dynamic", schema.List, text("a")))
+	if got, diags := prepare(t, named, each("dynamic", `[1]`, ``)).Value(nil); !got.RawEquals(st.Value(named, `{dynamic = [{}]}`)) {
+		t.Errorf("got %s: %v", st.Expression(got), diags)
+	}
+	if _, diags := prepare(t, named, `dynamic {}`).Value(nil); !slices.Equal(summaries(diags), []string{"Missing type for dynamic@2"}) {
+		t.Errorf("got %v", diags)
+	}
+}
+
 func TestEmptyAndMergedBodies(t *testing.T) {
 	if got, diags := decode.Prepare(hcl.EmptyBody(), modern).Value(nil); diags.HasErrors() || !got.RawEquals(modern.Empty()) {
 		t.Errorf("got %s: %v", st.Expression(got), diags)

@@ -1,6 +1,7 @@
 package schematest
 
 import (
+	"flag"
 	"math/rand/v2"
 	"slices"
 
@@ -9,6 +10,9 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/schema"
 )
+
+// Property tests repeat themselves, unless -rapid.seed says otherwise.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // Generator makes small schemas and values. It draws from few scalars, so that values often coincide.
 type Generator struct {

@@ -31,7 +31,6 @@ type Script struct {
 	Body       string // starts on line 2 of its file; it may use local.unknown and local.secret
 	JSON       bool   // the body is the inside of a JSON object
 	Data       bool   // a data source whose read is deferred
-	After      string // text after the block, in which SELF is its address
 	Stored     cty.Value
 	Complaints []cty.Path // validation fails at each, with the path as the summary
 	Planned    cty.Value  // the configuration, if not set
@@ -74,12 +73,19 @@ func Start(t *testing.T, scripts []*Script) *Terraform {
 	t.Setenv("TF_LOG_SDK_PROTO", "off")
 	ctx, stop := context.WithCancel(context.Background())
 	started, stopped := make(chan *plugin.ReattachConfig), make(chan struct{})
+	failed := make(chan error, 1)
 	go func() {
-		_ = tf6server.Serve(providerAddress, func() tfprotov6.ProviderServer { return server{scripts: scripts} },
+		failed <- tf6server.Serve(providerAddress, func() tfprotov6.ProviderServer { return server{scripts: scripts} },
 			tf6server.WithDebug(ctx, started, stopped), tf6server.WithGoPluginLogger(hclog.NewNullLogger()), tf6server.WithoutLogStderrOverride())
 	}()
-	reattach := <-started
-	t.Cleanup(func() { stop(); <-stopped })
+	t.Cleanup(stop)
+	var reattach *plugin.ReattachConfig
+	select {
+	case reattach = <-started:
+		t.Cleanup(func() { stop(); <-stopped })
+	case err := <-failed:
+		t.Fatalf("the provider did not start: %v", err)
+	}
 	tf.env = fmt.Sprintf(`TF_REATTACH_PROVIDERS={%q: {"Protocol": "grpc", "ProtocolVersion": 6, "Pid": %d, "Test": true, "Addr": {"Network": %q, "String": %q}}}`,
 		providerAddress, reattach.Pid, reattach.Addr.Network(), reattach.Addr.String())
 
@@ -103,7 +109,7 @@ func (s *Script) file(typeName string) (name, text string) {
 	case s.Data:
 		return typeName + ".tf", fmt.Sprintf("data %q \"x\" {\n%s\ndepends_on = [terraform_data.u]\n}\n", typeName, s.Body)
 	}
-	return typeName + ".tf", fmt.Sprintf("resource %q \"x\" {\n%s\n}\n%s\n", typeName, s.Body, strings.ReplaceAll(s.After, "SELF", typeName+".x"))
+	return typeName + ".tf", fmt.Sprintf("resource %q \"x\" {\n%s\n}\n", typeName, s.Body)
 }
 
 func (tf *Terraform) write(name, text string) {
