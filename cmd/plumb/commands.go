@@ -41,7 +41,7 @@ func (in *invocation) root() *cli.Command {
 			boolean("detailed-exitcode", &o.DetailedExitCode, "exit with 2 if there are changes"),
 			unsupported("generate-config-out", useTheirs))),
 		in.leaf(command.Apply, 0, 1, about("apply", "[PLAN]", "Make the changes, or those of a saved plan"), in.planning(), in.editing(), approval(), log()),
-		in.leaf(command.Destroy, 0, 1, about("destroy", "", "Destroy all that the state holds"), in.targeting(), in.editing(), approval(), log()),
+		in.leaf(command.Destroy, 0, 1, about("destroy", "", "Destroy all that the state holds"), in.destroying(), in.editing(), approval(), log()),
 		in.leaf(command.Refresh, 0, 0, about("refresh", "", "Update the state from the remote objects"), in.targeting(), in.editing(), log()),
 		in.leaf(command.Explain, 1, 1, about("explain", "ADDRESS[.ATTRIBUTE]", "Trace why a value is unknown, or why an object is replaced"), in.planning(), in.state(), in.locking()),
 		in.leaf(command.Show, 0, 1, about("show", "[FILE]", "Show the state, or a saved plan or state file"), in.providers(), in.json("JSON, with sensitive values")),
@@ -53,7 +53,7 @@ func (in *invocation) root() *cli.Command {
 			boolean("draw-cycles", &o.DrawCycles, "colour the cycles rather than refuse them"))),
 		in.leaf(command.Import, 2, 2, about("import", "ADDRESS ID", "Put an existing object into the state"), in.running(), in.editing()),
 		in.leaf(command.Taint, 1, 1, about("taint", "ADDRESS", "Mark an object for replacement"), marking()),
-		in.leaf(command.Untaint, 1, 1, about("untaint", "ADDRESS", "Take that mark off"), marking()),
+		in.leaf(command.Untaint, 1, 1, about("untaint", "ADDRESS", "Take the mark of taint off an object"), marking()),
 		in.stateCommands(),
 		in.workspaceCommands(),
 		in.group(about("providers", "", "Describe the providers",
@@ -80,10 +80,10 @@ func (in *invocation) stateCommands() *cli.Command {
 	}
 	return in.group(about("state", "", "Read and edit the state",
 		in.leaf(command.StateList, 0, many, about("list", "[ADDRESS...]", "List the instances"), in.state(),
-			flags(text("id", &o.ID, "=ID: list only those with this id"))),
+			flags(text("id", &o.ID, "=ID: list only the instances with this id"))),
 		in.leaf(command.StateShow, 1, 1, about("show", "ADDRESS", "Show one object"), in.state(), in.providers()),
 		in.leaf(command.StateMove, 2, 2, about("mv", "FROM TO", "Give a module, resource or instance a new address"), surgery(), flags(
-			text("state-out", &o.StateOut, "=FILE: move it into this state file"),
+			text("state-out", &o.StateOut, "=FILE: move into this state file"),
 			text("backup-out", &o.BackupOut, "=FILE: keep the previous content of -state-out here"))),
 		in.leaf(command.StateRemove, 1, many, about("rm", "ADDRESS...", "Forget instances without destroying them"), surgery()),
 		in.leaf(command.StatePull, 0, 0, about("pull", "", "Write the state as its file holds it"), in.state()),
@@ -96,10 +96,10 @@ func (in *invocation) workspaceCommands() *cli.Command {
 		in.leaf(command.WorkspaceNew, 1, 1, about("new", "NAME", "Create and select a workspace"), in.locking(),
 			flags(text("state", &o.State, "=FILE: start from a copy of this state file"))),
 		in.leaf(command.WorkspaceSelect, 1, 1, about("select", "NAME", "Select a workspace"),
-			flags(boolean("or-create", &o.OrCreate, "create it if need be"))),
+			flags(boolean("or-create", &o.OrCreate, "create the workspace if need be"))),
 		in.leaf(command.WorkspaceList, 0, 0, about("list", "", "List the workspaces")),
 		in.leaf(command.WorkspaceShow, 0, 0, about("show", "", "Show the selected workspace")),
 		in.leaf(command.WorkspaceDelete, 1, 1, about("delete", "NAME", "Delete a workspace"), in.locking(),
-			flags(boolean("force", &o.Force, "even if it manages objects, which are then forgotten"))),
+			flags(boolean("force", &o.Force, "delete a workspace even if it manages objects, which are then forgotten"))),
 	), nil)
 }

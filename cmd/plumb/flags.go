@@ -131,12 +131,15 @@ func (in *invocation) running() []cli.Flag {
 
 func (in *invocation) targeting() []cli.Flag {
 	return slices.Concat(in.running(), flags(
-		list("target", &in.options.Targets, "=ADDRESS: consider only this, and what it depends on"),
-		negated("refresh", &in.options.NoRefresh, "do not read the remote objects first")))
+		list("target", &in.options.Targets, "=ADDRESS: consider only this, and what it depends on")))
+}
+
+func (in *invocation) destroying() []cli.Flag {
+	return append(in.targeting(), negated("refresh", &in.options.NoRefresh, "do not read the remote objects first"))
 }
 
 func (in *invocation) planning() []cli.Flag {
-	return slices.Concat(in.targeting(), flags(
+	return slices.Concat(in.destroying(), flags(
 		list("replace", &in.options.Replace, "=ADDRESS: replace this instance even if nothing requires it"),
 		boolean("destroy", &in.options.Destroy, "plan to destroy everything"),
 		boolean("refresh-only", &in.options.RefreshOnly, "plan only to bring the state up to date")))

@@ -14,7 +14,7 @@ var Import = Command{do: func(r *run) hcl.Diagnostics {
 	if err != nil {
 		return failed("Invalid address", err)
 	}
-	options, store, errs := r.prepare("import")
+	options, store, errs := r.prepare(importing)
 	if errs != nil {
 		return errs
 	}

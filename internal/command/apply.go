@@ -6,13 +6,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
-
-const applying = "OperationTypeApply"
 
 // Apply carries out the saved plan that its argument names, or makes a plan, asks, and carries that out.
 var Apply = Command{logs: true, do: func(r *run) hcl.Diagnostics {
@@ -34,7 +33,7 @@ var Destroy = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 // Refresh updates the state from the remote objects, without asking.
 var Refresh = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 	r.RefreshOnly = true
-	options, store, errs := r.prepare("OperationTypeRefresh")
+	options, store, errs := r.prepare(refreshing)
 	if errs != nil {
 		return errs
 	}
@@ -134,8 +133,22 @@ func (r *run) applySaved(name string) hcl.Diagnostics {
 	if errs := r.startEngine(at.workspace); errs != nil {
 		return errs
 	}
+	// Once the apply begins the plan is stale, so a missing provider has to be found before.
+	for provider := range providersOf(p) {
+		if _, err := r.engine.Schema(r.ctx, provider); err != nil {
+			return failed("Failed to load plugin schemas", err)
+		}
+	}
 	r.view.PlannedChanges(p)
 	return r.applyAndSumUp(store, p, given)
+}
+
+func providersOf(p *plan.Plan) map[addr.Provider]bool {
+	providers := map[addr.Provider]bool{}
+	for _, change := range p.Changes {
+		providers[change.Provider.Provider] = true
+	}
+	return providers
 }
 
 func (r *run) applyAndSumUp(store *state.Store, p *plan.Plan, given map[string]config.Input) hcl.Diagnostics {

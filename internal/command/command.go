@@ -4,8 +4,6 @@ package command
 
 import (
 	"io"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -27,14 +25,7 @@ type Env struct {
 }
 
 // Getenv returns the value of a variable, or "".
-func (e Env) Getenv(name string) string {
-	for _, entry := range slices.Backward(e.Environ) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (e Env) Getenv(name string) string { return client.Getenv(e.Environ, name) }
 
 // Options are the flags of all commands. The zero value of each is its default.
 type Options struct {

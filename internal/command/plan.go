@@ -14,7 +14,7 @@ import (
 
 // Plan shows what an apply would do, and saves it with Out.
 var Plan = Command{logs: true, do: func(r *run) hcl.Diagnostics {
-	options, store, errs := r.prepare("OperationTypePlan")
+	options, store, errs := r.prepare(planning)
 	if errs != nil {
 		return errs
 	}
@@ -41,7 +41,7 @@ var Plan = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 // Explain traces why the value at an address is unknown, or why its object is replaced.
 var Explain = Command{do: func(r *run) hcl.Diagnostics {
 	r.quiet = true
-	options, store, errs := r.prepare("OperationTypePlan")
+	options, store, errs := r.prepare(planning)
 	if errs != nil {
 		return errs
 	}
@@ -83,7 +83,11 @@ func (r *run) prepare(operation string) (options engine.PlanOptions, store *stat
 		return options, nil, errs
 	}
 	if r.config.Empty() && !r.Destroy {
-		return options, nil, failure("No configuration files",
+		summary := "No configuration files"
+		if operation == importing {
+			summary = "No Terraform configuration files"
+		}
+		return options, nil, failure(summary,
 			`%s has no .tf or .tf.json file. Go to the configuration's directory or pass -chdir=DIR; to destroy all that the state holds, run "plumb destroy".`, r.dir)
 	}
 	at, store, errs := r.lockState(operation)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -27,12 +28,21 @@ type instances struct {
 	aborted bool
 }
 
+// closesOnce lets the engine and an abort both close a provider.
+type closesOnce struct {
+	client.Provider
+	close func() error
+}
+
+func (p closesOnce) Close() error { return p.close() }
+
 func (in *instances) track(start client.Factory) client.Factory {
 	return func(ctx context.Context) (client.Provider, error) {
 		provider, err := start(ctx)
 		if err != nil {
 			return nil, err
 		}
+		provider = closesOnce{provider, sync.OnceValue(provider.Close)}
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		if in.aborted {
@@ -58,7 +68,10 @@ func (r *run) openFinder() hcl.Diagnostics {
 	overrides := slices.Clone(r.Providers)
 	for i, override := range overrides {
 		if name, path, _ := strings.Cut(override, "="); path != "" {
-			overrides[i] = name + "=" + resolve(r.env.Dir, path)
+			here := resolve(r.env.Dir, path)
+			if _, err := os.Stat(here); err == nil || strings.HasPrefix(path, ".") { // else it may be a Go import path
+				overrides[i] = name + "=" + here
+			}
 		}
 	}
 	var err error

@@ -53,7 +53,7 @@ func Run(ctx context.Context, env Env, command Command, options Options, args ..
 	if r.JSON && command.logs {
 		r.view = jsonout.NewLog(env.Stdout, Release())
 	} else {
-		r.text = r.newText()
+		r.text = r.newText(env.Stdout)
 		r.view = r.text
 	}
 	done := make(chan struct{})
@@ -76,13 +76,13 @@ func Refuse(env Env, options Options, summary, detail string) Outcome {
 	return Run(context.Background(), env, refusal, Options{NoColor: options.NoColor})
 }
 
-func (r *run) newText() *render.Text {
+func (r *run) newText(out io.Writer) *render.Text {
 	options := render.Options{CompactWarnings: r.CompactWarnings}
-	if fd, ok := terminal(r.env.Stdout); ok {
+	if fd, ok := terminal(out); ok {
 		options.Color = !r.NoColor && r.env.Getenv("NO_COLOR") == "" && r.env.Getenv("TERM") != "dumb"
 		options.Width, _, _ = term.GetSize(fd)
 	}
-	return render.NewText(r.env.Stdout, r.env.Stderr, options)
+	return render.NewText(out, r.env.Stderr, options)
 }
 
 func terminal(stream any) (fd int, ok bool) {
@@ -148,7 +148,7 @@ func (r *run) flush() {
 
 // keepStdoutClean is for commands whose output a program reads: their warnings go to stderr too.
 func (r *run) keepStdoutClean() {
-	r.view = render.NewText(r.env.Stderr, r.env.Stderr, render.Options{CompactWarnings: r.CompactWarnings})
+	r.view = r.newText(r.env.Stderr)
 }
 
 func (r *run) files() map[string]*hcl.File {

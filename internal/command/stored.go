@@ -13,6 +13,14 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
+// What the holder of a lock is doing, in Terraform's words.
+const (
+	planning   = "OperationTypePlan"
+	applying   = "OperationTypeApply"
+	refreshing = "OperationTypeRefresh"
+	importing  = "import"
+)
+
 // location is the state file that a command works on.
 type location struct {
 	workspace, path string

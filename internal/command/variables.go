@@ -29,7 +29,7 @@ func (r *run) askInputs() (map[string]config.Input, hcl.Diagnostics) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.config.Root.Variables)) {
 		v := r.config.Root.Variables[name]
-		if _, ok := given[name]; ok || v.Default.Type() != cty.NilType {
+		if !lacksValue(v, given) {
 			continue
 		}
 		text, err := r.ask(strings.TrimSpace("var."+name+"\n  "+v.Description), v.Sensitive || v.Ephemeral)
@@ -44,10 +44,24 @@ func (r *run) askInputs() (map[string]config.Input, hcl.Diagnostics) {
 	return given, nil
 }
 
+func lacksValue(v *config.Variable, given map[string]config.Input) bool {
+	_, ok := given[v.Name]
+	return !ok && v.Default.Type() == cty.NilType
+}
+
 // inputsBeside returns the values for a saved plan's ephemeral variables. It has all the others,
 // so a different value is refused from a flag, and ignored from elsewhere.
 func (r *run) inputsBeside(p *plan.Plan) (map[string]config.Input, hcl.Diagnostics) {
 	given, diags := r.inputs()
+	if diags != nil {
+		return nil, diags
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.config.Root.Variables)) {
+		if v := r.config.Root.Variables[name]; v.Ephemeral && lacksValue(v, given) {
+			diags = append(diags, problem.Error("No value for required variable", &v.Range,
+				"var.%s is ephemeral, so the plan does not hold it. Give it again, with -var, -var-file or TF_VAR_%[1]s.", name)...)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		v, input := r.config.Root.Variables[name], given[name]
 		if v.Ephemeral {

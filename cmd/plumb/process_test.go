@@ -1,0 +1,167 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/testenv"
+)
+
+// process is a running plumb whose stdout and stderr are read a line at a time.
+type process struct {
+	*exec.Cmd
+	t     *testing.T
+	pipe  *os.File
+	lines *bufio.Scanner
+	seen  strings.Builder
+}
+
+func start(t *testing.T, dir string, command ...string) *process {
+	t.Helper()
+	reader, writer, err := os.Pipe()
+	check(t, err)
+	defer writer.Close()
+	p := &process{Cmd: exec.CommandContext(t.Context(), command[0], command[1:]...), t: t, pipe: reader, lines: bufio.NewScanner(reader)}
+	p.Dir, p.Stdout, p.Stderr = dir, writer, writer
+	check(t, p.Start())
+	check(t, reader.SetReadDeadline(time.Now().Add(2*time.Minute)))
+	t.Cleanup(func() { reader.Close() })
+	return p
+}
+
+func (p *process) await(text string) {
+	p.t.Helper()
+	for p.lines.Scan() {
+		if p.seen.WriteString(p.lines.Text() + "\n"); strings.Contains(p.lines.Text(), text) {
+			return
+		}
+	}
+	p.t.Fatalf("%q never came:\n%s", text, &p.seen)
+}
+
+func (p *process) finish() (output string, code int) {
+	for p.lines.Scan() {
+		p.seen.WriteString(p.lines.Text() + "\n")
+	}
+	_ = p.Wait()
+	return p.seen.String(), p.ProcessState.ExitCode()
+}
+
+var created = regexp.MustCompile(`(?m)^\S+: Creation complete .*\[id=(.+)\]$`)
+
+// expectKnown checks that every creation in an apply's output is in the state, and returns their number.
+func expectKnown(t *testing.T, dir, output string) int {
+	t.Helper()
+	stored, found := succeed(t, dir, "state", "pull"), created.FindAllStringSubmatch(output, -1)
+	for _, match := range found {
+		if !strings.Contains(stored, match[1]) {
+			t.Fatalf("the state lacks %s", match[0])
+		}
+	}
+	return len(found)
+}
+
+const chain = `
+resource "terraform_data" "first" { count = 50 }
+resource "terraform_data" "many" {
+  count = 1500
+  input = terraform_data.first[0].id
+}`
+
+func TestKilledDuringApply(t *testing.T) {
+	dir := directory(t, map[string]string{"main.tf": chain + `
+resource "terraform_data" "slow" {
+  provisioner "local-exec" { command = "while [ ! -e go ] && [ -e main.tf ]; do sleep 0.1; done" }
+}`})
+	p := start(t, dir, "plumb", "apply", "-auto-approve")
+	for range 200 {
+		p.await("Creation complete")
+	}
+	check(t, p.Process.Kill())
+	check(t, os.WriteFile(filepath.Join(dir, "go"), nil, 0o600))
+	output, _ := p.finish()
+	expectKnown(t, dir, output)
+	succeed(t, dir, "apply", "-auto-approve")
+	expectKnown(t, dir, output)
+	succeed(t, dir, "plan", "-detailed-exitcode")
+}
+
+func TestDiskFillsDuringApply(t *testing.T) {
+	dir := directory(t, map[string]string{"main.tf": chain})
+	// A limit on the size of files fails a write as a full disk does. POSIX counts it in blocks of 512 bytes.
+	output, code := start(t, dir, "sh", "-c", "ulimit -f 800 && exec plumb apply -auto-approve").finish()
+	n := expectKnown(t, dir, output)
+	if started := strings.Count(output, ": Creating..."); code != 1 || n == 0 || started == 1550 || !strings.Contains(output, "Failed to save state") {
+		t.Fatalf("exit %d after %d creations: %s", code, n, output[max(0, len(output)-2000):])
+	} else if listed := strings.Count(succeed(t, dir, "state", "list"), "\n"); listed != started {
+		t.Errorf("%d creations started, and the state has %d", started, listed)
+	}
+	succeed(t, dir, "apply", "-auto-approve")
+	expectKnown(t, dir, output)
+}
+
+func TestReaderLeavesDuringApply(t *testing.T) {
+	dir := directory(t, map[string]string{"main.tf": chain})
+	p := start(t, dir, "plumb", "apply", "-auto-approve")
+	p.await("Creation complete")
+	p.pipe.Close()
+	p.finish()
+	succeed(t, dir, "plan", "-detailed-exitcode")
+}
+
+func TestInterrupt(t *testing.T) {
+	binaries, _ := filepath.Glob(filepath.Join(testenv.Mirror(t), "registry.terraform.io/hashicorp/time/*/*/terraform-provider-time*"))
+	for _, signals := range [][]syscall.Signal{{syscall.SIGINT}, {syscall.SIGTERM}, {syscall.SIGINT, syscall.SIGINT}} {
+		t.Run(fmt.Sprint(signals), func(t *testing.T) {
+			dir := directory(t, map[string]string{
+				"provider": fmt.Sprintf("#!/bin/sh\necho $$ >> \"$0.pids\"\nexec '%s'\n", binaries[0]),
+				"config/main.tf": `
+resource "terraform_data" "done" {}
+resource "time_sleep" "slow" {
+  create_duration = "1h"
+  depends_on      = [terraform_data.done]
+}
+resource "terraform_data" "never" { depends_on = [time_sleep.slow] }`,
+			})
+			p := start(t, dir, "plumb", "-chdir=config", "apply", "-auto-approve", "-provider", "time=./provider")
+			p.await("time_sleep.slow: Creating")
+			pids, err := os.ReadFile(filepath.Join(dir, "provider.pids"))
+			check(t, err)
+			signalProviders := func(signal syscall.Signal) (alive int) {
+				for _, text := range strings.Fields(string(pids)) {
+					if pid, _ := strconv.Atoi(text); syscall.Kill(pid, signal) == nil {
+						alive++
+					}
+				}
+				return alive
+			}
+			if len(signals) == 2 {
+				signalProviders(syscall.SIGSTOP) // so that the graceful stop cannot end
+			}
+			for _, signal := range signals {
+				check(t, p.Process.Signal(signal))
+				p.await("nterrupt")
+			}
+			if output, code := p.finish(); code != 1 {
+				t.Errorf("exit %d:\n%s", code, output)
+			}
+			if alive := signalProviders(0); alive > 0 {
+				t.Errorf("%d providers still run", alive)
+			}
+			if got := succeed(t, dir, "-chdir=config", "state", "list"); got != "terraform_data.done\n" {
+				t.Errorf("the state has %q", got)
+			}
+		})
+	}
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/plumb-tf/plumb/internal/testenv"
+)
+
+// TestMain puts this test binary on PATH as plumb.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumb": main}) }
+
+func scripts(t *testing.T, dir string, environment ...string) {
+	testscript.Run(t, testscript.Params{
+		Dir: dir,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(append(env.Vars, "HOME="+env.WorkDir, "CHECKPOINT_DISABLE=1", "GORACE=atexit_sleep_ms=0"), environment...)
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// exits CODE PROGRAM ARGS...
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+				exit, ok := errors.AsType[*exec.ExitError](ts.Exec(args[1], args[2:]...))
+				if !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+					ts.Fatalf("got %v, want exit status %s", exit, args[0])
+				}
+			},
+			// private FILE...
+			"private": func(ts *testscript.TestScript, _ bool, args []string) {
+				for _, name := range args {
+					info, err := os.Stat(ts.MkAbs(name))
+					if ts.Check(err); info.Mode() != 0o600 && runtime.GOOS != "windows" {
+						ts.Fatalf("%s has mode %s", name, info.Mode())
+					}
+				}
+			},
+		},
+	})
+}
+
+func TestCommands(t *testing.T) { scripts(t, "testdata/script") }
+
+func TestCLIScripts(t *testing.T) {
+	fixture, err := filepath.Abs("../../internal/engine/state/testdata/every-field.tfstate")
+	check(t, err)
+	for _, cli := range []string{"terraform", "tofu"} {
+		t.Run(cli, func(t *testing.T) {
+			scripts(t, "testdata/cli", "CLI="+testenv.Program(t, cli), "MIRROR="+testenv.Mirror(t), "FIXTURE="+fixture)
+		})
+	}
+}
