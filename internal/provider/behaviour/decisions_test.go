@@ -129,6 +129,23 @@ func TestCLIDecision4ReplacementIsDecidedOnPairedElements(t *testing.T) {
 	})
 }
 
+func TestCLIReplacementWithoutAKeyIsTheSameAtApply(t *testing.T) {
+	type disk struct {
+		Size int
+		Zone *string `tf:",optional,computed,replace"`
+	}
+	type model struct {
+		ID    string `tf:",computed"`
+		Disks []disk `tf:",unordered"`
+	}
+	each(t, nil, func(t *testing.T, w *workspace, _ *fake[model]) {
+		w.Write(thing(`disks = [{ size = 1, zone = "a" }, { size = 2, zone = "b" }]`)).Apply()
+		// Once it is known, the second element claims zone a, which the plan took the first to keep.
+		step(t, w, thing(`disks = [{ size = 3, zone = "a" }, { size = <<1>> }]`)).Does("update")
+		w.Write(thing(`disks = [{ size = 3, zone = "c" }, { size = 1 }]`)).TryPlan().OK().Says("must be replaced")
+	})
+}
+
 func TestCLIDecision5ComputedChildrenOfUnpairedElementsAreUnknown(t *testing.T) {
 	type model struct {
 		ID    string  `tf:",computed"`

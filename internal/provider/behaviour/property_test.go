@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,6 +81,23 @@ func TestEveryEditReachesTheAPI(t *testing.T) {
 	})
 }
 
+func TestDriftIsUndone(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := newCore(t)
+		root, config := c.model.Schema.Root, c.model.Config(t)
+		c.apply(config, config)
+		stale, elsewhere := c.state, c.model.Edit(t, config)
+		if c.apply(elsewhere, elsewhere) != replace {
+			c.state = stale
+		}
+		c.apply(config, config)
+		c.settled(config)
+		if held := c.api.Objects()[0]; !match.Matches(root, root.Draft(config), held, schema.WriteOnly|schema.NoRead) {
+			t.Fatalf("the API holds %s, want %s", root.Render(held), root.Render(config))
+		}
+	})
+}
+
 func TestImportThenApplySettles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := newCore(t)
@@ -89,11 +107,16 @@ func TestImportThenApplySettles(t *testing.T) {
 		c.ok("import", diagnostics)
 		c.state = imported[0].Object
 		done := c.apply(config, config)
-		if done == replace || c.api.Writes() != 1 && !c.model.Schema.Root.Holds(schema.NoRead) {
+		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead) {
 			t.Fatalf("the import of an object that is as configured led to a %s", done)
 		}
 		c.settled(config)
 	})
+}
+
+// hidesInASet reports whether elements of a set can differ only in secrets, which an import reads as one element.
+func hidesInASet(n *schema.Node) bool {
+	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(schema.NoRead) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
 }
 
 // history is a generated model, and the configurations that it goes through.
@@ -118,6 +141,9 @@ func TestCLIGeneratedModelsSettle(t *testing.T) {
 			apis[name] = h.model.NewAPI(0)
 			for i := range texts {
 				fmt.Fprintf(&texts[i], "/* %s */\nresource %q \"it\" {\n%s}\n", h.model, name, h.model.HCL(h.configs[i], h.unknown[i], "terraform_data.gate.output"))
+				if h.model.HasDataSource() {
+					fmt.Fprintf(&texts[i], "data %q \"it\" { id = %[1]s.it.id }\n", name)
+				}
 			}
 		}
 		declared := modelgen.NewProvider(apis)

@@ -38,6 +38,11 @@ func (c *Cursor) Against(prior value.Value) *Cursor {
 	return New(c.Node, c.Config, c.Planned().Clone(), prior, c.tree.imported)
 }
 
+// Redrafted returns a walk of what c's configuration plans before anything is taken from the prior value.
+func (c *Cursor) Redrafted() *Cursor {
+	return New(c.Node, c.Config, c.Node.Draft(c.Config), c.Prior, c.tree.imported)
+}
+
 // Planned returns the planned value as it is now.
 func (c *Cursor) Planned() value.Value {
 	if c.Parent == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -54,7 +55,16 @@ func (a *API) Objects() (objects []value.Value) {
 	return objects
 }
 
-// NewProvider returns a provider with an empty provider block, and a resource type of each name.
+// HasDataSource reports whether the model can serve a data source too. There its blocks are
+// attributes, and a collection of those can hold nothing dynamic.
+func (m *Model) HasDataSource() bool { return !repeatsDynamic(m.Schema.Root) }
+
+func repeatsDynamic(n *schema.Node) bool {
+	return n.Elem != nil && n.Holds(schema.Dynamic) || slices.ContainsFunc(n.Fields, repeatsDynamic)
+}
+
+// NewProvider returns a provider with an empty provider block, a resource type of each name, and
+// a data source of that name if the model has one.
 func NewProvider(resources map[string]*API) *server.Provider {
 	p := &server.Provider{
 		Address: Address, Language: language, Config: reflect.TypeFor[struct{}](),
@@ -75,6 +85,10 @@ func NewProvider(resources map[string]*API) *server.Provider {
 		}
 		d.New = func(any) server.Handler { return handler }
 		p.Resources = append(p.Resources, d)
+		if api.model.HasDataSource() {
+			lookup := *d
+			p.DataSources = append(p.DataSources, &lookup)
+		}
 	}
 	return p
 }

@@ -1,11 +1,13 @@
 package modelgen
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -65,8 +67,33 @@ func (s *shape) describe(scope *schema.Scope, n *schema.Node) {
 	if s.changesWith != nil {
 		scope.AddSources(n, []*schema.Node{n.Parent.Field(s.changesWith.name)})
 	}
-	if s.fallback {
+	for _, name := range s.declares {
+		s.declare(name, scope, n)
+	}
+}
+
+func (s *shape) declare(name string, scope *schema.Scope, n *schema.Node) {
+	switch name {
+	case "default":
 		scope.SetDefault(n, s.sample(n, func(int) int { return 0 }))
+	case "keep prior":
+		scope.Mark(n, schema.KeepPrior)
+	case "replace":
+		scope.AddTrigger(n, schema.Replacement{}, "")
+	case "replace if configured":
+		scope.AddTrigger(n, schema.Replacement{IfConfigured: true}, "")
+	case "replace if it grows":
+		scope.AddTrigger(n, schema.Replacement{If: func(prior, planned value.Value) bool {
+			return planned.Len() > prior.Len() || n.Canonical(planned).Text() > n.Canonical(prior).Text()
+		}}, "")
+	case "idle modifier":
+		// It sets what is planned already, which must come to the same as having none.
+		scope.AddModifier(n, schema.Modifier{Hook: plan.Hook(func(_ context.Context, at plan.Site) error {
+			if !at.Config.IsNull() {
+				at.Plan(at.Planned())
+			}
+			return nil
+		})}, "")
 	}
 }
 

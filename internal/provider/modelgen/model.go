@@ -5,6 +5,7 @@ package modelgen
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +36,7 @@ type shape struct {
 
 	pointer     bool
 	options     []string // of the tag
-	fallback    bool     // has a default
+	declares    []string // what Describe says: the cases of declare
 	changesWith *shape
 
 	goType reflect.Type
@@ -65,7 +66,7 @@ type place struct {
 	depth       int
 	blockBody   bool // blocks may be written here
 	filled      bool // the parent is made from defaults, so nothing is required
-	inElement   bool
+	noDynamic   bool
 	noWriteOnly bool
 }
 
@@ -107,15 +108,18 @@ func (s *shape) with(options ...string) *shape {
 
 func object(t *rapid.T, at place, keyed bool) *shape {
 	s := &shape{kind: value.Object}
-	for i := range rapid.IntRange(1, 4).Draw(t, "fields") {
+	for i := range pick(t, 2, 3, 1, 4) {
 		var f *shape
 		if keyed && i == 0 {
 			f = scalar(t).with("key")
 		} else {
 			f = field(t, at, s.fields)
 		}
-		if f.name = fmt.Sprint("f", i); f.isConfigurable() && !f.has("writeonly") && oneIn(t, 12) {
-			f.with("replace")
+		if f.name = fmt.Sprint("f", i); f.isConfigurable() && !f.has("writeonly") && oneIn(t, 8) {
+			f.declares = append(f.declares, pick(t, "replace", "replace if configured", "replace if it grows"))
+		}
+		if oneIn(t, 20) {
+			f.declares = append(f.declares, "idle modifier")
 		}
 		s.fields = append(s.fields, f)
 	}
@@ -130,7 +134,7 @@ func field(t *rapid.T, at place, earlier []*shape) *shape {
 	switch {
 	case oneIn(t, 4):
 		s = collection(t, s)
-	case !at.inElement && oneIn(t, 10):
+	case !at.noDynamic && oneIn(t, 8):
 		return (&shape{kind: value.Dynamic}).with(pick(t, "optional", "computed", "volatile"))
 	}
 	nilable := s.elem != nil
@@ -139,7 +143,10 @@ func field(t *rapid.T, at place, earlier []*shape) *shape {
 	case role == "optional" && (nilable || s.leaf.goType.Kind() == reflect.String):
 		s.with("optional")
 	case role == "default":
-		s.fallback, s.pointer = true, oneIn(t, 4)
+		s.declares, s.pointer = []string{"default"}, oneIn(t, 4)
+		if oneIn(t, 4) {
+			s.declares = append(s.declares, "keep prior")
+		}
 	case role == "chosen":
 		s.with("optional", "computed").pointer = !nilable
 	case role == "computed" || role == "volatile":
@@ -175,7 +182,7 @@ func nested(t *rapid.T, at place) *shape {
 	if block && role != "pointer" || at.filled && role == "required" {
 		role = "optional"
 	}
-	inner := place{depth: at.depth + 1, blockBody: block, inElement: at.inElement, noWriteOnly: at.noWriteOnly || role != "pointer" && role != "required" && !block}
+	inner := place{depth: at.depth + 1, blockBody: block, noDynamic: at.noDynamic, noWriteOnly: at.noWriteOnly || role != "pointer" && role != "required" && !block}
 	var s *shape
 	if oneIn(t, 3) {
 		inner.filled = role == "optional"
@@ -183,7 +190,7 @@ func nested(t *rapid.T, at place) *shape {
 		s.pointer = role == "pointer" || role == "chosen"
 	} else {
 		s = collection(t, &shape{})
-		inner.inElement, inner.noWriteOnly = true, inner.noWriteOnly || s.has("set")
+		inner.noDynamic, inner.noWriteOnly = at.noDynamic || !block || s.has("set"), inner.noWriteOnly || s.has("set")
 		s.elem = object(t, inner, s.kind != value.Map && oneIn(t, 2))
 		s.pointer = role == "pointer" && !block
 	}
@@ -224,10 +231,7 @@ func (s *shape) spell(indent string) string {
 		}
 		text += indent + "}"
 	}
-	notes := s.options
-	if s.fallback {
-		notes = append([]string{"default"}, notes...)
-	}
+	notes := slices.Concat(s.declares, s.options)
 	if s.changesWith != nil {
 		notes = append([]string{"changes with " + s.changesWith.name}, notes...)
 	}

@@ -121,9 +121,24 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 	case n.IsKeyed():
 		return p.unknownKeysReplace(c, added, removed)
 	}
-	// Without a key, an edited element is one removed and one added. It may be any with the same triggers.
-	unpaired := added
-	added, removed = pairing.ByContent(schema.Mutable | match.Unstored).Leftovers()
+	if slices.Contains(c.Partners(), match.Undecided) {
+		return p.editsReplace(c, pairing, true)
+	}
+	// The plan that did not yet know the pairs may have promised an update, so its reading counts too.
+	drafted := c.Redrafted()
+	return p.editsReplace(c, pairing, false) &&
+		(drafted.Planned().Len() != planned.Len() || p.editsReplace(drafted, match.NewPairing(n, drafted.Planned(), c.Prior), false))
+}
+
+// editsReplace pairs the free elements of a collection without a key, where an edited element is one
+// removed and one added: first with any that has the same triggers, and then in order. While
+// elements are unknown their order is too, so more than one way to pair the rest counts as replacing.
+func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecided bool) bool {
+	unpaired, _ := pairing.Leftovers()
+	added, removed := pairing.Loosening(schema.Mutable|match.Unstored, schema.NoRead).Leftovers()
+	if undecided && len(added)*len(removed) > 1 {
+		return true
+	}
 	for k := range min(len(added), len(removed)) {
 		pairing.Join(added[k], removed[k])
 	}
