@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -109,17 +110,41 @@ func Plan(w io.Writer, p *plan.Plan, c *config.Config, schemas render.Schemas) e
 	if err := document.addResources(p, schemas); err != nil {
 		return err
 	}
-	prior, err := newStateDocument(p.Prior, schemas)
+	prior, err := newStateDocument(priorState(p, c), schemas)
 	if err != nil {
 		return err
 	}
 	if prior.Values != nil {
-		document.Prior, prior.Checks = prior, nil
+		document.Prior = prior
 	}
 	if document.Configuration, err = newConfiguration(c, schemas); err != nil {
 		return err
 	}
 	return write(w, document)
+}
+
+// priorState has, as Terraform's does, the new value of each output that planning already knows.
+func priorState(p *plan.Plan, c *config.Config) *state.State {
+	if p.Prior == nil {
+		return nil
+	}
+	prior := *p.Prior
+	prior.Outputs, prior.Checks = map[string]state.Output{}, nil
+	maps.Copy(prior.Outputs, p.Prior.Outputs)
+	for _, o := range p.Outputs {
+		switch {
+		case o.Action == plan.Delete || !o.After.IsWhollyKnown():
+		case o.After.IsNull():
+			delete(prior.Outputs, o.Name)
+		default:
+			sensitive := len(o.AfterSensitive) > 0 // also true of an output that has ceased to be
+			if c != nil && c.Root.Outputs[o.Name] != nil {
+				sensitive = c.Root.Outputs[o.Name].Sensitive
+			}
+			prior.Outputs[o.Name] = state.Output{Value: o.After, Sensitive: sensitive}
+		}
+	}
+	return &prior
 }
 
 func (d *planDocument) addOutputs(outputs []*plan.OutputChange) {
@@ -168,11 +193,17 @@ func (d *planDocument) addResources(p *plan.Plan, schemas render.Schemas) error 
 			}
 		}
 		d.Changes = append(d.Changes, entry)
-		if c.Action != plan.Delete && c.Action != plan.Forget && c.Addr.Deposed == "" {
+		if c.Action != plan.Delete && c.Addr.Deposed == "" {
 			r := resource{Address: entry.Address, instance: entry.instance, SchemaVersion: version, Values: entry.Change.After, Sensitive: entry.Change.AfterSensitive}
+			if c.Action == plan.Forget {
+				r.Values = nil
+			}
 			r.setIdentity(kept)
 			planned.add(c.Addr.Module, r)
 		}
+	}
+	for _, m := range planned {
+		slices.SortFunc(m.Resources, func(a, b resource) int { return cmp.Compare(a.Address, b.Address) })
 	}
 	d.Planned.Root = planned.root()
 	return nil

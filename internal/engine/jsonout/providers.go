@@ -20,14 +20,20 @@ type providerConfig struct {
 	Expressions expressions `json:"expressions,omitempty"`
 }
 
+func newProviderConfig(m *config.Module, local addr.LocalProvider, provider addr.Provider) providerConfig {
+	p := providerConfig{Name: local.Name, FullName: provider.String(), Alias: local.Alias, Module: m.Path}
+	if required := m.Requirements[local.Name]; required != nil {
+		p.Constraint = constraintText(required.Versions)
+	}
+	return p
+}
+
 // addProviders lists a module's provider blocks, and the providers that it requires and its caller does not.
 func (c *configuration) addProviders(m *config.Module) error {
-	entry := func(local addr.LocalProvider, provider addr.Provider) providerConfig {
-		p := providerConfig{Name: local.Name, FullName: provider.String(), Alias: local.Alias, Module: m.Path}
-		if required := m.Requirements[local.Name]; required != nil {
-			p.Constraint = constraintText(required.Versions)
-		}
-		return p
+	// For a provider that a called module's resources use, providerKey knows best: it may have been passed.
+	used := map[addr.Provider]bool{}
+	for _, r := range m.Resources {
+		used[r.Provider.Provider] = m.Parent != nil
 	}
 	configured := map[string]bool{}
 	for local, block := range m.Providers {
@@ -35,18 +41,18 @@ func (c *configuration) addProviders(m *config.Module) error {
 		if err != nil {
 			return err
 		}
-		p := entry(local, block.Addr.Provider)
+		p := newProviderConfig(m, local, block.Addr.Provider)
 		p.Expressions = newExpressions(block.Body, found.Config())
 		c.Providers[keyIn(m, local)] = p
 		configured[local.Name] = true
 	}
 	for name, required := range m.Requirements {
 		local := addr.LocalProvider{Name: name}
-		if _, listed := c.Providers[keyIn(m, local)]; listed || requires(m.Parent, required.Provider) {
+		if _, listed := c.Providers[keyIn(m, local)]; listed || used[required.Provider] || requires(m.Parent, required.Provider) {
 			continue
 		}
 		if !configured[name] || required.Declared {
-			c.Providers[keyIn(m, local)] = entry(local, required.Provider)
+			c.Providers[keyIn(m, local)] = newProviderConfig(m, local, required.Provider)
 		}
 	}
 	return nil
@@ -67,7 +73,7 @@ func (c *configuration) providerKey(m *config.Module, used addr.ProviderConfig) 
 	local := addr.LocalProvider{Name: localName(m, used.Provider)}
 	key := keyIn(m, local)
 	if _, listed := c.Providers[key]; !listed {
-		c.Providers[key] = providerConfig{Name: local.Name, FullName: used.Provider.String(), Module: m.Path}
+		c.Providers[key] = newProviderConfig(m, local, used.Provider)
 	}
 	return key
 }

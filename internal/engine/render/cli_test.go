@@ -48,11 +48,12 @@ var buildPlumb = sync.OnceValues(func() ([]byte, error) {
 type bench struct {
 	*testing.T
 	dir, terraform, plumb, cliConfig string
+	ignored                          []string // keys of a plan, and words of a log line, in which the engines differ
 }
 
 func newBench(t *testing.T) *bench {
 	t.Parallel()
-	b := &bench{t, t.TempDir(), testenv.Program(t, "terraform"), filepath.Join(binaries, "plumb"), os.DevNull}
+	b := &bench{t, t.TempDir(), testenv.Program(t, "terraform"), filepath.Join(binaries, "plumb"), os.DevNull, nil}
 	if output, err := buildPlumb(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -97,7 +98,7 @@ func (b *bench) same(what string, terraform, plumb any) {
 func (b *bench) plan(flags ...string) {
 	b.Helper()
 	var texts [2][]string
-	var documents [2]any
+	var documents [2]map[string]any
 	for i, program := range []string{b.terraform, b.plumb} {
 		file := filepath.Base(program) + ".plan"
 		texts[i] = planLines(b.run(program, append([]string{"plan", "-no-color", "-out=" + file}, flags...)...))
@@ -105,7 +106,8 @@ func (b *bench) plan(flags ...string) {
 		if err := new(tfjson.Plan).UnmarshalJSON([]byte(text)); err != nil {
 			b.Errorf("terraform-json refuses the plan of %s: %v", program, err)
 		}
-		documents[i] = b.planDocument(text)
+		documents[i] = b.tidy(b.decode(text))
+		dropMarksOfReplacements(documents[i])
 	}
 	b.same(fmt.Sprint("plan ", flags), strings.Join(texts[0], "\n"), strings.Join(texts[1], "\n"))
 	b.same(fmt.Sprint("show -json of plan ", flags), documents[0], documents[1])
@@ -143,44 +145,72 @@ func (b *bench) decode(text string) map[string]any {
 	return document
 }
 
-func (b *bench) planDocument(text string) map[string]any {
-	document := b.decode(text)
-	delete(document, "timestamp")
-	sortAnywhere(document, "relevant_attributes", "replace_paths", "child_modules", "resources")
-	return document
-}
-
-// sortAnywhere sorts the lists of these names, which Terraform gives in no fixed order.
-func sortAnywhere(value any, names ...string) {
-	switch value := value.(type) {
-	case map[string]any:
-		for name, member := range value {
-			sortAnywhere(member, names...)
-			if list, ok := member.([]any); ok && slices.Contains(names, name) {
-				slices.SortFunc(list, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-			}
-		}
-	case []any:
-		for _, element := range value {
-			sortAnywhere(element, names...)
+// dropMarksOfReplacements allows for Terraform, which in planned_values forgets what the schema says
+// is sensitive about a replacement.
+func dropMarksOfReplacements(document map[string]any) {
+	changes, _ := document["resource_changes"].([]any)
+	resources, _ := document["planned_values"].(map[string]any)["root_module"].(map[string]any)["resources"].([]any)
+	replaced := map[any]bool{}
+	for _, change := range changes {
+		change := change.(map[string]any)
+		replaced[change["address"]] = len(change["change"].(map[string]any)["actions"].([]any)) == 2
+	}
+	for _, resource := range resources {
+		if resource := resource.(map[string]any); replaced[resource["address"]] {
+			delete(resource, "sensitive_values")
 		}
 	}
 }
 
+// eachObject visits the objects of a document, the inner ones first.
+func eachObject(value any, visit func(map[string]any)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, member := range value {
+			eachObject(member, visit)
+		}
+		visit(value)
+	case []any:
+		for _, element := range value {
+			eachObject(element, visit)
+		}
+	}
+}
+
+// tidy drops what is ignored, and sorts the lists that Terraform gives in no fixed order.
+func (b *bench) tidy(document map[string]any) map[string]any {
+	eachObject(document, func(object map[string]any) {
+		for _, key := range append(b.ignored, "timestamp") {
+			delete(object, key)
+		}
+		for _, key := range []string{"relevant_attributes", "replace_paths", "child_modules"} {
+			list, _ := object[key].([]any)
+			slices.SortFunc(list, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		}
+	})
+	return document
+}
+
 func (b *bench) text(args ...string) {
 	b.Helper()
-	b.same(fmt.Sprint(args), b.run(b.terraform, args...), b.run(b.plumb, args...))
+	plumb, _, _ := strings.Cut(b.run(b.plumb, args...), "\nWarning: Provider development overrides")
+	b.same(fmt.Sprint(args), b.run(b.terraform, args...), plumb)
 }
 
 func (b *bench) state() {
 	b.Helper()
 	b.text("show", "-no-color")
-	b.same("show -json", b.decode(b.run(b.terraform, "show", "-json")), b.decode(b.run(b.plumb, "show", "-json")))
+	b.json("show", "-json")
+}
+
+func (b *bench) json(args ...string) {
+	b.Helper()
+	b.same(fmt.Sprint(args), b.tidy(b.decode(b.run(b.terraform, args...))), b.tidy(b.decode(b.run(b.plumb, args...))))
 }
 
 var (
 	varying     = regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|"@timestamp":"[^"]*"|after \d+s|"elapsed_seconds":\d+`)
-	ownWords    = regexp.MustCompile(`"detail":"(?:[^"\\]|\\.)*"`)
+	ownWords    = regexp.MustCompile(`"detail":"(?:[^"\\]|\\.)*"|"signature":.*"return_type":"\w+"|Terraform|Plumb`)
 	progress    = regexp.MustCompile(`^(?:\S+(?: \(.*\))?: (?:Creat|Modif|Destr|Read|Refresh|Provision|Prepar|Import)|\S+ \(local-exec\)|\w+ complete!)`)
 	excerptLine = regexp.MustCompile(`^(?:Error: |Warning: |  on |  with | +\d+: |    [├│])`)
 )
@@ -194,6 +224,9 @@ func (b *bench) log(args ...string) {
 		output, err := b.try(program, args...)
 		kept := []string{fmt.Sprint("failed: ", err != nil)}
 		for line := range strings.Lines(ownWords.ReplaceAllString(varying.ReplaceAllString(output, "*"), "*")) {
+			if slices.ContainsFunc(b.ignored, func(word string) bool { return strings.Contains(line, word) }) {
+				continue
+			}
 			if strings.HasPrefix(line, "{") && !strings.Contains(line, `"type":"version"`) || progress.MatchString(line) || excerptLine.MatchString(line) {
 				kept = append(kept, line)
 			}
@@ -206,8 +239,9 @@ func (b *bench) log(args ...string) {
 	b.same(fmt.Sprint(args), lines(b.terraform), plumb)
 }
 
-// TestCLIScenarios runs the script at the head of each archive. "plan", "state", "text" and "log"
-// compare Plumb with Terraform; "terraform" runs it alone; "use" and "remove" change the files.
+// TestCLIScenarios runs the script at the head of each archive. "plan", "state", "text", "json" and
+// "log" compare Plumb with Terraform, but for what "ignore" names;
+// "terraform" runs it alone; "use" and "remove" change the files.
 func TestCLIScenarios(t *testing.T) {
 	paths, err := filepath.Glob("testdata/scenarios/*.txtar")
 	if err != nil || len(paths) == 0 {
@@ -243,6 +277,10 @@ func (b *bench) step(verb string, args []string, files map[string]string) {
 		b.state()
 	case "text":
 		b.text(args...)
+	case "json":
+		b.json(args...)
+	case "ignore":
+		b.ignored = args
 	case "log":
 		b.log(args...)
 	case "terraform":

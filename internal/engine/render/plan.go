@@ -16,7 +16,6 @@ import (
 
 // Plan implements [View].
 func (t *Text) Plan(p *plan.Plan, schemas Schemas) error {
-	t.planned.Store(true)
 	return t.ShowPlan(p, schemas)
 }
 

@@ -32,10 +32,12 @@ func statements(diag *hcl.Diagnostic) []Statement {
 				continue
 			}
 			name := traversal.RootName() + TraversalText(traversal[1:])
-			if !seen[name] && !mayHaveLostMark(traversal.RootName(), diag.EvalContext) {
-				if text := statement(value, message); text != "" {
-					found = append(found, Statement{name, text})
-				}
+			text := statement(value, message)
+			if value.IsKnown() && !value.IsMarked() && isSymbol(traversal.RootName(), diag.EvalContext) {
+				text = "is of type " + value.Type().FriendlyName()
+			}
+			if text != "" && !seen[name] {
+				found = append(found, Statement{name, text})
 			}
 			seen[name] = true
 			break
@@ -45,18 +47,13 @@ func statements(diag *hcl.Diagnostic) []Statement {
 	return found
 }
 
-// mayHaveLostMark reports whether name is the symbol of a for expression or dynamic block that could
-// be iterating over a marked value. HCL takes the mark off a collection before it binds the elements.
-func mayHaveLostMark(name string, scope *hcl.EvalContext) bool {
-	if slices.Contains([]string{"var", "local", "each", "count", "self"}, name) {
-		return false
-	}
-	bound := false
-	for ; scope != nil; scope = scope.Parent() {
-		for _, value := range scope.Variables {
-			if bound && value.ContainsMarked() {
-				return true
-			}
+// isSymbol reports whether name is bound by a for expression or a dynamic block, inside the scope that
+// holds the references. HCL takes the mark off a collection before it binds the elements, so any
+// such value may be a secret.
+func isSymbol(name string, scope *hcl.EvalContext) bool {
+	for bound := false; scope != nil; scope = scope.Parent() {
+		if bound && scope.Variables != nil {
+			return true
 		}
 		_, here := scope.Variables[name]
 		bound = bound || here

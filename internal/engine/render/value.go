@@ -160,11 +160,13 @@ func (w *valueWriter) typeName(ty cty.Type, depth int) {
 	case ty.IsObjectType():
 		names := slices.Sorted(maps.Keys(ty.AttributeTypes()))
 		members("object({", "})", len(names), func(i int) cty.Type {
-			w.text(diff.Name(names[i]), ": ")
+			w.text(diff.Visible(names[i]), ": ")
 			return ty.AttributeType(names[i])
 		})
 	case ty.IsTupleType():
 		members("tuple([", "])", ty.Length(), ty.TupleElementType)
+	case ty.IsCollectionType() && (ty.ElementType().IsObjectType() || ty.ElementType().IsTupleType()):
+		members(collectionName(ty)+"(", ")", 1, func(int) cty.Type { return ty.ElementType() })
 	case ty.IsCollectionType():
 		w.text(collectionName(ty), "(")
 		w.typeName(ty.ElementType(), depth)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -50,7 +49,6 @@ type Text struct {
 	*Stream
 	stderr  io.Writer
 	options Options
-	planned atomic.Bool // events from now on come from an apply
 }
 
 var _ View = (*Text)(nil)
@@ -62,7 +60,7 @@ func NewText(stdout, stderr io.Writer, options Options) *Text {
 		options.Width = defaultWidth
 	}
 	t := &Text{stderr: stderr, options: options}
-	t.Stream = NewStream(stdout, func(out *bufio.Writer, step Step) { t.page(out).step(step, t.planned.Load()) })
+	t.Stream = NewStream(stdout, func(out *bufio.Writer, step Step) { t.page(out).step(step) })
 	return t
 }
 
@@ -99,12 +97,18 @@ func (t *Text) Message(text string) {
 }
 
 // PlannedChanges implements [View].
-func (t *Text) PlannedChanges(*plan.Plan) { t.planned.Store(true) }
+func (t *Text) PlannedChanges(*plan.Plan) {}
 
 // Applied implements [View].
 func (t *Text) Applied(applied *plan.Plan, outputs map[string]state.Output, destroy bool) {
 	line := t.Done(applied).ApplyLine(destroy)
 	t.print(func(p page) {
+		for _, change := range applied.Changes {
+			if change.ImportID != "" { // it takes no operation, so no event has told of it
+				p.progress(change.Addr.String(), "Importing... [id="+change.ImportID+"]")
+				p.progress(change.Addr.String(), "Import complete [id="+change.ImportID+"]")
+			}
+		}
 		p.Text("\n")
 		p.Styled(diff.Bold+diff.Green, line)
 		p.Text("\n")
@@ -117,7 +121,7 @@ func (t *Text) Applied(applied *plan.Plan, outputs map[string]state.Output, dest
 	})
 }
 
-func (p page) step(step Step, applying bool) {
+func (p page) step(step Step) {
 	subject, text := step.Addr.String(), ""
 	switch started := step.Stage == plan.Started; {
 	case step.Stage == plan.Printed:
@@ -134,17 +138,17 @@ func (p page) step(step Step, applying bool) {
 		text = "Refreshing state..." + step.Label()
 	case step.Phase == plan.Provisioning && started:
 		text = "Provisioning with 'local-exec'..."
-	case step.Phase == plan.Importing && started && applying:
-		text = "Importing... [id=" + step.Text + "]"
 	case step.Phase == plan.Importing && started:
 		text = "Preparing import... [id=" + step.Text + "]"
-	case step.Phase == plan.Importing && step.Stage == plan.Finished && applying:
-		text = "Import complete [id=" + step.Text + "]"
 	}
 	if text != "" {
-		p.Styled(diff.Bold, subject, ": ", diff.Visible(text))
-		p.Text("\n")
+		p.progress(subject, text)
 	}
+}
+
+func (p page) progress(subject, text string) {
+	p.Styled(diff.Bold, subject, ": ", diff.Visible(text))
+	p.Text("\n")
 }
 
 func reminderLabel(step Step) string {
