@@ -1,0 +1,125 @@
+// Package finding is what a check reports: findings, coverage, and the rules that they name.
+package finding
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Kind is the sort of block that a type is written in.
+type Kind string
+
+// The kinds.
+const (
+	Provider   Kind = "provider"
+	Resource   Kind = "resource"
+	DataSource Kind = "data"
+)
+
+// Subject is a resource type, a data source, or the provider block.
+type Subject struct {
+	Kind Kind   `json:"kind"`
+	Type string `json:"type"`
+}
+
+// ProviderBlock is the subject of the provider's own configuration.
+var ProviderBlock = Subject{Kind: Provider, Type: "provider"}
+
+// String spells the subject as a reference would begin.
+func (s Subject) String() string {
+	if s.Kind == DataSource {
+		return "data." + s.Type
+	}
+	return s.Type
+}
+
+// Compare orders the provider block first, then resources, then data sources.
+func (s Subject) Compare(other Subject) int {
+	order := []Kind{Provider, Resource, DataSource}
+	return cmp.Or(cmp.Compare(slices.Index(order, s.Kind), slices.Index(order, other.Kind)), strings.Compare(s.Type, other.Type))
+}
+
+// Key tells one finding from another, within a run and between runs.
+type Key struct {
+	Rule Rule `json:"rule"`
+	Subject
+	Path string `json:"path"` // with [*] for any element; empty for the whole block
+}
+
+// Finding is one fault.
+type Finding struct {
+	Key
+	Summary string `json:"summary"`          // what happened, in one line
+	Detail  string `json:"detail,omitempty"` // the evidence, such as the provider's own words
+	// Framework is set when the fault is terraform-plugin-framework's, and not the provider's.
+	Framework bool `json:"framework_defect,omitempty"`
+	// Steps reproduce the fault. The checker writes them to a folder, whose path is Reproducer.
+	Steps      []Step `json:"-"`
+	Reproducer string `json:"reproducer"`
+}
+
+// Step is one step of a reproducer.
+type Step struct {
+	Note     string   // what to do or to look for, as plain text
+	Config   string   // the blocks of main.tf, without the terraform block; empty keeps the last step's
+	Commands []string // such as "terraform apply"
+}
+
+// Coverage is how far one subject was checked.
+type Coverage struct {
+	Subject
+	Live bool `json:"live,omitempty"` // of the lifecycle, rather than of validation
+	// Uncovered says why the subject could not be checked. With it, a lack of findings means nothing.
+	Uncovered string `json:"uncovered,omitempty"`
+	Paths     int    `json:"paths"`   // that a configuration can set
+	Reached   int    `json:"reached"` // paths that were tried in a valid configuration
+	Trials    int    `json:"trials"`  // validations, or lifecycles
+	// Cut is set when the budget ended before all that was planned had been tried.
+	Cut bool `json:"cut,omitempty"`
+}
+
+// Leftover is a real object that a live check made and could not destroy.
+type Leftover struct {
+	Type   string `json:"type"`
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+}
+
+// Report is the result of a check.
+type Report struct {
+	Findings  []Finding  `json:"findings"`
+	Accepted  []Finding  `json:"accepted,omitempty"` // those that the baseline file lists
+	Coverage  []Coverage `json:"coverage"`
+	Leftovers []Leftover `json:"leftovers,omitempty"`
+}
+
+// Merge adds another report, and sorts. Of findings with one key, the first is kept.
+func (r *Report) Merge(other Report) {
+	r.Findings = append(r.Findings, other.Findings...)
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Compare(b.Key) })
+	r.Findings = slices.CompactFunc(r.Findings, func(a, b Finding) bool { return a.Key == b.Key })
+	r.Coverage = append(r.Coverage, other.Coverage...)
+	slices.SortStableFunc(r.Coverage, func(a, b Coverage) int { return a.Compare(b.Subject) })
+	r.Leftovers = append(r.Leftovers, other.Leftovers...)
+}
+
+// Compare orders keys by subject, path and rule.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(k.Subject.Compare(other.Subject), strings.Compare(k.Path, other.Path), cmp.Compare(k.Rule, other.Rule))
+}
+
+// Place is the subject and the path, such as data.helm_template.set[*].
+func (k Key) Place() string { return strings.TrimSuffix(k.Subject.String()+"."+k.Path, ".") }
+
+// String is the rule and the place.
+func (k Key) String() string { return string(k.Rule) + " " + k.Place() }
+
+// String is the key and the summary.
+func (f Finding) String() string { return f.Key.String() + ": " + f.Summary }
+
+// Progress says that a subject has been finished, as the Done-th of Total.
+type Progress struct {
+	Subject
+	Done, Total, Findings int
+}

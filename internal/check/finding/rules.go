@@ -1,0 +1,137 @@
+package finding
+
+import "slices"
+
+// Rule names a kind of fault.
+type Rule string
+
+// The rules. The first three are found offline.
+const (
+	UnknownValue       Rule = "unknown-value"
+	NullElement        Rule = "null-element"
+	Crash              Rule = "crash"
+	InvalidPlan        Rule = "invalid-plan"
+	InconsistentPlan   Rule = "inconsistent-plan"
+	InconsistentResult Rule = "inconsistent-result"
+	UnknownAfterApply  Rule = "unknown-after-apply"
+	PerpetualDiff      Rule = "perpetual-diff"
+	ImportMismatch     Rule = "import-mismatch"
+	GoneNotDetected    Rule = "gone-not-detected"
+	LostOnFailure      Rule = "lost-on-failure"
+)
+
+// Advice says why a fault happens, and how to fix it with each library.
+type Advice struct {
+	Rule      Rule   `json:"-"`
+	Title     string `json:"title"`
+	Why       string `json:"why"`
+	Framework string `json:"fix_framework"`
+	SDK       string `json:"fix_sdkv2"`
+	Plumb     string `json:"fix_plumb"`
+}
+
+// Advice returns the rule's entry in Rules. It is zero if there is no such rule.
+func (r Rule) Advice() Advice {
+	if i := slices.IndexFunc(Rules, func(a Advice) bool { return a.Rule == r }); i >= 0 {
+		return Rules[i]
+	}
+	return Advice{}
+}
+
+// Advice returns what explains the finding.
+func (f Finding) Advice() Advice {
+	if f.Framework {
+		return FrameworkDefect
+	}
+	return f.Rule.Advice()
+}
+
+// FrameworkDefect explains the findings whose Framework is set.
+var FrameworkDefect = Advice{
+	Rule:      UnknownValue,
+	Title:     "terraform-plugin-framework calls a required child of an unknown object missing",
+	Why:       "The framework goes on to validate the children of a nested object that is unknown, and reads each as null. The defect is the framework's, and not this provider's.",
+	Framework: "Use a release of the framework that skips the children of an unknown object, if there is one. Otherwise make the child Optional, and require it in a validator of the object that returns early when the object is unknown.",
+	SDK:       "SDKv2 has no nested attributes, and is not affected.",
+	Plumb:     "Nothing to do: a required child of an unknown element is not missing.",
+}
+
+// Rules is every rule.
+var Rules = []Advice{{
+	Rule:      UnknownValue,
+	Title:     "A valid configuration is refused while one of its values is unknown",
+	Why:       "During validation every variable, and all that comes from another resource, is unknown, at any depth. The provider decodes the value into a Go type that cannot hold an unknown, or reads it as empty or missing.",
+	Framework: "Use types.String, types.List, types.Object and the like in the models that validation reads, not plain Go values, pointers or slices. Return early when IsUnknown() is true of a value or of an element: validation runs again once it is known.",
+	SDK:       "In a ValidateRawResourceConfigFunc, test IsKnown() or IsWhollyKnown() first. In the ValidateFunc of a map, skip the elements that hold the SDK's placeholder for an unknown.",
+	Plumb:     "Declare the check in Describe. Plumb runs it once its inputs are known.",
+}, {
+	Rule:      NullElement,
+	Title:     "A null cannot be decoded",
+	Why:       "A list, set or map may hold null, as in [var.enabled ? \"a\" : null], and an optional attribute may be null. The provider decodes it into a Go type that cannot hold null, so the user gets an internal error.",
+	Framework: "Decode into []types.String, types.Object or pointers, and skip or refuse null with an error at its path. The NoNullValues validators refuse it, but do not keep other validators from running.",
+	SDK:       "Test an element for nil, or IsNull(), before converting it, and return an error at its path.",
+	Plumb:     "Nothing to do: a null that the Go type cannot hold is refused with its path. Use pointer elements to accept it.",
+}, {
+	Rule:      Crash,
+	Title:     "The provider panics, exits or stops answering",
+	Why:       "The provider's code assumes a value that is known, not null, not empty or well formed. Terraform shows \"Plugin did not respond\", and every operation under way is lost.",
+	Framework: "At the first frame of the trace that is yours, test IsNull() and IsUnknown() before dereferencing, and lengths before indexing. Return a diagnostic for a bad value.",
+	SDK:       "At the first frame of the trace that is yours, use the two-value form of type assertions, and test for nil and lengths before indexing. Test IsKnown() and IsNull() before calling a method of a cty.Value.",
+	Plumb:     "A panic becomes a diagnostic and the provider lives on, but the function that panicked should still return an error.",
+}, {
+	Rule:      InvalidPlan,
+	Title:     "The plan contradicts the configuration",
+	Why:       "A planned value must be the configured one or the prior one. Only a Computed attribute that the configuration leaves null is the provider's to choose.",
+	Framework: "Do not normalise or fill in configured values in a plan modifier. Make an attribute with a default Computed, and use a custom type with semantic equality for spellings.",
+	SDK:       "Terraform only logs this for SDKv2, and refuses it once the resource moves to the framework. Prefer DiffSuppressFunc to StateFunc, and make an attribute that the provider fills in Computed.",
+	Plumb:     "Plumb makes the plan. Declare Default, or an equivalence such as IgnoreCase.",
+}, {
+	Rule:      InconsistentPlan,
+	Title:     "The plan made during apply differs from the one that was shown",
+	Why:       "Terraform plans again during apply, with more values known. What was known in the first plan must stay the same, and so must the action.",
+	Framework: "Plan from the configuration and the prior state alone, with no clock or random value. When an input is unknown, plan what depends on it as unknown, and require replacement already.",
+	SDK:       "In CustomizeDiff, test NewValueKnown and call SetNewComputed when an input is unknown. Use no clock or random value there.",
+	Plumb:     "Declare what a computed field depends on with ChangesWith, or tag it volatile.",
+}, {
+	Rule:      InconsistentResult,
+	Title:     "The result of an apply differs from the plan",
+	Why:       "Whatever was known in the plan must come back identical: order, spelling, and null against empty. The provider stores the API's form, or promised a computed value that then changed.",
+	Framework: "Keep the planned value where the API's means the same: use a set for what has no order, and a custom type with semantic equality. Use UseStateForUnknown only on values that never change.",
+	SDK:       "Terraform only logs this for SDKv2, but what depends on the value can fail. Use TypeSet for what has no order, keep the configured spelling in Read, and call SetNewComputed for what an update changes.",
+	Plumb:     "Declare the fact: unordered, an equivalence such as IgnoreCase, or ChangesWith for a computed field.",
+}, {
+	Rule:      UnknownAfterApply,
+	Title:     "A value is still unknown after apply",
+	Why:       "Every value that was planned as unknown must be given a value, or null, by Create and Update.",
+	Framework: "Set every Computed attribute, nested ones too, on every path through Create and Update. Set null where the API has no value.",
+	SDK:       "SDKv2 turns what is left unknown into null. Call d.Set for each Computed attribute, usually by ending Create and Update with Read.",
+	Plumb:     "Nothing to do: a Go struct cannot hold an unknown.",
+}, {
+	Rule:      PerpetualDiff,
+	Title:     "The plan after an apply is not empty",
+	Why:       "Read stores another form of what was configured (order, case, white space, a server's default, empty for null), or the plan marks a value unknown although nothing changed.",
+	Framework: "In Read, keep the prior value when the API's means the same, or use a custom type with semantic equality. Make what the server fills in Optional and Computed.",
+	SDK:       "Add a DiffSuppressFunc with DiffSuppressOnRefresh, use TypeSet for what has no order, and make what the server fills in Optional and Computed.",
+	Plumb:     "Declare the fact: unordered, an equivalence such as IgnoreCase, or optional and computed for what the server chooses.",
+}, {
+	Rule:      ImportMismatch,
+	Title:     "An imported object differs from the one that was created",
+	Why:       "After an import, Read starts from little more than the identifier. It leaves out attributes that it otherwise carries over from the state, so the first plan changes or replaces the object.",
+	Framework: "In Read, set every attribute from the API's answer, and expect null in the prior state.",
+	SDK:       "Call d.Set for every attribute in Read, those with a Default too.",
+	Plumb:     "Fill in every field in Read. Declare a secret that the API never returns as not read back.",
+}, {
+	Rule:      GoneNotDetected,
+	Title:     "An object that was deleted elsewhere is not noticed",
+	Why:       "Read fails, or keeps the old state, when the API says that the object does not exist. Terraform then cannot plan to create it again.",
+	Framework: "When the API says not found, call resp.State.RemoveResource(ctx) in Read and return no error.",
+	SDK:       "When the API says not found, call d.SetId(\"\") in Read and return nil.",
+	Plumb:     "Return plumb.ErrNotFound from Read.",
+}, {
+	Rule:      LostOnFailure,
+	Title:     "A create that fails halfway leaves an object that no state records",
+	Why:       "The object exists, but Create returned an error with no state. Terraform cannot destroy it, and the next apply makes a duplicate or a conflict.",
+	Framework: "Save the identifier with resp.State.Set as soon as the object exists, before any step that can fail.",
+	SDK:       "Call d.SetId as soon as the object exists, before any step that can fail.",
+	Plumb:     "Return the object together with an error that is marked as partial.",
+}}

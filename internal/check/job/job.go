@@ -1,0 +1,59 @@
+// Package job is what each half of the checker is given.
+package job
+
+import (
+	"path"
+	"slices"
+	"time"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Job is a provider to check, and how.
+type Job struct {
+	Start    client.Factory
+	Schema   client.Schema
+	Source   tfaddr.Provider        // its Type is the provider's local name in reproducers
+	Subjects []finding.Subject      // those that are selected, sorted
+	Examples string                 // the directory; may be empty
+	Timeout  time.Duration          // for one validation
+	Progress func(finding.Progress) // never nil; not to be called concurrently
+
+	// Only the live half uses these.
+	Budget string // as -budget has it; empty for the default
+	Seed   uint64
+}
+
+// Object returns the schema of a subject's block.
+func (j Job) Object(s finding.Subject) *schema.Object {
+	switch s.Kind {
+	case finding.Resource:
+		return j.Schema.Resource(s.Type).Object
+	case finding.DataSource:
+		return j.Schema.DataSource(s.Type).Object
+	}
+	return j.Schema.Config()
+}
+
+// Subjects returns those of a provider that match one of the globs, or all if there is no glob.
+// A data source matches by its name, with or without "data." before it.
+func Subjects(s client.Schema, globs ...string) []finding.Subject {
+	all := []finding.Subject{finding.ProviderBlock}
+	for _, name := range s.ResourceNames() {
+		all = append(all, finding.Subject{Kind: finding.Resource, Type: name})
+	}
+	for _, name := range s.DataSourceNames() {
+		all = append(all, finding.Subject{Kind: finding.DataSource, Type: name})
+	}
+	return slices.DeleteFunc(all, func(subject finding.Subject) bool {
+		return len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool {
+			bare, _ := path.Match(glob, subject.Type)
+			prefixed, _ := path.Match(glob, subject.String())
+			return bare || prefixed
+		})
+	})
+}

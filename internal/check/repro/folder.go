@@ -1,0 +1,79 @@
+package repro
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+)
+
+// Requirements returns the terraform block that gives the provider its local name, source.Type.
+func Requirements(source tfaddr.Provider) string {
+	return fmt.Sprintf("terraform {\n  required_providers {\n    %s = { source = %s }\n  }\n}\n", source.Type, quote(source.ForDisplay()))
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9_]+`)
+
+const maxNameLength = 120
+
+// Write makes a folder under dir for each finding, and sets its Reproducer. main.tf is the first
+// step. Where later steps change it, step-N/main.tf is each one's. README.txt tells the steps.
+func Write(dir string, source tfaddr.Provider, findings []finding.Finding) error {
+	taken := map[string]int{}
+	for i, f := range findings {
+		name := strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(f.Place()), "-"), "-")
+		name = name[:min(len(name), maxNameLength)] + "." + string(f.Rule)
+		if taken[name]++; taken[name] > 1 {
+			name = fmt.Sprintf("%s.%d", name, taken[name])
+		}
+		findings[i].Reproducer = filepath.Join(dir, name)
+		if err := writeFolder(findings[i].Reproducer, source, f); err != nil {
+			return fmt.Errorf("cannot write a reproducer: %w", err)
+		}
+	}
+	return nil
+}
+
+func writeFolder(dir string, source tfaddr.Provider, f finding.Finding) error {
+	var failures []error
+	write := func(name, text string) {
+		path := filepath.Join(dir, name)
+		failures = append(failures, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+	}
+	configs := 0
+	for _, step := range f.Steps {
+		if step.Config != "" {
+			configs++
+		}
+	}
+	var readme strings.Builder
+	fmt.Fprintf(&readme, "%s\n\nInstall the provider with terraform init, or name it in dev_overrides. Then, in this folder:\n", f)
+	first := true
+	for i, step := range f.Steps {
+		fmt.Fprintf(&readme, "\n%d. %s\n", i+1, step.Note)
+		if step.Config != "" {
+			config := Requirements(source) + "\n" + step.Config
+			if first {
+				write("main.tf", config)
+			}
+			if first = false; configs > 1 {
+				own := fmt.Sprintf("step-%d/main.tf", i+1)
+				write(own, config)
+				fmt.Fprintf(&readme, "     cp %s main.tf\n", own)
+			}
+		}
+		for _, command := range step.Commands {
+			fmt.Fprintf(&readme, "     %s\n", command)
+		}
+	}
+	advice := f.Advice()
+	fmt.Fprintf(&readme, "\n%s\n\nWhy: %s\n\nFix in the framework: %s\n\nFix in SDKv2: %s\n\nFix in Plumb: %s\n", f.Detail, advice.Why, advice.Framework, advice.SDK, advice.Plumb)
+	write("README.txt", readme.String())
+	return errors.Join(failures...)
+}

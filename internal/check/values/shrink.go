@@ -1,0 +1,71 @@
+package values
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Shrink returns a configuration of which holds is still true, and from which no optional field and
+// no element can be removed without making it false. holds must be true of config. It is given only
+// configurations that fit the schema; to stop early, it can answer false from then on.
+func Shrink(o *schema.Object, config cty.Value, holds func(cty.Value) bool) cty.Value {
+	return From(Root(o), config).Shrink(nil, func(t *Tree) bool { return holds(t.Value()) }).Value()
+}
+
+// Shrink is the function Shrink for a tree. It never removes the place keep.
+func (t *Tree) Shrink(keep Path, holds func(*Tree) bool) *Tree {
+	for {
+		before := t
+		// Halving finds a few needed places among many in a logarithmic number of trials.
+		var remove func(paths []Path)
+		remove = func(paths []Path) {
+			smaller := t
+			for _, path := range paths {
+				if smaller.CanRemove(path) {
+					smaller = smaller.With(path, nil)
+				}
+			}
+			switch {
+			case smaller == t:
+			case holds(smaller):
+				t = smaller
+			case len(paths) > 1:
+				remove(paths[:len(paths)/2])
+				remove(paths[len(paths)/2:])
+			default:
+				remove(t.removable(paths[0], keep))
+			}
+		}
+		if remove(t.removable(nil, keep)); t == before {
+			return t
+		}
+	}
+}
+
+// removable returns the outermost places inside at that may be removed.
+func (t *Tree) removable(at, keep Path) []Path {
+	var paths []Path
+	for key := range t.Get(at).Parts() {
+		if path := at.Child(key); t.CanRemove(path) && !path.Contains(keep) {
+			paths = append(paths, path)
+		} else {
+			paths = append(paths, t.removable(path, keep)...)
+		}
+	}
+	return slices.Clip(paths)
+}
+
+// CanRemove reports whether the place is set, and the schema allows it not to be.
+func (t *Tree) CanRemove(path Path) bool {
+	sub := t.Get(path)
+	if sub == nil || len(path) == 0 {
+		return false
+	}
+	if parent := t.Get(path.Parent()); parent.IsCollection() {
+		return parent.Inner || parent.Len() > parent.Field.MinItems
+	}
+	return !sub.IsRequired()
+}

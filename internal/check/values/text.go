@@ -1,0 +1,58 @@
+package values
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	listIntro = regexp.MustCompile(`(?i)\b(?:(?:valid|possible|allowed|supported|accepted|acceptable|available|permitted|expected) (?:\w+ )?(?:values?|options?|types?|modes?|choices?)|one of(?: the following(?: \w+)?)?|either|options are|values are|choose from|(?:must|can|should|may) (?:only )?be(?: set to)?|expected|want|accepts)\b(?: (?:are|is|include|includes))?[: ]*`)
+	listEnd   = regexp.MustCompile(`(?i)[,;.]? \(?(?:but )?(?:got|received|found)\b|\.(?:\s|$)|\n\n`)
+	bracketed = regexp.MustCompile(`^[\[({]([^\]})]*)[\]})]`)
+	quoted    = regexp.MustCompile("\"([^\"\n]{1,200})\"|`([^`\n]{1,200})`|(?:^|[^\\w])'([^'\n]{1,200})'")
+	separator = regexp.MustCompile(`\s*(?:,\s*(?:or |and )?|\||\sor\s|\sand\s)\s*`)
+)
+
+// Quoted returns what a text has in quotes or backticks.
+func Quoted(text string) []string {
+	var found []string
+	for _, match := range quoted.FindAllStringSubmatch(text, -1) {
+		if word := strings.Trim(match[1]+match[2]+match[3], `"\`); word != "" && !slices.Contains(found, word) {
+			found = append(found, word)
+		}
+	}
+	return found
+}
+
+// Choices returns the values that a description or an error message lists as the allowed ones.
+func Choices(text string) []string {
+	for _, intro := range listIntro.FindAllStringIndex(text, -1) {
+		list := text[intro[1]:]
+		if end := listEnd.FindStringIndex(list); end != nil {
+			list = list[:end[0]]
+		}
+		if words := splitList(strings.TrimSpace(list)); len(words) > 0 {
+			return words
+		}
+	}
+	return nil
+}
+
+func splitList(list string) []string {
+	inner := bracketed.FindStringSubmatch(list)
+	if inner != nil {
+		list = inner[1]
+	}
+	if strings.IndexAny(strings.TrimLeft(list, "-* \n"), "\"'`") == 0 {
+		return Quoted(list)
+	}
+	words := separator.Split(list, -1)
+	if inner != nil && len(words) == 1 {
+		return strings.Fields(list)
+	}
+	if len(words) < 2 || slices.ContainsFunc(words, func(w string) bool { return w == "" || strings.ContainsAny(w, " \n") }) {
+		return nil // prose
+	}
+	return words
+}
