@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"regexp"
@@ -82,10 +83,11 @@ func TestProgress(t *testing.T) {
 		view.Event(plan.Event{Addr: secret, Phase: plan.Provisioning, Stage: plan.Printed, Text: "\x1b[31mred\r"})
 		view.Event(plan.Event{Addr: secret, Action: plan.Delete, Stage: plan.Failed})
 		time.Sleep(time.Second)
-		synctest.Wait()
-		if out.Len() == 0 {
-			t.Error("progress was still held back after a second")
-		}
+		view.Print(func(held *bufio.Writer) {
+			if held.Buffered() > 0 {
+				t.Error("progress was still held back after a second")
+			}
+		})
 		time.Sleep(24 * time.Second)
 		view.Event(plan.Event{Addr: slow, Action: plan.Update, Stage: plan.Finished, Value: named, Elapsed: 25 * time.Second})
 		time.Sleep(time.Minute)
