@@ -250,7 +250,7 @@ func TestWrongUseOfAPlanIsReported(t *testing.T) {
 		Routes []route
 	}
 	for want, misuse := range map[string]func(*plumb.Plan[model]){
-		`found no attribute "nmae"`:           func(p *plumb.Plan[model]) { plumb.Named[string](p, "nmae").Set("x") },
+		`found no attribute "title"`:          func(p *plumb.Plan[model]) { plumb.Named[string](p, "title").Set("x") },
 		"name as a int, and it is a string":   func(p *plumb.Plan[model]) { plumb.Named[int](p, "name").RequireReplace() },
 		"found no behaviour.route":            func(p *plumb.Plan[model]) { plumb.Field(p, func(r *route) *int { return &r.Weight }) },
 		"does not return the address":         func(p *plumb.Plan[model]) { plumb.Field(p, func(*model) *int { return new(int) }) },

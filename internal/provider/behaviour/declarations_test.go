@@ -71,7 +71,7 @@ func TestWrongTypesAreRefused(t *testing.T) {
 	refused(t, declared[struct{ Größe int }](), "struct.Größe: the name größe is not valid")
 	refused(t, declared[one[one[plumb.Timeouts]]](), ".F.F: a resource or data source has one plumb.Timeouts")
 	refused(t, declared[struct {
-		hidden string `tf:"hidden"` //nolint:unused // the mistake under test
+		hidden string `tf:"hidden"`
 	}](), "struct.hidden: the field has a tf tag but is not exported")
 }
 
@@ -107,6 +107,12 @@ func TestWrongTagsAreRefused(t *testing.T) {
 	refused(t, tagged[[]string](",writeonly,set"), ".F: Terraform allows no write-only value in or as a set")
 	refused(t, nested[string](",set", ",writeonly"), ".F[].F: Terraform allows no write-only value in", "unordered")
 	refused(t, nested[string](",optional,computed", ",writeonly"), ".F[].F: Terraform allows no write-only value under a computed")
+	refused(t, declared[struct {
+		F map[string]struct {
+			Any any
+			Key string `tf:",writeonly"`
+		} `tf:",block"`
+	}](), "struct.F[].Key: Terraform cannot plan a write-only value in a map of blocks", "use a slice")
 	refused(t, nested[string]("", ",key,computed"), ".F[].F: a key pairs configured elements")
 	refused(t, nested[string]("", ",key,noread"), ".F[].F: a key pairs elements with the API's answer")
 	refused(t, nested[string]("", ",private"), ".F[].F: private state belongs to the resource", "top level")

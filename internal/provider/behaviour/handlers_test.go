@@ -215,3 +215,43 @@ func TestCLIProviderArguments(t *testing.T) {
 		with("token = \"right\"\nregion = \"east\"").Validate().Fails("region: must be one of")
 	})
 }
+
+func TestBlameNamesTheLikelyFix(t *testing.T) {
+	type model struct {
+		ID      string `tf:",computed"`
+		Zone    *string
+		Name    string
+		Hidden  string
+		Tags    []string `tf:",set"`
+		Created string   `tf:",computed"`
+	}
+	api := &fake[model]{}
+	made := rigOf(t, api).create(inJSON(`{"name": "a", "hidden": "h", "tags": []}`)).ok()
+	api.store = func(m *model) { *m = model{m.ID, new("north"), "B", "", append(m.Tags, "default"), "now"} }
+	made.change(inJSON(`{"name": "b", "hidden": "h", "tags": ["t"]}`)).
+		fails("tag the field optional,computed", "declare a canonical form", "tag the field noread", "filter them in the handler", "tag the field volatile").
+		holds(`"name":"B"`, `"zone":"north"`)
+}
+
+func TestSetThatTheAPIAnswersWithRepeats(t *testing.T) {
+	type model struct {
+		ID   string   `tf:",computed"`
+		Tags []string `tf:",set"`
+	}
+	api := &fake[model]{store: func(m *model) { m.Tags = []string{"A", "b", "a", "B"} }}
+	rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *model) { plumb.String(s, plumb.Each(s, &m.Tags)).IgnoreCase() })).
+		create(inJSON(`{"tags": ["a", "b"]}`)).ok().read().ok().holds(`"tags":["a","b"]`)
+}
+
+func TestHandlersCanBeCalledWithoutPlumb(t *testing.T) {
+	c, want := t.Context(), named{Name: "a"}
+	plumb.Warn(c, "Unseen", "")
+	plumb.Checkpoint(c, want)
+	plumb.PrivateKey[int]("key").Set(c, 1)
+	_, stored := plumb.PrivateKey[int]("key").Get(c)
+	_, configured := plumb.Client[none](c)
+	equal(t, "the answers",
+		[]any{plumb.Changed(c, &want, &want.ID), plumb.Configured(c, &want, &want.ID), plumb.Configured(c, &want, &want.Name), stored, configured, plumb.TerraformVersion(c)},
+		[]any{true, false, true, false, false, ""})
+	equal(t, "the errors", []error{plumb.FieldError(c, &want, &want.ID, errRefused), plumb.Partial(nil)}, []error{errRefused, nil})
+}

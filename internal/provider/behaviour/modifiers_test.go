@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/zclconf/go-cty/cty"
+	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
+
 	"github.com/plumb-tf/plumb"
 	"github.com/plumb-tf/plumb/internal/clitest"
 )
@@ -210,4 +214,90 @@ func TestCLISettingAStructLeavesItsComputedFieldsAsPlanned(t *testing.T) {
 		step(t, w, thing(body, "abcd")).Has("id", `"1"`).Has("primary.id", `"p"`).Has("primary.weight", "4").Has("routes.0.id", `"abc1"`).
 			Has("spares.*.id", `["?", "z1"]`)
 	})
+}
+
+func TestCLIModifierReplacesKeepsAndWalksMaps(t *testing.T) {
+	type status struct {
+		Created string
+		Phase   string
+	}
+	type model struct {
+		ID     string `tf:",computed"`
+		Name   string
+		Routes map[string]route
+		Status status `tf:",volatile"`
+	}
+	describe := func(s *plumb.Schema, m *model) {
+		plumb.String(s, &m.Status.Created).KeepPrior()
+		plumb.String(s, &m.Name).ModifyFunc("ignores a trailing dot", func(_ ctx, p *plumb.Plan[string]) error {
+			if prior, _ := p.Prior().Get(); !p.Creating() && p.Planned().String() == fmt.Sprintf("%q", prior+".") {
+				p.KeepPrior()
+			}
+			return nil
+		})
+		plumb.Map(s, &m.Routes).ModifyFunc("pins the main route", func(_ ctx, p *plumb.Plan[map[string]route]) error {
+			if main := plumb.Entries(p)["main"]; main != nil && main.Changed() || p.Config().IsUnknown() {
+				p.RequireReplace()
+			}
+			return nil
+		})
+	}
+	const body = "name = %q\nroutes = { main = { host = %s }, spare = { host = %q } }"
+	each(t, describe, func(t *testing.T, w *workspace, api *fake[model]) {
+		api.store = func(m *model) { m.Status = status{"then", "up"} }
+		w.Write(thing(body, "a", `"m"`, "s")).Apply()
+		w.Write(thing(body, "a.", `"m"`, "s")).Settled()
+		step(t, w, thing(body, "a.", `"m"`, "t")).Does("update").Has("name", `"a"`).Has("status", `{"created": "then", "phase": "?"}`)
+		step(t, w, thing(body, "a", `<<"m">>`, "t")).Does("delete,create")
+	})
+}
+
+func TestModifierOfAnUnknownCollectionsElementsCanReplace(t *testing.T) {
+	type model struct {
+		ID     string `tf:",computed"`
+		Routes []route
+	}
+	r := rigOf(t, &fake[model]{}, plumb.Describe(func(s *plumb.Schema, m *model) {
+		plumb.String(s, &plumb.Each(s, &m.Routes).Host).ModifyFunc("", func(_ ctx, p *plumb.Plan[string]) error {
+			p.Warn("Seen", p.Planned().String())
+			p.RequireReplace()
+			return nil
+		})
+	}))
+	unknown := cty.ObjectVal(map[string]cty.Value{"id": cty.NullVal(cty.String), "routes": cty.UnknownVal(r.typ.AttributeType("routes"))})
+	resp := must(r.server.PlanResourceChange(r.ctx, &tfprotov6.PlanResourceChangeRequest{
+		TypeName: typeName, PriorState: inJSON(`{"id": "1", "routes": [{"host": "a"}]}`), Config: &wire{MsgPack: must(ctymsgpack.Marshal(unknown, r.typ))}}))
+	equal(t, "the paths that replace", fmt.Sprint(resp.RequiresReplace), `[AttributeName("routes")]`)
+	equal(t, "the warning", resp.Diagnostics[0].Detail, "routes[*].host: (known after apply)")
+}
+
+func TestFailedUpdateDropsWhatThePlanWroteToPrivateState(t *testing.T) {
+	const planned, handled, doomed = plumb.PrivateKey[string]("planned"), plumb.PrivateKey[string]("handled"), plumb.PrivateKey[string]("doomed")
+	var saw journal
+	api := &fake[named]{}
+	api.create = func(c ctx, want named) (named, error) { doomed.Set(c, "d"); return api.post(want), nil }
+	api.read = func(c ctx, have named) (named, error) {
+		for _, key := range []plumb.PrivateKey[string]{planned, handled, doomed} {
+			if v, found := key.Get(c); found {
+				saw.add("%s=%s", key, v)
+			}
+		}
+		return have, nil
+	}
+	made := rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *named) {
+		plumb.String(s, &m.Name).ModifyFunc("", func(c ctx, p *plumb.Plan[string]) error {
+			name, _ := p.Planned().Get()
+			planned.Set(c, name)
+			return nil
+		})
+	})).create(inJSON(`{"name": "a"}`)).ok()
+	for failure, want := range map[error][]string{
+		nil:                       {"planned=b", "handled=h"},
+		plumb.Partial(errRefused): {"planned=a", "handled=h"},
+		errRefused:                {"planned=a", "doomed=d"},
+	} {
+		api.update = func(c ctx, _, want named) (named, error) { handled.Set(c, "h"); doomed.Delete(c); return want, failure }
+		made.change(inJSON(`{"name": "b"}`)).read().ok()
+		equal(t, fmt.Sprintf("the private state after an update that returned %#v", failure), saw.take(), want)
+	}
 }

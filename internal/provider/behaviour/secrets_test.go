@@ -14,12 +14,11 @@ import (
 	"github.com/plumb-tf/plumb"
 )
 
-func (o outcome) hides(secret string) outcome {
+func (o outcome) hides(secret string) {
 	o.t.Helper()
 	if strings.Contains(o.text(), secret) {
 		o.t.Errorf("the diagnostics show %q:\n%s", secret, o.text())
 	}
-	return o
 }
 
 type login struct {

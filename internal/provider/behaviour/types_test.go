@@ -224,8 +224,8 @@ func TestCLIWriteOnlyTakesEphemeralValuesAtAnyDepth(t *testing.T) {
 	}
 	each(t, nil, func(t *testing.T, w *workspace, api *fake[model]) {
 		w.Converge("variable \"secret\" {\nephemeral = true\ndefault = \"hunter22\"\n}\n" + thing(`
-			logins  = [{ user = "a", password = var.secret }, { user = "b", password = "second" }]
-			by_name = { k = { user = "c", password = var.secret } }
+			logins  = [{ user = "a", password = var.secret }, <<{ user = "b", password = "second" }>>]
+			by_name = { k = <<{ user = "c", password = var.secret }>> }
 			whole   = { token = var.secret }
 			block {
 			  user     = "d"

@@ -28,6 +28,8 @@ type guarded struct {
 
 func (g *guarded) Describe(s *plumb.Schema) {
 	plumb.Int(s, g.Count).Between(1, 9)
+	plumb.Int(s, g.Step).OneOf(1, 2)
+	plumb.Map(s, &g.Labels).MinLength(2)
 	plumb.Float(s, g.Ratio).AtMost(0.5)
 	plumb.Int(s, g.Wait).AtLeast(time.Second)
 	plumb.String(s, g.Name).Length(2, 3).Matches(`^\pL+$`)
@@ -75,6 +77,7 @@ const breaches = `
 	  json   = «"{"»
 	  tags   = [«""», "a", «"b"»]
 	  labels = «{ Big = "long" }»
+	  step   = «3»
 	  scope  = "all"
 	  file   = «null»
 	  user   = «null»
@@ -100,6 +103,8 @@ var complaints = []string{
 	"name: must have 2 to 3 characters, but has 4",
 	`name: must match ^\pL+$`,
 	`mode: must be one of "fast", "safe"`,
+	"step: must be one of 1, 2, but is 3",
+	"labels: must have at least 2 elements",
 	"json: must be valid JSON",
 	"tags: must have at most 2 elements, but has 3",
 	`tags[""]: must have at least 1 character`,
@@ -139,7 +144,7 @@ func TestCLIValidateSkipsVariablesCountAndEach(t *testing.T) {
 			for_each = { a = { size = 1, tags = ["x"] } }
 			size     = each.value.size
 			tags     = each.value.tags
-			labels   = { (each.key) = "v" }
+			labels   = { (each.key) = "v", b = "w" }
 			file     = var.file
 			url      = "u"
 			token    = "t"`)).Validate().OK()
@@ -162,7 +167,7 @@ func TestCLIDeclarationsDescribeThemselves(t *testing.T) {
 		for name, want := range map[string]string{
 			"size":   "Must be between `1` and `9`.",
 			"mode":   "Case does not matter. Must be one of `\"fast\"`, `\"safe\"`. Fast is risky.",
-			"labels": "Each key: must match `^[a-z]+$`. Each element: must have at most 3 characters.",
+			"labels": "Must have at least 2 elements. Each key: must match `^[a-z]+$`. Each element: must have at most 3 characters.",
 			"file":   "Exactly one of `file`, `url` must be set.",
 			"min":    "The step divides the range.",
 		} {

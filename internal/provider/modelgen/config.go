@@ -98,7 +98,7 @@ func (s *shape) edit(t *rapid.T, v value.Value) value.Value {
 	switch {
 	case oneIn(t, 8):
 		return s.draw(t)
-	case oneIn(t, 8):
+	case oneIn(t, 7):
 		return s.rephrase(t, v)
 	case s.node.IsLeaf() || v.IsNull():
 		return v

@@ -36,16 +36,17 @@ func (w writer) blocks(n *schema.Node, v, obscured value.Value) (text string) {
 		return fmt.Sprintf("%s {\n%s}\n", n.Name, w.body(n, v, obscured))
 	}
 	for i, elem := range v.Elems() {
-		label := ""
-		if n.Kind == value.Map {
-			label = fmt.Sprintf("%q", v.Keys()[i])
+		seen := obscured.At(i)
+		if obscured.IsUnknown() {
+			seen = elem
 		}
-		if obscured.IsUnknown() && label == "" {
-			text += fmt.Sprintf("dynamic %q {\nfor_each = [[1]][%s]\ncontent {\n%s}\n}\n", n.Name, w.zero, w.body(n.Elem, elem, elem))
-		} else if obscured.IsUnknown() {
-			text += fmt.Sprintf("%s %s {\n%s}\n", n.Name, label, w.body(n.Elem, elem, elem))
-		} else {
-			text += fmt.Sprintf("%s %s {\n%s}\n", n.Name, label, w.body(n.Elem, elem, obscured.At(i)))
+		switch body := w.body(n.Elem, elem, seen); {
+		case n.Kind == value.Map:
+			text += fmt.Sprintf("%s %q {\n%s}\n", n.Name, v.Keys()[i], body)
+		case obscured.IsUnknown():
+			text += fmt.Sprintf("dynamic %q {\nfor_each = [[1]][%s]\ncontent {\n%s}\n}\n", n.Name, w.zero, body)
+		default:
+			text += fmt.Sprintf("%s {\n%s}\n", n.Name, body)
 		}
 	}
 	return text

@@ -191,6 +191,10 @@ func nested(t *rapid.T, at place) *shape {
 	} else {
 		s = collection(t, &shape{})
 		inner.noDynamic, inner.noWriteOnly = at.noDynamic || !block || s.has("set"), inner.noWriteOnly || s.has("set")
+		if s.kind == value.Map && !inner.noDynamic {
+			inner.noDynamic = oneIn(t, 2)
+			inner.noWriteOnly = inner.noWriteOnly || !inner.noDynamic
+		}
 		s.elem = object(t, inner, s.kind != value.Map && oneIn(t, 2))
 		s.pointer = role == "pointer" && !block
 	}

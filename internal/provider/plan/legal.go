@@ -42,6 +42,7 @@ func judge(c *cursor.Cursor) error {
 		return nil
 	case config.IsNull():
 		return fmt.Errorf("it planned %s for an attribute that is neither configured nor computed; tag the field optional,computed", n.Render(planned))
+	case config.IsUnknown() && planned.IsPresent() && n.IsSpelledOut():
 	case !n.IsNested() || planned.Kind() != config.Kind() || planned.Len() != config.Len() || !slices.Equal(planned.Keys(), config.Keys()):
 		return fmt.Errorf("it planned %s where the configuration has %s; Terraform accepts only the configured value or, if that is known, the prior one at the same path", n.Render(planned), n.Render(config))
 	}

@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/plumb-tf/plumb/internal/provider/value"
+import (
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
 
 // WithDefaults returns a configuration as the author's checks see it: defaults are applied, and
 // what the server decides is null.
@@ -19,6 +23,8 @@ func (n *Node) complete(v value.Value, planning bool) value.Value {
 	case n.Is(ReadOnly):
 		// Under ignore_changes the configuration holds prior values, computed ones too.
 		return value.Value{}
+	case planning && v.IsUnknown() && n.IsSpelledOut():
+		v = value.NewSequence(value.Object, slices.Repeat([]value.Value{v}, len(n.Fields)))
 	case v.IsNull() && n.HasDefault():
 		v = n.Default
 	case v.IsNull() && (n.Is(Filled) || n.Is(Block) && n.Elem != nil):
@@ -28,6 +34,12 @@ func (n *Node) complete(v value.Value, planning bool) value.Value {
 		return v
 	}
 	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).complete(part, planning) })
+}
+
+// IsSpelledOut reports whether an unknown element is planned as an object of unknowns, as it can be
+// since none is null. Both CLIs would take a write-only field of the unknown for a planned value.
+func (n *Node) IsSpelledOut() bool {
+	return n.Parent != nil && !n.isField() && slices.ContainsFunc(n.Fields, func(field *Node) bool { return field.Is(WriteOnly) })
 }
 
 // Absent returns the value of an object or repeated block of which a configuration says nothing.
