@@ -42,17 +42,17 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	}
 	var found problem.List
 	moved := stored.Clone()
-	previous, diags := moves.Apply(e.config, moved)
-	if !found.Add(diags) {
-		return nil, nil, found.Sorted()
-	}
+	previous, ofMoves := moves.Apply(e.config, moved, options.Targets)
 	g, diags := e.validGraph(ctx, e.orphanProviders(moved))
-	if !found.Add(diags) {
+	if !found.Add(diags) || !found.Add(e.config.CheckForPlan()) {
 		return nil, nil, found.Sorted()
 	}
 	if len(options.Targets) > 0 {
 		found.Add(problem.Warning("Resource targeting is in effect", nil,
 			"With -target, the plan may leave out changes that the configuration asks for. It is for recovering from errors, not for routine use."))
+	}
+	if !found.Add(ofMoves) {
+		return nil, nil, found.Sorted()
 	}
 	destroy := options.Mode == plan.Destroy
 	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: destroy, PlanTime: time.Now().UTC().Truncate(time.Second), Inputs: options.Inputs})

@@ -39,14 +39,19 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 	}
 	// The block's own arguments may still be missing: people fill them in from what they import.
 	selected, provider := make(graph.Selection, len(g.Nodes)), g.Provider(n.ProviderAddr)
-	g.Select(selected, provider)
+	g.Select(selected, n)
 	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: true, PlanTime: time.Now().UTC(), Inputs: inputs})
 	if run.Recall(stored, selected, provider); run.Problems.Sorted().HasErrors() {
 		return nil, run.Problems.Sorted()
 	}
+	scope, bindings := run.Instance(to)
+	if scope == nil {
+		return nil, problem.Error("Configuration for import target does not exist", nil,
+			"%s is not among the known instances of its block. Check its keys against count and for_each.", to)
+	}
 	imported := stored.Clone()
 	if !run.Try(to, func() hcl.Diagnostics {
-		i := run.Declared(n, run.NewScope(n.Module, to.Module), eval.Bindings{Key: to.Key})
+		i := run.Declared(n, scope, bindings)
 		o, diags := i.Import(id)
 		object, failures := i.Store(o)
 		if object != nil {

@@ -1,5 +1,7 @@
 package addr
 
+import "slices"
+
 // Target is an address as a user writes it in -target, moved, removed or a state command: a
 // module, a resource, or an instance of either. Without its last key it means every instance.
 type Target struct {
@@ -58,6 +60,11 @@ func (t Target) Contains(i Instance) bool {
 		}
 	}
 	return true
+}
+
+// Targeted reports whether the targets, if there are any, contain an instance.
+func Targeted(targets []Target, i Instance) bool {
+	return len(targets) == 0 || slices.ContainsFunc(targets, func(t Target) bool { return t.Contains(i) })
 }
 
 // Covers reports whether t, its keys aside, names the block or a module around it.

@@ -4,7 +4,6 @@ package apply
 import (
 	"crypto/rand"
 	"encoding/hex"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -28,9 +27,10 @@ type Recorder func(...state.Edit) error
 type applier struct {
 	*lifecycle.Run
 	*Schedule
-	changes map[addr.Instance]*plan.Change
-	record  Recorder
-	halted  atomic.Bool // nothing more can be recorded
+	changes   map[addr.Instance]*plan.Change
+	record    Recorder
+	untouched map[addr.ConfigResource][]addr.Object // stored, and without a change
+	halted    atomic.Bool                           // nothing more can be recorded
 
 	mu      sync.Mutex
 	state   *state.State
@@ -39,10 +39,18 @@ type applier struct {
 
 // Run carries out the schedule, and returns the state after it. The run gathers the diagnostics.
 func (s *Schedule) Run(run *lifecycle.Run, record Recorder) *state.State {
-	a := &applier{Run: run, Schedule: s, changes: map[addr.Instance]*plan.Change{}, record: record, state: s.plan.Prior.Clone(), deposed: map[addr.Instance]string{}}
+	a := &applier{
+		Run: run, Schedule: s, changes: map[addr.Instance]*plan.Change{}, untouched: map[addr.ConfigResource][]addr.Object{},
+		record: record, state: s.plan.Prior.Clone(), deposed: map[addr.Instance]string{},
+	}
 	for _, c := range s.plan.Changes {
 		if c.Addr.Deposed == "" {
 			a.changes[c.Addr.Instance] = c
+		}
+	}
+	for at := range s.plan.Prior.Objects {
+		if a.changes[at.Instance] == nil {
+			a.untouched[at.Config()] = append(a.untouched[at.Config()], at)
 		}
 	}
 	run.Walk(s.needs, a.visit)
@@ -81,12 +89,14 @@ func (a *applier) declare(n *graph.Node) hcl.Diagnostics {
 	for _, i := range instances {
 		switch c := a.changes[i.Addr.Instance]; {
 		case c == nil:
-			i.Recall(a.plan.Prior)
 		case c.Action == plan.Delete:
 			i.Publish(a.before(c))
 		default:
 			i.Publish(lifecycle.Object{Object: client.Object{Value: c.After}, Sensitive: c.AfterSensitive})
 		}
+	}
+	for _, at := range a.untouched[n.Resource.Addr] {
+		a.Linger(n, at, a.plan.Prior)
 	}
 	return diags
 }
@@ -102,17 +112,14 @@ func (a *applier) before(c *plan.Change) lifecycle.Object {
 
 // write creates, updates or reads an instance, between its conditions.
 func (a *applier) write(c *plan.Change) hcl.Diagnostics {
-	n, s := a.graph.Resource(c.Addr.Config()), a.Scope(c.Addr.Module)
-	var bindings eval.Bindings
-	var declared bool
-	if s != nil {
-		bindings, declared = s.Instance(c.Addr.Resource, c.Addr.Key)
-	}
-	if !declared {
+	n := a.graph.Resource(c.Addr.Config())
+	s, bindings := a.Instance(c.Addr.Instance)
+	if s == nil {
 		return problem.Error("Plan does not match its configuration", &n.Range,
 			"The plan has %s, and now count or for_each does not, perhaps because a file has changed. Plan again.", c.Addr)
 	}
 	i := a.Declared(n, s, bindings)
+	i.CreatesFirst = a.createsFirst[c]
 	diags := i.Conditions(eval.Precondition, false)
 	if !diags.HasErrors() && c.Action != plan.NoOp {
 		diags = append(diags, a.perform(i, c)...)
@@ -129,8 +136,11 @@ func (a *applier) write(c *plan.Change) hcl.Diagnostics {
 func (a *applier) perform(i *lifecycle.Instance, c *plan.Change) hcl.Diagnostics {
 	if c.Action == plan.Read {
 		read, diags := i.ReadNow()
-		if diags.HasErrors() {
+		if diags.HasErrors() && i.Node.Resource.Check == nil {
 			return diags
+		}
+		if diags.HasErrors() {
+			read = lifecycle.Object{Object: client.Object{Value: cty.UnknownAsNull(c.After)}, Sensitive: c.AfterSensitive}
 		}
 		i.Publish(read)
 		return append(diags, a.saver(i, c, true)(read, false)...)
@@ -227,24 +237,13 @@ func (a *applier) finish() {
 		return
 	}
 	for at := range a.state.Objects {
-		if at.Mode == addr.Data && !failed && a.destroys(at) {
+		if at.Mode == addr.Data && !failed && addr.Targeted(a.plan.Targets, at.Instance) {
 			delete(a.state.Objects, at)
 		}
 	}
 	if len(a.plan.Targets) == 0 {
 		a.state.Checks = nil
 	}
-}
-
-// destroys reports whether a destroy plan takes a data source: it does if it takes what that depends on.
-func (a *applier) destroys(data addr.Object) bool {
-	n := a.graph.Resource(data.Config())
-	for _, target := range a.plan.Targets {
-		if target.Contains(data.Instance) || n != nil && slices.ContainsFunc(n.Dependencies, target.Covers) {
-			return true
-		}
-	}
-	return len(a.plan.Targets) == 0
 }
 
 func (a *applier) storeOutputs() {
@@ -254,10 +253,11 @@ func (a *applier) storeOutputs() {
 			continue
 		}
 		v, _ = v.UnmarkDeep()
+		unset := v.IsNull()
 		v = cty.UnknownAsNull(v)
 		if _, err := ctyjson.Marshal(v, v.Type()); err != nil {
 			a.Problems.Add(problem.Error("Failed to encode state", &declared.Range, "The output has a value that JSON cannot hold (%s), so it is not stored.", err))
-		} else if v.IsNull() {
+		} else if unset {
 			delete(a.state.Outputs, name)
 		} else {
 			a.state.Outputs[name] = state.Output{Value: v, Sensitive: declared.Sensitive}

@@ -30,6 +30,8 @@ type Schedule struct {
 	barriers   map[barrier]int
 	selected   graph.Selection
 	serving    map[*graph.Node]bool // the providers that have something to do
+	// createsFirst is what each write stores as its create_before_destroy.
+	createsFirst map[*plan.Change]bool
 }
 
 // barrier is passed when some operations are done.
@@ -72,6 +74,7 @@ func NewSchedule(g *graph.Graph, p *plan.Plan) (*Schedule, hcl.Diagnostics) {
 		}
 	}
 	s.linkNodes()
+	s.spreadCreateFirst()
 	return s, s.untangle()
 }
 
@@ -196,6 +199,33 @@ func (s *Schedule) linkNodes() {
 			} else {
 				s.await(n.ID, value, edge.To.Resource.Addr)
 			}
+		}
+	}
+}
+
+// spreadCreateFirst follows create_before_destroy from the writes that have it to the writes that
+// they wait for. Like Terraform, it leaves the rest for the next plan to mark.
+func (s *Schedule) spreadCreateFirst() {
+	s.createsFirst = map[*plan.Change]bool{}
+	reached := make([]bool, len(s.needs))
+	var reach func(part int)
+	reach = func(part int) {
+		if reached[part] {
+			return
+		}
+		reached[part] = true
+		if op, found := s.operations[part]; found {
+			s.createsFirst[op.Change] = op.Addr.Mode == addr.Managed
+			reach(s.graph.Resource(op.Addr.Config()).ID)
+			return
+		}
+		for _, needed := range s.needs[part] {
+			reach(needed)
+		}
+	}
+	for part, op := range s.operations {
+		if !op.removes && (op.Action == plan.CreateThenDelete || s.graph.Resource(op.Addr.Config()).Resource.CreateBeforeDestroy) {
+			reach(part)
 		}
 	}
 }

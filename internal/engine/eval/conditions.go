@@ -2,6 +2,7 @@ package eval
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -41,17 +42,29 @@ func (s *Scope) Conditions(n *graph.Node, when When, b Bindings, soft bool) (dia
 	if n.Kind == graph.Output {
 		summary = "Module output value "
 	}
+	if s.evaluator.FromState {
+		return nil
+	}
+	evaluate := func(e *graph.Expr) (cty.Value, hcl.Diagnostics) { return s.Expr(e, b) }
 	for _, c := range conditions {
-		o := s.test(c, func(e *graph.Expr) (cty.Value, hcl.Diagnostics) { return s.Expr(e, b) })
+		if n.Kind == graph.Resource && s.evaluator.Phase == Validating {
+			_, ofTest := evaluate(c.Test)
+			_, ofMessage := evaluate(c.Message)
+			diags = slices.Concat(diags, ofTest, ofMessage)
+			continue
+		}
+		o := test(c, evaluate, false)
 		s.record(n, b.Key, o)
-		diags = append(diags, o.diags...)
-		if o.status == state.Fail && (n.Kind == graph.Output || s.evaluator.Phase != Validating) {
+		if diags = append(diags, o.diags...); o.status == state.Fail {
 			failure := s.failure(summary+string(when)+" failed", c, b, o.message)
 			if soft {
 				failure = problem.Soften(failure)
 			}
 			diags = append(diags, failure...)
 		}
+	}
+	if n.Kind == graph.Resource && len(diags) > 0 && s.evaluator.Phase != Validating {
+		return problem.About(addr.AbsResource{Module: s.Addr, Resource: n.Resource.Addr.Resource}.Instance(b.Key), diags)
 	}
 	return diags
 }
@@ -75,12 +88,12 @@ func (s *Scope) validate(n *graph.Node, v cty.Value, blame hcl.Range) (diags hcl
 		return ctx
 	}
 	for _, c := range n.Postconditions {
-		o := s.test(c, func(e *graph.Expr) (cty.Value, hcl.Diagnostics) {
+		o := test(c, func(e *graph.Expr) (cty.Value, hcl.Diagnostics) {
 			if e.Problems.HasErrors() {
 				return s.Expr(e, Bindings{})
 			}
 			return e.Value(context(e.Refs))
-		})
+		}, true)
 		s.record(n, addr.NoKey, o)
 		if diags = append(diags, o.diags...); o.status == state.Fail {
 			failure := problem.Error("Invalid value for variable", &blame, "%s\n\nThe rule is at %s:%d.", o.message, c.Range.Filename, c.Range.Start.Line)
@@ -98,7 +111,7 @@ func (s *Scope) check(n *graph.Node) (diags hcl.Diagnostics) {
 		return nil
 	}
 	for _, c := range n.Postconditions {
-		o := s.test(c, func(e *graph.Expr) (cty.Value, hcl.Diagnostics) { return s.Expr(e, Bindings{}) })
+		o := test(c, func(e *graph.Expr) (cty.Value, hcl.Diagnostics) { return s.Expr(e, Bindings{}) }, false)
 		s.record(n, addr.NoKey, o)
 		diags = append(diags, o.diags...)
 		switch {
@@ -113,45 +126,58 @@ func (s *Scope) check(n *graph.Node) (diags hcl.Diagnostics) {
 	return diags
 }
 
-func (s *Scope) test(c graph.Condition, evaluate func(*graph.Expr) (cty.Value, hcl.Diagnostics)) outcome {
+// test evaluates a condition. A variable's message is looked at only if it fails, and a secret in it is an error.
+func test(c graph.Condition, evaluate func(*graph.Expr) (cty.Value, hcl.Diagnostics), ofVariable bool) outcome {
 	v, diags := evaluate(c.Test)
 	message, more := evaluate(c.Message)
-	diags = append(diags, more...)
-	invalid := func(summary string, at *graph.Expr, format string, args ...any) outcome {
-		return outcome{status: state.Error, diags: append(diags, problem.Error(summary, at.Range().Ptr(), format, args...)...)}
-	}
-	if diags.HasErrors() {
+	if diags = append(diags, more...); diags.HasErrors() {
 		return outcome{status: state.Error, diags: diags}
 	}
-	v, err := convert.Convert(v, cty.Bool)
-	if err != nil {
-		return invalid("Invalid condition result", c.Test, "A condition is true or false: %s.", err)
+	o := outcome{status: state.Error, diags: diags}
+	summary := "Invalid condition result"
+	if ofVariable {
+		summary = "Invalid variable validation result"
 	}
-	message, err = convert.Convert(message, cty.String)
-	if err != nil {
-		return invalid("Invalid error message", c.Message, "An error message is text: %s.", err)
-	}
-	switch v, _ = v.Unmark(); {
+	v, _ = v.Unmark()
+	switch v, err := convert.Convert(v, cty.Bool); {
+	case err != nil:
+		o.diags = append(o.diags, problem.Error(summary, c.Test.Range().Ptr(), "A condition is true or false: %s.", err)...)
 	case !v.IsKnown():
-		return outcome{status: state.Unknown, diags: diags}
+		o.status = state.Unknown
 	case v.IsNull():
-		return invalid("Invalid condition result", c.Test, "A condition is true or false, and this one is null.")
+		o.diags = append(o.diags, problem.Error(summary, c.Test.Range().Ptr(), "A condition is true or false, and this one is null.")...)
 	case v.True():
-		return outcome{status: state.Pass, diags: diags}
+		o.status = state.Pass
+	default:
+		o.status = state.Fail
 	}
-	text, hidden := messageText(message, c.Message.Range())
-	return outcome{state.Fail, text, append(diags, hidden...)}
+	if !ofVariable || o.status == state.Fail {
+		o.message, more = messageText(message, c.Message.Range(), ofVariable)
+		if o.diags = append(o.diags, more...); more.HasErrors() && !ofVariable {
+			o.status = state.Error
+		}
+	}
+	return o
 }
 
-func messageText(message cty.Value, at hcl.Range) (string, hcl.Diagnostics) {
+func messageText(message cty.Value, at hcl.Range, ofVariable bool) (string, hcl.Diagnostics) {
 	const fallback = "The condition does not hold, and its message cannot be shown."
-	switch {
-	case marks.Has(message, marks.Sensitive):
-		return fallback, problem.Warning("Error message refers to sensitive values", &at, "The message is hidden. Leave the value out of it, or wrap what is safe to show in nonsensitive().")
-	case marks.Has(message, marks.Ephemeral):
-		return fallback, problem.Warning("Error message refers to ephemeral values", &at, "The message is hidden, because it would be stored. Leave the value out of it.")
-	case !message.IsKnown() || message.IsNull():
-		return fallback, nil
+	secret := problem.Warning
+	if ofVariable {
+		secret = problem.Error
 	}
-	return strings.TrimSpace(message.AsString()), nil
+	switch message, err := convert.Convert(message, cty.String); {
+	case err != nil:
+		return fallback, problem.Error("Invalid error message", &at, "An error message is text: %s.", err)
+	case !message.IsKnown() || message.IsNull() && ofVariable:
+		return fallback, nil
+	case message.IsNull():
+		return fallback, problem.Error("Invalid error message", &at, "An error message is text, and this one is null.")
+	case marks.Has(message, marks.Sensitive):
+		return fallback, secret("Error message refers to sensitive values", &at, "The message is hidden. Leave the value out of it, or wrap what is safe to show in nonsensitive().")
+	case marks.Has(message, marks.Ephemeral):
+		return fallback, secret("Error message refers to ephemeral values", &at, "The message is hidden, because it would be stored. Leave the value out of it.")
+	default:
+		return strings.TrimSpace(message.AsString()), nil
+	}
 }

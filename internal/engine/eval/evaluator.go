@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -57,6 +58,7 @@ type Evaluator struct {
 type module struct {
 	scopes    []*Scope
 	functions func() *hcl.EvalContext
+	unknown   func() cty.Value
 }
 
 // New returns an evaluator in which only the root module has an instance.
@@ -69,7 +71,10 @@ func New(g *graph.Graph, options Options) *Evaluator {
 		Console:  options.Console,
 	})}
 	for _, m := range g.Config.Modules {
-		e.modules[m] = &module{functions: sync.OnceValue(func() *hcl.EvalContext { return e.withProviderFunctions(builtin, m) })}
+		e.modules[m] = &module{
+			functions: sync.OnceValue(func() *hcl.EvalContext { return e.withProviderFunctions(builtin, m) }),
+			unknown:   sync.OnceValue(func() cty.Value { return unknownCall(m) }),
+		}
 	}
 	e.modules[g.Config.Root].scopes = []*Scope{e.NewScope(g.Config.Root, addr.Root)}
 	return e

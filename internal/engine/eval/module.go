@@ -10,13 +10,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 )
 
 // call is the instances of one module block in one instance of the calling module.
 type call struct {
-	instances []Bindings
-	scopes    map[addr.Key]*Scope
+	scopes map[addr.Key]*Scope
 
 	mu     sync.Mutex
 	values map[string]cty.Value // by the names of the outputs in it
@@ -32,7 +32,7 @@ func (e *Evaluator) expandModule(n *graph.Node) (diags hcl.Diagnostics) {
 		if !known {
 			continue
 		}
-		c := &call{instances: instances, scopes: make(map[addr.Key]*Scope, len(instances))}
+		c := &call{scopes: make(map[addr.Key]*Scope, len(instances))}
 		for _, b := range instances {
 			s := e.NewScope(n.Module, parent.Addr.Child(name, b.Key))
 			s.Parent, s.Call = parent, b
@@ -63,8 +63,10 @@ func (s *Scope) Child(step addr.Step) *Scope {
 // callValue returns a module call with the outputs that refs name, as only those are sure to be ready.
 func (s *Scope) callValue(name string, refs []addr.Ref) cty.Value {
 	block, c := s.Module.Calls[name], s.call(name)
-	validating := s.evaluator.Phase == Validating
-	if c == nil || validating && block.KeyKind() != addr.Single {
+	if s.evaluator.Phase == Validating {
+		return s.evaluator.modules[block.Module].unknown()
+	}
+	if c == nil {
 		return cty.DynamicVal
 	}
 	var outputs []string
@@ -85,17 +87,33 @@ func (s *Scope) callValue(name string, refs []addr.Ref) cty.Value {
 	if outputs[0] == "" {
 		outputs = slices.Collect(maps.Keys(block.Module.Outputs))
 	}
-	v := collect(block.KeyKind(), c.instances, func(i int) cty.Value {
-		attributes := make(map[string]cty.Value, len(outputs))
-		for _, output := range outputs {
-			if validating {
-				attributes[output] = cty.UnknownVal(block.Module.Outputs[output].Type.WithoutOptionalAttributesDeep())
-			} else {
-				attributes[output], _ = c.scopes[c.instances[i].Key].Named(graph.Output, output)
+	v := collect(block.KeyKind(), cty.DynamicVal, func(yield func(addr.Key, cty.Value) bool) {
+		for key, child := range c.scopes {
+			attributes := make(map[string]cty.Value, len(outputs))
+			for _, output := range outputs {
+				attributes[output], _ = child.Named(graph.Output, output)
 			}
+			yield(key, cty.ObjectVal(attributes))
 		}
-		return cty.ObjectVal(attributes)
 	})
 	put(&c.values, key, v)
 	return v
+}
+
+// unknownCall returns a module call as validation sees it.
+func unknownCall(m *config.Module) cty.Value {
+	attributes, typed := map[string]cty.Value{}, false
+	for name, output := range m.Outputs {
+		attributes[name], typed = cty.UnknownVal(output.Type.WithoutOptionalAttributesDeep()), typed || output.Type != cty.DynamicPseudoType
+	}
+	instance := cty.ObjectVal(attributes)
+	switch kind := m.Call.KeyKind(); {
+	case kind == addr.Single:
+		return instance
+	case typed && instance.Type().HasDynamicTypes():
+		return cty.DynamicVal
+	case kind == addr.Numbered:
+		return cty.UnknownVal(cty.List(instance.Type()))
+	}
+	return cty.UnknownVal(cty.Map(instance.Type()))
 }

@@ -95,7 +95,7 @@ func (s *Scope) local(n *graph.Node) hcl.Diagnostics {
 
 func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 	declared := s.Module.Outputs[n.Name]
-	diags := s.Conditions(n, Precondition, Bindings{}, s.evaluator.FromState)
+	diags := s.Conditions(n, Precondition, Bindings{}, false)
 	if diags.HasErrors() {
 		return diags
 	}

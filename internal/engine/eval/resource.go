@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"iter"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -9,11 +11,12 @@ import (
 
 // resource is the instances of one block in one module instance.
 type resource struct {
-	kind      addr.KeyKind
-	unset     cty.Value // stands for an instance that has no value
-	instances []Bindings
-	positions map[addr.Key]int // for for_each
-	values    []cty.Value
+	kind       addr.KeyKind
+	unset      cty.Value // stands for an instance that has no value
+	instances  []Bindings
+	positions  map[addr.Key]int // for for_each
+	values     []cty.Value
+	undeclared map[addr.Key]cty.Value
 
 	whole cty.Value
 	stale map[addr.Key]bool // set since whole was built
@@ -58,15 +61,31 @@ func (s *Scope) Instance(at addr.Resource, key addr.Key) (Bindings, bool) {
 	return b, true
 }
 
-// SetResource gives a declared instance its value, with marks.
+// Instance is [Scope.Instance] by absolute address. The scope is nil if the instance is not declared.
+func (e *Evaluator) Instance(at addr.Instance) (*Scope, Bindings) {
+	if s := e.Scope(at.Module); s != nil {
+		if b, declared := s.Instance(at.Resource, at.Key); declared {
+			return s, b
+		}
+	}
+	return nil, Bindings{}
+}
+
+// SetResource gives an instance its value, with marks. It need not be declared, but its block must.
 func (s *Scope) SetResource(at addr.Resource, key addr.Key, v cty.Value) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.resources[at]
-	if i, found := r.position(key); found {
-		if r.values[i] = v; r.whole.Type() != cty.NilType {
-			put(&r.stale, key, true)
-		}
+	if r == nil || key.Kind != r.kind || key.Index < 0 || key.Index > MaxInstances {
+		return
+	}
+	if i, declared := r.position(key); declared {
+		r.values[i] = v
+	} else {
+		put(&r.undeclared, key, v)
+	}
+	if r.whole.Type() != cty.NilType {
+		put(&r.stale, key, true)
 	}
 }
 
@@ -80,31 +99,51 @@ func (s *Scope) resourceValue(at addr.Resource, only addr.Key) cty.Value {
 		return cty.DynamicVal
 	}
 	if r.whole.Type() == cty.NilType || r.stale[only] || only == addr.NoKey && len(r.stale) > 0 {
-		r.whole, r.stale = collect(r.kind, r.instances, func(i int) cty.Value {
-			if r.values[i].Type() == cty.NilType {
-				return r.unset
-			}
-			return r.values[i]
-		}), nil
+		r.whole, r.stale = r.build(s.evaluator.FromState), nil
 	}
 	return r.whole
 }
 
-// collect returns a block's instances as a reference sees them: one object, a tuple or an object by key.
-func collect(kind addr.KeyKind, instances []Bindings, value func(i int) cty.Value) cty.Value {
+// build leaves out the instances that a targeted or refresh-only run has no object for, unless all are wanted.
+func (r *resource) build(all bool) cty.Value {
+	return collect(r.kind, r.unset, func(yield func(addr.Key, cty.Value) bool) {
+		for i, v := range r.values {
+			if v.Type() != cty.NilType {
+				yield(r.instances[i].Key, v)
+			} else if all {
+				yield(r.instances[i].Key, r.unset)
+			}
+		}
+		for key, v := range r.undeclared {
+			yield(key, v)
+		}
+	})
+}
+
+// collect returns a block's instances as a reference sees them: one object, an object by key, or a
+// tuple in which gap stands for a missing index.
+func collect(kind addr.KeyKind, gap cty.Value, instances iter.Seq2[addr.Key, cty.Value]) cty.Value {
+	single := cty.DynamicVal
+	var elements []cty.Value
+	var entries map[string]cty.Value
+	for key, v := range instances {
+		switch kind {
+		case addr.Single:
+			single = v
+		case addr.Named:
+			put(&entries, key.Name, v)
+		case addr.Numbered:
+			for len(elements) <= key.Index {
+				elements = append(elements, gap)
+			}
+			elements[key.Index] = v
+		}
+	}
 	switch kind {
 	case addr.Numbered:
-		elements := make([]cty.Value, len(instances))
-		for i := range instances {
-			elements[i] = value(i)
-		}
 		return cty.TupleVal(elements)
 	case addr.Named:
-		entries := make(map[string]cty.Value, len(instances))
-		for i, b := range instances {
-			entries[b.Key.Name] = value(i)
-		}
 		return cty.ObjectVal(entries)
 	}
-	return value(0)
+	return single
 }

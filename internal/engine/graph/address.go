@@ -36,15 +36,23 @@ func (s site) address(e hcl.Expression) Address {
 	return fixed(traversal)
 }
 
-// trigger links an element of replace_triggered_by, whose faults show only when it is planned.
-func (s site) trigger(e hcl.Expression) Address {
-	s.uses(e.Variables(), Reference)
-	return s.address(e)
+// trigger links an element of replace_triggered_by. An attribute that the resource lacks never changes.
+func (s site) trigger(e hcl.Expression) Trigger {
+	t := Trigger{Address: s.address(e), Range: e.Range()}
+	for _, traversal := range e.Variables() {
+		if ref, diags := addr.ParseRef(traversal); !diags.HasErrors() && ref.Kind == addr.ResourceRef {
+			t.Problems = s.uses([]hcl.Traversal{traversal[:len(traversal)-len(ref.Rest)]}, DependsOn).Problems
+		}
+	}
+	return t
 }
 
 func (g *Graph) linkImports() {
 	for _, block := range g.Config.Root.Imports {
 		n := g.resources[block.Resource]
+		if n == nil {
+			continue // only a plan refuses it
+		}
 		root := site{graph: g, node: n, module: g.Config.Root}
 		forEach := root.expr(block.ForEach)
 		if forEach != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 )
 
-// traceAncestry finds each resource's Dependencies, and spreads create_before_destroy to them.
+// traceAncestry finds each resource's Dependencies.
 func (g *Graph) traceAncestry() {
 	var resources []*Node
 	names := make([]string, len(g.Nodes))
@@ -35,15 +35,18 @@ func (g *Graph) traceAncestry() {
 		}
 		reached[n.ID] = before
 	}
+}
 
-	for _, n := range slices.Backward(g.order) {
-		if n.Kind == Resource && n.Resource.CreateBeforeDestroy {
-			n.CreateBeforeDestroy = true
-		}
-		for _, id := range g.Needs[n.ID] {
-			g.Nodes[id].CreateBeforeDestroy = g.Nodes[id].CreateBeforeDestroy || n.CreateBeforeDestroy
+// CreateFirst returns, by ID, the nodes that declare create_before_destroy and all that those need.
+// Otherwise the old object of one could be neither destroyed before nor after that of the other.
+func (g *Graph) CreateFirst(among Selection) Selection {
+	s := make(Selection, len(g.Nodes))
+	for _, n := range g.Nodes {
+		if among[n.ID] && n.Kind == Resource && n.Resource.CreateBeforeDestroy {
+			g.Select(s, n)
 		}
 	}
+	return s
 }
 
 // union merges the chosen sets. It shares the memory of a sole set that is not empty.

@@ -75,8 +75,6 @@ type Node struct {
 	Imports      []Import
 	// Dependencies are all the resources that a resource needs, directly or not, in the order of state.
 	Dependencies []addr.ConfigResource
-	// CreateBeforeDestroy is declared by the resource or by one that needs it.
-	CreateBeforeDestroy bool
 }
 
 // Edge says that a node needs another.
@@ -130,8 +128,9 @@ type Provisioner struct {
 
 // Trigger is one element of replace_triggered_by.
 type Trigger struct {
-	Address Address
-	Range   hcl.Range
+	Address  Address
+	Problems hcl.Diagnostics // which only a plan reports
+	Range    hcl.Range
 }
 
 // Import is an import block, whose expressions belong to the root module.

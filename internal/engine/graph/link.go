@@ -86,7 +86,7 @@ func (s site) resource(n *Node) {
 	s.dependsOn(r.DependsOn)
 	n.Preconditions = s.conditions(r.Preconditions)
 	for _, e := range r.ReplaceTriggeredBy {
-		n.Triggers = append(n.Triggers, Trigger{s.trigger(e), e.Range()})
+		n.Triggers = append(n.Triggers, s.trigger(e))
 	}
 	if n.Schema != nil {
 		n.Body = s.body(r.Body, n.Schema.Object)
@@ -136,9 +136,15 @@ func (s site) dependsOn(traversals []hcl.Traversal) {
 	}
 }
 
+// The convert function takes a type, in which these are not references.
+var typeKeywords = map[string]bool{"string": true, "number": true, "bool": true, "any": true}
+
 func (s site) uses(traversals []hcl.Traversal, cause Cause) Uses {
 	var uses Uses
 	for _, traversal := range traversals {
+		if len(traversal) == 1 && typeKeywords[traversal.RootName()] {
+			continue
+		}
 		ref, diags := addr.ParseRef(traversal)
 		if !diags.HasErrors() {
 			diags = s.check(ref)

@@ -127,18 +127,20 @@ func (s site) similarResource(missing addr.Resource) string {
 	return suggest.Closest(missing.String(), names)
 }
 
-// SelfReferences reports where a resource's arguments refer to the resource. Like Terraform,
-// only a plan does so: to validation the value is merely unknown.
-func (n *Node) SelfReferences() (diags hcl.Diagnostics) {
-	uses := []Uses{n.Body.Uses}
-	for _, e := range []*Expr{n.Count, n.ForEach} {
-		if e != nil {
-			uses = append(uses, e.Uses)
+// IsSelf reports whether a reference in a resource's block names that resource.
+func (n *Node) IsSelf(ref addr.Ref) bool {
+	return ref.Kind == addr.ResourceRef && ref.Resource == n.Resource.Addr.Resource
+}
+
+// SelfReferences reports where a resource's expressions, which may be nil, refer to the resource.
+// Like Terraform, only a plan does so: to validation the value is merely unknown.
+func (n *Node) SelfReferences(expressions ...*Expr) (diags hcl.Diagnostics) {
+	for _, e := range expressions {
+		if e == nil {
+			continue
 		}
-	}
-	for _, use := range uses {
-		for _, ref := range use.Refs {
-			if ref.Kind == addr.ResourceRef && ref.Resource == n.Resource.Addr.Resource {
+		for _, ref := range e.Refs {
+			if n.IsSelf(ref) {
 				diags = append(diags, problem.Error("Self-referential block", ref.Range().Ptr(),
 					"%s refers to itself, and a block's instances are all planned at once. Move the shared value to a local, or split the block in two.", ref)...)
 			}

@@ -28,6 +28,8 @@ type Instance struct {
 	Node     *graph.Node // nil if the block is gone
 	Scope    *eval.Scope // nil if the configuration does not have the instance
 	Bindings eval.Bindings
+	// CreatesFirst is create_before_destroy, be it declared or inherited.
+	CreatesFirst bool
 
 	run    *Run
 	client client.Provider
@@ -68,7 +70,7 @@ func (r *Run) Instances(n *graph.Node) (instances []*Instance, diags hcl.Diagnos
 // Declared returns an instance that the configuration has.
 func (r *Run) Declared(n *graph.Node, s *eval.Scope, b eval.Bindings) *Instance {
 	at := addr.AbsResource{Module: s.Addr, Resource: n.Resource.Addr.Resource}.Instance(b.Key)
-	return &Instance{at.Current(), n.ProviderAddr, n, s, b, r, r.setup.Pool.Configured(n.ProviderAddr), n.Schema}
+	return &Instance{Addr: at.Current(), Provider: n.ProviderAddr, Node: n, Scope: s, Bindings: b, run: r, client: r.setup.Pool.Configured(n.ProviderAddr), schema: n.Schema}
 }
 
 // Undeclared returns an object that only the state has. Its block's provider, if it still has a
@@ -135,7 +137,11 @@ func (i *Instance) place(reported client.Diagnostics, sent cty.Value, secret []c
 	if i.Node != nil {
 		locate = i.Node.Body.Range
 	}
-	return problem.About(i.Addr, providers.Place(redact(reported, sent, sensitivePaths(i.schema.Object, sent, secret)), locate, i.block()))
+	block := i.block()
+	if i.Provider.Provider == addr.Builtin && len(reported[0].Path) == 0 {
+		block = nil // as in Terraform, where it is no plugin
+	}
+	return problem.About(i.Addr, providers.Place(redact(reported, sent, sensitivePaths(i.schema.Object, sent, secret)), locate, block))
 }
 
 const mostBreachesShown = 10

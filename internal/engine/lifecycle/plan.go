@@ -75,7 +75,7 @@ func (i *Instance) Plan(prior Object, forced plan.Reason) (Decision, hcl.Diagnos
 }
 
 func (i *Instance) replacement() plan.Action {
-	if i.Node.CreateBeforeDestroy {
+	if i.CreatesFirst {
 		return plan.CreateThenDelete
 	}
 	return plan.DeleteThenCreate

@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
@@ -24,6 +25,9 @@ func (i *Instance) Open(stored *state.Object, storedType string) (Object, hcl.Di
 	switch {
 	case storedType != i.Addr.Type:
 		opened, reported = i.client.Move(i.run.calls, i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: storedType, Stored: raw})
+		if reported.HasErrors() {
+			return i.None(), problem.About(i.Addr, providers.Place(reported, nil, nil))
+		}
 	case stored.SchemaVersion > i.schema.Version:
 		return i.None(), problem.Error("Resource instance managed by newer provider version", nil,
 			"%s was stored with schema version %d, and this release of %s has only version %d. Use a newer release.",
@@ -49,13 +53,20 @@ func IdentityOf(stored *state.Object) client.Identity {
 	return client.Identity{Version: stored.IdentityVersion, JSON: stored.Identity}
 }
 
-// Recall publishes the instance as it is stored, without its provider. It stays unknown if it is
-// not stored, or needs an upgrade.
+// Recall lets expressions see the instance as it is stored, without its provider. It has no value
+// if it is not stored, or needs an upgrade.
 func (i *Instance) Recall(s *state.State) {
 	if stored := s.Objects[i.Addr]; stored != nil {
 		if v, err := ctyjson.Unmarshal(stored.Attributes, i.schema.Type); err == nil {
 			i.Publish(i.object(client.Object{Value: v}, stored.Sensitive))
 		}
+	}
+}
+
+// Linger lets expressions see a stored object that this run leaves alone, even if its block no longer declares it.
+func (r *Run) Linger(n *graph.Node, at addr.Object, s *state.State) {
+	if scope := r.Scope(at.Module); scope != nil && at.Deposed == "" {
+		r.Declared(n, scope, eval.Bindings{Key: at.Key}).Recall(s)
 	}
 }
 
@@ -94,7 +105,7 @@ func (i *Instance) Store(o Object) (*state.Object, hcl.Diagnostics) {
 		Identity: o.Identity.JSON, IdentityVersion: o.Identity.Version, Tainted: o.Tainted,
 	}
 	if i.Node != nil && i.Addr.Mode == addr.Managed {
-		stored.Dependencies, stored.CreateBeforeDestroy = i.Node.Dependencies, i.Node.CreateBeforeDestroy
+		stored.Dependencies, stored.CreateBeforeDestroy = i.Node.Dependencies, i.CreatesFirst
 	}
 	var err error
 	if stored.Attributes, err = ctyjson.Marshal(o.Value, i.schema.Type); err == nil {

@@ -30,17 +30,20 @@ func (r *Run) Validate() hcl.Diagnostics {
 func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
 	s := r.Scopes(n.Module)[0]
 	instances, _, diags := s.Expand(n)
+	attributes := make(map[string]cty.Value, len(n.Schema.Fields))
+	for _, f := range n.Schema.Fields {
+		attributes[f.Name] = cty.UnknownVal(f.Type)
+	}
+	i := r.Declared(n, s, eval.Bindings{Self: cty.ObjectVal(attributes)})
 	if n.Resource.KeyKind() == addr.Single {
 		s.Declare(n, instances)
+		s.SetResource(i.Addr.Resource, addr.NoKey, i.Bindings.Self)
 	}
-	i := r.Declared(n, s, eval.Bindings{Self: cty.UnknownVal(n.Schema.Type)})
-	if !diags.HasErrors() {
-		if i.client, diags = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider); !diags.HasErrors() {
-			_, diags = i.Configuration()
-		}
-		diags = append(diags, checkIgnored(n)...)
+	var failures hcl.Diagnostics
+	if i.client, failures = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider); !failures.HasErrors() {
+		_, failures = i.Configuration()
 	}
-	diags = slices.Concat(diags, i.Conditions(eval.Precondition, false), i.Conditions(eval.Postcondition, false))
+	diags = slices.Concat(diags, failures, checkIgnored(n), i.Conditions(eval.Precondition, false), i.Conditions(eval.Postcondition, false))
 	for _, p := range n.Provisioners {
 		_, failures := s.Body(p.Body, i.Bindings)
 		diags = append(diags, failures...)

@@ -58,7 +58,7 @@ type mover struct {
 }
 
 // Apply moves the objects of s, and returns the former address of each instance that has moved.
-func Apply(c *config.Config, s *state.State) (map[addr.Instance]addr.Instance, hcl.Diagnostics) {
+func Apply(c *config.Config, s *state.State, targets []addr.Target) (map[addr.Instance]addr.Instance, hcl.Diagnostics) {
 	all := statements(c)
 	if diags := cycles(all); diags.HasErrors() {
 		return nil, diags
@@ -83,6 +83,9 @@ func Apply(c *config.Config, s *state.State) (map[addr.Instance]addr.Instance, h
 		if r.to != r.from {
 			previous[r.to], next[r.from] = r.from, r.to
 		}
+	}
+	if diags := requireTargeted(previous, targets); diags.HasErrors() {
+		return nil, diags
 	}
 	var removals, arrivals []state.Edit
 	for at, object := range s.Objects {
@@ -122,6 +125,12 @@ type route struct {
 
 func (m *mover) follow(from addr.Instance) route {
 	r := route{from: from, to: from}
+	if to := m.implied(from); to != from {
+		if r.blocked, r.occupied = m.instances[to], to; r.blocked {
+			return r
+		}
+		r.to = to
+	}
 	used := map[*config.Moved]bool{}
 	for len(m.from) > 0 {
 		st, to, found := m.next(r.to, used)
@@ -134,11 +143,6 @@ func (m *mover) follow(from addr.Instance) route {
 			return r
 		}
 		r.to = to
-	}
-	if to := m.implied(r.to); to != r.to && to.Config() == from.Config() {
-		if r.blocked, r.occupied = m.instances[to], to; !r.blocked {
-			r.to = to
-		}
 	}
 	return r
 }

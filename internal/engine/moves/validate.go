@@ -92,12 +92,12 @@ func exists(s *eval.Scope, st statement) bool {
 	return declared
 }
 
-// Targeted refuses targets that leave out a moved instance, since the state records all moves at once.
-func Targeted(previous map[addr.Instance]addr.Instance, targeted func(addr.Instance) bool) hcl.Diagnostics {
+// requireTargeted refuses targets that leave out a moved instance, since the state records all moves at once.
+func requireTargeted(previous map[addr.Instance]addr.Instance, targets []addr.Target) hcl.Diagnostics {
 	missing := map[string]bool{}
 	for to, from := range previous {
 		for _, at := range []addr.Instance{from, to} {
-			if !targeted(at) {
+			if !addr.Targeted(targets, at) {
 				missing["\n  -target="+addr.Quote(at.AbsResource.String())] = true
 			}
 		}

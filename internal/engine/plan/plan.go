@@ -2,6 +2,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -91,7 +92,7 @@ const (
 	DeleteEachKey        Reason = "delete_because_each_key"
 	ReadConfigUnknown    Reason = "read_because_config_unknown"
 	ReadDependencyChange Reason = "read_because_dependency_pending"
-	ReadInCheck          Reason = "read_because_check_nested_block"
+	ReadInCheck          Reason = "read_because_check_nested"
 )
 
 // Diff is a value before and after an action. A side that does not exist is null.
@@ -134,5 +135,5 @@ func (p *Plan) Empty() bool {
 			return false
 		}
 	}
-	return p.Mode != RefreshOnly || len(p.Drift) == 0
+	return p.Mode != RefreshOnly || !slices.ContainsFunc(p.Drift, func(c *Change) bool { return c.Action != NoOp })
 }

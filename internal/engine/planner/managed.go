@@ -92,7 +92,7 @@ func (p *planner) current(i *lifecycle.Instance, refresh bool) (lifecycle.Object
 		now, failures = i.Refresh(opened)
 		diags = append(diags, failures...)
 	}
-	if diags.HasErrors() || i.Addr.Deposed != "" {
+	if diags.HasErrors() || i.Addr.Deposed != "" || p.Mode == plan.Destroy {
 		return now, diags
 	}
 	drift := lifecycle.Decision{Prior: opened, After: now}

@@ -29,7 +29,7 @@ func (p *planner) orphan(at addr.Object) hcl.Diagnostics {
 		return diags
 	}
 	removed, _ := p.Graph.Removed(at.Config())
-	forget := removed != nil && !removed.Destroy
+	forget := removed != nil && !removed.Destroy && p.Mode != plan.Destroy
 	prior, diags := p.current(i, !p.SkipRefresh && !forget)
 	if diags.HasErrors() {
 		return diags

@@ -31,7 +31,7 @@ func (p *planner) output(name string) (diff plan.Diff, planned bool) {
 	n, sensitive := p.Graph.Named("", graph.Output, name), false
 	if n == nil || p.Mode == plan.Destroy {
 		diff.Action = plan.Delete
-		planned = existed && (len(p.Targets) == 0 || n != nil && p.selected[n.ID])
+		planned = existed && len(p.Targets) == 0
 	} else {
 		var v cty.Value
 		v, planned = p.Root().Named(graph.Output, name)

@@ -4,6 +4,7 @@ package planner
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/moves"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
@@ -30,10 +32,11 @@ type Request struct {
 type planner struct {
 	*lifecycle.Run
 	Request
-	stored   map[addr.ConfigResource][]addr.Object
-	replace  map[addr.Instance]bool
-	selected graph.Selection
-	doomed   map[addr.Object]bool // what a destroy plan takes
+	stored      map[addr.ConfigResource][]addr.Object
+	replace     map[addr.Instance]bool
+	selected    graph.Selection
+	createFirst graph.Selection
+	doomed      map[addr.Object]bool // what a destroy plan takes
 
 	mu      sync.Mutex
 	plan    *plan.Plan
@@ -55,10 +58,8 @@ func Plan(run *lifecycle.Run, request Request) *plan.Plan {
 	for _, at := range p.Replace {
 		p.replace[at] = true
 	}
-	if p.Problems.Add(moves.Targeted(p.Previous, p.targeted)) {
-		p.walk()
-		p.finish()
-	}
+	p.walk()
+	p.finish()
 	return p.plan
 }
 
@@ -141,23 +142,32 @@ func (p *planner) resource(n *graph.Node) bool {
 	var instances []*lifecycle.Instance
 	var imports map[addr.Instance]string
 	if !p.Try(n, func() (diags hcl.Diagnostics) {
-		if diags = n.SelfReferences(); diags.HasErrors() {
+		if diags = n.SelfReferences(n.Count, n.ForEach); diags.HasErrors() {
 			return diags
 		}
 		if instances, diags = p.Instances(n); diags.HasErrors() {
 			return diags
 		}
+		diags = append(diags, selfReferences(n, instances)...)
 		var failures hcl.Diagnostics
 		imports, failures = p.imports(n)
 		return slices.Concat(diags, failures, p.incompleteReplace(n))
 	}) {
 		return false
 	}
-	narrowed := n.IsTarget(p.Targets) && p.Mode != plan.Destroy
+	// What a target depends on is planned whole, but of the target itself only the instances named.
+	narrowed := n.IsTarget(p.Targets)
+	leftOut := func(at addr.Object) bool {
+		return (narrowed || at.Deposed != "") && !p.targeted(at.Instance) && !p.doomed[at]
+	}
 	var orphans []addr.Object
 	for _, at := range p.stored[n.Resource.Addr] {
-		if (at.Deposed != "" || !p.declares(at.Instance)) && (!narrowed || p.targeted(at.Instance)) {
+		orphaned := at.Deposed != "" || !p.declares(at.Instance)
+		if orphaned && !leftOut(at) {
 			orphans = append(orphans, at)
+		}
+		if leftOut(at) || orphaned && p.Mode == plan.RefreshOnly && at.Mode == addr.Managed {
+			p.Linger(n, at, p.Stored)
 		}
 	}
 	var awaited []addr.ConfigResource
@@ -166,10 +176,10 @@ func (p *planner) resource(n *graph.Node) bool {
 	}
 	succeeded := p.Each(len(instances), func(index int) bool {
 		i := instances[index]
+		i.CreatesFirst = p.createFirst[n.ID]
 		return p.Try(&i.Addr, func() hcl.Diagnostics {
 			switch {
-			case narrowed && !p.targeted(i.Addr.Instance):
-				i.Recall(p.Stored)
+			case leftOut(i.Addr):
 				return nil
 			case i.Addr.Mode == addr.Managed:
 				return p.managed(i, imports[i.Addr.Instance])
@@ -182,11 +192,26 @@ func (p *planner) resource(n *graph.Node) bool {
 	return p.orphans(orphans) && succeeded
 }
 
-func (p *planner) declares(at addr.Instance) bool {
-	s := p.Scope(at.Module)
-	if s == nil {
-		return false
+// selfReferences refuses arguments that refer to their own block. If they refer to all of several
+// instances, those wait for one another.
+func selfReferences(n *graph.Node, instances []*lifecycle.Instance) hcl.Diagnostics {
+	diags := n.SelfReferences(&graph.Expr{Uses: n.Body.Uses})
+	if len(instances) == 0 || len(diags) == 0 {
+		return nil
 	}
-	_, declared := s.Instance(at.Resource, at.Key)
-	return declared
+	var siblings []string
+	for _, i := range instances {
+		if i.Scope == instances[0].Scope {
+			siblings = append(siblings, i.Addr.String())
+		}
+	}
+	if len(siblings) == 1 || !slices.ContainsFunc(n.Body.Refs, func(ref addr.Ref) bool { return n.IsSelf(ref) && ref.Key == addr.NoKey }) {
+		return diags
+	}
+	return problem.Error("Cycle: "+strings.Join(siblings, ", "), nil, "At %s:%d, %s", diags[0].Subject.Filename, diags[0].Subject.Start.Line, diags[0].Detail)
+}
+
+func (p *planner) declares(at addr.Instance) bool {
+	s, _ := p.Instance(at)
+	return s != nil
 }

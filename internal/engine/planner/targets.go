@@ -11,10 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
-// targeted reports whether the targets, if there are any, hold an instance.
-func (p *planner) targeted(at addr.Instance) bool {
-	return len(p.Targets) == 0 || slices.ContainsFunc(p.Targets, func(t addr.Target) bool { return t.Contains(at) })
-}
+func (p *planner) targeted(at addr.Instance) bool { return addr.Targeted(p.Targets, at) }
 
 // choose selects the nodes to visit. It returns, by provider, the objects to plan whose block is gone.
 func (p *planner) choose() map[*graph.Node][]addr.Object {
@@ -39,6 +36,7 @@ func (p *planner) choose() map[*graph.Node][]addr.Object {
 		}
 	}
 	p.selected = p.Graph.Targeted(p.Targets, also)
+	p.createFirst = p.Graph.CreateFirst(p.selected)
 	return orphans
 }
 
@@ -52,11 +50,7 @@ func (p *planner) doom() {
 			queue = append(queue, at)
 			continue
 		}
-		dependencies := stored.Dependencies
-		if n := p.Graph.Resource(at.Config()); n != nil {
-			dependencies = slices.Concat(dependencies, n.Dependencies)
-		}
-		for _, dependency := range dependencies {
+		for _, dependency := range stored.Dependencies {
 			dependents[dependency] = append(dependents[dependency], at)
 		}
 	}

@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -11,6 +13,9 @@ import (
 // triggered reports whether an element of replace_triggered_by names something that changes.
 func (p *planner) triggered(i *lifecycle.Instance) (bool, hcl.Diagnostics) {
 	for _, trigger := range i.Node.Triggers {
+		if trigger.Problems.HasErrors() {
+			return false, slices.Clone(trigger.Problems)
+		}
 		traversal, diags := i.Scope.Address(trigger.Address, i.Bindings, "Invalid replace_triggered_by expression")
 		if diags.HasErrors() {
 			return false, diags

@@ -1,0 +1,78 @@
+package parity
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/plumb-tf/plumb/internal/testenv"
+)
+
+var record = flag.Bool("record", false, "write each script's transcript from real Terraform")
+
+var plumb string
+
+func TestMain(m *testing.M) { os.Exit(withPlumb(m)) }
+
+func withPlumb(m *testing.M) int {
+	dir, err := os.MkdirTemp("", "parity")
+	if err != nil {
+		fmt.Println(err)
+		return 1
+	}
+	defer os.RemoveAll(dir)
+	plumb = filepath.Join(dir, "plumb.exe")
+	if out, err := exec.Command("go", "build", "-o", plumb, "github.com/plumb-tf/plumb/cmd/plumb").CombinedOutput(); err != nil {
+		fmt.Printf("%v\n%s", err, out)
+		return 1
+	}
+	return m.Run()
+}
+
+func TestScriptsGiveWhatTerraformGave(t *testing.T) { playAll(t, plumb, false) }
+
+func TestCLITerraformStillGivesTheRecordings(t *testing.T) {
+	playAll(t, testenv.Program(t, "terraform"), *record)
+}
+
+func playAll(t *testing.T, binary string, write bool) {
+	scripts, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(scripts) == 0 {
+		t.Fatalf("no scripts: %v", err)
+	}
+	for _, script := range scripts {
+		stem := strings.TrimSuffix(script, ".txtar")
+		t.Run(filepath.Base(stem), func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(script)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := play(t, binary, archive)
+			if write {
+				if err := os.WriteFile(stem+".recorded", []byte(got), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			want, err := os.ReadFile(stem + ".recorded")
+			if err != nil {
+				t.Fatal(err)
+			}
+			requireSame(t, string(want), got)
+		})
+	}
+}
+
+func requireSame(t *testing.T, want, got string) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s", diff.Diff("terraform", []byte(want), "got", []byte(got)))
+	}
+}
