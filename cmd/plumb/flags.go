@@ -64,7 +64,7 @@ func moot(name string) cli.Flag { return truth(name, "accepted, and has no effec
 
 // unsupported is a flag of Terraform's that would be wrong to ignore.
 func unsupported(name, instead string) cli.Flag {
-	refuse := setter{boolean: true, set: func(string) error { return errors.New("Plumb does not support it. " + instead) }} //nolint:staticcheck // a name
+	refuse := setter{boolean: true, set: func(string) error { return errors.New("Plumb does not support it. " + instead) }}
 	return hidden(flag(name, "", refuse))
 }
 

@@ -111,6 +111,26 @@ func TestDiskFillsDuringApply(t *testing.T) {
 	expectKnown(t, dir, output)
 }
 
+func TestStateIsRescuedWhenTheJournalCannotTakeIt(t *testing.T) {
+	// The small object is recorded before and after its provisioner, and the limit has room for it once.
+	dir := directory(t, map[string]string{"main.tf": `
+resource "terraform_data" "small" {
+  triggers_replace = format("%7000s", "x")
+  provisioner "local-exec" { command = "true" }
+}
+resource "terraform_data" "big" {
+  triggers_replace = format("%398000s", terraform_data.small.id)
+}`})
+	succeed(t, dir, "plan", "-out=tfplan")
+	output, code := start(t, dir, "sh", "-c", "ulimit -f 800 && exec plumb apply tfplan").finish()
+	if code != 1 || !strings.Contains(output, "errored.tfstate") {
+		t.Fatalf("exit %d:\n%s", code, output)
+	}
+	if got := succeed(t, dir, "state", "list", "-state=errored.tfstate"); got != "terraform_data.big\nterraform_data.small\n" {
+		t.Errorf("the rescued state has %q", got)
+	}
+}
+
 func TestReaderLeavesDuringApply(t *testing.T) {
 	dir := directory(t, map[string]string{"main.tf": chain})
 	p := start(t, dir, "plumb", "apply", "-auto-approve")

@@ -39,7 +39,7 @@ var Refresh = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 	}
 	stored := store.State()
 	if len(stored.Objects) == 0 {
-		r.check(problem.Warning("Empty or non-existent state", nil, "The state holds no objects, so there are none to refresh."))
+		r.warn("Empty or non-existent state", "The state holds no objects, so there are none to refresh.")
 	}
 	p, diags := r.engine.Plan(r.ctx, stored, options)
 	if errs := r.check(diags); errs != nil {
@@ -113,7 +113,7 @@ func (r *run) applySaved(name string) hcl.Diagnostics {
 	}
 	p := saved.Plan
 	if len(r.Targets)+len(r.Replace) > 0 || r.Destroy && p.Mode != plan.Destroy || r.RefreshOnly && p.Mode != plan.RefreshOnly {
-		r.check(problem.Warning("Planning options ignored", nil, "A saved plan is applied as it is. Give -target, -replace, -destroy and -refresh-only to the plan command."))
+		r.warn("Planning options ignored", "A saved plan is applied as it is. Give -target, -replace, -destroy and -refresh-only to the plan command.")
 		r.flush()
 	}
 	if errs := r.loadSnapshot(saved); errs != nil {

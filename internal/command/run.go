@@ -134,6 +134,10 @@ func (r *run) check(diags hcl.Diagnostics) hcl.Diagnostics {
 	return nil
 }
 
+func (r *run) warn(summary, format string, args ...any) {
+	r.pending = append(r.pending, problem.Warning(summary, nil, format, args...)...)
+}
+
 // flush shows the diagnostics so far.
 func (r *run) flush() {
 	r.gatherWarnings()

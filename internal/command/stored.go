@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
@@ -57,7 +56,7 @@ func (r *run) readState() (location, *state.State, hcl.Diagnostics) {
 
 func (r *run) warnOfJournal(warning string) {
 	if warning != "" {
-		r.check(problem.Warning("State changed after an interrupted run", nil, "%s", warning))
+		r.warn("State changed after an interrupted run", "%s", warning)
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/privatefile"
-	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
@@ -179,7 +178,7 @@ var WorkspaceDelete = Command{do: func(r *run) hcl.Diagnostics {
 		if !r.Force {
 			return failure("Workspace is not empty", "Workspace %q manages:%s\n\nDestroy these first, or pass -force to forget them.", name, strings.Join(managed, ""))
 		}
-		r.check(problem.Warning("Workspace was not empty", nil, "These objects may still exist, and nothing manages them now:%s", strings.Join(managed, "")))
+		r.warn("Workspace was not empty", "These objects may still exist, and nothing manages them now:%s", strings.Join(managed, ""))
 	}
 	if errs := r.closeStores(); errs != nil { // Windows deletes no open file
 		return errs

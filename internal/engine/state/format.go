@@ -52,7 +52,7 @@ type instanceJSON struct {
 	Private             []byte            `json:"private,omitempty"`
 	Dependencies        []string          `json:"dependencies,omitzero"`
 	CreateBeforeDestroy bool              `json:"create_before_destroy,omitzero"`
-	Extra               jsontext.Value    `json:",embed"`
+	Extra               jsontext.Value    `json:",embed"` //nolint:staticcheck // an option of JSON v2
 }
 
 const (

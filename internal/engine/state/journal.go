@@ -28,6 +28,7 @@ const (
 	snapshotRecord = "state" // what is about to be written over the state file
 
 	minimumRoom = 128 << 10
+	maximumRoom = 32 << 20
 )
 
 // JournalPath returns where the journal of a state file is.
@@ -195,7 +196,7 @@ func (j *journal) write(line []byte) error {
 
 // reserve keeps room on the disk for the operations that will be under way when it fills.
 func (j *journal) reserve() error {
-	room := max(minimumRoom, 16*j.longest)
+	room := min(max(minimumRoom, 16*j.longest), maximumRoom)
 	if j.size-j.end >= room {
 		return nil
 	}
