@@ -24,5 +24,8 @@
 //	writeonly          sent to the API, and never stored
 //	private            no attribute: kept in the resource's private state
 //
+// A name that is also an option looks like a forgotten comma, so unless it is the field's own name or
+// its singular, end the tag with a comma: tf:"key,sensitive,".
+//
 // A field tagged tf:"-" is ignored. Everything else is declared in a Describe method: see [Describer].
 package plumb

@@ -124,6 +124,7 @@ func Describe[Model any](describe func(s *Schema, model *Model)) Option {
 //
 // Old is the model of that version, or json.RawMessage. New is the current model, which ends the
 // upgrade; or else it is passed to the next version's Upgrade, as its Old or as json.RawMessage.
+// An earlier version with the current fields therefore needs a type of its own: type v1 Model.
 // Adding or removing an attribute needs no upgrade.
 func Upgrade[Old, New any](from int64, upgrade func(context.Context, Old) (New, error)) Option {
 	return Option{func(d *server.Definition) {

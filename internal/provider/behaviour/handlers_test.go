@@ -255,3 +255,18 @@ func TestHandlersCanBeCalledWithoutPlumb(t *testing.T) {
 		[]any{true, false, true, false, false, ""})
 	equal(t, "the errors", []error{plumb.FieldError(c, &want, &want.ID, errRefused), plumb.Partial(nil)}, []error{errRefused, nil})
 }
+
+func TestPartialErrorWithoutAnObjectSaysWhatMayBeLost(t *testing.T) {
+	api := &fake[named]{create: func(ctx, named) (named, error) { return named{}, plumb.Partial(errRefused) }}
+	rigOf(t, api).create(inJSON(`{"name": "a"}`)).fails(errRefused.Error(), "import it or delete it", "plumb.Checkpoint").holds("null")
+}
+
+func TestTimeoutsCanBeAnAttribute(t *testing.T) {
+	type model struct {
+		ID              string `tf:",computed"`
+		*plumb.Timeouts `tf:"timeouts"`
+	}
+	api := &fake[model]{store: func(m *model) { m.Timeouts = nil }}
+	api.read = func(c ctx, have model) (model, error) { <-c.Done(); return have, c.Err() }
+	rigOf(t, api).create(inJSON(`{"timeouts": {"read": "1ms"}}`)).ok().read().fails("within 1ms", "raise timeouts.read").holds(`"read":"1ms"`, `"create":null`)
+}

@@ -192,3 +192,22 @@ func TestListThatEachElementIsCheckedAgainstIsDecodedOnce(t *testing.T) {
 	})).validate(inJSON(`{"hosts": ["a"], "routes": [{"host": "a"}, {"host": "b"}]}`)).failsAt("routes[1].host", "not among")
 	equal(t, "the number of copies", len(copies), 1)
 }
+
+func TestCLISingleBlockUnderAnUnknownDynamicIsNotYetSet(t *testing.T) {
+	type model struct {
+		ID     string `tf:",computed"`
+		Bucket *route `tf:",block"`
+		Disk   *route `tf:",block"`
+	}
+	describe := func(s *plumb.Schema, m *model) { s.ExactlyOneOf(plumb.Attr(s, &m.Bucket), plumb.Attr(s, &m.Disk)) }
+	each(t, describe, func(_ *testing.T, w *workspace, _ *fake[model]) {
+		w.Write(`variable "disks" { default = 0 }` + "\n" + thing(`
+			bucket { host = "b" }
+			dynamic "disk" {
+			  for_each = range(var.disks)
+			  content { host = "d" }
+			}`)).Validate().OK()
+		w.TryPlan().OK()
+		w.TryPlan("-var=disks=1").Fails("exactly one of bucket, disk must be set, but bucket, disk are set")
+	})
+}

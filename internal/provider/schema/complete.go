@@ -68,13 +68,14 @@ func (n *Node) IsSet(config value.Value) (set, decided bool) {
 	switch {
 	case config.IsUnknown():
 		return false, false
-	case n.Is(Block) && n.Is(Filled):
+	case n.Is(Block) && config.Kind() == value.Object:
+		// A dynamic block with an unknown for_each comes as one block in which nothing is known.
 		decided = true
 		for i, field := range n.Fields {
 			fieldSet, fieldDecided := field.IsSet(config.At(i))
 			set, decided = set || fieldSet, decided && fieldDecided
 		}
-		return set, set || decided
+		return set || decided && !n.Is(Filled), set || decided
 	case n.Is(ZeroIsNull) || n.Is(Block) && n.Elem != nil:
 		return !config.IsBlank(), true
 	}

@@ -143,10 +143,15 @@ func (r *request) write(wireConfig *tfprotov6.DynamicValue, planned, prior value
 // salvage returns the object that a failed handler says exists, if it says so. With a plain error,
 // what it returned may be someone else's object, which a tainted state would go on to delete.
 func (r *request) salvage(returned reflect.Value, failure error) reflect.Value {
-	if _, partial := errors.AsType[*call.PartialError](failure); partial && returned.IsValid() && !returned.IsZero() {
+	_, partial := errors.AsType[*call.PartialError](failure)
+	if partial && returned.IsValid() && !returned.IsZero() {
 		return returned
 	}
-	recorded, _ := r.Checkpoint()
+	recorded, found := r.Checkpoint()
+	if partial && !found && r.Root.Prior.IsNull() {
+		r.Report.Add(diag.Diagnostic{Warning: true, Summary: "An object may have been left behind", Detail: "The provider says that the object exists, but not which it is. " +
+			"Look for it, and import it or delete it.\n\nFor the provider's authors: return the object with the partial error, or call plumb.Checkpoint once it exists."})
+	}
 	return recorded
 }
 
