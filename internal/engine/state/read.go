@@ -14,6 +14,8 @@ import (
 // MaxFileSize is the size past which a state file is refused.
 const MaxFileSize = 1 << 30
 
+const readAttempts = 100
+
 // tornMark stands in a state file's first byte while the rest is rewritten, so that no program
 // takes half of it for a state.
 const tornMark = '!'
@@ -27,14 +29,7 @@ func Read(path string) (*State, error) {
 
 // Inspect is [Read] with a warning, if another program wrote the state after a journal was left.
 func Inspect(path string) (s *State, warning string, err error) {
-	var found *stored
-	for range 5 { // a running command may be rewriting the file
-		before, _ := os.Stat(path)
-		found, err = load(path)
-		if after, _ := os.Stat(path); before == nil || after == nil || before.ModTime().Equal(after.ModTime()) {
-			break
-		}
-	}
+	found, err := load(path)
 	if err != nil {
 		return nil, "", err
 	}
@@ -55,19 +50,38 @@ type stored struct {
 	warning string
 }
 
-func load(path string) (*stored, error) {
+// readBoth reads a state file and its journal as they were at one moment, though a running command
+// may be writing them: the file must be the same after the journal is read, and the journal sound.
+func readBoth(path string) (found *stored, err error) {
 	data, err := readFile(path, MaxFileSize)
-	found := &stored{data: data, missing: errors.Is(err, fs.ErrNotExist)}
-	if err != nil && !found.missing {
-		return nil, unreadable(path, err)
+	for range readAttempts {
+		found = &stored{data: data, missing: errors.Is(err, fs.ErrNotExist)}
+		if err != nil && !found.missing {
+			return nil, unreadable(path, err)
+		}
+		entries, journalErr := readFile(JournalPath(path), 4*MaxFileSize)
+		if data, err = readFile(path, MaxFileSize); !bytes.Equal(data, found.data) {
+			continue
+		}
+		if journalErr == nil {
+			found.journal, journalErr = decodeJournal(entries)
+		}
+		if journalErr == nil || errors.Is(journalErr, fs.ErrNotExist) {
+			return found, nil
+		}
+		if again, _ := readFile(JournalPath(path), 4*MaxFileSize); bytes.Equal(again, entries) {
+			return nil, unreadable(JournalPath(path), journalErr)
+		}
 	}
-	entries, err := readFile(JournalPath(path), 4*MaxFileSize)
-	if err == nil {
-		found.journal, err = decodeJournal(entries)
+	return nil, unreadable(path, errors.New("another program keeps rewriting it. Try again when that has ended"))
+}
+
+func load(path string) (*stored, error) {
+	found, err := readBoth(path)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, unreadable(JournalPath(path), err)
-	}
+	data := found.data
 	h := found.journal
 	torn := len(data) > 0 && data[0] == tornMark
 	if torn && (h == nil || h.snapshot == nil) {
