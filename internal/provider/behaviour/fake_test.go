@@ -3,6 +3,7 @@ package behaviour
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -18,6 +19,8 @@ const (
 	address = "example.com/plumb/test"
 	it      = "test_thing.it"
 )
+
+var errRefused = errors.New("the API said no")
 
 type (
 	workspace = clitest.Workspace
