@@ -12,7 +12,7 @@
 //	optional           may be left out
 //	required           must be set, even if a pointer or a block
 //	computed           set by the API; keeps its value across updates
-//	optional,computed  the server chooses when it is left out; nil asks it to
+//	optional,computed  nil asks the server to choose; once stored, left out keeps the value
 //	volatile           computed, and changes with every update
 //	replace            a change replaces the resource
 //	set                a slice that is a Terraform set

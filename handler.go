@@ -25,6 +25,7 @@ func Partial(err error) error {
 
 // Checkpoint records, in Create or Update, that the object now exists like this. If the handler
 // goes on to fail or to panic, that object is saved as if it had been returned with a [Partial] error.
+// The copy is shallow: later writes through its slices, maps and pointers are saved too.
 func Checkpoint[Model any](ctx context.Context, object Model) {
 	if c := call.From(ctx); c != nil {
 		c.SetCheckpoint(object)

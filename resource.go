@@ -73,7 +73,9 @@ func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, ne
 // DataSource declares a data source. All type arguments are inferred.
 //
 // If Model is also the model of one of the provider's resources, the data source takes that
-// resource's identifier, or the arguments named by [Schema.LookupBy], and computes the rest.
+// resource's identifier, or the arguments named by [Schema.LookupBy], and computes the rest. If that
+// resource has an Import method, its Read may need more than the id: name the fields with LookupBy.
+// Give both the same [Describe] option.
 func DataSource[Client, Model any, Handler DataSourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
 	return Type[Client]{dataSource: define[Model](name, newHandler, options, func(handler Handler) server.Handler {
 		return server.Handler{Read: erase(handler.Read)}
@@ -125,6 +127,7 @@ func Describe[Model any](describe func(s *Schema, model *Model)) Option {
 // Old is the model of that version, or json.RawMessage. New is the current model, which ends the
 // upgrade; or else it is passed to the next version's Upgrade, as its Old or as json.RawMessage.
 // An earlier version with the current fields therefore needs a type of its own: type v1 Model.
+// A [Describe] option does not apply to Old; where it renames fields, take json.RawMessage.
 // Adding or removing an attribute needs no upgrade.
 func Upgrade[Old, New any](from int64, upgrade func(context.Context, Old) (New, error)) Option {
 	return Option{func(d *server.Definition) {

@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"log/slog"
 	"math"
 	"net/netip"
 	"strings"
@@ -23,6 +24,7 @@ type picky struct {
 	When   *time.Time
 	Wait   *time.Duration
 	Prefix *netip.Prefix
+	Level  *slog.Level
 	Bytes  []byte             `tf:",optional"`
 	Deep   []struct{ N int8 } `tf:",optional"`
 	ByAddr map[netip.Addr]int `tf:",optional"`
@@ -43,12 +45,13 @@ func TestWrongValuesAreRefusedWithTheirPath(t *testing.T) {
 		{`{"small": 1e-60}`, "small", "fits a 32-bit float"},
 		{`{"when": "yesterday"}`, "when", "RFC 3339"},
 		{`{"wait": "5"}`, "wait", "a duration"},
-		{`{"prefix": "10.0.0.0"}`, "prefix", "not a valid Prefix"},
+		{`{"prefix": "10.0.0.0"}`, "prefix", "must be an IP range"},
+		{`{"level": "loud"}`, "level", "not a valid Level"},
 		{`{"bytes": "*"}`, "bytes", "base64"},
 		{`{"deep": [{"n": 1}, {"n": 128}]}`, "deep[1].n", "from -128 to 127"},
 		{`{"deep": [null]}`, "deep[0]", "must not be null"},
 		{`{"deep": [{}]}`, "deep[0].n", "is required"},
-		{`{"by_addr": {"nowhere": 1}}`, `by_addr["nowhere"]`, "not a valid Addr"},
+		{`{"by_addr": {"nowhere": 1}}`, `by_addr["nowhere"]`, "must be an IP address"},
 		{`{"by_addr": {"::1": 1, "0::1": 2}}`, `by_addr["::1"]`, "another spelling"},
 		{`{"keyed": [{"name": "a"}, {"name": "b"}, {"name": "a"}]}`, "keyed[2]", "same key as keyed[0]"},
 		{`{"routes": [{"host": "a"}, {"host": "a", "weight": 1}]}`, "routes", "mean the same"},

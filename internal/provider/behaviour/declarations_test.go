@@ -66,6 +66,9 @@ func TestWrongTypesAreRefused(t *testing.T) {
 	refused(t, declared[byValue](), "value receiver", "declare it on *behaviour.byValue")
 	refused(t, declared[struct{ byValue }](), "value receiver")
 	refused(t, declared[genericByValue[int]](), "value receiver")
+	refused(t, declared[struct {
+		X string `tfsdk:"other"`
+	}](), "struct.X: Plumb does not read the tfsdk tag", `write tf:"other"`)
 	refused(t, declared[struct{ Count int }](), "struct.Count: Terraform reserves the name count", `tf:"name"`)
 	refused(t, declared[struct{ UserID, UserId int }](), "UserID and UserId are both named user_id", "rename one")
 	refused(t, declared[struct{ Größe int }](), "struct.Größe: the name größe is not valid")
@@ -139,6 +142,7 @@ func TestWrongDescriptionsAreRefused(t *testing.T) {
 		"model: a rule at declarations_test.go:|names no field":                         func(s schema, _ *model) { s.ExactlyOneOf() },
 		"model.Name: a rule between fields names only this one":                         func(s schema, m *model) { plumb.Attr(s, &m.Name).ConflictsWith() },
 		"model.ID: a rule reads this computed field|remove it":                          func(s schema, m *model) { s.AtMostOneOf(plumb.Attr(s, &m.ID), plumb.Attr(s, &m.Name)) },
+		"model.Name: the field is required, so|tag it optional":                         func(s schema, m *model) { s.ExactlyOneOf(plumb.Attr(s, &m.Name), plumb.Attr(s, &m.Level).Default(1)) },
 		"model.Name: plumb.Object is for|use plumb.Attr":                                func(s schema, m *model) { plumb.Object(s, &m.Name) },
 		"model.Name: the pattern does not compile":                                      func(s schema, m *model) { plumb.String(s, &m.Name).Matches("(") },
 		"model.Name: OneOf has no values":                                               func(s schema, m *model) { plumb.String(s, &m.Name).OneOf() },
@@ -157,7 +161,7 @@ func TestWrongDescriptionsAreRefused(t *testing.T) {
 		"model.ID: ChangesWith names model.Key, a write-only":                           func(s schema, m *model) { plumb.String(s, &m.ID).ChangesWith(plumb.Attr(s, &m.Key)) },
 		"model.ID: ChangesWith names model.A[].Host|whole collection":                   func(s schema, m *model) { plumb.String(s, &m.ID).ChangesWith(plumb.Attr(s, &plumb.Each(s, &m.A).Host)) },
 		"model.Tags: ImportBy takes stored strings|Import method":                       func(s schema, m *model) { s.ImportBy(plumb.Attr(s, &m.Tags)) },
-		"panic:|declarations_test.go":                                                   func(s schema, m *model) { plumb.String(s, &m.A[0].Host) },
+		"panic:|declarations_test.go|plumb.Each":                                        func(s schema, m *model) { plumb.String(s, &m.A[0].Host) },
 		"model.B[].Host: a rule joins this field with model.A[].Host": func(s schema, m *model) {
 			s.AtMostOneOf(plumb.Attr(s, &plumb.Each(s, &m.A).Host), plumb.Attr(s, &plumb.Each(s, &m.B).Host))
 		},

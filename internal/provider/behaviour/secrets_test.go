@@ -89,3 +89,20 @@ func TestSensitiveMarksReachTheSchema(t *testing.T) {
 	}
 	equal(t, "the marks", marked, map[string]bool{"word": true, "number": true, "prefix": true, "set": true, "map": true, "id": true, "host": true, "weight": true})
 }
+
+func TestDataSourceCannotShowWhatItsResourceHides(t *testing.T) {
+	api := &fake[named]{}
+	hide := plumb.Describe(func(s *plumb.Schema, m *named) { plumb.String(s, &m.Name).Tag(",sensitive") })
+	refused(t, provider(api.resource(hide), plumb.DataSource(typeName, always(api))).Validate(),
+		"data source test_thing: named.Name: the field is secret in the resource test_thing", "the same plumb.Describe")
+	equal(t, "the error with both described", provider(api.resource(hide), plumb.DataSource(typeName, always(api), hide)).Validate(), nil)
+}
+
+func TestSecretShownOnceStaysNullAfterAnImport(t *testing.T) {
+	type model struct {
+		ID    string `tf:",computed"`
+		Name  string
+		Token string `tf:",computed,noread"`
+	}
+	rigOf(t, &fake[model]{}).stored(`{"id": "1", "name": "a"}`).change(inJSON(`{"name": "b"}`)).ok().holds(`"token":null`)
+}

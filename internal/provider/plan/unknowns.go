@@ -52,7 +52,8 @@ func isOutdated(c *cursor.Cursor, changed map[source]bool) bool {
 	n := c.Node
 	if !n.Is(schema.Fickle) {
 		// There is nothing to keep: the server has yet to choose, or the state is older than the field.
-		return n.Is(schema.Computed) && c.Planned().IsNull() && (n.Is(schema.Chosen) || !n.IsPointer())
+		// What is never read back, an update would not return either.
+		return n.Is(schema.Computed) && !n.Is(schema.NoRead) && c.Planned().IsNull() && (n.Is(schema.Chosen) || !n.IsPointer())
 	}
 	return n.Is(schema.Volatile) || slices.ContainsFunc(n.ChangesWith, func(field *schema.Node) bool {
 		key := source{c.Enclosing(field), field}

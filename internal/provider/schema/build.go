@@ -101,6 +101,9 @@ func (s *Scope) buildFields(n *Node, probe reflect.Value, index []int, prefix st
 			field.Name = snakeCase(declared.Name)
 			s.build(field, probe.Field(i))
 			s.Tag(field, tag)
+			if former := declared.Tag.Get("tfsdk"); former != "" && former != field.Name && (tag == "" || tag[0] == ',') {
+				s.Failf(field, "Plumb does not read the tfsdk tag, and would name the attribute %s; write tf:%q, or remove the tfsdk tag", field.Name, former+tag)
+			}
 			n.Fields = append(n.Fields, field)
 		case tagged:
 			s.Failf(field, "the field has a tf tag but is not exported; start its name with a capital")

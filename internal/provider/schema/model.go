@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 
 	"github.com/plumb-tf/plumb/internal/provider/diag"
@@ -80,6 +81,9 @@ func Compile(t reflect.Type, options Options) (*Model, error) {
 		s.settle()
 		return nil
 	})
+	if err != nil && strings.Contains(err.Error(), "index out of range") {
+		err = fmt.Errorf("%w\n\nThe value that Describe is shown holds no data; name the elements of a slice with plumb.Each", err)
+	}
 	if err = errors.Join(append(s.problems, err)...); err != nil {
 		return nil, err
 	}

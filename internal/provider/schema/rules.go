@@ -18,11 +18,12 @@ const (
 
 // Check is a validator over one node or several.
 type Check struct {
-	Inputs []*Node
-	Needs  Needs
-	Advice bool          // a failure is a warning
-	Doc    func() string // a Markdown sentence; a function because names may change until Describe returns
-	Run    func(inputs []value.Value) error
+	Inputs    []*Node
+	Needs     Needs
+	Exclusive bool          // setting one input forbids another
+	Advice    bool          // a failure is a warning
+	Doc       func() string // a Markdown sentence; a function because names may change until Describe returns
+	Run       func(inputs []value.Value) error
 	// An author's check also comes in two steps, so that an input which many elements share is decoded once.
 	Decode     func(i int, input value.Value) (decoded any, ok bool)
 	RunDecoded func(decoded []any) error

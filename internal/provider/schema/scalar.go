@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/netip"
 	"net/url"
 	"reflect"
 	"sync"
@@ -79,6 +80,10 @@ func libraryScalar(t reflect.Type) *scalar {
 		s := textScalar(t)
 		s.canonical, s.format = TimeForm.Canonical, TimeForm.Format
 		return s
+	case reflect.TypeFor[netip.Addr]():
+		return textScalar(t).withFormat(IPForm.Format)
+	case reflect.TypeFor[netip.Prefix]():
+		return textScalar(t).withFormat(CIDRForm.Format)
 	case reflect.TypeFor[time.Duration]():
 		return stringScalar(DurationForm.Format, time.ParseDuration, formatDuration).withRoundTrip(t)
 	case reflect.TypeFor[url.URL]():
@@ -148,6 +153,11 @@ func textScalar(t reflect.Type) *scalar {
 		},
 	}
 	return s.withRoundTrip(t)
+}
+
+func (s *scalar) withFormat(format string) *scalar {
+	s.format = format
+	return s
 }
 
 // withRoundTrip makes two texts equivalent when they decode to Go values that are written alike.

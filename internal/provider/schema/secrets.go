@@ -38,3 +38,18 @@ func (n *Node) PublicPath(path value.Path) value.Path {
 	}
 	return path
 }
+
+// Exposed returns the fields that are secret in another model of the same struct, and not in m.
+func (m *Model) Exposed(other *Model) (fields []*Node) {
+	if !other.Root.Holds(Secret) {
+		return nil
+	}
+	secret := map[string]bool{}
+	other.Root.walk(func(n *Node) { secret[n.GoName()] = n.Is(Secret) })
+	m.Root.walk(func(n *Node) {
+		if secret[n.GoName()] && !n.Is(Secret) && (n.Parent == nil || !secret[n.Parent.GoName()]) {
+			fields = append(fields, n)
+		}
+	})
+	return fields
+}

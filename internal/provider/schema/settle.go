@@ -180,6 +180,9 @@ func (s *Scope) anchor(c *Check) {
 	}
 	at.Checks = append(at.Checks, c)
 	for _, input := range c.Inputs {
+		if c.Exclusive && len(c.Inputs) > 1 && input.Is(Required) && input.Parent == at && len(s.lookups) == 0 {
+			s.Failf(input, "the field is required, so a field that a rule sets against it could never be used; tag it optional, or make it a pointer")
+		}
 		input.notes = append(input.notes, c.Doc)
 	}
 }

@@ -58,7 +58,7 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 		Language:           s.provider.Language,
 		Purpose:            purpose,
 		Immutable:          purpose == schema.ForResource && !d.Handler.Implements(d.Updater),
-		SharedWithResource: s.resourceModels[d.Model],
+		SharedWithResource: len(s.resourceModels[d.Model]) > 0,
 	}
 	faults := s.checkHandler(d, purpose)
 	for _, describer := range d.Describe {
@@ -69,8 +69,25 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 		}
 	}
 	model, err := schema.Compile(d.Model, options)
+	if err == nil && purpose == schema.ForDataSource {
+		faults = append(faults, s.checkSecrets(d, model)...)
+	}
 	upgrades, upgradeErr := s.compileUpgrades(d)
 	return &compiled{d, model, upgrades}, errors.Join(append(faults, err, upgradeErr)...)
+}
+
+// checkSecrets finds what a data source would show that a resource of the same struct hides.
+func (s *Server) checkSecrets(d *Definition, model *schema.Model) (faults []error) {
+	for _, name := range s.resourceModels[d.Model] {
+		resource, err := s.resources[name].compile()
+		if err != nil {
+			continue
+		}
+		for _, field := range model.Exposed(resource.model) {
+			faults = append(faults, fmt.Errorf("%s: the field is secret in the resource %s, and would be shown here; give the data source the same plumb.Describe", field.GoName(), name))
+		}
+	}
+	return faults
 }
 
 // checkHandler finds methods that compile but would never be called.

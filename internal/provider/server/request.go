@@ -92,7 +92,7 @@ func (r *request) run(operation string, object value.Value, handle func(context.
 	})
 	tflog.Debug(ctx, operation+" returned", map[string]any{"duration": time.Since(start).String(), "failed": err != nil})
 	if err != nil && limit > 0 && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		err = fmt.Errorf("it did not finish within %s: %w\n\nTo wait longer, raise %s", limit, err, attribute.Path())
+		err = fmt.Errorf("%s did not finish within %s: %w\n\nTo wait longer, raise %s", operation, limit, err, attribute.Path())
 	}
 	return reflect.ValueOf(result), err
 }

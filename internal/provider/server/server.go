@@ -23,7 +23,7 @@ type Server struct {
 	config         func() (*schema.Model, error)
 	resources      map[string]*kind
 	dataSources    map[string]*kind
-	resourceModels map[reflect.Type]bool
+	resourceModels map[reflect.Type][]string // the names of the resources that have each
 	faults         []error
 
 	session atomic.Pointer[session]
@@ -37,7 +37,7 @@ var _ tfprotov6.ProviderServer = (*Server)(nil)
 
 // New returns a server that is not yet configured.
 func New(p *Provider) *Server {
-	s := &Server{provider: p, resourceModels: make(map[reflect.Type]bool, len(p.Resources))}
+	s := &Server{provider: p, resourceModels: make(map[reflect.Type][]string, len(p.Resources))}
 	s.running, s.stop = context.WithCancel(context.Background())
 	s.session.Store(&session{})
 	s.config = sync.OnceValues(func() (*schema.Model, error) {
@@ -45,7 +45,7 @@ func New(p *Provider) *Server {
 		return model, prefixed("provider", err)
 	})
 	for _, d := range p.Resources {
-		s.resourceModels[d.Model] = true
+		s.resourceModels[d.Model] = append(s.resourceModels[d.Model], d.Name)
 	}
 	s.resources = s.register(p.Resources, schema.ForResource, "resource")
 	s.dataSources = s.register(p.DataSources, schema.ForDataSource, "data source")

@@ -83,7 +83,7 @@ func (r *request) upgrade(stored []byte, upgrades []upgrade) (value.Value, error
 	for _, u := range upgrades {
 		old, err := r.decodeOld(u, stored)
 		if err != nil {
-			return value.Value{}, fmt.Errorf("it does not fit schema version %d: %w", u.From, err)
+			return value.Value{}, fmt.Errorf("the stored state does not fit schema version %d: %w", u.From, err)
 		}
 		upgraded, err := u.Run(r.authorContext(), old)
 		if err == nil && u.Out == r.kind.Model {
@@ -99,7 +99,7 @@ func (r *request) upgrade(stored []byte, upgrades []upgrade) (value.Value, error
 	state, err := value.DecodeJSON(stored, r.model.Type())
 	switch {
 	case err != nil:
-		return state, fmt.Errorf("it does not fit the schema: %w. Restore it from a backup; if the provider changed this attribute's type, its authors must add an upgrade", err)
+		return state, fmt.Errorf("the stored state does not fit the schema: %w. Restore it from a backup; if the provider changed this attribute's type, its authors must add an upgrade", err)
 	case state.IsNull():
 		return state, errors.New("it is null, which would make Terraform forget the object; restore it from a backup")
 	}

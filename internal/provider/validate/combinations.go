@@ -19,14 +19,15 @@ func (e *combinationError) Error() string { return e.message }
 
 // combination adds a rule on which fields are set. breach returns the field to point at and what is
 // the case, or nil while the rule may still hold.
-func combination(s *schema.Scope, fields []*schema.Node, rule phrase, breach func(presence) (*schema.Node, string)) {
+func combination(s *schema.Scope, fields []*schema.Node, exclusive bool, rule phrase, breach func(presence) (*schema.Node, string)) {
 	if len(fields) == 1 {
 		s.Failf(fields[0], "a rule between fields names only this one; name the others")
 	}
 	s.AddCheck(&schema.Check{
-		Inputs: fields,
-		Needs:  schema.Presence,
-		Doc:    func() string { return schema.Sentence(rule(schema.Code)) },
+		Inputs:    fields,
+		Needs:     schema.Presence,
+		Exclusive: exclusive,
+		Doc:       func() string { return schema.Sentence(rule(schema.Code)) },
 		Run: func(inputs []value.Value) error {
 			var p presence
 			for i, field := range fields {
@@ -62,7 +63,7 @@ func Count(s *schema.Scope, fields []*schema.Node, atLeastOne, atMostOne bool) {
 	} else if !atLeastOne {
 		quantity, verb = "at most", "may"
 	}
-	combination(s, fields, func(code func(string) string) string {
+	combination(s, fields, atMostOne, func(code func(string) string) string {
 		return quantity + " one of " + schema.Names(fields, code) + " " + verb + " be set"
 	}, func(p presence) (*schema.Node, string) {
 		switch {
@@ -77,7 +78,7 @@ func Count(s *schema.Scope, fields []*schema.Node, atLeastOne, atMostOne bool) {
 
 // Together requires that all of the fields be set, or none.
 func Together(s *schema.Scope, fields []*schema.Node) {
-	combination(s, fields, func(code func(string) string) string {
+	combination(s, fields, false, func(code func(string) string) string {
 		return schema.Names(fields, code) + " must be set together"
 	}, func(p presence) (*schema.Node, string) {
 		if len(p.set) > 0 && len(p.unset) > 0 {
@@ -89,7 +90,7 @@ func Together(s *schema.Scope, fields []*schema.Node) {
 
 // Conflicts requires that none of the others be set when n is.
 func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
-	combination(s, append([]*schema.Node{n}, others...), func(code func(string) string) string {
+	combination(s, append([]*schema.Node{n}, others...), true, func(code func(string) string) string {
 		return code(n.Path().String()) + " cannot be set together with " + schema.Names(others, code)
 	}, func(p presence) (*schema.Node, string) {
 		if len(p.set) > 1 && p.set[0] == n {
@@ -101,7 +102,7 @@ func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
 
 // Requires requires that all the others be set when n is.
 func Requires(s *schema.Scope, n *schema.Node, others []*schema.Node) {
-	combination(s, append([]*schema.Node{n}, others...), func(code func(string) string) string {
+	combination(s, append([]*schema.Node{n}, others...), false, func(code func(string) string) string {
 		return code(n.Path().String()) + " needs " + schema.Names(others, code) + " to be set too"
 	}, func(p presence) (*schema.Node, string) {
 		if slices.Contains(p.set, n) && len(p.unset) > 0 {
