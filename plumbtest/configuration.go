@@ -1,0 +1,77 @@
+package plumbtest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/suggest"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+)
+
+const (
+	stepFile         = "step.tf"
+	requirementsFile = "step_override.tf"
+)
+
+// load makes text the step's configuration. The diagnostics are the loader's errors, which a test may expect.
+func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error) {
+	override := filepath.Join(w.dir, requirementsFile)
+	if err := os.Remove(override); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	if err := os.WriteFile(filepath.Join(w.dir, stepFile), []byte(text), 0o600); err != nil {
+		return nil, nil, err
+	}
+	loaded, diags := config.Load(w.dir)
+	if diags.HasErrors() {
+		return loaded, driver.FromHCL(diags), nil
+	}
+	if requirements := w.functionRequirements(loaded); requirements != "" {
+		if err := os.WriteFile(override, []byte("terraform {\n  required_providers {\n"+requirements+"  }\n}\n"), 0o600); err != nil {
+			return nil, nil, err
+		}
+		loaded, diags = config.Load(w.dir)
+	}
+	return loaded, driver.FromHCL(diags), nil
+}
+
+// functionRequirements declares the providers whose functions are called, since Terraform implies none for those.
+func (w *Workspace) functionRequirements(c *config.Config) string {
+	var lines strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(w.providers)) {
+		if declared := c.Root.Requirements[name]; declared != nil && declared.Declared {
+			continue
+		}
+		for _, file := range c.Files {
+			if bytes.Contains(file.Bytes, []byte("provider::"+name+"::")) {
+				fmt.Fprintf(&lines, "    %s = { source = %q }\n", name, "hashicorp/"+name)
+				break
+			}
+		}
+	}
+	return lines.String()
+}
+
+// admit refuses a job for what is the test's mistake, and so is no error to expect.
+func (w *Workspace) admit(job driver.Job) error {
+	for provider := range job.Config.Requirements() {
+		if _, err := w.schemas(provider); err != nil {
+			return err
+		}
+	}
+	declared := slices.Collect(maps.Keys(job.Config.Root.Variables))
+	for name := range job.Variables {
+		if !slices.Contains(declared, name) {
+			return fmt.Errorf("the configuration declares no variable %q.%s", name, suggest.Closest(name, declared))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+// CLI runs Terraform or OpenTofu.
+type CLI struct {
+	Program   string // an absolute path
+	Dir       string
+	Providers Providers
+}
+
+const stateFile = "terraform.tfstate"
+
+var modeFlags = map[plan.Mode][]string{plan.Destroy: {"-destroy"}, plan.RefreshOnly: {"-refresh-only"}}
+
+// Plan implements [Driver].
+func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
+	p := &Plan{Job: job}
+	diags := c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
+		args := append([]string{"plan", "-json", "-out=" + s.planFile(), s.variablesFlag(), fmt.Sprint("-refresh=", !job.SkipRefresh)}, modeFlags[job.Mode]...)
+		if _, diags = s.run(ctx, args...); diags.Failed() {
+			return diags, nil
+		}
+		shown, failures := s.run(ctx, "show", "-json", s.planFile())
+		if failures.Failed() {
+			return failures, nil
+		}
+		if p.saved, err = os.ReadFile(s.planFile()); err == nil {
+			p.Plan, err = c.readPlan(ctx, job.Mode, shown, p.saved)
+		}
+		return diags, err
+	})
+	if diags.Failed() {
+		return nil, diags
+	}
+	return p, diags
+}
+
+// Apply implements [Driver].
+func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
+	applied := p.Job.State
+	diags := c.within(ctx, p.Job, func(s *session) (Diagnostics, error) {
+		if err := os.WriteFile(s.planFile(), p.saved, 0o600); err != nil {
+			return nil, err
+		}
+		args := []string{"apply", "-json", s.planFile()}
+		for _, variable := range p.Job.Config.Root.Variables {
+			if variable.Ephemeral { // a plan does not hold it
+				args = []string{"apply", "-json", s.variablesFlag(), s.planFile()}
+			}
+		}
+		_, diags := s.run(ctx, args...)
+		written, err := state.Read(filepath.Join(c.Dir, stateFile))
+		if err == nil {
+			applied = written
+		}
+		return diags, err
+	})
+	return applied, diags
+}
+
+// Import implements [Driver].
+func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (imported *state.State, diags Diagnostics) {
+	diags = c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
+		printed, diags := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)
+		if diags = append(diags, printedWarnings(printed)...); !diags.Failed() {
+			imported, err = state.Read(filepath.Join(c.Dir, stateFile))
+		}
+		return diags, err
+	})
+	return imported, diags
+}
+
+// session is a directory that has been made ready for the commands of one job.
+type session struct {
+	CLI
+	job       Job
+	scratch   string
+	sockets   int               // how many have been opened in scratch
+	originals map[string][]byte // of the configuration files that the job has in another form
+}
+
+func (s *session) planFile() string      { return filepath.Join(s.scratch, "plan") }
+func (s *session) variablesFile() string { return filepath.Join(s.scratch, "test.tfvars.json") }
+func (s *session) variablesFlag() string { return "-var-file=" + s.variablesFile() }
+
+// within puts the job on the disk for use, and then restores the configuration files.
+func (c CLI) within(ctx context.Context, job Job, use func(*session) (Diagnostics, error)) (diags Diagnostics) {
+	scratch, err := os.MkdirTemp("", "plumbtest")
+	s := &session{CLI: c, job: job, scratch: scratch, originals: map[string][]byte{}}
+	if err == nil {
+		err = errors.Join(s.writeConfig(), s.writeInputs(), s.writeSettings())
+	}
+	if err == nil && len(job.Config.Modules) > 1 {
+		_, diags = s.run(ctx, "get", "-no-color") // the loader has seen to it that all are local
+	}
+	if err == nil && !diags.Failed() {
+		diags, err = use(s)
+	}
+	for path, content := range s.originals {
+		err = errors.Join(err, os.WriteFile(path, content, 0o600))
+	}
+	if err = errors.Join(err, os.RemoveAll(scratch)); err != nil {
+		diags = append(diags, failure("Failed to run "+filepath.Base(c.Program), err)...)
+	}
+	return diags
+}
+
+func (s *session) writeConfig() error {
+	for name, file := range s.job.Config.Files {
+		if strings.Contains(name, "/") {
+			continue
+		}
+		path := filepath.Join(s.Dir, name)
+		original, err := os.ReadFile(path)
+		switch {
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			return err
+		case string(original) == string(file.Bytes):
+			continue
+		case err == nil:
+			s.originals[path] = original
+		}
+		if err := os.WriteFile(path, file.Bytes, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *session) writeInputs() error {
+	variables, err := ctyjson.SimpleJSONValue{Value: cty.ObjectVal(s.job.Variables)}.MarshalJSON()
+	if err != nil {
+		return err
+	}
+	stored := s.job.State.Clone()
+	stored.Lineage = "plumbtest" // a saved plan applies only to the lineage that it was made from
+	encoded, err := state.Encode(stored)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(s.variablesFile(), variables, 0o600), os.WriteFile(filepath.Join(s.Dir, stateFile), encoded, 0o600))
+}

@@ -1,0 +1,49 @@
+// Package driver plans, applies and imports, on the engine or through a real CLI. Both answer in the
+// engine's types, so that one body of code judges either.
+package driver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+// Driver keeps no state between calls: each is given the one to start from.
+type Driver interface {
+	// Plan returns no plan with errors.
+	Plan(ctx context.Context, job Job) (*Plan, Diagnostics)
+	// Apply returns what exists afterwards, even with errors.
+	Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics)
+	// Import returns no state with errors.
+	Import(ctx context.Context, job Job, to addr.Instance, id string) (*state.State, Diagnostics)
+}
+
+// Job is what a command works on.
+type Job struct {
+	Config      *config.Config
+	Variables   map[string]cty.Value
+	State       *state.State
+	Mode        plan.Mode
+	SkipRefresh bool
+}
+
+// Plan is a plan that its driver can apply.
+type Plan struct {
+	*plan.Plan
+	Job   Job
+	saved []byte // the CLI's plan file
+}
+
+// Change returns the change of an instance's current object, or nil.
+func (p *Plan) Change(at addr.Instance) *plan.Change {
+	if i, found := slices.BinarySearchFunc(p.Changes, at.Current(), func(c *plan.Change, at addr.Object) int { return c.Addr.Compare(at) }); found {
+		return p.Changes[i]
+	}
+	return nil
+}

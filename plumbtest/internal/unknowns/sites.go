@@ -1,0 +1,186 @@
+package unknowns
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// unknownZero is 0, though not before apply: a plan leaves timestamp() unknown.
+const unknownZero = "length(timestamp()) * 0"
+
+// site is a place in a configuration that can be made unknown.
+type site struct {
+	resource string
+	path     cty.Path
+	// No site lies inside another of its level. Arguments are on level 0, their elements above it,
+	// and collections of blocks below.
+	level int
+	file  string
+	edits []edit
+}
+
+// edit replaces the bytes from start to end.
+type edit struct {
+	start, end int
+	text       string
+}
+
+func (s site) String() string { return s.resource + "." + schema.FormatPath(s.path) }
+
+// names returns the resource and the path without its indexes, with a dot after each part.
+func (s site) names() string {
+	text := s.resource + "."
+	for _, step := range s.path {
+		if attr, ok := step.(cty.GetAttrStep); ok {
+			text += attr.Name + "."
+		}
+	}
+	return text
+}
+
+// overlaps reports whether the site is at, inside or around a place such as edge_policy.p.routes.host.
+func (s site) overlaps(place string) bool {
+	return strings.HasPrefix(s.names(), place+".") || strings.HasPrefix(place+".", s.names())
+}
+
+func resourceOf(block *hclsyntax.Block) addr.Resource {
+	resource := addr.Resource{Type: block.Labels[0], Name: block.Labels[1]}
+	if block.Type == "data" {
+		resource.Mode = addr.Data
+	}
+	return resource
+}
+
+// findSites returns those in the root module's resources and data sources, but for the pinned.
+func findSites(c *config.Config, schemas render.Schemas, pinned map[string]bool) ([]site, error) {
+	var sites []site
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		body, native := c.Files[name].Body.(*hclsyntax.Body)
+		if !native || strings.Contains(name, "/") {
+			continue
+		}
+		for _, block := range body.Blocks {
+			if block.Type != "resource" && block.Type != "data" {
+				continue
+			}
+			at := resourceOf(block)
+			provider := c.Root.Resources[at].Provider.Provider
+			if pinned[at.String()] || provider == addr.Builtin {
+				continue
+			}
+			found, err := render.SchemaOf(schemas, provider, at)
+			if err != nil {
+				return nil, err
+			}
+			f := finder{resource: at.String(), file: name, source: c.Files[name].Bytes}
+			f.body(block.Body, found.Object, nil, -1)
+			sites = append(sites, f.sites...)
+		}
+	}
+	return sites, nil
+}
+
+// finder collects the sites of one block.
+type finder struct {
+	resource, file string
+	source         []byte
+	sites          []site
+}
+
+func (f *finder) add(path cty.Path, level int, edits ...edit) {
+	f.sites = append(f.sites, site{f.resource, path, level, f.file, edits})
+}
+
+func (f *finder) body(body *hclsyntax.Body, object *schema.Object, path cty.Path, blockLevel int) {
+	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
+		if object.Field(name) != nil && (path != nil || !slices.Contains([]string{"count", "for_each", "provider", "depends_on"}, name)) {
+			f.expression(body.Attributes[name].Expr, path.GetAttr(name), 0)
+		}
+	}
+	seen := map[string]int{}
+	for _, block := range body.Blocks {
+		name, dynamic := block.Type, block.Type == "dynamic" && len(block.Labels) == 1
+		if dynamic {
+			name = block.Labels[0]
+		}
+		field := object.Field(name)
+		if field == nil || !field.Block {
+			continue
+		}
+		inner, repeats := path.GetAttr(name), field.Nesting == schema.List || field.Nesting == schema.Set
+		switch forEach := block.Body.Attributes["for_each"]; {
+		case !repeats || seen[name] > 0: // one unknown block makes the collection unknown
+		case !dynamic:
+			header := fmt.Sprintf("dynamic %q {\nfor_each = [[0]][%s]\niterator = plumbtest\ncontent", name, unknownZero)
+			end := block.CloseBraceRange.End.Byte
+			f.add(inner, blockLevel, edit{block.TypeRange.Start.Byte, block.TypeRange.End.Byte, header}, edit{end, end, "\n}"})
+		case forEach != nil:
+			f.add(inner, blockLevel, f.wrap(forEach.Expr.Range())...)
+		}
+		if repeats {
+			inner = inner.IndexInt(seen[name])
+		}
+		seen[name]++
+		if dynamic && len(block.Body.Blocks) == 1 {
+			block = block.Body.Blocks[0]
+		}
+		f.body(block.Body, field.Object, inner, blockLevel-1)
+	}
+}
+
+func (f *finder) expression(expr hclsyntax.Expression, path cty.Path, level int) {
+	f.add(path, level, f.wrap(expr.Range())...)
+	switch expr := expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		for i, element := range expr.Exprs {
+			f.expression(element, path.IndexInt(i), level+1)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range expr.Items {
+			if key, _ := item.KeyExpr.Value(nil); key.IsKnown() && !key.IsNull() && key.Type() == cty.String {
+				f.expression(item.ValueExpr, path.GetAttr(key.AsString()), level+1)
+			}
+		}
+	}
+}
+
+// wrap keeps an expression's value and references, and hides the value until apply.
+func (f *finder) wrap(at hcl.Range) []edit {
+	after := "][" + unknownZero + "]"
+	if bytes.Contains(at.SliceBytes(f.source), []byte("<<")) {
+		after = "\n" + after // a heredoc's last line holds nothing else
+	}
+	return []edit{{at.Start.Byte, at.Start.Byte, "["}, {at.End.Byte, at.End.Byte, after}}
+}
+
+// rewrite returns the configuration with the sites unknown.
+func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
+	edits := map[string][]edit{}
+	for _, s := range sites {
+		edits[s.file] = append(edits[s.file], s.edits...)
+	}
+	files := map[string][]byte{}
+	for name, file := range c.Files {
+		slices.SortStableFunc(edits[name], func(a, b edit) int { return cmp.Compare(a.start, b.start) })
+		var text []byte
+		copied := 0
+		for _, e := range edits[name] {
+			text, copied = append(append(text, file.Bytes[copied:e.start]...), e.text...), e.end
+		}
+		files[name] = append(text, file.Bytes[copied:]...)
+	}
+	return config.LoadSnapshot(files)
+}

@@ -1,0 +1,158 @@
+// Package unknowns tries a configuration with its values unknown until apply.
+//
+// Terraform plans such a configuration twice: with the unknowns, and again during apply, when they
+// are known. It applies the second plan, and requires that it keep the promises of the first. That
+// second plan is the one of the configuration as it is written. So a trial only has to make the
+// first and compare the two, and it touches no remote object.
+package unknowns
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+)
+
+// Fault is how a provider fails when some values are unknown.
+type Fault struct {
+	Unknown []string // the places, none of which can be left out
+	Problem string
+}
+
+type trial struct {
+	driver     driver.Driver
+	schemas    render.Schemas
+	known      *driver.Plan
+	references *references
+	triggers   []string // the attributes that replace their object just by being unknown
+}
+
+// Try returns the first fault in the configuration of a plan, or nil. Whatever is at, inside or
+// around one of the places in skip stays known.
+func Try(ctx context.Context, d driver.Driver, schemas render.Schemas, known *driver.Plan, skip []string) (*Fault, error) {
+	t := &trial{driver: d, schemas: schemas, known: known, references: findReferences(known.Job.Config)}
+	sites, err := findSites(known.Job.Config, schemas, closure(t.references.uses, t.references.needed))
+	if err != nil {
+		return nil, err
+	}
+	for _, round := range rounds(without(sites, skip)) {
+		// A replacement hides how an update would have been planned, so go again without its cause.
+		for round = without(round, t.triggers); len(round) > 0; {
+			problem, err := t.run(ctx, round)
+			if err != nil {
+				return nil, err
+			}
+			if problem != "" {
+				return t.shrink(ctx, round, problem), nil
+			}
+			rest := without(round, t.triggers)
+			if len(rest) == len(round) {
+				break
+			}
+			round = rest
+		}
+	}
+	return nil, nil
+}
+
+func without(sites []site, places []string) []site {
+	return slices.DeleteFunc(slices.Clone(sites), func(s site) bool { return slices.ContainsFunc(places, s.overlaps) })
+}
+
+// shrink drops ever smaller runs of sites for as long as some problem remains.
+func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault {
+	for size := len(sites); size > 1; {
+		size = (size + 1) / 2
+		for start := 0; start < len(sites) && size < len(sites); {
+			rest := slices.Concat(sites[:start], sites[min(start+size, len(sites)):])
+			if smaller, _ := t.run(ctx, rest); smaller != "" {
+				sites, problem = rest, smaller
+			} else {
+				start += size
+			}
+		}
+	}
+	fault := &Fault{Problem: problem}
+	for _, s := range sites {
+		fault.Unknown = append(fault.Unknown, s.String())
+	}
+	return fault
+}
+
+// run plans with the sites unknown, and returns what is wrong.
+func (t *trial) run(ctx context.Context, sites []site) (problem string, err error) {
+	rewritten, diags := rewrite(t.known.Job.Config, sites)
+	if diags.HasErrors() {
+		return "", fmt.Errorf("the configuration cannot be rewritten with unknown values: %w", diags)
+	}
+	// Another refresh could find other values than the known plan started from.
+	early, reported := t.driver.Plan(ctx, driver.Job{Config: rewritten, Variables: t.known.Job.Variables, State: t.known.Prior, SkipRefresh: true})
+	if err := context.Cause(ctx); err != nil {
+		return "", err
+	}
+	if reported.Failed() {
+		return "the plan fails:\n" + reported.Errors().Describe(nil), nil
+	}
+	incomparable := closure(t.references.usedBy, t.diverging(early))
+	var problems []string
+	for _, first := range early.Changes {
+		final := t.known.Change(first.Addr.Instance)
+		if final == nil || first.Addr.Mode == addr.Data || first.Addr.Deposed != "" || first.Addr.Module != addr.Root ||
+			first.After.IsNull() || incomparable[first.Addr.Resource.String()] {
+			continue
+		}
+		found, err := render.SchemaOf(t.schemas, first.Provider.Provider, first.Addr.Resource)
+		if err != nil {
+			return "", err
+		}
+		problems = append(problems, brokenPromises(found.Object, first, final)...)
+	}
+	if len(problems) == 0 {
+		return "", nil
+	}
+	return "the provider's plan does not hold once the values are known. Terraform reports this as " +
+		"\"Provider produced inconsistent final plan\", or loses the change:\n\n" + strings.Join(problems, "\n\n"), nil
+}
+
+// diverging returns the names that may rightly have other values in the two plans, and notes the triggers.
+func (t *trial) diverging(early *driver.Plan) []string {
+	names := []string{planTime}
+	for _, c := range early.Changes {
+		if final := t.known.Change(c.Addr.Instance); c.Action.IsReplace() && final != nil && !final.Action.IsReplace() {
+			names = append(names, c.Addr.Resource.String())
+			for _, path := range c.ReplacePaths {
+				if len(path) > 0 {
+					t.triggers = append(t.triggers, c.Addr.Resource.String()+"."+schema.FormatPath(path[:1]))
+				}
+			}
+		}
+	}
+	for at, read := range early.Prior.Objects {
+		if before := t.known.Prior.Objects[at]; at.Mode == addr.Data && before != nil && !bytes.Equal(before.Attributes, read.Attributes) {
+			name := at.Resource.String()
+			if at.Module != addr.Root {
+				name = "module." + at.Module.Module().Names()[0]
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func brokenPromises(o *schema.Object, first, final *plan.Change) (problems []string) {
+	if final.Reason == plan.ReplaceCannotUpdate && !first.Action.IsReplace() {
+		return []string{fmt.Sprintf("%s: is planned to stay, and then to be replaced. Ask for the replacement already while the value is unknown.", first.Addr)}
+	}
+	for _, breach := range contract.JudgeResult(o, first.After, final.After) {
+		problems = append(problems, fmt.Sprintf("%s: %s", first.Addr, breach.Describe(slices.Concat(first.AfterSensitive, final.AfterSensitive))))
+	}
+	return problems
+}

@@ -1,0 +1,128 @@
+package values
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+const hidden = "(sensitive value)"
+
+// A shorter string is too likely to be part of an ordinary word.
+const shortestSecret = 4
+
+// Secrets holds the sensitive strings that a test has met, which a provider's messages may quote.
+type Secrets map[string]bool
+
+// Hide returns the text without them.
+func (s Secrets) Hide(text string) string {
+	var pairs []string
+	for _, secret := range slices.SortedFunc(maps.Keys(s), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+		quoted := strconv.Quote(secret)
+		pairs = append(pairs, secret, hidden, quoted[1:len(quoted)-1], hidden)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// Learn notes the marked strings of a scope.
+func (s Secrets) Learn(scope Scope) {
+	for _, v := range slices.AppendSeq(slices.Collect(maps.Values(scope.Objects)), maps.Values(scope.Outputs)) {
+		s.learn(v)
+	}
+}
+
+func (s Secrets) learn(v cty.Value) {
+	for _, part := range cty.DeepValues(v) {
+		if part.IsMarked() {
+			s.add(part)
+		}
+	}
+}
+
+func (s Secrets) add(secret cty.Value) {
+	secret, _ = secret.UnmarkDeep()
+	for _, part := range cty.DeepValues(secret) {
+		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() && len(part.AsString()) >= shortestSecret {
+			s[part.AsString()] = true
+		}
+	}
+}
+
+// LearnConfig notes the sensitive variables, and what the root module gives to sensitive and
+// write-only arguments. No plan holds the last, and a plan that fails holds none.
+func (s Secrets) LearnConfig(c *config.Config, given map[string]cty.Value, schemas render.Schemas) {
+	variables := map[string]cty.Value{}
+	for name, declared := range c.Root.Variables {
+		v, found := given[name]
+		if !found {
+			v = declared.Default
+		}
+		if v == cty.NilVal {
+			continue
+		}
+		if variables[name] = v; declared.Sensitive || declared.Ephemeral {
+			s.add(v)
+		}
+	}
+	context := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
+	for at, resource := range c.Root.Resources {
+		if found, err := render.SchemaOf(schemas, resource.Provider.Provider, at); err == nil {
+			s.learnBody(resource.Body, found.Object, context)
+		}
+	}
+	for _, provider := range c.Root.Providers {
+		if found, err := schemas(provider.Addr.Provider); err == nil {
+			s.learnBody(provider.Body, found.Config(), context)
+		}
+	}
+}
+
+func isSecret(f *schema.Field) bool { return f.Sensitive || f.WriteOnly }
+
+func (s Secrets) learnBody(body hcl.Body, object *schema.Object, context *hcl.EvalContext) {
+	var wanted hcl.BodySchema
+	for _, f := range object.Fields {
+		switch {
+		case !f.Contains(schema.SensitiveField) && !f.Contains(schema.WriteOnlyField):
+		case f.Block && f.Nesting != schema.Map:
+			wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: f.Name})
+		case !f.Block:
+			wanted.Attributes = append(wanted.Attributes, hcl.AttributeSchema{Name: f.Name})
+		}
+	}
+	content, _, _ := body.PartialContent(&wanted) // the plan reports what is wrong
+	for name, attr := range content.Attributes {
+		v, _ := attr.Expr.Value(context)
+		s.learnField(v, object.Field(name))
+	}
+	for _, block := range content.Blocks {
+		s.learnBody(block.Body, object.Field(block.Type).Object, context)
+	}
+}
+
+// learnField takes a value as it is written, which need not have the field's type.
+func (s Secrets) learnField(v cty.Value, f *schema.Field) {
+	if isSecret(f) {
+		s.add(v)
+		return
+	}
+	for _, object := range f.Objects(v) {
+		if object.IsNull() || !object.IsKnown() || !isMapping(object) {
+			continue
+		}
+		for name, inner := range object.AsValueMap() {
+			if child := f.Object.Field(name); child != nil {
+				s.learnField(inner, child)
+			}
+		}
+	}
+}

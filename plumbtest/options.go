@@ -1,0 +1,169 @@
+package plumbtest
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+)
+
+// Option is an input to a step, or something that is expected of it. One that a step has no use for
+// fails the test.
+type Option struct {
+	name  string
+	steps stepKind
+	add   func(*expectations) error
+}
+
+// Var sets a variable of the configuration, for one Apply or Plan.
+func Var[T any](name string, value T) Option {
+	v, err := values.FromGo(value)
+	return variable(name, v, err)
+}
+
+func variable(name string, v cty.Value, err error) Option {
+	return Option{"Var", applyStep | planStep, func(e *expectations) error {
+		e.variables[name] = v
+		return err
+	}}
+}
+
+// Creates expects the plan to create the instance at an address, such as edge_policy.logs[0].
+func Creates(address string) Option { return action("Creates", address, plan.Create) }
+
+// Updates expects the plan to update an instance in place.
+func Updates(address string) Option { return action("Updates", address, plan.Update) }
+
+// Replaces expects the plan to replace an instance, in either order.
+func Replaces(address string) Option { return action("Replaces", address, plan.DeleteThenCreate) }
+
+// Deletes expects the plan to destroy an instance.
+func Deletes(address string) Option { return action("Deletes", address, plan.Delete) }
+
+// Keeps expects the plan to leave an instance as it is.
+func Keeps(address string) Option { return action("Keeps", address, plan.NoOp) }
+
+func action(name, address string, want plan.Action) Option {
+	return Option{name, applyStep | planStep | destroyStep, func(e *expectations) error {
+		at, err := addr.ParseInstance(address)
+		e.actions = append(e.actions, expectedAction{at, want})
+		return err
+	}}
+}
+
+// NoChanges expects an empty plan.
+func NoChanges() Option {
+	return Option{"NoChanges", applyStep | planStep | destroyStep, func(e *expectations) error {
+		e.noChanges = true
+		return nil
+	}}
+}
+
+// Equal expects the value of an expression after an Apply, Import or Destroy.
+//
+// A set may be given in any order, and an object without its null attributes. Types count: 1 is not
+// "1", and null is not empty.
+func Equal[T any](expression string, want T) Option { return equal("Equal", expression, literal(want)) }
+
+// Null expects an expression to be null after an Apply, Import or Destroy.
+func Null(expression string) Option { return equal("Null", expression, literal[*int](nil)) }
+
+func equal(name, expression string, want wanted) Option {
+	return Option{name, applyStep | importStep | destroyStep, func(e *expectations) error {
+		return expectValue(&e.stateValues, expression, want)
+	}}
+}
+
+// Planned is [Equal] for the plan, in which the value must be known.
+func Planned[T any](expression string, want T) Option {
+	return planned("Planned", expression, literal(want))
+}
+
+// Unknown expects the plan to show an expression as known after apply.
+func Unknown(expression string) Option { return planned("Unknown", expression, nil) }
+
+func planned(name, expression string, want wanted) Option {
+	return Option{name, applyStep | planStep, func(e *expectations) error {
+		return expectValue(&e.planValues, expression, want)
+	}}
+}
+
+// Error expects the step to fail, with an error that has the text in its "summary: detail". Line breaks
+// and runs of spaces count as one space. The test goes on from whatever the step left in the state.
+func Error(text string) Option {
+	return Option{"Error", anyStep, func(e *expectations) error { return expectText(&e.errors, text) }}
+}
+
+// Warning expects a warning, in the way of [Error].
+func Warning(text string) Option {
+	return Option{"Warning", anyStep, func(e *expectations) error { return expectText(&e.warnings, text) }}
+}
+
+func expectText(texts *[]string, text string) error {
+	if *texts = append(*texts, text); strings.TrimSpace(text) == "" {
+		return errors.New("the text is empty; give some words of the message")
+	}
+	return nil
+}
+
+// NoWarnings expects no warning. Without it, a warning fails no step.
+func NoWarnings() Option {
+	return Option{"NoWarnings", anyStep, func(e *expectations) error {
+		e.noWarnings = true
+		return nil
+	}}
+}
+
+// Unsettled expects the plan after an Apply to have changes.
+func Unsettled() Option {
+	return Option{"Unsettled", applyStep, func(e *expectations) error {
+		e.unsettled = true
+		return nil
+	}}
+}
+
+// SkipUnknowns keeps arguments known when an Apply or Plan tries its configuration with values that are
+// unknown until apply. A place is a block or an argument, without indexes: edge_policy.logs, or
+// edge_policy.logs.routes.host. With no place, there is no trial.
+//
+// The trial only plans. It fails the test if such a plan has an error, or promises what the plan with
+// the known values does not keep.
+func SkipUnknowns(places ...string) Option {
+	return Option{"SkipUnknowns", applyStep | planStep, func(e *expectations) error {
+		e.skipUnknowns, e.skipAllUnknowns = append(e.skipUnknowns, places...), e.skipAllUnknowns || len(places) == 0
+		return withoutIndexes(places)
+	}}
+}
+
+// ImportID gives an Import its identifier.
+func ImportID(id string) Option {
+	return importID(func(*Workspace) (string, error) { return id, nil })
+}
+
+func importID(find func(*Workspace) (string, error)) Option {
+	return Option{"ImportID", importStep, func(e *expectations) error {
+		e.importID = find
+		return nil
+	}}
+}
+
+// Ignore leaves attributes out of an Import's comparison. A path has no indexes: password, or routes.token.
+func Ignore(paths ...string) Option {
+	return Option{"Ignore", importStep, func(e *expectations) error {
+		e.ignore = append(e.ignore, paths...)
+		return withoutIndexes(paths)
+	}}
+}
+
+func withoutIndexes(paths []string) error {
+	for _, path := range paths {
+		if strings.Contains(path, "[") {
+			return errors.New(path + " has an index; write only names, with dots between them")
+		}
+	}
+	return nil
+}

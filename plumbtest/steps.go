@@ -1,0 +1,200 @@
+package plumbtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+	"github.com/plumb-tf/plumb/plumbtest/internal/unknowns"
+	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+)
+
+// Apply plans a configuration and applies it. If the plan is not as the options expect, nothing is applied.
+//
+// Before it applies, it tries the configuration with its values unknown; see [SkipUnknowns].
+// Afterwards it plans again, and that plan must be empty; see [Unsettled].
+func (w *Workspace) Apply(config string, options ...Option) {
+	w.t.Helper()
+	w.take(applyStep, options, func(s *step) error { return s.apply(config) })
+}
+
+// Plan is the first half of [Workspace.Apply]. It changes neither the state nor a remote object.
+func (w *Workspace) Plan(config string, options ...Option) {
+	w.t.Helper()
+	w.take(planStep, options, func(s *step) error {
+		_, err := s.planConfig(config)
+		return err
+	})
+}
+
+// Destroy destroys every object, with the configuration and variables of the last [Workspace.Apply].
+// A test needs it only to expect something of it, or to look at the remote side afterwards.
+func (w *Workspace) Destroy(options ...Option) {
+	w.t.Helper()
+	w.take(destroyStep, options, (*step).destroy)
+}
+
+// step is one step while it is taken. The errors of its methods are the test's failures. What the
+// provider or the engine reports goes to reported, to be judged when the step is over.
+type step struct {
+	*Workspace
+	expectations
+	ctx      context.Context
+	files    map[string]*hcl.File
+	reported driver.Diagnostics
+}
+
+func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) {
+	w.t.Helper()
+	ctx, cancel := w.context()
+	defer cancel()
+	s := &step{Workspace: w, ctx: ctx}
+	err := s.gather(kind, options)
+	if err == nil {
+		err = do(s)
+		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), err)
+	}
+	w.end(kind.String(), err)
+}
+
+// hear keeps diagnostics, and reports whether the step can go on.
+func (s *step) hear(diags driver.Diagnostics) bool {
+	s.reported = append(s.reported, diags...)
+	return !diags.Failed()
+}
+
+// planConfig returns no plan if planning failed.
+func (s *step) planConfig(text string) (*driver.Plan, error) {
+	loaded, diags, err := s.load(text)
+	if err != nil {
+		return nil, err
+	}
+	if s.files = loaded.Files; !s.hear(diags) {
+		return nil, s.unchecked()
+	}
+	job := driver.Job{Config: loaded, Variables: s.variables, State: s.state}
+	if err := s.admit(job); err != nil {
+		return nil, err
+	}
+	s.secrets.LearnConfig(loaded, s.variables, s.schemas)
+	p, err := s.plan(job)
+	if p == nil || err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
+		return p, err
+	}
+	fault, err := unknowns.Try(s.ctx, s.driver, s.schemas, p, s.skipUnknowns)
+	if fault != nil {
+		err = fmt.Errorf("when %s is unknown until apply, %s\n\nA user meets this by setting it from another resource. If that cannot work, say so with SkipUnknowns",
+			strings.Join(fault.Unknown, " and "), fault.Problem)
+	}
+	return p, err
+}
+
+// plan makes a plan and judges it. It returns none if planning failed.
+func (s *step) plan(job driver.Job) (*driver.Plan, error) {
+	p, diags := s.driver.Plan(s.ctx, job)
+	if !s.hear(diags) {
+		return nil, s.unchecked()
+	}
+	scope, err := values.OfPlan(s.schemas, p.Plan)
+	if err != nil {
+		return nil, err
+	}
+	s.secrets.Learn(scope)
+	if err := s.judgePlan(p, scope); err != nil {
+		return nil, fmt.Errorf("%w\n\nThe plan:\n%s", err, s.show(p))
+	}
+	return p, nil
+}
+
+func (s *step) apply(config string) error {
+	p, err := s.planConfig(config)
+	if p == nil || err != nil {
+		return err
+	}
+	if err := s.carryOut(p); err != nil || s.reported.Failed() || len(s.errors) > 0 {
+		return err
+	}
+	again, diags := s.driver.Plan(s.ctx, driver.Job{Config: p.Job.Config, Variables: p.Job.Variables, State: s.state})
+	switch {
+	case diags.Failed():
+		return errors.New("the plan after the apply fails:\n" + diags.Errors().Describe(s.files))
+	case again.Empty() && s.unsettled:
+		return errors.New("the plan after the apply is empty, and Unsettled expects changes")
+	case !again.Empty() && !s.unsettled:
+		return errors.New("the plan after the apply is not empty, so a user would see these changes on every run:\n" + s.show(again))
+	}
+	return nil
+}
+
+// carryOut applies a plan and judges the state that it leaves.
+func (s *step) carryOut(p *driver.Plan) error {
+	s.applied = driver.Job{Config: p.Job.Config, Variables: p.Job.Variables}
+	clear(s.given)
+	applied, diags := s.driver.Apply(s.ctx, p)
+	s.state = applied
+	s.hear(diags)
+	scope, err := s.scope()
+	if s.secrets.Learn(scope); len(s.stateValues) == 0 || diags.Failed() && len(s.errors) == 0 {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return judgeValues(s.stateValues, scope)
+}
+
+func (s *step) destroy() error {
+	job, err := s.lastJob()
+	if err != nil {
+		return err
+	}
+	job.Mode = plan.Destroy
+	p, err := s.plan(job)
+	if p == nil || err != nil {
+		return err
+	}
+	return s.carryOut(p)
+}
+
+func (s *step) lastJob() (driver.Job, error) {
+	job := s.applied
+	if job.Config == nil {
+		return job, errors.New("nothing has been applied, so there is no configuration to use; call Apply first")
+	}
+	job.State, s.files = s.state, job.Config.Files
+	return job, nil
+}
+
+func (w *Workspace) scope() (values.Scope, error) {
+	return values.OfState(w.schemas, w.state, w.applied.Config)
+}
+
+func (w *Workspace) eval(expr hcl.Expression) (cty.Value, error) {
+	scope, err := w.scope()
+	if err != nil {
+		return cty.NilVal, err
+	}
+	return scope.Eval(expr)
+}
+
+// show spells a plan in the same way under every driver.
+func (w *Workspace) show(p *driver.Plan) string {
+	var text strings.Builder
+	view := render.NewText(&text, &text, render.Options{})
+	err := view.ShowPlan(&plan.Plan{Mode: p.Mode, Changes: p.Changes, Outputs: p.Outputs}, w.schemas)
+	if err = errors.Join(err, view.Close()); err != nil {
+		return err.Error()
+	}
+	shown := text.String()
+	if _, actions, found := strings.Cut(shown, "the following actions:\n"); found {
+		shown = actions
+	}
+	return strings.TrimRight(shown, "\n")
+}

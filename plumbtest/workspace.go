@@ -1,0 +1,115 @@
+package plumbtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+)
+
+const cliVariable = "PLUMBTEST_CLI"
+
+// Workspace is a directory and a state, on which a test takes one step after another. Its methods
+// call t.Fatal, so they are for the goroutine of the test that made it. Workspaces share nothing, and
+// their tests may be parallel.
+type Workspace struct {
+	t         testing.TB
+	dir       string
+	providers driver.Providers
+	driver    driver.Driver
+	commands  map[string]func(args ...string) error
+	secrets   values.Secrets
+
+	state *state.State
+	// applied is the last configuration that was applied, if only in part.
+	applied driver.Job
+	// given holds the objects that the test put in the state, until an apply takes them over.
+	given map[addr.Object]bool
+	// place is the line of a script that is being run.
+	place string
+}
+
+// New returns an empty workspace. When the test ends, even by t.Fatal or a panic, what the workspace
+// made is destroyed, and the test fails with a list of what could not be.
+//
+// That happens in a t.Cleanup. So stop a fake API with a t.Cleanup from before New, and not with defer.
+func New(t testing.TB, providers ...Provider) *Workspace {
+	t.Helper()
+	return newUnder(t, os.Getenv(cliVariable), providers...)
+}
+
+func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
+	t.Helper()
+	w := &Workspace{
+		t: t, dir: t.TempDir(), providers: driver.Providers{}, commands: map[string]func(...string) error{},
+		secrets: values.Secrets{}, state: state.New(), given: map[addr.Object]bool{},
+	}
+	w.driver = driver.Engine{Dir: w.dir, Providers: w.providers}
+	if cli != "" {
+		program, err := exec.LookPath(cli)
+		if err == nil {
+			program, err = filepath.Abs(program)
+		}
+		if err != nil {
+			w.end(cliVariable, fmt.Errorf("%w; set it to terraform, tofu or the path of either, or unset it", err))
+		}
+		w.driver = driver.CLI{Program: program, Dir: w.dir, Providers: w.providers}
+	}
+	for _, provider := range providers {
+		if w.providers[provider.name] != nil {
+			w.end("New", fmt.Errorf("two providers are named %q", provider.name))
+		}
+		w.Use(provider)
+	}
+	t.Cleanup(w.cleanUp)
+	return w
+}
+
+// Use adds a provider, or puts it in the place of the one with its name. To test an upgrade, apply
+// with the [Binary] of an earlier release, and then use the current code.
+func (w *Workspace) Use(provider Provider) {
+	w.t.Helper()
+	opened, err := provider.start(w.dir)
+	w.end("Use", err)
+	w.providers[provider.name] = opened
+}
+
+// Dir returns the directory of the root module. Files that a test writes there take part in the steps
+// that follow: a provider block, modules, what file() reads. A step's own configuration is step.tf.
+func (w *Workspace) Dir() string { return w.dir }
+
+// end fails and ends the test, if there is an error.
+func (w *Workspace) end(step string, err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(w.place + step + ": " + w.secrets.Hide(err.Error()))
+	}
+}
+
+func (w *Workspace) schemas(provider addr.Provider) (client.Schema, error) {
+	return w.providers.Schema(context.Background(), provider)
+}
+
+var errDeadline = errors.New("stopped to leave time for cleaning up before go test's -timeout")
+
+// context ends before the test's deadline, at which the process would end without cleaning up.
+func (w *Workspace) context() (context.Context, context.CancelFunc) {
+	if t, ok := w.t.(interface{ Deadline() (time.Time, bool) }); ok {
+		if deadline, limited := t.Deadline(); limited {
+			return context.WithDeadlineCause(context.Background(), deadline.Add(-deadline.Sub(started)/10), errDeadline)
+		}
+	}
+	return context.WithCancel(context.Background())
+}
+
+var started = time.Now()
