@@ -54,6 +54,7 @@ func (in *invocation) root() *cli.Command {
 		in.leaf(command.Import, 2, 2, about("import", "ADDRESS ID", "Put an existing object into the state"), in.running(), in.editing()),
 		in.leaf(command.Taint, 1, 1, about("taint", "ADDRESS", "Mark an object for replacement"), marking()),
 		in.leaf(command.Untaint, 1, 1, about("untaint", "ADDRESS", "Take the mark of taint off an object"), marking()),
+		in.checkCommand(),
 		in.stateCommands(),
 		in.workspaceCommands(),
 		in.group(about("providers", "", "Describe the providers",

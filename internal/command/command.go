@@ -57,6 +57,8 @@ type Options struct {
 	ID                   string
 	DryRun, AllowMissing bool
 	Force, OrCreate      bool
+
+	Check CheckOptions
 }
 
 // Outcome is how a command ended.
@@ -66,7 +68,7 @@ type Outcome uint8
 const (
 	Succeeded Outcome = iota
 	Failed
-	FoundChanges // only with DetailedExitCode
+	FoundChanges // with DetailedExitCode, or the findings of a check
 )
 
 // Command is one of the commands.

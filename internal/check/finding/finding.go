@@ -92,6 +92,7 @@ type Report struct {
 	Accepted  []Finding  `json:"accepted,omitempty"` // those that the baseline file lists
 	Coverage  []Coverage `json:"coverage"`
 	Leftovers []Leftover `json:"leftovers,omitempty"`
+	Warnings  []string   `json:"warnings,omitempty"` // about the check itself, such as an example that was of no use
 }
 
 // Merge adds another report, and sorts. Of findings with one key, the first is kept.
@@ -102,6 +103,7 @@ func (r *Report) Merge(other Report) {
 	r.Coverage = append(r.Coverage, other.Coverage...)
 	slices.SortStableFunc(r.Coverage, func(a, b Coverage) int { return a.Compare(b.Subject) })
 	r.Leftovers = append(r.Leftovers, other.Leftovers...)
+	r.Warnings = append(r.Warnings, other.Warnings...)
 }
 
 // Compare orders keys by subject, path and rule.

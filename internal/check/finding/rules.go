@@ -30,6 +30,11 @@ type Advice struct {
 	Plumb     string `json:"fix_plumb"`
 }
 
+// Explanation returns the cause and the three fixes, a line each.
+func (a Advice) Explanation() string {
+	return "Why: " + a.Why + "\nFix in the framework: " + a.Framework + "\nFix in SDKv2: " + a.SDK + "\nFix in Plumb: " + a.Plumb
+}
+
 // Advice returns the rule's entry in Rules. It is zero if there is no such rule.
 func (r Rule) Advice() Advice {
 	if i := slices.IndexFunc(Rules, func(a Advice) bool { return a.Rule == r }); i >= 0 {

@@ -72,8 +72,7 @@ func writeFolder(dir string, source tfaddr.Provider, f finding.Finding) error {
 			fmt.Fprintf(&readme, "     %s\n", command)
 		}
 	}
-	advice := f.Advice()
-	fmt.Fprintf(&readme, "\n%s\n\nWhy: %s\n\nFix in the framework: %s\n\nFix in SDKv2: %s\n\nFix in Plumb: %s\n", f.Detail, advice.Why, advice.Framework, advice.SDK, advice.Plumb)
+	fmt.Fprintf(&readme, "\n%s\n\n%s\n", f.Detail, f.Advice().Explanation())
 	write("README.txt", readme.String())
 	return errors.Join(failures...)
 }

@@ -57,3 +57,12 @@ func Formats(text string) []string {
 	}
 	return samples
 }
+
+// AllFormats returns a well-formed string or more of every format.
+func AllFormats() []string {
+	var samples []string
+	for _, format := range formats {
+		samples = append(samples, format.samples...)
+	}
+	return samples
+}

@@ -1,12 +1,15 @@
 package values
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/schema"
 )
+
+const plain = "example"
 
 // Minimal returns a body that sets only what its schema requires.
 func Minimal(o *schema.Object) cty.Value { return Sample(Root(o), 0).Value() }
@@ -44,7 +47,7 @@ func scalar(s Shape, n int) cty.Value {
 	case cty.Number:
 		return cty.NumberIntVal(int64(n + 1))
 	}
-	guesses := Guesses(s.Field)
+	guesses := slices.Concat(Choices(s.Field.Description), Formats(s.Field.Name), []string{plain})
 	if n < len(guesses) {
 		return cty.StringVal(guesses[n])
 	}

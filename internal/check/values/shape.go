@@ -52,7 +52,7 @@ func (s Shape) Keys() []string {
 	switch {
 	case s.Object != nil:
 		for _, f := range s.Object.Fields {
-			if f.Block || f.Required || f.Optional {
+			if s.Has(f.Name) {
 				keys = append(keys, f.Name)
 			}
 		}
@@ -66,6 +66,15 @@ func (s Shape) Keys() []string {
 		}
 	}
 	return keys
+}
+
+// Has reports whether the place is an object with a part of this name that a configuration can set.
+func (s Shape) Has(name string) bool {
+	if s.Object == nil {
+		return s.Type.IsObjectType() && s.Type.HasAttribute(name)
+	}
+	f := s.Object.Field(name)
+	return f != nil && (f.Block || f.Required || f.Optional)
 }
 
 // ElementKey returns the key for the nth element of a collection that is being built.

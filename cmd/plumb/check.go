@@ -1,0 +1,38 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/plumb-tf/plumb/internal/command"
+)
+
+func (in *invocation) checkCommand() *cli.Command {
+	o := &in.options.Check
+	return in.leaf(command.Check, 1, 1, about("check", "PROVIDER", "Look for faults in a provider, given as a binary or a Go package"), in.json("the report as JSON"), flags(
+		boolean("sarif", &o.SARIF, "write the report as SARIF"),
+		list("type", &o.Types, `=GLOB: check only these types; "provider" is the provider block`),
+		text("examples", &o.Examples, "=DIR: start from resources/TYPE/*.tf, data-sources/TYPE/*.tf and provider/*.tf"),
+		text("out", &o.Out, "=DIR: write the reproducers here; plumb-findings by default"),
+		text("source", &o.Source, "=ADDRESS: the provider's address in the reproducers"),
+		text("baseline", &o.Baseline, "=FILE: accept the findings that this file lists"),
+		boolean("update-baseline", &o.UpdateBaseline, "accept all findings, and write them to the -baseline file"),
+		flag("timeout", "=DURATION: wait this long for the schema and for each validation; 20s by default", setter{set: func(text string) (err error) {
+			if o.Timeout, err = time.ParseDuration(text); err != nil || o.Timeout <= 0 {
+				return errors.New("it is a duration, such as 30s")
+			}
+			return nil
+		}}),
+		boolean("live", &o.Live, "also run lifecycles, which creates real objects"),
+		boolean("auto-approve", &in.options.AutoApprove, "do not ask before -live"),
+		text("budget", &o.Budget, "=LIMIT: how much -live may do"),
+		flag("seed", "=N: choose which variations -live tries", setter{set: func(text string) (err error) {
+			if o.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
+				return errors.New("it is a whole number, such as 1")
+			}
+			return nil
+		}})))
+}

@@ -1,0 +1,129 @@
+// Package check looks for the faults of a provider. See docs/checker.md.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/offline"
+	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/suggest"
+)
+
+// DefaultTimeout is how long a provider has for its schema, and for each validation.
+const DefaultTimeout = 20 * time.Second
+
+// Options says what to check. The zero value checks every type offline, and writes no file.
+type Options struct {
+	Types    []string // globs
+	Examples string   // a directory
+	Out      string   // the directory for reproducers; none is written if it is empty
+	Source   string   // the provider's address; hashicorp/PREFIX, after the prefix of its types, if empty
+	Timeout  time.Duration
+
+	Baseline       string // a file of findings to accept
+	UpdateBaseline bool   // accept all that is found, and write that file
+
+	Live   bool // the caller has the user's approval
+	Budget string
+	Seed   uint64
+
+	Progress func(finding.Progress)
+}
+
+// Run checks a provider, and leaves no instance of it running. An error means that the check is
+// incomplete: the report then has what was found until then, if anything.
+func Run(ctx context.Context, start client.Factory, options Options) (finding.Report, error) {
+	accepted, err := readBaseline(options)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	j, err := prepare(ctx, start, options)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	report, err := offline.Run(ctx, j)
+	if options.Live && err == nil {
+		var live finding.Report
+		live, err = runLive(ctx, j)
+		report.Merge(live)
+	}
+	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
+		err = errors.New("none of the selected types could be checked; give valid configurations with -examples")
+	}
+	if options.UpdateBaseline && err == nil {
+		accepted, err = writeBaseline(options.Baseline, accepted, report)
+	}
+	if options.Out != "" {
+		err = errors.Join(err, repro.Write(options.Out, j.Source, report.Findings))
+	}
+	return accept(report, accepted), err
+}
+
+func prepare(ctx context.Context, start client.Factory, options Options) (job.Job, error) {
+	j := job.Job{
+		Start: start, Examples: options.Examples, Timeout: cmp.Or(options.Timeout, DefaultTimeout),
+		Progress: options.Progress, Budget: options.Budget, Seed: options.Seed,
+	}
+	if j.Progress == nil {
+		j.Progress = func(finding.Progress) {}
+	}
+	var err error
+	if j.Schema, err = fetchSchema(ctx, start, j.Timeout); err != nil {
+		return j, err
+	}
+	source := cmp.Or(options.Source, impliedName(j.Schema))
+	if j.Source, err = tfaddr.ParseProviderSource(source); err != nil {
+		return j, fmt.Errorf("%q is not a provider's address, such as example.com/acme/edge; set one with -source: %w", source, err)
+	}
+	if !j.Source.HasKnownNamespace() {
+		j.Source.Namespace = "hashicorp"
+	}
+	for _, glob := range options.Types {
+		if _, err := path.Match(glob, ""); err != nil {
+			return j, fmt.Errorf("-type=%s is not a glob, such as aws_s3_*: %w", glob, err)
+		}
+		if len(job.Subjects(j.Schema, glob)) == 0 {
+			names := slices.Concat(j.Schema.ResourceNames(), j.Schema.DataSourceNames())
+			return j, fmt.Errorf("-type=%s matches none of the provider's types.%s", glob, suggest.Closest(glob, names))
+		}
+	}
+	j.Subjects = job.Subjects(j.Schema, options.Types...)
+	return j, nil
+}
+
+func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (client.Schema, error) {
+	provider, err := start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer provider.Close()
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it hangs, or needs a -timeout above %v", timeout))
+	defer cancel()
+	schema, diags := provider.Schema(ctx)
+	for _, d := range diags {
+		if !d.Warning {
+			return nil, fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail)
+		}
+	}
+	return schema, nil
+}
+
+func impliedName(s client.Schema) string {
+	for _, name := range slices.Concat(s.ResourceNames(), s.DataSourceNames()) {
+		prefix, _, _ := strings.Cut(name, "_")
+		return prefix
+	}
+	return "provider"
+}

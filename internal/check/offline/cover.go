@@ -1,0 +1,189 @@
+package offline
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+const (
+	// A schema with more places than this is taken to repeat itself.
+	hugeSchema = 1000
+	// How many places are set at once.
+	chunkSize = 400
+)
+
+// explore tries every place, many at once, and then spends the budget on finer trials.
+func (x *explorer) explore(examples []example) {
+	x.listPlaces(nil, x.root)
+	valid := x.findBaseline(examples)
+	legacy := x.skipLegacyID()
+	x.setBudget(legacy)
+	first, repeated := x.foldRepeats()
+	if !valid {
+		x.probeWithoutControl(first)
+		x.probeEach(x.baseline, everywhere(x.baseline), structural, edges)
+		return
+	}
+	for _, control := range x.controls {
+		x.reach(control, everywhere(control))
+	}
+	for chunk := range slices.Chunk(first, chunkSize) {
+		x.cover(chunk)
+	}
+	x.probeWithoutControl(first)
+	for chunk := range slices.Chunk(repeated, chunkSize) {
+		if !x.exhausted() {
+			x.cover(chunk)
+		}
+	}
+	x.deepen()
+}
+
+func (x *explorer) listPlaces(at values.Path, shape values.Shape) {
+	for _, key := range shape.Keys() {
+		path := at.Child(key)
+		x.places = append(x.places, path)
+		x.listPlaces(path, shape.Child(key))
+	}
+}
+
+// findBaseline looks for a small valid configuration. Valid examples become controls.
+func (x *explorer) findBaseline(examples []example) bool {
+	thorough := goal{patience: 80, rounds: 120}
+	for _, e := range examples {
+		t := x.adopt(e)
+		control, valid := x.repair(t, thorough)
+		if valid {
+			x.controls = append(x.controls, control)
+		}
+		if refused := x.validate(t); len(refused) > 0 && e.value.IsWhollyKnown() && x.halt == 0 {
+			x.warnings = append(x.warnings, fmt.Sprintf("%s: the provider refuses this example: %s", e.place, x.redact(refused[0].line())))
+		}
+	}
+	var valid bool
+	if x.baseline, valid = x.repair(x.fresh(nil), thorough); !valid && len(x.controls) > 0 {
+		x.baseline, valid = x.controls[0].Shrink(nil, x.valid), true
+	}
+	if !valid {
+		x.uncovered = "no valid configuration was found: " + x.redact(x.validate(x.baseline)[0].line())
+	}
+	return valid
+}
+
+// skipLegacyID leaves out the id that SDKv2 adds to a schema as optional, and then refuses.
+func (x *explorer) skipLegacyID() bool {
+	id := values.Path{"id"}
+	if f := x.root.Object.Field("id"); f == nil || !f.Optional || !f.Computed || f.Type != cty.String {
+		return false
+	}
+	legacy := slices.ContainsFunc(x.try(x.place(x.baseline, id)), func(c complaint) bool {
+		return strings.EqualFold(c.summary, "Invalid or unknown key")
+	})
+	if legacy {
+		x.places = slices.DeleteFunc(x.places, id.Contains)
+	}
+	return legacy
+}
+
+// foldRepeats sets aside the places of a huge schema whose name and parent's name a shallower
+// place has too. Such schemas unroll a recursive type, or use one block in hundreds of places.
+func (x *explorer) foldRepeats() (first, repeated []values.Path) {
+	if len(x.places) <= hugeSchema {
+		return x.places, nil
+	}
+	byDepth := slices.Clone(x.places)
+	slices.SortStableFunc(byDepth, func(a, b values.Path) int { return cmp.Compare(len(a), len(b)) })
+	seen := map[[4]string]bool{}
+	for _, path := range byDepth {
+		var ending [4]string
+		copy(ending[:], path[max(len(path)-3, 0):])
+		if seen[ending] {
+			repeated = append(repeated, path)
+		} else {
+			seen[ending], first = true, append(first, path)
+		}
+	}
+	slices.SortFunc(first, slices.Compare)
+	slices.SortFunc(repeated, slices.Compare)
+	return first, repeated
+}
+
+func (x *explorer) unreached(paths []values.Path) []values.Path {
+	return slices.DeleteFunc(slices.Clone(paths), func(path values.Path) bool { return x.reached[x.root.Pattern(path)] })
+}
+
+func (x *explorer) placeAll(t *values.Tree, paths []values.Path) *values.Tree {
+	for _, path := range paths {
+		t = x.place(t, path)
+	}
+	return t
+}
+
+// cover sets as many of the places at once as is valid, probes them, and goes on with the rest.
+func (x *explorer) cover(paths []values.Path) {
+	for x.halt == 0 {
+		paths = slices.DeleteFunc(x.unreached(paths), x.isStubborn)
+		if len(paths) == 0 {
+			return
+		}
+		control, valid := x.repair(x.placeAll(x.baseline, paths), goal{wanted: wanting(paths...), patience: 5, rounds: 14})
+		set := within(control, paths)
+		switch {
+		case valid && len(set) > 0:
+			x.controls = append(x.controls, control)
+			x.reach(control, set)
+		case len(paths) == 1 || x.spent > 2*subjectBudget || x.trials > 150 && x.spent > x.budget:
+			return
+		default:
+			x.cover(paths[:len(paths)/2])
+			x.cover(paths[len(paths)/2:])
+			return
+		}
+	}
+}
+
+func (x *explorer) isStubborn(path values.Path) bool {
+	for ; len(path) > 0 && len(x.stubborn) > 0; path = path.Parent() {
+		if x.stubborn[path.String()] {
+			return true
+		}
+	}
+	return false
+}
+
+// reach probes places of a valid configuration.
+func (x *explorer) reach(control *values.Tree, paths []values.Path) {
+	x.probeTogether(control, paths, structural, commonEdges)
+	for _, path := range paths {
+		x.reached[x.root.Pattern(path)] = x.halt == 0
+	}
+}
+
+// probeWithoutControl looks for crashes and conversion errors where no valid configuration is known.
+func (x *explorer) probeWithoutControl(paths []values.Path) {
+	for chunk := range slices.Chunk(x.unreached(paths), chunkSize) {
+		t := x.placeAll(x.baseline, chunk)
+		x.try(t)
+		x.probeTogether(t, chunk, structural, commonEdges)
+	}
+}
+
+// within returns the paths that a configuration sets.
+func within(t *values.Tree, paths []values.Path) []values.Path {
+	return slices.DeleteFunc(slices.Clone(paths), func(path values.Path) bool { return t.Get(path) == nil })
+}
+
+// everywhere returns all that a configuration sets.
+func everywhere(t *values.Tree) []values.Path {
+	var paths []values.Path
+	for path := range t.All() {
+		paths = append(paths, path)
+	}
+	return paths
+}

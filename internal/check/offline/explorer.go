@@ -1,0 +1,122 @@
+package offline
+
+import (
+	"hash/maphash"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+// The budget is counted in validations of a small configuration, and not in time, so that a result
+// does not depend on the machine. It limits only what follows the pass over every path.
+const (
+	runBudget     = 200_000
+	subjectBudget = 12_000
+	restartCost   = 10
+	// A validation costs one more for each of these many places in the schema, or in the configuration.
+	placesPerCost, setPlacesPerCost = 400, 40
+	// With more subjects than this, SDKv2's give most of their share to the others: its validators
+	// see one value each, so trying many values at once hides little.
+	manySubjects = 200
+)
+
+// explorer checks one subject.
+type explorer struct {
+	*lore
+	job     job.Job
+	subject finding.Subject
+	ask     func(finding.Subject, cty.Value) complaints
+
+	places   []values.Path // every one, parents first, with one element for each collection
+	baseline *values.Tree
+	controls []*values.Tree  // valid configurations that together set every place that was reached
+	reached  map[string]bool // patterns
+	stubborn map[string]bool // places for which a repair found no value
+
+	answers               map[uint64]complaints
+	trials, spent, budget int
+	halt                  class // hung or stopped, once nothing more can be asked
+	cut                   bool
+	uncovered             string
+	warnings, secrets     []string
+
+	findings  []finding.Finding
+	settled   map[outcome]bool
+	accidents []accident
+}
+
+func newExplorer(j job.Job, subject finding.Subject, ask func(finding.Subject, cty.Value) complaints) *explorer {
+	return &explorer{
+		lore: newLore(values.Root(j.Object(subject))), job: j, subject: subject, ask: ask,
+		reached: map[string]bool{}, stubborn: map[string]bool{}, answers: map[uint64]complaints{}, settled: map[outcome]bool{},
+	}
+}
+
+func (x *explorer) setBudget(legacy bool) {
+	share := runBudget / len(x.job.Subjects)
+	switch {
+	case len(x.job.Subjects) <= manySubjects:
+	case legacy:
+		share /= 4
+	default:
+		share *= 3
+	}
+	x.budget = min(share, subjectBudget)
+}
+
+// exhausted reports whether to stop, and records that something was left untried.
+func (x *explorer) exhausted() bool {
+	x.cut = x.cut || x.spent >= x.budget || x.halt != 0
+	return x.cut
+}
+
+// validate asks the provider, unless it has been asked the same before.
+func (x *explorer) validate(t *values.Tree) complaints {
+	key := fingerprint(t)
+	if answer, asked := x.answers[key]; asked {
+		return answer
+	}
+	if x.halt != 0 {
+		return complaints{{class: stopped}}
+	}
+	answer := x.ask(x.subject, t.Value())
+	x.answers[key] = answer
+	x.trials++
+	x.spent += 1 + len(x.places)/placesPerCost + t.Size()/setPlacesPerCost
+	switch worst := answer.worst(); {
+	case worst >= hung:
+		x.halt = worst
+	case worst == crashed:
+		x.spent += restartCost
+	}
+	return answer
+}
+
+func (x *explorer) valid(t *values.Tree) bool { return len(x.validate(t)) == 0 }
+
+var seed = maphash.MakeSeed()
+
+func fingerprint(t *values.Tree) uint64 {
+	if t.IsOpaque() {
+		switch v := t.Value(); {
+		case !isConcrete(v):
+			return maphash.Comparable(seed, v.IsKnown())
+		case v.Type() == cty.String:
+			return maphash.String(seed, "string "+v.AsString())
+		default:
+			return maphash.String(seed, v.GoString())
+		}
+	}
+	type keyed struct {
+		key  string
+		part uint64
+	}
+	var sum uint64
+	for key, part := range t.Parts() {
+		sum += maphash.Comparable(seed, keyed{key, fingerprint(part)})
+	}
+	return sum
+}

@@ -1,0 +1,288 @@
+package offline
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+var (
+	aboutConflict = regexp.MustCompile(`(?i)conflict|only one|exactly one|at most one|mutually|\bboth\b|together|(?:cannot|can't|can not|not) be (?:specified|set|used|configured|combined)`)
+	aboutAbsence  = regexp.MustCompile(`(?i)require|missing|at least one|exactly one|needs|must (?:also )?(?:be (?:specified|set|configured|provided|defined)|have|set|specify|provide)`)
+	aboutCount    = regexp.MustCompile(`(?i)(?:at least|minimum(?: of)?|exactly|requires|must (?:have|contain)) (\d{1,2}|two|three)\b`)
+	aboutPresence = regexp.MustCompile(`(?i)unconfigurable|read-only|invalid or unknown key`)
+)
+
+// maxBlindPlaces bounds the search when an error does not say what it is about.
+const maxBlindPlaces = 60
+
+// fixer proposes edits for one complaint.
+type fixer struct {
+	*explorer
+	goal
+	reading
+	tree *values.Tree
+}
+
+type proposals = iter.Seq[edit]
+
+// edits yields the likeliest edits first.
+func (f fixer) edits(impatient bool) proposals {
+	var order []proposals
+	switch {
+	case impatient || aboutPresence.MatchString(f.prose):
+	case aboutConflict.MatchString(f.prose) && len(f.rivals()) > 1:
+		order = []proposals{f.keepOne, f.changeMentioned, f.addMentioned}
+	case aboutAbsence.MatchString(f.prose) || f.tree.Get(f.at) == nil:
+		order = []proposals{f.addElements, f.addMentioned, f.changeMentioned, f.changeSuspects, f.guess}
+	case len(f.rivals()) > 1 && len(values.Choices(f.prose)) == 0 && strings.Contains(f.prose, " when "):
+		order = []proposals{f.changeMentioned, f.changeSuspects, f.addMentioned, f.keepOne}
+	default:
+		order = []proposals{f.addElements, f.changeSuspects, f.changeMentioned, f.addMentioned, f.keepOne, f.guess}
+	}
+	if !impatient {
+		order = append(order, f.fallBack)
+	}
+	return func(yield func(edit) bool) {
+		for _, propose := range append(order, f.giveUp) {
+			for e := range propose {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (f fixer) isFixed(path values.Path) bool { return slices.ContainsFunc(f.fixed, path.Contains) }
+
+func (f fixer) mayRemove(path values.Path) bool {
+	return f.tree.CanRemove(path) && !f.isFixed(path) && (!f.firm || !f.wanted[path.String()])
+}
+
+// rivals returns the mentioned places that are set, other than those that hold another.
+func (f fixer) rivals() []values.Path {
+	return slices.DeleteFunc(slices.Clone(f.mentions), func(path values.Path) bool {
+		return f.tree.Get(path) == nil || slices.ContainsFunc(f.mentions, func(other values.Path) bool {
+			return len(other) > len(path) && path.Contains(other) && f.tree.Get(other) != nil
+		})
+	})
+}
+
+func removing(paths ...values.Path) edit {
+	return edit{fmt.Sprint("remove ", paths), func(t *values.Tree) *values.Tree {
+		for _, path := range paths {
+			if t.CanRemove(path) {
+				t = t.With(path, nil)
+			}
+		}
+		return t
+	}}
+}
+
+func (f fixer) adding(paths ...values.Path) edit {
+	return edit{fmt.Sprint("add ", paths), func(t *values.Tree) *values.Tree {
+		for _, path := range paths {
+			t = f.place(t, path)
+		}
+		return t
+	}}
+}
+
+// setting yields an edit for each value that a scalar does not have yet, and says whether to go on.
+func (f fixer) setting(path values.Path, candidates []cty.Value, yield func(edit) bool) bool {
+	current, ty := f.tree.Get(path), f.root.At(path).Type
+	for _, v := range candidates {
+		if f.isFixed(path) || ty != v.Type() && ty != cty.DynamicPseudoType || current != nil && current.Value().RawEquals(v) {
+			continue
+		}
+		set := func(t *values.Tree) *values.Tree {
+			if current != nil && t.Get(path) == nil {
+				return t // another edit of this round removed it
+			}
+			return f.place(t, path).Set(path, v)
+		}
+		if !yield(edit{"set " + path.String() + " " + v.GoString(), set}) {
+			return false
+		}
+	}
+	return true
+}
+
+// keepOne ranks rivals alike for every complaint, so that the edits of one round agree.
+func (f fixer) keepOne(yield func(edit) bool) {
+	rivals := f.rivals()
+	if len(rivals) < 2 {
+		return
+	}
+	for i, path := range rivals {
+		rivals[i] = f.removableAround(path, func(around values.Path) bool {
+			return !slices.ContainsFunc(rivals, func(other values.Path) bool { return !path.Contains(other) && around.Contains(other) })
+		})
+	}
+	rank := func(path values.Path) int {
+		return slices.Index([]bool{!f.mayRemove(path), f.wanted[path.String()], true}, true)
+	}
+	slices.SortFunc(rivals, func(a, b values.Path) int { return cmp.Or(rank(a)-rank(b), slices.Compare(a, b)) })
+	losers := slices.DeleteFunc(rivals[1:], func(path values.Path) bool { return !f.mayRemove(path) })
+	if len(losers) > 0 {
+		yield(removing(losers...))
+	}
+}
+
+// removableAround returns the smallest allowed place around path whose removal leaves no empty
+// collection, or path if there is none.
+func (f fixer) removableAround(path values.Path, allowed func(values.Path) bool) values.Path {
+	for around := path; len(around) > 0 && allowed(around); around = around.Parent() {
+		if parent := f.tree.Get(around.Parent()); f.mayRemove(around) && (!parent.IsCollection() || parent.Len() > 1) {
+			return around
+		}
+	}
+	return path
+}
+
+func (f fixer) giveUp(yield func(edit) bool) {
+	for _, path := range f.mentions {
+		if around := f.removableAround(path, func(values.Path) bool { return true }); f.mayRemove(around) {
+			e := removing(around)
+			if !yield(edit{e.name, func(t *values.Tree) *values.Tree { f.stubborn[around.String()] = true; return e.apply(t) }}) {
+				return
+			}
+		}
+	}
+}
+
+func (f fixer) addMentioned(yield func(edit) bool) {
+	absent := slices.DeleteFunc(slices.Clone(f.mentions), func(path values.Path) bool { return f.tree.Get(path) != nil })
+	slices.SortFunc(absent, slices.Compare)
+	for _, path := range absent {
+		if !yield(f.adding(path)) {
+			return
+		}
+	}
+	if len(absent) > 1 {
+		yield(f.adding(absent...))
+	}
+}
+
+func (f fixer) addElements(yield func(edit) bool) {
+	match := aboutCount.FindStringSubmatch(f.prose)
+	if match == nil {
+		return
+	}
+	count := map[string]int{"two": 2, "three": 3}[strings.ToLower(match[1])]
+	_, _ = fmt.Sscan(match[1], &count)
+	for _, path := range f.mentions {
+		if sub := f.tree.Get(path); sub == nil || !hasRoom(sub) || sub.Len() >= count {
+			continue
+		}
+		grow := func(t *values.Tree) *values.Tree {
+			for grown := t; grown != nil; grown, _ = f.withAnother(t, path) {
+				if t = grown; t.Get(path) == nil || t.Get(path).Len() >= count {
+					break
+				}
+			}
+			return t
+		}
+		if !yield(edit{fmt.Sprint("grow ", path, count), grow}) {
+			return
+		}
+	}
+}
+
+func (f fixer) changeSuspects(yield func(edit) bool) {
+	for i, path := range f.suspects(f.tree) {
+		if i == 0 {
+			f.hear(path, f.prose)
+		}
+		current, field := f.tree.Get(path).Value(), f.root.At(path).Field
+		if !isConcrete(current) {
+			continue
+		}
+		// The field's own name says nothing new, and would hide what the text does say.
+		text := strings.ReplaceAll(f.prose, field.Name, "it")
+		if len(values.Choices(f.prose)) > 0 {
+			text = f.prose
+		}
+		if !f.setting(path, hinted(text, current), yield) || !f.setting(path, hinted(field.Description+"\n\n"+field.Name, current), yield) {
+			return
+		}
+	}
+}
+
+// changeMentioned is for rules such as "a may be set only when b is x".
+func (f fixer) changeMentioned(yield func(edit) bool) {
+	for _, path := range f.mentions {
+		shape := f.root.At(path)
+		if !shape.IsScalar() || len(f.mentions) == 1 || slices.Equal(path, f.at) && f.wanted[path.String()] {
+			continue
+		}
+		choices := f.choices(path)
+		words := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return !strings.Contains(f.prose, choice) })
+		if len(choices) == 0 {
+			words = slices.DeleteFunc(comparands(f.prose), func(word string) bool { return resolve(f.tree, f.at, []string{word}) != nil })
+		}
+		words = append(words, choices[:min(len(choices), 4)]...)
+		if !f.setting(path, slices.Concat(stringValues(words...), numberValues(numbersIn(f.prose)...), fallbacks(cty.Bool)), yield) {
+			return
+		}
+	}
+}
+
+// guess is for an error that names nothing to add: it adds each field near it, and changes each choice.
+func (f fixer) guess(yield func(edit) bool) {
+	inside := f.tree.Get(f.at)
+	if inside == nil || inside.IsScalar() || inside.Size() > maxBlindPlaces {
+		return
+	}
+	for _, path := range absentFields(f.tree, f.at) {
+		if !yield(f.adding(path)) {
+			return
+		}
+	}
+	for inner, sub := range inside.All() {
+		if path := slices.Concat(f.at, inner); sub.IsScalar() {
+			if !f.setting(path, slices.Concat(stringValues(f.choices(path)...), fallbacks(sub.Type)[:2]), yield) {
+				return
+			}
+		}
+	}
+}
+
+func (f fixer) fallBack(yield func(edit) bool) {
+	suspects := f.suspects(f.tree)
+	for _, path := range suspects {
+		if !f.setting(path, fallbacks(f.root.At(path).Type)[:2], yield) {
+			return
+		}
+	}
+	for _, path := range suspects {
+		if !f.setting(path, fallbacks(f.root.At(path).Type), yield) {
+			return
+		}
+	}
+}
+
+// absentFields returns fields that are not set, of the objects at or inside a place, deepest first.
+func absentFields(t *values.Tree, at values.Path) []values.Path {
+	var absent []values.Path
+	sub := t.Get(at)
+	for key := range sub.Parts() {
+		absent = append(absent, absentFields(t, at.Child(key))...)
+	}
+	if sub.Type.IsObjectType() && !sub.IsOpaque() {
+		for _, key := range sub.Keys() {
+			if sub.Get(values.Path{key}) == nil {
+				absent = append(absent, at.Child(key))
+			}
+		}
+	}
+	return absent[:min(len(absent), maxBlindPlaces)]
+}

@@ -1,0 +1,109 @@
+// Package offline finds faults through a provider's validation alone. It never configures one.
+package offline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/job"
+)
+
+const (
+	// Each worker has a provider of its own, so that a crash is of one known configuration.
+	maxWorkers = 4
+	maxHangs   = 3
+)
+
+// Run checks the job's subjects. With an error, the report has those that were finished.
+func Run(ctx context.Context, j job.Job) (finding.Report, error) {
+	examples, err := loadExamples(j)
+	if err != nil {
+		return finding.Report{}, err
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	r := &run{Job: j, examples: examples, stop: stop, reports: make([]finding.Report, len(j.Subjects))}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(j.Subjects)) {
+		workers.Go(func() { r.work(ctx) })
+	}
+	workers.Wait()
+
+	var all, report finding.Report
+	for i, part := range r.reports {
+		if part.Coverage == nil {
+			part.Coverage = []finding.Coverage{{Subject: j.Subjects[i], Uncovered: "the check stopped first"}}
+		}
+		all.Findings = append(all.Findings, part.Findings...)
+		all.Coverage = append(all.Coverage, part.Coverage...)
+		all.Warnings = append(all.Warnings, part.Warnings...)
+	}
+	report.Merge(all)
+	return report, errors.Join(append(r.unanswered, context.Cause(ctx))...)
+}
+
+// run is what the workers share.
+type run struct {
+	job.Job
+	examples map[finding.Subject][]example
+	stop     context.CancelCauseFunc
+	next     atomic.Int64
+
+	mu         sync.Mutex
+	reports    []finding.Report
+	progress   finding.Progress
+	hangs      int
+	unanswered []error
+}
+
+func (r *run) work(ctx context.Context) {
+	s := &session{start: r.Start, timeout: r.Timeout}
+	defer s.close()
+	for ctx.Err() == nil {
+		i := int(r.next.Add(1)) - 1
+		if i >= len(r.Subjects) {
+			return
+		}
+		subject := r.Subjects[i]
+		x := newExplorer(r.Job, subject, func(of finding.Subject, config cty.Value) complaints {
+			diags, err := s.validate(ctx, of, config)
+			if err != nil {
+				r.stop(err)
+				return complaints{{class: stopped}}
+			}
+			return diags
+		})
+		x.explore(r.examples[subject])
+		r.finish(i, x)
+	}
+}
+
+func (r *run) finish(i int, x *explorer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if x.halt == stopped {
+		r.reports[i].Findings = x.report().Findings
+		return
+	}
+	r.reports[i] = x.report()
+	if x.halt == hung {
+		if x.trials == 1 {
+			r.unanswered = append(r.unanswered, fmt.Errorf("the provider hangs: it did not validate %s within %v", x.subject, r.Timeout))
+		}
+		if r.hangs++; r.hangs == maxHangs {
+			r.stop(fmt.Errorf("the provider hung %d times, so the check was stopped; if it is only slow, raise -timeout", maxHangs))
+		}
+	}
+	r.progress = finding.Progress{
+		Subject: x.subject, Done: r.progress.Done + 1, Total: len(r.Subjects),
+		Findings: r.progress.Findings + len(r.reports[i].Findings),
+	}
+	r.Progress(r.progress)
+}

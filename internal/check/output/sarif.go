@@ -1,0 +1,66 @@
+package output
+
+import (
+	"io"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+)
+
+// SARIF writes the report as SARIF 2.1.0. A result's location is its reproducer, and what was not
+// covered or not destroyed is a notification.
+func SARIF(w io.Writer, report finding.Report, version string, complete bool) error {
+	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("plumb").WithVersion(version)))
+	for _, advice := range finding.Rules {
+		run.AddRule(string(advice.Rule)).WithDescription(advice.Title).WithHelp(sarif.NewMultiformatMessageString().WithText(advice.Explanation()))
+	}
+	for i, f := range slices.Concat(report.Findings, report.Accepted) {
+		text := f.Place() + ": " + f.Summary
+		if f.Framework {
+			text += "\n" + f.Advice().Explanation()
+		}
+		location := sarif.NewLocation().AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(f.Place()))
+		if f.Reproducer != "" {
+			location.WithPhysicalLocation(sarif.NewPhysicalLocation().
+				WithArtifactLocation(sarif.NewSimpleArtifactLocation(uri(filepath.Join(f.Reproducer, "main.tf")))).
+				WithRegion(sarif.NewRegion().WithStartLine(1)))
+		}
+		result := run.CreateResultForRule(string(f.Rule)).WithLevel("error").WithMessage(message(text)).AddLocation(location).
+			WithPartialFingerprints(map[string]string{"plumb/v1": f.Key.String()})
+		if i >= len(report.Findings) {
+			result.AddSuppression(sarif.NewSuppression().WithKind("external"))
+		}
+	}
+	notes := slices.Clone(report.Warnings)
+	for _, c := range report.Coverage {
+		if c.Uncovered != "" {
+			notes = append(notes, c.Subject.String()+" is not covered: "+c.Uncovered)
+		}
+	}
+	for _, left := range report.Leftovers {
+		notes = append(notes, left.Type+" "+left.ID+" could not be destroyed: "+left.Reason)
+	}
+	invocation := sarif.NewInvocation().WithExecutionSuccessful(complete)
+	for _, note := range notes {
+		invocation.AddToolExecutionNotification(sarif.NewNotification().WithLevel("warning").WithMessage(message(note)))
+	}
+	return sarif.NewReport().AddRun(run.AddInvocation(invocation)).PrettyWrite(w)
+}
+
+// message escapes what SARIF would take as the text of a link.
+func message(text string) *sarif.Message {
+	return sarif.NewTextMessage(strings.ReplaceAll(text, "](", `\](`))
+}
+
+func uri(path string) string {
+	location := url.URL{Path: filepath.ToSlash(path)}
+	if filepath.IsAbs(path) {
+		location.Scheme, location.Path = "file", "/"+strings.TrimPrefix(location.Path, "/")
+	}
+	return location.String()
+}

@@ -1,0 +1,122 @@
+// Package output writes a check's report as text, JSON or SARIF.
+package output
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+)
+
+const width = 100
+
+// Text writes the report for people. Findings with one explanation are listed together, above it.
+func Text(w io.Writer, report finding.Report) error {
+	var text strings.Builder
+	for _, advice := range append(slices.Clone(finding.Rules), finding.FrameworkDefect) {
+		group := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Advice() != advice })
+		if len(group) > 0 {
+			writeGroup(&text, advice, group)
+		}
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintf(&text, "Warning: %s\n\n", warning)
+	}
+	if len(report.Leftovers) > 0 {
+		text.WriteString("These objects could not be destroyed, and may still exist:\n")
+		for _, left := range report.Leftovers {
+			fmt.Fprintf(&text, "  %s %s: %s\n", left.Type, left.ID, left.Reason)
+		}
+		text.WriteString("\n")
+	}
+	uncovered := writeCoverage(&text, "Offline", "validation", report.Coverage, false) + writeCoverage(&text, "Live", "lifecycle", report.Coverage, true)
+	text.WriteString(verdict(report, uncovered))
+	_, err := io.WriteString(w, strings.Map(printable, text.String()))
+	return err
+}
+
+// printable keeps a provider's messages from controlling the terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+func writeGroup(text *strings.Builder, advice finding.Advice, group []finding.Finding) {
+	fmt.Fprintf(text, "%s: %s (%d)\n\n", advice.Rule, advice.Title, len(group))
+	for _, f := range group {
+		fmt.Fprintf(text, "  %s\n", f.Place())
+		if !f.Framework {
+			text.WriteString(indent("    ", f.Summary))
+			if f.Detail != "" {
+				text.WriteString(indent("    | ", strings.ReplaceAll(f.Detail, "\n\n", "\n")))
+			}
+		}
+		if f.Reproducer != "" {
+			fmt.Fprintf(text, "    Reproducer: %s\n", f.Reproducer)
+		}
+		text.WriteString("\n")
+	}
+	text.WriteString(indent("  ", wordwrap.WrapString(advice.Explanation(), width)) + "\n")
+}
+
+func indent(prefix, text string) string {
+	return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix) + "\n"
+}
+
+// writeCoverage describes one half of the check, and returns how many types it left uncovered.
+func writeCoverage(text *strings.Builder, half, trial string, coverage []finding.Coverage, live bool) int {
+	var sum finding.Coverage
+	var types, cut int
+	var uncovered []string
+	for _, c := range coverage {
+		if c.Live != live {
+			continue
+		}
+		types++
+		sum.Paths, sum.Reached, sum.Trials = sum.Paths+c.Paths, sum.Reached+c.Reached, sum.Trials+c.Trials
+		if c.Uncovered != "" {
+			uncovered = append(uncovered, fmt.Sprintf("  %s: %s\n", c.Subject, c.Uncovered))
+		} else if c.Cut {
+			cut++
+		}
+	}
+	if types == 0 {
+		return 0
+	}
+	fmt.Fprintf(text, "%s: covered %d of %s and %d of %s, in %s.\n",
+		half, types-len(uncovered), count(types, "type"), sum.Reached, count(sum.Paths, "path"), count(sum.Trials, trial))
+	if cut > 0 {
+		fmt.Fprintf(text, "Not every combination was tried for %s. Fewer types, chosen with -type, get more of the budget each.\n", count(cut, "type"))
+	}
+	if len(uncovered) > 0 {
+		fmt.Fprintf(text, "Not covered, and so not known to be clean (-examples can help):\n%s", strings.Join(uncovered, ""))
+	}
+	return len(uncovered)
+}
+
+func verdict(report finding.Report, uncovered int) string {
+	line := count(len(report.Findings), "finding")
+	if len(report.Findings) == 0 {
+		if line = "No findings"; uncovered > 0 {
+			line += " in what was covered"
+		}
+	}
+	if len(report.Accepted) > 0 {
+		line += fmt.Sprintf(", besides %d that the baseline accepts", len(report.Accepted))
+	}
+	return line + ".\n"
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,142 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/plumb-tf/plumb/internal/check"
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/output"
+)
+
+// CheckOptions are the flags that only check has.
+type CheckOptions struct {
+	check.Options
+	SARIF bool
+}
+
+const (
+	defaultFindingsDir = "plumb-findings"
+	checkFailed        = "The check could not be completed"
+)
+
+// Check looks for the faults of a provider.
+var Check = Command{do: func(r *run) hcl.Diagnostics {
+	if r.JSON && r.Check.SARIF {
+		return failure("Incompatible command-line flags", "Give -json or -sarif, not both.")
+	}
+	if r.JSON || r.Check.SARIF {
+		r.keepStdoutClean()
+	}
+	if diags := r.openFinder(); diags.HasErrors() {
+		return diags
+	}
+	start, err := r.finder.Open(r.ctx, r.args[0])
+	if err != nil {
+		return failed(checkFailed, err)
+	}
+	if diags := r.approveLive(); diags.HasErrors() {
+		return diags
+	}
+	options := r.checkOptions()
+	erase := r.showProgress(&options)
+	report, err := check.Run(r.ctx, r.started.track(start), options)
+	erase()
+	if r.ctx.Err() != nil && (err == nil || errors.Is(err, r.ctx.Err())) {
+		err = errors.New("it was interrupted")
+	}
+	if len(report.Findings) > 0 {
+		r.outcome = FoundChanges
+	}
+	if len(report.Coverage) == 0 {
+		return failed(checkFailed, err)
+	}
+	return append(failed(unwritable, r.writeReport(report, err == nil)), failed(checkFailed, err)...)
+}}
+
+func (r *run) checkOptions() check.Options {
+	options := r.Check.Options
+	if options.Out == "" {
+		options.Out = defaultFindingsDir
+	}
+	for _, path := range []*string{&options.Out, &options.Examples, &options.Baseline} {
+		if *path != "" {
+			*path = r.path(*path)
+		}
+	}
+	if options.Source == "" {
+		options.Source = mirroredSource(r.path(r.args[0]))
+	}
+	return options
+}
+
+// mirroredSource returns the address in a path such as HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/FILE, or "".
+func mirroredSource(path string) string {
+	parts := strings.Split(filepath.ToSlash(path), "/")
+	if parts = parts[max(len(parts)-6, 0):]; len(parts) < 6 || !strings.Contains(parts[0], ".") || !strings.HasPrefix(parts[5], "terraform-provider-"+parts[2]) {
+		return ""
+	}
+	source := strings.Join(parts[:3], "/")
+	if _, err := tfaddr.ParseProviderSource(source); err != nil {
+		return ""
+	}
+	return source
+}
+
+func (r *run) approveLive() hcl.Diagnostics {
+	if !r.Check.Live {
+		return nil
+	}
+	const (
+		notice     = "With -live, the check creates, changes and destroys real objects, with the provider's credentials."
+		unapproved = "The live check was not approved"
+	)
+	if r.AutoApprove {
+		fmt.Fprintln(r.env.Stderr, notice)
+		return nil
+	}
+	if !r.mayAsk() || r.Check.SARIF {
+		return failure(unapproved, "%s Plumb cannot ask for approval here: give -auto-approve.", notice)
+	}
+	if answer, _ := r.ask(notice+"\n  Only 'yes' will be accepted to approve.", false); answer != "yes" {
+		return failure(unapproved, "Nothing was created. To run it without the question, give -auto-approve.")
+	}
+	return nil
+}
+
+// showProgress keeps one line up to date on a terminal, and returns a function that erases it.
+func (r *run) showProgress(options *check.Options) func() {
+	if _, ok := terminal(r.env.Stderr); !ok || r.env.Getenv("TERM") == "dumb" {
+		return func() {}
+	}
+	const eraseLine = "\r\x1b[K"
+	options.Progress = func(p finding.Progress) {
+		fmt.Fprintf(r.env.Stderr, "%s%d/%d checked, %d found: %.45q", eraseLine, p.Done, p.Total, p.Findings, p.Subject.String())
+	}
+	fmt.Fprint(r.env.Stderr, "Starting the provider...")
+	return func() { _, _ = io.WriteString(r.env.Stderr, eraseLine) }
+}
+
+func (r *run) writeReport(report finding.Report, complete bool) error {
+	// A reproducer's path is shown as the user gave it: from where they stand, unless it was absolute.
+	for _, findings := range [][]finding.Finding{report.Findings, report.Accepted} {
+		for i, f := range findings {
+			if relative, err := filepath.Rel(r.env.Dir, f.Reproducer); err == nil && !filepath.IsAbs(r.Check.Out) {
+				findings[i].Reproducer = relative
+			}
+		}
+	}
+	switch {
+	case r.JSON:
+		return output.JSON(r.env.Stdout, report)
+	case r.Check.SARIF:
+		return output.SARIF(r.env.Stdout, report, Release(), complete)
+	}
+	return output.Text(r.env.Stdout, report)
+}
