@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/apply"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/moves"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/planner"
@@ -54,12 +55,25 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	if !found.Add(ofMoves) {
 		return nil, nil, found.Sorted()
 	}
-	destroy := options.Mode == plan.Destroy
-	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: destroy, PlanTime: time.Now().UTC().Truncate(time.Second), Inputs: options.Inputs})
-	p := planner.Plan(run, planner.Request{
-		Mode: options.Mode, Targets: options.Targets, Replace: options.Replace,
-		SkipRefresh: options.SkipRefresh || destroy && len(stored.Objects) == 0, Stored: moved, Previous: previous,
-	})
+	request := planner.Request{Mode: options.Mode, Targets: options.Targets, Replace: options.Replace, SkipRefresh: options.SkipRefresh, Stored: moved, Previous: previous}
+	values := eval.Options{Phase: eval.Planning, Lenient: options.Mode != plan.Normal, PlanTime: time.Now().UTC().Truncate(time.Second), Inputs: options.Inputs}
+	var checks []state.Check
+	if options.Mode == plan.Destroy {
+		if !options.SkipRefresh && len(stored.Objects) > 0 {
+			refreshed, diags := e.refreshToDestroy(e.newRun(ctx, g, values), request)
+			if !found.Add(diags) {
+				return nil, nil, found.Sorted()
+			}
+			request.Stored, request.Previous, checks = refreshed.Prior, nil, refreshed.Checks
+		}
+		request.SkipRefresh, values.FromState = true, true
+	}
+	run := e.newRun(ctx, g, values)
+	p := planner.Plan(run, request)
+	if !found.Add(moves.Validate(run.Evaluator)) {
+		return nil, nil, found.Sorted() // a wrong move is likely the cause of any other error
+	}
+	p.Checks = append(p.Checks, checks...)
 	p.Variables = e.storedInputs(options.Inputs)
 	p.Errored = !found.Add(run.Problems.Sorted())
 	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }) {
@@ -67,6 +81,23 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 		p.Errored = !found.Add(diags)
 	}
 	return p, run.Evaluator, found.Sorted()
+}
+
+// refreshToDestroy brings the state up to date by an ordinary plan, which knows the data sources
+// that cannot be read. Its warnings concern changes that will not be made, and are dropped.
+func (e *Engine) refreshToDestroy(run *lifecycle.Run, request planner.Request) (*plan.Plan, hcl.Diagnostics) {
+	defer e.pool.Close() // the providers were configured with planned values
+	request.Mode, request.SkipImports = plan.Normal, true
+	p := planner.Plan(run, request)
+	if diags := run.Problems.Sorted(); diags.HasErrors() {
+		return nil, diags
+	}
+	for _, o := range p.Outputs {
+		if o.After.IsWhollyKnown() && !o.After.IsNull() {
+			p.Prior.Outputs[o.Name] = state.Output{Value: o.After, Sensitive: e.config.Root.Outputs[o.Name].Sensitive}
+		}
+	}
+	return p, nil
 }
 
 // orphanProviders returns the provider configurations of the objects whose block is gone, each with one such object.

@@ -120,12 +120,12 @@ func (a *applier) write(c *plan.Change) hcl.Diagnostics {
 	}
 	i := a.Declared(n, s, bindings)
 	i.CreatesFirst = a.createsFirst[c]
-	diags := i.Conditions(eval.Precondition, false)
+	diags := i.Conditions(eval.Precondition)
 	if !diags.HasErrors() && c.Action != plan.NoOp {
 		diags = append(diags, a.perform(i, c)...)
 	}
 	if !diags.HasErrors() {
-		diags = append(diags, i.Conditions(eval.Postcondition, false)...)
+		diags = append(diags, i.Conditions(eval.Postcondition)...)
 	}
 	if n.Resource.Check != nil {
 		return s.FailCheck(n, diags)
@@ -155,7 +155,7 @@ func (a *applier) perform(i *lifecycle.Instance, c *plan.Change) hcl.Diagnostics
 	}
 	if d.Action == plan.NoOp {
 		i.Publish(prior)
-		return append(diags, a.saver(i, c, true)(prior, false)...)
+		return diags
 	}
 	result, failures := i.Apply(d, a.saver(i, c, true))
 	if result.Exists() {
@@ -223,9 +223,8 @@ func (a *applier) edit(edits ...state.Edit) hcl.Diagnostics {
 	return nil
 }
 
-// finish stores the outputs and the checks, and drops the data sources of a destroy.
+// finish stores the outputs and the checks, and after a destroy drops the data sources that nothing needs.
 func (a *applier) finish() {
-	failed := a.Problems.Sorted().HasErrors()
 	for _, o := range a.plan.Outputs {
 		if o.Action == plan.Delete {
 			delete(a.state.Outputs, o.Name)
@@ -236,8 +235,14 @@ func (a *applier) finish() {
 		a.storeOutputs()
 		return
 	}
+	needed := map[addr.ConfigResource]bool{}
+	for _, object := range a.state.Objects {
+		for _, dependency := range object.Dependencies {
+			needed[dependency] = true
+		}
+	}
 	for at := range a.state.Objects {
-		if at.Mode == addr.Data && !failed && addr.Targeted(a.plan.Targets, at.Instance) {
+		if at.Mode == addr.Data && !needed[at.Config()] && addr.Targeted(a.plan.Targets, at.Instance) {
 			delete(a.state.Objects, at)
 		}
 	}

@@ -203,8 +203,8 @@ func (s *Schedule) linkNodes() {
 	}
 }
 
-// spreadCreateFirst follows create_before_destroy from the writes that have it to the writes that
-// they wait for. Like Terraform, it leaves the rest for the next plan to mark.
+// spreadCreateFirst follows create_before_destroy from the blocks that declare it to the writes that
+// they wait for. Like Terraform, it stops at the instance that a reference names; the next plan marks the rest.
 func (s *Schedule) spreadCreateFirst() {
 	s.createsFirst = map[*plan.Change]bool{}
 	reached := make([]bool, len(s.needs))
@@ -223,8 +223,13 @@ func (s *Schedule) spreadCreateFirst() {
 			reach(needed)
 		}
 	}
+	for _, n := range s.graph.Nodes {
+		if n.Kind == graph.Resource && n.Resource.CreateBeforeDestroy {
+			reach(s.barriers[barrier{gathers: value, block: n.Resource.Addr}])
+		}
+	}
 	for part, op := range s.operations {
-		if !op.removes && (op.Action == plan.CreateThenDelete || s.graph.Resource(op.Addr.Config()).Resource.CreateBeforeDestroy) {
+		if !op.removes && op.Action == plan.CreateThenDelete {
 			reach(part)
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 )
 
 // Input is a value that is given for a variable of the root module, not yet converted to its type.
@@ -140,7 +140,7 @@ func (v *Variable) Convert(given cty.Value) (cty.Value, error) {
 	if v.TypeDefaults != nil && !given.IsNull() {
 		given = v.TypeDefaults.Apply(given)
 	}
-	converted, err := convert.Convert(given, v.Type)
+	converted, err := conform.To(given, v.Type)
 	if err == nil {
 		return converted, nil
 	}

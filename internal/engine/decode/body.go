@@ -24,9 +24,10 @@ type Body struct {
 
 // written is what a body says about one field: an argument, blocks, or nothing.
 type written struct {
-	argument *hcl.Attribute
-	constant cty.Value // the argument's value, if no evaluation can change it
-	blocks   []*block
+	argument  *hcl.Attribute
+	evaluated *hcl.Attribute // the argument, or its rewritten equal
+	constant  cty.Value      // the argument's value, if no evaluation can change it
+	blocks    []*block
 }
 
 // block is a nested block, or the template of a dynamic one.
@@ -48,7 +49,7 @@ func prepare(body hcl.Body, l *layout) *Body {
 	b.problems = l.withHints(problems, body)
 	for name, argument := range content.Attributes {
 		i := l.index[name]
-		b.written[i] = written{argument: argument, constant: constant(argument, l.fields[i])}
+		b.written[i] = written{argument: argument, evaluated: argument, constant: constant(argument, l.fields[i])}
 	}
 	for _, nested := range content.Blocks {
 		b.addBlock(nested)
@@ -56,6 +57,21 @@ func prepare(body hcl.Body, l *layout) *Body {
 	// HCL reports in map order.
 	slices.SortStableFunc(b.problems, func(a, b *hcl.Diagnostic) int { return cmp.Compare(offset(a), offset(b)) })
 	return b
+}
+
+// Rewrite has Value evaluate, in place of each argument, the equal expression that rewrite returns.
+// It is called before the body is shared.
+func (b *Body) Rewrite(rewrite func(hcl.Expression) hcl.Expression) {
+	for i := range b.written {
+		w := &b.written[i]
+		if w.argument != nil {
+			w.evaluated = new(*w.argument)
+			w.evaluated.Expr = rewrite(w.argument.Expr)
+		}
+		for _, nested := range w.blocks {
+			nested.body.Rewrite(rewrite)
+		}
+	}
 }
 
 func offset(d *hcl.Diagnostic) int {

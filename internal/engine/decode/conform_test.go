@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"pgregory.net/rapid"
 
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 	st "github.com/plumb-tf/plumb/internal/schema/schematest"
 )
 
@@ -24,7 +25,7 @@ func TestConformAgreesWithConvert(t *testing.T) {
 		// Written out and read back, collections become tuples and objects.
 		expr, _ := hclsyntax.ParseExpression([]byte(st.Expression(g.Value(source.Type, true))), "", hcl.InitialPos)
 		v, _ := expr.Value(ctx)
-		got, err := conform(v, constraint(f))
+		got, err := conform.To(v, constraint(f))
 		want, wantErr := convert.Convert(v, constraint(f))
 		if (err != nil) != (wantErr != nil) || err == nil && !got.RawEquals(want) {
 			t.Fatalf("%#v\ngot  %#v, %v\nwant %#v, %v", v, got, err, want, wantErr)

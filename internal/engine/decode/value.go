@@ -1,11 +1,13 @@
 package decode
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -50,7 +52,7 @@ func (e *evaluation) body(b *Body, s scope) cty.Value {
 		case w.constant != cty.NilVal:
 			fields[f.Name] = s.mark(w.constant)
 		default:
-			fields[f.Name] = s.mark(e.argument(f, w.argument, s))
+			fields[f.Name] = s.mark(e.argument(f, w.evaluated, s))
 		}
 	}
 	return cty.ObjectVal(fields)
@@ -71,7 +73,7 @@ func (e *evaluation) reportProblems(b *Body) {
 
 func (e *evaluation) argument(f *field, argument *hcl.Attribute, s scope) cty.Value {
 	v, _ := e.evaluate(argument.Expr, s.ctx)
-	converted, err := conform(v, f.constraint)
+	converted, err := conform.To(v, f.constraint)
 	if err == nil {
 		return converted
 	}
@@ -179,4 +181,12 @@ func (b *Body) Traversals() []hcl.Traversal {
 		all = append(all, expr.Variables()...)
 	}
 	return slices.Clip(all)
+}
+
+// explain words a conversion error, with its place in the value.
+func explain(err error) string {
+	if at, ok := errors.AsType[cty.PathError](err); ok && len(at.Path) > 0 {
+		return "at " + schema.FormatPath(at.Path) + ", " + err.Error()
+	}
+	return err.Error()
 }

@@ -32,9 +32,9 @@ type outcome struct {
 	diags   hcl.Diagnostics
 }
 
-// Conditions tests a resource instance or an output. A failure is an error, or a warning if soft.
-// One that is not known yet waits for the apply, and validation only makes sure that a resource's can be evaluated.
-func (s *Scope) Conditions(n *graph.Node, when When, b Bindings, soft bool) (diags hcl.Diagnostics) {
+// Conditions tests a resource instance or an output. One
+// that is not known yet waits for the apply, and validation only makes sure that a resource's can be evaluated.
+func (s *Scope) Conditions(n *graph.Node, when When, b Bindings) (diags hcl.Diagnostics) {
 	conditions, summary := n.Preconditions, "Resource "
 	if when == Postcondition {
 		conditions = n.Postconditions
@@ -57,7 +57,7 @@ func (s *Scope) Conditions(n *graph.Node, when When, b Bindings, soft bool) (dia
 		s.record(n, b.Key, o)
 		if diags = append(diags, o.diags...); o.status == state.Fail {
 			failure := s.failure(summary+string(when)+" failed", c, b, o.message)
-			if soft {
+			if s.evaluator.Lenient {
 				failure = problem.Soften(failure)
 			}
 			diags = append(diags, failure...)

@@ -35,6 +35,8 @@ type Options struct {
 	// What is not stored is unknown, and may leave a block without known instances.
 	FromState bool
 	Console   bool
+	// Lenient makes a failed precondition or postcondition a warning, where nothing is to be created or updated.
+	Lenient bool
 
 	Dir, WorkingDir, Workspace string
 	PlanTime                   time.Time

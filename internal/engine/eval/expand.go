@@ -139,7 +139,10 @@ func (s *Scope) ImportInstances(e *graph.Expr) ([]Bindings, hcl.Diagnostics) {
 		return nil, diags
 	}
 	v, own := v.Unmark()
-	if !v.IsWhollyKnown() || v.IsNull() || !v.CanIterateElements() {
+	if v.IsNull() {
+		return nil, diags
+	}
+	if !v.IsWhollyKnown() || !v.CanIterateElements() {
 		return nil, problem.Error("Invalid for_each argument", e.Range().Ptr(), "for_each in an import block takes a collection that is wholly known before apply.")
 	}
 	var instances []Bindings

@@ -3,9 +3,9 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
@@ -13,56 +13,75 @@ import (
 
 func (s *Scope) variable(n *graph.Node) hcl.Diagnostics {
 	declared := s.Module.Variables[n.Name]
-	given, at, diags := s.given(n, declared)
-	if diags.HasErrors() {
-		return diags
+	at := s.blame(n, declared)
+	compute := func() (cty.Value, hcl.Diagnostics) {
+		given, diags := s.given(n, declared, at)
+		if diags.HasErrors() {
+			return given, diags
+		}
+		v, failures := s.settle(n, given, at)
+		return v, append(diags, failures...)
 	}
-	v, failures := settle(declared, given, at, s.Addr.Prefix()+n.LocalName())
-	if diags = append(diags, failures...); diags.HasErrors() {
+	var v cty.Value
+	var diags hcl.Diagnostics
+	if n.Value != nil && n.Value.Invariant {
+		v, diags = s.Parent.shared.Once(n, compute)
+	} else {
+		v, diags = compute()
+	}
+	if diags.HasErrors() {
 		return diags
 	}
 	s.set(graph.Variable, n.Name, v)
 	return append(diags, s.validate(n, v, at)...)
 }
 
-// given returns what the caller gives for a variable, or cty.NilVal, and the place to blame for it.
-func (s *Scope) given(n *graph.Node, declared *config.Variable) (v cty.Value, at hcl.Range, diags hcl.Diagnostics) {
-	at = declared.Range
+// blame returns where a variable's value is written, or else where it is declared.
+func (s *Scope) blame(n *graph.Node, declared *config.Variable) hcl.Range {
+	if n.Value != nil {
+		return n.Value.Range()
+	}
+	if input := s.evaluator.Inputs[n.Name]; s.Parent == nil && input.Range != nil {
+		return *input.Range
+	}
+	return declared.Range
+}
+
+// given returns what the caller gives for a variable, or cty.NilVal.
+func (s *Scope) given(n *graph.Node, declared *config.Variable, at hcl.Range) (v cty.Value, diags hcl.Diagnostics) {
 	switch input, found := s.evaluator.Inputs[n.Name]; {
 	case n.Value != nil:
 		v, diags = s.Parent.Expr(n.Value, s.Call)
-		at = n.Value.Range()
 	case s.Parent != nil:
 	case found:
-		if v = input.Value; input.Range != nil {
-			at = *input.Range
-		}
+		v = input.Value
 	case s.evaluator.Phase == Validating || declared.Default.Type() == cty.NilType:
-		return cty.DynamicVal, at, nil
+		return cty.DynamicVal, nil
 	}
 	if declared.Deprecated != "" && v.Type() != cty.NilType && !v.IsNull() {
 		diags = append(diags, problem.Warning("Deprecated variable got a value", &at, "%s", declared.Deprecated)...)
 	}
-	return v, at, diags
+	return v, diags
 }
 
 // settle applies a variable's default, type and marks.
-func settle(declared *config.Variable, v cty.Value, at hcl.Range, name string) (cty.Value, hcl.Diagnostics) {
+func (s *Scope) settle(n *graph.Node, v cty.Value, at hcl.Range) (cty.Value, hcl.Diagnostics) {
+	declared := s.Module.Variables[n.Name]
 	if v.Type() == cty.NilType {
 		v = declared.Default
 	}
 	v, err := declared.Convert(v)
 	if err != nil {
 		return v, problem.Error("Invalid value for input variable", &at, "The value does not fit the type of %s, declared at %s:%d: %s.",
-			name, declared.Range.Filename, declared.Range.Start.Line, err)
+			n, declared.Range.Filename, declared.Range.Start.Line, err)
 	}
 	if v.IsNull() && !declared.Nullable {
 		if v = declared.Default; v.Type() == cty.NilType {
-			return v, problem.Error("Required variable not set", &at, "%s is given null, but it has nullable = false and no default. Give it a value.", name)
+			return v, problem.Error("Required variable not set", &at, "%s is given null, but it has nullable = false and no default. Give it a value.", n)
 		}
 	}
-	if !declared.Ephemeral && marks.Contains(v, marks.Ephemeral) {
-		return v, problem.Error("Ephemeral value not allowed", &at, "The value is ephemeral, and %s is not. Declare the variable with ephemeral = true.", name)
+	if !declared.Ephemeral && s.evaluator.Graph.Ephemeral && marks.Contains(v, marks.Ephemeral) {
+		return v, problem.Error("Ephemeral value not allowed", &at, "The value is ephemeral, and %s is not. Declare the variable with ephemeral = true.", n)
 	}
 	return markVariable(declared, v), nil
 }
@@ -95,7 +114,7 @@ func (s *Scope) local(n *graph.Node) hcl.Diagnostics {
 
 func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 	declared := s.Module.Outputs[n.Name]
-	diags := s.Conditions(n, Precondition, Bindings{}, false)
+	diags := s.Conditions(n, Precondition, Bindings{})
 	if diags.HasErrors() {
 		return diags
 	}
@@ -108,12 +127,12 @@ func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 			v = declared.TypeDefaults.Apply(v)
 		}
 		var err error
-		if v, err = convert.Convert(v, declared.Type); err != nil {
+		if v, err = conform.To(v, declared.Type); err != nil {
 			return append(diags, problem.Error("Invalid output value", n.Value.Range().Ptr(), "The value does not fit the output's type: %s.", err)...)
 		}
 	}
 	switch {
-	case !declared.Ephemeral && marks.Contains(v, marks.Ephemeral):
+	case !declared.Ephemeral && s.evaluator.Graph.Ephemeral && marks.Contains(v, marks.Ephemeral):
 		return append(diags, problem.Error("Ephemeral value not allowed", n.Value.Range().Ptr(),
 			"The value is ephemeral, and an output is stored. Only an output of a called module can pass it on, with ephemeral = true.")...)
 	case s.Parent == nil && !declared.Sensitive && marks.Contains(v, marks.Sensitive):

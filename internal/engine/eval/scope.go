@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/hoist"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
@@ -22,6 +23,7 @@ type Scope struct {
 	Call   Bindings // of the module block, in Parent
 
 	evaluator *Evaluator
+	shared    hoist.Cache
 	mu        sync.Mutex
 	values    map[slot]cty.Value
 	resources map[addr.Resource]*resource
@@ -79,7 +81,7 @@ func orUnknown(v cty.Value) cty.Value {
 
 // Expr evaluates an expression. With errors, the value is unknown.
 func (s *Scope) Expr(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
-	return s.evaluate(e.Uses, b, e.Value)
+	return s.evaluate(e.Uses, b, e.Evaluated.Value)
 }
 
 // Body evaluates the arguments of a block.
@@ -91,7 +93,11 @@ func (s *Scope) evaluate(uses graph.Uses, b Bindings, value func(*hcl.EvalContex
 	if uses.Problems.HasErrors() {
 		return cty.DynamicVal, uses.Problems[:len(uses.Problems):len(uses.Problems)]
 	}
-	v, diags := value(s.Context(uses.Refs, b))
+	ctx := s.Context(uses.Refs, b)
+	if uses.Shares {
+		s.shared.Attach(ctx)
+	}
+	v, diags := value(ctx)
 	for _, d := range diags {
 		explainUnknownFunction(d)
 	}

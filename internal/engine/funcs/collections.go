@@ -7,6 +7,8 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 )
 
 var (
@@ -153,7 +155,7 @@ func setProduct(args []cty.Value) (cty.Value, error) {
 		if !isLarge(arg) {
 			continue
 		}
-		if list, ok := collect(arg, anyList); ok {
+		if list, ok := conform.Collect(arg, anyList); ok {
 			args[i] = list
 		}
 	}

@@ -2,16 +2,13 @@ package funcs
 
 import (
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
@@ -86,62 +83,9 @@ func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
 	if err := checkNumbers(v, 0); err != nil {
 		return cty.NilVal, err
 	}
-	result, err := convertQuickly(v, want)
+	result, err := conform.To(v, want)
 	if err == nil && holdsNumbers(want) { // strings may have become numbers
 		err = checkNumbers(result, 0)
 	}
 	return result, err
-}
-
-func convertQuickly(v cty.Value, want cty.Type) (cty.Value, error) {
-	if bare, own := v.Unmark(); isLarge(bare) {
-		if result, ok := collect(bare, want); ok {
-			return result.WithMarks(own), nil
-		}
-	}
-	return convert.Convert(v, want)
-}
-
-// collect makes a collection of a tuple or an object, or declines. cty finds the element type
-// by comparing every pair of elements, so it is shown only one element of each type.
-func collect(v cty.Value, want cty.Type) (cty.Value, bool) {
-	if ty := v.Type(); !want.IsCollectionType() || want.IsMapType() && !ty.IsObjectType() || !want.IsMapType() && !ty.IsTupleType() {
-		return cty.NilVal, false
-	}
-	var samples []cty.Value
-	elements := v.AsValueSlice()
-	for _, element := range elements {
-		if !slices.ContainsFunc(samples, func(sample cty.Value) bool { return sample.Type().Equals(element.Type()) }) {
-			samples = append(samples, element)
-		}
-	}
-	sample := cty.TupleVal(samples)
-	if want.IsMapType() {
-		named := map[string]cty.Value{}
-		for i, element := range samples {
-			named[fmt.Sprintf("%09d", i)] = element
-		}
-		sample = cty.ObjectVal(named)
-	}
-	sample, err := convert.Convert(sample, want)
-	if err != nil || !sample.Type().IsCollectionType() || sample.Type().ElementType() == cty.DynamicPseudoType {
-		return cty.NilVal, false
-	}
-	elementType := sample.Type().ElementType()
-	for i := range elements {
-		if elements[i], err = convert.Convert(elements[i], elementType); err != nil || !elements[i].Type().Equals(elementType) {
-			return cty.NilVal, false
-		}
-	}
-	switch {
-	case want.IsListType():
-		return cty.ListVal(elements), true
-	case want.IsSetType():
-		return cty.SetVal(elements), true
-	}
-	named := make(map[string]cty.Value, len(elements))
-	for i, name := range slices.Sorted(maps.Keys(v.Type().AttributeTypes())) {
-		named[name] = elements[i]
-	}
-	return cty.MapVal(named), true
 }

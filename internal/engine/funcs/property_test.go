@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"pgregory.net/rapid"
 
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
@@ -131,7 +132,7 @@ func TestCollectAgreesWithCty(t *testing.T) {
 			if want.IsMapType() {
 				v = cty.ObjectVal(attributes)
 			}
-			got, ok := collect(v, want)
+			got, ok := conform.Collect(v, want)
 			if !ok {
 				continue
 			}

@@ -33,12 +33,15 @@ type Graph struct {
 	Config *config.Config
 	Nodes  []*Node // by ID
 	Needs  dag.Graph
+	// Ephemeral reports whether any value can be ephemeral. Searching large values for the mark is slow.
+	Ephemeral bool
 
 	named     map[name]*Node
 	resources map[addr.ConfigResource]*Node
 	providers map[addr.ProviderConfig]*Node
 	removals  map[addr.ConfigResource]removal // a module has no Resource
-	order     []*Node                         // each after all that it needs
+	hints     int
+	order     []*Node // each after all that it needs
 }
 
 type name struct {
@@ -100,12 +103,15 @@ const (
 type Uses struct {
 	Refs     []addr.Ref // the valid ones
 	Problems hcl.Diagnostics
+	Shares   bool // it has parts that its block's instances compute only once
 }
 
 // Expr is an expression and its references.
 type Expr struct {
-	hcl.Expression
+	hcl.Expression // as written
 	Uses
+	Evaluated hcl.Expression // its equal, with the shared parts
+	Invariant bool           // the whole is the same for every instance of a repeated block
 }
 
 // Body is the arguments of a block, and their references.

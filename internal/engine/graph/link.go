@@ -6,6 +6,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
+	"github.com/plumb-tf/plumb/internal/engine/hoist"
 	"github.com/plumb-tf/plumb/internal/engine/localexec"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -30,6 +31,7 @@ func (g *Graph) link(n *Node) {
 	around := m
 	switch n.Kind {
 	case Variable:
+		g.Ephemeral = g.Ephemeral || m.Variables[n.Name].Ephemeral
 		if m.Call != nil && m.Call.Arguments[n.Name] != nil {
 			caller.keys = m.Call.KeyKind()
 			n.Value = caller.expr(m.Call.Arguments[n.Name].Expr)
@@ -47,6 +49,7 @@ func (g *Graph) link(n *Node) {
 		output := m.Outputs[n.Name]
 		n.Value, n.Preconditions = here.expr(output.Expr), here.conditions(output.Preconditions)
 		here.dependsOn(output.DependsOn)
+		g.Ephemeral = g.Ephemeral || output.Ephemeral
 	case Check:
 		n.Postconditions = here.conditions(m.Checks[n.Name].Asserts)
 		if data := m.Checks[n.Name].Data; data != nil {
@@ -109,12 +112,35 @@ func (s site) expr(e hcl.Expression) *Expr {
 	if e == nil {
 		return nil
 	}
-	return &Expr{e, s.uses(e.Variables(), Reference)}
+	result := &Expr{Expression: e, Uses: s.uses(e.Variables(), Reference), Evaluated: e}
+	if r := s.rewriter(result.Refs); r != nil {
+		result.Evaluated, result.Invariant = r.Rewrite(e), r.Invariant(e)
+		result.Shares = r.Found
+	}
+	return result
 }
 
 func (s site) body(body hcl.Body, o *schema.Object) *Body {
 	prepared := decode.Prepare(body, o)
-	return &Body{prepared, s.uses(prepared.Traversals(), Reference)}
+	uses := s.uses(prepared.Traversals(), Reference)
+	if r := s.rewriter(uses.Refs); r != nil {
+		prepared.Rewrite(r.Rewrite)
+		uses.Shares = r.Found
+	}
+	return &Body{prepared, uses}
+}
+
+// rewriter finds what the instances of a repeated block can share; it is nil elsewhere. A traversal
+// that is not among refs starts at an iterator.
+func (s site) rewriter(refs []addr.Ref) *hoist.Rewriter {
+	if s.keys == addr.Single || s.node == nil {
+		return nil
+	}
+	fixed := map[hcl.Range]bool{}
+	for _, ref := range refs {
+		fixed[ref.Whole.SourceRange()] = ref.Kind != addr.CountRef && ref.Kind != addr.EachRef && ref.Kind != addr.SelfRef && (s.node.Kind != Resource || !s.node.IsSelf(ref))
+	}
+	return &hoist.Rewriter{Fixed: func(t hcl.Traversal) bool { return fixed[t.SourceRange()] }}
 }
 
 func (s site) conditions(blocks []*config.Condition) []Condition {
@@ -162,6 +188,10 @@ func (s site) connect(ref addr.Ref, cause Cause) addr.Ref {
 	var to *Node
 	var key addr.Key
 	switch ref.Kind {
+	case addr.TerraformRef:
+		if s.node != nil && ref.Name == "applying" {
+			g.Ephemeral = true
+		}
 	case addr.VariableRef:
 		to = g.Named(path, Variable, ref.Name)
 	case addr.LocalRef:

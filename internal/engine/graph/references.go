@@ -65,8 +65,20 @@ func declared[T any](s site, ref addr.Ref, declarations map[string]*T, sort stri
 	if declarations[ref.Name] != nil {
 		return nil
 	}
-	return problem.Error("Reference to undeclared "+sort, ref.Range().Ptr(), "%s declares no %s named %q.%s",
-		moduleTitle(s.module), sort, ref.Name, suggest.Closest(ref.Name, slices.Sorted(maps.Keys(declarations))))
+	hint := s.hint(func() string { return suggest.Closest(ref.Name, slices.Sorted(maps.Keys(declarations))) })
+	return problem.Error("Reference to undeclared "+sort, ref.Range().Ptr(), "%s declares no %s named %q.%s", moduleTitle(s.module), sort, ref.Name, hint)
+}
+
+// Each hint reads all of a module's names, so only the first errors get one.
+const mostHints = 100
+
+func (s site) hint(find func() string) string {
+	if s.node != nil {
+		if s.graph.hints++; s.graph.hints > mostHints {
+			return ""
+		}
+	}
+	return find()
 }
 
 func moduleTitle(m *config.Module) string {
@@ -80,7 +92,7 @@ func (s site) checkResource(ref addr.Ref) hcl.Diagnostics {
 	at := ref.Range().Ptr()
 	target := s.graph.resources[addr.ConfigResource{Module: s.module.Path, Resource: ref.Resource}]
 	if target == nil {
-		return problem.Error("Reference to undeclared resource", at, "%s declares no %s.%s", moduleTitle(s.module), ref, s.similarResource(ref.Resource))
+		return problem.Error("Reference to undeclared resource", at, "%s declares no %s.%s", moduleTitle(s.module), ref, s.hint(func() string { return s.similarResource(ref.Resource) }))
 	}
 	r := target.Resource
 	if r.Check != nil && (s.node == nil || s.node != target && s.node != s.graph.Named(s.module.Path, Check, r.Check.Name)) {

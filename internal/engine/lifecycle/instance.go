@@ -115,9 +115,9 @@ func (i *Instance) Publish(o Object) {
 	i.Scope.SetResource(i.Addr.Resource, i.Addr.Key, i.Bindings.Self)
 }
 
-// Conditions tests the instance's preconditions or postconditions. Their failures only warn if soft.
-func (i *Instance) Conditions(when eval.When, soft bool) hcl.Diagnostics {
-	return i.Scope.Conditions(i.Node, when, i.Bindings, soft)
+// Conditions tests the instance's preconditions or postconditions.
+func (i *Instance) Conditions(when eval.When) hcl.Diagnostics {
+	return i.Scope.Conditions(i.Node, when, i.Bindings)
 }
 
 // block returns the place of the instance's block, or nil.

@@ -63,8 +63,8 @@ func (i *Instance) Plan(prior Object, forced plan.Reason) (Decision, hcl.Diagnos
 		d.Action, d.Reason = i.replacement(), cmp.Or(forced, plan.ReplaceCannotUpdate)
 		fresh := i.None()
 		fresh.Private = planned.Private
-		planned, sensitive, failures = i.propose(fresh, config)
-		d.After = i.object(planned.Object, sensitive)
+		planned, _, failures = i.propose(fresh, config)
+		d.After = i.object(planned.Object, slices.Concat(sensitive, config.sensitive))
 		if failures.HasErrors() { // the warnings would be repeats
 			diags = append(diags, failures...)
 		}

@@ -43,7 +43,7 @@ func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
 	if i.client, failures = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider); !failures.HasErrors() {
 		_, failures = i.Configuration()
 	}
-	diags = slices.Concat(diags, failures, checkIgnored(n), i.Conditions(eval.Precondition, false), i.Conditions(eval.Postcondition, false))
+	diags = slices.Concat(diags, failures, checkIgnored(n), i.Conditions(eval.Precondition), i.Conditions(eval.Postcondition))
 	for _, p := range n.Provisioners {
 		_, failures := s.Body(p.Body, i.Bindings)
 		diags = append(diags, failures...)

@@ -114,8 +114,9 @@ func (g *generator) edit() {
 	switch g.IntN(10) {
 	case 0:
 		m.blocks = slices.Delete(m.blocks, at, at+1)
+		// Terraform stores an object that a module forgets as a dependency of the module's users.
 		if movable && g.chance(40) {
-			m.extras = append(m.extras, fmt.Sprintf("removed {\n  from = %s\n  lifecycle {\n    destroy = %t\n  }\n}\n", b.address(), g.chance(40)))
+			m.extras = append(m.extras, fmt.Sprintf("removed {\n  from = %s\n  lifecycle {\n    destroy = %t\n  }\n}\n", b.address(), depth > 0 || g.chance(40)))
 		}
 	case 1:
 		from := b.address()
@@ -177,6 +178,9 @@ func (m *module) write(b *block) string {
 	}
 	if b.sensitive {
 		value = "sensitive(" + value + ")"
+	}
+	if b.ignores { // Terraform shows an ignored secret in the plan of a replacement
+		value = "nonsensitive(sensitive(" + value + "))"
 	}
 	var body, lifecycle []string
 	add := func(lines *[]string, when bool, format string, args ...any) {

@@ -13,12 +13,11 @@ import (
 
 // data reads a data source now if it can, and otherwise plans to.
 func (p *planner) data(i *lifecycle.Instance, awaited []addr.ConfigResource) hcl.Diagnostics {
-	if p.Mode == plan.Destroy && (p.SkipRefresh || i.Node.Resource.Check != nil) {
+	if p.Mode == plan.Destroy {
 		i.Recall(p.Stored)
 		return nil
 	}
-	soft := p.Mode != plan.Normal
-	diags := i.Conditions(eval.Precondition, soft)
+	diags := i.Conditions(eval.Precondition)
 	if diags.HasErrors() {
 		return diags
 	}
@@ -28,7 +27,7 @@ func (p *planner) data(i *lifecycle.Instance, awaited []addr.ConfigResource) hcl
 	}
 	reason := p.whyLater(i, config, awaited)
 	switch {
-	case reason != "" && soft:
+	case reason != "" && p.Mode == plan.RefreshOnly:
 		i.Recall(p.Stored)
 		return diags
 	case reason != "":
@@ -36,10 +35,10 @@ func (p *planner) data(i *lifecycle.Instance, awaited []addr.ConfigResource) hcl
 		p.keep(i.Addr, nil)
 		p.decide(i.Change(d))
 		i.Publish(d.After)
-		return append(diags, i.Conditions(eval.Postcondition, soft)...)
+		return append(diags, i.Conditions(eval.Postcondition)...)
 	}
 	read, failures := i.Read(config)
-	if i.Node.Resource.Check != nil && !soft {
+	if i.Node.Resource.Check != nil && p.Mode == plan.Normal {
 		d := i.PlanRead(config, plan.ReadInCheck)
 		if !failures.HasErrors() {
 			d.After = read
@@ -50,7 +49,7 @@ func (p *planner) data(i *lifecycle.Instance, awaited []addr.ConfigResource) hcl
 		return diags
 	}
 	i.Publish(read)
-	return slices.Concat(diags, p.remember(i, read, true), i.Conditions(eval.Postcondition, soft))
+	return slices.Concat(diags, p.remember(i, read, true), i.Conditions(eval.Postcondition))
 }
 
 // whyLater returns why a data source cannot be read during the plan, or nothing if it can.

@@ -14,7 +14,7 @@ import (
 
 // imports returns the identifiers that import blocks give the instances of a resource.
 func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]string, diags hcl.Diagnostics) {
-	if len(n.Imports) == 0 || p.Mode != plan.Normal {
+	if len(n.Imports) == 0 || p.SkipImports || p.Mode != plan.Normal {
 		return nil, nil
 	}
 	ids = map[addr.Instance]string{}

@@ -40,12 +40,12 @@ func (p *planner) managed(i *lifecycle.Instance, importID string) (diags hcl.Dia
 	if diags = append(diags, protected(i, change)...); diags.HasErrors() {
 		return diags
 	}
-	return append(diags, i.Conditions(eval.Postcondition, false)...)
+	return append(diags, i.Conditions(eval.Postcondition)...)
 }
 
 func (p *planner) change(i *lifecycle.Instance, prior lifecycle.Object) (*plan.Change, hcl.Diagnostics) {
 	triggered, diags := p.triggered(i)
-	if diags = append(diags, i.Conditions(eval.Precondition, false)...); diags.HasErrors() {
+	if diags = append(diags, i.Conditions(eval.Precondition)...); diags.HasErrors() {
 		return nil, diags
 	}
 	var forced plan.Reason
@@ -69,12 +69,7 @@ func (p *planner) unchanged(i *lifecycle.Instance, prior lifecycle.Object) hcl.D
 		i.Publish(prior)
 	}
 	if p.Mode == plan.RefreshOnly {
-		return append(i.Conditions(eval.Precondition, true), i.Conditions(eval.Postcondition, true)...)
-	}
-	if !prior.Exists() || prior.Tainted {
-		p.mu.Lock()
-		p.await(i.Addr)
-		p.mu.Unlock()
+		return append(i.Conditions(eval.Precondition), i.Conditions(eval.Postcondition)...)
 	}
 	if !prior.Exists() || !p.doomed[i.Addr] {
 		return nil
@@ -92,7 +87,7 @@ func (p *planner) current(i *lifecycle.Instance, refresh bool) (lifecycle.Object
 		now, failures = i.Refresh(opened)
 		diags = append(diags, failures...)
 	}
-	if diags.HasErrors() || i.Addr.Deposed != "" || p.Mode == plan.Destroy {
+	if diags.HasErrors() || i.Addr.Deposed != "" {
 		return now, diags
 	}
 	drift := lifecycle.Decision{Prior: opened, After: now}

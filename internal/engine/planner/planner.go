@@ -23,7 +23,8 @@ type Request struct {
 	Mode        plan.Mode
 	Targets     []addr.Target
 	Replace     []addr.Instance
-	SkipRefresh bool
+	SkipRefresh bool // always, to destroy: the state is refreshed by a plan of its own
+	SkipImports bool
 
 	Stored   *state.State                    // with its objects already moved
 	Previous map[addr.Instance]addr.Instance // where they were
@@ -40,9 +41,9 @@ type planner struct {
 
 	mu      sync.Mutex
 	plan    *plan.Plan
-	changes map[addr.Instance]*plan.Change // of current objects
-	planned map[addr.AbsResource]bool      // whether any instance is updated or replaced
-	pending map[addr.ConfigResource]map[addr.ModuleInstance]bool
+	changes map[addr.Instance]*plan.Change                       // of current objects
+	planned map[addr.AbsResource]bool                            // whether any instance is updated or replaced
+	pending map[addr.ConfigResource]map[addr.ModuleInstance]bool // where there are changes for data sources to await
 }
 
 // Plan walks the graph. The run gathers the diagnostics; with errors, the plan is not complete.
@@ -87,7 +88,6 @@ func (p *planner) walk() {
 }
 
 func (p *planner) finish() {
-	p.Problems.Add(moves.Validate(p.Evaluator))
 	byAddress := func(a, b *plan.Change) int { return a.Addr.Compare(b.Addr) }
 	slices.SortFunc(p.plan.Changes, byAddress)
 	slices.SortFunc(p.plan.Drift, byAddress)
@@ -112,23 +112,15 @@ func (p *planner) decide(c *plan.Change) {
 		p.changes[c.Addr.Instance] = c
 		p.planned[c.Addr.AbsResource] = p.planned[c.Addr.AbsResource] || modifies(c)
 	}
-	if c.Action != plan.NoOp && p.Mode == plan.Normal {
-		p.await(c.Addr)
+	if block := c.Addr.Config(); c.Action != plan.NoOp && c.Addr.Mode == addr.Managed {
+		if p.pending[block] == nil {
+			p.pending[block] = map[addr.ModuleInstance]bool{}
+		}
+		p.pending[block][c.Addr.Module] = true
 	}
 }
 
 func modifies(c *plan.Change) bool { return c.Action == plan.Update || c.Action.IsReplace() }
-
-// await notes that data sources which depend on the object cannot be read yet. The caller holds the lock.
-func (p *planner) await(at addr.Object) {
-	if at.Mode == addr.Data {
-		return
-	}
-	if p.pending[at.Config()] == nil {
-		p.pending[at.Config()] = map[addr.ModuleInstance]bool{}
-	}
-	p.pending[at.Config()][at.Module] = true
-}
 
 // keep puts an object in the plan's prior state, or takes it out if it is nil.
 func (p *planner) keep(at addr.Object, object *state.Object) {
