@@ -52,7 +52,7 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 	imported := stored.Clone()
 	if !run.Try(to, func() hcl.Diagnostics {
 		i := run.Declared(n, scope, bindings)
-		o, diags := i.Import(id)
+		o, diags := i.Import(cty.StringVal(id))
 		object, failures := i.Store(o)
 		if object != nil {
 			object.Dependencies, object.CreateBeforeDestroy = nil, false // the next plan finds them

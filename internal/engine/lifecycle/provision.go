@@ -60,15 +60,15 @@ func (i *Instance) execute(p graph.Provisioner) hcl.Diagnostics {
 	show := func(line string) {
 		i.run.observe(plan.Event{Phase: plan.Provisioning, Stage: plan.Printed, Addr: i.Addr, Text: line})
 	}
-	hidden := len(secret.all()) > 0
-	if hidden {
+	quiet := len(secret.all()) > 0
+	if quiet {
 		show("(output suppressed due to sensitive value in config)")
 		show = func(string) {}
 	}
 	var failure hcl.Diagnostics
 	err := localexec.Run(i.run.interrupt, i.run.Dir, config, show)
 	switch failed, ran := errors.AsType[*localexec.Error](err); {
-	case ran && hidden:
+	case ran && quiet:
 		failure = problem.Error("local-exec provisioner error", &p.Range, "%s", failed.Brief())
 	case errors.Is(err, localexec.ErrEmptyCommand):
 		failure = problem.Error("Invalid local-exec provisioner command", &p.Range, "%s", err)

@@ -29,6 +29,8 @@ func unmark(v cty.Value) (cty.Value, secrets) {
 
 func (s secrets) all() []cty.Path { return slices.Concat(s.sensitive, s.ephemeral) }
 
+const hidden = "(sensitive value)"
+
 // A shorter string is too likely to be part of an ordinary word.
 const shortestSecret = 4
 
@@ -54,7 +56,7 @@ func redact(reported client.Diagnostics, v cty.Value, sensitive []cty.Path) clie
 	slices.SortFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
 	for _, text := range texts {
-		pairs = append(pairs, text, "(sensitive value)")
+		pairs = append(pairs, text, hidden)
 	}
 	hide := strings.NewReplacer(pairs...)
 	redacted := slices.Clone(reported)

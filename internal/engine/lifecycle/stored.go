@@ -138,9 +138,17 @@ func (i *Instance) Refresh(prior Object) (o Object, diags hcl.Diagnostics) {
 	return o, append(diags, i.blame("Provider produced invalid object", "read an object that cannot be stored", contract.JudgeKnown(i.schema.Object, o.Value), o.Sensitive)...)
 }
 
+// ShownID returns an import identifier, a string that may be sensitive, as plans and messages have it.
+func ShownID(id cty.Value) string {
+	if id.IsMarked() {
+		return hidden
+	}
+	return id.AsString()
+}
+
 // Import finds an existing object by its identifier, and reads it.
-func (i *Instance) Import(id string) (Object, hcl.Diagnostics) {
-	done := i.announce(plan.Event{Phase: plan.Importing, Text: id}, i.None())
+func (i *Instance) Import(id cty.Value) (Object, hcl.Diagnostics) {
+	done := i.announce(plan.Event{Phase: plan.Importing, Text: ShownID(id)}, i.None())
 	stub, diags := i.stub(id)
 	if done(stub, diags); diags.HasErrors() {
 		return i.None(), diags
@@ -148,14 +156,15 @@ func (i *Instance) Import(id string) (Object, hcl.Diagnostics) {
 	o, more := i.Refresh(stub)
 	if diags = append(diags, more...); !diags.HasErrors() && !o.Exists() {
 		diags = append(diags, problem.Error("Cannot import non-existent remote object", nil,
-			"The provider found no object with the identifier %q for %s. Check the identifier, and the provider's account or region.", id, i.Addr)...)
+			"The provider found no object with the identifier %q for %s. Check the identifier, and the provider's account or region.", ShownID(id), i.Addr)...)
 	}
 	return o, diags
 }
 
-func (i *Instance) stub(id string) (Object, hcl.Diagnostics) {
-	found, reported := i.client.Import(i.run.calls, i.Addr.Type, id)
-	diags := problem.About(i.Addr, providers.Place(reported, nil, nil))
+func (i *Instance) stub(marked cty.Value) (Object, hcl.Diagnostics) {
+	text, secret := unmark(marked)
+	found, reported := i.client.Import(i.run.calls, i.Addr.Type, text.AsString())
+	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(redact(reported, text, secret.all()), nil, nil))
 	switch {
 	case diags.HasErrors():
 	case len(found) == 0:

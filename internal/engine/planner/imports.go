@@ -8,16 +8,17 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // imports returns the identifiers that import blocks give the instances of a resource.
-func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]string, diags hcl.Diagnostics) {
+func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]cty.Value, diags hcl.Diagnostics) {
 	if len(n.Imports) == 0 || p.SkipImports || p.Mode != plan.Normal {
 		return nil, nil
 	}
-	ids = map[addr.Instance]string{}
+	ids = map[addr.Instance]cty.Value{}
 	for _, block := range n.Imports {
 		each, failures := p.Root().ImportInstances(block.ForEach)
 		diags = append(diags, failures...)
@@ -30,7 +31,7 @@ func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]string, diags hc
 	return ids, diags
 }
 
-func (p *planner) addImport(ids map[addr.Instance]string, block graph.Import, b eval.Bindings) hcl.Diagnostics {
+func (p *planner) addImport(ids map[addr.Instance]cty.Value, block graph.Import, b eval.Bindings) hcl.Diagnostics {
 	traversal, diags := p.Root().Address(block.To, b, "Invalid import key")
 	if diags.HasErrors() {
 		return diags
@@ -51,23 +52,24 @@ func (p *planner) addImport(ids map[addr.Instance]string, block graph.Import, b 
 	return diags
 }
 
-func (p *planner) importID(e *graph.Expr, b eval.Bindings) (string, hcl.Diagnostics) {
+func (p *planner) importID(e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagnostics) {
 	v, diags := p.Root().Expr(e, b)
 	if diags.HasErrors() {
-		return "", diags
+		return v, diags
 	}
 	var fault string
+	v, secret := v.Unmark()
 	switch id, err := convert.Convert(v, cty.String); {
 	case err != nil:
 		fault = "is not a string"
-	case id.IsMarked():
-		fault = "is sensitive or ephemeral, and it is shown in the plan"
+	case secret.Has(marks.Ephemeral):
+		fault = "is ephemeral, and the object that it finds is stored"
 	case !id.IsKnown():
 		fault = "is not known until apply, and the object is read during the plan"
 	case id.IsNull() || id.AsString() == "":
 		fault = "is null or empty"
 	default:
-		return id.AsString(), diags
+		return id.WithMarks(secret), diags
 	}
-	return "", append(diags, problem.Error("Invalid import id argument", e.Range().Ptr(), "The identifier %s. Give the text by which the provider finds the object.", fault)...)
+	return v, append(diags, problem.Error("Invalid import id argument", e.Range().Ptr(), "The identifier %s. Give the text by which the provider finds the object.", fault)...)
 }

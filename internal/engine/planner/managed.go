@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -15,13 +16,13 @@ import (
 )
 
 // managed plans a declared instance of a resource. importID is that of its import block, if any.
-func (p *planner) managed(i *lifecycle.Instance, importID string) (diags hcl.Diagnostics) {
+func (p *planner) managed(i *lifecycle.Instance, importID cty.Value) (diags hcl.Diagnostics) {
 	prior := i.None()
 	switch {
 	case p.Stored.Objects[i.Addr] != nil:
-		importID = ""
+		importID = cty.NilVal
 		prior, diags = p.current(i, !p.SkipRefresh)
-	case importID != "":
+	case importID.Type() != cty.NilType:
 		prior, diags = i.Import(importID)
 	}
 	if diags.HasErrors() {
@@ -35,7 +36,9 @@ func (p *planner) managed(i *lifecycle.Instance, importID string) (diags hcl.Dia
 	if change == nil {
 		return diags
 	}
-	change.ImportID = importID
+	if importID.Type() != cty.NilType {
+		change.ImportID = lifecycle.ShownID(importID)
+	}
 	p.decide(change)
 	if diags = append(diags, protected(i, change)...); diags.HasErrors() {
 		return diags

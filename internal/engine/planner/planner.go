@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -132,7 +133,7 @@ func (p *planner) keep(at addr.Object, object *state.Object) {
 // resource plans the declared instances of a block, and the stored objects that it no longer declares.
 func (p *planner) resource(n *graph.Node) bool {
 	var instances []*lifecycle.Instance
-	var imports map[addr.Instance]string
+	var imports map[addr.Instance]cty.Value
 	if !p.Try(n, func() (diags hcl.Diagnostics) {
 		if diags = n.SelfReferences(n.Count, n.ForEach); diags.HasErrors() {
 			return diags
