@@ -138,7 +138,7 @@ func (x *explorer) cover(paths []values.Path) {
 		case valid && len(set) > 0:
 			x.controls = append(x.controls, control)
 			x.reach(control, set)
-		case len(paths) == 1 || x.spent > 2*subjectBudget || x.trials > 150 && x.spent > x.budget:
+		case len(paths) == 1 || x.spent > 2*mostBudget || x.trials > 150 && x.spent > x.budget:
 			return
 		default:
 			x.cover(paths[:len(paths)/2])

@@ -71,7 +71,7 @@ func (x *explorer) combine(settings []setting) {
 	}
 	for i, second := range settings {
 		for _, first := range settings[:i] {
-			if first.path.Contains(second.path) || second.path.Contains(first.path) {
+			if first.guess || second.guess || first.path.Contains(second.path) || second.path.Contains(first.path) {
 				continue
 			}
 			for _, s := range x.stage(first, second) {

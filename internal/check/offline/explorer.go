@@ -13,14 +13,13 @@ import (
 // The budget is counted in validations of a small configuration, and not in time, so that a result
 // does not depend on the machine. It limits only what follows the pass over every path.
 const (
-	runBudget     = 200_000
-	subjectBudget = 12_000
-	restartCost   = 10
+	runBudget               = 60_000
+	leastBudget, mostBudget = 250, 6_000
+	// SDKv2's validators see one value each, so trying many values at once hides little.
+	leastLegacyBudget = 25
+	restartCost       = 10
 	// A validation costs one more for each of these many places in the schema, or in the configuration.
 	placesPerCost, setPlacesPerCost = 400, 40
-	// With more subjects than this, SDKv2's give most of their share to the others: its validators
-	// see one value each, so trying many values at once hides little.
-	manySubjects = 200
 )
 
 // explorer checks one subject.
@@ -56,15 +55,11 @@ func newExplorer(j job.Job, subject finding.Subject, ask func(finding.Subject, c
 }
 
 func (x *explorer) setBudget(legacy bool) {
-	share := runBudget / len(x.job.Subjects)
-	switch {
-	case len(x.job.Subjects) <= manySubjects:
-	case legacy:
-		share /= 4
-	default:
-		share *= 3
+	least := leastBudget
+	if legacy {
+		least = leastLegacyBudget
 	}
-	x.budget = min(share, subjectBudget)
+	x.budget = min(max(runBudget/len(x.job.Subjects), least), mostBudget)
 }
 
 // exhausted reports whether to stop, and records that something was left untried.
@@ -106,6 +101,8 @@ func fingerprint(t *values.Tree) uint64 {
 			return maphash.Comparable(seed, v.IsKnown())
 		case v.Type() == cty.String:
 			return maphash.String(seed, "string "+v.AsString())
+		case v.Type() == cty.Number:
+			return maphash.String(seed, v.AsBigFloat().Text('p', 0))
 		default:
 			return maphash.String(seed, v.GoString())
 		}

@@ -49,7 +49,12 @@ func (x *explorer) reportMutations(control *values.Tree, mutations []mutation) {
 
 	var changes []string
 	for _, m := range mutations {
-		changes = append(changes, x.root.Pattern(m.path)+" is "+describe(m.to))
+		change := x.root.Pattern(m.path) + " is " + describe(m.to)
+		if i := slices.Index(changes, change); i >= 0 {
+			changes[i] += " in two elements"
+		} else {
+			changes = append(changes, change)
+		}
 	}
 	x.record(finding.Finding{Key: key, Framework: framework}, c, " when "+strings.Join(changes, " and "), mutated(small, mutations))
 }

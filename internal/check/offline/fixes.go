@@ -6,6 +6,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -206,15 +207,21 @@ func (f fixer) changeSuspects(yield func(edit) bool) {
 		if !isConcrete(current) {
 			continue
 		}
-		// The field's own name says nothing new, and would hide what the text does say.
-		text := strings.ReplaceAll(f.prose, field.Name, "it")
-		if len(values.Choices(f.prose)) > 0 {
-			text = f.prose
-		}
-		if !f.setting(path, hinted(text, current), yield) || !f.setting(path, hinted(field.Description+"\n\n"+field.Name, current), yield) {
+		if !f.setting(path, f.unusedFirst(path, hinted(f.prose, current)), yield) || !f.setting(path, hinted(field.Description+"\n\n"+field.Name, current), yield) {
 			return
 		}
 	}
+}
+
+// unusedFirst gives the nth element of a collection the nth choice, as elements may have to differ.
+func (f fixer) unusedFirst(path values.Path, candidates []cty.Value) []cty.Value {
+	choices := values.Choices(f.prose)
+	for _, key := range slices.Backward(path) {
+		if n, err := strconv.Atoi(key); err == nil && n > 0 && n < len(choices) {
+			return append(stringValues(choices[n]), candidates...)
+		}
+	}
+	return candidates
 }
 
 // changeMentioned is for rules such as "a may be set only when b is x".

@@ -13,6 +13,7 @@ import (
 type setting struct {
 	path  values.Path
 	value cty.Value
+	guess bool // nothing lists the value as a choice
 }
 
 const maxSettingsPerPlace = 24
@@ -33,7 +34,7 @@ func (x *explorer) settings() []setting {
 		add := func(into *[maxSettingsPerPlace][]setting, candidates []cty.Value) {
 			for _, v := range candidates {
 				if v.Type() == shape.Type && len(seen) < maxSettingsPerPlace && !slices.ContainsFunc(seen, v.RawEquals) {
-					into[len(seen)] = append(into[len(seen)], setting{path, v})
+					into[len(seen)] = append(into[len(seen)], setting{path, v, into == &guessed})
 					seen = append(seen, v)
 				}
 			}
