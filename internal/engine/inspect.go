@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/engine/explain"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -27,6 +28,18 @@ func (e *Engine) Graph(ctx context.Context, options GraphOptions) (string, hcl.D
 // Explain plans, and traces why the value at an address is unknown or why its object is replaced.
 func (e *Engine) Explain(ctx context.Context, stored *state.State, options PlanOptions, address string) (string, hcl.Diagnostics) {
 	defer e.pool.Close()
-	_, _, diags := e.plan(ctx, stored, options)
-	return address, diags
+	asked, diags := explain.ParseAddress(address)
+	if diags.HasErrors() {
+		return "", diags
+	}
+	p, values, diags := e.plan(ctx, stored, options)
+	if p == nil || ctx.Err() != nil {
+		return "", diags
+	}
+	var text string
+	diags = problem.Guard(asked, func() (left hcl.Diagnostics) {
+		text, left = explain.Trace(p, values, diags, asked)
+		return left
+	})
+	return text, diags
 }
