@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
@@ -58,6 +60,26 @@ func (w *Workspace) functionRequirements(c *config.Config) string {
 		}
 	}
 	return lines.String()
+}
+
+// underSources returns the state with each provider under the source that the configuration gives its
+// name. Terraform would take another source for another provider.
+func underSources(stored *state.State, c *config.Config) *state.State {
+	required := c.Requirements()
+	sources := map[string]addr.Provider{}
+	for _, provider := range slices.SortedFunc(maps.Keys(required), func(a, b addr.Provider) int { return strings.Compare(a.String(), b.String()) }) {
+		sources[provider.Type] = provider
+	}
+	stored = stored.Clone()
+	for at, object := range stored.Objects {
+		_, current := required[addr.Canonical(object.Provider.Provider)]
+		if source, found := sources[object.Provider.Provider.Type]; found && !current {
+			moved := *object
+			moved.Provider.Provider = source
+			stored.Objects[at] = &moved
+		}
+	}
+	return stored
 }
 
 // admit refuses a job for what is the test's mistake, and so is no error to expect.

@@ -53,7 +53,7 @@ type step struct {
 
 func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) {
 	w.t.Helper()
-	ctx, cancel := w.context()
+	ctx, cancel := beforeDeadline(w.t)
 	defer cancel()
 	s := &step{Workspace: w, ctx: ctx}
 	err := s.gather(kind, options)
@@ -79,7 +79,7 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if s.files = loaded.Files; !s.hear(diags) {
 		return nil, s.unchecked()
 	}
-	job := driver.Job{Config: loaded, Variables: s.variables, State: s.state}
+	job := driver.Job{Config: loaded, Variables: s.variables, State: underSources(s.state, loaded)}
 	if err := s.admit(job); err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	}
 	fault, err := unknowns.Try(s.ctx, s.driver, s.schemas, p, s.skipUnknowns)
 	if fault != nil {
-		err = fmt.Errorf("when %s is unknown until apply, %s\n\nA user meets this by setting it from another resource. If that cannot work, say so with SkipUnknowns",
+		err = fmt.Errorf("with %s unknown until apply, %s\n\nUsers meet this when a value comes from another resource. If that cannot work, say so with SkipUnknowns",
 			strings.Join(fault.Unknown, " and "), fault.Problem)
 	}
 	return p, err

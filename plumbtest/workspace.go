@@ -102,9 +102,9 @@ func (w *Workspace) schemas(provider addr.Provider) (client.Schema, error) {
 
 var errDeadline = errors.New("stopped to leave time for cleaning up before go test's -timeout")
 
-// context ends before the test's deadline, at which the process would end without cleaning up.
-func (w *Workspace) context() (context.Context, context.CancelFunc) {
-	if t, ok := w.t.(interface{ Deadline() (time.Time, bool) }); ok {
+// beforeDeadline returns a context that ends before go test would end the process, without cleaning up.
+func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
+	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		if deadline, limited := t.Deadline(); limited {
 			return context.WithDeadlineCause(context.Background(), deadline.Add(-deadline.Sub(started)/10), errDeadline)
 		}

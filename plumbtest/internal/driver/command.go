@@ -51,12 +51,7 @@ const overridesWarning = "Provider development overrides are in effect"
 
 func loggedDiagnostics(log []byte) (diags Diagnostics) {
 	for line := range bytes.Lines(log) {
-		var message struct {
-			Diagnostic *struct {
-				tfjson.Diagnostic
-				Address string
-			}
-		}
+		var message struct{ Diagnostic *tfjson.Diagnostic }
 		if json.Unmarshal(line, &message) != nil || message.Diagnostic == nil || message.Diagnostic.Summary == overridesWarning {
 			continue
 		}

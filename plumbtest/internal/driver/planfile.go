@@ -29,7 +29,7 @@ var actions = map[string]plan.Action{
 // readPlan converts what "show -json" printed for a plan file.
 func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (*plan.Plan, error) {
 	var document struct {
-		Changes []resourceChange         `json:"resource_changes"`
+		Changes []tfjson.ResourceChange  `json:"resource_changes"`
 		Outputs map[string]tfjson.Change `json:"output_changes"`
 	}
 	decoder := json.NewDecoder(bytes.NewReader(shown))
@@ -43,7 +43,7 @@ func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (
 	}
 	p := &plan.Plan{Mode: mode, Prior: prior}
 	for _, entry := range document.Changes {
-		change, err := entry.convert(func(provider addr.Provider) (client.Schema, error) { return c.Providers.Schema(ctx, provider) })
+		change, err := convertChange(entry, func(provider addr.Provider) (client.Schema, error) { return c.Providers.Schema(ctx, provider) })
 		if err != nil {
 			return nil, fmt.Errorf("in the plan of %s: %w", entry.Address, err)
 		}
@@ -73,17 +73,12 @@ func priorState(file []byte) (*state.State, error) {
 	return state.Decode(content)
 }
 
-type resourceChange struct {
-	tfjson.ResourceChange
-	Reason plan.Reason `json:"action_reason"`
-}
-
-func (r resourceChange) convert(schemas render.Schemas) (*plan.Change, error) {
+func convertChange(r tfjson.ResourceChange, schemas render.Schemas) (*plan.Change, error) {
 	at, err := addr.ParseInstance(r.Address)
 	if err != nil {
 		return nil, err
 	}
-	c := &plan.Change{Addr: addr.Object{Instance: at, Deposed: r.DeposedKey}, Previous: at, Reason: r.Reason}
+	c := &plan.Change{Addr: addr.Object{Instance: at, Deposed: r.DeposedKey}, Previous: at, Reason: plan.Reason(r.ActionReason)}
 	if r.PreviousAddress != "" {
 		if c.Previous, err = addr.ParseInstance(r.PreviousAddress); err != nil {
 			return nil, err

@@ -118,8 +118,8 @@ func (t *trial) run(ctx context.Context, sites []site) (problem string, err erro
 	if len(problems) == 0 {
 		return "", nil
 	}
-	return "the provider's plan does not hold once the values are known. Terraform reports this as " +
-		"\"Provider produced inconsistent final plan\", or loses the change:\n\n" + strings.Join(problems, "\n\n"), nil
+	return "the plan does not hold once the values are known.\n" +
+		"Terraform reports \"Provider produced inconsistent final plan\", or loses the change:\n\n" + strings.Join(problems, "\n\n"), nil
 }
 
 // diverging returns the names that may rightly have other values in the two plans, and notes the triggers.
@@ -152,6 +152,7 @@ func brokenPromises(o *schema.Object, first, final *plan.Change) (problems []str
 		return []string{fmt.Sprintf("%s: is planned to stay, and then to be replaced. Ask for the replacement already while the value is unknown.", first.Addr)}
 	}
 	for _, breach := range contract.JudgeResult(o, first.After, final.After) {
+		breach.Fix = "Plan a value as unknown for as long as anything that it depends on is unknown, and keep a prior value only for one that is known."
 		problems = append(problems, fmt.Sprintf("%s: %s", first.Addr, breach.Describe(slices.Concat(first.AfterSensitive, final.AfterSensitive))))
 	}
 	return problems

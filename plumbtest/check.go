@@ -1,0 +1,64 @@
+package plumbtest
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/plumb-tf/plumb/internal/check"
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/output"
+)
+
+// CheckOptions are the flags of plumb check that have the same names. The zero value checks every
+// type offline: the provider is never configured.
+type CheckOptions struct {
+	Types    []string // globs that select resource types and data sources
+	Examples string   // a directory with resources/TYPE/resource.tf
+	Baseline string   // a file of findings to accept, which plumb check writes
+	Out      string   // a directory for reproducers, besides those that the test prints
+
+	Live   bool // also run lifecycles, which creates real objects, without asking
+	Budget string
+	Seed   uint64
+}
+
+// Check runs plumb check on a provider. The test fails on a finding, with the configuration that
+// shows it, and on an object that could not be destroyed. PLUMBTEST_CLI does not affect it.
+func Check(t testing.TB, provider Provider, options CheckOptions) {
+	t.Helper()
+	opened, err := provider.start(t.TempDir())
+	if err != nil {
+		t.Fatal("Check: " + err.Error())
+	}
+	ctx, cancel := beforeDeadline(t)
+	defer cancel()
+	report, err := check.Run(ctx, opened.Start, check.Options{
+		Source: provider.name, Types: options.Types, Examples: options.Examples, Baseline: options.Baseline, Out: options.Out,
+		Live: options.Live, Budget: options.Budget, Seed: options.Seed,
+	})
+	var text strings.Builder
+	err = errors.Join(err, output.Text(&text, report))
+	for _, f := range report.Findings {
+		text.WriteString(reproducer(f))
+	}
+	switch {
+	case err != nil:
+		t.Fatal("Check: " + err.Error() + "\n" + text.String())
+	case len(report.Findings)+len(report.Leftovers) > 0:
+		t.Fatal("Check:\n" + text.String())
+	}
+	t.Log(text.String())
+}
+
+func reproducer(f finding.Finding) string {
+	text := fmt.Sprintf("\nTo reproduce %s:\n", f.Key)
+	for _, step := range f.Steps {
+		text += "\n# " + step.Note + "\n" + step.Config
+		for _, command := range step.Commands {
+			text += "$ " + command + "\n"
+		}
+	}
+	return text
+}

@@ -1,0 +1,157 @@
+package plumbtest_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	pt "github.com/plumb-tf/plumb/plumbtest"
+)
+
+func thing(a string) string {
+	return `resource "raw_thing" "t" {
+	  a       = ` + a + `
+	  b       = "b"
+	  trigger = "t"
+	  list    = ["x", "y"]
+	  rule { port = "1" }
+	}
+	`
+}
+
+var (
+	// needsB takes an unknown b for a missing one, but only where it can see that a is set.
+	needsB = raw{validate: func(config fields) string {
+		if config["a"].IsKnown() && !config["a"].IsNull() && (config["b"].IsNull() || !config["b"].IsKnown()) {
+			return "a needs b"
+		}
+		return ""
+	}}
+	keepsPrior = raw{plan: func(prior, planned fields) bool {
+		if !planned["a"].IsKnown() {
+			planned["a"] = prior["a"]
+		}
+		return false
+	}}
+	replacesLate = raw{plan: func(_, planned fields) bool { return planned["a"].IsKnown() }}
+)
+
+func refusing(when func(config fields) bool) raw {
+	return raw{validate: func(config fields) string {
+		if when(config) {
+			return "Value Conversion Error"
+		}
+		return ""
+	}}
+}
+
+func hasUnknownPart(v tftypes.Value) bool { return v.IsKnown() && !v.IsFullyKnown() }
+
+// updates is a scenario that changes raw_thing.t.a under a faulty provider.
+func updates(name string, cli bool, faulty raw, option pt.Option, parts ...string) scenario {
+	return scenario{name: name, cli: cli, fails: parts, run: func(w *pt.Workspace, _ *shop) {
+		w.Apply(thing(`"one"`), known)
+		w.Use(faulty.provider())
+		w.Plan(thing(`"two"`), option)
+	}}
+}
+
+var withUnknowns = []scenario{
+	updates("a correct provider", false, raw{}, pt.Updates("raw_thing.t")),
+	updates("unknown beside a known sibling", false, needsB, pt.Option{}, "with raw_thing.t.b unknown until apply, the plan fails", "a needs b"),
+	updates("a lost change", true, keepsPrior, pt.Option{}, "with raw_thing.t.a unknown", "inconsistent final plan", `"one"`, `"two"`),
+	updates("a late replacement", true, replacesLate, pt.Option{}, "with raw_thing.t.a unknown", "planned to stay, and then to be replaced"),
+	updates("an unknown element", false, refusing(func(c fields) bool { return hasUnknownPart(c["list"]) }), pt.Option{}, "with raw_thing.t.list[0] unknown"),
+	updates("an unknown in a block", false, refusing(func(c fields) bool { return hasUnknownPart(c["rule"]) }), pt.Option{}, "with raw_thing.t.rule[0].port unknown"),
+	updates("unknown blocks", true, refusing(func(c fields) bool { return !c["rule"].IsKnown() }), pt.Option{}, "with raw_thing.t.rule unknown"),
+	updates("two unknowns", false, refusing(func(c fields) bool { return !c["a"].IsKnown() && !c["b"].IsKnown() }), pt.Option{}, "raw_thing.t.a and raw_thing.t.b"),
+	updates("all skipped", false, needsB, pt.SkipUnknowns()),
+	updates("one skipped", false, needsB, pt.SkipUnknowns("raw_thing.t.b")),
+	updates("a resource skipped", false, needsB, pt.SkipUnknowns("raw_thing.t")),
+	updates("another skipped", false, needsB, pt.SkipUnknowns("raw_thing.t.list"), "a needs b"),
+	{name: "what must be known stays so", cli: true, run: func(w *pt.Workspace, api *shop) {
+		w.Apply(hatWith(`tags = ["a"]`) + `
+			data "old_echo" "e" { text = "b" }
+			locals { keys = setunion(shop_item.hat.tags, [data.old_echo.e.text]) }
+			resource "shop_item" "each" {
+			  for_each = local.keys
+			  name     = each.key
+			}`)
+		require(api.created == 3, "the trial created objects: %d in all", api.created)
+	}},
+	{name: "an unknown trigger is no fault", run: func(w *pt.Workspace, api *shop) {
+		config := `
+			variable "price" {}
+			resource "shop_item" "hat" {
+			  name  = "hat"
+			  price = var.price
+			  lifecycle { ignore_changes = [price] }
+			}
+			resource "raw_thing" "t" {
+			  a = shop_item.hat.price
+			  b = plantimestamp()
+			  lifecycle { ignore_changes = [b] }
+			}`
+		w.Apply(config, pt.Var("price", 1))
+		// A replaced hat would have the new price.
+		w.Apply(config, pt.Var("price", 2), pt.NoChanges())
+		w.Plan(hatWith("price = 1\nlifecycle { prevent_destroy = true }"), pt.Keeps(hat))
+		require(api.created == 1, "the trial created objects: %d in all", api.created)
+	}},
+	{name: "a remote value that never rests", run: func(w *pt.Workspace, api *shop) {
+		w.Apply(hatWith(""))
+		api.intercept(func(_ context.Context, _ string, i item) error {
+			ticking := api.items[i.ID]
+			ticking.Revision++
+			api.items[i.ID] = ticking
+			return nil
+		})
+		w.Plan(hatWith("") + `
+			data "shop_item" "now" { id = "item-1" }
+			resource "raw_thing" "t" {
+			  a = data.shop_item.now.revision
+			  b = "b"
+			}`)
+	}},
+	{name: "every way to write a value", run: func(w *pt.Workspace, _ *shop) {
+		config := hatWith(`
+			price    = (1 + 2)
+			password = <<-EOT
+			  päß
+			EOT
+			labels = {
+			  "a b" = <<EOT
+			x
+			EOT
+			  (lower("K")) = "${1}x", c = true ? "y" : "z" # a comment
+			}
+			tags  = [for t in ["a"] : t]
+			sizes = [{ s = "s" }][*].s
+			dynamic "offer" {
+			  for_each = ["p", "q"]
+			  content { code = offer.value }
+			}
+			offer { code = "r" }`)
+		w.Apply(config)
+		w.Apply("\ufeff" + strings.ReplaceAll(config, "\n", "\r\n"))
+		write(w, "more.tf.json", `{"resource": {"raw_thing": {"t": {"count": "${shop_item.hat.price}"}}}}`)
+		w.Plan(config, pt.Creates("raw_thing.t[2]"))
+	}},
+}
+
+// The trial makes no second plan of its own, so Terraform must agree that what it finds is real.
+func TestCLIConfirmsWhatTheTrialFinds(t *testing.T) {
+	eachCLI(t, func(t *testing.T, cli string) {
+		w := pt.NewUnder(t, cli, raw{}.provider())
+		late := func(name string) string {
+			return thing("terraform_data."+name+".output") + `resource "terraform_data" "` + name + `" { input = "two" }`
+		}
+		w.Apply(thing(`"one"`), known)
+		w.Use(replacesLate.provider())
+		w.Apply(late("first"), pt.Error("Provider produced inconsistent final plan"))
+		w.Use(keepsPrior.provider())
+		w.Apply(late("second"), known, pt.Equal("raw_thing.t.a", "one"), pt.Unsettled())
+	})
+}
