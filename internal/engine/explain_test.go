@@ -138,7 +138,7 @@ func TestExplainTaintAndDrift(t *testing.T) {
 
 	w = newWorld(t)
 	w.onApply = failAfterwards
-	w.try(source)
+	contains(t, describe(w.try(source)), "The API refused")
 	contains(t, w.explain(source, "test_thing.a.id"), "is replaced", "it is tainted")
 }
 

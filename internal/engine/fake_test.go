@@ -185,11 +185,11 @@ func (f *fake) Stop(context.Context) error {
 	return nil
 }
 
-func edit[T any](hook func(*T), answer T) (T, client.Diagnostics) {
+func edit[T any](hook func(*T), answer T) T {
 	if hook != nil {
 		hook(&answer)
 	}
-	return answer, nil
+	return answer
 }
 
 func (f *fake) Upgrade(_ context.Context, _ string, stored client.Stored) (client.Object, client.Diagnostics) {
@@ -198,21 +198,21 @@ func (f *fake) Upgrade(_ context.Context, _ string, stored client.Stored) (clien
 	if err != nil {
 		f.t.Error(err)
 	}
-	return edit(f.onUpgrade, client.Object{Value: v, Identity: stored.Identity})
+	return edit(f.onUpgrade, client.Object{Value: v, Identity: stored.Identity}), nil
 }
 
 func (f *fake) Read(_ context.Context, _ string, current client.Object) (client.Object, client.Diagnostics) {
 	current.Private = f.log("read", current)
-	return edit(f.onRead, current)
+	return edit(f.onRead, current), nil
 }
 
 func (f *fake) Import(_ context.Context, typeName, id string) ([]client.Imported, client.Diagnostics) {
-	stub, _ := edit(f.onImport, client.Object{Value: with(thing.Empty(), "id", cty.StringVal(id)), Private: f.log("import", client.Object{})})
+	stub := edit(f.onImport, client.Object{Value: with(thing.Empty(), "id", cty.StringVal(id)), Private: f.log("import", client.Object{})})
 	return []client.Imported{{TypeName: typeName, Object: stub}}, nil
 }
 
 func (f *fake) ReadDataSource(_ context.Context, _ string, config cty.Value) (cty.Value, client.Diagnostics) {
-	return edit(f.onData, with(config, "id", cty.StringVal("found")))
+	return edit(f.onData, with(config, "id", cty.StringVal("found"))), nil
 }
 
 func (f *fake) Plan(_ context.Context, _ string, r client.PlanRequest) (client.Planned, client.Diagnostics) {
