@@ -59,6 +59,8 @@ type Options struct {
 	Force, OrCreate      bool
 
 	Check CheckOptions
+	New   NewOptions
+	Docs  DocsOptions
 }
 
 // Outcome is how a command ended.

@@ -1,0 +1,93 @@
+package registrydocs
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Keep, anywhere in a page that a person wrote, says that it is meant to be there.
+const Keep = "<!-- plumb docs: keep -->"
+
+// Status is how a file differs from what the provider calls for.
+type Status string
+
+// The statuses. Update settles the first three, and never touches a Foreign page.
+const (
+	Missing  Status = "missing"
+	Stale    Status = "stale"
+	LeftOver Status = "left over"
+	Foreign  Status = "not generated"
+)
+
+// Difference is a file of the docs directory that is not as it should be.
+type Difference struct {
+	Path string
+	Status
+}
+
+// Compare returns the differences between the pages and a directory. Guides are not its concern.
+func (pages Pages) Compare(dir string) ([]Difference, error) {
+	names := slices.Collect(maps.Keys(pages))
+	for _, kind := range []section{resources, dataSources, ephemerals, functions} {
+		entries, err := os.ReadDir(filepath.Join(dir, kind.dir))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if path.Ext(entry.Name()) == ".md" && !entry.IsDir() {
+				names = append(names, path.Join(kind.dir, entry.Name()))
+			}
+		}
+	}
+	slices.Sort(names)
+	var differences []Difference
+	for _, name := range slices.Compact(names) {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		var status Status
+		switch text := clean(string(content)); {
+		case errors.Is(err, fs.ErrNotExist) && pages[name] != "":
+			status = Missing
+		case err != nil:
+			return nil, err
+		case pages[name] != "" && text == clean(pages[name]):
+			continue
+		case strings.Contains(text, Keep) && !strings.Contains(pages[name], Keep):
+			continue
+		case !strings.HasPrefix(text, generated):
+			status = Foreign
+		case pages[name] == "":
+			status = LeftOver
+		default:
+			status = Stale
+		}
+		differences = append(differences, Difference{name, status})
+	}
+	return differences, nil
+}
+
+// Update settles one difference.
+func (pages Pages) Update(dir string, d Difference) error {
+	file := filepath.Join(dir, d.Path)
+	switch d.Status {
+	case Foreign:
+		return nil
+	case LeftOver:
+		return os.Remove(file)
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	// Half a page might lack its first line, and then pass for a person's.
+	draft := file + ".plumb-draft"
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, []byte(pages[d.Path]), 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, file)
+}

@@ -1,0 +1,97 @@
+package scaffold
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/semver"
+)
+
+const (
+	modulePath = "github.com/plumb-tf/plumb"
+	goVersion  = "1.26.0"
+	useClone   = "give -plumb=DIR, where DIR is a clone of Plumb"
+)
+
+// Library is the Plumb that a provider requires: a version, or else a clone.
+type Library struct{ Version, Dir string }
+
+// Clone returns the Plumb in a directory, whose path is absolute.
+func Clone(dir string) (Library, error) {
+	content, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err != nil || modfile.ModulePath(content) != modulePath {
+		return Library{}, fmt.Errorf("%s does not hold the go.mod of %s; %s", dir, modulePath, useClone)
+	}
+	return Library{Dir: dir}, nil
+}
+
+// Own returns the Plumb that this program was built from.
+func Own() (Library, error) {
+	var main debug.Module
+	if info, ok := debug.ReadBuildInfo(); ok {
+		main = info.Main
+	}
+	_, source, _, _ := runtime.Caller(0)
+	return builtFrom(main, filepath.Join(source, "..", "..", ".."))
+}
+
+// builtFrom tells a clone from the module cache, whose modules have a checksum. With -trimpath, root is not absolute.
+func builtFrom(main debug.Module, root string) (Library, error) {
+	if clone, err := Clone(root); err == nil && main.Sum == "" && filepath.IsAbs(root) {
+		return clone, nil
+	}
+	if version := semver.Canonical(main.Version); version != "" && main.Path == modulePath {
+		return Library{Version: version}, nil
+	}
+	return Library{}, errors.New("this plumb was built without a version, and the source that it was built from cannot be found; " + useClone)
+}
+
+func (p Project) moduleFiles() (map[string][]byte, error) {
+	files, version, replacement := map[string][]byte{}, p.Plumb.Version, ""
+	if p.Plumb.Dir != "" {
+		version, replacement = "v0.0.0", fmt.Sprintf("\nreplace %s => %s\n", modulePath, modfile.AutoQuote(filepath.ToSlash(p.Plumb.Dir)))
+		// The clone's checksums spare the go command the network.
+		sums, err := os.ReadFile(filepath.Join(p.Plumb.Dir, "go.sum"))
+		if err != nil {
+			return nil, err
+		}
+		files["go.sum"] = sums
+	}
+	files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n\ntool %s/cmd/plumb\n\nrequire %[3]s %s\n%s", p.Module(), goVersion, modulePath, version, replacement)
+	return files, nil
+}
+
+// resolveModules completes go.mod and go.sum. Offline, tidy misses modules that only other modules'
+// tests use; so it is told to go on, and list judges whether the provider has what it needs.
+func (p Project) resolveModules(ctx context.Context, dir string) error {
+	for _, args := range [][]string{{"mod", "tidy", "-e"}, {"list", "-deps", "-test", "-buildvcs=false", "-f={{/**/}}", "."}} {
+		cmd := exec.CommandContext(ctx, "go", args...)
+		cmd.Dir, cmd.Env = dir, slices.Concat(p.Environ, []string{"GOWORK=off", "PWD=" + dir})
+		output, err := cmd.CombinedOutput()
+		switch {
+		case err == nil:
+			continue
+		case ctx.Err() != nil:
+			return errors.New("it was interrupted, and nothing was written")
+		case errors.Is(err, exec.ErrNotFound):
+			return fmt.Errorf("the go command is not on PATH; install Go %s or later", goVersion)
+		}
+		advice := "Check the network and GOPROXY"
+		if p.Plumb.Dir == "" {
+			advice += fmt.Sprintf("; if Plumb %s is not published, %s", p.Plumb.Version, useClone)
+		}
+		return fmt.Errorf("the provider's modules cannot be resolved, and nothing was written. `go %s` said:\n\n%s\n\n%s",
+			strings.Join(args[:2], " "), bytes.TrimSpace(output), advice)
+	}
+	return nil
+}

@@ -1,0 +1,37 @@
+package port
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// operations are the attributes that plumb.Timeouts has in each role.
+var operations = map[role][]string{resource: {"create", "read", "update", "delete"}, dataSource: {"read"}}
+
+// isTimeouts reports whether plumb.Timeouts can stand for the top-level field.
+func (m *modeller) isTimeouts(f *schema.Field) bool {
+	unusual := func(f *schema.Field) bool {
+		return f.Required || f.MinItems > 0 || f.Computed || f.Sensitive || f.WriteOnly || f.Deprecated
+	}
+	return f.Name == "timeouts" && f.Nesting == schema.Single && !unusual(f) && len(f.Object.Fields) > 0 &&
+		!slices.ContainsFunc(f.Object.Fields, func(limit *schema.Field) bool {
+			return unusual(limit) || limit.Type != cty.String || !slices.Contains(operations[m.role], limit.Name)
+		})
+}
+
+func (m *modeller) addTimeouts(s *structure, name string, f *schema.Field) {
+	var options []string
+	if f.Block {
+		options = []string{"block"}
+	}
+	s.Fields = append(s.Fields, member{Name: name, base: "plumb.Timeouts", Tag: tag(name, f.Name, options)})
+	for _, operation := range operations[m.role] {
+		if f.Object.Field(operation) == nil {
+			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, &m.%s.%s).Tag("-")`, name, exported(operation)))
+		}
+	}
+}
