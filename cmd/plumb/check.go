@@ -28,7 +28,7 @@ func (in *invocation) checkCommand() *cli.Command {
 		}}),
 		boolean("live", &o.Live, "also run lifecycles, which creates real objects"),
 		boolean("auto-approve", &in.options.AutoApprove, "do not ask before -live"),
-		text("budget", &o.Budget, "=LIMIT: how much -live may do"),
+		text("budget", &o.Budget, "=LIMIT: lifecycles for each type, 500 by default, or a time for all, such as 10m"),
 		flag("seed", "=N: choose which variations -live tries", setter{set: func(text string) (err error) {
 			if o.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
 				return errors.New("it is a whole number, such as 1")

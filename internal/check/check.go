@@ -15,6 +15,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live"
 	"github.com/plumb-tf/plumb/internal/check/offline"
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -55,9 +56,9 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 	}
 	report, err := offline.Run(ctx, j)
 	if options.Live && err == nil {
-		var live finding.Report
-		live, err = runLive(ctx, j)
-		report.Merge(live)
+		var lifecycles finding.Report
+		lifecycles, err = live.Run(ctx, j)
+		report.Merge(lifecycles)
 	}
 	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
 		err = errors.New("none of the selected types could be checked; give valid configurations with -examples")

@@ -1,0 +1,9 @@
+resource "edge_policy" "logs" {
+  name       = "payment logs"
+  priority   = "high"
+  severities = ["warning", "error"]
+
+  applications = {
+    names = ["checkout", "billing"]
+  }
+}

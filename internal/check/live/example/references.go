@@ -1,0 +1,181 @@
+package example
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// reference is an argument that came from an object which the example depends on. Its value holds
+// for this run only, so a reproducer needs an expression in its place.
+type reference struct{ pattern, value string }
+
+func referenceAt(config *values.Tree, path values.Path) reference {
+	return reference{config.Pattern(path), workspace.Text(config.Get(path).Value())}
+}
+
+// IsReference reports whether a scalar has the value that it got from another object.
+func (s *Stage) IsReference(config *values.Tree, path values.Path) bool {
+	return config.Get(path) != nil && s.references[referenceAt(config, path)] != ""
+}
+
+// origin is a value that the provider chose for a dependency.
+type origin struct{ expression, value string }
+
+// findReferences traces the arguments that were unknown at the first plan to their origins. It goes
+// by value, which sees through locals, for_each and dynamic blocks.
+func (s *Stage) findReferences(planned *plan.Plan) {
+	var unknown []string
+	var origins []origin
+	for _, change := range planned.Changes {
+		if strings.HasSuffix(change.Addr.Type, standInSuffix) {
+			for path, v := range cty.DeepValues(change.After) {
+				if !v.IsKnown() {
+					unknown = append(unknown, values.Pattern(path))
+				}
+			}
+			continue
+		}
+		if block := change.Addr.Resource.String(); change.Addr.Mode == addr.Managed && !slices.Contains(s.depends, block) {
+			s.depends = append(s.depends, block)
+		}
+		for path, v := range cty.DeepValues(s.workspace.Value(change.Addr, change.After.Type())) {
+			early, err := path.Apply(change.After)
+			if text := workspace.Text(v); text != "" && (err != nil || !early.IsKnown()) && !strings.Contains(schema.FormatPath(path), "[...]") {
+				origins = append(origins, origin{change.Addr.String() + "." + schema.FormatPath(path), text})
+			}
+		}
+	}
+	slices.SortStableFunc(origins, func(a, b origin) int { return cmp.Compare(len(b.value), len(a.value)) })
+	s.references = map[reference]string{}
+	for path, place := range s.Config.All() {
+		at := referenceAt(s.Config, path)
+		if at.value == "" || place.Type == cty.Bool || !slices.ContainsFunc(unknown, func(outer string) bool { return Within(at.pattern, outer) }) {
+			continue
+		}
+		s.references[at] = cmp.Or(s.written(path), template(at.value, origins))
+	}
+}
+
+// Within reports whether a path, as findings spell it, is at or inside another.
+func Within(path, outer string) bool {
+	rest, inside := strings.CutPrefix(path, outer)
+	return inside && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// written returns the expression of a top-level argument, if it means the same in a plain block.
+func (s *Stage) written(path values.Path) string {
+	arguments := s.target.Body.Attributes
+	if len(path) > 1 || arguments[path[0]] == nil || arguments["count"] != nil || arguments["for_each"] != nil {
+		return ""
+	}
+	return s.source(arguments[path[0]].Expr.Range())
+}
+
+// shortestEmbedded keeps an identifier such as 1 from being found in every text.
+const shortestEmbedded = 3
+
+// template returns an expression that makes a text from origins, or nothing if it holds none.
+func template(text string, origins []origin) string {
+	var pairs []string
+	for _, o := range origins {
+		if o.value == text {
+			return o.expression
+		}
+		if len(o.value) >= shortestEmbedded {
+			pairs = append(pairs, strings.Trim(literal(cty.StringVal(o.value)), `"`), "${"+o.expression+"}")
+		}
+	}
+	quoted := literal(cty.StringVal(text))
+	if replaced := strings.NewReplacer(pairs...).Replace(quoted); replaced != quoted {
+		return replaced
+	}
+	return ""
+}
+
+func literal(v cty.Value) string { return string(hclwrite.TokensForValue(v).Bytes()) }
+
+// Label is the name of the resource in what Block and Standalone return. It is none that the example has.
+func (s *Stage) Label() string {
+	label := repro.Name
+	for slices.ContainsFunc(s.needed, func(d declaration) bool { return d.address == s.Type+"."+label }) {
+		label += "_"
+	}
+	return label
+}
+
+// Block returns the resource block for a variation, with the place late unknown until apply.
+func (s *Stage) Block(config *values.Tree, late values.Path) string {
+	value := config.Value()
+	if len(late) > 0 && config.Get(late) != nil {
+		value = withLate(config, late)
+	}
+	return repro.HCL(s.job.Source.Type, repro.Block{
+		Subject: finding.Subject{Kind: finding.Resource, Type: s.Type}, Name: s.Label(), Schema: config.Object, Value: value,
+	})
+}
+
+// withLate marks a place. It makes tuples of the sets above it, which would take the mark for themselves.
+func withLate(t *values.Tree, path values.Path) cty.Value {
+	switch {
+	case len(path) == 0:
+		return t.Value().Mark(repro.Late)
+	case t.IsMap():
+		return t.Set(path, t.Get(path).Value().Mark(repro.Late)).Value()
+	case t.Type.IsObjectType():
+		attributes := t.Value().AsValueMap()
+		attributes[path[0]] = withLate(t.Get(path[:1]), path[1:])
+		return cty.ObjectVal(attributes)
+	}
+	var elements []cty.Value
+	for key, element := range t.Parts() {
+		if key == path[0] {
+			elements = append(elements, withLate(element, path[1:]))
+		} else {
+			elements = append(elements, element.Value())
+		}
+	}
+	return cty.TupleVal(elements)
+}
+
+// Standalone is Block together with the provider's blocks and all that the example depends on.
+func (s *Stage) Standalone(config *values.Tree, late values.Path) string {
+	var pairs []string
+	marked := config
+	for path, place := range config.All() {
+		if expression := s.references[referenceAt(config, path)]; expression != "" {
+			placeholder := cty.NumberIntVal(7_391_046_285_000 + int64(len(pairs)))
+			if place.Type != cty.Number {
+				placeholder = cty.StringVal("reference " + literal(placeholder))
+			}
+			marked, pairs = marked.Set(path, placeholder), append(pairs, literal(placeholder), expression)
+		}
+	}
+	header := fmt.Sprintf("resource %q %q {\n", s.Type, s.Label())
+	meta := ""
+	if provider := s.providerOf(s.target); provider != s.job.Source.Type {
+		meta = "provider = " + provider + "\n"
+		pairs = append(pairs, "  provider = "+s.job.Source.Type+"\n", "")
+	}
+	if len(s.depends) > 0 {
+		meta += "depends_on = [" + strings.Join(s.depends, ", ") + "]\n\n"
+	}
+	var text strings.Builder
+	for _, d := range s.needed {
+		text.WriteString(s.text(d.node) + "\n\n")
+	}
+	text.WriteString(strings.NewReplacer(append(pairs, header, header+meta)...).Replace(s.Block(marked, late)))
+	return string(hclwrite.Format([]byte(text.String())))
+}

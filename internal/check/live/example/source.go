@@ -1,0 +1,185 @@
+// Package example reads a resource type's example, creates what it depends on, and evaluates it.
+package example
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+)
+
+// Example is one resource block of the type that is checked, with all that it refers to.
+type Example struct {
+	Type, Name string
+
+	job    job.Job
+	dir    string
+	files  map[string][]byte // by path; the ranges below are in these
+	target *hclsyntax.Block
+	needed []declaration
+}
+
+// declaration is a top-level block, or one value of a locals block.
+type declaration struct {
+	address string // as a reference to it begins
+	node    hclsyntax.Node
+}
+
+// Unusable is an example that is sound, but that the check cannot run.
+type Unusable string
+
+func (u Unusable) Error() string { return string(u) }
+
+// Load returns an Example for each block of the type in resources/TYPE/resource.tf.
+func Load(j job.Job, typeName string) ([]*Example, error) {
+	dir := filepath.Join(j.Examples, "resources", typeName)
+	own, shared := filepath.Join(dir, "resource.tf"), filepath.Join(j.Examples, "provider", "provider.tf")
+	files := map[string][]byte{}
+	var declared []declaration
+	for _, path := range []string{own, shared} {
+		text, err := os.ReadFile(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && path == own:
+			return nil, Unusable("it has no example in " + own)
+		case errors.Is(err, fs.ErrNotExist):
+			continue
+		case err != nil:
+			return nil, err
+		}
+		files[path] = text
+		file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+		if diags.HasErrors() {
+			return nil, errors.New(workspace.Describe(diags))
+		}
+		// Both files may declare a provider or a variable. The resource's own wins.
+		earlier := slices.Clone(declared)
+		for _, d := range declarations(file.Body.(*hclsyntax.Body)) {
+			if !slices.ContainsFunc(earlier, func(other declaration) bool { return other.address == d.address }) {
+				declared = append(declared, d)
+			}
+		}
+	}
+	var examples []*Example
+	for _, d := range declared {
+		if name, ours := strings.CutPrefix(d.address, typeName+"."); ours && d.node.Range().Filename == own {
+			e := &Example{Type: typeName, Name: name, job: j, dir: dir, files: files, target: d.node.(*hclsyntax.Block)}
+			if err := e.gather(declared); err != nil {
+				return nil, err
+			}
+			examples = append(examples, e)
+		}
+	}
+	if len(examples) == 0 {
+		return nil, fmt.Errorf("%s has no block that begins: resource %q \"NAME\"", own, typeName)
+	}
+	return examples, nil
+}
+
+func declarations(body *hclsyntax.Body) (all []declaration) {
+	for _, block := range body.Blocks {
+		labels := strings.Join(block.Labels, ".")
+		switch block.Type {
+		case "resource":
+			all = append(all, declaration{labels, block})
+		case "data", "module", "ephemeral":
+			all = append(all, declaration{block.Type + "." + labels, block})
+		case "variable":
+			all = append(all, declaration{"var." + labels, block})
+		case "provider":
+			address := "provider." + labels
+			if alias := block.Body.Attributes["alias"]; alias != nil {
+				name, _ := alias.Expr.Value(nil)
+				address += "." + name.GoString()
+			}
+			all = append(all, declaration{address, block})
+		case "locals":
+			for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
+				all = append(all, declaration{"local." + name, block.Body.Attributes[name]})
+			}
+		}
+	}
+	return all
+}
+
+// gather finds what the target and the provider's blocks refer to, at any remove.
+func (e *Example) gather(declared []declaration) error {
+	wanted := references(e.target)
+	for _, d := range declared {
+		if block, _ := d.node.(*hclsyntax.Block); block != nil && block.Type == "provider" && len(block.Labels) == 1 && e.isOurName(block.Labels[0]) {
+			wanted = append(wanted, d.address)
+		}
+	}
+	taken := map[hclsyntax.Node]bool{e.target: true}
+	for i := 0; i < len(wanted); i++ {
+		for _, d := range declared {
+			if d.address == wanted[i] && !taken[d.node] {
+				if err := e.usable(d); err != nil {
+					return err
+				}
+				taken[d.node] = true
+				e.needed = append(e.needed, d)
+				wanted = append(wanted, references(d.node)...)
+			}
+		}
+	}
+	slices.SortFunc(e.needed, func(a, b declaration) int {
+		left, right := a.node.Range(), b.node.Range()
+		return cmp.Or(cmp.Compare(left.Filename, right.Filename), cmp.Compare(left.Start.Byte, right.Start.Byte))
+	})
+	return nil
+}
+
+// references returns the addresses that a node may refer to.
+func references(node hclsyntax.Node) (addresses []string) {
+	_ = hclsyntax.VisitAll(node, func(n hclsyntax.Node) hcl.Diagnostics {
+		if reference, ok := n.(*hclsyntax.ScopeTraversalExpr); ok {
+			address := reference.Traversal.RootName()
+			for _, step := range reference.Traversal[1:] {
+				if attribute, ok := step.(hcl.TraverseAttr); ok {
+					address += "." + attribute.Name
+					addresses = append(addresses, address)
+				}
+			}
+		}
+		return nil
+	})
+	return addresses
+}
+
+func (e *Example) usable(d declaration) error {
+	block, _ := d.node.(*hclsyntax.Block)
+	switch {
+	case block == nil || block.Type == "provider":
+	case block.Type == "variable":
+		if block.Body.Attributes["default"] == nil {
+			return fmt.Errorf("%s: %s has no default. Give it one: the check sets no variables", workspace.Place(block.DefRange()), d.address)
+		}
+	case block.Type == "module" || block.Type == "ephemeral":
+		return Unusable(fmt.Sprintf("its example needs %s, and the check runs no %s block", d.address, block.Type))
+	case !e.isOurName(implied(block)) && implied(block) != "terraform":
+		return Unusable(fmt.Sprintf("its example needs %s, and the check runs no other provider", d.address))
+	}
+	return nil
+}
+
+// implied returns the local name of the provider that a resource's type implies.
+func implied(block *hclsyntax.Block) string {
+	name, _, _ := strings.Cut(block.Labels[0], "_")
+	return name
+}
+
+// isOurName reports whether an example may call the provider by this local name.
+func (e *Example) isOurName(name string) bool {
+	return name == e.job.Source.Type || name == implied(e.target)
+}

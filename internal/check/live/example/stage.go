@@ -1,0 +1,157 @@
+package example
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Stage is an example whose dependencies exist. The block itself has been evaluated, but the
+// provider has not seen it.
+type Stage struct {
+	*Example
+	Config   *values.Tree // the block's arguments; of its last instance, if it has several
+	Provider cty.Value    // the configuration of its provider
+
+	workspace  *workspace.Workspace
+	references map[reference]string
+	depends    []string
+
+	mu           sync.Mutex
+	final        cty.Value // the arguments at apply
+	unconfigured bool
+}
+
+// ErrUnconfigured means that the provider refused its configuration, so that no type can be checked.
+var ErrUnconfigured = errors.New("the provider cannot be configured; see to provider/provider.tf and to its environment")
+
+// Set creates what the example depends on. The Stage must be struck even if there is an error.
+func (e *Example) Set(ctx context.Context) (*Stage, error) {
+	s := &Stage{Example: e}
+	files := map[string]string{}
+	for path, text := range e.snapshot() {
+		files[filepath.Base(path)] = text
+	}
+	s.workspace = workspace.New(e.job.Source, e.dir, func(context.Context) (client.Provider, error) {
+		started, err := workspace.Start(ctx, e.job)
+		return &standIn{Provider: started, stage: s}, err
+	})
+	planned, diags := s.workspace.Plan(ctx, files)
+	switch {
+	case s.unconfigured:
+		return s, errors.Join(ErrUnconfigured, errors.New(e.describe(diags)))
+	case diags.HasErrors() && !slices.ContainsFunc(diags, workspace.IsProviderFault):
+		return s, errors.New(e.describe(diags))
+	case !diags.HasErrors():
+		diags = s.workspace.Apply(ctx, planned)
+	}
+	switch {
+	case diags.HasErrors():
+		return s, Unusable("what its example depends on cannot be created: " + e.describe(diags))
+	case s.final.Type() == cty.NilType:
+		return s, Unusable("its example has no instance")
+	}
+	s.Config = values.From(values.Root(e.job.Schema.Resource(e.Type).Object), s.final)
+	s.findReferences(planned)
+	return s, nil
+}
+
+// describe words errors in terms of the files as they were written.
+func (e *Example) describe(diags hcl.Diagnostics) string {
+	for _, d := range diags {
+		for path := range e.files {
+			if d.Subject != nil && d.Subject.Filename == filepath.Base(path) {
+				d.Subject = &hcl.Range{Filename: path, Start: d.Subject.Start}
+			}
+		}
+	}
+	return strings.ReplaceAll(workspace.Describe(diags), standInSuffix, "")
+}
+
+// Strike destroys what Set created, and returns what it could not.
+func (s *Stage) Strike(ctx context.Context) []finding.Leftover {
+	s.workspace.Forget(func(at addr.Object) bool { return strings.HasSuffix(at.Type, standInSuffix) })
+	return s.workspace.Destroy(ctx)
+}
+
+// Owns reports whether one of the objects that the example depends on has this identifier.
+func (s *Stage) Owns(id string) bool {
+	return slices.ContainsFunc(s.workspace.Objects(), func(o finding.Leftover) bool { return o.ID == id })
+}
+
+const standInSuffix = "__stand_in"
+
+// standIn gives the provider one more type, which is the target's under another name. Its calls
+// end here, and tell the stage what the engine made of the block.
+type standIn struct {
+	client.Provider
+	stage  *Stage
+	config cty.Value
+}
+
+type standInSchema struct{ client.Schema }
+
+func (s standInSchema) Resource(typeName string) *schema.Resource {
+	return s.Schema.Resource(strings.TrimSuffix(typeName, standInSuffix))
+}
+
+func (p *standIn) Schema(ctx context.Context) (client.Schema, client.Diagnostics) {
+	real, diags := p.Provider.Schema(ctx)
+	return standInSchema{real}, diags
+}
+
+func (p *standIn) ValidateConfig(ctx context.Context, config cty.Value) client.Diagnostics {
+	if !config.IsWhollyKnown() {
+		return nil // the offline half's business
+	}
+	return p.noteRefusal(p.Provider.ValidateConfig(ctx, config))
+}
+
+func (p *standIn) Configure(ctx context.Context, config cty.Value) client.Diagnostics {
+	p.config = config
+	return p.noteRefusal(p.Provider.Configure(ctx, config))
+}
+
+func (p *standIn) noteRefusal(diags client.Diagnostics) client.Diagnostics {
+	p.stage.mu.Lock()
+	defer p.stage.mu.Unlock()
+	p.stage.unconfigured = p.stage.unconfigured || diags.HasErrors()
+	return diags
+}
+
+func (p *standIn) ValidateResource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
+	if strings.HasSuffix(typeName, standInSuffix) || !config.IsWhollyKnown() {
+		return nil
+	}
+	return p.Provider.ValidateResource(ctx, typeName, config)
+}
+
+func (p *standIn) Plan(ctx context.Context, typeName string, request client.PlanRequest) (client.Planned, client.Diagnostics) {
+	if !strings.HasSuffix(typeName, standInSuffix) {
+		return p.Provider.Plan(ctx, typeName, request)
+	}
+	return client.Planned{Object: client.Object{Value: request.Config}, Legacy: true}, nil
+}
+
+func (p *standIn) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
+	if !strings.HasSuffix(typeName, standInSuffix) {
+		return p.Provider.Apply(ctx, typeName, request)
+	}
+	p.stage.mu.Lock()
+	defer p.stage.mu.Unlock()
+	p.stage.final, p.stage.Provider = request.Config, p.config
+	return client.Applied{Object: request.Planned, Legacy: true}, nil
+}

@@ -1,0 +1,252 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/trial"
+	"github.com/plumb-tf/plumb/internal/check/live/vary"
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+// explorer chooses the scenarios for one example.
+type explorer struct {
+	*typeCheck
+	lab       *trial.Lab
+	allowance allowance
+	random    *rand.Rand
+
+	base    *values.Tree   // the example, or a part of it that has no fault
+	full    *values.Tree   // base with all that could be added to it
+	sound   []*values.Tree // configurations that settled
+	tasks   []func(context.Context)
+	attacks []trial.Scenario // meant to make a create fail
+	played  map[string]trial.Outcome
+}
+
+func newExplorer(c *typeCheck, lab *trial.Lab, limit budget) *explorer {
+	name := fnv.New64a()
+	name.Write([]byte(lab.Type + "." + lab.Name))
+	return &explorer{
+		typeCheck: c, lab: lab, allowance: allowance{budget: limit, start: time.Now()},
+		random: rand.New(rand.NewPCG(c.job.Seed, name.Sum64())), played: map[string]trial.Outcome{},
+	}
+}
+
+// ordinaryShare is the part of the budget after which failing creates get their turn.
+const ordinaryShare = 0.75
+
+func (x *explorer) explore(ctx context.Context) error {
+	if err := x.establish(ctx); err != nil {
+		return err
+	}
+	x.full = x.base
+	x.visitParts(x.base, nil)
+	x.work(ctx, ordinaryShare)
+	x.attack(ctx)
+	x.work(ctx, 1)
+	x.combine(ctx)
+	if trouble := x.lab.Trouble(); trouble != "" {
+		return example.Unusable("the check stopped early, as " + trouble)
+	}
+	return nil
+}
+
+// establish plays the example, and chooses the configuration that variations start from.
+func (x *explorer) establish(ctx context.Context) error {
+	x.base = x.lab.Config
+	if refusal := x.lab.Objections(ctx, x.base); refusal != "" && x.lab.Trouble() == "" {
+		return errors.New("the provider refuses it: " + refusal)
+	}
+	first := x.play(ctx, trial.Scenario{Stages: stages(x.base)})
+	if first.Settled == 0 {
+		// A fault in the example would hide the others.
+		for _, smaller := range x.reductions() {
+			if x.play(ctx, trial.Scenario{Stages: stages(smaller)}).Settled > 0 {
+				x.base, first.Created = smaller, true
+				break
+			}
+		}
+	}
+	switch {
+	case x.lab.Trouble() != "":
+		return nil
+	case !first.Created && len(first.Faults) > 0:
+		return example.Unusable("a fault keeps its example from being created")
+	case !first.Created:
+		return example.Unusable("its example cannot be created: " + first.Refusal)
+	}
+	again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true})
+	if again.Refusal != "" && !again.Created {
+		return example.Unusable("its example cannot be created again after it was destroyed: " + again.Refusal)
+	}
+	if again.Created {
+		x.lab.Trust(ctx, x.base)
+	}
+	x.play(ctx, trial.Scenario{Stages: stages(x.base, vary.Minimal(x.base), x.base), Imports: true})
+	return nil
+}
+
+// reductions returns the example without each of its optional arguments, and without them all.
+func (x *explorer) reductions() (smaller []*values.Tree) {
+	for key := range x.base.Parts() {
+		if path := (values.Path{key}); x.base.CanRemove(path) {
+			smaller = append(smaller, x.base.With(path, nil))
+		}
+	}
+	return append(smaller, vary.Minimal(x.base))
+}
+
+func stages(configs ...*values.Tree) (all []trial.Stage) {
+	for _, config := range configs {
+		if len(all) == 0 || !same(all[len(all)-1].Config, config) {
+			all = append(all, trial.Stage{Config: config})
+		}
+	}
+	return all
+}
+
+func same(a, b *values.Tree) bool { return a.Value().RawEquals(b.Value()) }
+
+func (x *explorer) able(ctx context.Context, share float64) bool {
+	return ctx.Err() == nil && x.lab.Trouble() == "" && x.allowance.used() < share
+}
+
+// work does tasks in an order that the seed decides. A task may add others.
+func (x *explorer) work(ctx context.Context, share float64) {
+	for len(x.tasks) > 0 && x.able(ctx, share) {
+		i := x.random.IntN(len(x.tasks))
+		task := x.tasks[i]
+		x.tasks = slices.Delete(x.tasks, i, i+1)
+		task(ctx)
+	}
+	x.coverage.Cut = x.coverage.Cut || share == 1 && len(x.tasks) > 0
+}
+
+func (x *explorer) later(s trial.Scenario) {
+	x.tasks = append(x.tasks, func(ctx context.Context) { x.play(ctx, s) })
+}
+
+// play runs a scenario as far as it validates, unless it has been run, and reports its new faults.
+func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
+	var key strings.Builder
+	for i, stage := range s.Stages {
+		if !x.valid(ctx, stage.Config) {
+			s.Stages = s.Stages[:i]
+			break
+		}
+		key.WriteString(x.lab.Block(stage.Config, stage.Late))
+	}
+	if outcome, done := x.played[key.String()]; len(s.Stages) == 0 || done && !s.Vanish && !s.Imports {
+		return outcome
+	}
+	if !x.able(ctx, 1) {
+		x.coverage.Cut = true
+		return trial.Outcome{}
+	}
+	x.allowance.trials++
+	x.coverage.Trials++
+	outcome := x.lab.Play(ctx, s)
+	x.played[key.String()] = outcome
+	if outcome.Created || len(outcome.Faults) > 0 {
+		x.noteReached(s.Stages[0].Config)
+	}
+	if outcome.Settled > 0 && !s.Hostile && !s.Zero {
+		x.sound = append(x.sound, s.Stages[0].Config)
+	}
+	for _, fault := range outcome.Faults {
+		if !slices.ContainsFunc(x.faults, fault.Repeats) {
+			x.reproduce(ctx, s, outcome, fault)
+		}
+	}
+	return outcome
+}
+
+func (x *explorer) valid(ctx context.Context, config *values.Tree) bool {
+	return len(x.lab.Validate(ctx, config)) == 0
+}
+
+func (x *explorer) noteReached(config *values.Tree) {
+	for path := range config.All() {
+		if slices.Contains(settable(config.Shape), path[0]) {
+			x.reached[config.Pattern(path)] = true
+		}
+	}
+}
+
+func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome trial.Outcome, fault trial.Fault) {
+	// Once trials have a new process for each command, a fault that does not show again is chance.
+	wasFresh := x.lab.IsFresh()
+	found, shown := x.lab.Reproduce(ctx, s, outcome, fault)
+	if shown {
+		x.report.Findings = append(x.report.Findings, found)
+	}
+	if shown || wasFresh {
+		x.faults = append(x.faults, fault)
+	}
+}
+
+// attack tries to make a create fail, until one loses its object.
+func (x *explorer) attack(ctx context.Context) {
+	rename := x.spareName(ctx)
+	x.random.Shuffle(len(x.attacks), func(i, j int) { x.attacks[i], x.attacks[j] = x.attacks[j], x.attacks[i] })
+	for _, s := range x.attacks {
+		if slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == finding.LostOnFailure }) {
+			break
+		}
+		s.Stages = stages(rename(s.Stages[0].Config))
+		x.play(ctx, s)
+	}
+	x.lab.Trust(ctx, x.base)
+}
+
+// spareName returns a function that gives a configuration another name, so that an object which is
+// lost for good does not take the one that other examples need.
+func (x *explorer) spareName(ctx context.Context) func(*values.Tree) *values.Tree {
+	path := values.Path{"name"}
+	if name := x.base.Get(path); name != nil && len(x.attacks) > 0 {
+		for _, renamed := range x.changes(ctx, x.base, path) {
+			if x.play(ctx, trial.Scenario{Stages: stages(renamed), Focus: "name"}).Settled == 0 {
+				break
+			}
+			x.lab.Trust(ctx, renamed)
+			return func(config *values.Tree) *values.Tree {
+				if own := config.Get(path); own == nil || !same(own, name) {
+					return config
+				}
+				return config.With(path, renamed.Get(path))
+			}
+		}
+	}
+	return func(config *values.Tree) *values.Tree { return config }
+}
+
+const (
+	randomWalks = 4
+	walkLength  = 4
+)
+
+// combine varies many places at once: everything set, every list reversed, and updates between unrelated variations.
+func (x *explorer) combine(ctx context.Context) {
+	reversed := x.full
+	for path := range x.full.All() {
+		if list := reversed.Get(path); list != nil {
+			reversed = reversed.With(path, vary.Reversed(list))
+		}
+	}
+	x.play(ctx, trial.Scenario{Stages: stages(x.full, reversed, vary.Minimal(x.base), x.full), Imports: true})
+	for range min(randomWalks, len(x.sound)/walkLength) {
+		var walk []*values.Tree
+		for range walkLength {
+			walk = append(walk, x.sound[x.random.IntN(len(x.sound))])
+		}
+		x.play(ctx, trial.Scenario{Stages: stages(walk...)})
+	}
+}

@@ -1,0 +1,155 @@
+// Package live is the half of the checker that creates real objects. See docs/checker-live.md.
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/trial"
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+// Run checks each resource type that has an example, one after another. The report counts even
+// with an error: it lists what could not be destroyed.
+func Run(ctx context.Context, j job.Job) (finding.Report, error) {
+	var report finding.Report
+	limit, err := parseBudget(j.Budget)
+	if err != nil {
+		return report, err
+	}
+	examples, err := load(j, &report)
+	if err != nil {
+		return report, err
+	}
+	var failures []error
+	start, covered := time.Now(), false
+	for i, name := range slices.Sorted(maps.Keys(examples)) {
+		c := newTypeCheck(j, name)
+		for _, e := range examples[name] {
+			if ctx.Err() == nil {
+				err = errors.Join(err, c.check(ctx, e, limit.share(time.Since(start), len(examples)-i, len(examples[name]))))
+			}
+		}
+		report.Merge(c.result(ctx))
+		covered = covered || c.coverage.Uncovered == "" || len(c.report.Findings) > 0
+		j.Progress(finding.Progress{Subject: c.coverage.Subject, Done: i + 1, Total: len(examples), Findings: len(report.Findings)})
+		if errors.Is(err, example.ErrUnconfigured) {
+			return report, err
+		}
+		failures, err = append(failures, err), nil
+	}
+	if ctx.Err() != nil {
+		return report, context.Cause(ctx)
+	}
+	if err = errors.Join(failures...); err == nil && !covered {
+		err = uncovered(report)
+	}
+	return report, err
+}
+
+// load reads every example before anything is created.
+func load(j job.Job, report *finding.Report) (map[string][]*example.Example, error) {
+	if j.Examples == "" {
+		return nil, errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf")
+	}
+	all := map[string][]*example.Example{}
+	var broken []error
+	for _, subject := range j.Subjects {
+		if subject.Kind != finding.Resource {
+			continue
+		}
+		examples, err := example.Load(j, subject.Type)
+		if reason, ok := errors.AsType[example.Unusable](err); ok {
+			report.Coverage = append(report.Coverage, finding.Coverage{Subject: subject, Live: true, Uncovered: string(reason)})
+		} else if err != nil {
+			broken = append(broken, brokenExample(subject.Type, err))
+		} else {
+			all[subject.Type] = examples
+		}
+	}
+	if len(all)+len(broken) == 0 {
+		return nil, uncovered(*report)
+	}
+	return all, errors.Join(broken...)
+}
+
+func brokenExample(typeName string, err error) error {
+	return fmt.Errorf("the example of %s is broken: %w", typeName, err)
+}
+
+func uncovered(report finding.Report) error {
+	if len(report.Coverage) == 0 {
+		return errors.New("-live checks resource types, and none is selected")
+	}
+	first := report.Coverage[0]
+	return fmt.Errorf("-live could check no resource type. For %s, %s", first.Type, first.Uncovered)
+}
+
+// typeCheck gathers what the examples of one type show.
+type typeCheck struct {
+	job      job.Job
+	report   finding.Report
+	coverage finding.Coverage
+	faults   []trial.Fault // those that have been reported, or that did not show again
+	reached  map[string]bool
+}
+
+func newTypeCheck(j job.Job, name string) *typeCheck {
+	subject := finding.Subject{Kind: finding.Resource, Type: name}
+	return &typeCheck{job: j, reached: map[string]bool{}, coverage: finding.Coverage{Subject: subject, Live: true, Paths: countPaths(values.Root(j.Object(subject)))}}
+}
+
+func countPaths(s values.Shape) (n int) {
+	for _, key := range settable(s) {
+		n += 1 + countPaths(s.Child(key))
+	}
+	return n
+}
+
+// settable returns the parts of a place that are varied. SDKv2 calls every id optional, and
+// timeouts change nothing but how long a call may take.
+func settable(s values.Shape) []string {
+	return slices.DeleteFunc(s.Keys(), func(key string) bool {
+		return s.Field == nil && (key == "timeouts" || key == "id" && s.Child(key).Field.Computed)
+	})
+}
+
+// check explores one example, and destroys what it made. It returns an error if the example is broken.
+func (c *typeCheck) check(ctx context.Context, e *example.Example, limit budget) error {
+	stage, err := e.Set(ctx)
+	defer func() { c.report.Leftovers = append(c.report.Leftovers, stage.Strike(ctx)...) }()
+	if err == nil {
+		lab := trial.New(ctx, c.job, stage)
+		defer lab.Close()
+		err = newExplorer(c, lab, limit).explore(ctx)
+		c.report.Leftovers = append(c.report.Leftovers, lab.Leftovers...)
+	}
+	if err == nil || ctx.Err() != nil {
+		return nil
+	}
+	c.coverage.Uncovered = cmp.Or(c.coverage.Uncovered, err.Error())
+	if _, sound := errors.AsType[example.Unusable](err); sound {
+		return nil
+	}
+	if errors.Is(err, example.ErrUnconfigured) {
+		return err
+	}
+	return brokenExample(e.Type, err)
+}
+
+func (c *typeCheck) result(ctx context.Context) finding.Report {
+	if ctx.Err() != nil {
+		c.coverage.Uncovered = "the check was interrupted"
+	}
+	c.coverage.Reached = len(c.reached)
+	c.report.Coverage = []finding.Coverage{c.coverage}
+	return c.report
+}

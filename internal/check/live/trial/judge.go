@@ -1,0 +1,210 @@
+package trial
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+)
+
+// Fault is a finding as a scenario showed it.
+type Fault struct {
+	Rule                  finding.Rule
+	Path, Summary, Detail string
+
+	stage     int
+	moment    moment
+	tolerated bool         // Terraform goes on
+	site      string       // where a crash happened
+	retry     *values.Tree // what collides with a lost object
+}
+
+// moment is the command of a stage at which a fault shows.
+type moment uint8
+
+const (
+	atPlan moment = iota
+	atApply
+	atNextPlan
+	atImport
+	afterDeletion
+	atDestroy
+)
+
+// Repeats reports whether both are, as far as can be told, the same mistake in the provider.
+func (f Fault) Repeats(other Fault) bool {
+	if f.Rule == finding.Crash {
+		return other.Rule == f.Rule && f.site == other.site
+	}
+	return other.Rule == f.Rule && overlap(f.Path, other.Path)
+}
+
+// The summaries under which the engine, and sometimes the framework, reports a breach.
+const (
+	invalidPlan        = "Provider produced invalid plan"
+	inconsistentPlan   = "Provider produced inconsistent final plan"
+	inconsistentResult = "Provider produced inconsistent result after apply"
+	invalidResult      = "Provider returned invalid result object after apply"
+)
+
+// judge returns the faults in the calls of one command. diags are the engine's, which hide secrets.
+func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
+	faults := crashes(calls, diags)
+	for _, c := range calls {
+		switch {
+		case c.method == validating: // the offline half's business
+		case slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return !d.Warning && d.Summary != invalidResult }):
+			faults = append(faults, l.conversions(c, diags, stage)...)
+		case c.method == planning && !c.config.IsNull():
+			faults = append(faults, l.judgePlan(c)...)
+		case c.method == applying && !c.config.IsNull():
+			faults = append(faults, l.judgeResult(c)...)
+		}
+	}
+	if len(faults) == 0 && has(diags, invalidPlan) {
+		return []Fault{{Rule: finding.InvalidPlan, Summary: "the plan is one that Terraform refuses", Detail: workspace.Describe(diags)}}
+	}
+	return faults
+}
+
+func has(diags hcl.Diagnostics, summary string) bool {
+	return slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Summary == summary })
+}
+
+func (l *Lab) breached(rule finding.Rule, context string, breaches []contract.Breach, seen ...cty.Value) (faults []Fault) {
+	var secrets []cty.Path
+	for _, v := range seen {
+		secrets = append(secrets, l.root.Object.SensitivePaths(v)...)
+	}
+	for _, b := range breaches {
+		faults = append(faults, Fault{Rule: rule, Path: values.Pattern(b.Path), Summary: context + "it " + b.Problem, Detail: b.Describe(secrets)})
+	}
+	return faults
+}
+
+func (l *Lab) judgePlan(c call) []Fault {
+	if c.legacy {
+		return l.judgeLegacyPlan(c)
+	}
+	o, planned := l.root.Object, c.result.Value
+	if breaches := contract.JudgePlan(o, c.prior, c.config, planned); len(breaches) > 0 {
+		return l.breached(finding.InvalidPlan, "", breaches, c.config, planned)
+	}
+	faults := l.breached(finding.InvalidPlan, "", contract.JudgePlanStrictly(o, c.prior, c.config, planned), c.config, planned)
+	for i := range faults {
+		faults[i].tolerated = true
+		faults[i].Detail += "\nTerraform does not check the elements of a set, and applies what was planned."
+	}
+	return faults
+}
+
+func (l *Lab) judgeResult(c call) []Fault {
+	o, result := l.root.Object, c.result.Value
+	if !result.IsWhollyKnown() {
+		return l.breached(finding.UnknownAfterApply, "after apply, ", contract.JudgeKnown(o, o.NullWriteOnly(result)), result)
+	}
+	if c.legacy && !result.IsNull() {
+		return nil // the next plan tells whether it matters
+	}
+	return l.breached(finding.InconsistentResult, "after apply, ", contract.JudgeResult(o, c.planned, result), c.planned, result)
+}
+
+// judgeReplan compares the plan made during an apply with the saved one.
+func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Change, stage Stage) []Fault {
+	if !has(diags, inconsistentPlan) {
+		return nil
+	}
+	// The first plan is the one against the prior object. A second is that of its replacement.
+	c := calls[slices.IndexFunc(calls, func(c call) bool { return c.method == planning && !c.config.IsNull() })]
+	breaches := contract.JudgeResult(l.root.Object, saved.After, c.result.Value)
+	if c.legacy {
+		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool { return l.isSDKsOwn(values.Pattern(b.Path), b.Want, b.Got, stage) })
+	}
+	if again, _ := last(calls, planning); saved.Action != plan.Update || !again.prior.IsNull() {
+		return l.breached(finding.InconsistentPlan, "when it is planned again during apply, ", breaches, saved.After, c.result.Value)
+	}
+	fault := Fault{Rule: finding.InconsistentPlan, Summary: "an update turns into a replacement during apply", Detail: workspace.Describe(diags)}
+	var causes []string
+	for _, path := range c.replace {
+		if pattern := values.Pattern(path); pattern != "id" {
+			causes = append(causes, pattern)
+		}
+	}
+	if len(causes) > 0 {
+		fault.Path = slices.Min(causes)
+	}
+	if late := l.root.Pattern(stage.Late); c.legacy && fault.Path != late && example.Within(fault.Path, late) {
+		return nil // SDKv2 does not look for ForceNew inside what is unknown
+	}
+	return []Fault{fault}
+}
+
+// conversions finds the framework's errors for a value that the provider's Go type cannot hold.
+func (l *Lab) conversions(c call, diags hcl.Diagnostics, stage Stage) (faults []Fault) {
+	for _, d := range c.diags {
+		f := Fault{Path: values.Pattern(d.Path), Detail: workspace.Describe(diags)}
+		switch {
+		case d.Summary != "Value Conversion Error":
+			continue
+		case strings.Contains(d.Detail, "Received unknown value"):
+			f.Rule, f.Summary = finding.UnknownValue, "the provider cannot decode it while it is unknown"
+			if stage.Late != nil {
+				f.Path = l.root.Pattern(stage.Late)
+			}
+		case strings.Contains(d.Detail, "Received null value"):
+			f.Rule, f.Summary = finding.NullElement, "the provider cannot decode it when it is null"
+		default:
+			continue
+		}
+		faults = append(faults, f)
+	}
+	return faults
+}
+
+const traceLines = 24
+
+var (
+	// What differs between two runs of one crash.
+	accidental = regexp.MustCompile(`\(?0x[0-9a-f]+\??|goroutine \d+`)
+	frame      = regexp.MustCompile(`(?m)^\s+(\S+\.go:\d+)`)
+)
+
+func crashes(calls []call, diags hcl.Diagnostics) []Fault {
+	for _, c := range calls {
+		if !slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return d.Crashed }) {
+			continue
+		}
+		trace := workspace.Describe(diags)
+		site := ""
+		for _, match := range frame.FindAllStringSubmatch(trace, -1) {
+			if site == "" && !strings.Contains(match[1], "runtime/") && !strings.Contains(match[1], "internal/client/") {
+				site = match[1]
+			}
+		}
+		lines := strings.Split(accidental.ReplaceAllString(trace, "_"), "\n")
+		return []Fault{{Rule: finding.Crash, Summary: "the provider crashes in " + c.name(), Detail: strings.Join(lines[:min(len(lines), traceLines)], "\n"), site: site}}
+	}
+	return nil
+}
+
+func (c call) name() string {
+	switch {
+	case c.method != applying:
+		return [...]string{validating: "validation", upgrading: "the state upgrade", reading: "Read", planning: "the plan", importing: "the import"}[c.method]
+	case c.prior.IsNull():
+		return "Create"
+	case c.config.IsNull():
+		return "Delete"
+	}
+	return "Update"
+}

@@ -1,0 +1,169 @@
+// Package trial takes configurations of one resource type through their lifecycle, and judges the provider.
+package trial
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+)
+
+// Lab makes the trials of one example, one at a time. Each leaves nothing behind, or adds to Leftovers.
+type Lab struct {
+	*example.Stage
+	Leftovers []finding.Leftover
+
+	job      job.Job
+	root     values.Shape
+	address  addr.Instance
+	provider *recorder
+	key      string // the attribute that identifies an object; may be empty
+
+	// What trials have shown so far.
+	control     *values.Tree    // can be created again and again
+	latest      client.Object   // the last object that was created
+	ids         map[string]bool // of all that were created
+	listed      []string        // what data sources showed while none of them existed
+	importID    *importID       // nil until it has been looked for
+	detectsGone bool
+	logical     bool // nothing remote can be seen behind the resource
+	waited      map[plan.Action]bool
+}
+
+// New returns a lab, which must be closed.
+func New(ctx context.Context, j job.Job, stage *example.Stage) *Lab {
+	l := &Lab{
+		Stage: stage, job: j, root: stage.Config.Shape, ids: map[string]bool{}, waited: map[plan.Action]bool{},
+		address:  addr.AbsResource{Resource: addr.Resource{Type: stage.Type, Name: stage.Label()}}.Instance(addr.NoKey),
+		provider: &recorder{job: j, interrupt: ctx, config: stage.Provider, validated: map[string]client.Diagnostics{}},
+	}
+	for _, f := range l.root.Object.Fields {
+		assigned := f.Computed && !f.Optional && strings.HasSuffix(f.Name, "id")
+		if f.Type.IsPrimitiveType() && !f.Sensitive && (f.Name == "id" || l.key != "id" && assigned || l.key == "" && f.Name == "name") {
+			l.key = f.Name
+		}
+	}
+	return l
+}
+
+// Close ends the provider.
+func (l *Lab) Close() { l.provider.end() }
+
+// Trouble says why no more trials can be made, if that is so.
+func (l *Lab) Trouble() string { return l.provider.trouble }
+
+// Trust names a configuration that has been created and destroyed, of a type whose objects can be
+// created again. If it cannot be created after a failure, something was left behind.
+func (l *Lab) Trust(ctx context.Context, control *values.Tree) {
+	l.control, l.listed = control, append(l.listed, l.searchDataSources(ctx, control)...)
+}
+
+// Validate returns the provider's objections to a configuration. A crash is none: a trial will show it.
+func (l *Lab) Validate(ctx context.Context, config *values.Tree) client.Diagnostics {
+	diags := slices.Clone(l.provider.ValidateResource(ctx, l.Type, config.Value()))
+	l.provider.take()
+	return slices.DeleteFunc(diags, func(d client.Diagnostic) bool { return d.Warning || d.Crashed })
+}
+
+// Objections is Validate in words that hold no secret.
+func (l *Lab) Objections(ctx context.Context, config *values.Tree) string {
+	if len(l.Validate(ctx, config)) == 0 {
+		return ""
+	}
+	defer l.provider.take()
+	_, diags := l.newWorkspace().Plan(ctx, l.files(Stage{Config: config}))
+	return workspace.Describe(diags)
+}
+
+// IsFresh reports whether every command gets a new process, because this provider needs that.
+func (l *Lab) IsFresh() bool { return l.provider.fresh }
+
+func (l *Lab) newWorkspace() *workspace.Workspace {
+	return workspace.New(l.job.Source, "", func(context.Context) (client.Provider, error) { return l.provider, nil })
+}
+
+func (l *Lab) files(s Stage) map[string]string {
+	return map[string]string{workspace.TrialFile: l.Block(s.Config, s.Late)}
+}
+
+// change returns what a plan does to the object under trial.
+func (l *Lab) change(p *plan.Plan) *plan.Change {
+	return p.Changes[slices.IndexFunc(p.Changes, func(c *plan.Change) bool { return c.Addr == l.address.Current() })]
+}
+
+// id returns an object's identifier, if it has one.
+func (l *Lab) id(object cty.Value) string {
+	if l.key == "" || object.Type() == cty.NilType || object.IsNull() {
+		return ""
+	}
+	return workspace.Text(object.GetAttr(l.key))
+}
+
+// leave records something that was or may have been left behind.
+func (l *Lab) leave(left ...finding.Leftover) {
+	for _, object := range left {
+		if !slices.Contains(l.Leftovers, object) {
+			l.Leftovers = append(l.Leftovers, object)
+		}
+	}
+}
+
+// converge plans and applies a configuration without judging. It returns the errors, if any.
+func (l *Lab) converge(ctx context.Context, w *workspace.Workspace, config *values.Tree) string {
+	p, diags := w.Plan(ctx, l.files(Stage{Config: config}))
+	if !diags.HasErrors() {
+		diags = w.Apply(ctx, p)
+	}
+	l.noteCreated(l.provider.take())
+	return workspace.Describe(diags)
+}
+
+func (l *Lab) noteCreated(calls []call) {
+	if c, found := last(calls, applying); found && !c.diags.HasErrors() && !c.result.Value.IsNull() {
+		l.latest, l.ids[l.id(c.result.Value)] = c.result, true
+	}
+}
+
+// destroy empties a workspace, and returns the crash, if any, of its first attempt.
+func (l *Lab) destroy(ctx context.Context, w *workspace.Workspace) []Fault {
+	if len(w.Objects()) == 0 {
+		return nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	w.Load(nil) // the configuration may be what the provider fails on
+	diags := w.Delete(ctx, false)
+	faults := crashes(l.provider.take(), diags)
+	if len(w.Objects()) > 0 && len(w.Destroy(ctx)) > 0 {
+		// A variation may have made the object hard to delete, as by turning a protection on.
+		w.Untaint()
+		l.converge(ctx, w, l.Config)
+		w.Load(nil)
+	}
+	if left := w.Destroy(ctx); len(left) > 0 {
+		l.leave(left...)
+		l.provider.trouble = "an object could not be destroyed"
+	}
+	l.provider.take()
+	return faults
+}
+
+// remove deletes an object that no workspace holds, or behind the back of the one that does.
+func (l *Lab) remove(ctx context.Context, object client.Object) client.Diagnostics {
+	defer l.provider.Close()
+	defer l.provider.take()
+	none := cty.NullVal(l.root.Type)
+	_, diags := l.provider.Apply(ctx, l.Type, client.ApplyRequest{
+		Prior: cty.UnknownAsNull(object.Value), Config: none, Planned: client.Object{Value: none, Private: object.Private, Identity: object.Identity},
+	})
+	return diags
+}

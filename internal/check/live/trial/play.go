@@ -1,0 +1,221 @@
+package trial
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+)
+
+// Stage is a configuration to apply. The place Late, if there is one, is unknown until then.
+type Stage struct {
+	Config *values.Tree
+	Late   values.Path
+}
+
+// Scenario is one lifecycle: its first stage creates an object, and the others update it.
+type Scenario struct {
+	Stages []Stage
+	Focus  string // the path that is varied
+	// Zero says that the focus has its type's zero value. That may mean "already expired", so a plan
+	// that changes something else afterwards is no fault.
+	Zero bool
+	// Hostile says that the focus has a value which is meant to be refused. What a provider makes of
+	// it is not judged, unless it crashes or loses the object.
+	Hostile bool
+	Imports bool // import the object after the first stage
+	Vanish  bool // delete it behind the engine's back after the last
+
+	slow bool // let the clock move on between plan and apply
+}
+
+// Outcome is what a scenario showed.
+type Outcome struct {
+	Faults  []Fault
+	Created bool   // the provider and its API accepted the first stage
+	Settled int    // the number of stages that were applied and then planned no change
+	Refusal string // the errors that ended the scenario, with no fault
+
+	slow bool
+}
+
+// run is a scenario under way.
+type run struct {
+	*Lab
+	Scenario
+	Outcome
+	workspace *workspace.Workspace
+	stage     int
+	failed    *failure
+}
+
+// Play runs a scenario, and destroys what it made even if ctx ends.
+func (l *Lab) Play(ctx context.Context, s Scenario) Outcome {
+	r := &run{Lab: l, Scenario: s, workspace: l.newWorkspace()}
+	for r.step(ctx) && r.stage+1 < len(s.Stages) {
+		r.stage++
+	}
+	if s.Vanish && r.Settled == len(s.Stages) && ctx.Err() == nil {
+		r.vanish(ctx)
+	}
+	r.add(atDestroy, l.destroy(ctx, r.workspace)...)
+	if r.failed != nil {
+		r.account(ctx, *r.failed)
+	}
+	return r.Outcome
+}
+
+// add records faults, and reports whether one of them ends the scenario.
+func (r *run) add(when moment, faults ...Fault) (fatal bool) {
+	for _, f := range faults {
+		if f.Rule == finding.Crash {
+			f.Path = r.Focus
+		} else if r.Hostile && f.Rule != finding.LostOnFailure {
+			continue
+		}
+		f.stage, f.moment = r.stage, when
+		if !slices.ContainsFunc(r.Faults, f.Repeats) {
+			r.Faults = append(r.Faults, f)
+		}
+		fatal = fatal || !f.tolerated
+	}
+	return fatal
+}
+
+// judged records the faults of a command, and reports whether the scenario goes on.
+func (r *run) judged(when moment, diags hcl.Diagnostics, faults []Fault) bool {
+	fatal := r.add(when, faults...)
+	if !fatal {
+		r.Refusal = workspace.Describe(diags)
+	}
+	return !fatal && !diags.HasErrors()
+}
+
+// step plans and applies the current stage, and plans again.
+func (r *run) step(ctx context.Context) bool {
+	stage := r.Stages[r.stage]
+	files := r.files(stage)
+	p, diags := r.workspace.Plan(ctx, files)
+	calls := r.provider.take()
+	faults := r.judge(calls, diags, stage)
+	if len(faults) == 0 {
+		faults = r.refusedUnknown(ctx, calls, diags, stage)
+	}
+	if !r.judged(atPlan, diags, faults) {
+		return false
+	}
+
+	saved := r.change(p)
+	r.letClockMove(saved)
+	diags = r.workspace.Apply(ctx, p)
+	calls = r.provider.take()
+	r.noteCreated(calls)
+	applied, sent := last(calls, applying)
+	if sent && applied.prior.IsNull() {
+		r.Created = r.Created || !applied.diags.HasErrors()
+		if applied.result.Value.IsNull() || applied.diags.HasErrors() && r.key != "" && r.id(applied.result.Value) == "" {
+			r.failed = &failure{stage.Config, workspace.Describe(diags), applied}
+		}
+	}
+	if !r.judged(atApply, diags, slices.Concat(r.judgeReplan(calls, diags, saved, stage), r.judge(calls, diags, stage))) {
+		return false
+	}
+
+	p, diags = r.workspace.Plan(ctx, files)
+	calls = r.provider.take()
+	if !r.judged(atNextPlan, diags, r.judge(calls, diags, stage)) {
+		return false
+	}
+	next := r.change(p)
+	pending := r.pending(next, calls)
+	if sent && applied.legacy {
+		r.add(atApply, r.judgeLegacyResult(applied, next.Before, pending)...)
+	}
+	if r.add(atNextPlan, r.perpetual(next, pending)...); len(pending) > 0 {
+		return false
+	}
+	r.Settled++
+	if r.Imports && r.stage == 0 && !r.logical {
+		r.reimport(ctx, stage, next.Before)
+	}
+	return true
+}
+
+// pending returns what a plan changes. Computed values become unknown as a result of any other
+// change, so they count only when there is none.
+func (l *Lab) pending(change *plan.Change, calls []call) []difference {
+	first := slices.IndexFunc(calls, func(c call) bool { return c.method == planning })
+	if change.Action == plan.NoOp || first < 0 {
+		return nil
+	}
+	all := exactly.between(l.root, change.Before, calls[first].result.Value)
+	if causes := slices.DeleteFunc(slices.Clone(all), func(d difference) bool { return !d.after.IsKnown() }); len(causes) > 0 {
+		return causes
+	}
+	return all[:min(len(all), 1)]
+}
+
+func (r *run) perpetual(next *plan.Change, pending []difference) (faults []Fault) {
+	for _, d := range pending {
+		if r.Zero && !overlap(d.path, r.Focus) {
+			continue
+		}
+		f := Fault{Rule: finding.PerpetualDiff, Path: d.path, Summary: "the plan right after an apply changes it again", Detail: d.describe("read", "planned")}
+		switch {
+		case next.Action == plan.Create:
+			f.Summary, f.Detail = "Read calls the object gone right after an apply, so every plan creates it again", ""
+		case next.Action.IsReplace():
+			f.Summary = "the plan right after an apply replaces the object because of it"
+		}
+		faults = append(faults, f)
+	}
+	return faults
+}
+
+func overlap(a, b string) bool { return example.Within(a, b) || example.Within(b, a) }
+
+var refusesUnknown = regexp.MustCompile(`(?i)must be known|(?:not|never) be (?:an )?(?:unknown|computed)|known (?:at|during|before|until)|(?:not|n't) (?:yet )?known`)
+
+// refusedUnknown finds a plan that fails only because a value is unknown, and that does not say so.
+func (r *run) refusedUnknown(ctx context.Context, calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
+	refusal := workspace.Describe(diags)
+	if c, planned := last(calls, planning); stage.Late == nil || !planned || !c.diags.HasErrors() || refusesUnknown.MatchString(refusal) {
+		return nil
+	}
+	_, control := r.workspace.Plan(ctx, r.files(Stage{Config: stage.Config}))
+	if r.provider.take(); control.HasErrors() {
+		return nil
+	}
+	return []Fault{{Rule: finding.UnknownValue, Path: r.root.Pattern(stage.Late), Summary: "the plan fails while it is unknown, and succeeds once it is known", Detail: refusal}}
+}
+
+// letClockMove waits for the next second if a plan holds the present time, once for each action.
+// Otherwise a timestamp that the provider wrongly promises would mostly turn out right.
+func (r *run) letClockMove(change *plan.Change) {
+	if r.waited[change.Action] && !r.Scenario.slow {
+		return
+	}
+	now := time.Now()
+	var marks []string
+	for _, t := range []time.Time{now, now.Add(-time.Minute)} {
+		marks = append(marks, t.Format("15:04:"), t.UTC().Format("15:04:"), strconv.FormatInt(t.Unix()/100, 10))
+	}
+	for _, v := range cty.DeepValues(change.After) {
+		if text := workspace.Text(v); slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) {
+			r.waited[change.Action], r.Outcome.slow = true, true
+			time.Sleep(time.Until(now.Truncate(time.Second).Add(time.Second)))
+			return
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package trial
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+type method uint8
+
+const (
+	validating method = iota
+	upgrading
+	reading
+	planning
+	applying
+	importing
+)
+
+// call is one request about the object under trial, and its answer.
+type call struct {
+	method
+	prior, config, planned cty.Value // planned is what an apply was given
+	result                 client.Object
+	replace                []cty.Path
+	legacy                 bool
+	diags                  client.Diagnostics
+}
+
+// recorder is the provider as trials see it: configured already, alive from one command to the
+// next, started again after a crash, and keeping its calls to be judged.
+type recorder struct {
+	client.Provider // the process; nil between a crash and the next call
+
+	job       job.Job
+	interrupt context.Context
+	config    cty.Value
+	fresh     bool // a new process for each command, as under Terraform
+	calls     []call
+	validated map[string]client.Diagnostics
+	trouble   string // why no more trials can be made
+}
+
+// take returns the calls since the last time.
+func (r *recorder) take() []call {
+	calls := r.calls
+	r.calls = nil
+	return calls
+}
+
+func (r *recorder) end() {
+	if r.Provider != nil {
+		_ = r.Provider.Close()
+		r.Provider = nil
+	}
+}
+
+func (r *recorder) ensure(ctx context.Context) client.Diagnostics {
+	if r.Provider != nil {
+		return nil
+	}
+	started, err := workspace.Start(r.interrupt, r.job)
+	if err != nil {
+		r.trouble = err.Error()
+		return client.Diagnostics{{Summary: r.trouble}}
+	}
+	r.Provider = started
+	diags := started.Configure(ctx, r.config)
+	if diags.HasErrors() {
+		r.trouble = "the provider refused the configuration that it had accepted before"
+		r.end()
+	}
+	return diags
+}
+
+// record makes a call, which fills in its answer.
+func (r *recorder) record(ctx context.Context, typeName string, c call, send func(*call) client.Diagnostics) call {
+	c.result.Value = cty.NullVal(r.job.Schema.Resource(typeName).Type)
+	if c.diags = r.ensure(ctx); !c.diags.HasErrors() {
+		c.diags = send(&c)
+	}
+	for _, d := range c.diags {
+		if d.Summary == workspace.Unanswered {
+			r.trouble = "the provider did not answer. " + d.Detail
+		}
+	}
+	if c.cutShort() {
+		r.end()
+	}
+	r.calls = append(r.calls, c)
+	return c
+}
+
+// cutShort reports whether the provider did not finish the call, so that nobody knows what it did.
+func (c call) cutShort() bool {
+	return slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return d.Crashed || d.Summary == workspace.Unanswered })
+}
+
+// unconfigurable spares trials a provider block.
+type unconfigurable struct{ client.Schema }
+
+func (unconfigurable) Config() *schema.Object  { return schema.NewObject() }
+func (unconfigurable) FunctionNames() []string { return nil }
+
+func (r *recorder) Schema(context.Context) (client.Schema, client.Diagnostics) {
+	return unconfigurable{r.job.Schema}, nil
+}
+
+func (*recorder) ValidateConfig(context.Context, cty.Value) client.Diagnostics { return nil }
+func (*recorder) Configure(context.Context, cty.Value) client.Diagnostics      { return nil }
+func (*recorder) Stop(context.Context) error                                   { return nil }
+
+func (*recorder) Function(context.Context, string) (function.Function, bool) {
+	return function.Function{}, false
+}
+
+func (r *recorder) Close() error {
+	if r.fresh {
+		r.end()
+	}
+	return nil
+}
+
+func (r *recorder) ValidateResource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
+	key, err := msgpack.Marshal(config, r.job.Schema.Resource(typeName).Type)
+	if diags, asked := r.validated[string(key)]; asked {
+		return diags
+	}
+	c := r.record(ctx, typeName, call{method: validating, config: config}, func(*call) client.Diagnostics {
+		return r.Provider.ValidateResource(ctx, typeName, config)
+	})
+	if err == nil && r.Provider != nil {
+		r.validated[string(key)] = c.diags
+	}
+	return c.diags
+}
+
+func (r *recorder) Upgrade(ctx context.Context, typeName string, stored client.Stored) (client.Object, client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: upgrading}, func(c *call) (diags client.Diagnostics) {
+		c.result, diags = r.Provider.Upgrade(ctx, typeName, stored)
+		return diags
+	})
+	return c.result, c.diags
+}
+
+func (r *recorder) Read(ctx context.Context, typeName string, current client.Object) (client.Object, client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: reading, prior: current.Value}, func(c *call) (diags client.Diagnostics) {
+		c.result, diags = r.Provider.Read(ctx, typeName, current)
+		return diags
+	})
+	return c.result, c.diags
+}
+
+func (r *recorder) Plan(ctx context.Context, typeName string, request client.PlanRequest) (client.Planned, client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: planning, prior: request.Prior.Value, config: request.Config}, func(c *call) client.Diagnostics {
+		planned, diags := r.Provider.Plan(ctx, typeName, request)
+		c.result, c.replace, c.legacy = planned.Object, planned.RequiresReplace, planned.Legacy
+		return diags
+	})
+	return client.Planned{Object: c.result, RequiresReplace: c.replace, Legacy: c.legacy}, c.diags
+}
+
+func (r *recorder) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
+	sent := call{method: applying, prior: request.Prior, config: request.Config, planned: request.Planned.Value}
+	c := r.record(ctx, typeName, sent, func(c *call) client.Diagnostics {
+		applied, diags := r.Provider.Apply(ctx, typeName, request)
+		c.result, c.legacy = applied.Object, applied.Legacy
+		return diags
+	})
+	return client.Applied{Object: c.result, Legacy: c.legacy}, c.diags
+}
+
+func (r *recorder) Import(ctx context.Context, typeName, id string) (stubs []client.Imported, diags client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: importing}, func(*call) client.Diagnostics {
+		stubs, diags = r.Provider.Import(ctx, typeName, id)
+		return diags
+	})
+	return stubs, c.diags
+}
+
+// last returns the last call of a method that was not about a delete.
+func last(calls []call, m method) (call, bool) {
+	for _, c := range slices.Backward(calls) {
+		if c.method == m && (m != planning && m != applying || !c.config.IsNull()) {
+			return c, true
+		}
+	}
+	return call{}, false
+}

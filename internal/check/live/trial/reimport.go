@@ -1,0 +1,140 @@
+package trial
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// importID says how to make an import identifier from an object. It has no attributes if the type cannot be imported.
+type importID struct {
+	attributes []string
+	separator  string
+}
+
+func (i importID) of(object cty.Value) string {
+	var parts []string
+	for _, name := range i.attributes {
+		parts = append(parts, workspace.Text(object.GetAttr(name)))
+	}
+	return strings.Join(parts, i.separator)
+}
+
+const mostIdentifyingAttributes = 5
+
+// findImportID tries the identifier, the required attributes, and pairs of them.
+func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
+	var names []string
+	if l.id(object) != "" {
+		names = append(names, l.key)
+	}
+	for _, f := range l.root.Object.Fields {
+		if f.Required && !f.Sensitive && f.Name != l.key && workspace.Text(f.In(object)) != "" && len(names) < mostIdentifyingAttributes {
+			names = append(names, f.Name)
+		}
+	}
+	var singles, pairs []importID
+	for _, first := range names {
+		singles = append(singles, importID{attributes: []string{first}})
+		for _, second := range names {
+			for _, separator := range []string{"/", ":", ","} {
+				if first != second {
+					pairs = append(pairs, importID{[]string{first, second}, separator})
+				}
+			}
+		}
+	}
+	for _, guess := range slices.Concat(singles, pairs) {
+		found, diags := l.fetch(ctx, guess.of(object))
+		if !found.Value.IsNull() && l.id(found.Value) == l.id(object) {
+			return guess
+		}
+		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }) && slices.Equal(guess.attributes, []string{l.key}) {
+			return guess // so that the trial shows the crash
+		}
+		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return noImport.MatchString(d.Summary) }) {
+			break
+		}
+	}
+	return importID{}
+}
+
+var noImport = regexp.MustCompile(`(?i)not (?:implemented|support)|n't support`)
+
+// fetch imports and reads an object, outside any workspace. It is null if that fails.
+func (l *Lab) fetch(ctx context.Context, id string) (client.Object, client.Diagnostics) {
+	defer l.provider.take()
+	stubs, diags := l.provider.Import(ctx, l.Type, id)
+	if len(stubs) == 0 || stubs[0].TypeName != l.Type || stubs[0].Value.IsNull() {
+		return client.Object{Value: cty.NullVal(l.root.Type)}, diags
+	}
+	return l.provider.Read(ctx, l.Type, stubs[0].Object)
+}
+
+// reimport imports the object into a second state, and compares it with the one that was created.
+func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
+	if r.importID == nil {
+		r.importID = new(r.findImportID(ctx, created))
+	}
+	if len(r.importID.attributes) == 0 {
+		return
+	}
+	twin, diags := r.workspace.Import(ctx, r.address, r.importID.of(created))
+	if r.add(atImport, r.judge(r.provider.take(), diags, stage)...); diags.HasErrors() {
+		return
+	}
+	p, diags := twin.Plan(ctx, r.files(stage))
+	calls := r.provider.take()
+	if r.add(atImport, crashes(calls, diags)...); diags.HasErrors() {
+		return
+	}
+	next := r.change(p)
+	if next.Before.IsNull() {
+		return
+	}
+	pending := r.pending(next, calls)
+	for _, d := range semantically.between(r.root, r.readable(created), r.readable(next.Before)) {
+		f := Fault{Rule: finding.ImportMismatch, Path: d.path, Detail: d.describe("created", "imported")}
+		switch {
+		case slices.ContainsFunc(pending, func(other difference) bool { return overlap(d.path, other.path) }):
+			f.Summary = "after an import it differs from what was created, so the first plan changes the object"
+		case d.field.Computed && !d.field.Optional && isBlank(d.after) && !timestamp.MatchString(d.field.Name):
+			f.Summary, f.tolerated = "after an import it has no value", true
+		default:
+			continue
+		}
+		r.add(atImport, f)
+	}
+}
+
+var (
+	// What an API would not return, going by its name: secrets, and instructions to the provider.
+	unreadableName = regexp.MustCompile(`(?:^|_)(?:password|passphrase|secret|token|credentials?|(?:private|api|access)_key)s?$|^(?:timeouts|triggers|keepers|force|force_destroy|force_delete|(?:skip|wait|retain|allow|ignore)_.+_(?:destroy|delete|deletion)|skip_destroy|wait_(?:for|until)_.+|.+_on_(?:create|update|destroy|delete))$|_wo_version$`)
+	unreadableText = regexp.MustCompile(`(?i)write.only|(?:not|never|n't|cannot) (?:be )?(?:return|read|import|retriev|sent|echo)|only (?:\w+ )?(?:on|at|during|when|upon) (?:\w+ ){0,3}creat|(?:shown|returned) (?:only )?once`)
+	timestamp      = regexp.MustCompile(`updated|modified`)
+)
+
+func isUnreadable(f *schema.Field) bool {
+	return f.Sensitive || f.WriteOnly || unreadableName.MatchString(f.Name) || unreadableText.MatchString(f.Description)
+}
+
+// readable returns an object without what an import cannot be expected to bring.
+func (l *Lab) readable(object cty.Value) cty.Value {
+	whole := values.From(l.root, object)
+	kept := whole
+	for path, place := range whole.All() {
+		if !place.Inner && isUnreadable(place.Field) && kept.Get(path) != nil {
+			kept = kept.With(path, nil)
+		}
+	}
+	return kept.Value()
+}

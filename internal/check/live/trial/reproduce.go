@@ -1,0 +1,157 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+// mostShrinkingTrials bounds the real objects that one finding costs.
+const mostShrinkingTrials = 40
+
+// Reproduce shrinks the scenario that showed a fault, and returns the finding. It fails if the
+// fault does not show again with a new process for each command, as under Terraform.
+func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
+	s.Stages, s.slow = s.Stages[:f.stage+1], o.slow
+	s.Imports, s.Vanish = f.moment == atImport, f.moment == afterDeletion
+	leftovers, trials := len(l.Leftovers), 0
+	able := func() bool { return ctx.Err() == nil && l.Trouble() == "" && len(l.Leftovers) == leftovers }
+	shows := func(stages []Stage) bool {
+		if trials++; !able() || slices.ContainsFunc(stages, func(stage Stage) bool { return len(l.Validate(ctx, stage.Config)) > 0 }) {
+			return false
+		}
+		candidate := s
+		candidate.Stages = stages
+		for _, again := range l.Play(ctx, candidate).Faults {
+			if again.Repeats(f) && again.Path == f.Path && again.stage == len(stages)-1 {
+				s, f = candidate, again
+				return true
+			}
+		}
+		return false
+	}
+	shrink(s.Stages, func(stages []Stage) bool { return trials < mostShrinkingTrials && shows(stages) })
+
+	wasFresh := l.provider.fresh
+	l.provider.fresh = true
+	l.provider.end()
+	for attempt := 0; able() && !shows(s.Stages); attempt++ {
+		if attempt > 0 && able() {
+			// The provider remembers something from one command to the next, so later trials stay fresh.
+			return finding.Finding{}, false
+		}
+	}
+	l.provider.fresh = wasFresh
+	return finding.Finding{
+		Key:     finding.Key{Rule: f.Rule, Subject: finding.Subject{Kind: finding.Resource, Type: l.Type}, Path: f.Path},
+		Summary: f.Summary, Detail: f.Detail, Steps: l.steps(s, f),
+	}, true
+}
+
+// shrink tries ever smaller stages. The last that shows accepts is the result.
+func shrink(stages []Stage, shows func([]Stage) bool) {
+	try := func(smaller []Stage) bool {
+		shown := shows(smaller)
+		if shown {
+			stages = smaller
+		}
+		return shown
+	}
+	for keep := 1; keep < len(stages) && !try(stages[len(stages)-keep:]); {
+		keep++
+	}
+	for i := range stages {
+		if stages[i].Late != nil {
+			known := slices.Clone(stages)
+			known[i].Late = nil
+			try(known)
+		}
+	}
+	// What goes from the last stage goes from the others too, or it would become a further change.
+	start := stages
+	final := start[len(start)-1]
+	final.Config.Shrink(final.Late, func(smaller *values.Tree) bool {
+		all := slices.Clone(start)
+		for path := range final.Config.All() {
+			for i := range all {
+				if smaller.Get(path) == nil && all[i].Config.CanRemove(path) {
+					all[i].Config = all[i].Config.With(path, nil)
+				}
+			}
+		}
+		return try(all)
+	})
+	for i := range len(stages) - 1 {
+		stages[i].Config.Shrink(stages[i].Late, func(smaller *values.Tree) bool {
+			one := slices.Clone(stages)
+			one[i].Config = smaller
+			return try(one)
+		})
+	}
+}
+
+const (
+	applyCommand = "terraform apply -auto-approve"
+	planCommand  = "terraform plan"
+)
+
+// steps tells how to see a fault with Terraform.
+func (l *Lab) steps(s Scenario, f Fault) []finding.Step {
+	var steps []finding.Step
+	for i, stage := range s.Stages {
+		step := finding.Step{Note: "Create the object.", Config: l.Standalone(stage.Config, stage.Late), Commands: []string{applyCommand}}
+		if i > 0 {
+			step.Note = "Change the configuration, and apply it."
+		}
+		steps = append(steps, step)
+	}
+	final, address := &steps[len(steps)-1], l.address.String()
+	see := "See that " + strings.TrimPrefix(f.Path+": "+f.Summary, ": ") + "."
+	then := func(note string, commands ...string) {
+		steps = append(steps, finding.Step{Note: note, Commands: commands})
+	}
+	switch f.moment {
+	case atPlan:
+		final.Note, final.Commands = see, []string{planCommand}
+	case atApply:
+		final.Note = see
+	case atNextPlan:
+		then(see, planCommand)
+	case atImport:
+		final.Config += l.importOutput()
+		then("Forget the object, and import it.", "terraform output -raw import_id > id.txt", "terraform state rm "+address, `terraform import `+address+` "$(cat id.txt)"`)
+		then(see, "terraform state show "+address, planCommand)
+	case afterDeletion:
+		then("Delete the object, and put back the state that still has it.",
+			"cp terraform.tfstate kept.tfstate", "terraform destroy -auto-approve -target="+address, "cp kept.tfstate terraform.tfstate")
+		then(see+" The plan should create it again.", planCommand)
+	case atDestroy:
+		then(see, "terraform destroy -auto-approve")
+	}
+	if f.tolerated && f.moment <= atApply {
+		final.Commands[0] = "TF_LOG=warn " + final.Commands[0]
+	}
+	if f.Rule == finding.LostOnFailure {
+		then("See that the state does not have "+address+", although the API does.", "terraform show")
+	}
+	if f.retry != nil {
+		steps = append(steps, finding.Step{Note: "Try again, and see it collide with the lost object.", Config: l.Standalone(f.retry, nil), Commands: []string{applyCommand}})
+	}
+	return steps
+}
+
+func (l *Lab) importOutput() string {
+	var parts []string
+	for _, name := range l.importID.attributes {
+		parts = append(parts, l.address.String()+"."+name)
+	}
+	value := parts[0]
+	if len(parts) > 1 {
+		value = `"${` + strings.Join(parts, "}"+l.importID.separator+"${") + `}"`
+	}
+	return fmt.Sprintf("\noutput \"import_id\" {\n  value = %s\n}\n", value)
+}

@@ -1,0 +1,164 @@
+package trial
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+)
+
+var (
+	notFound = regexp.MustCompile(`(?i)not[ _]?found|404|410|no such|n[o']t exist|\bgone\b|missing|unknown|deleted|n[o']t find`)
+	deleted  = regexp.MustCompile(`(?i)^(?:deleted|destroyed|terminated|removed)$`)
+)
+
+// vanish deletes the object behind the engine's back, and plans. A Read that still finds it is at
+// fault only if something else shows that the object was real and is gone: many resources have
+// nothing remote, or a Delete that only forgets.
+func (r *run) vanish(ctx context.Context) {
+	stage, object := r.Stages[r.stage], r.latest
+	_, seenBefore := r.lookUp(ctx, r.id(object.Value), stage.Config)
+	if r.remove(ctx, object).HasErrors() {
+		return
+	}
+	defer r.workspace.Forget(func(addr.Object) bool { return true })
+	p, diags := r.workspace.Plan(ctx, r.files(stage))
+	calls := r.provider.take()
+	fault := Fault{Rule: finding.GoneNotDetected, Summary: "Read keeps an object that has been deleted"}
+	read, _ := last(calls, reading)
+	switch {
+	case r.add(afterDeletion, crashes(calls, diags)...) || read.cutShort() || ctx.Err() != nil:
+		return
+	case read.diags.HasErrors():
+		fault.Summary, fault.Detail = "Read fails once the object has been deleted, and so does every plan", workspace.Describe(diags)
+	case diags.HasErrors():
+		return
+	case r.change(p).Action == plan.Create:
+		r.detectsGone = true
+		return
+	case r.change(p).Action != plan.NoOp:
+		// Delete may have reset an object that always exists, which an update then sets again.
+		diags = r.workspace.Apply(ctx, p)
+		if r.provider.take(); notFound.MatchString(workspace.Describe(diags)) {
+			fault.Detail = "The plan changes the object, and its apply fails:\n" + workspace.Describe(diags)
+		} else {
+			r.destroy(ctx, r.workspace)
+		}
+	default:
+		fault.Detail = r.proveGone(ctx, stage.Config, read.result, seenBefore)
+		r.logical = fault.Detail == "" && !seenBefore
+	}
+	if fault.Detail != "" {
+		r.add(afterDeletion, fault)
+	}
+}
+
+// proveGone returns evidence that an object which Read still returns does not exist.
+func (r *run) proveGone(ctx context.Context, config *values.Tree, ghost client.Object, seenBefore bool) string {
+	const empty = "The plan is empty, but "
+	for _, d := range exactly.between(r.root, r.latest.Value, ghost.Value) {
+		if deleted.MatchString(workspace.Text(d.after)) {
+			return empty + "Read has set " + d.path + " to " + d.spell(d.after) + "."
+		}
+	}
+	if _, seen := r.lookUp(ctx, r.id(ghost.Value), config); seenBefore && !seen {
+		return empty + "a read by the identifier alone no longer finds the object."
+	}
+	if slices.ContainsFunc(r.remove(ctx, ghost), func(d client.Diagnostic) bool { return !d.Warning && notFound.MatchString(d.Summary+" "+d.Detail) }) {
+		return empty + "a second delete finds no such object."
+	}
+	if refusal := r.updateGhost(ctx, config); refusal != "" {
+		return empty + "an update fails:\n" + refusal
+	}
+	first, second := r.newWorkspace(), r.newWorkspace()
+	defer r.destroy(ctx, first)
+	defer r.destroy(ctx, second)
+	if r.converge(ctx, first, config) == "" && conflict.MatchString(r.converge(ctx, second, config)) {
+		return empty + "the same object can be created again, which the API refuses while it exists."
+	}
+	return ""
+}
+
+// updateGhost changes one attribute in place, and returns the errors if they say that there is no such object.
+func (r *run) updateGhost(ctx context.Context, config *values.Tree) string {
+	for _, key := range r.root.Keys() {
+		path := values.Path{key}
+		if !r.root.Child(key).IsScalar() || key == "id" || r.IsReference(config, path) {
+			continue
+		}
+		for n := range 2 {
+			p, diags := r.workspace.Plan(ctx, r.files(Stage{Config: config.With(path, values.Sample(r.root.Child(key), n))}))
+			if r.provider.take(); diags.HasErrors() || r.change(p).Action != plan.Update {
+				continue
+			}
+			refusal := workspace.Describe(r.workspace.Apply(ctx, p))
+			if r.provider.take(); refusal == "" {
+				r.destroy(ctx, r.workspace) // the update may have made it anew
+				return ""
+			}
+			if notFound.MatchString(refusal) {
+				return refusal
+			}
+		}
+	}
+	return ""
+}
+
+// lookUp reads an object by its identifier alone, and reports whether it has the given configuration.
+// Arguments that refer to other objects are passed along, as Read may need them to find it.
+func (l *Lab) lookUp(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
+	if id == "" {
+		return client.Object{}, false
+	}
+	defer l.provider.Close()
+	defer l.provider.take()
+	if found, _ := l.fetch(ctx, id); l.resembles(found.Value, config) {
+		return found, true
+	}
+	stub := values.Empty(l.root)
+	for key, place := range config.Parts() {
+		if path := (values.Path{key}); l.IsReference(config, path) {
+			stub = stub.With(path, place)
+		}
+	}
+	key := cty.StringVal(id)
+	if l.key == "" {
+		return client.Object{}, false
+	}
+	if l.root.Child(l.key).Type == cty.Number {
+		var err error
+		if key, err = cty.ParseNumberVal(id); err != nil {
+			return client.Object{}, false
+		}
+	}
+	found, _ := l.provider.Read(ctx, l.Type, client.Object{Value: stub.Set(values.Path{l.key}, key).Value()})
+	return found, l.resembles(found.Value, config)
+}
+
+// resembles reports whether an object has some value of a configuration, and no other name.
+func (l *Lab) resembles(object cty.Value, config *values.Tree) bool {
+	if object.IsNull() {
+		return false
+	}
+	shared := false
+	for key, place := range config.Parts() {
+		sent, stored := place.Value(), object.GetAttr(key)
+		if isBlank(sent) || isBlank(stored) || key == l.key || l.IsReference(config, values.Path{key}) {
+			continue
+		}
+		alike := len(semantically.between(place.Shape, sent, stored)) == 0
+		if !alike && key == "name" {
+			return false
+		}
+		shared = shared || alike && place.Type != cty.Bool
+	}
+	return shared
+}

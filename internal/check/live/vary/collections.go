@@ -1,0 +1,70 @@
+package vary
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/check/values"
+)
+
+// Keys returns those of a tree's parts, in order.
+func Keys(t *values.Tree) (keys []string) {
+	for key := range t.Parts() {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// HasRoom reports whether a collection's schema allows a further element.
+func HasRoom(t *values.Tree) bool {
+	return t.IsCollection() && !t.IsOpaque() && (t.Inner || t.Field.MaxItems == 0 || t.Len() < t.Field.MaxItems)
+}
+
+// Appended returns a collection with a further element.
+func Appended(t, element *values.Tree) *values.Tree { return t.With(values.Path{t.FreeKey()}, element) }
+
+func isList(t *values.Tree) bool { return t.IsCollection() && !t.IsMap() && !t.Type.IsSetType() }
+
+// Reversed returns a list in the opposite order, and anything else as it is.
+func Reversed(t *values.Tree) *values.Tree {
+	keys, reversed := Keys(t), t
+	for i, key := range keys {
+		if isList(t) {
+			reversed = reversed.With(values.Path{key}, t.Get(values.Path{keys[len(keys)-1-i]}))
+		}
+	}
+	return reversed
+}
+
+// Rearranged returns a collection reordered, with an element twice, with one fewer, and with its keys in other case.
+func Rearranged(t *values.Tree) (all []*values.Tree) {
+	keys := Keys(t)
+	if !t.IsCollection() || len(keys) == 0 {
+		return nil
+	}
+	first := values.Path{keys[0]}
+	all = append(all, Reversed(t))
+	if HasRoom(t) && !t.Type.IsSetType() {
+		all = append(all, Appended(t, t.Get(first)))
+	}
+	if len(keys) > 1 && t.CanRemove(first) {
+		all = append(all, t.With(first, nil), t.With(values.Path{keys[len(keys)-1]}, nil))
+	}
+	for _, other := range []string{strings.ToUpper(keys[0]), strings.ToLower(keys[0])} {
+		if t.IsMap() && !slices.Contains(keys, other) {
+			all = append(all, t.With(first, nil).With(values.Path{other}, t.Get(first)))
+		}
+	}
+	return all
+}
+
+// Minimal returns an object without its optional fields, at any depth.
+func Minimal(t *values.Tree) *values.Tree {
+	minimal := t
+	for path := range t.All() {
+		if minimal.CanRemove(path) && !minimal.Get(path.Parent()).IsCollection() {
+			minimal = minimal.With(path, nil)
+		}
+	}
+	return minimal
+}
