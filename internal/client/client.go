@@ -28,7 +28,13 @@ type Provider interface {
 	Plan(ctx context.Context, typeName string, request PlanRequest) (Planned, Diagnostics)
 	Apply(ctx context.Context, typeName string, request ApplyRequest) (Applied, Diagnostics)
 	Import(ctx context.Context, typeName, id string) ([]Imported, Diagnostics)
+	ImportByIdentity(ctx context.Context, typeName string, identity cty.Value) ([]Imported, Diagnostics)
 	ReadDataSource(ctx context.Context, typeName string, config cty.Value) (cty.Value, Diagnostics)
+
+	ValidateEphemeral(ctx context.Context, typeName string, config cty.Value) Diagnostics
+	OpenEphemeral(ctx context.Context, typeName string, config cty.Value) (cty.Value, Lease, Diagnostics)
+	RenewEphemeral(ctx context.Context, typeName string, lease Lease) (Lease, Diagnostics)
+	CloseEphemeral(ctx context.Context, typeName string, lease Lease) Diagnostics
 
 	// Function returns a function of the schema, bound to this instance.
 	Function(ctx context.Context, name string) (function.Function, bool)

@@ -3,7 +3,17 @@ package client
 import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
+
+	"github.com/plumb-tf/plumb/internal/schema"
 )
+
+// IdentityOf returns the schema of a resource type's identity, or nil.
+func IdentityOf(s Schema, typeName string) *schema.Resource {
+	if details, ok := s.(Details); ok {
+		return details.Identity(typeName)
+	}
+	return nil
+}
 
 const invalidIdentity = "Provider produced invalid identity"
 

@@ -27,6 +27,10 @@ const (
 	applyChange        rpc = "ApplyResourceChange"
 	importState        rpc = "ImportResourceState"
 	readDataSource     rpc = "ReadDataSource"
+	validateEphemeral  rpc = "ValidateEphemeralResourceConfig"
+	openEphemeral      rpc = "OpenEphemeralResource"
+	renewEphemeral     rpc = "RenewEphemeralResource"
+	closeEphemeral     rpc = "CloseEphemeralResource"
 	callFunction       rpc = "CallFunction"
 	stopProvider       rpc = "StopProvider"
 )

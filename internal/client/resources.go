@@ -132,8 +132,21 @@ func (p *instance) Apply(ctx context.Context, typeName string, request ApplyRequ
 }
 
 func (p *instance) Import(ctx context.Context, typeName, id string) ([]Imported, Diagnostics) {
+	return p.beginResource(ctx, typeName).importBy(fields{"id": id})
+}
+
+func (p *instance) ImportByIdentity(ctx context.Context, typeName string, identity cty.Value) ([]Imported, Diagnostics) {
 	x := p.beginResource(ctx, typeName)
-	response := x.call(importState, fields{"type_name": typeName, "id": id, "client_capabilities": clientCapabilities})
+	encoded, err := encodeValue(identity, identity.Type())
+	if err != nil {
+		x.valueError("Invalid value for provider", "An identity for %s cannot be sent: %v.", err)
+	}
+	return x.importBy(fields{"identity": fields{"identity_data": encoded}})
+}
+
+func (x *exchange) importBy(request fields) ([]Imported, Diagnostics) {
+	request["type_name"], request["client_capabilities"] = x.typeName, clientCapabilities
+	response := x.call(importState, request)
 	var stubs []Imported
 	for stub := range response.list("imported_resources") {
 		name := stub.text("type_name")

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -27,8 +28,8 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 	}
 	n := g.Resource(to.Config())
 	switch {
-	case to.Mode == addr.Data:
-		return nil, problem.Error("Invalid import address", nil, "%s is a data source, which is read and not imported.", to)
+	case to.Mode != addr.Managed:
+		return nil, problem.Error("Invalid import address", nil, "%s is not a managed resource, so it has no object to import.", to)
 	case n == nil:
 		return nil, problem.Error("Configuration for import target does not exist", nil,
 			"No block declares %s. Write one first, such as:\n\nresource %q %q {}", to, to.Type, to.Name)
@@ -38,31 +39,35 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 		return nil, problem.Error("Resource already managed by Plumb", nil, "The state has an object at %s. To replace it with another, first forget it with `plumb state rm`.", to)
 	}
 	// The block's own arguments may still be missing: people fill them in from what they import.
-	selected, provider := make(graph.Selection, len(g.Nodes)), g.Provider(n.ProviderAddr)
+	selected := make(graph.Selection, len(g.Nodes))
 	g.Select(selected, n)
 	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: true, PlanTime: time.Now().UTC(), Inputs: inputs})
-	if run.Recall(stored, selected, provider); run.Problems.Sorted().HasErrors() {
-		return nil, run.Problems.Sorted()
+	run.Recall(stored, selected, true)
+	imported := stored.Clone()
+	if !run.Problems.Sorted().HasErrors() {
+		run.Try(to, func() hcl.Diagnostics { return adopt(run, n, imported, to, id) })
 	}
+	run.CloseEphemerals()
+	if diags = run.Problems.Sorted(); diags.HasErrors() {
+		return nil, diags
+	}
+	return imported, diags
+}
+
+func adopt(run *lifecycle.Run, n *graph.Node, s *state.State, to addr.Instance, id string) hcl.Diagnostics {
 	scope, bindings := run.Instance(to)
 	if scope == nil {
-		return nil, problem.Error("Configuration for import target does not exist", nil,
+		return problem.Error("Configuration for import target does not exist", nil,
 			"%s is not among the known instances of its block. Check its keys against count and for_each.", to)
 	}
-	imported := stored.Clone()
-	if !run.Try(to, func() hcl.Diagnostics {
-		i := run.Declared(n, scope, bindings)
-		o, diags := i.Import(cty.StringVal(id))
-		object, failures := i.Store(o)
-		if object != nil {
-			object.Dependencies, object.CreateBeforeDestroy = nil, false // the next plan finds them
-		}
-		imported.Apply(state.Edit{Addr: i.Addr, Object: object})
-		return append(diags, failures...)
-	}) {
-		imported = nil
+	i := run.Declared(n, scope, bindings)
+	o, diags := i.Import(cty.StringVal(id))
+	object, failures := i.Store(o)
+	if object != nil {
+		object.Dependencies = nil // the next plan finds them
 	}
-	return imported, run.Problems.Sorted()
+	s.Apply(state.Edit{Addr: i.Addr, Object: object})
+	return append(diags, failures...)
 }
 
 // Console returns a function that evaluates expressions in the root module, with resources as they
@@ -73,7 +78,7 @@ func (e *Engine) Console(ctx context.Context, stored *state.State, inputs map[st
 		return nil, diags
 	}
 	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: true, Console: true, Inputs: inputs})
-	run.Recall(stored, g.Targeted(nil, nil), nil)
+	run.Recall(stored, g.Targeted(nil, nil), false)
 	return func(expression hcl.Expression) (v cty.Value, diags hcl.Diagnostics) {
 		v = cty.DynamicVal
 		diags = problem.Guard(expression.Range(), func() (diags hcl.Diagnostics) {

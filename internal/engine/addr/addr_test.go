@@ -1,23 +1,15 @@
 package addr
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	// The command line, which is parsed later, can choose another seed.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+)
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -86,11 +86,10 @@ func ParseTarget(traversal hcl.Traversal) (Target, hcl.Diagnostics) {
 	if len(r.rest) == 0 && len(target.Modules) > 0 {
 		return target, nil
 	}
-	switch first := r.peek(); {
-	case first == "data":
-		target.Resource.Mode = Data
-		r.name()
-	case first == "resource":
+	first := r.peek()
+	switch mode, prefixed := modes[first]; {
+	case prefixed:
+		target.Resource.Mode = mode
 		r.name()
 	case isKeyword(first):
 		return fail(fmt.Sprintf("%s is a keyword; a resource type of that name is written resource.%[1]s.NAME", first))

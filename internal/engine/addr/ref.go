@@ -70,11 +70,8 @@ func ParseRef(traversal hcl.Traversal) (Ref, hcl.Diagnostics) {
 		}
 	default:
 		ref.Resource.Type = root
-		if root == "data" || root == "resource" {
-			ref.Resource.Type = r.name()
-		}
-		if root == "data" {
-			ref.Resource.Mode = Data
+		if mode, prefixed := modes[root]; prefixed {
+			ref.Resource.Mode, ref.Resource.Type = mode, r.name()
 		}
 		if ref.Resource.Name = r.name(); ref.Resource.Name == "" {
 			return ref, incomplete(root, at)
@@ -96,7 +93,7 @@ func ParseRef(traversal hcl.Traversal) (Ref, hcl.Diagnostics) {
 }
 
 func incomplete(root string, at hcl.Range) hcl.Diagnostics {
-	if root == "data" || root == "resource" {
+	if _, prefixed := modes[root]; prefixed {
 		return invalid("Invalid reference", at, "%q must be followed by a type and a name, as in %s.TYPE.NAME.", root, root)
 	}
 	return invalid("Invalid reference", at,

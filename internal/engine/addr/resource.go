@@ -2,21 +2,22 @@ package addr
 
 import "cmp"
 
-// Mode tells a managed resource from a data source.
+// Mode tells a managed resource from a data source and an ephemeral resource.
 type Mode uint8
 
 // The modes.
 const (
 	Managed Mode = iota
 	Data
+	Ephemeral
 )
+
+// modes has the words that start the addresses of all but managed resources.
+var modes = map[string]Mode{"data": Data, "ephemeral": Ephemeral, "resource": Managed}
 
 // String returns the mode as state and JSON output spell it.
 func (m Mode) String() string {
-	if m == Data {
-		return "data"
-	}
-	return "managed"
+	return [...]string{"managed", "data", "ephemeral"}[m]
 }
 
 // Resource is a resource or data block within its module.
@@ -26,13 +27,13 @@ type Resource struct {
 }
 
 func (r Resource) String() string {
-	if r.Mode == Data {
-		return "data." + r.Type + "." + r.Name
+	if r.Mode != Managed {
+		return r.Mode.String() + "." + r.Type + "." + r.Name
 	}
 	return r.Type + "." + r.Name
 }
 
-// Compare puts data sources first, then orders by type and name.
+// Compare puts managed resources last, then orders by type and name.
 func (r Resource) Compare(other Resource) int {
 	return cmp.Or(cmp.Compare(other.Mode, r.Mode), cmp.Compare(r.Type, other.Type), cmp.Compare(r.Name, other.Name))
 }

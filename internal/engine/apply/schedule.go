@@ -142,10 +142,10 @@ func (s *Schedule) addWrite(c *plan.Change, n *graph.Node) int {
 func (s *Schedule) addRemoval(c *plan.Change, writes map[addr.Instance]int) {
 	part, block := s.add(operation{c, true}), c.Addr.Config()
 	stored := s.plan.Prior.Objects[c.Addr]
-	if c.Action == plan.Forget || stored == nil {
+	if stored == nil {
 		return
 	}
-	last := c.Action == plan.CreateThenDelete || c.Action == plan.Delete && (c.Addr.Deposed != "" || stored.CreateBeforeDestroy)
+	last := c.Action == plan.CreateThenDelete || c.Action != plan.DeleteThenCreate && (c.Addr.Deposed != "" || stored.CreateBeforeDestroy)
 	s.await(part, dependentsGone, block)
 	write, rewritten := writes[c.Addr.Instance]
 	if last {
@@ -188,6 +188,9 @@ func (s *Schedule) linkNodes() {
 		s.selected = g.Targeted(s.plan.Targets, providers)
 	}
 	for _, n := range g.Nodes {
+		if n.IsEphemeral() && s.selected[n.ID] {
+			s.serving[g.Provider(n.ProviderAddr)] = true
+		}
 		if n.Kind == graph.Resource {
 			s.gather(value, n.Resource.Addr, n.ID)
 		}
@@ -226,11 +229,6 @@ func (s *Schedule) spreadCreateFirst() {
 	for _, n := range s.graph.Nodes {
 		if n.Kind == graph.Resource && n.Resource.CreateBeforeDestroy {
 			reach(s.barriers[barrier{gathers: value, block: n.Resource.Addr}])
-		}
-	}
-	for part, op := range s.operations {
-		if !op.removes && op.Action == plan.CreateThenDelete {
-			reach(part)
 		}
 	}
 }

@@ -183,9 +183,10 @@ type Removed struct {
 
 // Import is an import block.
 type Import struct {
-	To       hcl.Expression // native syntax even in a JSON file; its keys may be expressions
-	Resource addr.ConfigResource
-	ID       hcl.Expression
-	ForEach  hcl.Expression
-	Range    hcl.Range
+	To         hcl.Expression // native syntax even in a JSON file; its keys may be expressions
+	Resource   addr.ConfigResource
+	ID         hcl.Expression // the identity, if ByIdentity
+	ByIdentity bool
+	ForEach    hcl.Expression
+	Range      hcl.Range
 }

@@ -68,6 +68,8 @@ func (d *directory) file(body hcl.Body, overriding bool) {
 			d.resource(block, addr.Managed)
 		case "data":
 			d.resource(block, addr.Data)
+		case "ephemeral":
+			d.resource(block, addr.Ephemeral)
 		case "check":
 			d.check(block)
 		case "moved":

@@ -33,7 +33,7 @@ func (d *directory) importing(block *hcl.Block) {
 	case (identity == nil) == (i.ID == nil):
 		d.fail(i.Range, invalidImport, "An import names its object by id or by identity. Give exactly one of the two.")
 	case identity != nil:
-		d.fail(identity.NameRange, "Unsupported argument", "Plumb does not import by identity: %s. Use id.", elsewhere)
+		i.ID, i.ByIdentity = identity.Expr, true
 	}
 	if attr := attrs["provider"]; attr != nil {
 		i.provider = d.providerRef(attr.Expr)

@@ -17,9 +17,9 @@ func (d *directory) lifecycle(r *Resource, block *hcl.Block) {
 		d.unsupported(trigger)
 	}
 	attrs := content.Attributes
-	if r.Addr.Mode == addr.Data {
+	if r.Addr.Mode != addr.Managed {
 		for name, attr := range attrs {
-			d.fail(attr.NameRange, "Invalid data resource lifecycle argument", "A data source is only read, so %s means nothing to it. Remove it.", name)
+			d.fail(attr.NameRange, "Invalid "+r.Addr.Mode.String()+" resource lifecycle argument", "%s is never updated or replaced, so %s means nothing to it. Remove it.", r.Addr, name)
 		}
 		return
 	}

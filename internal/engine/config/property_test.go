@@ -2,10 +2,8 @@ package config
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,15 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	// The command line, which is parsed later, can choose another seed.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+)
 
 // A spelling is one argument or nested block in both syntaxes.
 type spelling struct{ name, native, json string }

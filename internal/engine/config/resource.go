@@ -23,7 +23,7 @@ func (r *resourceBlock) localProvider() addr.LocalProvider {
 	return addr.LocalProvider{Name: name}
 }
 
-// resourceKinds holds what differs between resource and data blocks.
+// resourceKinds holds what differs between resource, data and ephemeral blocks.
 var resourceKinds = map[addr.Mode]struct {
 	keyword, badType, badName, noBase string
 	schema                            *hcl.BodySchema
@@ -34,6 +34,10 @@ var resourceKinds = map[addr.Mode]struct {
 	},
 	addr.Data: {
 		"data", "Invalid data source name", "Invalid data resource name", "Missing data resource to override",
+		schema("count for_each provider depends_on", "lifecycle", "locals", "_"),
+	},
+	addr.Ephemeral: {
+		"ephemeral", "Invalid ephemeral resource type", "Invalid ephemeral resource name", "Missing ephemeral resource to override",
 		schema("count for_each provider depends_on", "lifecycle", "locals", "_"),
 	},
 }

@@ -2,7 +2,6 @@ package dag_test
 
 import (
 	"context"
-	"flag"
 	"slices"
 	"sync"
 	"testing"
@@ -10,10 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/engine/dag"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
-
-// Property tests repeat themselves, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 const far = 1000
 

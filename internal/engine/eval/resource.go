@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
 // resource is the instances of one block in one module instance.
@@ -95,6 +96,9 @@ func (s *Scope) resourceValue(at addr.Resource, only addr.Key) cty.Value {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.resources[at]
+	if r == nil && at.Mode == addr.Ephemeral {
+		return cty.DynamicVal.Mark(marks.Ephemeral)
+	}
 	if r == nil {
 		return cty.DynamicVal
 	}

@@ -124,7 +124,7 @@ func (s *Scope) Context(refs []addr.Ref, b Bindings) *hcl.EvalContext {
 			names.at(root).at(ref.Name).value = s.callValue(ref.Name, refs)
 		case ref.Kind != addr.ResourceRef:
 			names.at(root).at(ref.Name).value = s.lookUp(ref, b)
-		case root == "data" || root == "resource":
+		case root == "resource" || ref.Resource.Mode != addr.Managed:
 			names.at(root).at(ref.Resource.Type).at(ref.Resource.Name).value = s.resourceValue(ref.Resource, ref.Key)
 		default:
 			names.at(root).at(ref.Resource.Name).value = s.resourceValue(ref.Resource, ref.Key)

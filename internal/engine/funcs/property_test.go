@@ -1,10 +1,8 @@
 package funcs
 
 import (
-	"flag"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -17,15 +15,8 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
-
-func TestMain(m *testing.M) {
-	// A default, which -rapid.seed overrides.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 var (
 	anyString = rapid.Map(rapid.String(), cty.StringVal)

@@ -58,6 +58,6 @@ func (g *Graph) linkImports() {
 		if forEach != nil {
 			root.keys = addr.Named
 		}
-		n.Imports = append(n.Imports, Import{root.address(block.To), root.expr(block.ID), forEach, block.Range})
+		n.Imports = append(n.Imports, Import{root.address(block.To), root.expr(block.ID), forEach, block.ByIdentity, block.Range})
 	}
 }

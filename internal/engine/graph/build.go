@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Schemas returns the schema of a provider.
@@ -117,9 +118,9 @@ func (g *Graph) declareProviders(schemas Schemas, orphans map[addr.ProviderConfi
 				"%s needs the provider configuration %s, and no provider block declares it. Add the block. If you have just removed it, put it back until its objects are destroyed.", user, at)...)
 			return
 		}
-		schema, failures := schemas(at.Provider)
+		found, failures := schemas(at.Provider)
 		diags = append(diags, failures...)
-		n := g.add(&Node{Kind: Provider, Module: g.Config.Modules[at.Module], ProviderAddr: at, ProviderSchema: schema, ProviderBlock: block})
+		n := g.add(&Node{Kind: Provider, Module: g.Config.Modules[at.Module], ProviderAddr: at, ProviderSchema: found, ProviderBlock: block})
 		if block != nil {
 			n.Range = block.Range
 		}
@@ -157,6 +158,11 @@ func (g *Graph) findSchema(n *Node) {
 	if r.Addr.Mode == addr.Data {
 		summary, sort, otherBlock = "Invalid data source", "data source", "resource"
 		find, names, other = schemas.DataSource, schemas.DataSourceNames, schemas.Resource
+	}
+	if r.Addr.Mode == addr.Ephemeral {
+		summary, sort, otherBlock, other = "Invalid ephemeral resource", "ephemeral resource", "resource", schemas.Resource
+		find = func(name string) *schema.Resource { return client.EphemeralOf(schemas, name) }
+		names, g.Ephemeral = func() []string { return client.EphemeralNamesOf(schemas) }, true
 	}
 	if n.Schema = find(r.Addr.Type); n.Schema != nil {
 		return

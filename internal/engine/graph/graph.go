@@ -143,6 +143,7 @@ type Trigger struct {
 type Import struct {
 	To          Address
 	ID, ForEach *Expr
+	ByIdentity  bool // which ID then is
 	Range       hcl.Range
 }
 
@@ -177,4 +178,9 @@ func (n *Node) String() string {
 		return string(n.Module.Path) + " (close)"
 	}
 	return n.Module.Path.Prefix() + n.LocalName()
+}
+
+// IsEphemeral reports whether the node is an ephemeral resource.
+func (n *Node) IsEphemeral() bool {
+	return n.Kind == Resource && n.Resource.Addr.Mode == addr.Ephemeral
 }

@@ -2,6 +2,7 @@ package jsonout
 
 import (
 	"bufio"
+	"strings"
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/engine/plan"
@@ -18,12 +19,18 @@ type hook struct {
 	Output      *string      `json:"output,omitempty"`
 }
 
+var leaseActions = map[plan.Action]string{plan.Open: "open", plan.Renew: "renew", plan.Close: "close"}
+
 func writeStep(out *bufio.Writer, step render.Step) {
 	h := &hook{Resource: nameOf(step.Addr.Instance)}
 	var kind, text string
 	switch step.Phase {
 	case plan.Applying:
 		kind, text = h.applying(step)
+		h.Action = loggedActions[step.Action]
+	case plan.Leasing:
+		kind, text = h.applying(step)
+		kind, h.Action = strings.Replace(kind, "apply", "ephemeral_op", 1), leaseActions[step.Action]
 	case plan.Refreshing:
 		kind, text = h.refreshing(step)
 	case plan.Provisioning:
@@ -35,7 +42,6 @@ func writeStep(out *bufio.Writer, step render.Step) {
 }
 
 func (h *hook) applying(step render.Step) (kind, text string) {
-	h.Action = loggedActions[step.Action]
 	words := step.Words()
 	if step.Action == plan.Read {
 		words = render.Words{Starting: "Refreshing", Ongoing: "refreshing", Noun: "Refresh"}

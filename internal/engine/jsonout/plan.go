@@ -73,14 +73,18 @@ type change struct {
 }
 
 type importing struct {
-	ID string `json:"id"`
+	ID       string          `json:"id,omitempty"`
+	Identity json.RawMessage `json:"identity,omitempty"`
 }
 
 func importOf(c *plan.Change) *importing {
 	if c.ImportID == "" {
 		return nil
 	}
-	return &importing{c.ImportID}
+	if c.ImportIdentity != nil {
+		return &importing{Identity: c.ImportIdentity}
+	}
+	return &importing{ID: c.ImportID}
 }
 
 var actions = [...][]string{

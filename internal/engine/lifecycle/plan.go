@@ -93,7 +93,7 @@ func (i *Instance) propose(prior Object, c Configuration) (client.Planned, []cty
 		config, secret = unmark(i.ignoring(prior.Marked(), c.marked))
 	}
 	planned, reported := i.client.Plan(i.run.calls, i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: config, Proposed: contract.Propose(o, prior.Value, config)})
-	diags := i.place(reported, config, secret.all())
+	diags := i.place(redact(reported, prior.Value, prior.Sensitive), config, secret.all())
 	switch {
 	case diags.HasErrors():
 	case planned.Value.IsNull() || !planned.Value.IsKnown():

@@ -62,7 +62,11 @@ func (i *Instance) execute(p graph.Provisioner) hcl.Diagnostics {
 	}
 	quiet := len(secret.all()) > 0
 	if quiet {
-		show("(output suppressed due to sensitive value in config)")
+		cause := "sensitive"
+		if len(secret.sensitive) == 0 {
+			cause = "ephemeral"
+		}
+		show("(output suppressed due to " + cause + " value in config)")
 		show = func(string) {}
 	}
 	var failure hcl.Diagnostics

@@ -38,7 +38,9 @@ type Run struct {
 	interrupt context.Context
 	calls     context.Context // outlives an interrupt, because an unanswered call may leave an object unknown
 	slots     chan struct{}
-	observing sync.Mutex
+	observing sync.Mutex // also guards closers
+	closers   []func()
+	keepOpen  bool // the caller closes the ephemeral resources
 }
 
 // NewRun prepares a walk. When ctx ends, providers are asked to stop, and nothing more is started.
@@ -71,6 +73,9 @@ func (r *Run) Walk(needs dag.Graph, visit func(part int) bool) {
 		r.setup.Pool.Stop(r.calls)
 	})
 	needs.Walk(r.interrupt, r.setup.Parallelism, visit)
+	if !r.keepOpen {
+		r.CloseEphemerals()
+	}
 	if !spare() {
 		<-stopped
 		r.Problems.Add(problem.Error("Operation cancelled", nil, "Plumb was interrupted, and started nothing more. What had finished is recorded."))
@@ -93,7 +98,7 @@ func (r *Run) Each(count int, work func(i int) bool) bool {
 				return
 			}
 			r.slots <- struct{}{}
-			if work(i) {
+			if r.interrupt.Err() == nil && work(i) {
 				succeeded.Add(1)
 			}
 			<-r.slots
@@ -108,8 +113,11 @@ func (r *Run) Each(count int, work func(i int) bool) bool {
 	return succeeded.Load() == int64(count)
 }
 
-// Compute visits a node that is not a resource, and reports whether it succeeded.
+// Compute visits a node that has nothing in the state, and reports whether it succeeded.
 func (r *Run) Compute(n *graph.Node) bool {
+	if n.IsEphemeral() {
+		return r.openEphemeral(n)
+	}
 	return r.Try(n, func() hcl.Diagnostics {
 		if n.Kind == graph.Provider {
 			return problem.About(n, r.provider(n))

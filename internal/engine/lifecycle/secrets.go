@@ -29,6 +29,8 @@ func unmark(v cty.Value) (cty.Value, secrets) {
 
 func (s secrets) all() []cty.Path { return slices.Concat(s.sensitive, s.ephemeral) }
 
+var wholly = []cty.Path{{}}
+
 const hidden = "(sensitive value)"
 
 // A shorter string is too likely to be part of an ordinary word.

@@ -16,15 +16,15 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
-// Open has the provider bring a stored object to its current schema. storedType is the type that it
-// was stored as, which a moved block may have changed.
-func (i *Instance) Open(stored *state.Object, storedType string) (Object, hcl.Diagnostics) {
+// Open has the provider bring a stored object to its current schema. from is where it was stored;
+// a moved block may have changed its type or its provider.
+func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.Diagnostics) {
 	raw := client.Stored{Version: stored.SchemaVersion, JSON: stored.Attributes, Flat: stored.FlatAttributes, Private: stored.Private, Identity: IdentityOf(stored)}
 	var opened client.Object
 	var reported client.Diagnostics
 	switch {
-	case storedType != i.Addr.Type:
-		opened, reported = i.client.Move(i.run.calls, i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: storedType, Stored: raw})
+	case from.Type != i.Addr.Type || from.Config() != i.Addr.Config() && addr.Canonical(stored.Provider.Provider) != addr.Canonical(i.Provider.Provider):
+		opened, reported = i.client.Move(i.run.calls, i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: from.Type, Stored: raw})
 		if reported.HasErrors() {
 			return i.None(), problem.About(i.Addr, providers.Place(reported, nil, nil))
 		}
@@ -70,21 +70,22 @@ func (r *Run) Linger(n *graph.Node, at addr.Object, s *state.State) {
 	}
 }
 
-// Recall walks the selected nodes with every resource as it is stored. It configures only the
-// provider given, if any.
-func (r *Run) Recall(s *state.State, selected graph.Selection, provider *graph.Node) {
+// Recall walks the selected nodes with every resource as it is stored. Only if online does it configure
+// providers and open ephemeral resources, which the caller then closes.
+func (r *Run) Recall(s *state.State, selected graph.Selection, online bool) {
+	r.keepOpen = true
 	r.Walk(r.Graph.Needs, func(id int) bool {
 		n := r.Graph.Nodes[id]
-		if !selected[id] || n.Kind == graph.Provider && n != provider {
+		if !selected[id] || !online && (n.Kind == graph.Provider || n.IsEphemeral()) {
 			return true
 		}
-		if n.Kind != graph.Resource {
+		if n.Kind == graph.Resource && n.Schema == nil {
+			return r.Problems.Add(n.Problems)
+		}
+		if n.Kind != graph.Resource || n.IsEphemeral() {
 			return r.Compute(n)
 		}
 		return r.Try(n, func() hcl.Diagnostics {
-			if n.Schema == nil {
-				return n.Problems
-			}
 			instances, diags := r.Instances(n)
 			for _, i := range instances {
 				i.Recall(s)
@@ -136,45 +137,4 @@ func (i *Instance) Refresh(prior Object) (o Object, diags hcl.Diagnostics) {
 	o = i.object(read, prior.Sensitive)
 	o.Tainted = prior.Tainted
 	return o, append(diags, i.blame("Provider produced invalid object", "read an object that cannot be stored", contract.JudgeKnown(i.schema.Object, o.Value), o.Sensitive)...)
-}
-
-// ShownID returns an import identifier, a string that may be sensitive, as plans and messages have it.
-func ShownID(id cty.Value) string {
-	if id.IsMarked() {
-		return hidden
-	}
-	return id.AsString()
-}
-
-// Import finds an existing object by its identifier, and reads it.
-func (i *Instance) Import(id cty.Value) (Object, hcl.Diagnostics) {
-	done := i.announce(plan.Event{Phase: plan.Importing, Text: ShownID(id)}, i.None())
-	stub, diags := i.stub(id)
-	if done(stub, diags); diags.HasErrors() {
-		return i.None(), diags
-	}
-	o, more := i.Refresh(stub)
-	if diags = append(diags, more...); !diags.HasErrors() && !o.Exists() {
-		diags = append(diags, problem.Error("Cannot import non-existent remote object", nil,
-			"The provider found no object with the identifier %q for %s. Check the identifier, and the provider's account or region.", ShownID(id), i.Addr)...)
-	}
-	return o, diags
-}
-
-func (i *Instance) stub(marked cty.Value) (Object, hcl.Diagnostics) {
-	text, secret := unmark(marked)
-	found, reported := i.client.Import(i.run.calls, i.Addr.Type, text.AsString())
-	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(redact(reported, text, secret.all()), nil, nil))
-	switch {
-	case diags.HasErrors():
-	case len(found) == 0:
-		diags = append(diags, i.fault("Import returned no resources", "returned no object for the identifier %q.", id)...)
-	case len(found) > 1 || found[0].TypeName != i.Addr.Type:
-		diags = append(diags, i.fault("Multiple import states not supported", "returned objects other than this one for the identifier %q. Import them with Terraform or OpenTofu.", id)...)
-	case found[0].Value.IsNull():
-		diags = append(diags, i.fault("Import returned null resource", "returned null for the identifier %q.", id)...)
-	default:
-		return i.object(found[0].Object, nil), diags
-	}
-	return i.None(), diags
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -30,11 +31,10 @@ func (r *Run) Validate() hcl.Diagnostics {
 func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
 	s := r.Scopes(n.Module)[0]
 	instances, _, diags := s.Expand(n)
-	attributes := make(map[string]cty.Value, len(n.Schema.Fields))
-	for _, f := range n.Schema.Fields {
-		attributes[f.Name] = cty.UnknownVal(f.Type)
+	i := r.Declared(n, s, eval.Bindings{Self: unknownObject(n.Schema.Object)})
+	if n.IsEphemeral() {
+		i.Bindings.Self = i.Bindings.Self.Mark(marks.Ephemeral)
 	}
-	i := r.Declared(n, s, eval.Bindings{Self: cty.ObjectVal(attributes)})
 	if n.Resource.KeyKind() == addr.Single {
 		s.Declare(n, instances)
 		s.SetResource(i.Addr.Resource, addr.NoKey, i.Bindings.Self)
@@ -49,6 +49,14 @@ func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
 		diags = append(diags, failures...)
 	}
 	return diags
+}
+
+func unknownObject(o *schema.Object) cty.Value {
+	attributes := make(map[string]cty.Value, len(o.Fields))
+	for _, f := range o.Fields {
+		attributes[f.Name] = cty.UnknownVal(f.Type)
+	}
+	return cty.ObjectVal(attributes)
 }
 
 func checkIgnored(n *graph.Node) (diags hcl.Diagnostics) {
@@ -96,7 +104,7 @@ func (i *Instance) Configuration() (Configuration, hcl.Diagnostics) {
 	c := Configuration{marked: marked}
 	c.Value, c.secrets = unmark(marked)
 	for _, path := range c.ephemeral {
-		if !i.schema.WriteOnlyAt(path) {
+		if i.Addr.Mode != addr.Ephemeral && !i.schema.WriteOnlyAt(path) {
 			at, found := i.Node.Body.Range(path)
 			if !found {
 				at = i.Node.Range
@@ -109,8 +117,11 @@ func (i *Instance) Configuration() (Configuration, hcl.Diagnostics) {
 		return c, diags
 	}
 	validate := i.client.ValidateResource
-	if i.Addr.Mode == addr.Data {
+	switch i.Addr.Mode {
+	case addr.Data:
 		validate = i.client.ValidateDataSource
+	case addr.Ephemeral:
+		validate = i.client.ValidateEphemeral
 	}
 	return c, append(diags, i.place(validate(i.run.calls, i.Addr.Type, c.Value), c.Value, c.all())...)
 }

@@ -114,9 +114,9 @@ func (g *generator) edit() {
 	switch g.IntN(10) {
 	case 0:
 		m.blocks = slices.Delete(m.blocks, at, at+1)
-		// Terraform stores an object that a module forgets as a dependency of the module's users.
-		if movable && g.chance(40) {
-			m.extras = append(m.extras, fmt.Sprintf("removed {\n  from = %s\n  lifecycle {\n    destroy = %t\n  }\n}\n", b.address(), depth > 0 || g.chance(40)))
+		// Terraform stores what a module's removed block names as a dependency of the module's users.
+		if movable && depth == 0 && g.chance(50) {
+			m.extras = append(m.extras, fmt.Sprintf("removed {\n  from = %s\n  lifecycle {\n    destroy = %t\n  }\n}\n", b.address(), g.chance(40)))
 		}
 	case 1:
 		from := b.address()

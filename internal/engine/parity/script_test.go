@@ -72,10 +72,13 @@ func (w *workspace) must(err error) {
 	}
 }
 
+func environment(home string) []string {
+	return []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + os.DevNull}
+}
+
 func (w *workspace) run(args ...string) ([]byte, int) {
 	command := exec.CommandContext(w.t.Context(), w.binary, args...)
-	command.Dir = w.dir
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + w.dir, "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE=" + os.DevNull}
+	command.Dir, command.Env = w.dir, environment(w.dir)
 	out, err := command.Output()
 	if command.ProcessState == nil {
 		w.t.Fatal(err)
@@ -110,7 +113,11 @@ func (w *workspace) step(line string) {
 		detailed := fmt.Sprint("-detailed-exitcode=", !slices.Contains(args, "-refresh-only"))
 		if _, status := w.logged("plan", append([]string{"-out=tfplan", detailed}, args...)); status != 1 {
 			out, _ := w.run("show", "-json", "tfplan")
-			w.plan(decode[shownPlan](w, out))
+			shown := decode[shownPlan](w, out)
+			if slices.Contains(args, "-destroy") {
+				shown.Checks = nil // Terraform reports some of its refresh's, and forgets others
+			}
+			w.plan(shown)
 		}
 	case "apply", "destroy":
 		w.log, _ = w.logged(verb, append([]string{"-auto-approve"}, args...))

@@ -101,7 +101,7 @@ func (e *encoder) diff(d Diff) storedDiff {
 func (e *encoder) change(c *Change) storedChange {
 	stored := storedChange{
 		Instance: encodeInstance(c.Addr.Instance), Deposed: c.Addr.Deposed, Provider: c.Provider.String(), Diff: e.diff(c.Diff),
-		Reason: string(c.Reason), ReplacePaths: convert(c.ReplacePaths, e.path), Private: c.Private, ImportID: c.ImportID,
+		Reason: string(c.Reason), ReplacePaths: convert(c.ReplacePaths, e.path), Private: c.Private, ImportID: c.ImportID, Identity: c.ImportIdentity,
 	}
 	if c.Moved() {
 		stored.Previous = new(encodeInstance(c.Previous))

@@ -17,6 +17,7 @@ const (
 	Refreshing
 	Importing
 	Provisioning
+	Leasing // an ephemeral resource is opened, renewed or closed
 )
 
 // Stage is how far the work has come.
@@ -35,7 +36,7 @@ type Event struct {
 	Phase   Phase
 	Stage   Stage
 	Addr    addr.Object
-	Action  Action        // when Applying: Create, Read, Update or Delete
+	Action  Action        // when Applying: Create, Read, Update or Delete; when Leasing: Open, Renew or Close
 	Value   cty.Value     // the object before a start or after a finish, with its sensitive parts marked; may be null
 	Text    string        // the line that was Printed, or the identifier when Importing
 	Elapsed time.Duration // when Finished or Failed

@@ -3,7 +3,6 @@ package plan
 import (
 	"bytes"
 	"compress/gzip"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -21,9 +20,8 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
-
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -49,7 +47,7 @@ func example() Saved {
 	paths := []cty.Path{cty.GetAttrPath("any").IndexInt(0), {}}
 	change := &Change{
 		Addr: addr.Object{Instance: instance, Deposed: "0badcafe"}, Previous: must(addr.ParseInstance(`data.x_y.old["k"]`)), Provider: provider,
-		Diff: Diff{CreateThenDelete, before, after, paths[:1], paths}, Reason: ReplaceTainted, ReplacePaths: paths[:1], Private: []byte{0, 255}, ImportID: "i",
+		Diff: Diff{CreateThenDelete, before, after, paths[:1], paths}, Reason: ReplaceTainted, ReplacePaths: paths[:1], Private: []byte{0, 255}, ImportID: "i", ImportIdentity: []byte(`{"name":"i"}`),
 	}
 	prior := state.New()
 	prior.Lineage, prior.Serial = "lineage", 7

@@ -68,6 +68,7 @@ type storedChange struct {
 	ReplacePaths [][]storedStep  `msgpack:"replace_paths,omitempty"`
 	Private      []byte          `msgpack:"private,omitempty"`
 	ImportID     string          `msgpack:"import_id,omitempty"`
+	Identity     []byte          `msgpack:"import_identity,omitempty"`
 }
 
 type storedOutput struct {

@@ -70,6 +70,11 @@ const (
 	CreateThenDelete
 	Delete
 	Forget
+
+	// Only events have these, of ephemeral resources.
+	Open
+	Renew
+	Close
 )
 
 // IsReplace reports whether the action both deletes and creates.
@@ -108,10 +113,11 @@ type Change struct {
 	Previous addr.Instance // where it was stored; Addr.Instance unless it has moved
 	Provider addr.ProviderConfig
 	Diff
-	Reason       Reason
-	ReplacePaths []cty.Path
-	Private      []byte
-	ImportID     string // not empty if the object is imported
+	Reason         Reason
+	ReplacePaths   []cty.Path
+	Private        []byte
+	ImportID       string // not empty if the object is imported; an identity is spelled for people
+	ImportIdentity []byte // as JSON
 }
 
 // Moved reports whether the object has a new address.

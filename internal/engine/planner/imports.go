@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -23,7 +24,7 @@ func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]cty.Value, diags
 		each, failures := p.Root().ImportInstances(block.ForEach)
 		diags = append(diags, failures...)
 		for _, b := range each {
-			if diags = append(diags, p.addImport(ids, block, b)...); diags.HasErrors() {
+			if diags = append(diags, p.addImport(ids, n, block, b)...); diags.HasErrors() {
 				break
 			}
 		}
@@ -31,7 +32,7 @@ func (p *planner) imports(n *graph.Node) (ids map[addr.Instance]cty.Value, diags
 	return ids, diags
 }
 
-func (p *planner) addImport(ids map[addr.Instance]cty.Value, block graph.Import, b eval.Bindings) hcl.Diagnostics {
+func (p *planner) addImport(ids map[addr.Instance]cty.Value, n *graph.Node, block graph.Import, b eval.Bindings) hcl.Diagnostics {
 	traversal, diags := p.Root().Address(block.To, b, "Invalid import key")
 	if diags.HasErrors() {
 		return diags
@@ -48,7 +49,11 @@ func (p *planner) addImport(ids map[addr.Instance]cty.Value, block graph.Import,
 		return problem.Error("Configuration for import target does not exist", nil,
 			"The import block at %s:%d names %s, which is not among the resource's instances. Check its keys against count and for_each.", block.Range.Filename, block.Range.Start.Line, to)
 	}
-	ids[to], diags = p.importID(block.ID, b)
+	if block.ByIdentity {
+		ids[to], diags = p.importIdentity(n, block.ID, b)
+	} else {
+		ids[to], diags = p.importID(block.ID, b)
+	}
 	return diags
 }
 
@@ -72,4 +77,33 @@ func (p *planner) importID(e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagn
 		return id.WithMarks(secret), diags
 	}
 	return v, append(diags, problem.Error("Invalid import id argument", e.Range().Ptr(), "The identifier %s. Give the text by which the provider finds the object.", fault)...)
+}
+
+func (p *planner) importIdentity(n *graph.Node, e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagnostics) {
+	identity := client.IdentityOf(n.ProviderSchema, n.Resource.Addr.Type)
+	if identity == nil {
+		return cty.NilVal, problem.Error("Invalid import identity argument", e.Range().Ptr(), "%s has no identity. Import it with id.", n.Resource.Addr.Type)
+	}
+	v, diags := p.Root().Expr(e, b)
+	if diags.HasErrors() {
+		return v, diags
+	}
+	var optional []string
+	for _, f := range identity.Fields {
+		if !f.Required {
+			optional = append(optional, f.Name)
+		}
+	}
+	var fault string
+	switch v, err := convert.Convert(v, cty.ObjectWithOptionalAttrs(identity.Type.AttributeTypes(), optional)); {
+	case err != nil:
+		fault = "does not fit the provider's schema for it: " + err.Error()
+	case marks.Contains(v, marks.Ephemeral):
+		fault = "is ephemeral, and the object that it finds is stored"
+	case v.IsNull() || !v.IsWhollyKnown():
+		fault = "is null or not known until apply, and the object is read during the plan"
+	default:
+		return v, diags
+	}
+	return v, append(diags, problem.Error("Invalid import identity argument", e.Range().Ptr(), "The identity %s.", fault)...)
 }

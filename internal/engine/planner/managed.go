@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -37,7 +38,9 @@ func (p *planner) managed(i *lifecycle.Instance, importID cty.Value) (diags hcl.
 		return diags
 	}
 	if importID.Type() != cty.NilType {
-		change.ImportID = lifecycle.ShownID(importID)
+		if change.ImportID = lifecycle.ShownID(importID); importID.Type() != cty.String && !importID.ContainsMarked() {
+			change.ImportIdentity, _ = ctyjson.Marshal(importID, importID.Type())
+		}
 	}
 	p.decide(change)
 	if diags = append(diags, protected(i, change)...); diags.HasErrors() {
@@ -83,7 +86,7 @@ func (p *planner) unchanged(i *lifecycle.Instance, prior lifecycle.Object) hcl.D
 // current opens a stored object, refreshes it if asked, and notes any drift.
 func (p *planner) current(i *lifecycle.Instance, refresh bool) (lifecycle.Object, hcl.Diagnostics) {
 	previous, moved := p.Previous[i.Addr.Instance]
-	opened, diags := i.Open(p.Stored.Objects[i.Addr], cmp.Or(previous.Type, i.Addr.Type))
+	opened, diags := i.Open(p.Stored.Objects[i.Addr], cmp.Or(previous, i.Addr.Instance))
 	now := opened
 	if refresh && !diags.HasErrors() {
 		var failures hcl.Diagnostics

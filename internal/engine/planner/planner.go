@@ -80,7 +80,7 @@ func (p *planner) walk() {
 		switch n := p.Graph.Nodes[id]; {
 		case !p.selected[id]:
 			return true
-		case n.Kind == graph.Resource:
+		case n.Kind == graph.Resource && !n.IsEphemeral():
 			return p.resource(n)
 		default:
 			return p.Compute(n)

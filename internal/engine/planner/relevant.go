@@ -27,7 +27,7 @@ func (p *planner) relevant() []plan.Attribute {
 			if edge.Cause == graph.Reference || n.Kind == graph.Close && edge.To.Kind == graph.Output {
 				follow(edge.To)
 			}
-			if edge.Cause != graph.Reference || edge.To.Kind != graph.Resource {
+			if edge.Cause != graph.Reference || edge.To.Kind != graph.Resource || edge.To.IsEphemeral() {
 				continue
 			}
 			path := lifecycle.PathOf(edge.Rest)

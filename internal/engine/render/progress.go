@@ -154,6 +154,12 @@ func (s Step) Words() Words {
 		return Words{"Destroying", "destroying", "Destruction"}
 	case plan.Read:
 		return Words{"Reading", "reading", "Read"}
+	case plan.Open:
+		return Words{"Opening", "opening", "Opening"}
+	case plan.Renew:
+		return Words{"Renewing", "renewing", "Renewal"}
+	case plan.Close:
+		return Words{"Closing", "closing", "Closing"}
 	}
 	return Words{"Applying", "applying", "Apply"}
 }

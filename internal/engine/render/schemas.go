@@ -25,6 +25,9 @@ func SchemaOf(schemas Schemas, provider addr.Provider, resource addr.Resource) (
 	if resource.Mode == addr.Data {
 		find = all.DataSource
 	}
+	if resource.Mode == addr.Ephemeral {
+		find = func(name string) *schema.Resource { return client.EphemeralOf(all, name) }
+	}
 	if found := find(resource.Type); found != nil {
 		return found, nil
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -18,9 +17,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
-
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 var comparers = cmp.Options{
 	cmp.Comparer(cty.Value.RawEquals), cmp.Comparer(cty.Path.Equals),

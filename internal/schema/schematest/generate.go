@@ -1,7 +1,6 @@
 package schematest
 
 import (
-	"flag"
 	"math/rand/v2"
 	"slices"
 
@@ -9,10 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/schema"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
-
-// Property tests repeat themselves, unless -rapid.seed says otherwise.
-func init() { _ = flag.Set("rapid.seed", "1") }
 
 // Generator makes small schemas and values. It draws from few scalars, so that values often coincide.
 type Generator struct {

@@ -1,14 +1,13 @@
 package diff
 
 import (
-	"flag"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func init() { _ = flag.Set("rapid.seed", "1") }
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+)
 
 func isSubsequence(part, whole []int) bool {
 	for _, value := range whole {
