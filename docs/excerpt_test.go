@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -140,4 +141,37 @@ func archived(text []byte, name string) string {
 		}
 	}
 	return ""
+}
+
+func TestExcerpt(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		"go.mod":    "",
+		"a_test.go": `package a // runs "run.tf" and "run.txtar"`,
+		"a.go":      "package a\n\n// T is.\ntype T[E any] int\n\nfunc (*T[E]) M() {\n\t// docs:begin body\n\tif true {\n\t\treturn\n\t}\n\t// docs:end\n}\n",
+		"run.tf":    "a = 1\r\n# docs:begin b\r\nb = 2\r\n# docs:end\r\n# docs:begin open\r\n",
+		"run.txtar": "script\n-- main.tf --\nc = 3\n",
+		"idle.tf":   "d = 4\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const refused = ""
+	for source, want := range map[string]string{
+		"a.go#T,T.M":        "// T is.\ntype T[E any] int\n\nfunc (*T[E]) M() {\n\tif true {\n\t\treturn\n\t}\n}",
+		"a.go#body":         "if true {\n\treturn\n}",
+		"run.tf":            "a = 1\nb = 2",
+		"run.tf#b":          "b = 2",
+		"run.txtar#main.tf": "c = 3",
+		"a.go#M":            refused,
+		"run.tf#open":       refused,
+		"idle.tf":           refused,
+		"absent.go":         refused,
+	} {
+		lines, err := excerpt(dir, source)
+		if got := strings.Join(lines, "\n"); got != want || (err != nil) != (want == refused) {
+			t.Errorf("%s: got %q, %v; want %q", source, got, err, want)
+		}
+	}
 }
