@@ -60,7 +60,9 @@ func (b *Builder[T, B]) Key() B {
 // Canonical says which values mean the same: those for which form returns the same. The result is
 // used only to compare, and is never sent or stored. It applies to a string, number, bool or dynamic value.
 func (b *Builder[T, B]) Canonical(form func(T) T) B {
-	b.scope.AddCanonical(b.field, schema.FormOf(b.field, form))
+	if b.scope.Require(b.field, "Canonical", form != nil) {
+		b.scope.AddCanonical(b.field, schema.FormOf(b.field, form))
+	}
 	return b.self
 }
 
@@ -76,7 +78,9 @@ func (b *Builder[T, B]) Advise(description string, check func(T) error) B {
 }
 
 func (b *Builder[T, B]) check(description string, advice bool, check func(T) error) B {
-	validate.Custom(b.scope, description, advice, func(in []any) error { return check(typed[T](in[0])) }, validate.ParameterOf[T](b.field))
+	if b.scope.Require(b.field, "the validator", check != nil) {
+		validate.Custom(b.scope, description, advice, func(in []any) error { return check(typed[T](in[0])) }, validate.ParameterOf[T](b.field))
+	}
 	return b.self
 }
 
@@ -103,6 +107,7 @@ func (b *Builder[T, B]) RequiresReplace() B {
 // completes "Changing it replaces the resource if". It replaces without asking when the new value is
 // unknown, or when either value is a null that T cannot show.
 func (b *Builder[T, B]) RequiresReplaceIf(condition string, test func(prior, planned T) bool) B {
+	b.scope.Require(b.field, "RequiresReplaceIf", test != nil)
 	b.scope.AddTrigger(b.field, schema.Replacement{If: func(prior, planned value.Value) bool {
 		before, okBefore := validate.Input[T](b.field, prior)
 		after, okAfter := validate.Input[T](b.field, planned)
@@ -135,6 +140,9 @@ func (b *Builder[T, B]) ChangesWith(others ...Ref) B {
 
 // Modify adds a plan modifier. On the model itself, given to [Object], it is the resource's plan hook.
 func (b *Builder[T, B]) Modify(modifier PlanModifier[T]) B {
+	if !b.scope.Require(b.field, "Modify", modifier != nil) {
+		return b.self
+	}
 	hook := plan.Hook(func(ctx context.Context, at plan.Site) error { return modifier.ModifyPlan(ctx, &Plan[T]{at}) })
 	b.scope.AddModifier(b.field, schema.Modifier{Description: modifier.Description(), Hook: hook}, modifier.MarkdownDescription())
 	return b.self
@@ -142,5 +150,6 @@ func (b *Builder[T, B]) Modify(modifier PlanModifier[T]) B {
 
 // ModifyFunc adds a plan modifier that is one function. The description is plain text.
 func (b *Builder[T, B]) ModifyFunc(description string, modify func(context.Context, *Plan[T]) error) B {
+	b.scope.Require(b.field, "ModifyFunc", modify != nil)
 	return b.Modify(modifierFunc[T]{description, modify})
 }

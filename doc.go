@@ -4,6 +4,9 @@
 // schema from the struct, validates and plans, and reconciles each answer of the API with what was
 // planned. Handlers never meet an unknown value.
 //
+// A provider may also have a [DataSource], an [Ephemeral] resource, a [ListResource], an [Action]
+// and a [Function].
+//
 // # Tags
 //
 // A field's attribute is named in snake case, and is required unless the field is a pointer or has a
@@ -19,6 +22,10 @@
 //	unordered          a list whose order the API does not keep
 //	key                identifies its element within a list or set
 //	block              written as a block, not with =
+//	block,list         a struct that Terraform sees as a list of at most one block; likewise block,set
+//	object             a struct, or a collection of them, as one value of an object type, not as nested attributes
+//	identity           part of the resource's identity, by which it can be imported and listed
+//	local              a setting such as force_destroy: stored, and changed without calling the API
 //	sensitive          hidden in plans, messages and logs
 //	noread             the API never returns it; the state keeps what was sent
 //	writeonly          sent to the API, and never stored

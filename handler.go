@@ -84,3 +84,22 @@ func TerraformVersion(ctx context.Context) string {
 	}
 	return ""
 }
+
+// Meta returns the provider_meta block of the module that declares the object, if it has one. It works
+// in Create, Read, Update, Delete and plan modifiers. Model is the type given to [ProviderMeta].
+func Meta[Model any](ctx context.Context) (Model, bool) { return call.Meta[Model](ctx) }
+
+// Defer asks Terraform to leave the object for a later run, because something that it needs does not
+// exist yet, and reports whether Terraform will. If so, return no error; the returned value is ignored.
+// If not, carry on or fail: only experimental builds of Terraform defer, and never while applying.
+//
+// It works in Read, Import, Open, a plan modifier, an action's Plan and, for every object at once,
+// the provider's configure function.
+func Defer(ctx context.Context) bool {
+	c := call.From(ctx)
+	if c == nil || !c.MayDefer {
+		return false
+	}
+	c.Deferred.Store(true)
+	return true
+}

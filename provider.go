@@ -2,6 +2,7 @@ package plumb
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -28,14 +29,48 @@ func NewProvider[Config, Client any](address string, configure func(context.Cont
 		declared.Configure = func(ctx context.Context, config any) (any, error) { return configure(ctx, typed[Config](config)) }
 	}
 	for _, t := range types {
-		if t.resource != nil {
-			declared.Resources = append(declared.Resources, t.resource)
-		}
-		if t.dataSource != nil {
-			declared.DataSources = append(declared.DataSources, t.dataSource)
+		if t.addTo != nil {
+			t.addTo(declared)
 		}
 	}
 	return &Provider{declared}
+}
+
+// ProviderOption adds to a provider what needs no client: a [Function], [ProviderMeta] or [ProviderBlockOf].
+type ProviderOption interface {
+	addTo(*server.Provider)
+}
+
+type providerOption func(*server.Provider)
+
+func (o providerOption) addTo(p *server.Provider) { o(p) }
+
+// With adds the options to p, and returns p. Call it before the provider is served.
+func (p *Provider) With(options ...ProviderOption) *Provider {
+	for _, option := range options {
+		if option != nil {
+			option.addTo(p.declared)
+		}
+	}
+	return p
+}
+
+// ProviderMeta declares the model of the provider_meta block, in which a module tells the provider
+// about itself. Handlers get it from [Meta].
+func ProviderMeta[Model any]() ProviderOption {
+	return providerOption(func(p *server.Provider) { p.Meta = reflect.TypeFor[Model]() })
+}
+
+// ProviderBlockOf serves another server's provider and provider_meta blocks, descriptions included,
+// as terraform-plugin-mux demands of the servers that it joins. The provider's Config then names only
+// the arguments that its configure function wants, if any. The mux configures its servers in order,
+// so with this one last, that function can return the client that the other has made.
+func ProviderBlockOf(other tfprotov6.ProviderServer) ProviderOption {
+	return providerOption(func(p *server.Provider) {
+		if p.Lender = other; other == nil {
+			p.Faults = append(p.Faults, errors.New("provider: plumb.ProviderBlockOf was given nil; pass the other server"))
+		}
+	})
 }
 
 // Main serves the provider to Terraform or OpenTofu, and is all that a main function needs to call.

@@ -19,7 +19,7 @@ import (
 type ResourceHandler[Model any] interface {
 	// Create makes the object.
 	Create(ctx context.Context, want Model) (Model, error)
-	// Read fetches the object, or returns [ErrNotFound]. After an import, have holds only the identifier.
+	// Read fetches the object, or returns [ErrNotFound]. After an import, have holds only the identifier or the identity.
 	Read(ctx context.Context, have Model) (Model, error)
 	// Delete removes the object. [ErrNotFound] counts as success.
 	Delete(ctx context.Context, have Model) error
@@ -32,7 +32,8 @@ type Updater[Model any] interface {
 }
 
 // Importer is a [ResourceHandler] that parses import identifiers itself. Without it, the identifier
-// fills the id attribute, or the fields named by [Schema.ImportBy].
+// fills the fields named by [Schema.ImportBy], or else the id attribute, or else the identity.
+// An import by identity goes straight to Read.
 type Importer[Model any] interface {
 	// Import returns enough of the object for Read to fetch the rest.
 	Import(ctx context.Context, id string) (Model, error)
@@ -44,19 +45,20 @@ type DataSourceHandler[Model any] interface {
 	Read(ctx context.Context, query Model) (Model, error)
 }
 
-// Type is a resource type or data source of a provider with this type of client.
+// Type is a resource type, data source, ephemeral resource, list resource or action of a provider
+// with this type of client.
 type Type[Client any] struct {
-	resource, dataSource *server.Definition
+	addTo func(*server.Provider)
 }
 
 // Resource declares a resource type. newHandler is called once, when the handler is first needed.
 // All type arguments are inferred.
 func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	return Type[Client]{resource: define[Model](name, newHandler, options, func(handler Handler) server.Handler {
+	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
 		erased := server.Handler{
 			Create: erase(handler.Create),
 			Read:   erase(handler.Read),
-			Delete: func(ctx context.Context, have any) error { return handler.Delete(ctx, typed[Model](have)) },
+			Delete: eraseEffect(handler.Delete),
 		}
 		if updater, ok := any(handler).(Updater[Model]); ok {
 			erased.Update = func(ctx context.Context, have, want any) (any, error) {
@@ -67,7 +69,9 @@ func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, ne
 			erased.Import = func(ctx context.Context, id string) (any, error) { return importer.Import(ctx, id) }
 		}
 		return erased
-	})}
+	})
+	d.Updater, d.Importer = reflect.TypeFor[Updater[Model]](), reflect.TypeFor[Importer[Model]]()
+	return Type[Client]{func(p *server.Provider) { p.Resources = append(p.Resources, d) }}
 }
 
 // DataSource declares a data source. All type arguments are inferred.
@@ -77,19 +81,14 @@ func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, ne
 // resource has an Import method, its Read may need more than the id: name the fields with LookupBy.
 // Give both the same [Describe] option.
 func DataSource[Client, Model any, Handler DataSourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	return Type[Client]{dataSource: define[Model](name, newHandler, options, func(handler Handler) server.Handler {
+	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
 		return server.Handler{Read: erase(handler.Read)}
-	})}
+	})
+	return Type[Client]{func(p *server.Provider) { p.DataSources = append(p.DataSources, d) }}
 }
 
 func define[Model, Client, Handler any](name string, newHandler func(Client) Handler, options []Option, bind func(Handler) server.Handler) *server.Definition {
-	d := &server.Definition{
-		Name:     name,
-		Model:    reflect.TypeFor[Model](),
-		Handler:  reflect.TypeFor[Handler](),
-		Updater:  reflect.TypeFor[Updater[Model]](),
-		Importer: reflect.TypeFor[Importer[Model]](),
-	}
+	d := &server.Definition{Name: name, Model: reflect.TypeFor[Model](), Handler: reflect.TypeFor[Handler]()}
 	if newHandler != nil {
 		d.New = func(client any) server.Handler { return bind(newHandler(typed[Client](client))) }
 	}
@@ -102,10 +101,17 @@ func define[Model, Client, Handler any](name string, newHandler func(Client) Han
 }
 
 func erase[In, Out any](f func(context.Context, In) (Out, error)) func(context.Context, any) (any, error) {
+	if f == nil {
+		return nil
+	}
 	return func(ctx context.Context, in any) (any, error) { return f(ctx, typed[In](in)) }
 }
 
-// Option adds to the declaration of a resource type or data source.
+func eraseEffect[In any](f func(context.Context, In) error) func(context.Context, any) error {
+	return func(ctx context.Context, in any) error { return f(ctx, typed[In](in)) }
+}
+
+// Option adds to the declaration of a [Type].
 type Option struct {
 	apply func(*server.Definition)
 }
@@ -114,10 +120,11 @@ type Option struct {
 // a struct of an API's SDK, or for what holds of only one of the types that share a model.
 func Describe[Model any](describe func(s *Schema, model *Model)) Option {
 	return Option{func(d *server.Definition) {
-		d.Describe = append(d.Describe, server.Describer{
-			Model: reflect.TypeFor[Model](),
-			Run:   func(s *schema.Scope, root any) { describe(&Schema{s}, typed[*Model](root)) },
-		})
+		describer := server.Describer{Model: reflect.TypeFor[Model]()}
+		if describe != nil {
+			describer.Run = func(s *schema.Scope, root any) { describe(&Schema{s}, typed[*Model](root)) }
+		}
+		d.Describe = append(d.Describe, describer)
 	}}
 }
 
@@ -130,7 +137,35 @@ func Describe[Model any](describe func(s *Schema, model *Model)) Option {
 // A [Describe] option does not apply to Old; where it renames fields, take json.RawMessage.
 // Adding or removing an attribute needs no upgrade.
 func Upgrade[Old, New any](from int64, upgrade func(context.Context, Old) (New, error)) Option {
+	return Option{func(d *server.Definition) { d.Upgraders = append(d.Upgraders, upgrader(from, upgrade)) }}
+}
+
+// UpgradeIdentity is [Upgrade] for the stored identity, which has versions of its own. Old holds the
+// attributes of that version's identity. Of the current model, only the identity fields count.
+func UpgradeIdentity[Old, New any](from int64, upgrade func(context.Context, Old) (New, error)) Option {
+	return Option{func(d *server.Definition) { d.IdentityUpgraders = append(d.IdentityUpgraders, upgrader(from, upgrade)) }}
+}
+
+// Source names the stored states that [MoveFrom] takes.
+type Source struct {
+	// Provider is namespace/name, on whatever registry. It is empty for this provider.
+	Provider string
+	// Type is the resource type.
+	Type string
+	// Version is the type's schema version.
+	Version int64
+}
+
+// MoveFrom lets a moved block turn a resource of another type into this one. Old is a struct with
+// the source's attributes that are needed, or json.RawMessage. move returns enough for Read to fetch
+// the rest, and may have no client. A [PrivateKey] reads the source's private state, of which only
+// what move sets is kept.
+func MoveFrom[Old, Model any](source Source, move func(context.Context, Old) (Model, error)) Option {
 	return Option{func(d *server.Definition) {
-		d.Upgraders = append(d.Upgraders, server.Upgrader{From: from, In: reflect.TypeFor[Old](), Out: reflect.TypeFor[New](), Run: erase(upgrade)})
+		d.Movers = append(d.Movers, server.Mover{Upgrader: upgrader(source.Version, move), Provider: source.Provider, Type: source.Type})
 	}}
+}
+
+func upgrader[Old, New any](from int64, run func(context.Context, Old) (New, error)) server.Upgrader {
+	return server.Upgrader{From: from, In: reflect.TypeFor[Old](), Out: reflect.TypeFor[New](), Run: erase(run)}
 }

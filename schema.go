@@ -67,6 +67,15 @@ func (s *Schema) RequiredTogether(fields ...Ref) { validate.Together(s.scope, no
 // It has no effect where the struct is nested in another.
 func (s *Schema) ImportBy(fields ...Ref) { s.scope.ImportBy(nodes(fields)) }
 
+// MutableIdentity allows the fields tagged identity to change, for an object that can be renamed.
+// Without it each must be computed or force replacement, and a Read that changes one is an error.
+func (s *Schema) MutableIdentity() { s.scope.MutableIdentity() }
+
+// ZeroIsNull gives the whole model SDKv2's view of an optional field without a default: "", 0, false
+// and an empty collection all mean that it is left out. Such a field needs no pointer, and a zero
+// that SDKv2 stored for it plans no change. It has no effect where the struct is nested in another.
+func (s *Schema) ZeroIsNull() { s.scope.ZeroIsNull() }
+
 // LookupBy makes a field an argument of the data source that has this model, and makes every field
 // that is no argument a result. Given several fields, it takes exactly one of them. Call it once
 // for each argument. It has no effect on a resource, or where the struct is nested in another.
@@ -100,13 +109,17 @@ func part[T any](s *Schema, collection any, key bool) *T {
 // has no such value, it is skipped. It must not change its arguments, which other calls may share.
 func Check2[A, B any](s *Schema, a *A, b *B, description string, check func(A, B) error) {
 	run := func(in []any) error { return check(typed[A](in[0]), typed[B](in[1])) }
-	validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b))
+	if s.scope.Require(s.scope.Resolve(a), "Check2", check != nil) {
+		validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b))
+	}
 }
 
 // Check3 is [Check2] for three fields. For more, check their struct with [Object].
 func Check3[A, B, C any](s *Schema, a *A, b *B, c *C, description string, check func(A, B, C) error) {
 	run := func(in []any) error { return check(typed[A](in[0]), typed[B](in[1]), typed[C](in[2])) }
-	validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b), parameter(s, c))
+	if s.scope.Require(s.scope.Resolve(a), "Check3", check != nil) {
+		validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b), parameter(s, c))
+	}
 }
 
 func parameter[T any](s *Schema, field *T) validate.Parameter {

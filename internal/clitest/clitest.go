@@ -1,4 +1,4 @@
-// Package clitest runs a provider, served from the test's own process, under each Terraform CLI.
+// Package clitest runs a provider, served from the test's own process, under Terraform, OpenTofu and Plumb's engine.
 // It uses only the commands, flags and JSON formats that they all share.
 package clitest
 
@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,7 +29,7 @@ type CLI struct {
 }
 
 // CLIs lists the programs that every test runs under.
-var CLIs = []CLI{onPath("terraform"), onPath("tofu")}
+var CLIs = []CLI{onPath("terraform"), onPath("tofu"), {"plumb", engine.find}}
 
 func onPath(name string) CLI {
 	return CLI{name, func(t testing.TB) string { return testenv.Program(t, name) }}
@@ -52,8 +53,23 @@ type Workspace struct {
 
 // Each runs test once for each CLI, as parallel subtests, and makes t parallel too.
 func Each(t *testing.T, test func(t *testing.T, w *Workspace)) {
+	run(t, CLIs, test)
+}
+
+// Only is Each for a feature that only the CLIs of these names have.
+func Only(t *testing.T, names []string, test func(t *testing.T, w *Workspace)) {
+	chosen := slices.DeleteFunc(slices.Clone(CLIs), func(cli CLI) bool { return !slices.Contains(names, cli.Name) })
+	if len(chosen) != len(names) {
+		t.Fatalf("%q are not all names of CLIs", names)
+	}
+	run(t, chosen, test)
+}
+
+func run(t *testing.T, clis []CLI, test func(t *testing.T, w *Workspace)) {
+	// Every test gets this far before any goes on, so one build serves them all.
+	t.Cleanup(engine.hold())
 	t.Parallel()
-	for _, cli := range CLIs {
+	for _, cli := range clis {
 		t.Run(cli.Name, func(t *testing.T) {
 			t.Parallel()
 			test(t, &Workspace{CLI: cli.Name, Dir: t.TempDir(), t: t, program: cli.Find(t)})
@@ -73,10 +89,27 @@ func (w *Workspace) Write(config string) *Workspace {
 	if !strings.Contains(config, "required_providers") {
 		config += fmt.Sprintf("\nterraform {\n  required_providers {\n    %s = { source = %q }\n  }\n}\n", path.Base(w.address), w.address)
 	}
-	if err := os.WriteFile(filepath.Join(w.Dir, "main.tf"), []byte(config), 0o644); err != nil {
+	return w.WriteFile("main.tf", config)
+}
+
+// WriteFile writes another file of the workspace, such as a module's or a query.
+func (w *Workspace) WriteFile(name, text string) *Workspace {
+	w.t.Helper()
+	name = filepath.Join(w.Dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
 		w.t.Fatal(err)
 	}
 	return w
+}
+
+// ReadFile returns a file of the workspace, which must be there.
+func (w *Workspace) ReadFile(name string) string {
+	w.t.Helper()
+	text, err := os.ReadFile(filepath.Join(w.Dir, name))
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return string(text)
 }
 
 // Run runs a command such as "plan", "-json", whether or not it succeeds.

@@ -214,7 +214,7 @@ func TestWrongUpgradesAreRefused(t *testing.T) {
 	refused(t, check(upgrade[route, scoped](0), upgrade[route, named](1)), "returns behaviour.scoped, but the next takes behaviour.route")
 	refused(t, check(upgrade[named, named](0), upgrade[named, named](1)), "would be skipped", "type v1 named")
 	refused(t, check(upgrade[one[chan int], named](0)), "upgrade from version 0: ", "no type for chan int")
-	refused(t, provider(plumb.DataSource("a", always(new(fake[named])), upgrade[route, named](0))).Validate(), "no stored state to upgrade")
+	refused(t, provider(plumb.DataSource("a", always(new(fake[named])), upgrade[route, named](0))).Validate(), "only a resource has stored state to upgrade")
 	equal(t, "the version", schemaOf[named](t, upgrade[json.RawMessage, named](1), upgrade[route, named](0)).Version, 2)
 }
 

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
@@ -23,6 +25,15 @@ type PartialError struct{ Err error }
 func (e *PartialError) Error() string { return e.Err.Error() }
 func (e *PartialError) Unwrap() error { return e.Err }
 
+// ArgumentError places an error at an argument of a function.
+type ArgumentError struct {
+	Position int
+	Err      error
+}
+
+func (e *ArgumentError) Error() string { return e.Err.Error() }
+func (e *ArgumentError) Unwrap() error { return e.Err }
+
 // Call is one request.
 type Call struct {
 	Report           *diag.Report
@@ -32,6 +43,14 @@ type Call struct {
 	TerraformVersion string
 	// Root is the object that the handler was given; nil outside handlers.
 	Root *cursor.Cursor
+	// Meta returns the module's provider_meta block, or nil; it is nil itself in calls that have none.
+	Meta func() any
+	// Progress is set while an action runs, and RenewAt while an ephemeral resource is opened or renewed.
+	Progress func(message string)
+	RenewAt  func(time.Time)
+	// MayDefer says that the client can come back later; Deferred, that the author asked it to.
+	MayDefer bool
+	Deferred atomic.Bool
 
 	mu         sync.Mutex
 	places     map[any]*cursor.Cursor
@@ -130,12 +149,25 @@ func Client[C any](ctx context.Context) (client C, ok bool) {
 	return client, ok
 }
 
+// Meta returns the provider_meta block of the module that the request is for, if it has one.
+func Meta[M any](ctx context.Context) (meta M, ok bool) {
+	c := From(ctx)
+	if c == nil || c.Meta == nil {
+		return meta, false
+	}
+	given := c.Meta()
+	if meta, ok = given.(M); !ok && given != nil {
+		c.Misuse("Meta", fmt.Errorf("it was asked for a %s, and plumb.ProviderMeta declares a %T", reflect.TypeFor[M](), given))
+	}
+	return meta, ok
+}
+
 // UsePrivate calls use with the request's private state, and reports its error.
 func UsePrivate(ctx context.Context, use func(*private.State) error) {
 	switch c := From(ctx); {
 	case c == nil:
 	case c.Private == nil:
-		c.Misuse("PrivateKey", errors.New("only a resource's handlers and plan modifiers have private state"))
+		c.Misuse("PrivateKey", errors.New("only the handlers and plan modifiers of resources, ephemeral ones too, have private state"))
 	default:
 		if err := use(c.Private); err != nil {
 			c.Misuse("PrivateKey", err)

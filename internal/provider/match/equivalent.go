@@ -8,8 +8,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// Unstored is what no comparison looks at: the API never sees timeouts, and state never holds a write-only value.
-const Unstored = schema.Timeouts | schema.WriteOnly
+// Unstored is what no comparison looks at: the API never sees timeouts or local settings, and state never holds a write-only value.
+const Unstored = schema.Timeouts | schema.Local | schema.WriteOnly
 
 // Matches reports whether have means what want does, apart from nodes with a trait in ignore.
 // An unknown in want matches anything; an unknown in have matches only that.
@@ -19,7 +19,7 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return true
 	case want.Kind().IsScalar() && want.Kind() == have.Kind() && want.Text() == have.Text():
 		return true
-	case n.Is(schema.ZeroIsNull) && want.IsBlank() && have.IsBlank():
+	case n.Is(schema.ZeroIsNull) && n.MeansNull(want) && n.MeansNull(have):
 		return true
 	case !want.IsPresent() || !have.IsPresent():
 		return want.IsNull() && have.IsNull()

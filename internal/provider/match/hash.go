@@ -39,7 +39,7 @@ func (l lens) hash(n *schema.Node, v value.Value) uint64 {
 // hashInside looks at v even if n is wild.
 func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 	switch {
-	case !v.IsPresent() || n.Is(schema.ZeroIsNull) && v.IsBlank() || n.Kind == value.Dynamic && v.HasUnknown():
+	case !v.IsPresent() || n.Is(schema.ZeroIsNull) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
 		return 0
 	case n.IsLeaf():
 		return l.hashUntyped(n.Canonical(v))

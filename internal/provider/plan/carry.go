@@ -23,8 +23,22 @@ func (p *planner) carry(c *cursor.Cursor) {
 			return
 		}
 	}
-	if c.Planned().IsPresent() {
-		c.Glance(schema.ReadOnly|schema.Chosen, p.carry)
+	if n.Is(schema.Lax) && c.Config.IsNull() && !p.isPinned(c) {
+		keepZero(c)
+	} else if c.Planned().IsPresent() {
+		c.Glance(schema.ReadOnly|schema.Chosen|schema.Lax, p.carry)
+	}
+}
+
+// keepZero plans the zero that the state has for a field that is left out, so that no change shows.
+// Outside sets it goes by path, which the plan made at apply cannot see differently.
+func keepZero(c *cursor.Cursor) {
+	stored := c.Stored()
+	if c.Node.Parent.IsInSet() {
+		stored = c.Prior
+	}
+	if stored.IsUnknown() || c.Node.MeansNull(stored) {
+		c.Set(stored)
 	}
 }
 

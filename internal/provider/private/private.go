@@ -16,6 +16,10 @@ import (
 // Plumb's own keys start with a full stop, as an author's cannot.
 const (
 	importedKey = ".plumb.imported"
+	// stubKey marks an object that has not been read since it was imported or moved.
+	stubKey = ".plumb.stub"
+	// objectKey holds an ephemeral resource's object, since Renew and Close are sent nothing else.
+	objectKey = ".plumb.object"
 	// priorKey holds the stored private state inside a planned one that differs. Apply is sent only the
 	// planned, yet a failed update and the deletion of a replaced object need the stored.
 	priorKey = ".plumb.prior"
@@ -127,6 +131,30 @@ func (s *State) MarkImported() { s.put(importedKey, []byte("true")) }
 
 // Imported reports whether the object came by import.
 func (s *State) Imported() bool { return s.snapshot()[importedKey] != nil }
+
+// MarkStub records that the object has yet to be read, so that its identity may still change.
+func (s *State) MarkStub() { s.put(stubKey, []byte("true")) }
+
+// TakeStub removes the mark of MarkStub, and reports whether it was there.
+func (s *State) TakeStub() bool {
+	defer s.put(stubKey, nil)
+	return s.snapshot()[stubKey] != nil
+}
+
+// SetObject stores the encoded object of an ephemeral resource.
+func (s *State) SetObject(object []byte) { s.put(objectKey, wrap(object)) }
+
+// Object returns what SetObject stored.
+func (s *State) Object() (object []byte, err error) {
+	_, err = s.get(objectKey, &object)
+	return object, err
+}
+
+// DiscardUnwritten drops the keys that this request did not write, which belong to another resource type.
+func (s *State) DiscardUnwritten() {
+	s.stored = entries{}
+	s.DiscardPlanned()
+}
 
 // Clear drops every key, for the plan of a new object: those that are there belong to the one it replaces.
 func (s *State) Clear() { s.current = entries{} }

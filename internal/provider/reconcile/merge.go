@@ -29,7 +29,7 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 		if match.Matches(n, reference, answer, 0) && !reference.HasUnknown() {
 			return reference
 		}
-		return unread(n, answer)
+		return Unread(n, answer)
 	case n.Kind == value.Object:
 		return answer.Rebuild(func(i int, part value.Value) value.Value { return Merge(n.Fields[i], reference.At(i), part) })
 	case n.Kind == value.Map:
@@ -38,8 +38,8 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 	return mergeElements(n, reference, answer)
 }
 
-// unread returns an answer that has no reference. Whatever it holds for a secret is a mask or a zero.
-func unread(n *schema.Node, answer value.Value) value.Value {
+// Unread returns an answer that has no reference. Whatever it holds for a secret is a mask or a zero.
+func Unread(n *schema.Node, answer value.Value) value.Value {
 	return without(n, answer, func(n *schema.Node, _ value.Value) bool { return n.Is(schema.NoRead) })
 }
 
@@ -68,7 +68,7 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 	entries := make([]value.Entry, answer.Len())
 	for j, i := range match.ByMapKey(n, answer, reference) {
 		if i == match.None {
-			entries[j] = value.Entry{Key: answer.Keys()[j], Value: unread(n.Elem, answer.At(j))}
+			entries[j] = value.Entry{Key: answer.Keys()[j], Value: Unread(n.Elem, answer.At(j))}
 		} else {
 			entries[j] = value.Entry{Key: reference.Keys()[i], Value: Merge(n.Elem, reference.At(i), answer.At(j))}
 		}
@@ -101,7 +101,7 @@ func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
 	}
 
 	if !n.Is(schema.Unordered) {
-		merged := answer.Rebuild(func(_ int, elem value.Value) value.Value { return unread(n.Elem, elem) })
+		merged := answer.Rebuild(func(_ int, elem value.Value) value.Value { return Unread(n.Elem, elem) })
 		for i, j := range pairing.Partners {
 			if j != match.None {
 				merged.Elems()[j] = Merge(n.Elem, reference.At(i), answer.At(j))
@@ -114,11 +114,11 @@ func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
 		if j != match.None {
 			merged = append(merged, Merge(n.Elem, reference.At(i), answer.At(j)))
 		} else if len(extra) > 0 {
-			merged, extra = append(merged, unread(n.Elem, answer.At(extra[0]))), extra[1:]
+			merged, extra = append(merged, Unread(n.Elem, answer.At(extra[0]))), extra[1:]
 		}
 	}
 	for _, j := range extra {
-		merged = append(merged, unread(n.Elem, answer.At(j)))
+		merged = append(merged, Unread(n.Elem, answer.At(j)))
 	}
 	return value.NewSequence(n.Kind, merged)
 }

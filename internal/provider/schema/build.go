@@ -98,7 +98,7 @@ func (s *Scope) buildFields(n *Node, probe reflect.Value, index []int, prefix st
 		case declared.Anonymous && tag == "" && declared.Type.Kind() == reflect.Pointer && s.isFlattened(declared.Type.Elem()):
 			s.Failf(field, `an embedded pointer can be nil, and its fields with it; embed the struct by value, give it a name with tf:"name", or tag it tf:"-"`)
 		case declared.IsExported():
-			field.Name = snakeCase(declared.Name)
+			field.Name = SnakeCase(declared.Name)
 			s.build(field, probe.Field(i))
 			s.Tag(field, tag)
 			if former := declared.Tag.Get("tfsdk"); former != "" && former != field.Name && (tag == "" || tag[0] == ',') {

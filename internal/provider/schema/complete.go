@@ -104,3 +104,14 @@ func (n *Node) firstUnknown(v value.Value, onlyConfigured bool) (value.Path, boo
 	}
 	return nil, false
 }
+
+// WithLocalDefaults gives, in place, each local setting that a stored object lacks its default. No
+// Read will, and the first plan after an import or an upgrade would show a change.
+func (m *Model) WithLocalDefaults(object value.Value, lacks func(*Node, value.Value) bool) value.Value {
+	for i := 0; i < object.Len() && m.Root.Holds(Local); i++ {
+		if field := m.Root.Fields[i]; field.Is(Local) && lacks(field, object.At(i)) {
+			object.Elems()[i] = field.WithDefaults(value.Value{})
+		}
+	}
+	return object
+}

@@ -16,6 +16,9 @@ func (s *Scope) settleIdentifier() {
 	if id := m.Root.Field("id"); len(m.Identifier) == 0 && id != nil && id.Kind.IsScalar() && !id.isDropped() {
 		m.Identifier = []*Node{id}
 	}
+	if len(m.Identifier) == 0 && !slices.ContainsFunc(m.Identity, func(field *Node) bool { return !field.Kind.IsScalar() || field.Is(private|WriteOnly) }) {
+		m.Identifier = m.Identity
+	}
 	for _, field := range m.Identifier {
 		if field.Parent != m.Root || !field.Kind.IsScalar() || field.isDropped() || field.Is(WriteOnly) {
 			s.Failf(field, "ImportBy takes stored strings and numbers at the top level; give the handler an Import method instead")
@@ -26,6 +29,9 @@ func (s *Scope) settleIdentifier() {
 // ParseIdentifier returns the stub of the object that an import identifier names.
 func (m *Model) ParseIdentifier(id string) (value.Value, error) {
 	if len(m.Identifier) == 0 {
+		if len(m.Identity) > 0 {
+			return value.Value{}, errors.New("this resource type is imported by identity; use an import block with identity = { ... }")
+		}
 		return value.Value{}, errors.New("this resource type has no id attribute and does not support import; its author can add Schema.ImportBy or an Import method")
 	}
 	names := make([]string, len(m.Identifier))
@@ -61,8 +67,8 @@ func (n *Node) parseText(text string) (value.Value, error) {
 
 // KeepIdentifier restores the identifying fields that an answer left empty, so that the object is not lost.
 func (m *Model) KeepIdentifier(known, answer value.Value) {
-	for _, field := range m.Identifier {
-		if had := known.At(field.Index); had.IsPresent() && field.IsZero(answer.At(field.Index)) && !field.Is(Optional) {
+	for _, field := range slices.Concat(m.Identifier, m.Identity) {
+		if had := known.At(field.Index); !field.IsPrivate() && had.IsPresent() && field.IsZero(answer.At(field.Index)) && !field.Is(Optional) {
 			answer.Elems()[field.Index] = had
 		}
 	}

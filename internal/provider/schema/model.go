@@ -23,7 +23,22 @@ const (
 	ForProvider
 	// ForStoredState is an old version of a resource, which is only ever decoded.
 	ForStoredState
+	// ForEphemeral is an ephemeral resource.
+	ForEphemeral
+	// ForList is the arguments of a list resource.
+	ForList
+	// ForAction is an action.
+	ForAction
+	// ForMeta is the provider_meta block.
+	ForMeta
+	// ForFunction holds one parameter of a function, or its result.
+	ForFunction
 )
+
+// isInput reports whether the model has only arguments, and nothing that a provider plans or returns.
+func (p Purpose) isInput() bool {
+	return p == ForProvider || p == ForList || p == ForAction || p == ForMeta
+}
 
 // Language is how the public package appears in authors' types. It cannot be imported from here.
 type Language struct {
@@ -49,6 +64,9 @@ type Model struct {
 	Root *Node
 	// Identifier holds the fields that an import identifier fills, in order.
 	Identifier []*Node
+	// Identity holds the fields of a resource's identity, private ones too.
+	Identity        []*Node
+	MutableIdentity bool
 	// Private holds the fields that live in private state.
 	Private []*Node
 	// Timeouts is the timeouts object, or nil. Its defaults are never planned, only used.

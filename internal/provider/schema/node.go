@@ -26,6 +26,10 @@ const (
 	Key
 	KeepPrior
 	Trigger // a change may force replacement
+	Identity
+	Local // a setting of the provider's, which the API never sees
+	asObject
+	asList
 	asSet
 	private
 	ignored
@@ -47,6 +51,7 @@ const (
 	NotKey     // a field of a keyed element that is no part of the key
 	Respelled  // has a canonical form
 	Dynamic    // its type is the configuration's to choose
+	Lax        // false and 0 mean null too, and a stored zero stays when the field is left out
 	Secret     // at or under a Sensitive or WriteOnly node
 )
 
@@ -70,6 +75,8 @@ type Node struct {
 	Modifiers   []Modifier
 	Triggers    []Replacement
 	ChangesWith []*Node
+	// MinItems and MaxItems are what Terraform is told of the length of repeated blocks; 0 is no limit.
+	MinItems, MaxItems int
 
 	traits, below Trait
 	model         *Model
@@ -111,7 +118,7 @@ func (n *Node) IsLeaf() bool { return n.Elem == nil && n.Kind != value.Object }
 
 // IsNested reports whether Terraform sees the attributes inside n, and so lets each be planned on its own.
 func (n *Node) IsNested() bool {
-	return !n.Is(Plain) && (n.Kind == value.Object || n.Elem != nil && n.Elem.Kind == value.Object)
+	return !n.Is(Plain|asObject) && (n.Kind == value.Object || n.Elem != nil && n.Elem.Kind == value.Object)
 }
 
 // IsKeyed reports whether the elements of the collection n have a key.
@@ -124,6 +131,28 @@ func (n *Node) IsPointer() bool { return n.Go != n.Base }
 
 // HasDefault reports whether a default was declared.
 func (n *Node) HasDefault() bool { return !n.Default.IsNull() }
+
+// MeansNull reports whether v is null, or a zero that n cannot tell from it.
+func (n *Node) MeansNull(v value.Value) bool {
+	return v.IsNull() || n.Is(ZeroIsNull) && v.IsBlank() ||
+		n.Is(Lax) && (v.Kind() == value.Bool && v.Text() == "false" || v.Kind() == value.Number && v.Text() == "0")
+}
+
+// Wrapper returns the List or Set of at most one that Terraform sees in place of the block n, or else Null.
+func (n *Node) Wrapper() value.Kind {
+	switch {
+	case n.Kind != value.Object || !n.Is(Block) || !n.Is(asList|asSet):
+		return value.Null
+	case n.Is(asList):
+		return value.List
+	}
+	return value.Set
+}
+
+// IsInSet reports whether Terraform sees a set at or around n.
+func (n *Node) IsInSet() bool {
+	return n != nil && (n.Kind == value.Set || n.Wrapper() == value.Set || n.Parent.IsInSet())
+}
 
 // Contains reports whether other is n or lies under it.
 func (n *Node) Contains(other *Node) bool {

@@ -62,19 +62,27 @@ var (
 func (n *Node) nestedBlock() *tfprotov6.SchemaNestedBlock {
 	nested := &tfprotov6.SchemaNestedBlock{TypeName: n.Name, Block: n.block(), Nesting: blockNesting[n.Kind]}
 	switch {
+	case n.Wrapper() != value.Null:
+		nested.Nesting, nested.MaxItems = blockNesting[n.Wrapper()], 1
+		if n.Is(Required) {
+			nested.MinItems = 1
+		}
 	case n.Is(Filled):
 		nested.Nesting = tfprotov6.SchemaNestedBlockNestingModeGroup
 	case n.Is(Required) && n.Kind == value.Object:
 		nested.MinItems, nested.MaxItems = 1, 1
-	case n.Is(Required) && n.Kind != value.Map:
-		nested.MinItems = 1
+	case n.Kind == value.List || n.Kind == value.Set:
+		nested.MinItems, nested.MaxItems = int64(n.MinItems), int64(n.MaxItems)
+		if n.Is(Required) {
+			nested.MinItems = max(nested.MinItems, 1)
+		}
 	}
 	return nested
 }
 
 // IsPlannedByProvider reports whether the attribute must be Computed for Terraform to accept its plan.
 func (n *Node) IsPlannedByProvider() bool {
-	return !n.Is(Block) && (n.Is(Computed|Output|Filled) || n.HasDefault())
+	return !n.Is(Block) && (n.Is(Computed|Output|Filled) || n.HasDefault() || n.Is(Lax) && n.model.purpose == ForResource)
 }
 
 func (n *Node) attribute() *tfprotov6.SchemaAttribute {
@@ -84,14 +92,14 @@ func (n *Node) attribute() *tfprotov6.SchemaAttribute {
 		DescriptionKind:    tfprotov6.StringKindMarkdown,
 		Required:           n.Is(Required) && !n.Is(Output),
 		Optional:           n.Is(Optional) && !n.Is(Output),
-		Computed:           n.IsPlannedByProvider() && n.model.purpose != ForProvider,
+		Computed:           n.IsPlannedByProvider() && !n.model.purpose.isInput(),
 		Sensitive:          n.isMarkedSensitive(),
 		WriteOnly:          n.Is(WriteOnly),
 		Deprecated:         n.Deprecation != "",
 		DeprecationMessage: n.Deprecation,
 	}
 	if !n.IsNested() {
-		attribute.Type = n.protocolType()
+		attribute.Type = n.ProtocolType(false)
 		return attribute
 	}
 	attribute.NestedType = &tfprotov6.SchemaObject{Nesting: objectNesting[n.Kind]}
@@ -109,7 +117,8 @@ func (n *Node) isMarkedSensitive() bool {
 	return n.Is(Sensitive) || slices.ContainsFunc(n.children(), func(part *Node) bool { return !part.isField() && part.Is(Sensitive) })
 }
 
-func (n *Node) protocolType() tftypes.Type {
+// ProtocolType returns the type of n's values. With omissible, an object may leave out its optional attributes.
+func (n *Node) ProtocolType(omissible bool) tftypes.Type {
 	switch n.Kind {
 	case value.Bool:
 		return tftypes.Bool
@@ -118,17 +127,23 @@ func (n *Node) protocolType() tftypes.Type {
 	case value.String:
 		return tftypes.String
 	case value.List:
-		return tftypes.List{ElementType: n.Elem.protocolType()}
+		return tftypes.List{ElementType: n.Elem.ProtocolType(omissible)}
 	case value.Set:
-		return tftypes.Set{ElementType: n.Elem.protocolType()}
+		return tftypes.Set{ElementType: n.Elem.ProtocolType(omissible)}
 	case value.Map:
-		return tftypes.Map{ElementType: n.Elem.protocolType()}
+		return tftypes.Map{ElementType: n.Elem.ProtocolType(omissible)}
 	case value.Object:
-		attributes := make(map[string]tftypes.Type, len(n.Fields))
+		object := tftypes.Object{AttributeTypes: make(map[string]tftypes.Type, len(n.Fields))}
 		for _, field := range n.Fields {
-			attributes[field.Name] = field.protocolType()
+			object.AttributeTypes[field.Name] = field.ProtocolType(omissible)
+			if omissible && field.Is(Optional) {
+				if object.OptionalAttributes == nil {
+					object.OptionalAttributes = map[string]struct{}{}
+				}
+				object.OptionalAttributes[field.Name] = struct{}{}
+			}
 		}
-		return tftypes.Object{AttributeTypes: attributes}
+		return object
 	}
 	return tftypes.DynamicPseudoType
 }
@@ -144,5 +159,7 @@ func (n *Node) wireType() *value.Type {
 	for i, field := range n.Fields {
 		names[i], parts[i] = field.Name, field.wireType()
 	}
-	return value.ObjectType(names, parts)
+	object := value.ObjectType(names, parts)
+	object.Wrapper = n.Wrapper()
+	return object
 }

@@ -23,6 +23,7 @@ type Scope struct {
 
 	checks  []*Check
 	lookups [][]*Node
+	lax     bool
 
 	// What the Describe methods of embedded structs have declared, and what the running one has.
 	inherited, declared map[declaration]bool
@@ -105,6 +106,14 @@ func (s *Scope) Expect(n *Node, builder string, kinds ...value.Kind) {
 	if !slices.Contains(kinds, n.Kind) && n.problem == "" {
 		s.Failf(n, "plumb.%s is for a Terraform %s, and this is a %s; use plumb.Attr", builder, kinds[0], n.Kind)
 	}
+}
+
+// Require fails unless the function that a builder was given is there, and reports whether it is.
+func (s *Scope) Require(n *Node, builder string, given bool) bool {
+	if !given {
+		s.Failf(n, "%s at %s was given nil; pass a function, or remove the call", builder, callSite())
+	}
+	return given
 }
 
 // Deprecate records the warning for setting n.
@@ -202,6 +211,14 @@ func (s *Scope) ImportBy(fields []*Node) {
 		s.model.Identifier = fields
 	}
 }
+
+// MutableIdentity lets the resource's identity change.
+func (s *Scope) MutableIdentity() {
+	s.model.MutableIdentity = s.model.MutableIdentity || s.current == s.model.Root
+}
+
+// ZeroIsNull makes every optional field of the model Lax.
+func (s *Scope) ZeroIsNull() { s.lax = s.lax || s.current == s.model.Root }
 
 // LookupBy records an argument of a data source, or alternatives for one, and reports whether it applies.
 func (s *Scope) LookupBy(alternatives []*Node) bool {

@@ -13,6 +13,7 @@ import (
 // settle turns the declarations into traits, once nothing more can be declared, and checks them.
 func (s *Scope) settle() {
 	root := s.model.Root
+	s.settleIdentity()
 	s.settleIdentifier()
 	s.settleLookups()
 	if s.options.Immutable {
@@ -23,6 +24,7 @@ func (s *Scope) settle() {
 		return
 	}
 	root.walk(s.checkDeclaration)
+	s.checkIdentity()
 	if len(s.problems) > 0 {
 		return
 	}
@@ -37,6 +39,9 @@ func (s *Scope) derive(n *Node) {
 	if n.problem != "" {
 		s.Failf(n, "%s", n.problem)
 		return
+	}
+	if s.options.Purpose == ForFunction {
+		n.makePlainValue()
 	}
 	if n.Is(asSet) && n.Kind == value.List {
 		n.Kind = value.Set
@@ -65,6 +70,14 @@ func (s *Scope) derive(n *Node) {
 	s.encodeDefault(n)
 }
 
+// makePlainValue drops the roles that a resource's struct has, when a function takes or returns it.
+func (n *Node) makePlainValue() {
+	n.set(Optional, n.Is(Computed|Volatile|Block) && !n.Is(Required) || len(n.ChangesWith) > 0)
+	n.set(Sensitive, n.Is(WriteOnly))
+	n.traits &^= Computed | Volatile | Block | WriteOnly | KeepPrior
+	n.ChangesWith = nil
+}
+
 func (n *Node) set(t Trait, when bool) {
 	if when {
 		n.traits |= t
@@ -82,12 +95,12 @@ func (s *Scope) derivePresence(n *Node) {
 func (s *Scope) inherit(n *Node) {
 	if parent := n.Parent; parent != nil {
 		n.traits |= parent.traits & (Output | Plain | Pinned | Secret | WriteOnly)
-		n.set(Plain, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey())
+		n.set(Plain, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey() || parent.Is(asObject))
 		n.set(Sensitive, parent.Is(Sensitive) && s.isBlockBody(parent))
 	}
 	n.set(Output, n.Is(ReadOnly))
 	n.set(Pinned, n.Is(Trigger))
-	n.set(Secret, n.Is(Sensitive|WriteOnly))
+	n.set(Secret, n.Is(Sensitive|WriteOnly) || n.Is(Computed) && s.options.Purpose == ForEphemeral)
 	n.set(Modified, len(n.Modifiers) > 0)
 	n.set(Respelled, len(n.canonical) > 0)
 	n.set(Dynamic, n.Kind == value.Dynamic)
@@ -104,11 +117,24 @@ func (s *Scope) deriveNull(n *Node) {
 	if n.Is(Output) && !n.Is(Computed) || !s.isBlockBody(n.Parent) {
 		n.traits &^= Block
 	}
-	if !n.Is(Optional) || n.Is(Computed|Timeouts) || n.IsPointer() || n.goDefault.IsValid() {
+	if !n.Is(Optional) || n.Is(Computed|Timeouts) || n.goDefault.IsValid() {
+		return
+	}
+	// Only an attribute that can be Computed may keep a stored zero, and none around a write-only value can.
+	if s.lax && !n.Is(Block|WriteOnly|Output|Plain) && !n.Parent.Is(Timeouts) && !n.declares(WriteOnly) {
+		n.set(Lax|ZeroIsNull, n.Kind.IsScalar() && (n.IsPointer() || n.Base.Kind() != reflect.Struct) || n.Elem != nil)
+	}
+	if n.IsPointer() {
 		return
 	}
 	n.set(Filled, n.Kind == value.Object && !n.Is(Output))
 	n.set(ZeroIsNull, !neverNull && (n.Base.Kind() == reflect.String && n.Kind == value.String || n.isNilable() && n.Base.Kind() != reflect.Interface))
+}
+
+// declares is Holds for a node whose children are not yet derived.
+func (n *Node) declares(t Trait) (found bool) {
+	n.walk(func(part *Node) { found = found || part.Is(t) })
+	return found
 }
 
 func (n *Node) isNilable() bool {
@@ -118,10 +144,10 @@ func (n *Node) isNilable() bool {
 
 // leavesSchema reports whether the field is no attribute, and keeps it if it is private.
 func (s *Scope) leavesSchema(field *Node) bool {
-	if len(s.lookups) > 0 && field.Is(NoRead|WriteOnly) {
+	if len(s.lookups) > 0 && field.Is(NoRead|WriteOnly|Local) {
 		field.traits |= ignored
 	}
-	if field.Is(private) && !field.Is(ignored) && s.options.Purpose == ForResource {
+	if field.Is(private) && !field.Is(ignored) && (s.options.Purpose == ForResource || s.options.Purpose == ForEphemeral) {
 		if field.Parent != s.model.Root {
 			s.Failf(field, "private state belongs to the resource as a whole; move the field to the top level")
 		}

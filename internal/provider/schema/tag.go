@@ -16,6 +16,10 @@ var tagOptions = map[string]Trait{
 	"sensitive": Sensitive,
 	"noread":    NoRead,
 	"writeonly": WriteOnly,
+	"identity":  Identity,
+	"local":     Local,
+	"object":    asObject,
+	"list":      asList,
 	"set":       asSet,
 	"unordered": Unordered,
 	"block":     Block,
@@ -57,8 +61,8 @@ func (s *Scope) Tag(n *Node, tag string) {
 	}
 }
 
-// snakeCase turns HTTPMethods into http_methods, UserIDs into user_ids and IPv6Range into ipv6_range.
-func snakeCase(name string) string {
+// SnakeCase turns HTTPMethods into http_methods, UserIDs into user_ids and IPv6Range into ipv6_range.
+func SnakeCase(name string) string {
 	letters := []rune(name)
 	is := func(i int, class func(rune) bool) bool { return i < len(letters) && class(letters[i]) }
 	var b strings.Builder

@@ -10,7 +10,8 @@ import (
 
 // settleTimeouts makes the timeouts object and its durations optional, with zero for null.
 func (s *Scope) settleTimeouts(n *Node) {
-	if n.Parent != s.model.Root || s.model.Timeouts != nil || s.options.Purpose == ForProvider {
+	purpose := s.options.Purpose
+	if purpose != ForFunction && (n.Parent != s.model.Root || s.model.Timeouts != nil || purpose.isInput() || purpose == ForEphemeral) {
 		s.Failf(n, "a resource or data source has one plumb.Timeouts, at its top level; move or remove the field")
 	}
 	s.model.Timeouts = n

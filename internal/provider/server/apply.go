@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -18,7 +19,7 @@ import (
 // ApplyResourceChange creates, updates or deletes. Until that is done the response holds the prior
 // state, so that no failure forgets an object or records a change that was not made.
 func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	resp := &tfprotov6.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate}
+	resp := &tfprotov6.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, NewIdentity: req.PlannedIdentity}
 	action, open := "update", private.Planned
 	switch {
 	case isNull(req.PlannedState):
@@ -35,6 +36,10 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		if err != nil {
 			return err
 		}
+		if s.offerMeta(r, req.ProviderMeta); !prior.IsNull() {
+			// The planned identity may have a name that the object does not have yet.
+			resp.NewIdentity = r.identityOf(prior)
+		}
 		planned, err := r.decode("plan", req.PlannedState)
 		if err != nil {
 			return err
@@ -43,7 +48,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		var state value.Value
 		var failure error
 		if planned.IsNull() {
-			if err := r.delete(prior); err != nil {
+			if err := r.delete("Delete", prior); err != nil {
 				return err
 			}
 			r.Private.Clear()
@@ -52,7 +57,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		}
 		encoded, err := r.encode(state)
 		if err == nil {
-			resp.NewState, resp.Private = encoded, r.Private.Bytes()
+			resp.NewState, resp.Private, resp.NewIdentity = encoded, r.Private.Bytes(), r.identityOf(state)
 		}
 		return errors.Join(failure, err)
 	})
@@ -67,7 +72,7 @@ func isNull(wire *tfprotov6.DynamicValue) bool {
 	return null
 }
 
-func (r *request) delete(prior value.Value) error {
+func (r *request) delete(operation string, prior value.Value) error {
 	if prior.IsNull() {
 		return nil
 	}
@@ -76,7 +81,7 @@ func (r *request) delete(prior value.Value) error {
 		return err
 	}
 	r.Root = cursor.New(r.model.Root, value.Value{}, prior, prior, false)
-	_, err = r.run("Delete", prior, func(ctx context.Context, h Handler) (any, error) { return nil, h.Delete(ctx, have.Interface()) })
+	_, err = r.run(operation, prior, func(ctx context.Context, h Handler) (any, error) { return nil, h.Delete(ctx, have.Interface()) })
 	if errors.Is(err, call.ErrNotFound) {
 		return nil
 	}
@@ -101,7 +106,7 @@ func (r *request) write(wireConfig *tfprotov6.DynamicValue, planned, prior value
 	}
 	r.Root = cursor.New(root, config, planned, prior, r.Private.Imported())
 	if !creating && !r.Root.Changed() {
-		// Only order, spelling or timeouts differ, which is nothing to the API.
+		// Only order, spelling, timeouts or local settings differ, which is nothing to the API.
 		return planned, nil
 	}
 	have, err := r.toGoWith(prior, r.Private.BeforePlan())
@@ -175,7 +180,13 @@ func (r *request) record(object reflect.Value, reference value.Value, given []st
 }
 
 func (r *request) requireIdentifier(planned, state value.Value) {
-	for _, field := range r.model.Identifier {
+	identifying := r.model.Identifier
+	for _, field := range r.model.Identity {
+		if !field.IsPrivate() && !field.IsOptionalForImport() && !slices.Contains(identifying, field) {
+			identifying = append(slices.Clip(identifying), field)
+		}
+	}
+	for _, field := range identifying {
 		if planned.At(field.Index).IsUnknown() && state.At(field.Index).IsBlank() {
 			r.Report.Errorf(field.Path(), "The API returned no identifier", "is empty, so the object cannot be found again. If it exists, import it.\n\nFor the provider's authors: return the identifier from Create.")
 		}

@@ -3,14 +3,12 @@ package server
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"strings"
 	"sync"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
-// kind is a resource type or a data source. Its model is compiled when first needed, since most of
+// kind is a declared type. Its model is compiled when first needed, since most of
 // Terraform's launches of a provider touch few types.
 type kind struct {
 	*Definition
@@ -21,6 +19,9 @@ type compiled struct {
 	*Definition
 	model    *schema.Model
 	upgrades []upgrade // by source version
+
+	identityUpgrades []upgrade
+	moves            []move
 }
 
 func (s *Server) register(definitions []*Definition, purpose schema.Purpose, word string) map[string]*kind {
@@ -62,7 +63,9 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 	}
 	faults := s.checkHandler(d, purpose)
 	for _, describer := range d.Describe {
-		if describer.Model != d.Model {
+		if describer.Run == nil {
+			faults = append(faults, errors.New("plumb.Describe was given nil; pass a function, or remove the option"))
+		} else if describer.Model != d.Model {
 			faults = append(faults, fmt.Errorf("plumb.Describe was given a function for %s, but the model is %s; change the function's parameter", describer.Model, d.Model))
 		} else {
 			options.Extra = append(options.Extra, describer.Run)
@@ -72,8 +75,21 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 	if err == nil && purpose == schema.ForDataSource {
 		faults = append(faults, s.checkSecrets(d, model)...)
 	}
-	upgrades, upgradeErr := s.compileUpgrades(d)
-	return &compiled{d, model, upgrades}, errors.Join(append(faults, err, upgradeErr)...)
+	c := &compiled{Definition: d, model: model}
+	switch {
+	case err != nil:
+		faults = append(faults, err)
+	case purpose == schema.ForList:
+		faults = append(faults, s.checkListed(d))
+	case len(d.IdentityUpgraders) > 0 && len(model.Identity) == 0:
+		faults = append(faults, errors.New("there is no identity to upgrade; tag its fields identity, or remove plumb.UpgradeIdentity"))
+	}
+	c.upgrades, err = s.compileUpgrades(d, d.Upgraders, "Upgrade")
+	faults = append(faults, err)
+	c.identityUpgrades, err = s.compileUpgrades(d, d.IdentityUpgraders, "UpgradeIdentity")
+	faults = append(faults, prefixed("identity", err))
+	c.moves, err = s.compileMoves(d, model)
+	return c, errors.Join(append(faults, err)...)
 }
 
 // checkSecrets finds what a data source would show that a resource of the same struct hides.
@@ -90,62 +106,25 @@ func (s *Server) checkSecrets(d *Definition, model *schema.Model) (faults []erro
 	return faults
 }
 
-// checkHandler finds methods that compile but would never be called.
-func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []error) {
-	fail := func(format string, args ...any) { faults = append(faults, fmt.Errorf(format, args...)) }
-	if !schema.IsValidName(strings.ReplaceAll(d.Name, "-", "_")) {
-		fail("the name is not valid in Terraform; use a-z, 0-9 and _")
-	}
-	if d.New == nil {
-		fail("the function that makes the handler is nil; pass one that takes the client")
-	}
-	methods := d.Handler
-	if kind := methods.Kind(); kind != reflect.Pointer && kind != reflect.Interface {
-		methods = reflect.PointerTo(methods)
-	}
-	if s.provider.Language.TakesSchema(methods) && d.Handler != d.Model {
-		fail("%s has a Describe method, which is called on models only; move it to *%s", d.Handler, d.Model)
-	}
-	if purpose != schema.ForResource {
-		if len(d.Upgraders) > 0 {
-			fail("a data source has no stored state to upgrade; remove plumb.Upgrade")
-		}
-		return faults
-	}
-
-	optional := func(name string, found bool, wanted reflect.Type, signature string) {
-		switch {
-		case !found || d.Handler.Implements(wanted):
-		case methods.Implements(wanted):
-			fail("%s has a pointer receiver, but the handler is a %s value; return a pointer from its constructor", name, d.Handler)
-		default:
-			fail("%s.%s has the wrong signature and would never be called; declare %[2]s"+signature, d.Handler, name, d.Model)
-		}
-	}
-	// Constant names let the linker go on dropping the methods that no code calls.
-	_, found := methods.MethodByName("Update")
-	optional("Update", found, d.Updater, "(ctx context.Context, have, want %[3]s) (%[3]s, error)")
-	_, found = methods.MethodByName("Import")
-	optional("Import", found, d.Importer, "(ctx context.Context, id string) (%[3]s, error)")
-	if _, found := methods.MethodByName("ModifyPlan"); found {
-		fail("%s.ModifyPlan would never be called; declare the hook in the model's Describe with plumb.Object(s, model).Modify", d.Handler)
-	}
-	if _, found := methods.MethodByName("ImportState"); found {
-		fail("%s.ImportState would never be called; name it Import(ctx context.Context, id string) (%s, error), or remove it to import by id", d.Handler, d.Model)
-	}
-	return faults
-}
-
 // Check compiles everything, and returns every wrong declaration.
 func (s *Server) Check() error {
-	_, err := s.config()
-	faults := append([]error{err}, s.faults...)
-	for _, d := range s.provider.Resources {
-		_, err := s.resources[d.Name].compile()
-		faults = append(faults, err)
+	_, configErr := s.config()
+	_, metaErr := s.meta()
+	_, borrowErr := s.borrowed()
+	faults := append([]error{configErr, metaErr, borrowErr}, s.faults...)
+	check := func(definitions []*Definition, kinds map[string]*kind) {
+		for _, d := range definitions {
+			_, err := kinds[d.Name].compile()
+			faults = append(faults, err)
+		}
 	}
-	for _, d := range s.provider.DataSources {
-		_, err := s.dataSources[d.Name].compile()
+	check(s.provider.Resources, s.resources)
+	check(s.provider.DataSources, s.dataSources)
+	check(s.provider.Ephemerals, s.ephemerals)
+	check(s.provider.Lists, s.lists)
+	check(s.provider.Actions, s.actions)
+	for _, f := range s.provider.Functions {
+		_, err := s.functions[f.Name]()
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)

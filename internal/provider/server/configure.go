@@ -18,6 +18,7 @@ type session struct {
 	configured       bool
 	client           any
 	unknown          string // the argument that kept it from being configured, if one did
+	deferred         bool   // the author's configure function asked Terraform to come back
 	secrets          []string
 	terraformVersion string
 	handlers         sync.Map // *Definition to func() Handler
@@ -28,6 +29,8 @@ func (s *session) handler(d *Definition) (Handler, error) {
 	switch {
 	case s.unknown != "":
 		return Handler{}, fmt.Errorf("the provider's argument %s is not known until apply, so there is no client yet. Apply what it depends on first, with -target", s.unknown)
+	case s.deferred:
+		return Handler{}, errors.New("the provider has put off configuring itself, so there is no client yet. Apply what it depends on first, with -target")
 	case !s.configured:
 		return Handler{}, errors.New("the provider is not configured; see the error that configuring it gave")
 	}
@@ -36,32 +39,42 @@ func (s *session) handler(d *Definition) (Handler, error) {
 	return once(), nil
 }
 
-// deferral asks Terraform to come back when the provider's configuration is known, if it can.
-func (s *session) deferral(allowed bool) *tfprotov6.Deferred {
-	if s.unknown == "" || !allowed {
-		return nil
-	}
-	return &tfprotov6.Deferred{Reason: tfprotov6.DeferredReasonProviderConfigUnknown}
-}
-
-func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue, body func(*request, value.Value) error) []*tfprotov6.Diagnostic {
+// serveProvider gives body the provider block, and the name of an argument in it that is unknown.
+func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue, body func(r *request, config value.Value, unknown string) error) []*tfprotov6.Diagnostic {
 	return s.serve(ctx, "Cannot configure the provider", func(r *request) (err error) {
 		if r.model, err = s.config(); err != nil {
 			r.Report.Fail(nil, wrongDeclaration, err)
 			return nil
 		}
+		lent, err := s.borrowed()
+		if err != nil {
+			r.Report.Fail(nil, wrongDeclaration, err)
+			return nil
+		}
+		var unknown string
+		if lent != nil {
+			if wire, unknown, err = lent.provider.open(r, wire); err != nil {
+				return err
+			}
+		}
 		config, err := r.decodeConfig(wire)
 		if err != nil {
 			return err
 		}
-		return body(r, config)
+		if path, found := r.model.Root.FirstUnknown(config); found {
+			unknown = r.model.Root.PublicPath(path).String()
+		}
+		return body(r, config, unknown)
 	})
 }
 
 // ValidateProviderConfig checks the provider block.
 func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
-	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value) error {
-		validate.Config(r.model, config, false, r.Report)
+	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, unknown string) error {
+		// Nothing of a borrowed block is passed on until all of it is known.
+		if s.provider.Lender == nil || unknown == "" {
+			validate.Config(r.model, config, false, r.Report)
+		}
 		return nil
 	})
 	return &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config, Diagnostics: diagnostics}, nil
@@ -71,13 +84,13 @@ func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.Vali
 func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
 	next := &session{terraformVersion: req.TerraformVersion}
 	defer s.session.Store(next)
-	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value) error {
+	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, unknown string) error {
 		root := r.model.Root
-		next.secrets, r.TerraformVersion = root.AppendSecrets(nil, config), req.TerraformVersion
-		if path, found := root.FirstUnknown(config); found {
-			next.unknown = root.PublicPath(path).String()
+		next.secrets, r.TerraformVersion = r.secrets[len(r.session.secrets):], req.TerraformVersion
+		if next.unknown = unknown; unknown != "" {
 			return nil
 		}
+		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
 		completed := root.WithDefaults(config)
 		object, err := r.toGo(completed)
 		if err != nil {
@@ -88,7 +101,7 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		r.ctx = context.WithoutCancel(r.ctx)
 		lasting, _ := s.stoppable(r.authorContext())
 		client, err := s.provider.Configure(lasting, object.Interface())
-		if err == nil {
+		if next.deferred = r.Deferred.Load(); err == nil && !next.deferred {
 			next.client, next.configured = client, true
 		}
 		return err

@@ -26,11 +26,11 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 		if err != nil {
 			return err
 		}
-		state := r.model.Root.Draft(config)
-		if resp.Deferred = r.session.deferral(req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed); resp.Deferred == nil {
-			if state, err = r.lookUp(config, state); err != nil {
-				return err
-			}
+		s.offerMeta(r, req.ProviderMeta)
+		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
+		state, err := r.lookUp("Read", config)
+		if resp.Deferred = r.deferral(); err != nil {
+			return err
 		}
 		resp.State, err = r.encode(state)
 		return err
@@ -38,23 +38,35 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 	return resp, nil
 }
 
-func (r *request) lookUp(config, draft value.Value) (value.Value, error) {
+// lookUp completes a configuration with what the handler's Read returns. If that is deferred, the results are unknown.
+func (r *request) lookUp(operation string, config value.Value) (value.Value, error) {
 	root := r.model.Root
-	if err := r.requireKnown(config, "the data source was read while this is unknown; this is a bug in the program that called the provider"); err != nil {
-		return draft, err
+	draft := root.Draft(config)
+	if r.deferral() != nil {
+		return draft, nil
 	}
-	completed := root.WithDefaults(config)
-	query, err := r.toGo(completed)
+	query, err := r.arguments(config)
 	if err != nil {
 		return draft, err
 	}
-	r.Root = cursor.New(root, config, completed, value.Value{}, false)
-	object, err := r.run("Read", completed, func(ctx context.Context, h Handler) (any, error) { return h.Read(ctx, query.Interface()) })
+	object, err := r.run(operation, r.Root.Planned(), func(ctx context.Context, h Handler) (any, error) { return h.Read(ctx, query) })
 	if errors.Is(err, call.ErrNotFound) {
 		err = fmt.Errorf("nothing matches %s: %w", root.Render(config), err)
 	}
-	if err != nil {
+	if err != nil || r.Deferred.Load() {
 		return draft, err
 	}
+	r.keepPrivate(nil, object)
 	return reconcile.Overlay(root, draft, r.fromGo(object, value.Value{})), nil
+}
+
+// arguments returns the author's struct for a configuration that is never planned, with its defaults.
+func (r *request) arguments(config value.Value) (any, error) {
+	if err := r.requireKnown(config, "the provider was called while this is unknown; this is a bug in the program that called it"); err != nil {
+		return nil, err
+	}
+	completed := r.model.Root.WithDefaults(config)
+	r.Root = cursor.New(r.model.Root, config, completed, value.Value{}, false)
+	object, err := r.toGo(completed)
+	return object.Interface(), err
 }

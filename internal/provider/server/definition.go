@@ -4,6 +4,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
@@ -15,28 +17,48 @@ type Provider struct {
 	Configure   func(ctx context.Context, config any) (client any, err error)
 	Resources   []*Definition
 	DataSources []*Definition
+	Ephemerals  []*Definition
+	Lists       []*Definition
+	Actions     []*Definition
+	Functions   []*Function
+	// Meta is the model of the provider_meta block, or nil.
+	Meta reflect.Type
+	// Lender is the server, beside this one in a mux, whose provider block this one serves; or nil.
+	Lender tfprotov6.ProviderServer
+	// Faults holds what was declared wrongly of the provider as a whole.
+	Faults []error
 }
 
-// Definition is a resource type or a data source.
+// Definition is a resource type, a data source, an ephemeral resource, a list resource or an action.
 type Definition struct {
 	Name    string
 	Model   reflect.Type
 	Handler reflect.Type
-	// Updater and Importer are the interfaces of the optional methods.
-	Updater, Importer reflect.Type
+	// Listed is the model of what a list resource finds.
+	Listed reflect.Type
+	// These are the interfaces of the optional methods.
+	Updater, Importer, Renewer, Closer, Planner reflect.Type
 	// New makes the handler from the provider's client.
 	New       func(client any) Handler
 	Describe  []Describer
 	Upgraders []Upgrader
+	// IdentityUpgraders have the versions of the identity, which are not the schema's.
+	IdentityUpgraders []Upgrader
+	Movers            []Mover
 }
 
-// Handler holds the author's functions. Those that it lacks are nil.
+// Handler holds the author's functions. Those that it lacks are nil. An ephemeral resource's Open
+// and Close stand as Read and Delete.
 type Handler struct {
 	Create func(ctx context.Context, want any) (any, error)
 	Read   func(ctx context.Context, have any) (any, error)
 	Update func(ctx context.Context, have, want any) (any, error)
 	Delete func(ctx context.Context, have any) error
 	Import func(ctx context.Context, id string) (any, error)
+	Renew  func(ctx context.Context, have any) (any, error)
+	List   func(ctx context.Context, query any, found func(any) bool) error
+	Plan   func(ctx context.Context, arguments any) error
+	Invoke func(ctx context.Context, arguments any) error
 }
 
 // Describer describes a model from outside.
@@ -51,3 +73,19 @@ type Upgrader struct {
 	In, Out reflect.Type
 	Run     func(ctx context.Context, old any) (any, error)
 }
+
+// Mover turns the state of another resource type, at the Upgrader's version, into this one's.
+type Mover struct {
+	Upgrader
+	Provider, Type string // Provider is empty for this one
+}
+
+// Function is a provider-defined function.
+type Function struct {
+	Name, Summary, Doc, Deprecation string
+	Parameters                      []Parameter
+	Go                              reflect.Value
+}
+
+// Parameter names and describes a parameter of a Function.
+type Parameter struct{ Name, Doc string }

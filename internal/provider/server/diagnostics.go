@@ -33,17 +33,21 @@ func maskable(secrets []string) []string {
 	return slices.Compact(spellings)
 }
 
+// mask returns what hides the request's secrets in a text.
+func (r *request) mask() *strings.Replacer {
+	var replacements []string
+	for _, secret := range maskable(r.secrets) {
+		replacements = append(replacements, secret, schema.Redacted)
+	}
+	return strings.NewReplacer(replacements...)
+}
+
 func (r *request) diagnostics() []*tfprotov6.Diagnostic {
 	reported := r.Report.Diagnostics()
 	if len(reported) == 0 {
 		return nil
 	}
-	var replacements []string
-	for _, secret := range maskable(r.secrets) {
-		replacements = append(replacements, secret, schema.Redacted)
-	}
-	mask := strings.NewReplacer(replacements...)
-
+	mask := r.mask()
 	diagnostics := make([]*tfprotov6.Diagnostic, len(reported))
 	for i, d := range reported {
 		converted := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: mask.Replace(d.Summary), Detail: mask.Replace(d.Detail)}
@@ -53,7 +57,7 @@ func (r *request) diagnostics() []*tfprotov6.Diagnostic {
 		if len(d.Path) > 0 && r.model != nil {
 			// Terraform shows the nearest line of source, but never the path.
 			path := r.model.Root.PublicPath(d.Path)
-			converted.Attribute, converted.Detail = protocolPath(path), path.String()+": "+converted.Detail
+			converted.Attribute, converted.Detail = protocolPath(r.model.Root, path), path.String()+": "+converted.Detail
 		}
 		diagnostics[i] = converted
 	}
@@ -61,9 +65,16 @@ func (r *request) diagnostics() []*tfprotov6.Diagnostic {
 }
 
 // protocolPath ends at a set, into which the protocol cannot point.
-func protocolPath(path value.Path) *tftypes.AttributePath {
+func protocolPath(n *schema.Node, path value.Path) *tftypes.AttributePath {
 	converted := tftypes.NewAttributePath()
 	for _, step := range path {
+		switch n.Wrapper() {
+		case value.List:
+			converted = converted.WithElementKeyInt(0)
+		case value.Set:
+			return converted
+		}
+		n = cmp.Or(n.Elem, n.Field(step.Name), n)
 		switch step.In {
 		case value.Object:
 			converted = converted.WithAttributeName(step.Name)

@@ -13,19 +13,24 @@ import (
 )
 
 // decode reads one object of the request. what names it in an error.
-func (r *request) decode(what string, wire *tfprotov6.DynamicValue) (v value.Value, err error) {
-	switch {
-	case wire == nil:
-	case len(wire.MsgPack) > 0:
-		v, err = value.DecodeMsgpack(wire.MsgPack, r.model.Type())
-	case len(wire.JSON) > 0:
-		v, err = value.DecodeJSON(wire.JSON, r.model.Type())
-	}
+func (r *request) decode(what string, wire *tfprotov6.DynamicValue) (value.Value, error) {
+	v, err := decodeWire(wire, r.model.Type())
 	if err != nil {
 		return value.Value{}, fmt.Errorf("the %s does not fit the schema: %w", what, err)
 	}
 	r.noteSecrets(v)
 	return r.model.Root.WithBlocks(v), nil
+}
+
+func decodeWire(wire *tfprotov6.DynamicValue, t *value.Type) (value.Value, error) {
+	switch {
+	case wire == nil:
+	case len(wire.MsgPack) > 0:
+		return value.DecodeMsgpack(wire.MsgPack, t)
+	case len(wire.JSON) > 0:
+		return value.DecodeJSON(wire.JSON, t)
+	}
+	return value.Value{}, nil
 }
 
 // decodeConfig reads a configuration, which is always an object.

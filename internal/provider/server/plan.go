@@ -5,9 +5,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
+	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // ValidateResourceConfig checks a resource block.
@@ -30,7 +32,9 @@ func (s *Server) validate(ctx context.Context, kinds map[string]*kind, name stri
 func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	resp := &tfprotov6.PlanResourceChangeResponse{PlannedPrivate: req.PriorPrivate}
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "plan", func(r *request) error {
-		resp.Deferred = r.session.deferral(req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed)
+		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
+		resp.Deferred = r.deferral()
+		s.offerMeta(r, req.ProviderMeta)
 		config, err := r.decode("configuration", req.Config)
 		if err != nil {
 			return err
@@ -48,16 +52,37 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		}
 		if prior.IsNull() {
 			r.Private.Clear()
+		} else {
+			resp.PlannedIdentity = req.PriorIdentity
 		}
 
 		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report})
 		r.noteSecrets(result.Planned)
 		for _, field := range result.Replace {
-			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(field.Path()))
+			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(r.model.Root, field.Path()))
+		}
+		if resp.Deferred = r.deferral(); r.Deferred.Load() && config.HasUnknown() {
+			resp.Deferred.Reason = tfprotov6.DeferredReasonResourceConfigUnknown
+		}
+		if identity := r.identityOf(result.Planned); !prior.IsNull() && identity != nil {
+			resp.PlannedIdentity = identity
 		}
 		resp.PlannedPrivate = r.Private.PlannedBytes()
 		resp.PlannedState, err = r.encode(result.Planned)
 		return err
 	})
 	return resp, nil
+}
+
+// admits validates a configuration that Terraform may have validated only while parts of it were
+// unknown. Its warnings have been shown then.
+func (r *request) admits(config value.Value) bool {
+	var report diag.Report
+	validate.Config(r.model, config, true, &report)
+	for _, d := range report.Diagnostics() {
+		if !d.Warning {
+			r.Report.Add(d)
+		}
+	}
+	return report.Errors() == 0
 }

@@ -17,9 +17,10 @@ import (
 
 // ReadResource refreshes an object.
 func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private}
+	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private, NewIdentity: req.CurrentIdentity}
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "read", func(r *request) error {
-		if resp.Deferred = r.session.deferral(req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed); resp.Deferred != nil {
+		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
+		if resp.Deferred = r.deferral(); resp.Deferred != nil {
 			return nil
 		}
 		if r.session.unknown != "" {
@@ -34,11 +35,22 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 		if r.Private, err = private.Stored(req.Private); err != nil {
 			return err
 		}
-		state, err := r.refresh(prior)
-		if err != nil || r.Report.Errors() > 0 {
+		s.offerMeta(r, req.ProviderMeta)
+		known, err := r.adoptIdentity(req.CurrentIdentity)
+		if err != nil {
 			return err
 		}
-		resp.Private = r.Private.Bytes()
+		state, err := r.refresh(prior)
+		if resp.Deferred = r.deferral(); err != nil || resp.Deferred != nil {
+			return err
+		}
+		if len(r.model.Identity) > 0 && !r.Private.TakeStub() && state.IsPresent() {
+			r.requireSameIdentity(known, state)
+		}
+		if r.Report.Errors() > 0 {
+			return nil
+		}
+		resp.Private, resp.NewIdentity = r.Private.Bytes(), r.identityOf(state)
 		resp.NewState, err = r.encode(state)
 		return err
 	})
@@ -56,47 +68,9 @@ func (r *request) refresh(prior value.Value) (value.Value, error) {
 	switch {
 	case errors.Is(err, call.ErrNotFound):
 		return value.Value{}, nil
-	case err != nil:
+	case err != nil || r.Deferred.Load():
 		return prior, err
 	}
 	r.keepPrivate(given, object)
 	return reconcile.Merge(r.model.Root, prior, r.fromGo(object, prior)), nil
-}
-
-// ImportResourceState returns a stub, which Terraform then reads.
-func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error) {
-	resp := &tfprotov6.ImportResourceStateResponse{}
-	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "import", func(r *request) error {
-		resp.Deferred = r.session.deferral(req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed)
-		r.Private = private.New()
-		stub := value.NewUnknown()
-		var err error
-		if resp.Deferred == nil {
-			if stub, err = r.importStub(req.ID); err != nil || r.Report.Errors() > 0 {
-				return err
-			}
-		}
-		r.Private.MarkImported()
-		state, err := r.encode(stub)
-		resp.ImportedResources = []*tfprotov6.ImportedResource{{TypeName: req.TypeName, State: state, Private: r.Private.Bytes()}}
-		return err
-	})
-	return resp, nil
-}
-
-func (r *request) importStub(id string) (value.Value, error) {
-	// Even a stub that needs no client would be read without one, and be stored as if it were whole.
-	handler, err := r.session.handler(r.kind.Definition)
-	if err != nil {
-		return value.Value{}, err
-	}
-	if handler.Import == nil {
-		return r.model.ParseIdentifier(id)
-	}
-	object, err := r.run("Import", value.Value{}, func(ctx context.Context, h Handler) (any, error) { return h.Import(ctx, id) })
-	if err != nil {
-		return value.Value{}, err
-	}
-	r.keepPrivate(nil, object)
-	return reconcile.Stored(r.model.Root, r.fromGo(object, value.Value{})), nil
 }

@@ -46,7 +46,7 @@ func (s *Server) serve(ctx context.Context, summary string, body func(*request) 
 	return r.diagnostics()
 }
 
-// serveType serves a request about one resource type or data source. action completes "Cannot".
+// serveType serves a request about one declared type. action completes "Cannot".
 func (s *Server) serveType(ctx context.Context, kinds map[string]*kind, name, action string, body func(*request) error) []*tfprotov6.Diagnostic {
 	return s.serve(ctx, "Cannot "+action+" "+name, func(r *request) error {
 		k := kinds[name]
@@ -61,6 +61,18 @@ func (s *Server) serveType(ctx context.Context, kinds map[string]*kind, name, ac
 		r.kind, r.model = c, c.model
 		return body(r)
 	})
+}
+
+// deferral asks Terraform to come back later, if it can and there is cause.
+func (r *request) deferral() *tfprotov6.Deferred {
+	switch {
+	case !r.MayDefer:
+	case r.session.unknown != "":
+		return &tfprotov6.Deferred{Reason: tfprotov6.DeferredReasonProviderConfigUnknown}
+	case r.session.deferred || r.Deferred.Load():
+		return &tfprotov6.Deferred{Reason: tfprotov6.DeferredReasonAbsentPrereq}
+	}
+	return nil
 }
 
 // authorContext returns the context for the author's code, whose logs hide the request's secrets.

@@ -2,10 +2,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -17,12 +19,16 @@ import (
 
 // Server is one instance of a provider. Its methods may run at the same time.
 type Server struct {
-	unsupported
-
 	provider       *Provider
 	config         func() (*schema.Model, error)
+	meta           func() (*schema.Model, error) // of a nil model if there is no such block
+	borrowed       func() (*borrowed, error)
 	resources      map[string]*kind
 	dataSources    map[string]*kind
+	ephemerals     map[string]*kind
+	lists          map[string]*kind
+	actions        map[string]*kind
+	functions      map[string]func() (*function, error)
 	resourceModels map[reflect.Type][]string // the names of the resources that have each
 	faults         []error
 
@@ -33,22 +39,31 @@ type Server struct {
 	stop    context.CancelFunc
 }
 
-var _ tfprotov6.ProviderServer = (*Server)(nil)
+var _ interface {
+	tfprotov6.ProviderServer
+	tfprotov6.ListResourceServer
+	tfprotov6.ActionServer
+} = (*Server)(nil)
 
 // New returns a server that is not yet configured.
 func New(p *Provider) *Server {
-	s := &Server{provider: p, resourceModels: make(map[reflect.Type][]string, len(p.Resources))}
+	s := &Server{provider: p, resourceModels: make(map[reflect.Type][]string, len(p.Resources)), faults: slices.Clone(p.Faults)}
 	s.running, s.stop = context.WithCancel(context.Background())
 	s.session.Store(&session{})
 	s.config = sync.OnceValues(func() (*schema.Model, error) {
 		model, err := schema.Compile(p.Config, schema.Options{Language: p.Language, Purpose: schema.ForProvider})
 		return model, prefixed("provider", err)
 	})
+	s.meta, s.borrowed = sync.OnceValues(s.compileMeta), sync.OnceValues(s.borrow)
 	for _, d := range p.Resources {
 		s.resourceModels[d.Model] = append(s.resourceModels[d.Model], d.Name)
 	}
 	s.resources = s.register(p.Resources, schema.ForResource, "resource")
 	s.dataSources = s.register(p.DataSources, schema.ForDataSource, "data source")
+	s.ephemerals = s.register(p.Ephemerals, schema.ForEphemeral, "ephemeral resource")
+	s.lists = s.register(p.Lists, schema.ForList, "list resource")
+	s.actions = s.register(p.Actions, schema.ForAction, "action")
+	s.registerFunctions()
 	if address, err := tfaddr.ParseProviderSource(p.Address); err != nil || !address.HasKnownNamespace() {
 		s.faults = append(s.faults, fmt.Errorf("provider: the address %q is not valid; give it as host/namespace/name", p.Address))
 	}
@@ -59,7 +74,7 @@ func New(p *Provider) *Server {
 }
 
 func capabilities() *tfprotov6.ServerCapabilities {
-	return &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true}
+	return &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true, GenerateResourceConfig: true}
 }
 
 // GetMetadata lists the types.
@@ -70,6 +85,18 @@ func (s *Server) GetMetadata(context.Context, *tfprotov6.GetMetadataRequest) (*t
 	}
 	for _, d := range s.provider.DataSources {
 		resp.DataSources = append(resp.DataSources, tfprotov6.DataSourceMetadata{TypeName: d.Name})
+	}
+	for _, d := range s.provider.Ephemerals {
+		resp.EphemeralResources = append(resp.EphemeralResources, tfprotov6.EphemeralResourceMetadata{TypeName: d.Name})
+	}
+	for _, d := range s.provider.Lists {
+		resp.ListResources = append(resp.ListResources, tfprotov6.ListResourceMetadata{TypeName: d.Name})
+	}
+	for _, d := range s.provider.Actions {
+		resp.Actions = append(resp.Actions, tfprotov6.ActionMetadata{TypeName: d.Name})
+	}
+	for _, f := range s.provider.Functions {
+		resp.Functions = append(resp.Functions, tfprotov6.FunctionMetadata{Name: f.Name})
 	}
 	return resp, nil
 }
@@ -83,6 +110,17 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 		}
 		config, _ := s.config()
 		resp.Provider, resp.ResourceSchemas, resp.DataSourceSchemas = config.Protocol(0), schemas(s.resources), schemas(s.dataSources)
+		resp.EphemeralResourceSchemas, resp.ListResourceSchemas, resp.Functions = schemas(s.ephemerals), schemas(s.lists), s.signatures()
+		resp.ActionSchemas = make(map[string]*tfprotov6.ActionSchema, len(s.actions))
+		for name, action := range schemas(s.actions) {
+			resp.ActionSchemas[name] = &tfprotov6.ActionSchema{Schema: action}
+		}
+		if meta, _ := s.meta(); meta != nil {
+			resp.ProviderMeta = meta.Protocol(0)
+		}
+		if lent, _ := s.borrowed(); lent != nil {
+			resp.Provider, resp.ProviderMeta = lent.provider.schema, cmp.Or(lent.meta.schema, resp.ProviderMeta)
+		}
 		return nil
 	})
 	return resp, nil

@@ -24,22 +24,33 @@ type upgrade struct {
 	in, out *schema.Model
 }
 
-func (s *Server) compileUpgrades(d *Definition) ([]upgrade, error) {
+// compileStored returns the model of a struct that a stored object is decoded into, or nil for raw JSON.
+func (s *Server) compileStored(t reflect.Type) (*schema.Model, error) {
+	if t == rawJSON {
+		return nil, nil
+	}
+	return schema.Compile(t, schema.Options{Language: s.provider.Language, Purpose: schema.ForStoredState})
+}
+
+// compileUpgrades checks that the upgraders form a chain. option is the function that declares one.
+func (s *Server) compileUpgrades(d *Definition, upgraders []Upgrader, option string) ([]upgrade, error) {
+	if len(upgraders) == 0 {
+		return nil, nil
+	}
 	var faults []error
 	compile := func(t reflect.Type, from int64) *schema.Model {
-		if t == rawJSON {
-			return nil
-		}
-		model, err := schema.Compile(t, schema.Options{Language: s.provider.Language, Purpose: schema.ForStoredState})
+		model, err := s.compileStored(t)
 		faults = append(faults, prefixed(fmt.Sprintf("upgrade from version %d", from), err))
 		return model
 	}
-	sorted := slices.SortedFunc(slices.Values(d.Upgraders), func(a, b Upgrader) int { return cmp.Compare(a.From, b.From) })
+	sorted := slices.SortedFunc(slices.Values(upgraders), func(a, b Upgrader) int { return cmp.Compare(a.From, b.From) })
 	upgrades := make([]upgrade, len(sorted))
 	for i, u := range sorted {
 		switch last := i == len(sorted)-1; {
+		case u.Run == nil:
+			return nil, fmt.Errorf("plumb.%s(%d, ...) was given nil; pass a function", option, u.From)
 		case u.From > int64(i):
-			return nil, fmt.Errorf("there is an upgrade from version %d but none from version %d, whose states could not be opened; add plumb.Upgrade(%[2]d, ...)", u.From, i)
+			return nil, fmt.Errorf("there is an upgrade from version %d but none from version %d, whose states could not be opened; add plumb.%s(%[2]d, ...)", u.From, i, option)
 		case u.From < int64(i):
 			return nil, fmt.Errorf("the upgrade from version %d is a second one, or below zero; give each version from 0 one", u.From)
 		case u.Out == d.Model && !last && sorted[i+1].In == d.Model:
@@ -62,13 +73,11 @@ func (s *Server) compileUpgrades(d *Definition) ([]upgrade, error) {
 func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	resp := &tfprotov6.UpgradeResourceStateResponse{}
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "open the stored state of", func(r *request) error {
-		switch current := int64(len(r.kind.upgrades)); {
-		case req.Version > current || req.Version < 0:
-			return fmt.Errorf("it has schema version %d, and this provider knows 0 to %d; use the newer provider that wrote it", req.Version, current)
-		case req.RawState == nil || len(req.RawState.JSON) == 0:
-			return errors.New("it is empty, or in the format of Terraform 0.11; refresh it once with the provider version that wrote it and Terraform 0.12 or later")
+		object, stored, err := r.upgrade(req.RawState, req.Version, r.kind.upgrades)
+		if err != nil {
+			return err
 		}
-		state, err := r.upgrade(req.RawState.JSON, r.kind.upgrades[req.Version:])
+		state, err := r.current(object, stored)
 		if err != nil || r.Report.Errors() > 0 {
 			return err
 		}
@@ -78,23 +87,43 @@ func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 	return resp, nil
 }
 
-// upgrade passes stored JSON along the upgrades until one returns the current model, or none is left.
-func (r *request) upgrade(stored []byte, upgrades []upgrade) (value.Value, error) {
-	for _, u := range upgrades {
+var errNoJSON = errors.New("it is empty, or in the format of Terraform 0.11; refresh it once with the provider version that wrote it and Terraform 0.12 or later")
+
+// upgrade passes a stored object along the upgrades from its version on. It returns the current
+// model if one of them does, and else the JSON that is left after the last.
+func (r *request) upgrade(raw *tfprotov6.RawState, version int64, upgrades []upgrade) (object reflect.Value, stored []byte, err error) {
+	switch current := int64(len(upgrades)); {
+	case version > current || version < 0:
+		return object, nil, fmt.Errorf("it has schema version %d, and this provider knows 0 to %d; use the newer provider that wrote it", version, current)
+	case raw == nil || len(raw.JSON) == 0:
+		return object, nil, errNoJSON
+	}
+	stored = raw.JSON
+	for _, u := range upgrades[version:] {
 		old, err := r.decodeOld(u, stored)
 		if err != nil {
-			return value.Value{}, fmt.Errorf("the stored state does not fit schema version %d: %w", u.From, err)
+			return object, nil, fmt.Errorf("the stored state does not fit schema version %d: %w", u.From, err)
 		}
 		upgraded, err := u.Run(r.authorContext(), old)
 		if err == nil && u.Out == r.kind.Model {
-			return reconcile.Stored(r.model.Root, r.fromGo(reflect.ValueOf(upgraded), value.Value{})), nil
+			return reflect.ValueOf(upgraded), nil, nil
 		}
 		if err == nil {
 			stored, err = u.encode(upgraded)
 		}
 		if err != nil {
-			return value.Value{}, fmt.Errorf("the upgrade from schema version %d failed: %w", u.From, err)
+			return object, nil, fmt.Errorf("the upgrade from schema version %d failed: %w", u.From, err)
 		}
+	}
+	return object, stored, nil
+}
+
+func isAbsent(_ *schema.Node, v value.Value) bool { return v.IsNull() }
+
+// current returns the state for the author's struct if there is one, and else for JSON in the current schema.
+func (r *request) current(object reflect.Value, stored []byte) (value.Value, error) {
+	if object.IsValid() {
+		return r.model.WithLocalDefaults(reconcile.Stored(r.model.Root, r.fromGo(object, value.Value{})), isAbsent), nil
 	}
 	state, err := value.DecodeJSON(stored, r.model.Type())
 	switch {
@@ -103,7 +132,7 @@ func (r *request) upgrade(stored []byte, upgrades []upgrade) (value.Value, error
 	case state.IsNull():
 		return state, errors.New("it is null, which would make Terraform forget the object; restore it from a backup")
 	}
-	return reconcile.WithoutWriteOnly(r.model.Root, state), nil
+	return r.model.WithLocalDefaults(reconcile.WithoutWriteOnly(r.model.Root, state), isAbsent), nil
 }
 
 func (r *request) decodeOld(u upgrade, stored []byte) (any, error) {

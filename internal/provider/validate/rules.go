@@ -126,6 +126,9 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 	if least < 0 || least > most {
 		s.Failf(n, "no length is between %d and %d; give the smaller bound first, and neither below zero", least, most)
 	}
+	if n.MinItems = max(n.MinItems, least); most != NoLimit {
+		n.MaxItems = most
+	}
 	unit := "element"
 	if n.Kind == value.String {
 		unit = "character"

@@ -67,6 +67,8 @@ func unbox(v Value, sent, declared *Type) (Value, error) {
 		return v.withConcrete(sent), nil
 	case !v.IsPresent():
 		return Value{kind: v.kind}, nil
+	case declared.Wrapper != Null:
+		return unwrap(unbox(v, sent, declared.wrapping()))
 	case declared.Kind == Object && v.kind == Map:
 		return unboxObject(v, sent, declared)
 	case declared.Kind != v.kind:

@@ -44,6 +44,8 @@ func (d *jsonDecoder) value(t *Type, depth int) (Value, error) {
 		return d.dynamic(t, depth)
 	case first == '[' && t == untyped:
 		return d.sequence(untypedList, depth)
+	case first == '[' && t.Wrapper != Null:
+		return unwrap(d.sequence(t.wrapping(), depth))
 	case first == '[':
 		return d.sequence(t, depth)
 	case first == '{' && t == untyped:

@@ -7,6 +7,8 @@ func EncodeJSON(v Value, t *Type) ([]byte, error) { return json.Marshal(toJSON(v
 
 func toJSON(v Value, t *Type) any {
 	switch {
+	case t.Wrapper != Null:
+		return toJSON(t.wrap(v), t.wrapping())
 	case t.Kind == Dynamic && v.concreteType().Kind != Dynamic:
 		return dynamicToJSON(v, v.concreteType())
 	case !v.IsPresent():

@@ -57,6 +57,9 @@ func (d *decoder) value(t *Type, depth int) (Value, error) {
 	case Map:
 		return d.entries(t, depth)
 	case Object:
+		if t.Wrapper != Null {
+			return unwrap(d.sequence(t.wrapping(), depth))
+		}
 		return d.object(t, depth)
 	}
 	return d.sequence(t, depth)

@@ -35,6 +35,9 @@ func EncodeMsgpack(v Value, t *Type) ([]byte, error) {
 }
 
 func (e *encoder) value(v Value, t *Type) error {
+	if t.Wrapper != Null {
+		return e.value(t.wrap(v), t.wrapping())
+	}
 	if t.Boxed && v.IsPresent() {
 		return e.dynamic(v, looseType(v, func(int) *Type { return t.Elem }))
 	}

@@ -20,6 +20,9 @@ type Type struct {
 	// Terraform sends the collection as a dynamic tuple or object.
 	Boxed bool
 
+	// Wrapper is List or Set for an Object that Terraform sees as a collection of at most one, which is empty for null.
+	Wrapper Kind
+
 	positions map[string]int
 	sorted    []int // the positions in the order of their names
 	named     bool  // the Object came with a dynamic value, so its values carry their names
@@ -87,6 +90,8 @@ func (t *Type) notation() any {
 	switch {
 	case t.Boxed:
 		return Dynamic.String()
+	case t.Wrapper != Null:
+		return []any{t.Wrapper.String(), t.unwrapped().notation()}
 	case t.Kind.IsCollection():
 		return []any{t.Kind.String(), t.Elem.notation()}
 	case t.Kind == Tuple:
@@ -104,6 +109,9 @@ func (t *Type) notation() any {
 	}
 	return t.Kind.String()
 }
+
+// ParseType reads Terraform's notation for a type. The objects in its values are Maps.
+func ParseType(notation []byte) (*Type, error) { return unmarshalType(string(notation), 0) }
 
 // unmarshalType reads Terraform's notation for the type of a value that lies at this depth.
 func unmarshalType(text string, depth int) (*Type, error) {

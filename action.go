@@ -1,0 +1,47 @@
+package plumb
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/call"
+	"github.com/plumb-tf/plumb/internal/provider/server"
+)
+
+// ActionHandler does something that leaves no state, such as a restart. It may also be an [ActionPlanner].
+type ActionHandler[Model any] interface {
+	// Invoke runs the action. It can report how far it is with [Progress].
+	Invoke(ctx context.Context, arguments Model) error
+}
+
+// ActionPlanner is an [ActionHandler] that can tell at plan time that an action would fail.
+type ActionPlanner[Model any] interface {
+	// Plan is called if the arguments are known and the provider is configured. It must change nothing.
+	Plan(ctx context.Context, arguments Model) error
+}
+
+// Action declares an action. Model holds its arguments; one tagged writeonly accepts an ephemeral
+// value. All type arguments are inferred.
+func Action[Client, Model any, Handler ActionHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
+	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
+		erased := server.Handler{Invoke: eraseEffect(handler.Invoke)}
+		if planner, ok := any(handler).(ActionPlanner[Model]); ok {
+			erased.Plan = eraseEffect(planner.Plan)
+		}
+		return erased
+	})
+	d.Planner = reflect.TypeFor[ActionPlanner[Model]]()
+	return Type[Client]{func(p *server.Provider) { p.Actions = append(p.Actions, d) }}
+}
+
+// Progress, in Invoke, shows the user a message at once. Any goroutine may call it.
+func Progress(ctx context.Context, message string) {
+	switch c := call.From(ctx); {
+	case c == nil:
+	case c.Progress == nil:
+		c.Misuse("Progress", errors.New("it works only in an action's Invoke"))
+	default:
+		c.Progress(message)
+	}
+}

@@ -1,0 +1,80 @@
+// Package generate turns a stored object into a configuration that describes it.
+package generate
+
+import (
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/validate"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Config returns a configuration that plans no change to the state and, where one can, is valid.
+//
+// An argument is dispensable if leaving it out plans the same: the server chose it, or it has its
+// default. The first kind is written, unless it is deprecated or the id, and the second is not. Where
+// that breaks a rule, as when the API answers with both of two conflicting arguments, the choice is reversed.
+func Config(model *schema.Model, state value.Value) value.Value {
+	if !state.IsPresent() {
+		return state
+	}
+	g := generator{reversed: map[*schema.Node]bool{}}
+	config := g.configure(model.Root, state)
+	faults := countFaults(model, config)
+	for _, n := range slices.Backward(g.dispensable) {
+		if faults == 0 {
+			break
+		}
+		g.reversed[n] = true
+		tried := g.configure(model.Root, state)
+		if left := countFaults(model, tried); left < faults {
+			config, faults = tried, left
+		} else {
+			g.reversed[n] = false
+		}
+	}
+	return config
+}
+
+func countFaults(model *schema.Model, config value.Value) int {
+	var report diag.Report
+	validate.Config(model, config, true, &report)
+	return report.Errors()
+}
+
+type generator struct {
+	dispensable []*schema.Node
+	reversed    map[*schema.Node]bool // has a key for each of the dispensable
+}
+
+func (g *generator) configure(n *schema.Node, v value.Value) value.Value {
+	if v.IsNull() || n.Is(schema.ReadOnly|schema.WriteOnly|schema.Timeouts) || g.leavesOut(n, v) {
+		return value.Value{}
+	}
+	if !n.IsNested() {
+		return v
+	}
+	config := v.Rebuild(func(i int, part value.Value) value.Value { return g.configure(n.Part(i), part) })
+	if n.Is(schema.Filled) && !slices.ContainsFunc(config.Elems(), value.Value.IsPresent) {
+		return value.Value{}
+	}
+	return config
+}
+
+func (g *generator) leavesOut(n *schema.Node, v value.Value) bool {
+	var preferred bool
+	switch {
+	case n.HasDefault() && match.Matches(n, n.Draft(n.Default), v, 0) || n.Is(schema.Lax) && n.MeansNull(v):
+		preferred = true
+	case n.Is(schema.Chosen):
+		preferred = n.Deprecation != "" || n.Is(schema.Secret) || n.Name == "id" && n.Parent == n.Root()
+	default:
+		return false
+	}
+	if _, seen := g.reversed[n]; !seen {
+		g.dispensable, g.reversed[n] = append(g.dispensable, n), false
+	}
+	return preferred != g.reversed[n]
+}

@@ -1,0 +1,134 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// borrowed holds the blocks of another server in the same mux, which this one must serve unchanged.
+type borrowed struct{ provider, meta lentBlock }
+
+type lentBlock struct {
+	schema *tfprotov6.Schema
+	typ    *value.Type
+}
+
+func (s *Server) borrow() (*borrowed, error) {
+	if s.provider.Lender == nil {
+		return nil, nil
+	}
+	resp, err := s.provider.Lender.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
+	if err == nil {
+		if i := slices.IndexFunc(resp.Diagnostics, isError); i >= 0 {
+			err = fmt.Errorf("%s: %s", resp.Diagnostics[i].Summary, resp.Diagnostics[i].Detail)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("provider: the server given to plumb.ProviderBlockOf has no schema: %w", err)
+	}
+	// A model that does not compile is reported on its own.
+	config, _ := s.config()
+	meta, _ := s.meta()
+	providerBlock, providerErr := lend(resp.Provider, config)
+	metaBlock, metaErr := lend(resp.ProviderMeta, meta)
+	return &borrowed{providerBlock, metaBlock}, errors.Join(prefixed("provider", providerErr), prefixed("provider_meta", metaErr))
+}
+
+// lend checks that a block has all that the model, if there is one, wants of it.
+func lend(block *tfprotov6.Schema, model *schema.Model) (lentBlock, error) {
+	notation, err := json.Marshal(block.ValueType())
+	if err != nil {
+		return lentBlock{}, err
+	}
+	t, err := value.ParseType(notation)
+	if err == nil && model != nil {
+		err = fits(model.Root, t)
+	}
+	return lentBlock{block, t}, err
+}
+
+func fits(n *schema.Node, t *value.Type) error {
+	if n.Wrapper() != value.Null && t.Elem != nil {
+		t = t.Elem
+	}
+	isSequence := func(kind value.Kind) bool { return kind == value.List || kind == value.Set }
+	switch {
+	case n.Kind != t.Kind && (!isSequence(n.Kind) || !isSequence(t.Kind)):
+		return fmt.Errorf("%s: the field is a Terraform %s, and the other server's argument a %s; change its type", n.GoName(), n.Kind, t.Kind)
+	case n.Elem != nil:
+		return fits(n.Elem, t.Elem)
+	}
+	var faults []error
+	for _, field := range n.Fields {
+		if i := slices.Index(t.Names, field.Name); i >= 0 {
+			faults = append(faults, fits(field, t.Parts[i]))
+		} else {
+			faults = append(faults, fmt.Errorf("%s: the other server's block has no argument %s; rename or remove the field, or add the argument there", field.GoName(), field.Name))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// open returns a configuration of the block as JSON, from which a model takes what it has fields for.
+// If an argument is unknown, it returns its name instead.
+func (b lentBlock) open(r *request, wire *tfprotov6.DynamicValue) (_ *tfprotov6.DynamicValue, unknown string, err error) {
+	config, err := decodeWire(wire, b.typ)
+	if err != nil {
+		return nil, "", fmt.Errorf("the configuration does not fit the schema: %s", err.Error()) // without its path, which is not the model's
+	}
+	if b.schema != nil {
+		r.secrets = appendBlockSecrets(r.secrets, b.schema.Block, config)
+	}
+	for _, name := range b.typ.Names {
+		if config.At(config.Find(name)).HasUnknown() {
+			return nil, name, nil
+		}
+	}
+	text, err := value.EncodeJSON(config, b.typ)
+	return &tfprotov6.DynamicValue{JSON: text}, "", err
+}
+
+func appendBlockSecrets(secrets []string, block *tfprotov6.SchemaBlock, object value.Value) []string {
+	if block == nil {
+		return secrets
+	}
+	inside := func(inner *tfprotov6.SchemaBlock, t tftypes.Type, v value.Value) {
+		bodies := v.Elems()
+		if t.Is(tftypes.Object{}) {
+			bodies = []value.Value{v}
+		}
+		for _, body := range bodies {
+			secrets = appendBlockSecrets(secrets, inner, body)
+		}
+	}
+	for _, attribute := range block.Attributes {
+		if v := object.At(object.Find(attribute.Name)); attribute.Sensitive {
+			secrets = appendTexts(secrets, v)
+		} else if attribute.NestedType != nil {
+			inside(&tfprotov6.SchemaBlock{Attributes: attribute.NestedType.Attributes}, attribute.ValueType(), v)
+		}
+	}
+	for _, nested := range block.BlockTypes {
+		inside(nested.Block, nested.ValueType(), object.At(object.Find(nested.TypeName)))
+	}
+	return secrets
+}
+
+func appendTexts(texts []string, v value.Value) []string {
+	if v.Kind() == value.String || v.Kind() == value.Number {
+		return append(texts, v.Text())
+	}
+	for _, part := range v.Elems() {
+		texts = appendTexts(texts, part)
+	}
+	return texts
+}

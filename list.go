@@ -1,0 +1,34 @@
+package plumb
+
+import (
+	"context"
+	"iter"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/server"
+)
+
+// ListHandler finds existing objects of a resource type, for terraform query.
+type ListHandler[Query, Model any] interface {
+	// List yields the objects that match, with at least their identity fields. It is stopped at an
+	// error and at Terraform's limit. When Terraform wants whole objects, each goes to the resource's
+	// Read afterwards. An object is shown by its name attribute if it has one, or else by its identity.
+	List(ctx context.Context, query Query) iter.Seq2[Model, error]
+}
+
+// ListResource declares the list resource of the resource type of this name, which needs an identity.
+// Query is the model of the list block's config; use struct{} for none. All type arguments are inferred.
+func ListResource[Client, Query, Model any, Handler ListHandler[Query, Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
+	d := define[Query](name, newHandler, options, func(handler Handler) server.Handler {
+		return server.Handler{List: func(ctx context.Context, query any, found func(any) bool) error {
+			for object, err := range handler.List(ctx, typed[Query](query)) {
+				if err != nil || !found(object) {
+					return err
+				}
+			}
+			return nil
+		}}
+	})
+	d.Listed = reflect.TypeFor[Model]()
+	return Type[Client]{func(p *server.Provider) { p.Lists = append(p.Lists, d) }}
+}
