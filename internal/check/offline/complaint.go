@@ -74,6 +74,7 @@ func complaintsOf(diags client.Diagnostics) complaints {
 	slices.SortFunc(all, func(a, b complaint) int {
 		return cmp.Or(cmp.Compare(b.class, a.class), slices.Compare(a.steps, b.steps), strings.Compare(a.summary, b.summary), strings.Compare(a.detail, b.detail))
 	})
+	all = slices.CompactFunc(all, complaint.same)
 	return all[:min(len(all), maxComplaints)]
 }
 

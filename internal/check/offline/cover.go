@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,19 +10,12 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
-const (
-	// A schema with more places than this is taken to repeat itself.
-	hugeSchema = 1000
-	// How many places are set at once.
-	chunkSize = 400
-)
-
 // explore tries every place, many at once, and then spends the budget on finer trials.
 func (x *explorer) explore(examples []example) {
 	x.listPlaces(nil, x.root)
 	valid := x.findBaseline(examples)
-	legacy := x.skipLegacyID()
-	x.setBudget(legacy)
+	x.legacy = x.skipLegacyID()
+	x.setBudget()
 	first, repeated := x.foldRepeats()
 	if !valid {
 		x.probeWithoutControl(first)
@@ -33,14 +25,15 @@ func (x *explorer) explore(examples []example) {
 	for _, control := range x.controls {
 		x.reach(control, everywhere(control))
 	}
-	for chunk := range slices.Chunk(first, chunkSize) {
+	for _, chunk := range x.chunks(first) {
 		x.cover(chunk)
 	}
 	x.probeWithoutControl(first)
-	for chunk := range slices.Chunk(repeated, chunkSize) {
-		if !x.exhausted() {
-			x.cover(chunk)
+	for _, chunk := range x.chunks(repeated) {
+		if x.exhausted() {
+			break
 		}
+		x.cover(chunk)
 	}
 	x.deepen()
 }
@@ -71,7 +64,10 @@ func (x *explorer) findBaseline(examples []example) bool {
 		x.baseline, valid = x.controls[0].Shrink(nil, x.valid), true
 	}
 	if !valid {
-		x.uncovered = "no valid configuration was found: " + x.redact(x.validate(x.baseline)[0].line())
+		refused := x.validate(x.baseline)
+		if valid = len(refused) == 0; !valid { // an undone edit can leave it valid
+			x.uncovered = "no valid configuration was found: " + x.redact(refused[0].line())
+		}
 	}
 	return valid
 }
@@ -91,29 +87,6 @@ func (x *explorer) skipLegacyID() bool {
 	return legacy
 }
 
-// foldRepeats sets aside the places of a huge schema whose name and parent's name a shallower
-// place has too. Such schemas unroll a recursive type, or use one block in hundreds of places.
-func (x *explorer) foldRepeats() (first, repeated []values.Path) {
-	if len(x.places) <= hugeSchema {
-		return x.places, nil
-	}
-	byDepth := slices.Clone(x.places)
-	slices.SortStableFunc(byDepth, func(a, b values.Path) int { return cmp.Compare(len(a), len(b)) })
-	seen := map[[4]string]bool{}
-	for _, path := range byDepth {
-		var ending [4]string
-		copy(ending[:], path[max(len(path)-3, 0):])
-		if seen[ending] {
-			repeated = append(repeated, path)
-		} else {
-			seen[ending], first = true, append(first, path)
-		}
-	}
-	slices.SortFunc(first, slices.Compare)
-	slices.SortFunc(repeated, slices.Compare)
-	return first, repeated
-}
-
 func (x *explorer) unreached(paths []values.Path) []values.Path {
 	return slices.DeleteFunc(slices.Clone(paths), func(path values.Path) bool { return x.reached[x.root.Pattern(path)] })
 }
@@ -127,7 +100,7 @@ func (x *explorer) placeAll(t *values.Tree, paths []values.Path) *values.Tree {
 
 // cover sets as many of the places at once as is valid, probes them, and goes on with the rest.
 func (x *explorer) cover(paths []values.Path) {
-	for x.halt == 0 {
+	for !x.ruined() {
 		paths = slices.DeleteFunc(x.unreached(paths), x.isStubborn)
 		if len(paths) == 0 {
 			return
@@ -138,7 +111,7 @@ func (x *explorer) cover(paths []values.Path) {
 		case valid && len(set) > 0:
 			x.controls = append(x.controls, control)
 			x.reach(control, set)
-		case len(paths) == 1 || x.spent > 2*mostBudget || x.trials > 150 && x.spent > x.budget:
+		case len(paths) == 1 || x.spent > x.budget+overdraft*x.cost(x.baseline):
 			return
 		default:
 			x.cover(paths[:len(paths)/2])
@@ -159,18 +132,31 @@ func (x *explorer) isStubborn(path values.Path) bool {
 
 // reach probes places of a valid configuration.
 func (x *explorer) reach(control *values.Tree, paths []values.Path) {
-	x.probeTogether(control, paths, structural, commonEdges)
+	if x.probeBroadly(control, paths); x.halt != 0 {
+		return
+	}
 	for _, path := range paths {
-		x.reached[x.root.Pattern(path)] = x.halt == 0
+		x.reached[x.root.Pattern(path)] = true
+	}
+}
+
+// probeBroadly tries what finds the most whatever the budget, and the rest if it allows.
+func (x *explorer) probeBroadly(t *values.Tree, paths []values.Path) {
+	x.probeTogether(t, paths, essential)
+	if !x.exhausted() {
+		x.probeTogether(t, paths, structural, commonEdges)
 	}
 }
 
 // probeWithoutControl looks for crashes and conversion errors where no valid configuration is known.
 func (x *explorer) probeWithoutControl(paths []values.Path) {
-	for chunk := range slices.Chunk(x.unreached(paths), chunkSize) {
+	for _, chunk := range x.chunks(x.unreached(paths)) {
+		if x.ruined() {
+			return
+		}
 		t := x.placeAll(x.baseline, chunk)
 		x.try(t)
-		x.probeTogether(t, chunk, structural, commonEdges)
+		x.probeBroadly(t, chunk)
 	}
 }
 

@@ -10,24 +10,15 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
-// The budget is counted in validations of a small configuration, and not in time, so that a result
-// does not depend on the machine. It limits only what follows the pass over every path.
-const (
-	runBudget               = 60_000
-	leastBudget, mostBudget = 250, 6_000
-	// SDKv2's validators see one value each, so trying many values at once hides little.
-	leastLegacyBudget = 25
-	restartCost       = 10
-	// A validation costs one more for each of these many places in the schema, or in the configuration.
-	placesPerCost, setPlacesPerCost = 400, 40
-)
+// asker has the provider validate a configuration.
+type asker func(of finding.Subject, config cty.Value, cost int) complaints
 
 // explorer checks one subject.
 type explorer struct {
 	*lore
 	job     job.Job
 	subject finding.Subject
-	ask     func(finding.Subject, cty.Value) complaints
+	ask     asker
 
 	places   []values.Path // every one, parents first, with one element for each collection
 	baseline *values.Tree
@@ -38,7 +29,7 @@ type explorer struct {
 	answers               map[uint64]complaints
 	trials, spent, budget int
 	halt                  class // hung or stopped, once nothing more can be asked
-	cut                   bool
+	cut, legacy           bool
 	uncovered             string
 	warnings, secrets     []string
 
@@ -47,25 +38,11 @@ type explorer struct {
 	accidents []accident
 }
 
-func newExplorer(j job.Job, subject finding.Subject, ask func(finding.Subject, cty.Value) complaints) *explorer {
+func newExplorer(j job.Job, subject finding.Subject, ask asker) *explorer {
 	return &explorer{
 		lore: newLore(values.Root(j.Object(subject))), job: j, subject: subject, ask: ask,
 		reached: map[string]bool{}, stubborn: map[string]bool{}, answers: map[uint64]complaints{}, settled: map[outcome]bool{},
 	}
-}
-
-func (x *explorer) setBudget(legacy bool) {
-	least := leastBudget
-	if legacy {
-		least = leastLegacyBudget
-	}
-	x.budget = min(max(runBudget/len(x.job.Subjects), least), mostBudget)
-}
-
-// exhausted reports whether to stop, and records that something was left untried.
-func (x *explorer) exhausted() bool {
-	x.cut = x.cut || x.spent >= x.budget || x.halt != 0
-	return x.cut
 }
 
 // validate asks the provider, unless it has been asked the same before.
@@ -77,10 +54,11 @@ func (x *explorer) validate(t *values.Tree) complaints {
 	if x.halt != 0 {
 		return complaints{{class: stopped}}
 	}
-	answer := x.ask(x.subject, t.Value())
+	cost := x.cost(t)
+	answer := x.ask(x.subject, t.Value(), cost)
 	x.answers[key] = answer
 	x.trials++
-	x.spent += 1 + len(x.places)/placesPerCost + t.Size()/setPlacesPerCost
+	x.spent += cost
 	switch worst := answer.worst(); {
 	case worst >= hung:
 		x.halt = worst

@@ -120,7 +120,7 @@ func (x *explorer) companion() []repro.Block {
 		if i == maxCompanionTrials || x.halt != 0 {
 			break
 		}
-		if len(x.ask(subject, block.Value)) == 0 {
+		if len(x.ask(subject, block.Value, 1)) == 0 {
 			return []repro.Block{block}
 		}
 	}

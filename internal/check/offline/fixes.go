@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"regexp"
@@ -18,7 +17,7 @@ var (
 	aboutConflict = regexp.MustCompile(`(?i)conflict|only one|exactly one|at most one|mutually|\bboth\b|together|(?:cannot|can't|can not|not) be (?:specified|set|used|configured|combined)`)
 	aboutAbsence  = regexp.MustCompile(`(?i)require|missing|at least one|exactly one|needs|must (?:also )?(?:be (?:specified|set|configured|provided|defined)|have|set|specify|provide)`)
 	aboutCount    = regexp.MustCompile(`(?i)(?:at least|minimum(?: of)?|exactly|requires|must (?:have|contain)) (\d{1,2}|two|three)\b`)
-	aboutPresence = regexp.MustCompile(`(?i)unconfigurable|read-only|invalid or unknown key`)
+	aboutPresence = regexp.MustCompile(`(?i)unconfigurable|read-only attribute|invalid or unknown key`)
 )
 
 // maxBlindPlaces bounds the search when an error does not say what it is about.
@@ -68,28 +67,8 @@ func (f fixer) mayRemove(path values.Path) bool {
 	return f.tree.CanRemove(path) && !f.isFixed(path) && (!f.firm || !f.wanted[path.String()])
 }
 
-// rivals returns the mentioned places that are set, other than those that hold another.
-func (f fixer) rivals() []values.Path {
-	return slices.DeleteFunc(slices.Clone(f.mentions), func(path values.Path) bool {
-		return f.tree.Get(path) == nil || slices.ContainsFunc(f.mentions, func(other values.Path) bool {
-			return len(other) > len(path) && path.Contains(other) && f.tree.Get(other) != nil
-		})
-	})
-}
-
-func removing(paths ...values.Path) edit {
-	return edit{fmt.Sprint("remove ", paths), func(t *values.Tree) *values.Tree {
-		for _, path := range paths {
-			if t.CanRemove(path) {
-				t = t.With(path, nil)
-			}
-		}
-		return t
-	}}
-}
-
 func (f fixer) adding(paths ...values.Path) edit {
-	return edit{fmt.Sprint("add ", paths), func(t *values.Tree) *values.Tree {
+	return edit{name: fmt.Sprint("add ", paths), apply: func(t *values.Tree) *values.Tree {
 		for _, path := range paths {
 			t = f.place(t, path)
 		}
@@ -108,56 +87,18 @@ func (f fixer) setting(path values.Path, candidates []cty.Value, yield func(edit
 			if current != nil && t.Get(path) == nil {
 				return t // another edit of this round removed it
 			}
+			for _, other := range within(t, f.alike) {
+				if slices.Equal(path, f.at) && !f.isFixed(other) {
+					t = t.Set(other, v)
+				}
+			}
 			return f.place(t, path).Set(path, v)
 		}
-		if !yield(edit{"set " + path.String() + " " + v.GoString(), set}) {
+		if !yield(edit{"set " + path.String() + " " + v.GoString(), set, path}) {
 			return false
 		}
 	}
 	return true
-}
-
-// keepOne ranks rivals alike for every complaint, so that the edits of one round agree.
-func (f fixer) keepOne(yield func(edit) bool) {
-	rivals := f.rivals()
-	if len(rivals) < 2 {
-		return
-	}
-	for i, path := range rivals {
-		rivals[i] = f.removableAround(path, func(around values.Path) bool {
-			return !slices.ContainsFunc(rivals, func(other values.Path) bool { return !path.Contains(other) && around.Contains(other) })
-		})
-	}
-	rank := func(path values.Path) int {
-		return slices.Index([]bool{!f.mayRemove(path), f.wanted[path.String()], true}, true)
-	}
-	slices.SortFunc(rivals, func(a, b values.Path) int { return cmp.Or(rank(a)-rank(b), slices.Compare(a, b)) })
-	losers := slices.DeleteFunc(rivals[1:], func(path values.Path) bool { return !f.mayRemove(path) })
-	if len(losers) > 0 {
-		yield(removing(losers...))
-	}
-}
-
-// removableAround returns the smallest allowed place around path whose removal leaves no empty
-// collection, or path if there is none.
-func (f fixer) removableAround(path values.Path, allowed func(values.Path) bool) values.Path {
-	for around := path; len(around) > 0 && allowed(around); around = around.Parent() {
-		if parent := f.tree.Get(around.Parent()); f.mayRemove(around) && (!parent.IsCollection() || parent.Len() > 1) {
-			return around
-		}
-	}
-	return path
-}
-
-func (f fixer) giveUp(yield func(edit) bool) {
-	for _, path := range f.mentions {
-		if around := f.removableAround(path, func(values.Path) bool { return true }); f.mayRemove(around) {
-			e := removing(around)
-			if !yield(edit{e.name, func(t *values.Tree) *values.Tree { f.stubborn[around.String()] = true; return e.apply(t) }}) {
-				return
-			}
-		}
-	}
 }
 
 func (f fixer) addMentioned(yield func(edit) bool) {
@@ -192,7 +133,7 @@ func (f fixer) addElements(yield func(edit) bool) {
 			}
 			return t
 		}
-		if !yield(edit{fmt.Sprint("grow ", path, count), grow}) {
+		if !yield(edit{name: fmt.Sprint("grow ", path, count), apply: grow}) {
 			return
 		}
 	}

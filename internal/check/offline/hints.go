@@ -15,10 +15,11 @@ var (
 	numberText   = regexp.MustCompile(`(?:^|[\s(\[=<>:-])(-?\d{1,15}(?:\.\d+)?)\b`)
 	patternIntro = regexp.MustCompile(`(?i)(?:regular expression|regexp?|pattern|match(?:es|ing)?)(?: of)?[: ]+\(?("(?:[^"\\]|\\.)+"|'[^']+'|` + "`[^`]+`" + `|/\S+/|\S*[\^\[\\]\S+)`)
 	anchored     = regexp.MustCompile(`\^\S+\$`)
-	affix        = regexp.MustCompile(`(?i)\b(start|begin|prefix|end|suffix|contain|include)\w*(?: with| in| by)?(?: the| an?)?(?: prefix| suffix| string)?[: ]+["'` + "`" + `(]?([^\s"'` + "`" + `,)]+)`)
+	affix        = regexp.MustCompile(`(?i)\b(start|begin|prefix|end|suffix|contain|include)\w*(?: with| in| by)?(?: the| an?)?(?: prefix| suffix| string)?[: ]+(["'` + "`" + `(]?)([^\s"'` + "`" + `,)]+)`)
 	instance     = regexp.MustCompile(`(?i)(?:e\.g\.|for example|such as|like|format(?: of)?|form(?: of)?)[,:]? +["'` + "`" + `]?([^\s"'` + "`" + `,)]+)`)
 	comparand    = regexp.MustCompile(`(?i)(?:\b(?:is(?: not)?|be|to|equals?|for|in|with|unless) |= ?)(?:set to )?["'` + "`" + `]?([\w.:/-]*\w)`)
-	placeholder  = regexp.MustCompile(`<[^<>]+>|\{\{?[^{}]+\}\}?`)
+	placeholder  = regexp.MustCompile(`<[^<>]+>|\{\{?[^{}]+\}\}?|\[\w+\]`)
+	legacyPath   = regexp.MustCompile(`(?:\w+\.\d+\.)+\w+`)
 	aboutLength  = regexp.MustCompile(`(?i)length|characters|chars|long|short|bytes`)
 )
 
@@ -60,6 +61,7 @@ func hintedStrings(text, current string) []string {
 		return choices[:min(len(choices), 3)]
 	}
 	hints := values.Choices(text)
+	text = legacyPath.ReplaceAllString(text, "it") // whose names and numbers would pass for hints
 	patterns := anchored.FindAllString(text, 2)
 	for _, match := range patternIntro.FindAllStringSubmatch(text, 2) {
 		pattern, err := strconv.Unquote(match[1])
@@ -81,22 +83,22 @@ func hintedStrings(text, current string) []string {
 	for _, match := range instance.FindAllStringSubmatch(text, 2) {
 		hints = append(hints, placeholder.ReplaceAllString(strings.TrimSuffix(match[1], "."), "example"))
 	}
-	var affixed []string
 	for _, match := range affix.FindAllStringSubmatch(text, 2) {
-		switch part := match[2]; strings.ToLower(match[1]) {
+		// A plain word is prose, as in "start with a letter".
+		part := strings.TrimSuffix(match[3], ".")
+		if match[2] == "" && !strings.ContainsAny(part, "-/:._@") || strings.Contains(current, part) {
+			continue
+		}
+		switch strings.ToLower(match[1]) {
 		case "end", "suffix":
-			affixed = append(affixed, current+part)
+			hints = append(hints, current+part)
 		case "contain", "include":
-			affixed = append(affixed, current+part+current)
+			hints = append(hints, current+part+current)
 		default:
-			affixed = append(affixed, part+current, part+"12345678", part+"0123456789abcdef0")
+			hints = append(hints, part+current, part+"12345678", part+"0123456789abcdef0")
 		}
 	}
-	// A hint that is no plain word is a real prefix or suffix, and not "start with a letter".
-	if len(affixed) > 0 && (strings.ContainsAny(affixed[0], "-/:._@") || len(values.Quoted(text)) > 0) {
-		return slices.Concat(hints, affixed[:1], values.Formats(text), affixed[1:])
-	}
-	return slices.Concat(hints, values.Formats(text), affixed)
+	return append(hints, values.Formats(text)...)
 }
 
 // comparands returns the words that a text may be comparing an attribute with, as in "when mode is tls".

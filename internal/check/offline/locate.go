@@ -16,13 +16,15 @@ type reading struct {
 	complaint
 	prose    string        // the text, without the set elements that the framework prints in paths
 	at       values.Path   // the place at fault, as nearly as can be told
+	alike    []values.Path // other scalars that cannot be told from at
 	mentions []values.Path // at, and the other places that the text names
 }
 
 var (
-	setElement = regexp.MustCompile(`\[Value\(.*?\)\]`)
-	reference  = regexp.MustCompile(`[a-z_][a-z0-9_]*(?:\.[a-z0-9_*]+|\[[^\]\s]*\])*`)
-	stepText   = regexp.MustCompile(`[^.\[\]"]+`)
+	setElement    = regexp.MustCompile(`\[Value\(.*?\)\]`)
+	reference     = regexp.MustCompile(`[a-z_][a-z0-9_]*(?:\.[a-z0-9_*]+|\[[^\]\s]*\])*`)
+	legacyRefusal = regexp.MustCompile(`^(?:expected (?:length of |value of )?|invalid value for )?"?([a-z0-9_.]+)"? (?:to |\(|must |cannot |contains |is )`)
+	stepText      = regexp.MustCompile(`[^.\[\]"]+`)
 )
 
 func read(t *values.Tree, c complaint) reading {
@@ -41,6 +43,13 @@ func read(t *values.Tree, c complaint) reading {
 			}
 		}
 	}
+	if match := legacyRefusal.FindStringSubmatch(r.prose); match != nil {
+		if path, whole := follow(t, nil, strings.Split(match[1], ".")); whole && len(path) > 1 {
+			r.at = path
+		} else {
+			r.narrow(t, match[1])
+		}
+	}
 	if len(r.at) > 0 {
 		r.mentions = append(r.mentions, r.at)
 	}
@@ -55,6 +64,35 @@ func read(t *values.Tree, c complaint) reading {
 		}
 	}
 	return r
+}
+
+// narrow finds the scalars of a name that hold the refused value. It is for SDKv2's validators that
+// give a bare name, beside a path that stops at a set or, deep in a schema, leads to a neighbour.
+func (r *reading) narrow(t *values.Tree, name string) {
+	if sub := t.Get(r.at); sub != nil && sub.IsScalar() && sub.Field.Name == name && r.quotes(sub) {
+		return
+	}
+	var named, quoted []values.Path
+	for path, sub := range t.All() {
+		if sub.IsScalar() && sub.Field.Name == name {
+			if named = append(named, path); r.quotes(sub) {
+				quoted = append(quoted, path)
+			}
+		}
+	}
+	if len(quoted) > 0 {
+		named = quoted
+	}
+	for scope := r.at; len(named) > 0; scope = scope.Parent() {
+		if near := slices.DeleteFunc(slices.Clone(named), func(path values.Path) bool { return !scope.Contains(path) }); len(near) > 0 {
+			r.at, r.alike = near[0], near[1:]
+			return
+		}
+	}
+}
+
+func (r *reading) quotes(scalar *values.Tree) bool {
+	return strings.Contains(r.prose, "got "+strings.Trim(describe(scalar), `"`))
 }
 
 func (r *reading) mention(path values.Path) {
@@ -153,7 +191,8 @@ func (r reading) suspects(t *values.Tree) []values.Path {
 		for path, inner := range sub.All() {
 			switch v := inner; {
 			case !v.IsScalar():
-			case v.Type == cty.String && isConcrete(v.Value()) && strings.Contains(r.prose, v.Value().AsString()):
+			case v.Type == cty.String && isConcrete(v.Value()) && strings.Contains(r.prose, v.Value().AsString()),
+				slices.ContainsFunc(strings.Split(v.Field.Name, "_"), func(word string) bool { return len(word) > 3 && r.isAbout(word) }):
 				quoted = append(quoted, slices.Concat(mention, path))
 			default:
 				rest = append(rest, slices.Concat(mention, path))

@@ -76,6 +76,18 @@ func structural(t *values.Tree, path values.Path) []mutation {
 	return all
 }
 
+// essential is unknown, null where that is allowed, and empty or zero.
+func essential(t *values.Tree, path values.Path) []mutation {
+	if t.At(path).IsBlock() {
+		return unknowns(t, path)
+	}
+	all := slices.DeleteFunc(structural(t, path), func(m mutation) bool { return m.twist == toEdge && m.to == nil })
+	if common := commonEdges(t, path); len(common) > 0 {
+		all = append(all, common[0])
+	}
+	return all
+}
+
 const commonEdgeCount = 6
 
 var edgeValues = map[cty.Type][]cty.Value{

@@ -72,8 +72,8 @@ func (r *run) work(ctx context.Context) {
 			return
 		}
 		subject := r.Subjects[i]
-		x := newExplorer(r.Job, subject, func(of finding.Subject, config cty.Value) complaints {
-			diags, err := s.validate(ctx, of, config)
+		x := newExplorer(r.Job, subject, func(of finding.Subject, config cty.Value, cost int) complaints {
+			diags, err := s.validate(ctx, of, config, cost)
 			if err != nil {
 				r.stop(err)
 				return complaints{{class: stopped}}

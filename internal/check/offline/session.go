@@ -20,7 +20,7 @@ type session struct {
 }
 
 // validate returns an error only if the check cannot go on.
-func (s *session) validate(ctx context.Context, subject finding.Subject, config cty.Value) (complaints, error) {
+func (s *session) validate(ctx context.Context, subject finding.Subject, config cty.Value, cost int) (complaints, error) {
 	if s.provider == nil {
 		provider, err := s.start(ctx)
 		if err != nil {
@@ -28,7 +28,9 @@ func (s *session) validate(ctx context.Context, subject finding.Subject, config 
 		}
 		s.provider = provider
 	}
-	call, cancel := context.WithTimeout(ctx, s.timeout)
+	// The largest schemas take seconds a call, which a busy machine must not turn into a hang.
+	limit := s.timeout * time.Duration(min(1+cost/200, 5))
+	call, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var diags client.Diagnostics
 	switch subject.Kind {
@@ -44,7 +46,7 @@ func (s *session) validate(ctx context.Context, subject finding.Subject, config 
 		return nil, context.Cause(ctx)
 	case call.Err() != nil && diags.HasErrors():
 		s.close()
-		return complaints{{class: hung, summary: fmt.Sprintf("no answer within %v", s.timeout)}}, nil
+		return complaints{{class: hung, summary: fmt.Sprintf("no answer within %v", limit)}}, nil
 	case slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }):
 		s.close()
 	}

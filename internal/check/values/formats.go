@@ -13,9 +13,10 @@ var formats = []struct {
 }{
 	{word(`arns?`), []string{"arn:aws:iam::123456789012:role/example", "arn:aws:kms:us-east-1:123456789012:key/12345678-1234-4234-8234-123456789012", "arn:aws:s3:::example"}},
 	{word(`account ids?|owner ids?|catalog id`), []string{"123456789012"}},
-	{word(`json|policy|document`), []string{`{"a":"b"}`, `{"Version":"2012-10-17","Statement":[]}`, `[]`}},
+	{word(`json|(^|assume role |resource |access )policy$|document$`), []string{`{"a":"b"}`, `{"Version":"2012-10-17","Statement":[]}`, `[]`}},
 	{word(`ipv6 cidr|cidr ipv6`), []string{"2001:db8::/56", "2001:db8::/64"}},
 	{word(`cidrs?|netmask|ip ranges?`), []string{"192.0.2.0/24", "10.0.0.0/16", "2001:db8::/56", "169.254.10.0/30"}},
+	{word(`multicast`), []string{"233.252.0.1"}},
 	{word(`ipv6`), []string{"2001:db8::1"}},
 	{word(`ips?|ipv4|ip address`), []string{"192.0.2.1", "192.0.2.2"}},
 	{word(`mac address|mac`), []string{"00:00:5e:00:53:01"}},

@@ -10,7 +10,7 @@ var (
 	listIntro = regexp.MustCompile(`(?i)\b(?:(?:valid|possible|allowed|supported|accepted|acceptable|available|permitted|expected) (?:\w+ )?(?:values?|options?|types?|modes?|choices?)|one of(?: the following(?: \w+)?)?|either|options are|values are|choose from|(?:must|can|should|may) (?:only )?be(?: set to)?|expected|want|accepts)\b(?: (?:are|is|include|includes))?[: ]*`)
 	listEnd   = regexp.MustCompile(`(?i)[,;.]? \(?(?:but )?(?:got|received|found)\b|\.(?:\s|$)|\n\n`)
 	bracketed = regexp.MustCompile(`^[\[({]([^\]})]*)[\]})]`)
-	quoted    = regexp.MustCompile("\"([^\"\n]{1,200})\"|`([^`\n]{1,200})`|(?:^|[^\\w])'([^'\n]{1,200})'")
+	quoted    = regexp.MustCompile("\"([^\"\n]{0,200})\"|`([^`\n]{0,200})`|(?:^|[^\\w])'([^'\n]{0,200})'")
 	separator = regexp.MustCompile(`\s*(?:,\s*(?:or |and )?|\||\sor\s|\sand\s)\s*`)
 )
 

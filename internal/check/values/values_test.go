@@ -1,0 +1,85 @@
+package values_test
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/zclconf/go-cty/cty"
+	"pgregory.net/rapid"
+
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/schema"
+	st "github.com/plumb-tf/plumb/internal/schema/schematest"
+)
+
+func TestChoices(t *testing.T) {
+	for text, want := range map[string][]string{
+		`expected mode to be one of ["a" "read-only"], got example`: {"a", "read-only"},
+		`expected mode to be one of [A B], got example`:             {"A", "B"},
+		`value must be one of: ["a"], got: "example"`:               {"a"},
+		`expected it to be one of '', 'true', or 'false', got 'x'`:  {"true", "false"},
+		"Valid values are `tcp` and `udp`. Defaults to `any`.":      {"tcp", "udp"},
+		"Given Value: example\nValid Values: [ON OFF]":              {"ON", "OFF"},
+		"State must be one of OK, ALARM, or NONE":                   {"OK", "ALARM", "NONE"},
+		`mode must be "fast" or "slow", got "x"`:                    {"fast", "slow"},
+		"It must be at least five characters long, and unique.":     nil,
+	} {
+		if got := values.Choices(text); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestMatching(t *testing.T) {
+	for _, pattern := range []string{`^$|^[A-Z]{3}-\d+$`, `^#[0-9A-F]{6}(?:[0-9A-F]{2})?$`, `^arn:[\w-]+:s3:::.*$`, `^[^a-z]{2,4}$`} {
+		matches := values.Matching(pattern)
+		if len(matches) == 0 || matches[0] == "" || !regexp.MustCompile(pattern).MatchString(matches[0]) {
+			t.Errorf("%s: got %q", pattern, matches)
+		}
+	}
+	for _, pattern := range []string{`(`, `a^b`} {
+		if matches := values.Matching(pattern); matches != nil {
+			t.Errorf("%s: got %q", pattern, matches)
+		}
+	}
+}
+
+func TestShrinkKeepsWhatIsNeededOrRequired(t *testing.T) {
+	o := schema.NewObject(st.Attr("name", cty.String, "r"), st.Attr("note", cty.String, "o"),
+		st.Block("rule", schema.Set, st.Attr("ports", cty.List(cty.Number), "o"), st.Attr("host", cty.String, "o")))
+	config := st.Value(o, `{name = "a", note = "b", rule = [{host = "c"}, {host = "d", ports = [1, 22, 3]}]}`)
+	got := values.Shrink(o, config, func(v cty.Value) bool {
+		for _, part := range cty.DeepValues(v) {
+			if part.RawEquals(cty.NumberIntVal(22)) {
+				return true
+			}
+		}
+		return false
+	})
+	if want := st.Value(o, `{name = "a", rule = [{ports = [22]}]}`); !got.RawEquals(want) {
+		t.Errorf("got %s", st.Expression(got))
+	}
+}
+
+func TestEditsKeepTheSchemasType(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := st.Drawing(t)
+		o := g.Object()
+		conforms := func(v cty.Value) {
+			if mismatches := v.Type().TestConformance(o.Type); mismatches != nil {
+				t.Fatalf("%s does not fit %s: %v", st.Expression(v), st.Describe(o), mismatches)
+			}
+		}
+		conforms(values.Minimal(o))
+		small := values.From(values.Root(o), g.Config(o, true)).Shrink(nil, func(smaller *values.Tree) bool {
+			conforms(smaller.Value())
+			return true
+		})
+		for path := range small.All() {
+			if small.CanRemove(path) {
+				t.Fatalf("%s is left in %s", path, st.Expression(small.Value()))
+			}
+		}
+	})
+}
