@@ -122,10 +122,13 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 			x.later(around(changed))
 		}
 	}
-	if zero := vary.Zero(place.Shape); zero != nil {
+	if zero := vary.Zero(place.Shape); zero != nil && !x.lab.Identifies(host, path) {
 		s := around(host.With(path, zero))
 		s.Zero = true
 		x.later(s)
+	}
+	if crowded := vary.Crowded(place); crowded != nil {
+		x.attacks = append(x.attacks, trial.Scenario{Stages: stages(host.With(path, crowded)), Focus: focus, Hostile: true})
 	}
 	changes := x.changes(ctx, host, path)
 	if place.IsScalar() {

@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Fault is a finding as a scenario showed it.
@@ -26,8 +27,13 @@ type Fault struct {
 	moment    moment
 	tolerated bool         // Terraform goes on
 	site      string       // where a crash happened
+	derived   bool         // the path is one that only the provider sets
+	wholesale bool         // it stands for many such paths
 	retry     *values.Tree // what collides with a lost object
 }
+
+// place stands for the path in a summary.
+const place = "{path}"
 
 // moment is the command of a stage at which a fault shows.
 type moment uint8
@@ -46,15 +52,14 @@ func (f Fault) Repeats(other Fault) bool {
 	if f.Rule == finding.Crash {
 		return other.Rule == f.Rule && f.site == other.site
 	}
-	return other.Rule == f.Rule && overlap(f.Path, other.Path)
+	return other.Rule == f.Rule && (overlap(f.Path, other.Path) || f.derived && other.derived && (f.wholesale || other.wholesale))
 }
 
 // The summaries under which the engine, and sometimes the framework, reports a breach.
 const (
-	invalidPlan        = "Provider produced invalid plan"
-	inconsistentPlan   = "Provider produced inconsistent final plan"
-	inconsistentResult = "Provider produced inconsistent result after apply"
-	invalidResult      = "Provider returned invalid result object after apply"
+	invalidPlan      = "Provider produced invalid plan"
+	inconsistentPlan = "Provider produced inconsistent final plan"
+	invalidResult    = "Provider returned invalid result object after apply"
 )
 
 // judge returns the faults in the calls of one command. diags are the engine's, which hide secrets.
@@ -62,8 +67,8 @@ func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 	faults := crashes(calls, diags)
 	for _, c := range calls {
 		switch {
-		case c.method == validating: // the offline half's business
-		case slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return !d.Warning && d.Summary != invalidResult }):
+		case c.method == validating || c.cutShort(): // a refusal in validation is the offline half's business
+		case c.refused():
 			faults = append(faults, l.conversions(c, diags, stage)...)
 		case c.method == planning && !c.config.IsNull():
 			faults = append(faults, l.judgePlan(c)...)
@@ -72,7 +77,7 @@ func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 		}
 	}
 	if len(faults) == 0 && has(diags, invalidPlan) {
-		return []Fault{{Rule: finding.InvalidPlan, Summary: "the plan is one that Terraform refuses", Detail: workspace.Describe(diags)}}
+		return []Fault{{Rule: finding.InvalidPlan, Summary: "The plan is one that Terraform refuses", Detail: workspace.Describe(diags)}}
 	}
 	return faults
 }
@@ -81,16 +86,29 @@ func has(diags hcl.Diagnostics, summary string) bool {
 	return slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Summary == summary })
 }
 
-func (l *Lab) breached(rule finding.Rule, context string, breaches []contract.Breach, seen ...cty.Value) (faults []Fault) {
+func (l *Lab) breached(rule finding.Rule, when string, breaches []contract.Breach, seen ...cty.Value) (faults []Fault) {
 	var secrets []cty.Path
 	for _, v := range seen {
 		secrets = append(secrets, l.root.Object.SensitivePaths(v)...)
 	}
+	var derived []string
 	for _, b := range breaches {
-		faults = append(faults, Fault{Rule: rule, Path: values.Pattern(b.Path), Summary: context + "it " + b.Problem, Detail: b.Describe(secrets)})
+		f := Fault{Rule: rule, Path: values.Pattern(b.Path), Summary: when + place + " " + b.Problem, Detail: b.Describe(secrets)}
+		f.derived = slices.ContainsFunc(l.root.Object.Along(b.Path), func(field *schema.Field) bool { return field != nil && field.Computed && !field.Optional })
+		if faults = append(faults, f); f.derived && !slices.Contains(derived, f.Path) {
+			derived = append(derived, f.Path)
+		}
+	}
+	if len(derived) >= manyDerived {
+		first := &faults[slices.IndexFunc(faults, func(f Fault) bool { return f.derived })]
+		first.wholesale = true
+		first.Detail += "\nThe same goes for " + strings.Join(derived[1:], ", ") + "."
 	}
 	return faults
 }
+
+// manyDerived is how many computed attributes must go wrong at once to count as one mistake.
+const manyDerived = 3
 
 func (l *Lab) judgePlan(c call) []Fault {
 	if c.legacy {
@@ -98,9 +116,9 @@ func (l *Lab) judgePlan(c call) []Fault {
 	}
 	o, planned := l.root.Object, c.result.Value
 	if breaches := contract.JudgePlan(o, c.prior, c.config, planned); len(breaches) > 0 {
-		return l.breached(finding.InvalidPlan, "", breaches, c.config, planned)
+		return l.breached(finding.InvalidPlan, "In the plan, ", breaches, c.config, planned)
 	}
-	faults := l.breached(finding.InvalidPlan, "", contract.JudgePlanStrictly(o, c.prior, c.config, planned), c.config, planned)
+	faults := l.breached(finding.InvalidPlan, "In the plan, ", contract.JudgePlanStrictly(o, c.prior, c.config, planned), c.config, planned)
 	for i := range faults {
 		faults[i].tolerated = true
 		faults[i].Detail += "\nTerraform does not check the elements of a set, and applies what was planned."
@@ -111,29 +129,30 @@ func (l *Lab) judgePlan(c call) []Fault {
 func (l *Lab) judgeResult(c call) []Fault {
 	o, result := l.root.Object, c.result.Value
 	if !result.IsWhollyKnown() {
-		return l.breached(finding.UnknownAfterApply, "after apply, ", contract.JudgeKnown(o, o.NullWriteOnly(result)), result)
+		return l.breached(finding.UnknownAfterApply, "After apply, ", contract.JudgeKnown(o, o.NullWriteOnly(result)), result)
 	}
 	if c.legacy && !result.IsNull() {
 		return nil // the next plan tells whether it matters
 	}
-	return l.breached(finding.InconsistentResult, "after apply, ", contract.JudgeResult(o, c.planned, result), c.planned, result)
+	return l.breached(finding.InconsistentResult, "After apply, ", contract.JudgeResult(o, c.planned, result), c.planned, result)
 }
 
 // judgeReplan compares the plan made during an apply with the saved one.
 func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Change, stage Stage) []Fault {
-	if !has(diags, inconsistentPlan) {
+	// The first plan is the one against the prior object. A second is that of its replacement.
+	first := slices.IndexFunc(calls, func(c call) bool { return c.method == planning && !c.config.IsNull() })
+	if first < 0 || !has(diags, inconsistentPlan) {
 		return nil
 	}
-	// The first plan is the one against the prior object. A second is that of its replacement.
-	c := calls[slices.IndexFunc(calls, func(c call) bool { return c.method == planning && !c.config.IsNull() })]
+	c := calls[first]
 	breaches := contract.JudgeResult(l.root.Object, saved.After, c.result.Value)
 	if c.legacy {
 		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool { return l.isSDKsOwn(values.Pattern(b.Path), b.Want, b.Got, stage) })
 	}
 	if again, _ := last(calls, planning); saved.Action != plan.Update || !again.prior.IsNull() {
-		return l.breached(finding.InconsistentPlan, "when it is planned again during apply, ", breaches, saved.After, c.result.Value)
+		return l.breached(finding.InconsistentPlan, "When it is planned again during apply, ", breaches, saved.After, c.result.Value)
 	}
-	fault := Fault{Rule: finding.InconsistentPlan, Summary: "an update turns into a replacement during apply", Detail: workspace.Describe(diags)}
+	fault := Fault{Rule: finding.InconsistentPlan, Summary: "An update turns into a replacement during apply", Detail: workspace.Describe(diags)}
 	var causes []string
 	for _, path := range c.replace {
 		if pattern := values.Pattern(path); pattern != "id" {
@@ -157,12 +176,12 @@ func (l *Lab) conversions(c call, diags hcl.Diagnostics, stage Stage) (faults []
 		case d.Summary != "Value Conversion Error":
 			continue
 		case strings.Contains(d.Detail, "Received unknown value"):
-			f.Rule, f.Summary = finding.UnknownValue, "the provider cannot decode it while it is unknown"
+			f.Rule, f.Summary = finding.UnknownValue, "The provider cannot decode "+place+" while it is unknown"
 			if stage.Late != nil {
 				f.Path = l.root.Pattern(stage.Late)
 			}
 		case strings.Contains(d.Detail, "Received null value"):
-			f.Rule, f.Summary = finding.NullElement, "the provider cannot decode it when it is null"
+			f.Rule, f.Summary = finding.NullElement, "The provider cannot decode "+place+" when it is null"
 		default:
 			continue
 		}
@@ -192,7 +211,7 @@ func crashes(calls []call, diags hcl.Diagnostics) []Fault {
 			}
 		}
 		lines := strings.Split(accidental.ReplaceAllString(trace, "_"), "\n")
-		return []Fault{{Rule: finding.Crash, Summary: "the provider crashes in " + c.name(), Detail: strings.Join(lines[:min(len(lines), traceLines)], "\n"), site: site}}
+		return []Fault{{Rule: finding.Crash, Summary: "The provider crashes in " + c.name(), Detail: strings.Join(lines[:min(len(lines), traceLines)], "\n"), site: site}}
 	}
 	return nil
 }

@@ -37,6 +37,7 @@ type Lab struct {
 	importID    *importID       // nil until it has been looked for
 	detectsGone bool
 	logical     bool // nothing remote can be seen behind the resource
+	losses      int  // how often something was left behind
 	waited      map[plan.Action]bool
 }
 
@@ -112,24 +113,37 @@ func (l *Lab) id(object cty.Value) string {
 // leave records something that was or may have been left behind.
 func (l *Lab) leave(left ...finding.Leftover) {
 	for _, object := range left {
+		l.losses++
 		if !slices.Contains(l.Leftovers, object) {
 			l.Leftovers = append(l.Leftovers, object)
 		}
 	}
 }
 
-// converge plans and applies a configuration without judging. It returns the errors, if any.
+// converge plans and applies a configuration without judging. It returns the errors if the API refused it.
 func (l *Lab) converge(ctx context.Context, w *workspace.Workspace, config *values.Tree) string {
 	p, diags := w.Plan(ctx, l.files(Stage{Config: config}))
 	if !diags.HasErrors() {
 		diags = w.Apply(ctx, p)
 	}
-	l.noteCreated(l.provider.take())
-	return workspace.Describe(diags)
+	calls := l.provider.take()
+	l.noteCreated(calls)
+	if c, sent := last(calls, applying); sent && c.refused() {
+		return workspace.Describe(diags)
+	}
+	return ""
+}
+
+// collidesWithItself reports whether a configuration can be created now, and not a second time.
+func (l *Lab) collidesWithItself(ctx context.Context, config *values.Tree) bool {
+	first, second := l.newWorkspace(), l.newWorkspace()
+	defer l.destroy(ctx, first)
+	defer l.destroy(ctx, second)
+	return l.converge(ctx, first, config) == "" && conflict.MatchString(l.converge(ctx, second, config))
 }
 
 func (l *Lab) noteCreated(calls []call) {
-	if c, found := last(calls, applying); found && !c.diags.HasErrors() && !c.result.Value.IsNull() {
+	if c, found := last(calls, applying); found && !c.refused() && !c.result.Value.IsNull() {
 		l.latest, l.ids[l.id(c.result.Value)] = c.result, true
 	}
 }

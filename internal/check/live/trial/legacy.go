@@ -31,7 +31,7 @@ func (l *Lab) judgeLegacyPlan(c call) (faults []Fault) {
 		default:
 			d := difference{path: f.Name, before: config, after: planned, secret: f.Sensitive}
 			faults = append(faults, Fault{
-				Rule: finding.InvalidPlan, Path: f.Name, Summary: "it is planned as neither its configured nor its prior value", tolerated: true,
+				Rule: finding.InvalidPlan, Path: f.Name, Summary: "In the plan, " + place + " has neither its configured nor its prior value", tolerated: true,
 				Detail: d.describe("configured", "planned") + onlyLogged + "the user does not get what the configuration says.",
 			})
 		}
@@ -59,7 +59,7 @@ func (l *Lab) judgeLegacyResult(c call, refreshed cty.Value, pending []differenc
 			continue
 		}
 		faults = append(faults, Fault{
-			Rule: finding.InconsistentResult, Path: d.path, Summary: "after apply, it differs from the plan", tolerated: true,
+			Rule: finding.InconsistentResult, Path: d.path, Summary: "After apply, " + place + " differs from the plan", tolerated: true,
 			Detail: d.describe("planned", "returned") + onlyLogged + `a resource that refers to the value fails with "inconsistent final plan".`,
 		})
 	}
@@ -71,5 +71,9 @@ func (l *Lab) isSDKsOwn(path string, saved, final cty.Value, stage Stage) bool {
 	if saved.Type() == cty.NilType || final.Type() == cty.NilType {
 		return stage.Late != nil
 	}
-	return isBlank(saved) && isBlank(final) || stage.Late != nil && overlap(path, l.root.Pattern(stage.Late))
+	if stage.Late == nil || !overlap(path, l.root.Pattern(stage.Late)) {
+		return isBlank(saved) && isBlank(final)
+	}
+	// Only CustomizeDiff gives a value to a top-level scalar that is unknown.
+	return isBlank(saved) || l.root.Object.Field(path) == nil || !saved.Type().IsPrimitiveType()
 }

@@ -47,7 +47,8 @@ type Outcome struct {
 	Settled int    // the number of stages that were applied and then planned no change
 	Refusal string // the errors that ended the scenario, with no fault
 
-	slow bool
+	slow   bool
+	costly bool // it left something behind, so it is not repeated
 }
 
 // run is a scenario under way.
@@ -62,18 +63,22 @@ type run struct {
 
 // Play runs a scenario, and destroys what it made even if ctx ends.
 func (l *Lab) Play(ctx context.Context, s Scenario) Outcome {
-	r := &run{Lab: l, Scenario: s, workspace: l.newWorkspace()}
-	for r.step(ctx) && r.stage+1 < len(s.Stages) {
+	r, losses := &run{Lab: l, Scenario: s, workspace: l.newWorkspace()}, l.losses
+	if r.live(ctx); r.failed != nil {
+		r.account(context.WithoutCancel(ctx), *r.failed)
+	}
+	r.costly = l.losses > losses
+	return r.Outcome
+}
+
+func (r *run) live(ctx context.Context) {
+	defer func() { r.add(atDestroy, r.destroy(ctx, r.workspace)...) }()
+	for r.step(ctx) && r.stage+1 < len(r.Stages) {
 		r.stage++
 	}
-	if s.Vanish && r.Settled == len(s.Stages) && ctx.Err() == nil {
+	if r.Vanish && r.Settled == len(r.Stages) && ctx.Err() == nil {
 		r.vanish(ctx)
 	}
-	r.add(atDestroy, l.destroy(ctx, r.workspace)...)
-	if r.failed != nil {
-		r.account(ctx, *r.failed)
-	}
-	return r.Outcome
 }
 
 // add records faults, and reports whether one of them ends the scenario.
@@ -123,8 +128,8 @@ func (r *run) step(ctx context.Context) bool {
 	r.noteCreated(calls)
 	applied, sent := last(calls, applying)
 	if sent && applied.prior.IsNull() {
-		r.Created = r.Created || !applied.diags.HasErrors()
-		if applied.result.Value.IsNull() || applied.diags.HasErrors() && r.key != "" && r.id(applied.result.Value) == "" {
+		r.Created = r.Created || !applied.refused() && !applied.result.Value.IsNull()
+		if applied.result.Value.IsNull() || applied.refused() && r.key != "" && r.id(applied.result.Value) == "" {
 			r.failed = &failure{stage.Config, workspace.Describe(diags), applied}
 		}
 	}
@@ -171,12 +176,12 @@ func (r *run) perpetual(next *plan.Change, pending []difference) (faults []Fault
 		if r.Zero && !overlap(d.path, r.Focus) {
 			continue
 		}
-		f := Fault{Rule: finding.PerpetualDiff, Path: d.path, Summary: "the plan right after an apply changes it again", Detail: d.describe("read", "planned")}
+		f := Fault{Rule: finding.PerpetualDiff, Path: d.path, Summary: "The plan right after an apply changes " + place + " again", Detail: d.describe("read", "planned")}
 		switch {
 		case next.Action == plan.Create:
 			f.Summary, f.Detail = "Read calls the object gone right after an apply, so every plan creates it again", ""
 		case next.Action.IsReplace():
-			f.Summary = "the plan right after an apply replaces the object because of it"
+			f.Summary = "The plan right after an apply replaces the object, because of " + place
 		}
 		faults = append(faults, f)
 	}
@@ -197,7 +202,7 @@ func (r *run) refusedUnknown(ctx context.Context, calls []call, diags hcl.Diagno
 	if r.provider.take(); control.HasErrors() {
 		return nil
 	}
-	return []Fault{{Rule: finding.UnknownValue, Path: r.root.Pattern(stage.Late), Summary: "the plan fails while it is unknown, and succeeds once it is known", Detail: refusal}}
+	return []Fault{{Rule: finding.UnknownValue, Path: r.root.Pattern(stage.Late), Summary: "The plan fails while " + place + " is unknown, and succeeds once it is known", Detail: refusal}}
 }
 
 // letClockMove waits for the next second if a plan holds the present time, once for each action.

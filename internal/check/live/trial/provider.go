@@ -104,6 +104,11 @@ func (c call) cutShort() bool {
 	return slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return d.Crashed || d.Summary == workspace.Unanswered })
 }
 
+// refused reports whether the provider chose to answer with an error.
+func (c call) refused() bool {
+	return !c.cutShort() && slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return !d.Warning && d.Summary != invalidResult })
+}
+
 // unconfigurable spares trials a provider block.
 type unconfigurable struct{ client.Schema }
 

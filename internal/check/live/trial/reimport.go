@@ -106,9 +106,9 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 		f := Fault{Rule: finding.ImportMismatch, Path: d.path, Detail: d.describe("created", "imported")}
 		switch {
 		case slices.ContainsFunc(pending, func(other difference) bool { return overlap(d.path, other.path) }):
-			f.Summary = "after an import it differs from what was created, so the first plan changes the object"
+			f.Summary = "After an import, " + place + " differs from what was created, so the first plan changes the object"
 		case d.field.Computed && !d.field.Optional && isBlank(d.after) && !timestamp.MatchString(d.field.Name):
-			f.Summary, f.tolerated = "after an import it has no value", true
+			f.Summary, f.tolerated = "After an import, "+place+" has no value", true
 		default:
 			continue
 		}
@@ -131,8 +131,8 @@ func isUnreadable(f *schema.Field) bool {
 func (l *Lab) readable(object cty.Value) cty.Value {
 	whole := values.From(l.root, object)
 	kept := whole
-	for path, place := range whole.All() {
-		if !place.Inner && isUnreadable(place.Field) && kept.Get(path) != nil {
+	for path, part := range whole.All() {
+		if !part.Inner && isUnreadable(part.Field) && kept.Get(path) != nil {
 			kept = kept.With(path, nil)
 		}
 	}

@@ -1,10 +1,12 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -18,8 +20,8 @@ const mostShrinkingTrials = 40
 func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
 	s.Stages, s.slow = s.Stages[:f.stage+1], o.slow
 	s.Imports, s.Vanish = f.moment == atImport, f.moment == afterDeletion
-	leftovers, trials := len(l.Leftovers), 0
-	able := func() bool { return ctx.Err() == nil && l.Trouble() == "" && len(l.Leftovers) == leftovers }
+	losses, trials := l.losses, 0
+	able := func() bool { return ctx.Err() == nil && l.Trouble() == "" && l.losses == losses && !o.costly }
 	shows := func(stages []Stage) bool {
 		if trials++; !able() || slices.ContainsFunc(stages, func(stage Stage) bool { return len(l.Validate(ctx, stage.Config)) > 0 }) {
 			return false
@@ -46,10 +48,35 @@ func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (fi
 		}
 	}
 	l.provider.fresh = wasFresh
+	if n := len(s.Stages); f.Rule == finding.Crash && n > 1 {
+		// The change that is left after shrinking is a better culprit than the place that was varied.
+		if changes := exactly.between(l.root, s.Stages[n-2].Config.Value(), s.Stages[n-1].Config.Value()); len(changes) > 0 {
+			f.Path = changes[0].path
+		}
+	}
+	f.Summary = strings.ReplaceAll(f.Summary, place, cmp.Or(f.Path, "the object"))
 	return finding.Finding{
 		Key:     finding.Key{Rule: f.Rule, Subject: finding.Subject{Kind: finding.Resource, Type: l.Type}, Path: f.Path},
-		Summary: f.Summary, Detail: f.Detail, Steps: l.steps(s, f),
+		Summary: f.Summary, Detail: l.withoutIDs(f.Detail), Steps: l.steps(s, f),
 	}, true
+}
+
+// withoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.
+func (l *Lab) withoutIDs(text string) string {
+	if l.derivedID(l.Config) != "" {
+		return text
+	}
+	return word.ReplaceAllStringFunc(text, func(w string) string {
+		if (l.ids[w] || l.Owns(w)) && !isCounter(w) && !isInstant(w) {
+			return "ID"
+		}
+		return w
+	})
+}
+
+func isInstant(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
 }
 
 // shrink tries ever smaller stages. The last that shows accepts is the result.
@@ -110,7 +137,7 @@ func (l *Lab) steps(s Scenario, f Fault) []finding.Step {
 		steps = append(steps, step)
 	}
 	final, address := &steps[len(steps)-1], l.address.String()
-	see := "See that " + strings.TrimPrefix(f.Path+": "+f.Summary, ": ") + "."
+	see := "See the fault. " + f.Summary + "."
 	then := func(note string, commands ...string) {
 		steps = append(steps, finding.Step{Note: note, Commands: commands})
 	}

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -54,7 +52,13 @@ func (r *run) vanish(ctx context.Context) {
 		}
 	default:
 		fault.Detail = r.proveGone(ctx, stage.Config, read.result, seenBefore)
-		r.logical = fault.Detail == "" && !seenBefore
+		_, readsRemote := r.readByID(ctx, r.id(object.Value), stage.Config)
+		r.logical = fault.Detail == "" && !readsRemote
+		// The API may only have been slow to show the deletion.
+		if again, diags := r.provider.Read(ctx, r.Type, read.result); again.Value.IsNull() && !diags.HasErrors() {
+			fault.Detail, r.logical = "", false
+		}
+		r.provider.take()
 	}
 	if fault.Detail != "" {
 		r.add(afterDeletion, fault)
@@ -78,10 +82,7 @@ func (r *run) proveGone(ctx context.Context, config *values.Tree, ghost client.O
 	if refusal := r.updateGhost(ctx, config); refusal != "" {
 		return empty + "an update fails:\n" + refusal
 	}
-	first, second := r.newWorkspace(), r.newWorkspace()
-	defer r.destroy(ctx, first)
-	defer r.destroy(ctx, second)
-	if r.converge(ctx, first, config) == "" && conflict.MatchString(r.converge(ctx, second, config)) {
+	if r.collidesWithItself(ctx, config) {
 		return empty + "the same object can be created again, which the API refuses while it exists."
 	}
 	return ""
@@ -110,55 +111,4 @@ func (r *run) updateGhost(ctx context.Context, config *values.Tree) string {
 		}
 	}
 	return ""
-}
-
-// lookUp reads an object by its identifier alone, and reports whether it has the given configuration.
-// Arguments that refer to other objects are passed along, as Read may need them to find it.
-func (l *Lab) lookUp(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
-	if id == "" {
-		return client.Object{}, false
-	}
-	defer l.provider.Close()
-	defer l.provider.take()
-	if found, _ := l.fetch(ctx, id); l.resembles(found.Value, config) {
-		return found, true
-	}
-	stub := values.Empty(l.root)
-	for key, place := range config.Parts() {
-		if path := (values.Path{key}); l.IsReference(config, path) {
-			stub = stub.With(path, place)
-		}
-	}
-	key := cty.StringVal(id)
-	if l.key == "" {
-		return client.Object{}, false
-	}
-	if l.root.Child(l.key).Type == cty.Number {
-		var err error
-		if key, err = cty.ParseNumberVal(id); err != nil {
-			return client.Object{}, false
-		}
-	}
-	found, _ := l.provider.Read(ctx, l.Type, client.Object{Value: stub.Set(values.Path{l.key}, key).Value()})
-	return found, l.resembles(found.Value, config)
-}
-
-// resembles reports whether an object has some value of a configuration, and no other name.
-func (l *Lab) resembles(object cty.Value, config *values.Tree) bool {
-	if object.IsNull() {
-		return false
-	}
-	shared := false
-	for key, place := range config.Parts() {
-		sent, stored := place.Value(), object.GetAttr(key)
-		if isBlank(sent) || isBlank(stored) || key == l.key || l.IsReference(config, values.Path{key}) {
-			continue
-		}
-		alike := len(semantically.between(place.Shape, sent, stored)) == 0
-		if !alike && key == "name" {
-			return false
-		}
-		shared = shared || alike && place.Type != cty.Bool
-	}
-	return shared
 }

@@ -2,7 +2,10 @@ package vary
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
@@ -56,6 +59,21 @@ func Rearranged(t *values.Tree) (all []*values.Tree) {
 		}
 	}
 	return all
+}
+
+// crowd is more elements than many an API takes.
+const crowd = 51
+
+// Crowded returns a collection of strings with very many, or nil for any other tree.
+func Crowded(t *values.Tree) *values.Tree {
+	if !t.Type.IsCollectionType() || t.Type.ElementType() != cty.String || t.Len() == 0 {
+		return nil
+	}
+	first := t.Get(Keys(t)[:1]).Value()
+	for !first.IsNull() && t.Len() < crowd {
+		t = t.Set(values.Path{t.FreeKey()}, cty.StringVal("n"+strconv.Itoa(t.Len())+first.AsString()))
+	}
+	return t
 }
 
 // Minimal returns an object without its optional fields, at any depth.

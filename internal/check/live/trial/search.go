@@ -1,0 +1,225 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+const mostLookups = 24
+
+// search looks for the object that a failed create left. As that will be deleted, it takes only one
+// that resembles what was sent, under an identifier that an older object cannot have had.
+// collision is the error that proves its name to be taken by it, if there was one.
+func (l *Lab) search(ctx context.Context, f failure, collision string) (client.Object, bool) {
+	latest, derived := l.id(l.latest.Value), l.derivedID(f.config)
+	var candidates []string
+	switch {
+	case collision != "":
+		candidates = []string{derived, nameIn(f.config)}
+	case l.ids[derived]:
+		candidates = []string{derived}
+	}
+	if derived == "" {
+		candidates = append(candidates, successors(latest)...)
+	}
+	if collision != "" || derived == "" && !conflict.MatchString(f.errors) {
+		for _, text := range slices.Concat(word.FindAllString(f.errors+" "+collision, -1), l.searchDataSources(ctx, f.config)) {
+			if looksLike(text, latest) && !slices.Contains(l.listed, text) && !slices.Contains(candidates, text) && !l.ids[text] {
+				candidates = append(candidates, text)
+			}
+		}
+	}
+	for _, id := range candidates[:min(len(candidates), mostLookups)] {
+		if object, found := l.lookUp(ctx, id, f.config); found && !l.Owns(l.id(object.Value)) {
+			return object, true
+		}
+	}
+	return client.Object{}, false
+}
+
+// guess returns the state that a failed create would have had, if its identifier follows from its configuration.
+func (l *Lab) guess(f failure) (client.Object, bool) {
+	id := l.derivedID(f.config)
+	if id == "" || l.root.Child(l.key).Type != cty.String {
+		return client.Object{}, false
+	}
+	return client.Object{Value: values.From(l.root, cty.UnknownAsNull(f.call.planned)).Set(values.Path{l.key}, cty.StringVal(id)).Value()}, true
+}
+
+// lookUp imports or reads an object by its identifier, and reports whether it resembles a configuration.
+func (l *Lab) lookUp(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
+	if id != "" {
+		// An import may copy the identifier to the attribute that holds it.
+		if found, _ := l.fetch(ctx, id); l.resembles(found.Value, config, values.Empty(l.root).With(values.Path{l.key}, config.Get(values.Path{l.key}))) {
+			return found, true
+		}
+	}
+	return l.readByID(ctx, id, config)
+}
+
+// readByID is lookUp without an import, which may make up values from the identifier.
+func (l *Lab) readByID(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
+	if id == "" || l.key == "" {
+		return client.Object{}, false
+	}
+	key, err := convert.Convert(cty.StringVal(id), l.root.Child(l.key).Type)
+	if err != nil {
+		return client.Object{}, false
+	}
+	defer l.provider.Close()
+	defer l.provider.take()
+	bare := values.Empty(l.root).Set(values.Path{l.key}, key)
+	// Read may need the arguments that refer to other objects, to find this one.
+	placed := bare
+	for name, part := range config.Parts() {
+		if path := (values.Path{name}); name != l.key && l.IsReference(config, path) {
+			placed = placed.With(path, part)
+		}
+	}
+	for _, stub := range slices.Compact([]*values.Tree{bare, placed}) {
+		if found, _ := l.provider.Read(ctx, l.Type, client.Object{Value: stub.Value()}); l.resembles(found.Value, config, stub) {
+			return found, true
+		}
+	}
+	return client.Object{}, false
+}
+
+// resembles reports whether an object has no other name than a configuration, and one of its values
+// that it cannot have got from the stub that was read.
+func (l *Lab) resembles(object cty.Value, config, stub *values.Tree) bool {
+	if object.IsNull() {
+		return false
+	}
+	shared := false
+	for key, part := range config.Parts() {
+		sent, stored := part.Value(), object.GetAttr(key)
+		if isBlank(sent) || isBlank(stored) || stub.Get(values.Path{key}) != nil {
+			continue
+		}
+		alike := len(semantically.between(part.Shape, sent, stored)) == 0
+		if !alike && key == "name" {
+			return false
+		}
+		shared = shared || alike && part.Type != cty.Bool
+	}
+	return shared
+}
+
+// Identifies reports whether a place names the object, so that it makes no sense for it to be empty.
+func (l *Lab) Identifies(config *values.Tree, path values.Path) bool {
+	part := config.Get(path)
+	return len(path) == 1 && part.IsRequired() && (path[0] == "name" || l.derivedID(config) != l.derivedID(config.With(path, nil)))
+}
+
+// derivedID returns the identifier that a configuration would get, if identifiers are made of its strings.
+func (l *Lab) derivedID(config *values.Tree) string {
+	id := l.id(l.latest.Value)
+	if id == "" {
+		return ""
+	}
+	var pairs []string
+	for key, part := range config.Parts() {
+		if was := l.latest.Value.GetAttr(key); isText(was) && isPartOf(id, was.AsString()) && !part.Field.Sensitive {
+			pairs = append(pairs, was.AsString(), workspace.Text(part.Value()))
+		}
+	}
+	if len(pairs) == 0 {
+		return ""
+	}
+	return strings.NewReplacer(pairs...).Replace(id)
+}
+
+// isPartOf reports whether an identifier is a text, or has it between separators.
+func isPartOf(id, text string) bool {
+	const separator = `[/:,|]`
+	return text != "" && regexp.MustCompile(`(?:^|`+separator+`|^\w+[-_])`+regexp.QuoteMeta(text)+`(?:$|`+separator+`)`).MatchString(id) && !isCounter(text)
+}
+
+func isCounter(text string) bool {
+	_, err := strconv.Atoi(text)
+	return err == nil
+}
+
+// hasPredictableIDs reports whether search would have found an object if there were one.
+func (l *Lab) hasPredictableIDs() bool {
+	if l.control != nil && l.derivedID(l.control) != "" {
+		return true
+	}
+	for id := range l.ids {
+		if next := successors(id); len(next) > 0 && l.ids[next[0]] {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	serial  = regexp.MustCompile(`^(.*?)(\d{1,15})$`)
+	word    = regexp.MustCompile(`\w(?:[\w./:@-]*\w)?`)
+	letters = regexp.MustCompile(`[[:alnum:]]+`)
+)
+
+// successors returns the identifiers that follow one, if they are counted.
+func successors(id string) (next []string) {
+	if match := serial.FindStringSubmatch(id); match != nil {
+		n, _ := strconv.Atoi(match[2])
+		for step := range 3 {
+			next = append(next, fmt.Sprintf("%s%0*d", match[1], len(match[2]), n+step+1))
+		}
+	}
+	return next
+}
+
+// looksLike reports whether a word has the form of an identifier, given one if any is known.
+func looksLike(text, id string) bool {
+	if id == "" {
+		return strings.ContainsAny(text, "0123456789")
+	}
+	return max(len(text)-len(id), len(id)-len(text)) <= 1 && letters.ReplaceAllString(text, "a") == letters.ReplaceAllString(id, "a")
+}
+
+// searchDataSources returns the values that the type's data sources give, such as those of x_widget
+// and x_widgets for x_widget. Arguments are taken from the configuration, by name.
+func (l *Lab) searchDataSources(ctx context.Context, config *values.Tree) (found []string) {
+	for _, name := range []string{l.Type, l.Type + "s", l.Type + "es", strings.TrimSuffix(l.Type, "y") + "ies"} {
+		source := l.job.Schema.DataSource(name)
+		if source == nil {
+			continue
+		}
+		complete := true
+		query := source.Build(func(f *schema.Field) cty.Value {
+			if given := config.Get(values.Path{f.Name}); given != nil && given.Type.Equals(f.Type) && (f.Required || f.Optional && f.Name == "name") {
+				return given.Value()
+			}
+			complete = complete && !f.Required && f.MinItems == 0
+			return f.Empty()
+		})
+		if !complete {
+			continue
+		}
+		l.provider.record(ctx, l.Type, call{method: reading}, func(*call) client.Diagnostics {
+			if diags := l.provider.ValidateDataSource(ctx, name, query); diags.HasErrors() {
+				return diags
+			}
+			result, diags := l.provider.ReadDataSource(ctx, name, query)
+			for _, v := range cty.DeepValues(result) {
+				found = append(found, workspace.Text(v))
+			}
+			return diags
+		})
+		l.provider.take()
+	}
+	return found
+}

@@ -1,0 +1,158 @@
+package planted
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/testenv"
+)
+
+type planted struct {
+	name          string
+	types         int
+	offline, live []string
+	checked       func() *invocation // the whole live check, which tests share
+}
+
+var providers = []planted{{
+	name: "fw", types: 27, checked: checkOnce("fw"),
+	offline: []string{"unknown-value fw_route.target", "null-element fw_allowlist.members[*]", "crash fw_mailbox.address"},
+	live: []string{
+		"invalid-plan fw_host.hostname", "inconsistent-plan fw_endpoint.url", "inconsistent-result fw_group.members",
+		"unknown-after-apply fw_firewall.rules[*].alert", "perpetual-diff fw_policy.body", "import-mismatch fw_user.title",
+		"gone-not-detected fw_topic", "lost-on-failure fw_disk", "crash fw_volume.label", "unknown-value fw_quota.limits",
+	},
+}, {
+	name: "sdk", types: 23, checked: checkOnce("sdk"),
+	offline: []string{"unknown-value sdk_route.target", "null-element sdk_allowlist.members[*]", "crash sdk_mailbox.address"},
+	live: []string{
+		"invalid-plan sdk_pool.size", "inconsistent-plan sdk_endpoint.url", "inconsistent-result sdk_note.revision",
+		"unknown-after-apply sdk_ticket.serial", "perpetual-diff sdk_group.members", "import-mismatch sdk_user.shell",
+		"gone-not-detected sdk_topic", "lost-on-failure sdk_disk",
+		// Terraform goes on after a breach by SDKv2, so these two faults each show under a second rule.
+		"perpetual-diff sdk_pool.size", "inconsistent-result sdk_group.members",
+	},
+}}
+
+func checkOnce(name string) func() *invocation {
+	return sync.OnceValue(func() *invocation { return checkPlanted(name, "-live", "-auto-approve").run() })
+}
+
+func each(t *testing.T, test func(*testing.T, planted)) {
+	t.Parallel()
+	for _, p := range providers {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, p)
+		})
+	}
+}
+
+func TestOfflineFindsItsFaultsAndCreatesNothing(t *testing.T) {
+	each(t, func(t *testing.T, p planted) {
+		run := checkPlanted(p.name).run()
+		expectFindings(t, run.report(t, 2), p.offline...)
+		if touched := must(os.ReadDir(run.api.Dir)); len(touched) > 0 {
+			t.Errorf("the service has %v", touched)
+		}
+	})
+}
+
+func TestLiveFindsEveryFaultAndNoOther(t *testing.T) {
+	each(t, func(t *testing.T, p planted) {
+		report := p.checked().report(t, 2)
+		expectFindings(t, report, slices.Concat(p.offline, p.live)...)
+		expectCovered(t, report, p.types)
+		for _, advice := range finding.Rules {
+			if !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == advice.Rule }) {
+				t.Errorf("no fault is planted for %s", advice.Rule)
+			}
+		}
+		if strings.Contains(p.checked().stdout.String(), "never-shown") {
+			t.Error("the report has a sensitive value")
+		}
+	})
+}
+
+func TestSeedDecidesTheReport(t *testing.T) {
+	t.Parallel()
+	report := func(seed string) string {
+		run := checkPlanted("fw", "-live", "-auto-approve", "-type=fw_group", "-type=fw_firewall", "-type=fw_volume", "-budget=14", "-seed="+seed).run()
+		for _, c := range run.report(t, 2).Coverage {
+			if c.Live && (c.Trials != 14 || !c.Cut) {
+				t.Errorf("%+v, want it cut after 14 lifecycles", c)
+			}
+		}
+		return run.stdout.String()
+	}
+	first := report("1")
+	if again := report("1"); again != first {
+		t.Errorf("one seed gave two reports:\n%s\n%s", first, again)
+	}
+	if report("2") == first {
+		t.Error("another seed tried the same variations")
+	}
+}
+
+func TestInterruptLeavesNothing(t *testing.T) {
+	if t.Parallel(); runtime.GOOS == "windows" {
+		t.Skip("needs interrupts")
+	}
+	// A topic exists all along, and each disk for a moment.
+	for _, object := range []string{"topic_ok-*.json", "disk_ok-[2-9].json"} {
+		run := checkPlanted("fw", "-live", "-auto-approve", "-type=fw_disk_ok")
+		must(0, run.Start())
+		for deadline := time.Now().Add(time.Minute); len(must(filepath.Glob(filepath.Join(run.api.Dir, object)))) == 0 && time.Now().Before(deadline); {
+			time.Sleep(200 * time.Microsecond)
+		}
+		must(0, run.Process.Signal(os.Interrupt))
+		_ = run.Wait()
+		if report := run.report(t, 1); !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return strings.Contains(c.Uncovered, "interrupted") }) {
+			t.Errorf("the type counts as covered: %+v", report.Coverage)
+		}
+	}
+}
+
+func TestLiveAsksFirst(t *testing.T) {
+	t.Parallel()
+	for answer, creates := range map[string]bool{"yes\n": true, "no\n": false, "": false} {
+		run := checkPlanted("sdk", "-live", "-type=sdk_topic_ok", "-budget=1")
+		run.Stdin = strings.NewReader(answer)
+		said := run.run().stderr.String()
+		if touched := must(os.ReadDir(run.api.Dir)); len(touched) > 0 != creates || !strings.Contains(said, "real objects") {
+			t.Errorf("after the answer %q the service has %v\n%s", answer, touched, said)
+		}
+	}
+}
+
+func TestExampleProviderIsClean(t *testing.T) {
+	t.Parallel()
+	examples := must(filepath.Abs("../../../examples/terraform-provider-edge/examples"))
+	report := plumbCheck(binary("terraform-provider-edge"), nil, "-examples="+examples, "-live", "-auto-approve").run().report(t, 0)
+	expectFindings(t, report)
+	expectCovered(t, report, 3)
+}
+
+// These have nothing remote, or expire by design, or lose arguments in an import.
+func TestPublishedLogicalResourcesRaiseNoAlarm(t *testing.T) {
+	t.Parallel()
+	mirror := testenv.Mirror(t)
+	for typeName, body := range map[string]string{
+		"null_resource": `triggers = { a = "b" }`,
+		"random_id":     "byte_length = 4\nkeepers = { a = \"b\" }",
+		"time_static":   `triggers = { a = "b" }`,
+		"local_file":    "content = \"text\"\nfilename = \"${path.module}/file.txt\"",
+	} {
+		name, _, _ := strings.Cut(typeName, "_")
+		programs := must(filepath.Glob(filepath.Join(mirror, "*", "hashicorp", name, "*", "*", "terraform-provider-*")))
+		example := map[string]string{typeName: "resource \"" + typeName + "\" \"example\" {\n" + body + "\n}\n"}
+		expectFindings(t, plumbCheck(programs[0], example, "-live", "-auto-approve", "-budget=20", "-type="+typeName).run().report(t, 0))
+	}
+}

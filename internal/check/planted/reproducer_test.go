@@ -1,0 +1,93 @@
+package planted
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/planted/service"
+	"github.com/plumb-tf/plumb/internal/testenv"
+)
+
+// What Terraform says to the last command of a reproducer, by rule or by rule and type.
+var verdicts = map[string]string{
+	"unknown-value fw_route":  `Error: Missing target`,
+	"unknown-value fw_quota":  `Received unknown value`,
+	"unknown-value sdk_route": `Error: target must be set`,
+	"null-element":            `Received null value|null value is not allowed`,
+	"crash":                   `panic: runtime error`,
+	"invalid-plan":            `Error: Provider produced invalid plan|produced an invalid plan for sdk_pool.test, but we are tolerating it[\s\S]*\.size: planned value`,
+	"inconsistent-plan":       `Error: Provider produced inconsistent final plan`,
+	"inconsistent-result":     `Error: Provider produced inconsistent result after apply|unexpected new value for \S+, but we are tolerating it[\s\S]*\.(revision|members\[0\]): was`,
+	"unknown-after-apply":     `Error: Provider returned invalid result object after apply`,
+	"perpetual-diff":          `0 to add, 1 to change`,
+	"import-mismatch":         `(?s)\+ (title|shell) .*0 to add, 1 to change`,
+	"gone-not-detected fw":    `404 not found`,
+	"gone-not-detected sdk":   `No changes`,
+	"lost-on-failure":         `already exists`,
+}
+
+var command = regexp.MustCompile(`(?m)^     ((?:TF_LOG=\w+ )?(?:terraform|cp) .*)$`)
+
+// follow runs the commands of a reproducer's README with Terraform, and returns the output of the last.
+func follow(t *testing.T, dir, name string, api service.Client) (output string) {
+	settings := filepath.Join(t.TempDir(), "settings.tfrc")
+	must(0, os.WriteFile(settings, fmt.Appendf(nil, "provider_installation {\n dev_overrides {\n %q = %q\n }\n}\n", "example.com/plumb/"+name, binaries()), 0o644))
+	for _, match := range command.FindAllStringSubmatch(string(must(os.ReadFile(filepath.Join(dir, "README.txt")))), -1) {
+		shell := exec.Command(testenv.Program(t, "sh"), "-c", match[1])
+		shell.Dir = dir
+		shell.Env = append(os.Environ(), "TF_CLI_CONFIG_FILE="+settings, "TF_CLI_ARGS=-no-color", "CHECKPOINT_DISABLE=1", "TF_DISABLE_PLUGIN_TLS=1", "PLANTED_DIR="+api.Dir)
+		printed, _ := shell.CombinedOutput()
+		output = string(printed)
+		t.Logf("$ %s\n%s", match[1], output)
+	}
+	return output
+}
+
+func TestCLIConfirmsEveryReproducer(t *testing.T) {
+	testenv.Program(t, "terraform")
+	each(t, func(t *testing.T, p planted) {
+		for _, f := range p.checked().report(t, 2).Findings {
+			t.Run(f.Key.String(), func(t *testing.T) {
+				t.Parallel()
+				dir, api := filepath.Join(t.TempDir(), "copy"), service.Client{Dir: t.TempDir()}
+				must(0, os.CopyFS(dir, os.DirFS(filepath.Join(p.checked().Dir, f.Reproducer))))
+				rule := string(f.Rule)
+				verdict := verdicts[rule] + verdicts[rule+" "+p.name] + verdicts[rule+" "+f.Type]
+				if output := follow(t, dir, p.name, api); verdict == "" || !regexp.MustCompile(verdict).MatchString(output) {
+					t.Errorf("Terraform did not say %q", verdict)
+				}
+				if f.Rule == finding.GoneNotDetected && len(api.List()) > 0 {
+					t.Error("the object is not gone")
+				}
+			})
+		}
+	})
+}
+
+func TestReproducersAreShrunk(t *testing.T) {
+	t.Parallel()
+	run := providers[0].checked()
+	arguments := regexp.MustCompile(`(?m)^ +(\w+) +=`)
+	for _, f := range run.report(t, 2).Findings {
+		want, pinned := map[string][]string{
+			"fw_firewall": {"name", "rules", "action"},
+			"fw_user":     {"name", "pin", "title", "value"},
+			"fw_disk":     {"depends_on", "name", "size", "topic_id"},
+		}[f.Type]
+		text := string(must(os.ReadFile(filepath.Join(run.Dir, f.Reproducer, "main.tf"))))
+		var got []string
+		for _, match := range arguments.FindAllStringSubmatch(text[strings.LastIndex(text, `resource "fw_`):], -1) {
+			got = append(got, match[1])
+		}
+		if pinned && !slices.Equal(got, want) {
+			t.Errorf("%s sets %v, want %v:\n%s", f.Type, got, want, text)
+		}
+	}
+}
