@@ -137,7 +137,7 @@ var lookAlikes = map[string]checktest.Type{
 	}, required("mode", tftypes.String), optional("cert", tftypes.String)),
 
 	"refuses_null": toy(func(v cty.Value) string {
-		return when(slices.ContainsFunc(elements(v, "tags"), cty.Value.IsNull), "Null List Value|This attribute contains a null value.|tags")
+		return when(slices.ContainsFunc(elements(v, "tags"), cty.Value.IsNull), "Null List Value|A null value is not allowed.|tags")
 	}, required("tags", stringList)),
 
 	"also_requires": toy(func(v cty.Value) string {

@@ -21,10 +21,7 @@ type CheckOptions struct {
 	SARIF bool
 }
 
-const (
-	defaultFindingsDir = "plumb-findings"
-	checkFailed        = "The check could not be completed"
-)
+const defaultFindingsDir = "plumb-findings"
 
 // Check looks for the faults of a provider.
 var Check = Command{do: func(r *run) hcl.Diagnostics {
@@ -39,7 +36,7 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	start, err := r.finder.Open(r.ctx, r.args[0])
 	if err != nil {
-		return failed(checkFailed, err)
+		return incomplete(err)
 	}
 	if diags := r.approveLive(); diags.HasErrors() {
 		return diags
@@ -55,10 +52,18 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 		r.outcome = FoundChanges
 	}
 	if len(report.Coverage) == 0 {
-		return failed(checkFailed, err)
+		return incomplete(err)
 	}
-	return append(failed(unwritable, r.writeReport(report, err == nil)), failed(checkFailed, err)...)
+	return append(failed(unwritable, r.writeReport(report, err == nil)), incomplete(err)...)
 }}
+
+// incomplete shows an error as it is, since it may end in a question or in a provider's output.
+func incomplete(err error) hcl.Diagnostics {
+	if err == nil {
+		return nil
+	}
+	return failure("The check could not be completed", "%s", err)
+}
 
 func (r *run) checkOptions() check.Options {
 	options := r.Check.Options

@@ -40,7 +40,7 @@ const (
 var (
 	conversionWords = []string{
 		"value conversion error", "received null value", "received unknown value", "unhandled null value", "unhandled unknown value",
-		"unmarshaling unknown values", "can't unmarshal tftypes", "null value is not allowed", "value must be known",
+		"unmarshaling unknown values", "can't unmarshal tftypes",
 	}
 	recoveredPanic = regexp.MustCompile(`(?m)(?:^|: )panic: |runtime error: |interface conversion: `)
 )
