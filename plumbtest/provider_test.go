@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/testenv"
@@ -28,6 +29,7 @@ func testBinaries(t *testing.T, cli string) {
 	w := pt.NewUnder(t, cli, published(t, "random"), published(t, "local"))
 	w.Apply(`
 		resource "random_id" "r" { byte_length = 4 }
+		ephemeral "random_password" "p" { length = 8 }
 		resource "local_file" "f" {
 		  filename = "out.txt"
 		  content  = random_id.r.hex
@@ -120,5 +122,21 @@ func TestCheck(t *testing.T) {
 	got = record(t, func(t testing.TB) { pt.Check(t, faulty, pt.CheckOptions{Types: []string{"raw_think"}}) })
 	if !strings.Contains(got, "matches none") {
 		t.Errorf("with a wrong type: %q", got)
+	}
+}
+
+func TestCheckLive(t *testing.T) {
+	t.Parallel()
+	examples := t.TempDir()
+	if err := os.CopyFS(examples, fstest.MapFS{"resources/raw_thing/resource.tf": {Data: []byte(thing(`"one"`))}}); err != nil {
+		t.Fatal(err)
+	}
+	drifting := raw{read: func(have fields) { have["a"] = text("other") }}.provider()
+	pt.Check(t, drifting, pt.CheckOptions{Examples: examples})
+	got := record(t, func(t testing.TB) {
+		pt.Check(t, drifting, pt.CheckOptions{Examples: examples, Live: true, Budget: "3", Seed: 1})
+	})
+	if !strings.Contains(got, "To reproduce perpetual-diff raw_thing.a") {
+		t.Errorf("got %s", got)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
@@ -142,7 +143,8 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 	},
 	"import": func(s *script, line *scriptLine, address string) error {
 		line.kind, line.run = importStep, func(options ...Option) { s.w.Import(address, options...) }
-		return nil
+		_, err := addr.ParseInstance(address)
+		return err
 	},
 	"destroy": func(s *script, line *scriptLine, rest string) error {
 		line.kind, line.run = destroyStep, s.w.Destroy

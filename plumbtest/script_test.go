@@ -83,6 +83,7 @@ func TestScriptFailures(t *testing.T) {
 		{" equal shop_item.hat.name", "write EXPRESSION == VALUE", false},
 		{" var price", "write NAME = VALUE", false},
 		{" var name = two words", "needs its quotes", false},
+		{"import hat", "txtar:2: hat: This is not an address", false},
 		{"destroy now", `"now" is left over`, false},
 		{"store shop_item.hat one main.tf", "a number for VERSION", false},
 		{"remove 1\n no-changes", "is not below an apply", false},

@@ -92,7 +92,7 @@ type session struct {
 	job       Job
 	scratch   string
 	sockets   int               // how many have been opened in scratch
-	originals map[string][]byte // of the configuration files that the job has in another form
+	originals map[string][]byte // of the configuration files that the job has in another form; nil for a new one
 }
 
 func (s *session) planFile() string      { return filepath.Join(s.scratch, "plan") }
@@ -113,7 +113,11 @@ func (c CLI) within(ctx context.Context, job Job, use func(*session) (Diagnostic
 		diags, err = use(s)
 	}
 	for path, content := range s.originals {
-		err = errors.Join(err, os.WriteFile(path, content, 0o600))
+		if content == nil {
+			err = errors.Join(err, os.Remove(path))
+		} else {
+			err = errors.Join(err, os.WriteFile(path, content, 0o600))
+		}
 	}
 	if err = errors.Join(err, os.RemoveAll(scratch)); err != nil {
 		diags = append(diags, failure("Failed to run "+filepath.Base(c.Program), err)...)
@@ -133,9 +137,8 @@ func (s *session) writeConfig() error {
 			return err
 		case string(original) == string(file.Bytes):
 			continue
-		case err == nil:
-			s.originals[path] = original
 		}
+		s.originals[path] = original
 		if err := os.WriteFile(path, file.Bytes, 0o600); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 )
 
@@ -51,7 +52,7 @@ func (r *references) block(block *hclsyntax.Block) {
 		for name, attr := range block.Body.Attributes {
 			r.link("local."+name, names(attr.Expr))
 		}
-	case "resource", "data":
+	case "resource", "data", "ephemeral":
 		r.link(resourceOf(block).String(), namesIn(block.Body))
 		r.need(block.Body, "count", "for_each")
 		r.labelledBlocks(block.Body)
@@ -98,16 +99,13 @@ func namesIn(body *hclsyntax.Body) (found []string) {
 
 func names(expr hcl.Expression) (found []string) {
 	for _, traversal := range expr.Variables() {
-		name, steps := traversal.RootName(), 1
-		if name == "data" {
-			steps = 2
+		switch ref, diags := addr.ParseRef(traversal); {
+		case diags.HasErrors(): // not a reference, such as the name in a provider argument
+		case ref.Kind == addr.ResourceRef:
+			found = append(found, ref.Resource.String())
+		default:
+			found = append(found, traversal.RootName()+"."+ref.Name)
 		}
-		for _, step := range traversal[1:min(1+steps, len(traversal))] {
-			if attr, ok := step.(hcl.TraverseAttr); ok {
-				name += "." + attr.Name
-			}
-		}
-		found = append(found, name)
 	}
 	if node, native := expr.(hclsyntax.Node); native {
 		_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {

@@ -18,8 +18,12 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// unknownZero is 0, though not before apply: a plan leaves timestamp() unknown.
-const unknownZero = "length(timestamp()) * 0"
+// unknownZero is 0, though not before its resource has been applied.
+const (
+	unknownZero = "terraform_data.plumbtest_zero.output"
+	zeroFile    = "plumbtest_zero.tf"
+	zeroBlock   = `resource "terraform_data" "plumbtest_zero" { input = 0 }`
+)
 
 // site is a place in a configuration that can be made unknown.
 type site struct {
@@ -56,12 +60,10 @@ func (s site) overlaps(place string) bool {
 	return strings.HasPrefix(s.names(), place+".") || strings.HasPrefix(place+".", s.names())
 }
 
+var modes = map[string]addr.Mode{"resource": addr.Managed, "data": addr.Data, "ephemeral": addr.Ephemeral}
+
 func resourceOf(block *hclsyntax.Block) addr.Resource {
-	resource := addr.Resource{Type: block.Labels[0], Name: block.Labels[1]}
-	if block.Type == "data" {
-		resource.Mode = addr.Data
-	}
-	return resource
+	return addr.Resource{Mode: modes[block.Type], Type: block.Labels[0], Name: block.Labels[1]}
 }
 
 // findSites returns those in the root module's resources and data sources, but for the pinned.
@@ -73,7 +75,7 @@ func findSites(c *config.Config, schemas render.Schemas, pinned map[string]bool)
 			continue
 		}
 		for _, block := range body.Blocks {
-			if block.Type != "resource" && block.Type != "data" {
+			if _, isResource := modes[block.Type]; !isResource {
 				continue
 			}
 			at := resourceOf(block)
@@ -172,7 +174,7 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 	for _, s := range sites {
 		edits[s.file] = append(edits[s.file], s.edits...)
 	}
-	files := map[string][]byte{}
+	files := map[string][]byte{zeroFile: []byte(zeroBlock)}
 	for name, file := range c.Files {
 		slices.SortStableFunc(edits[name], func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 		var text []byte

@@ -105,7 +105,7 @@ func (t *trial) run(ctx context.Context, sites []site) (problem string, err erro
 	var problems []string
 	for _, first := range early.Changes {
 		final := t.known.Change(first.Addr.Instance)
-		if final == nil || first.Addr.Mode == addr.Data || first.Addr.Deposed != "" || first.Addr.Module != addr.Root ||
+		if final == nil || first.Addr.Mode != addr.Managed || first.Addr.Deposed != "" || first.Addr.Module != addr.Root ||
 			first.After.IsNull() || incomparable[first.Addr.Resource.String()] {
 			continue
 		}
