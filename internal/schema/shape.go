@@ -8,7 +8,7 @@ import (
 )
 
 // Unwrap returns the collections of the field's value, outermost first, and what they hold: an object,
-// or else a leaf type. The attributes of an object type come as required fields.
+// or else a leaf type. The attributes of an object type come as fields that are required unless it says otherwise.
 func (f *Field) Unwrap() (layers []Nesting, body *Object, leaf cty.Type) {
 	if f.IsCollection() {
 		layers = []Nesting{f.Nesting}
@@ -31,7 +31,7 @@ func (f *Field) Unwrap() (layers []Nesting, body *Object, leaf cty.Type) {
 	}
 	var fields []*Field
 	for name, ty := range leaf.AttributeTypes() {
-		fields = append(fields, &Field{Name: name, Type: ty, Required: true})
+		fields = append(fields, &Field{Name: name, Type: ty, Required: !leaf.AttributeOptional(name), Optional: leaf.AttributeOptional(name)})
 	}
 	return layers, NewObject(fields...), leaf
 }

@@ -28,20 +28,31 @@ const (
 	provider   role = "provider"
 	resource   role = "resource"
 	dataSource role = "data source"
+	ephemeral  role = "ephemeral resource"
+	function   role = "function"
 )
 
-// unit is a model, with the file that it has to itself.
-type unit struct {
-	Role       role
-	Type       string // as Terraform knows it
-	Version    int64
-	Model      string
-	Handler    string
-	Declare    string // the function that returns its plumb.Type
-	Structures []*structure
+var suffixes = map[role]struct{ model, handler, file string }{
+	resource:   {"", "Handler", "resource"},
+	dataSource: {"Data", "Reader", "data_source"},
+	ephemeral:  {"Ephemeral", "Opener", "ephemeral"},
+	function:   {"", "Call", "function"},
+}
 
-	file   string
-	object *schema.Object
+// unit is a model or a function, with the file that it has to itself.
+type unit struct {
+	Role                     role
+	Type                     string // as Terraform knows it
+	Version, IdentityVersion int64
+	Model                    string
+	Handler                  string
+	Declare                  string // the function that returns its plumb.Type
+	Structures               []*structure
+	Signature                *signature
+
+	file             string
+	object, identity *schema.Object
+	function         *client.Signature
 }
 
 // UsesPlumb reports whether the structures name the library.
@@ -68,12 +79,22 @@ type porter struct {
 func Generate(address string, from client.Details) (Source, error) {
 	p := &porter{Source: Source{Files: map[string][]byte{}}, identifiers: reserving("Config", "Client"), fileNames: namespace{}}
 	for _, name := range from.ResourceNames() {
-		p.add(resource, name, from.Resource(name))
+		u := &unit{Role: resource, Type: name, Version: from.Resource(name).Version, object: from.Resource(name).Object}
+		if identity := from.Identity(name); identity != nil {
+			u.identity, u.IdentityVersion = identity.Object, identity.Version
+		}
+		p.add(u)
 	}
 	for _, name := range from.DataSourceNames() {
-		p.add(dataSource, name, from.DataSource(name))
+		p.add(&unit{Role: dataSource, Type: name, object: from.DataSource(name).Object})
 	}
-	p.noteUnported(from)
+	for _, name := range from.EphemeralNames() {
+		p.add(&unit{Role: ephemeral, Type: name, object: from.Ephemeral(name).Object})
+	}
+	types := len(p.units)
+	for _, name := range from.FunctionNames() {
+		p.add(&unit{Role: function, Type: name, function: from.Signature(name)})
+	}
 
 	templates := template.Must(template.New("").Parse(sourceTemplates))
 	config := &unit{Role: provider, Model: "Config", file: "config.go", object: from.Config()}
@@ -84,9 +105,9 @@ func Generate(address string, from client.Details) (Source, error) {
 		}
 	}
 	err := p.write("provider.go", templates.Lookup("types"), struct {
-		Address string
-		Units   []*unit
-	}{address, p.units})
+		Address          string
+		Types, Functions []*unit
+	}{address, p.units[:types], p.units[types:]})
 	return p.Source, err
 }
 
@@ -94,64 +115,59 @@ func (p *porter) gap(format string, args ...any) {
 	p.Gaps = append(p.Gaps, fmt.Sprintf(format, args...))
 }
 
-// add names a type. All are named before any nested struct, so that they get the plain names.
-func (p *porter) add(r role, typeName string, from *schema.Resource) {
+// add names a unit. All are named before any nested struct, so that they get the plain names.
+func (p *porter) add(u *unit) {
 	switch {
-	case !library.IsValidName(strings.ReplaceAll(typeName, "-", "_")):
-		p.gap("%s %q: it is left out, as Plumb's names have only a-z, 0-9, - and _", r, typeName)
+	case !library.IsValidName(strings.ReplaceAll(u.Type, "-", "_")), u.Role == function && !library.IsValidName(u.Type):
+		p.gap("%s %q: %s", u.Role, u.Type, invalidName)
 		return
-	case r == resource && (from.Version < 0 || from.Version > maxVersion):
-		p.gap("%s %s: it is left out, as its schema version is not from 0 to %d", r, typeName, maxVersion)
+	case min(u.Version, u.IdentityVersion) < 0 || max(u.Version, u.IdentityVersion) > maxVersion:
+		p.gap("%s %s: it is left out, as its schema version is not from 0 to %d", u.Role, u.Type, maxVersion)
 		return
 	}
-	short := typeName
-	if _, rest, _ := strings.Cut(typeName, "_"); len(words(rest)) > 0 {
+	short := u.Type
+	if _, rest, _ := strings.Cut(u.Type, "_"); len(words(rest)) > 0 && u.Role != function {
 		short = rest
 	}
-	suffix := strings.ReplaceAll(string(r), " ", "_")
-	u := &unit{Role: r, Type: typeName, Version: from.Version, object: from.Object}
-	if r == resource {
-		u.Model = p.identifiers.claim(exported(short), exported(short)+"Model")
-	} else {
-		u.Model = p.identifiers.claim(exported(short)+"Data", exported(short)+"DataModel")
-	}
-	u.Declare = p.identifiers.claim(unexported(short) + joined(suffix))
-	u.Handler = p.identifiers.claim(unexported(short) + map[role]string{resource: "Handler", dataSource: "Reader"}[r])
+	suffix := suffixes[u.Role]
+	u.Model = p.identifiers.claim(exported(short)+suffix.model, exported(short)+suffix.model+"Model")
+	u.Declare = p.identifiers.claim(unexported(short) + joined(suffix.file))
+	u.Handler = p.identifiers.claim(unexported(short) + suffix.handler)
 	// With the role last, no file ends in _test or _windows, which the go command would leave out.
-	u.file = p.fileNames.claim(strings.Join(append(words(short), suffix), "_")) + ".go"
+	u.file = p.fileNames.claim(strings.Join(append(words(short), suffix.file), "_")) + ".go"
 	p.units = append(p.units, u)
 }
 
-func (p *porter) noteUnported(from client.Details) {
-	for _, name := range from.EphemeralNames() {
-		p.gap("ephemeral resource %s: it is left out", name)
-	}
-	for _, name := range from.FunctionNames() {
-		p.gap("function %s: it is left out", name)
-	}
-	for _, name := range from.ResourceNames() {
-		if from.Identity(name) != nil {
-			p.gap("resource %s: its identity is left out", name)
-		}
-	}
-}
-
-// model makes the unit's structures, and names them breadth first: the nearest get the shortest names.
 func (p *porter) model(u *unit) {
 	subject := strings.TrimSpace(string(u.Role) + " " + u.Type)
 	m := &modeller{role: u.Role, shared: map[string]*structure{}, gap: func(path []string, what string) {
 		p.gap("%s: %s: %s", subject, strings.Join(path, "."), what)
 	}}
+	if u.Role == function {
+		u.Signature = m.signature(u.function)
+		p.nameStructures(u, append(slices.Clone(u.Signature.Parameters), u.Signature.Result))
+		return
+	}
 	root := m.structure(u.object, place{})
+	if u.identity != nil {
+		m.addIdentity(root, u.identity)
+	}
 	root.Name, root.Comment = u.Model, "the model of the "+subject
 	u.Structures = []*structure{root}
-	for i := 0; i < len(u.Structures); i++ {
-		for _, field := range u.Structures[i].Fields {
-			if inner := field.inner; inner != nil && inner.Name == "" {
-				inner.Name = p.identifiers.claim(candidates(u.Model, inner.word)...)
-				inner.Comment = "the object in " + strings.Join(inner.path, ".")
-				u.Structures = append(u.Structures, inner)
-			}
+	p.nameStructures(u, slices.Clone(root.Fields))
+}
+
+// nameStructures goes breadth first, so that the nearest get the shortest names.
+func (p *porter) nameStructures(u *unit, queue []member) {
+	for ; len(queue) > 0; queue = queue[1:] {
+		s := queue[0].inner
+		if s == nil || s.Name != "" {
+			continue
+		}
+		s.Name, s.Comment = p.identifiers.claim(candidates(u.Model, s.word)...), "the object in "+strings.Join(s.path, ".")
+		u.Structures, queue = append(u.Structures, s), append(queue, s.Fields...)
+		if s.Collection != nil {
+			s.Comment, queue = "the type of "+s.path[0], append(queue, *s.Collection)
 		}
 	}
 }

@@ -1,0 +1,126 @@
+package registrydocs
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/client/clienttest"
+	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/schema/schematest"
+)
+
+var update = flag.Bool("update", false, "rewrite testdata/pages.txtar")
+
+func sample() clienttest.Schema {
+	attr := schematest.Attr
+	with := func(f *schema.Field, docs schema.Docs) *schema.Field { f.Docs = docs; return f }
+	rules := schematest.Block("rule", schema.List, attr("port", cty.Number, "r"), schematest.Nested("peers", schema.Set, "o", attr("token", cty.String, "os")))
+	rules.MinItems, rules.MaxItems = 1, 3
+	wall := clienttest.Type(0, rules,
+		with(attr("name", cty.String, "r"), schema.Docs{Description: "Plain: <b>not bold</b>, *a_b_*, [x](y)\n# no heading"}),
+		with(attr("script", cty.String, "ow"), schema.Docs{Description: "Markdown:\r\n\r\n```sh\r\nls\r\n```", Markdown: true, Deprecated: true, DeprecationMessage: "Use <name>."}),
+		attr("status", cty.Map(cty.Object(map[string]cty.Type{"up": cty.Bool})), "c"))
+	wall.Docs = schema.Docs{Description: "---\n1. A \"wall\": of fire", Deprecated: true}
+	return clienttest.Schema{
+		Resources:   clienttest.Types{"acme_wall": wall, "acme": clienttest.Type(0), "acme_acme": clienttest.Type(0)},
+		Identities:  clienttest.Types{"acme_wall": clienttest.Type(0, attr("name", cty.String, "r"))},
+		DataSources: clienttest.Types{"other_wall": clienttest.Type(0)},
+		Ephemerals:  clienttest.Types{"acme_token": clienttest.Type(0, attr("value", cty.String, "cs"))},
+		Functions: map[string]*client.Signature{"join": {
+			Summary: "Joins words.", Return: cty.String, Params: []function.Parameter{{Name: "glue", Type: cty.String, AllowNull: true, Description: "Goes between."}},
+			Variadic: &function.Parameter{Name: "words", Type: cty.List(cty.String)},
+		}},
+	}
+}
+
+func write(t *testing.T, dir string, files map[string]string) string {
+	for name, text := range files {
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+	}
+	return dir
+}
+
+func check(t *testing.T, err error) {
+	if t.Helper(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestPages(t *testing.T) {
+	examples := write(t, filepath.Join(t.TempDir(), "my [examples]"), map[string]string{
+		"provider/provider.tf":                   `provider "acme" {}`,
+		"resources/acme_wall/resource.tf":        "\ufeff# ```\r\nresource \"acme_wall\" \"a\" {}\r\n",
+		"resources/acme_wall/variables.tf":       "not shown",
+		"resources/acme_wall/import-by-block.tf": "import {}",
+		"resources/acme_wall/import.sh":          "terraform import acme_wall.a 1",
+		"functions/join/function.tf":             `output "a" { value = provider::acme::join("-") }`,
+	})
+	pages, err := Render(Name(sample()), sample(), examples)
+	check(t, err)
+	var archive txtar.Archive
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(pages[name])})
+	}
+	got := txtar.Format(&archive)
+	if *update {
+		check(t, os.WriteFile("testdata/pages.txtar", got, 0o600))
+	}
+	if want, _ := os.ReadFile("testdata/pages.txtar"); clean(string(want)) != strings.TrimSpace(string(got)) {
+		t.Errorf("the pages differ from testdata/pages.txtar:\n%s", got)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	examples := write(t, t.TempDir(), map[string]string{"resources/acme_wall/resource.tf": "\xff\xfea\x00"})
+	for want, provider := range map[string]clienttest.Schema{
+		"resource.tf is not in UTF-8":   sample(),
+		`resource "../../x", which no `: {Resources: clienttest.Types{"../../x": clienttest.Type(0)}},
+	} {
+		if _, err := Render("acme", provider, examples); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestUpdateTouchesOnlyGeneratedPages(t *testing.T) {
+	pages := Pages{}
+	for _, name := range []string{"index.md", "resources/missing.md", "resources/stale.md", "resources/crlf.md", "resources/mine.md", "resources/kept.md"} {
+		pages[name] = generated + name + "\n"
+	}
+	written := map[string]string{"guides/start.md": "a", "resources/mine.md": "b", "resources/kept.md": generated + Keep, "functions/extra.md": "", "resources/logo.png": "c"}
+	dir := write(t, write(t, t.TempDir(), written), map[string]string{
+		"index.md":             pages["index.md"],
+		"resources/stale.md":   generated + "old",
+		"resources/crlf.md":    "\ufeff" + strings.ReplaceAll(pages["resources/crlf.md"], "\n", "\r\n"),
+		"data-sources/gone.md": generated + "old",
+	})
+	for _, want := range []string{
+		"[{data-sources/gone.md left over} {functions/extra.md not generated} {resources/mine.md not generated} {resources/missing.md missing} {resources/stale.md stale}]",
+		"[{functions/extra.md not generated} {resources/mine.md not generated}]",
+	} {
+		differences, err := pages.Compare(dir)
+		if got := fmt.Sprint(differences); got != want || err != nil {
+			t.Fatalf("got %s, %v; want %s", got, err, want)
+		}
+		for _, d := range differences {
+			check(t, pages.Update(dir, d))
+		}
+	}
+	for name, want := range written {
+		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want || err != nil {
+			t.Errorf("%s became %q, %v", name, got, err)
+		}
+	}
+}

@@ -1,0 +1,201 @@
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// member is a field of a structure. Its type is layers of collections around base or inner.
+type member struct {
+	Name, Tag string
+	pointer   bool
+	layers    []schema.Nesting
+	base      string
+	inner     *structure
+}
+
+// Type spells the member's Go type, once the structures have names.
+func (m member) Type() string {
+	var b strings.Builder
+	if m.pointer {
+		b.WriteString("*")
+	}
+	for _, layer := range m.layers {
+		b.WriteString(map[schema.Nesting]string{schema.List: "[]", schema.Set: "[]", schema.Map: "map[string]"}[layer])
+	}
+	if m.inner != nil {
+		return b.String() + m.inner.Name
+	}
+	return b.String() + m.base
+}
+
+const dynamic = "plumb.Dynamic"
+
+var goTypes = map[cty.Type]string{cty.String: "string", cty.Number: "float64", cty.Bool: "bool", cty.DynamicPseudoType: dynamic}
+
+func (m member) isNilable() bool { return len(m.layers) > 0 || m.base == dynamic }
+
+// isOne reports whether the field is a list or set of at most one block, for which a struct can stand.
+func isOne(f *schema.Field) bool {
+	return f.Block && f.MaxItems == 1 && (f.Nesting == schema.List || f.Nesting == schema.Set) && !f.Object.Type.HasDynamicTypes()
+}
+
+// member returns a field with its type, short of the pointer that it may need.
+func (m *modeller) member(name string, f *schema.Field, at place) member {
+	inside := place{
+		path: append(slices.Clip(at.path), f.Name), word: append(slices.Clip(at.word), f.Name),
+		output: at.output || m.role != provider && f.IsReadOnly(), writeOnly: at.writeOnly || f.WriteOnly,
+		typed: f.Nesting == schema.Leaf && m.role != function,
+	}
+	if f.Nesting == schema.Leaf && !isExpressible(f.Type, true) {
+		m.gap(inside.path, "it is dynamic, as Plumb has no such type as "+schema.TypeName(f.Type))
+		return member{Name: name, base: dynamic}
+	}
+	layers, body, leaf := f.Unwrap()
+	if isOne(f) {
+		layers = nil
+	}
+	if body == nil {
+		return member{Name: name, layers: layers, base: goTypes[leaf]}
+	}
+	if len(layers) > 0 {
+		inside.word[len(at.word)] = singular(f.Name)
+	}
+	return member{Name: name, layers: layers, inner: m.structure(body, inside)}
+}
+
+func (m *modeller) addField(s *structure, name string, f *schema.Field, at place) {
+	field := m.member(name, f, at)
+	var options []string
+	options, field.pointer = m.presence(f, field, at)
+	option := func(name string, when bool) {
+		if when {
+			options = append(options, name)
+		}
+	}
+	option("list", isOne(f) && f.Nesting == schema.List)
+	option("set", f.Nesting == schema.Set || len(field.layers) > 0 && field.layers[0] == schema.Set)
+	option("object", field.inner != nil && f.Nesting == schema.Leaf && !at.typed && m.role != function)
+	option("sensitive", f.Sensitive)
+	option("writeonly", f.WriteOnly && !at.writeOnly)
+	field.Tag = tag(name, f.Name, options)
+
+	calls := documentation(f.Docs)
+	if len(field.layers) > 0 && f.MinItems > 1 {
+		calls += fmt.Sprintf(".MinLength(%d)", f.MinItems)
+	}
+	if len(field.layers) > 0 && f.MaxItems > 0 {
+		calls += fmt.Sprintf(".MaxLength(%d)", f.MaxItems)
+	}
+	s.add(field, calls)
+}
+
+// presence returns the options that say who sets the field, and whether it is a pointer.
+func (m *modeller) presence(f *schema.Field, field member, at place) (options []string, pointer bool) {
+	computed := f.Computed && m.role != provider
+	isStruct := field.inner != nil && !field.isNilable()
+	// Describe could not tell a struct of no size from its neighbour.
+	isEmpty := isStruct && len(field.inner.Fields) == 0
+	switch {
+	case f.Block && f.IsRequired() && f.Nesting != schema.Group:
+		return []string{"block", "required"}, isEmpty
+	case f.Block:
+		return []string{"block"}, isStruct && f.Nesting != schema.Group
+	case at.output:
+		return nil, isStruct
+	case f.Required && !at.typed && isEmpty:
+		return []string{"required"}, true
+	case f.Required && !at.typed:
+		return nil, false
+	case computed && f.Optional:
+		return []string{"optional", "computed"}, !field.isNilable()
+	case computed:
+		return []string{"computed"}, isStruct
+	case field.isNilable() || field.base == "string":
+		return []string{"optional"}, false
+	}
+	return nil, true
+}
+
+func tag(goName, name string, options []string) string {
+	text := strings.Join(append([]string{""}, options...), ",")
+	if !isEvident(goName, name) {
+		text = name + text
+		if !strings.Contains(name, "_") && !strings.EqualFold(goName, name) {
+			text += "," // or a name such as key would be taken for an option
+		}
+	}
+	if text == "" {
+		return ""
+	}
+	return "`tf:" + strconv.Quote(text) + "`"
+}
+
+// add appends a field, and the statements for what its tag cannot say.
+func (s *structure) add(field member, calls string) {
+	s.Fields = append(s.Fields, field)
+	address := "&m." + field.Name
+	if calls != "" {
+		builder, subject := "Attr", address
+		switch scalar, isScalar := map[string]string{"string": "String", "float64": "Float", "bool": "Bool"}[field.base]; {
+		case len(field.layers) > 0 && field.layers[0] == schema.Map:
+			builder = "Map"
+		case len(field.layers) > 0:
+			builder = "List"
+		case isScalar && field.pointer:
+			builder, subject = scalar, address[1:]
+		case isScalar:
+			builder = scalar
+		}
+		s.Describe = append(s.Describe, fmt.Sprintf("plumb.%s(s, %s)%s", builder, subject, calls))
+	}
+	s.tagSets(address, field.layers, 1)
+}
+
+// tagSets marks the sets among the layers of the collection at an address, from a depth on.
+func (s *structure) tagSets(address string, layers []schema.Nesting, from int) {
+	for depth, layer := range layers {
+		if layer == schema.Set && depth >= from {
+			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, %s).Tag(",set")`, address))
+		}
+		if layer == schema.Map {
+			address = fmt.Sprintf("plumb.EachValue(s, %s)", address)
+		} else {
+			address = fmt.Sprintf("plumb.Each(s, %s)", address)
+		}
+	}
+}
+
+func documentation(docs schema.Docs) (calls string) {
+	if text := strings.TrimSpace(docs.Description); text != "" {
+		calls = ".Doc(" + strconv.Quote(text) + ")"
+	}
+	if docs.Deprecated {
+		calls += ".Deprecated(" + strconv.Quote(cmp.Or(docs.DeprecationMessage, "It may be removed in a later version.")) + ")"
+	}
+	return calls
+}
+
+// isExpressible reports whether a Go type can stand for ty.
+func isExpressible(ty cty.Type, mayBeDynamic bool) bool {
+	switch {
+	case ty.IsCollectionType():
+		return isExpressible(ty.ElementType(), false)
+	case ty.IsObjectType():
+		for name, part := range ty.AttributeTypes() {
+			if !library.IsValidName(name) || !isExpressible(part, mayBeDynamic) {
+				return false
+			}
+		}
+		return true
+	}
+	return ty.IsPrimitiveType() || mayBeDynamic && ty == cty.DynamicPseudoType
+}

@@ -1,0 +1,66 @@
+package port
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// signature is a Go function, and the calls on its builder.
+type signature struct {
+	Parameters []member
+	Variadic   int // its position, or -1
+	Result     member
+	Calls      []string
+}
+
+func (m *modeller) signature(from *client.Signature) *signature {
+	s := &signature{Variadic: -1, Result: m.value("result", "result", from.Return)}
+	if from.Summary != "" {
+		s.Calls = append(s.Calls, fmt.Sprintf("Summary(%q)", from.Summary))
+	}
+	docs := from.Docs
+	docs.Deprecated = docs.DeprecationMessage != ""
+	if calls := documentation(docs); calls != "" {
+		s.Calls = append(s.Calls, calls[1:])
+	}
+	parameters := from.Params
+	if from.Variadic != nil {
+		s.Variadic, parameters = len(parameters), append(slices.Clip(parameters), *from.Variadic)
+	}
+	names, goNames := namespace{}, reserving("result", "err")
+	for i, parameter := range parameters {
+		name := parameter.Name // which is only for people to read
+		if !library.IsValidName(name) {
+			name = "arg" + strconv.Itoa(i+1)
+		}
+		name = names.claim(name)
+		goName := unexported(name)
+		if token.IsKeyword(goName) || types.Universe.Lookup(goName) != nil || goName == "notImplemented" {
+			goName += "Arg"
+		}
+		value := m.value(goNames.claim(goName), name, parameter.Type)
+		value.pointer = parameter.AllowNull && value.base != dynamic
+		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, parameter.Description))
+	}
+	return s
+}
+
+// value returns a parameter or a result. These have no tag, so a set needs a type to describe it.
+func (m *modeller) value(goName, name string, ty cty.Type) member {
+	value := m.member(goName, &schema.Field{Name: name, Type: ty}, place{})
+	if !slices.Contains(value.layers, schema.Set) {
+		return value
+	}
+	named := &structure{Collection: &value, path: []string{name}, word: []string{name}}
+	named.tagSets("m", value.layers, 0)
+	return member{Name: goName, inner: named}
+}
