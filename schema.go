@@ -63,7 +63,8 @@ func (s *Schema) AtMostOneOf(fields ...Ref) { validate.Count(s.scope, nodes(fiel
 func (s *Schema) RequiredTogether(fields ...Ref) { validate.Together(s.scope, nodes(fields)) }
 
 // ImportBy names the top-level fields that identify the object, in place of id. An import
-// identifier gives them in this order with slashes between, and only the last may hold a slash.
+// identifier gives them in this order with slashes between, and may leave out optional ones at the
+// end. A part that holds a slash, unless it is the last, goes in double quotes, with "" for a quote.
 // It has no effect where the struct is nested in another.
 func (s *Schema) ImportBy(fields ...Ref) { s.scope.ImportBy(nodes(fields)) }
 

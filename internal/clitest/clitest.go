@@ -5,6 +5,7 @@ package clitest
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -45,10 +46,10 @@ type Workspace struct {
 	// Env is added to the environment of each command.
 	Env []string
 
-	t         *testing.T
-	program   string
-	address   string
-	newServer func() tfprotov6.ProviderServer
+	t       *testing.T
+	program string
+	address string
+	servers map[string]func() tfprotov6.ProviderServer
 }
 
 // Each runs test once for each CLI, as parallel subtests, and makes t parallel too.
@@ -80,7 +81,15 @@ func run(t *testing.T, clis []CLI, test func(t *testing.T, w *Workspace)) {
 // Serve sets the provider of the commands that follow. Each command gets a new server, as it would a
 // new process. With a nil newServer, Env must say where the provider is.
 func (w *Workspace) Serve(address string, newServer func() tfprotov6.ProviderServer) {
-	w.address, w.newServer = address, newServer
+	w.address, w.servers = address, map[string]func() tfprotov6.ProviderServer{}
+	if newServer != nil {
+		w.Beside(address, newServer)
+	}
+}
+
+// Beside serves one more provider, until the next Serve.
+func (w *Workspace) Beside(address string, newServer func() tfprotov6.ProviderServer) {
+	w.servers[address] = newServer
 }
 
 // Write sets the configuration. Unless it has required_providers, it is given one for the served provider.
@@ -128,10 +137,15 @@ func (w *Workspace) Interrupt(when <-chan struct{}, args ...string) *Result {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = w.Dir, &stdout, &stderr
 	// Without garbage collection these short commands take much less time.
 	cmd.Env = append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE="+os.DevNull, "TF_INPUT=0", "GOGC=off", "GOMEMLIMIT=1GiB")
-	if w.newServer != nil {
-		reattach, stop := serve(w.t, w.address, w.newServer())
+	reattach := map[string]any{}
+	for address, newServer := range w.servers {
+		var stop func()
+		reattach[address], stop = serve(w.t, address, newServer())
 		defer stop()
-		cmd.Env = append(cmd.Env, "TF_REATTACH_PROVIDERS="+reattach)
+	}
+	if len(reattach) > 0 {
+		text, _ := json.Marshal(reattach) // of strings and numbers
+		cmd.Env = append(cmd.Env, "TF_REATTACH_PROVIDERS="+string(text))
 	}
 	cmd.Env = append(cmd.Env, w.Env...)
 	if err := cmd.Start(); err != nil {

@@ -2,7 +2,6 @@ package clitest
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"testing"
 
@@ -12,8 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 )
 
-// serve starts a server on a local socket, and returns the value of TF_REATTACH_PROVIDERS that leads to it.
-func serve(t *testing.T, address string, server tfprotov6.ProviderServer) (reattach string, stop func()) {
+// serve starts a server on a local socket, and returns the entry of TF_REATTACH_PROVIDERS that leads to it.
+func serve(t *testing.T, address string, server tfprotov6.ProviderServer) (reattach map[string]any, stop func()) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, closed, failed := make(chan *plugin.ReattachConfig, 1), make(chan struct{}), make(chan error, 1)
@@ -29,12 +28,8 @@ func serve(t *testing.T, address string, server tfprotov6.ProviderServer) (reatt
 		cancel()
 		t.Fatalf("cannot serve %s: %v", address, err)
 	}
-	text, err := json.Marshal(map[string]any{address: map[string]any{
+	return map[string]any{
 		"Protocol": config.Protocol, "ProtocolVersion": config.ProtocolVersion, "Pid": os.Getpid(), "Test": true,
 		"Addr": map[string]string{"Network": config.Addr.Network(), "String": config.Addr.String()},
-	}})
-	if err != nil {
-		t.Error(err)
-	}
-	return string(text), func() { cancel(); <-closed }
+	}, func() { cancel(); <-closed }
 }

@@ -33,11 +33,11 @@ func (p *planner) carry(c *cursor.Cursor) {
 // keepZero plans the zero that the state has for a field that is left out, so that no change shows.
 // Outside sets it goes by path, which the plan made at apply cannot see differently.
 func keepZero(c *cursor.Cursor) {
-	stored := c.Stored()
+	around := c.Parent.Stored()
 	if c.Node.Parent.IsInSet() {
-		stored = c.Prior
+		around = c.Parent.Prior
 	}
-	if stored.IsUnknown() || c.Node.MeansNull(stored) {
+	if stored := around.At(c.Index()); stored.IsUnknown() || !around.IsNull() && c.Node.MeansNull(stored) {
 		c.Set(stored)
 	}
 }

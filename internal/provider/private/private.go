@@ -141,13 +141,22 @@ func (s *State) TakeStub() bool {
 	return s.snapshot()[stubKey] != nil
 }
 
-// SetObject stores the encoded object of an ephemeral resource.
-func (s *State) SetObject(object []byte) { s.put(objectKey, wrap(object)) }
+// Opened is an object of an ephemeral resource.
+type Opened struct {
+	ID      string // the same from Open to Close
+	Encoded []byte
+}
 
-// Object returns what SetObject stored.
-func (s *State) Object() (object []byte, err error) {
-	_, err = s.get(objectKey, &object)
-	return object, err
+// SetOpened stores the object.
+func (s *State) SetOpened(object Opened) {
+	text, _ := json.Marshal(object) // of a string and bytes
+	s.put(objectKey, text)
+}
+
+// Opened returns what SetOpened stored, and whether it did.
+func (s *State) Opened() (object Opened, found bool) {
+	found, _ = s.get(objectKey, &object)
+	return object, found
 }
 
 // DiscardUnwritten drops the keys that this request did not write, which belong to another resource type.

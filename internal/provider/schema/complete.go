@@ -27,7 +27,7 @@ func (n *Node) complete(v value.Value, planning bool) value.Value {
 		v = value.NewSequence(value.Object, slices.Repeat([]value.Value{v}, len(n.Fields)))
 	case v.IsNull() && n.HasDefault():
 		v = n.Default
-	case v.IsNull() && (n.Is(Filled) || n.Is(Block) && n.Elem != nil):
+	case v.IsNull() && (n.Is(Filled) || n.Is(Block) && n.Elem != nil || planning && n.isStoredEmpty()):
 		v = n.Absent()
 	}
 	if n.IsLeaf() {
@@ -61,6 +61,23 @@ func (n *Node) WithBlocks(v value.Value) value.Value {
 		v.Elems()[i] = n.Part(i).WithBlocks(v.At(i))
 	}
 	return v
+}
+
+// isStoredEmpty reports whether n is a Lax collection. Stored as empty, it plans no change whether the
+// configuration has it empty or leaves it out; stored as null, only in the second case.
+func (n *Node) isStoredEmpty() bool {
+	return n.Is(Lax) && n.Elem != nil && !n.IsPointer() && n.model.purpose == ForResource
+}
+
+// WithEmpties makes each null Lax collection of a state empty, as a refresh by SDKv2 does.
+func (n *Node) WithEmpties(v value.Value) value.Value {
+	switch {
+	case v.IsNull() && n.isStoredEmpty():
+		return n.Absent()
+	case n.IsLeaf() || !n.Holds(Lax):
+		return v
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).WithEmpties(part) })
 }
 
 // IsSet reports whether a configuration gives n a value. It is undecided while that depends on an unknown.

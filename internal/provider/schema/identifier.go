@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,12 +40,16 @@ func (m *Model) ParseIdentifier(id string) (value.Value, error) {
 		names[i] = field.Name
 	}
 	form := strings.Join(names, identifierSeparator)
-	parts := strings.SplitN(id, identifierSeparator, len(names))
-	if len(parts) < len(names) || slices.Contains(parts, "") {
+	parts := splitIdentifier(id, len(names))
+	if slices.ContainsFunc(m.Identifier[len(parts):], func(field *Node) bool { return !field.Is(Optional) }) || slices.Contains(parts, "") {
 		return value.Value{}, fmt.Errorf("the identifier must have the form %s", form)
 	}
 	stub := m.Root.Absent()
 	for i, field := range m.Identifier {
+		if i >= len(parts) {
+			stub.Elems()[field.Index] = field.Default
+			continue
+		}
 		part, err := field.parseText(parts[i])
 		if err != nil {
 			return value.Value{}, &value.Error{Path: field.Path(), Err: fmt.Errorf("the identifier must have the form %s: %w", form, err)}
@@ -52,6 +57,26 @@ func (m *Model) ParseIdentifier(id string) (value.Value, error) {
 		stub.Elems()[field.Index] = part
 	}
 	return stub, nil
+}
+
+var quotedPart = regexp.MustCompile(`^"((?:[^"]|"")*)"(` + identifierSeparator + `|$)`)
+
+// splitIdentifier returns from one to most parts. Where there can be several, each may be quoted.
+func splitIdentifier(id string, most int) (parts []string) {
+	for more := true; more; {
+		var part string
+		last := len(parts) == most-1
+		switch quoted := quotedPart.FindStringSubmatch(id); {
+		case most > 1 && quoted != nil && (!last || quoted[2] == ""):
+			part, id, more = strings.ReplaceAll(quoted[1], `""`, `"`), id[len(quoted[0]):], quoted[2] != ""
+		case last:
+			part, more = id, false
+		default:
+			part, id, more = strings.Cut(id, identifierSeparator)
+		}
+		parts = append(parts, part)
+	}
+	return parts
 }
 
 func (n *Node) parseText(text string) (value.Value, error) {

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -41,7 +43,7 @@ func (s *Server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 			resp.Result = nil
 			return errors.Join(err, r.close(result))
 		}
-		r.Private.SetObject(resp.Result.MsgPack)
+		r.Private.SetOpened(private.Opened{ID: rand.Text(), Encoded: resp.Result.MsgPack})
 		resp.Private, resp.RenewAt = r.Private.Bytes(), renewal()
 		return nil
 	})
@@ -58,16 +60,21 @@ func (r *request) offerRenewal() func() time.Time {
 	return func() time.Time { return *at.Load() }
 }
 
-// opened returns the object that Open left in private state.
-func (r *request) opened(data []byte) (object value.Value, err error) {
+// opened returns the object that private data stands for, as Open or the last Renew left it.
+func (s *Server) opened(r *request, data []byte) (id string, object value.Value, err error) {
 	if r.Private, err = private.Stored(data); err != nil {
-		return object, err
+		return "", object, err
 	}
-	encoded, err := r.Private.Object()
-	if err != nil || len(encoded) == 0 {
-		return object, errors.New("the private data is not what Open returned; this is a bug in the program that called the provider")
+	opened, found := r.Private.Opened()
+	if !found {
+		return "", object, errors.New("the private data is not what Open returned; this is a bug in the program that called the provider")
 	}
-	return r.decode("opened object", &tfprotov6.DynamicValue{MsgPack: encoded})
+	stored, _ := s.renewed.Load(opened.ID)
+	if latest, _ := stored.([]byte); latest != nil && !bytes.Equal(latest, data) {
+		return s.opened(r, latest)
+	}
+	object, err = r.decode("opened object", &tfprotov6.DynamicValue{MsgPack: opened.Encoded})
+	return opened.ID, object, err
 }
 
 // RenewEphemeralResource extends an object's life.
@@ -77,7 +84,7 @@ func (s *Server) RenewEphemeralResource(ctx context.Context, req *tfprotov6.Rene
 		if !r.kind.Handler.Implements(r.kind.Renewer) {
 			return nil
 		}
-		prior, err := r.opened(req.Private)
+		id, prior, err := s.opened(r, req.Private)
 		if err != nil {
 			return err
 		}
@@ -94,8 +101,9 @@ func (s *Server) RenewEphemeralResource(ctx context.Context, req *tfprotov6.Rene
 		r.keepPrivate(given, object)
 		renewed, err := r.encode(r.fromGo(object, prior))
 		if err == nil {
-			r.Private.SetObject(renewed.MsgPack)
+			r.Private.SetOpened(private.Opened{ID: id, Encoded: renewed.MsgPack})
 			resp.Private, resp.RenewAt = r.Private.Bytes(), renewal()
+			s.renewed.Store(id, resp.Private)
 		}
 		return err
 	})
@@ -109,10 +117,11 @@ func (s *Server) CloseEphemeralResource(ctx context.Context, req *tfprotov6.Clos
 		if len(req.Private) == 0 {
 			return nil
 		}
-		object, err := r.opened(req.Private)
+		id, object, err := s.opened(r, req.Private)
 		if err != nil {
 			return err
 		}
+		s.renewed.Delete(id)
 		return r.close(object)
 	})}, nil
 }

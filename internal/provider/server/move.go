@@ -67,7 +67,6 @@ func (s *Server) compileMoves(d *Definition, current *schema.Model) (moves []mov
 func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResourceStateRequest) (*tfprotov6.MoveResourceStateResponse, error) {
 	resp := &tfprotov6.MoveResourceStateResponse{}
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TargetTypeName, "move the object to", func(r *request) error {
-		// An address that does not parse matches no move.
 		from, _ := sourceOf(req.SourceProviderAddress, req.SourceTypeName, req.SourceSchemaVersion)
 		m, err := r.kind.moveFrom(from)
 		if err != nil {
@@ -105,7 +104,8 @@ func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResou
 func (c *compiled) moveFrom(from source) (move, error) {
 	accepted := make([]string, len(c.moves))
 	for i, m := range c.moves {
-		if m.from == from {
+		// OpenTofu 1.11 sends the provider's local name in place of its address.
+		if m.from == from || !strings.Contains(from.provider, "/") && m.from.name == from.name && m.from.version == from.version {
 			return m, nil
 		}
 		accepted[i] = m.from.String()

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -52,8 +53,8 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		}
 		if prior.IsNull() {
 			r.Private.Clear()
-		} else {
-			resp.PlannedIdentity = req.PriorIdentity
+		} else if _, err := r.adoptIdentity(req.PriorIdentity); err != nil {
+			return err
 		}
 
 		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report})
@@ -64,8 +65,9 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if resp.Deferred = r.deferral(); r.Deferred.Load() && config.HasUnknown() {
 			resp.Deferred.Reason = tfprotov6.DeferredReasonResourceConfigUnknown
 		}
-		if identity := r.identityOf(result.Planned); !prior.IsNull() && identity != nil {
-			resp.PlannedIdentity = identity
+		if !prior.IsNull() {
+			// An identity cannot be planned as unknown, so one that will change stays until apply.
+			resp.PlannedIdentity = cmp.Or(r.identityOf(result.Planned), req.PriorIdentity)
 		}
 		resp.PlannedPrivate = r.Private.PlannedBytes()
 		resp.PlannedState, err = r.encode(result.Planned)

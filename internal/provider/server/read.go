@@ -72,5 +72,5 @@ func (r *request) refresh(prior value.Value) (value.Value, error) {
 		return prior, err
 	}
 	r.keepPrivate(given, object)
-	return reconcile.Merge(r.model.Root, prior, r.fromGo(object, prior)), nil
+	return r.model.Root.WithEmpties(reconcile.Merge(r.model.Root, prior, r.fromGo(object, prior))), nil
 }

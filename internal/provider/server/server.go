@@ -33,6 +33,8 @@ type Server struct {
 	faults         []error
 
 	session atomic.Pointer[session]
+	// renewed has the latest private data of each open ephemeral object, by ID. Terraform gives Close that of Open.
+	renewed sync.Map
 
 	stopMu  sync.Mutex
 	running context.Context // ends at the next stop
