@@ -161,6 +161,13 @@ func (x *explorer) varyScalar(ctx context.Context, host *values.Tree, path value
 		x.tasks = append(x.tasks, func(ctx context.Context) { x.accepted(ctx, host, path, changes) })
 	}
 	for _, v := range vary.Hostile(host.Get(path)) {
-		x.attacks = append(x.attacks, trial.Scenario{Stages: stages(host.Set(path, v)), Focus: focus, Hostile: true})
+		attack := host.Set(path, v)
+		// A validator's limit may lie beyond the API's.
+		for _, limit := range vary.Limits(host.Get(path), wording(x.lab.Validate(ctx, attack))) {
+			if !x.valid(ctx, attack) {
+				attack = host.Set(path, limit)
+			}
+		}
+		x.attacks = append(x.attacks, trial.Scenario{Stages: stages(attack), Focus: focus, Hostile: true})
 	}
 }

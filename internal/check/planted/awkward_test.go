@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/validation"
 
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
@@ -29,6 +30,7 @@ type things struct {
 	loses, namesIDInError, rollsBack bool
 	readsNothing, failsUpdates       bool
 	resetsOnDelete, refusesDelete    bool
+	readsByName, bounded             bool
 	caches, panics, hangs, stamps    bool
 
 	mu      sync.Mutex
@@ -121,7 +123,7 @@ func (x *things) server() tfprotov5.ProviderServer {
 		switch {
 		case x.readsNothing:
 			return nil
-		case !exists:
+		case !exists || x.readsByName && d.Get("name") != o.name:
 			d.SetId("")
 			return nil
 		}
@@ -144,6 +146,12 @@ func (x *things) server() tfprotov5.ProviderServer {
 			},
 			CreateContext: x.locked(x.create), ReadContext: x.locked(read), UpdateContext: x.locked(x.update), DeleteContext: x.locked(x.delete),
 		}},
+	}
+	if x.readsByName {
+		p.ResourcesMap["x_thing"].Importer = &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext}
+	}
+	if x.bounded {
+		p.ResourcesMap["x_thing"].Schema["size"].ValidateFunc = validation.IntBetween(1, 500)
 	}
 	if x.listable {
 		p.DataSourcesMap = map[string]*schema.Resource{"x_things": {
@@ -176,21 +184,23 @@ func TestAwkwardAPIs(t *testing.T) {
 		left     int    // objects in the API afterwards; -1 for some
 		listed   string // in the reason of a leftover
 	}{
-		"saved before the second call":   {things: &things{uniqueNames: true}},
-		"rolled back":                    {things: &things{uniqueNames: true, rollsBack: true}},
-		"lost, and only collides":        {&things{uniqueNames: true, loses: true}, []string{lost}, 1, "failed without returning it"},
-		"lost, and named in the error":   {things: &things{loses: true, namesIDInError: true}, findings: []string{lost}},
-		"lost, and in a data source":     {things: &things{loses: true, listable: true}, findings: []string{lost}},
-		"lost, under its name":           {things: &things{loses: true, namesAreIDs: true, uniqueNames: true}, findings: []string{lost}},
-		"lost, and overwritten by retry": {things: &things{loses: true, namesAreIDs: true}, findings: []string{lost}},
-		"crash after the first call":     {things: &things{panics: true, listable: true}, findings: []string{"crash x_thing.size"}},
-		"crash with nothing to go by":    {&things{panics: true}, []string{"crash x_thing.size"}, 1, "may or may not exist"},
-		"empty read, failing update":     {things: &things{readsNothing: true, failsUpdates: true}, findings: []string{gone}},
-		"empty read, unique names":       {things: &things{readsNothing: true, uniqueNames: true}, findings: []string{gone}},
-		"setting that always exists":     {things: &things{namesAreIDs: true, resetsOnDelete: true}, left: -1},
-		"cache that ends with a command": {things: &things{caches: true, failsUpdates: true}},
-		"timestamp in whole seconds":     {things: &things{stamps: true}, findings: []string{"inconsistent-result x_thing.changed"}},
-		"undeletable":                    {&things{refusesDelete: true}, nil, 1, "403 forbidden"},
+		"saved before the second call":    {things: &things{uniqueNames: true}},
+		"rolled back":                     {things: &things{uniqueNames: true, rollsBack: true}},
+		"lost, and only collides":         {&things{uniqueNames: true, loses: true}, []string{lost}, 1, "failed without returning it"},
+		"lost, and named in the error":    {things: &things{loses: true, namesIDInError: true}, findings: []string{lost}},
+		"lost, and in a data source":      {things: &things{loses: true, listable: true}, findings: []string{lost}},
+		"lost, under its name":            {things: &things{loses: true, namesAreIDs: true, uniqueNames: true}, findings: []string{lost}},
+		"lost, and overwritten by retry":  {things: &things{loses: true, namesAreIDs: true}, findings: []string{lost}},
+		"lost, below a validator's limit": {things: &things{loses: true, namesIDInError: true, bounded: true}, findings: []string{lost}},
+		"import that Read cannot finish":  {things: &things{readsByName: true}, findings: []string{"import-mismatch x_thing"}},
+		"crash after the first call":      {things: &things{panics: true, listable: true}, findings: []string{"crash x_thing.size"}},
+		"crash with nothing to go by":     {&things{panics: true}, []string{"crash x_thing.size"}, 1, "may or may not exist"},
+		"empty read, failing update":      {things: &things{readsNothing: true, failsUpdates: true}, findings: []string{gone}},
+		"empty read, unique names":        {things: &things{readsNothing: true, uniqueNames: true}, findings: []string{gone}},
+		"setting that always exists":      {things: &things{namesAreIDs: true, resetsOnDelete: true}, left: -1},
+		"cache that ends with a command":  {things: &things{caches: true, failsUpdates: true}},
+		"timestamp in whole seconds":      {things: &things{stamps: true}, findings: []string{"inconsistent-result x_thing.changed"}},
+		"undeletable":                     {&things{refusesDelete: true}, nil, 1, "403 forbidden"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

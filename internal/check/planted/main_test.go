@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +25,7 @@ import (
 var shared string
 
 func TestMain(m *testing.M) {
+	log.SetOutput(io.Discard) // SDKv2 in this process
 	shared = must(os.MkdirTemp("", "planted"))
 	status := m.Run()
 	os.RemoveAll(shared)

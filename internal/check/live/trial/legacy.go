@@ -77,3 +77,14 @@ func (l *Lab) isSDKsOwn(path string, saved, final cty.Value, stage Stage) bool {
 	// Only CustomizeDiff gives a value to a top-level scalar that is unknown.
 	return isBlank(saved) || l.root.Object.Field(path) == nil || !saved.Type().IsPrimitiveType()
 }
+
+// isLostBySDK reports whether an update missed a value that was unknown in its plan. SDKv2 plans no
+// change for an unknown collection that is nested or Computed, whatever the author does.
+func (l *Lab) isLostBySDK(pending []difference, stage Stage) bool {
+	if stage.Late == nil {
+		return false
+	}
+	late := l.root.At(stage.Late)
+	plain := len(stage.Late) == 1 && late.IsScalar() && !late.Field.Computed
+	return !plain && slices.ContainsFunc(pending, func(d difference) bool { return overlap(d.path, l.root.Pattern(stage.Late)) })
+}

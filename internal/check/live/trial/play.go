@@ -144,6 +144,9 @@ func (r *run) step(ctx context.Context) bool {
 	}
 	next := r.change(p)
 	pending := r.pending(next, calls)
+	if c, _ := last(calls, planning); c.legacy && r.stage > 0 && r.isLostBySDK(pending, stage) {
+		return false
+	}
 	if sent && applied.legacy {
 		r.add(atApply, r.judgeLegacyResult(applied, next.Before, pending)...)
 	}

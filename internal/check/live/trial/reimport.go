@@ -62,8 +62,13 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 			return guess // so that the trial shows the crash
 		}
 		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return noImport.MatchString(d.Summary) }) {
-			break
+			return importID{}
 		}
+	}
+	// An importer that takes the identifier as it is has promised that Read needs no more.
+	defer l.provider.take()
+	if stubs, _ := l.provider.Import(ctx, l.Type, l.id(object)); l.detectsGone && l.id(object) != "" && len(stubs) == 1 && stubs[0].TypeName == l.Type && l.id(stubs[0].Value) == l.id(object) {
+		return singles[0]
 	}
 	return importID{}
 }
@@ -89,11 +94,17 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 		return
 	}
 	twin, diags := r.workspace.Import(ctx, r.address, r.importID.of(created))
-	if r.add(atImport, r.judge(r.provider.take(), diags, stage)...); diags.HasErrors() {
+	calls := r.provider.take()
+	if diags.HasErrors() {
+		r.add(atImport, crashes(calls, diags)...)
+		refusal := workspace.Describe(diags)
+		if read, tried := last(calls, reading); tried && !read.cutShort() && len(r.importID.attributes) == 1 && r.importID.attributes[0] == r.key && !transient.MatchString(refusal) {
+			r.add(atImport, Fault{Rule: finding.ImportMismatch, Summary: "An import by the identifier fails, as Read needs more than the import gives it", Detail: refusal})
+		}
 		return
 	}
 	p, diags := twin.Plan(ctx, r.files(stage))
-	calls := r.provider.take()
+	calls = r.provider.take()
 	if r.add(atImport, crashes(calls, diags)...); diags.HasErrors() {
 		return
 	}

@@ -14,15 +14,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 var (
 	figure     = regexp.MustCompile(`-?\b\d{1,9}\b`)
 	expression = regexp.MustCompile(`\^\S+\$`)
+	pause      = regexp.MustCompile(`duration|delay|sleep|wait`) // the provider might wait that long
 	onDisk     = regexp.MustCompile(`file|dir|folder`)
-	// Numbers that say how long a provider works or waits.
-	effort = regexp.MustCompile(`bits|iterations|rounds|cost|delay|sleep|wait`)
 )
 
 // Hinted returns values for a scalar that a description or an error message suggests, the likeliest first.
@@ -68,6 +66,9 @@ func Samples(s values.Shape) []*values.Tree {
 	}
 	if wantsJSON(s) {
 		return []*values.Tree{values.From(s, sampleJSON), plain}
+	}
+	if s.Type == cty.String && pause.MatchString(s.Field.Name) {
+		return []*values.Tree{values.From(s, cty.StringVal("1ms")), values.From(s, cty.StringVal("1s")), plain}
 	}
 	return []*values.Tree{plain, values.Sample(s, 1)}
 }
@@ -120,7 +121,7 @@ func altered(text string) []string {
 		return []string{strings.TrimSuffix(text, "/") + "/plumb"}
 	}
 	var others []string
-	if at := lastRun.FindStringSubmatchIndex(text); at != nil {
+	if at := lastRun.FindStringSubmatchIndex(text); at != nil && !strings.ContainsAny(text[at[2]:], `/\`) {
 		n, _ := strconv.Atoi(text[at[0]:at[2]])
 		digits := strconv.Itoa(n + 1)
 		others = append(others, text[:at[0]]+strings.Repeat("0", max(at[2]-at[0]-len(digits), 0))+digits+text[at[2]:])
@@ -179,30 +180,4 @@ func Zero(s values.Shape) *values.Tree {
 		return values.Empty(s)
 	}
 	return nil
-}
-
-// Invalid is a string that no list of choices has.
-const Invalid = "plumb invalid!"
-
-// Hostile returns values for a scalar that a validator may pass and an API refuse.
-func Hostile(t *values.Tree) []cty.Value {
-	switch t.Value().Type() {
-	case cty.Number:
-		if effort.MatchString(t.Field.Name) {
-			return []cty.Value{cty.NumberIntVal(-1)}
-		}
-		// A size that is absurd is refused, where one that is merely large would be billed.
-		return append([]cty.Value{cty.NumberIntVal(-1), cty.NumberIntVal(1_000_001)}, numbers(figure.FindAllString(t.Field.Description, 2), 1)...)
-	case cty.String:
-		return Texts(append([]string{Invalid, strings.Repeat("plumb", 220)}, quotedIn(t.Field)...))
-	}
-	return nil
-}
-
-// quotedIn returns the values that a description singles out.
-func quotedIn(f *schema.Field) []string {
-	quoted := slices.DeleteFunc(values.Quoted(f.Description), func(text string) bool {
-		return strings.ContainsAny(text, `/\`) || slices.Contains(values.Choices(f.Description), text)
-	})
-	return quoted[:min(len(quoted), 3)]
 }

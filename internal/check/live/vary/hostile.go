@@ -1,0 +1,63 @@
+package vary
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// effort names the numbers that say how long a provider works or waits.
+var effort = regexp.MustCompile(`bits|iterations|rounds|cost|delay|sleep|wait`)
+
+// Invalid is a string that no list of choices has.
+const Invalid = "plumb invalid!"
+
+// Hostile returns values for a scalar that a validator may pass and an API refuse.
+func Hostile(t *values.Tree) []cty.Value {
+	switch t.Value().Type() {
+	case cty.Number:
+		if effort.MatchString(t.Field.Name) {
+			return []cty.Value{cty.NumberIntVal(-1)}
+		}
+		// A size that is absurd is refused, where one that is merely large would be billed.
+		return append([]cty.Value{cty.NumberIntVal(-1), cty.NumberIntVal(1_000_001)}, numbers(figure.FindAllString(t.Field.Description, 2), 1)...)
+	case cty.String:
+		return Texts(append([]string{Invalid, strings.Repeat("plumb", 220)}, quotedIn(t.Field)...))
+	}
+	return nil
+}
+
+const longestString = 4096
+
+// Limits returns a scalar at each of the sizes that a validator's error mentions, the largest first.
+func Limits(t *values.Tree, complaint string) (limits []cty.Value) {
+	var sizes []int
+	for _, text := range figure.FindAllString(complaint, 6) {
+		n, _ := strconv.Atoi(text)
+		sizes = append(sizes, n)
+	}
+	slices.Sort(sizes)
+	for _, n := range slices.Backward(sizes) {
+		switch {
+		case t.Type == cty.Number && !effort.MatchString(t.Field.Name):
+			limits = append(limits, cty.NumberIntVal(int64(n)))
+		case t.Type == cty.String && n > 0 && n <= longestString:
+			limits = append(limits, cty.StringVal(strings.Repeat("plumb", n)[:n]))
+		}
+	}
+	return limits
+}
+
+// quotedIn returns the values that a description singles out.
+func quotedIn(f *schema.Field) []string {
+	quoted := slices.DeleteFunc(values.Quoted(f.Description), func(text string) bool {
+		return strings.ContainsAny(text, `/\`) || slices.Contains(values.Choices(f.Description), text)
+	})
+	return quoted[:min(len(quoted), 3)]
+}
