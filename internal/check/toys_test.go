@@ -121,6 +121,13 @@ var faults = map[string]struct {
 		return when(set(v.GetAttr("name")) && text(v, "name")[0] == '-', "Invalid name")
 	}, required("name", tftypes.String), optional("aside", tftypes.Number)), []string{"crash name"}},
 
+	"panics_with_a_hint": {toy(func(v cty.Value) string {
+		if set(v.GetAttr("key")) && text(v, "key") != "HASH" {
+			panic("Invalid key\n\nValid Values: [HASH]")
+		}
+		return when(!v.GetAttr("size").IsKnown(), "Too small")
+	}, required("key", tftypes.String), optional("size", tftypes.Number)), []string{"crash key", "unknown-value size"}},
+
 	"panics_on_null": {toy(func(v cty.Value) string {
 		return when(slices.ContainsFunc(elements(v, "labels"), func(e cty.Value) bool { return e.IsKnown() && e.AsString() == "bad" }), "Invalid label")
 	}, optional("labels", tftypes.Map{ElementType: tftypes.String})), []string{"crash labels[*]"}},

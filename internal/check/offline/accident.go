@@ -80,14 +80,21 @@ func (x *explorer) blame(t *values.Tree, c complaint) values.Path {
 		}
 	}
 	if c.class == conversion {
+		// The error's own path is the last resort, as it may be relative to a value inside.
+		path, _ := follow(t, nil, c.steps)
+		for ; doubtful == nil && t.Get(path) == nil; path = path.Parent() {
+			if t.Get(path.Parent()) != nil {
+				return path
+			}
+		}
 		return doubtful
 	}
 	set := everywhere(t)
 	slices.Reverse(set)
 	for _, path := range set {
 		if (t.Get(path).IsScalar() || t.CanRemove(path)) && cured(x.toggled(t, path)) {
-			if doubtful != nil && x.choices(path) != nil || doubtful != nil && t.Get(path).Type == cty.Bool {
-				return doubtful
+			if doubtful != nil && (x.choices(path) != nil || t.Get(path).Type == cty.Bool) {
+				return doubtful // a choice only selects the code that crashes
 			}
 			return path
 		}

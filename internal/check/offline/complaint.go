@@ -26,6 +26,7 @@ const (
 type complaint struct {
 	class           class
 	summary, detail string
+	lastWords       string   // of a crash, without the trace; they may say what value was expected
 	steps           []string // of its path, which providers cut short at a set
 }
 
@@ -62,6 +63,8 @@ func complaintsOf(diags client.Diagnostics) complaints {
 		switch text := strings.ToLower(c.text()); {
 		case d.Crashed || (strings.Contains(text, "panic: ") || strings.Contains(text, "runtime error: ")) && recoveredPanic.MatchString(text):
 			c.class, c.steps = crashed, nil
+			_, c.lastWords, _ = strings.Cut(c.text(), "panic: ")
+			c.lastWords, _, _ = strings.Cut(c.lastWords, "\ngoroutine ")
 			c.summary, c.detail = readCrash(c.text())
 		case slices.ContainsFunc(conversionWords, func(words string) bool { return strings.Contains(text, words) }):
 			c.class = conversion

@@ -13,9 +13,11 @@ import (
 // explore tries every place, many at once, and then spends the budget on finer trials.
 func (x *explorer) explore(examples []example) {
 	x.listPlaces(nil, x.root)
-	valid := x.findBaseline(examples)
-	x.legacy = x.skipLegacyID()
 	x.setBudget()
+	valid := x.findBaseline(examples)
+	if x.legacy = x.skipLegacyID(); x.legacy {
+		x.setBudget()
+	}
 	first, repeated := x.foldRepeats()
 	if !valid {
 		x.probeWithoutControl(first)

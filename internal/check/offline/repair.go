@@ -42,6 +42,9 @@ func (x *explorer) repair(t *values.Tree, g goal) (*values.Tree, bool) {
 	best, fewest := t, errors
 	tried, attempts := map[string]bool{}, map[string]int{}
 	for round := 0; len(errors) > 0 && round < g.rounds && !x.ruined(); round++ {
+		if errors.worst() == crashed && round > 0 && x.spent >= x.budget {
+			break // each round would cost a restart
+		}
 		edited, chosen, scalars := t, map[string]bool{}, make([]values.Path, len(errors))
 		for i, c := range errors {
 			f := fixer{explorer: x, goal: g, tree: t, reading: x.read(t, c)}
@@ -89,7 +92,7 @@ func (x *explorer) repair(t *values.Tree, g goal) (*values.Tree, bool) {
 // read is the function read, with what the explorer knows of crashes and conversion errors.
 func (x *explorer) read(t *values.Tree, c complaint) reading {
 	if culprit := x.culprit(t, c); culprit != nil {
-		return reading{complaint: c, at: culprit, mentions: []values.Path{culprit}}
+		return reading{complaint: c, prose: c.lastWords, at: culprit, mentions: []values.Path{culprit}}
 	}
 	if c.class >= crashed {
 		return reading{complaint: c}
