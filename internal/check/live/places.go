@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -161,6 +163,9 @@ func (x *explorer) varyScalar(ctx context.Context, host *values.Tree, path value
 		x.tasks = append(x.tasks, func(ctx context.Context) { x.accepted(ctx, host, path, changes) })
 	}
 	for _, v := range vary.Hostile(host.Get(path)) {
+		if x.lab.IsLogical() && v.Type() == cty.Number && v.GreaterThan(cty.Zero).True() {
+			continue // no API would refuse it, and the provider would do that much work itself
+		}
 		attack := host.Set(path, v)
 		// A validator's limit may lie beyond the API's.
 		for _, limit := range vary.Limits(host.Get(path), wording(x.lab.Validate(ctx, attack))) {

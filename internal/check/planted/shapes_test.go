@@ -126,6 +126,7 @@ func (echoed) Metadata(_ context.Context, _ resource.MetadataRequest, resp *reso
 func (echoed) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	type attributes = map[string]fw.Attribute
 	key := attributes{"key": fw.StringAttribute{Optional: true}}
+	weight := attributes{"weight": fw.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(1)}}
 	resp.Schema = fw.Schema{
 		Attributes: attributes{
 			"id":     fw.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{stringplanmodifier.UseStateForUnknown()}},
@@ -134,9 +135,8 @@ func (echoed) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource
 			"grid":   fw.MapAttribute{Optional: true, ElementType: types.SetType{ElemType: types.Int64Type}},
 			"pair":   fw.ObjectAttribute{Optional: true, AttributeTypes: map[string]attr.Type{"on": types.BoolType}},
 			"unique": fw.SetNestedAttribute{Optional: true, NestedObject: fw.NestedAttributeObject{Attributes: key}},
-			"named": fw.MapNestedAttribute{Optional: true, NestedObject: fw.NestedAttributeObject{Attributes: attributes{
-				"weight": fw.Int64Attribute{Optional: true, Computed: true, Default: int64default.StaticInt64(1)},
-			}}},
+			"ranked": fw.ListNestedAttribute{Optional: true, NestedObject: fw.NestedAttributeObject{Attributes: weight}},
+			"named":  fw.MapNestedAttribute{Optional: true, NestedObject: fw.NestedAttributeObject{Attributes: weight}},
 		},
 		Blocks: map[string]fw.Block{"outer": fw.SingleNestedBlock{Blocks: map[string]fw.Block{
 			"inner": fw.SetNestedBlock{NestedObject: fw.NestedBlockObject{Attributes: key}},

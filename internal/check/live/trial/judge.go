@@ -168,6 +168,16 @@ func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Chang
 	return []Fault{fault}
 }
 
+// isFrameworksOwn reports whether a wrong plan comes from terraform-plugin-framework, which plans the
+// defaults of an unknown object's children as though they were left out.
+func (l *Lab) isFrameworksOwn(f Fault, stage Stage) bool {
+	if stage.Late == nil || f.Rule != finding.InvalidPlan && f.Rule != finding.InconsistentPlan {
+		return false
+	}
+	late := l.root.At(stage.Late)
+	return late.Object != nil && !late.IsBlock() && late.Object.Contains(schema.ComputedField) && overlap(f.Path, l.root.Pattern(stage.Late))
+}
+
 // conversions finds the framework's errors for a value that the provider's Go type cannot hold.
 func (l *Lab) conversions(c call, diags hcl.Diagnostics, stage Stage) (faults []Fault) {
 	for _, d := range c.diags {

@@ -36,8 +36,8 @@ type Lab struct {
 	listed      []string        // what data sources showed while none of them existed
 	importID    *importID       // nil until it has been looked for
 	detectsGone bool
-	logical     bool // nothing remote can be seen behind the resource
-	losses      int  // how often something was left behind
+	logical     bool
+	losses      int // how often something was left behind
 	waited      map[plan.Action]bool
 }
 
@@ -85,6 +85,9 @@ func (l *Lab) Objections(ctx context.Context, config *values.Tree) string {
 	_, diags := l.newWorkspace().Plan(ctx, l.files(Stage{Config: config}))
 	return workspace.Describe(diags)
 }
+
+// IsLogical reports whether nothing remote can be seen behind the resource.
+func (l *Lab) IsLogical() bool { return l.logical }
 
 // IsFresh reports whether every command gets a new process, because this provider needs that.
 func (l *Lab) IsFresh() bool { return l.provider.fresh }

@@ -86,7 +86,7 @@ func (r *run) add(when moment, faults ...Fault) (fatal bool) {
 	for _, f := range faults {
 		if f.Rule == finding.Crash {
 			f.Path = r.Focus
-		} else if r.Hostile && f.Rule != finding.LostOnFailure {
+		} else if r.Hostile && f.Rule != finding.LostOnFailure || r.isFrameworksOwn(f, r.Stages[r.stage]) {
 			continue
 		}
 		f.stage, f.moment = r.stage, when
@@ -175,11 +175,21 @@ func (l *Lab) pending(change *plan.Change, calls []call) []difference {
 }
 
 func (r *run) perpetual(next *plan.Change, pending []difference) (faults []Fault) {
-	for _, d := range pending {
+	// Values that the provider chose mostly follow from an argument, or from each other.
+	config := r.Stages[r.stage].Config
+	causes := slices.DeleteFunc(slices.Clone(pending), func(d difference) bool {
+		return d.field != nil && d.field.Computed && (!d.field.Optional || config.Get(values.Path{d.top()}) == nil)
+	})
+	derived := len(causes) == 0
+	if derived {
+		causes = pending[:min(len(pending), 1)]
+	}
+	for _, d := range causes {
 		if r.Zero && !overlap(d.path, r.Focus) {
 			continue
 		}
 		f := Fault{Rule: finding.PerpetualDiff, Path: d.path, Summary: "The plan right after an apply changes " + place + " again", Detail: d.describe("read", "planned")}
+		f.derived, f.wholesale = derived, derived && len(pending) >= manyDerived
 		switch {
 		case next.Action == plan.Create:
 			f.Summary, f.Detail = "Read calls the object gone right after an apply, so every plan creates it again", ""
