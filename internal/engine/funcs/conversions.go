@@ -12,8 +12,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
-func conversionFunctions(options Options) library {
-	functions := library{
+func conversionFunctions() library {
+	return library{
 		"convert":  convertFunc,
 		"tobool":   conversion(cty.Bool),
 		"tolist":   conversion(anyList),
@@ -22,13 +22,11 @@ func conversionFunctions(options Options) library {
 		"toset":    conversion(cty.Set(cty.DynamicPseudoType)),
 		"tostring": conversion(cty.String),
 	}
-	if options.Console {
-		functions["type"] = nullable(typeexpr.TypeConstraintType, func(args []cty.Value) (cty.Value, error) {
-			return typeexpr.TypeConstraintVal(args[0].Type()).Mark(marks.Type), nil
-		}, dynamic("value", nulls|unknowns|untyped))
-	}
-	return functions
 }
+
+var typeFunc = nullable(typeexpr.TypeConstraintType, func(args []cty.Value) (cty.Value, error) {
+	return typeexpr.TypeConstraintVal(args[0].Type()).Mark(marks.Type), nil
+}, dynamic("value", nulls|unknowns|untyped))
 
 func conversion(want cty.Type) function.Function {
 	return nullable(want, func(args []cty.Value) (cty.Value, error) {

@@ -40,13 +40,15 @@ func (d digest) of(r io.Reader) (string, error) {
 	return d.encode(h.Sum(nil)), err
 }
 
-func cryptoFunctions(options Options) library {
+func randomFunctions(options Options) library {
 	bcrypt := specify(cty.String, hashPassword, text("str"))
 	bcrypt.VarParam = new(number("cost"))
+	return library{"bcrypt": impure(options, function.New(bcrypt)), "uuid": impure(options, neverNull(ctyuuid.V4Func))}
+}
+
+func cryptoFunctions() library {
 	functions := library{
-		"bcrypt":     impure(options, function.New(bcrypt)),
 		"rsadecrypt": define(cty.String, rsaDecrypt, text("ciphertext"), text("privatekey")),
-		"uuid":       impure(options, neverNull(ctyuuid.V4Func)),
 		"uuidv5":     neverNull(ctyuuid.V5Func),
 	}
 	for name, d := range digests {

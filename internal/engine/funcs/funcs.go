@@ -6,6 +6,7 @@ package funcs
 
 import (
 	"maps"
+	"sync"
 	"time"
 
 	"github.com/zclconf/go-cty/cty/function"
@@ -22,17 +23,25 @@ type Options struct {
 // library holds functions as cty declares them, before expose guards them.
 type library map[string]function.Function
 
-// Table returns every built-in function, by its bare and its core:: name.
-// It is safe for concurrent use, and remembers results, so build it once for each command.
+// Table returns every built-in function, by its bare and its core:: name. It is safe for concurrent use.
 func Table(options Options) map[string]function.Function {
-	m := new(memo)
-	all := builtins(options, m)
-	table := make(map[string]function.Function, 2*len(all))
-	for name, f := range all {
+	table, m := maps.Clone(fixedTable()), new(memo)
+	situated(options, m).addTo(table, options, m)
+	return table
+}
+
+// fixedTable is built once, as a test makes dozens of tables in a few milliseconds.
+var fixedTable = sync.OnceValue(func() map[string]function.Function {
+	table, m := map[string]function.Function{}, new(memo)
+	fixed(m).addTo(table, Options{}, m)
+	return table
+})
+
+func (l library) addTo(table map[string]function.Function, options Options, m *memo) {
+	for name, f := range l {
 		table[name] = expose(f, m, callerFor(name, f, options, m))
 		table["core::"+name] = table[name]
 	}
-	return table
 }
 
 // TerraformProvider returns the functions of the built-in provider, by their bare names.
@@ -45,22 +54,24 @@ func TerraformProvider() map[string]function.Function {
 	return table
 }
 
-func builtins(options Options, m *memo) library {
+// fixed returns the functions that depend on nothing but their arguments.
+func fixed(m *memo) library {
+	return joined(collectionFunctions(), conversionFunctions(), cryptoFunctions(), encodingFunctions(), markFunctions(),
+		networkFunctions(), numberFunctions(), stringFunctions(), timeFunctions(), tryFunctions(m))
+}
+
+func situated(options Options, m *memo) library {
+	dir := directory(options.BaseDir)
+	all := joined(clockFunctions(options), randomFunctions(options), fileFunctions(dir), templates{dir: dir, memo: m}.functions())
+	if options.Console {
+		all["type"] = typeFunc
+	}
+	return all
+}
+
+func joined(groups ...library) library {
 	all := library{}
-	for _, group := range []library{
-		collectionFunctions(),
-		conversionFunctions(options),
-		cryptoFunctions(options),
-		encodingFunctions(),
-		fileFunctions(directory(options.BaseDir)),
-		markFunctions(),
-		networkFunctions(),
-		numberFunctions(),
-		stringFunctions(),
-		templates{dir: directory(options.BaseDir), memo: m}.functions(),
-		timeFunctions(options),
-		tryFunctions(m),
-	} {
+	for _, group := range groups {
 		maps.Copy(all, group)
 	}
 	return all

@@ -8,17 +8,22 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-func timeFunctions(options Options) library {
+func timeFunctions() library {
 	return library{
 		"formatdate": stdlib.FormatDateFunc,
+		"timeadd":    stdlib.TimeAddFunc,
+		"timecmp":    define(cty.Number, compareTimes, text("timestamp_a"), text("timestamp_b")),
+	}
+}
+
+func clockFunctions(options Options) library {
+	return library{
 		"plantimestamp": nullable(cty.String, func([]cty.Value) (cty.Value, error) {
 			if options.PlanTime.IsZero() {
 				return cty.UnknownVal(cty.String), nil
 			}
 			return timestamp(options.PlanTime), nil
 		}),
-		"timeadd": stdlib.TimeAddFunc,
-		"timecmp": define(cty.Number, compareTimes, text("timestamp_a"), text("timestamp_b")),
 		"timestamp": impure(options, define(cty.String, func([]cty.Value) (cty.Value, error) {
 			return timestamp(time.Now()), nil
 		})),
