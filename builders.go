@@ -175,3 +175,7 @@ func (b *CollectionBuilder[T]) MinLength(least int) *CollectionBuilder[T] {
 
 // MaxLength allows at most this many elements.
 func (b *CollectionBuilder[T]) MaxLength(most int) *CollectionBuilder[T] { return b.Length(0, most) }
+
+// Doc is [Builder.Doc] with no builder. Go compiles a builder's methods anew for each type that it
+// describes, which a provider with thousands of structs pays for in minutes and megabytes.
+func Doc[T any](s *Schema, field *T, markdown string) { s.scope.Resolve(field).Doc = markdown }

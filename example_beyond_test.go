@@ -241,3 +241,12 @@ func ExampleProviderBlockOf() {
 	fmt.Println(served.Provider.Block.Attributes[0].Name)
 	// Output: region
 }
+
+func ExampleDoc() {
+	type Site struct{ Zones []Zone }
+	provider := demo(described(func(s *plumb.Schema, site *Site) { plumb.Doc(s, &site.Zones, "Where it is served.") }))
+
+	served := answered(provider.Server().GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{}))
+	fmt.Println(served.ResourceSchemas["demo_thing"].Block.Attributes[0].Description)
+	// Output: Where it is served.
+}
