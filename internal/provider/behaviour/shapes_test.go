@@ -59,6 +59,35 @@ func TestShapesReachTheSchema(t *testing.T) {
 	rigOf(t, &fake[wrapped]{}).upgrade(0, `{"main": [{}, {}]}`).failsAt("main", "at most one such block")
 }
 
+type laxRule struct {
+	Match string
+	Drop  bool  `tf:",optional"`
+	Ports []int `tf:",optional"`
+	Limit *float64
+}
+
+type lax struct {
+	ID     string    `tf:",computed"`
+	Set    []laxRule `tf:",block,set"`
+	List   []laxRule `tf:",optional"`
+	Sealed bool      `tf:",optional,replace"`
+}
+
+func TestCLIStoredZerosSurviveUnknowns(t *testing.T) {
+	each(t, func(s *plumb.Schema, _ *lax) { s.ZeroIsNull() }, func(t *testing.T, w *workspace, api *fake[lax]) {
+		const body = "set {\n match = %s\n %s\n}\nlist = [{ match = %[1]s, %[2]s }, { match = \"b\" }]\n%[3]s"
+		w.Converge(thing(body, `"a"`, "drop = false", "sealed = false"))
+		w.Write(thing(body, `"a"`, "", "")).Settled()
+		w.Converge(thing(body, `<<"a">>`, "", ""))
+		api.wrote(t, "create")
+		w.Converge(thing(body, `<<"c">>`, "limit = <<0>>", ""))
+		w.Converge(thing(body, `"c"`, "ports = [1]", ""))
+		w.Converge(thing(body, `"c"`, "", ""))
+		api.wrote(t, "update", "update", "update")
+		w.State().Get(it).Has("list.0.ports", "[]").Has("sealed", "false")
+	})
+}
+
 type disk struct {
 	ID           string `tf:",computed"`
 	ForceDestroy bool   `tf:",local"`
