@@ -39,7 +39,7 @@ func awkward() clienttest.Schema {
 			"x_fields": clienttest.Type(0, attr("describe", cty.Bool, "o"), attr("type", cty.Number, "oc"), attr("a_b", cty.String, "r"),
 				attr("a__b", cty.String, "r"), attr("_1", cty.String, "c"), attr("set_", cty.String, "o"), attr("any", cty.DynamicPseudoType, "oc"),
 				attr("deep", cty.Map(cty.Set(cty.List(cty.Set(cty.String)))), "o"), attr("secret", cty.Map(cty.String), "ow"),
-				attr("pair", pair, "o"), attr("pairs", cty.Set(pair), "r"), attr("outputs", cty.Map(cty.List(pair)), "cs"), attr("none", cty.List(cty.EmptyObject), "c")),
+				attr("headers", cty.Object(map[string]cty.Type{"Content-Type": cty.String, "2": cty.Bool}), "o"), attr("pair", pair, "o"), attr("pairs", cty.Set(pair), "r"), attr("outputs", cty.Map(cty.List(pair)), "cs"), attr("none", cty.List(cty.EmptyObject), "c")),
 			"x_blocks": clienttest.Type(0, bounded(block("one", schema.Set, name()), 1, 1), bounded(block("rules", schema.List, name()), 2, 5),
 				bounded(block("empty", schema.List), 0, 1), bounded(block("needed", schema.Single, name()), 1, 1), block("group", schema.Group, attr("n", cty.Number, "o")),
 				block("by_name", schema.Map, name()), block("timeouts", schema.Single, attr("create", cty.String, "o")),

@@ -1,8 +1,8 @@
 package port
 
 import (
-	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,7 +55,7 @@ func (m *modeller) member(name string, f *schema.Field, at place) member {
 		output: at.output || m.role != provider && f.IsReadOnly(), writeOnly: at.writeOnly || f.WriteOnly,
 		typed: f.Nesting == schema.Leaf && m.role != function,
 	}
-	if f.Nesting == schema.Leaf && !isExpressible(f.Type, true) {
+	if f.Nesting == schema.Leaf && !m.isExpressible(f.Type, true) {
 		m.gap(inside.path, "it is dynamic, as Plumb has no such type as "+schema.TypeName(f.Type))
 		return member{Name: name, base: dynamic}
 	}
@@ -73,6 +73,10 @@ func (m *modeller) member(name string, f *schema.Field, at place) member {
 }
 
 func (m *modeller) addField(s *structure, name string, f *schema.Field, at place) {
+	if f.Nesting == schema.Group && slices.ContainsFunc(f.Object.Fields, (*schema.Field).IsRequired) {
+		m.gap(append(slices.Clip(at.path), f.Name), "it is a required single block, as a group block of Plumb's has no required field")
+		f = &schema.Field{Name: f.Name, Block: true, Nesting: schema.Single, MinItems: 1, Object: f.Object, Docs: f.Docs}
+	}
 	field := m.member(name, f, at)
 	var options []string
 	options, field.pointer = m.presence(f, field, at)
@@ -83,19 +87,19 @@ func (m *modeller) addField(s *structure, name string, f *schema.Field, at place
 	}
 	option("list", isOne(f) && f.Nesting == schema.List)
 	option("set", f.Nesting == schema.Set || len(field.layers) > 0 && field.layers[0] == schema.Set)
-	option("object", field.inner != nil && f.Nesting == schema.Leaf && !at.typed && m.role != function)
+	option("object", field.inner != nil && len(field.layers) <= 1 && f.Nesting == schema.Leaf && !at.typed && m.role != function)
 	option("sensitive", f.Sensitive)
 	option("writeonly", f.WriteOnly && !at.writeOnly)
 	field.Tag = tag(name, f.Name, options)
 
-	calls := documentation(f.Docs)
+	var calls string
 	if len(field.layers) > 0 && f.MinItems > 1 {
 		calls += fmt.Sprintf(".MinLength(%d)", f.MinItems)
 	}
 	if len(field.layers) > 0 && f.MaxItems > 0 {
 		calls += fmt.Sprintf(".MaxLength(%d)", f.MaxItems)
 	}
-	s.add(field, calls)
+	s.add(field, f.Docs, calls)
 }
 
 // presence returns the options that say who sets the field, and whether it is a pointer.
@@ -127,9 +131,9 @@ func (m *modeller) presence(f *schema.Field, field member, at place) (options []
 
 func tag(goName, name string, options []string) string {
 	text := strings.Join(append([]string{""}, options...), ",")
-	if !isEvident(goName, name) {
+	if library.SnakeCase(goName) != name {
 		text = name + text
-		if !strings.Contains(name, "_") && !strings.EqualFold(goName, name) {
+		if !strings.Contains(name, "_") {
 			text += "," // or a name such as key would be taken for an option
 		}
 	}
@@ -139,59 +143,21 @@ func tag(goName, name string, options []string) string {
 	return "`tf:" + strconv.Quote(text) + "`"
 }
 
-// add appends a field, and the statements for what its tag cannot say.
-func (s *structure) add(field member, calls string) {
-	s.Fields = append(s.Fields, field)
-	address := "&m." + field.Name
-	if calls != "" {
-		builder, subject := "Attr", address
-		switch scalar, isScalar := map[string]string{"string": "String", "float64": "Float", "bool": "Bool"}[field.base]; {
-		case len(field.layers) > 0 && field.layers[0] == schema.Map:
-			builder = "Map"
-		case len(field.layers) > 0:
-			builder = "List"
-		case isScalar && field.pointer:
-			builder, subject = scalar, address[1:]
-		case isScalar:
-			builder = scalar
-		}
-		s.Describe = append(s.Describe, fmt.Sprintf("plumb.%s(s, %s)%s", builder, subject, calls))
-	}
-	s.tagSets(address, field.layers, 1)
-}
+var objectKey = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_-]*$`)
 
-// tagSets marks the sets among the layers of the collection at an address, from a depth on.
-func (s *structure) tagSets(address string, layers []schema.Nesting, from int) {
-	for depth, layer := range layers {
-		if layer == schema.Set && depth >= from {
-			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, %s).Tag(",set")`, address))
-		}
-		if layer == schema.Map {
-			address = fmt.Sprintf("plumb.EachValue(s, %s)", address)
-		} else {
-			address = fmt.Sprintf("plumb.Each(s, %s)", address)
-		}
-	}
-}
-
-func documentation(docs schema.Docs) (calls string) {
-	if text := strings.TrimSpace(docs.Description); text != "" {
-		calls = ".Doc(" + strconv.Quote(text) + ")"
-	}
-	if docs.Deprecated {
-		calls += ".Deprecated(" + strconv.Quote(cmp.Or(docs.DeprecationMessage, "It may be removed in a later version.")) + ")"
-	}
-	return calls
+// isNameable reports whether a field can have this name. The key of an object type is freer.
+func isNameable(name string, typed bool) bool {
+	return library.IsValidName(name) || typed && objectKey.MatchString(name)
 }
 
 // isExpressible reports whether a Go type can stand for ty.
-func isExpressible(ty cty.Type, mayBeDynamic bool) bool {
+func (m *modeller) isExpressible(ty cty.Type, mayBeDynamic bool) bool {
 	switch {
 	case ty.IsCollectionType():
-		return isExpressible(ty.ElementType(), false)
+		return m.isExpressible(ty.ElementType(), false)
 	case ty.IsObjectType():
 		for name, part := range ty.AttributeTypes() {
-			if !library.IsValidName(name) || !isExpressible(part, mayBeDynamic) {
+			if !isNameable(name, m.role != function) || !m.isExpressible(part, mayBeDynamic) {
 				return false
 			}
 		}

@@ -39,12 +39,12 @@ type modeller struct {
 
 func (m *modeller) structure(o *schema.Object, at place) *structure {
 	s := &structure{path: at.path, word: at.word}
-	if calls := documentation(o.Docs); calls != "" && len(at.path) == 0 {
-		s.Describe = append(s.Describe, "plumb.Object(s, m)"+calls)
+	if len(at.path) == 0 {
+		s.document("m", o.Docs)
 	}
 	names := reserving("Describe")
 	for _, f := range slices.SortedStableFunc(slices.Values(o.Fields), func(a, b *schema.Field) int { return rank(a) - rank(b) }) {
-		if !library.IsValidName(f.Name) {
+		if !isNameable(f.Name, at.typed) {
 			m.gap(append(slices.Clip(at.path), strconv.Quote(f.Name)), invalidName)
 			continue
 		}
@@ -99,6 +99,6 @@ func (m *modeller) addIdentity(s *structure, identity *schema.Object) {
 			options = append(options, "optional")
 		}
 		field.Tag = tag(field.Name, f.Name, options)
-		s.add(field, documentation(f.Docs))
+		s.add(field, f.Docs, "")
 	}
 }

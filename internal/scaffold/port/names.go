@@ -1,7 +1,6 @@
 package port
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,28 +59,6 @@ func unexported(name string) string {
 		return "x" + joined(name)
 	}
 	return parts[0] + joined(strings.Join(parts[1:], "_"))
-}
-
-var (
-	plainWord = regexp.MustCompile(`^[A-Z][a-z]+$`)
-	capitals  = regexp.MustCompile(`^[A-Z]{2,}s?$`)
-)
-
-// isEvident reports whether a field's Go name shows where its words end, so that its tag needs no name.
-func isEvident(goName, name string) bool {
-	afterCapital := false
-	for word := range strings.SplitSeq(name, "_") {
-		if word == "" || strings.Contains(word, "-") {
-			return false
-		}
-		word = capitalized(word)
-		isInitialism := capitals.MatchString(word)
-		if !isInitialism && !plainWord.MatchString(word) || afterCapital && (isInitialism || len(word) < 3) {
-			return false
-		}
-		afterCapital = isInitialism
-	}
-	return goName == joined(name)
 }
 
 var english = sync.OnceValue(pluralize.NewClient)

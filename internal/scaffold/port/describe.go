@@ -1,0 +1,67 @@
+package port
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// add appends a field, and the statements for what its tag cannot say.
+func (s *structure) add(field member, docs schema.Docs, limits string) {
+	s.Fields = append(s.Fields, field)
+	address := "&m." + field.Name
+	if field.inner != nil && limits == "" {
+		s.document(address, docs)
+	} else if calls := documentation(docs) + limits; calls != "" {
+		builder, subject := "Attr", address
+		switch scalar, isScalar := map[string]string{"string": "String", "float64": "Float", "bool": "Bool"}[field.base]; {
+		case len(field.layers) > 0 && field.layers[0] == schema.Map:
+			builder = "Map"
+		case len(field.layers) > 0:
+			builder = "List"
+		case isScalar && field.pointer:
+			builder, subject = scalar, address[1:]
+		case isScalar:
+			builder = scalar
+		}
+		s.Describe = append(s.Describe, fmt.Sprintf("plumb.%s(s, %s)%s", builder, subject, calls))
+	}
+	s.tagSets(address, field.layers, 1)
+}
+
+// document describes a struct, or a collection of them, with no builder where it can: each builder of
+// a new type adds to the time that the provider takes to compile.
+func (s *structure) document(address string, docs schema.Docs) {
+	if text := strings.TrimSpace(docs.Description); docs.Deprecated {
+		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Attr(s, %s)%s", address, documentation(docs)))
+	} else if text != "" {
+		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Doc(s, %s, %q)", address, text))
+	}
+}
+
+// tagSets marks the sets among the layers of the collection at an address, from a depth on.
+func (s *structure) tagSets(address string, layers []schema.Nesting, from int) {
+	for depth, layer := range layers {
+		if layer == schema.Set && depth >= from {
+			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, %s).Tag(",set")`, address))
+		}
+		if layer == schema.Map {
+			address = fmt.Sprintf("plumb.EachValue(s, %s)", address)
+		} else {
+			address = fmt.Sprintf("plumb.Each(s, %s)", address)
+		}
+	}
+}
+
+func documentation(docs schema.Docs) (calls string) {
+	if text := strings.TrimSpace(docs.Description); text != "" {
+		calls = ".Doc(" + strconv.Quote(text) + ")"
+	}
+	if docs.Deprecated {
+		calls += ".Deprecated(" + strconv.Quote(cmp.Or(docs.DeprecationMessage, "It may be removed in a later version.")) + ")"
+	}
+	return calls
+}
