@@ -1,0 +1,3 @@
+output "query" {
+  value = "SELECT * FROM ${provider::postgres::quote_identifier("Sales 2030")}.orders"
+}

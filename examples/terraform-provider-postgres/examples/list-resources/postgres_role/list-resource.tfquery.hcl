@@ -1,0 +1,7 @@
+list "postgres_role" "team" {
+  provider = postgres
+
+  config {
+    name_prefix = "team_"
+  }
+}

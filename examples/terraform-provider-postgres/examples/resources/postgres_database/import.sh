@@ -1,0 +1,1 @@
+terraform import postgres_database.shop shop

@@ -1,0 +1,1 @@
+terraform import postgres_role.app app
