@@ -63,11 +63,12 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 	}
 	faults := s.checkHandler(d, purpose)
 	for _, describer := range d.Describe {
-		if describer.Run == nil {
+		switch {
+		case describer.Run == nil:
 			faults = append(faults, errors.New("plumb.Describe was given nil; pass a function, or remove the option"))
-		} else if describer.Model != d.Model {
+		case describer.Model != d.Model:
 			faults = append(faults, fmt.Errorf("plumb.Describe was given a function for %s, but the model is %s; change the function's parameter", describer.Model, d.Model))
-		} else {
+		default:
 			options.Extra = append(options.Extra, describer.Run)
 		}
 	}
