@@ -214,7 +214,7 @@ func (x *explorer) spareName(ctx context.Context) func(*values.Tree) *values.Tre
 	if name := x.base.Get(path); name != nil && len(x.attacks) > 0 {
 		for _, renamed := range x.changes(ctx, x.base, path) {
 			if x.play(ctx, trial.Scenario{Stages: stages(renamed), Focus: "name"}).Settled == 0 {
-				break
+				continue
 			}
 			x.lab.Trust(ctx, renamed)
 			return func(config *values.Tree) *values.Tree {

@@ -130,7 +130,8 @@ func (x *explorer) fixes(config *values.Tree, at values.Path, complaint string) 
 	words := identifier.FindAllString(complaint, -1)
 	for _, path := range x.scalars(config, nil) {
 		place := config.Get(path)
-		if !slices.Equal(path, at) && !slices.Contains(words, place.Field.Name) && !(at.Contains(path) && len(x.scalars(config, at)) == 1) {
+		alone := at.Contains(path) && len(x.scalars(config, at)) == 1
+		if !alone && !slices.Contains(words, place.Field.Name) {
 			continue
 		}
 		hints := vary.Hinted(place.Shape, complaint)

@@ -157,14 +157,14 @@ func (l *Lab) destroy(ctx context.Context, w *workspace.Workspace) []Fault {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	w.Load(nil) // the configuration may be what the provider fails on
+	_ = w.Load(nil) // the configuration may be what the provider fails on
 	diags := w.Delete(ctx, false)
 	faults := crashes(l.provider.take(), diags)
 	if len(w.Objects()) > 0 && len(w.Destroy(ctx)) > 0 {
 		// A variation may have made the object hard to delete, as by turning a protection on.
 		w.Untaint()
 		l.converge(ctx, w, l.Config)
-		w.Load(nil)
+		_ = w.Load(nil)
 	}
 	if left := w.Destroy(ctx); len(left) > 0 {
 		l.leave(left...)

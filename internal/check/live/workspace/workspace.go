@@ -103,7 +103,7 @@ func (w *Workspace) Delete(ctx context.Context, refresh bool) hcl.Diagnostics {
 func (w *Workspace) Destroy(ctx context.Context) []finding.Leftover {
 	diags := w.Delete(ctx, false)
 	if diags.HasErrors() {
-		w.Delete(ctx, true)
+		_ = w.Delete(ctx, true) // the first attempt's errors say more
 	}
 	left := w.Objects()
 	for i := range left {
