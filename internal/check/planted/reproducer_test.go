@@ -20,7 +20,7 @@ var verdicts = map[string]string{
 	"unknown-value fw_route":  `Error: Missing target`,
 	"unknown-value fw_quota":  `Received unknown value`,
 	"unknown-value sdk_route": `Error: target must be set`,
-	"null-element":            `Received null value|null value is not allowed`,
+	"null-element":            `Received null\s+value`,
 	"crash":                   `panic: runtime error`,
 	"invalid-plan":            `Error: Provider produced invalid plan|produced an invalid plan for sdk_pool.test, but we are tolerating it[\s\S]*\.size: planned value`,
 	"inconsistent-plan":       `Error: Provider produced inconsistent final plan`,

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty"
-	"github.com/hashicorp/go-cty/cty/gocty"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/customdiff"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -27,7 +28,8 @@ func route(sound bool) crud {
 	return c
 }
 
-// allowlist decodes a set that may hold null into []string.
+// allowlist decodes a set that may hold null into []string. SDKv2 decodes into no Go types, so it
+// uses the framework for that, as a provider may that is halfway through its migration.
 func allowlist(sound bool) crud {
 	c := withMembers(schema.TypeSet)
 	c.validate = func(config cty.Value) error {
@@ -38,9 +40,20 @@ func allowlist(sound bool) crud {
 		if sound && slices.ContainsFunc(members.AsValueSlice(), cty.Value.IsNull) {
 			return errors.New("leave out the members that are not set, as with compact()")
 		}
+		var elements []attr.Value
+		for _, member := range members.AsValueSlice() {
+			if member.IsNull() {
+				elements = append(elements, types.StringNull())
+			} else {
+				elements = append(elements, types.StringValue(member.AsString()))
+			}
+		}
 		var all []string
-		if err := gocty.FromCtyValue(members, &all); err != nil || !slices.Contains(all, "root") {
-			return err
+		if diags := types.ListValueMust(types.StringType, elements).ElementsAs(context.Background(), &all, false); diags.HasError() {
+			return errors.New(diags[0].Summary() + ": " + diags[0].Detail())
+		}
+		if !slices.Contains(all, "root") {
+			return nil
 		}
 		return errors.New("root is always allowed")
 	}
