@@ -203,12 +203,20 @@ func TestHangs(t *testing.T) {
 			return ""
 		}, optional("name", tftypes.String)))
 	}
-	options := check.Options{Timeout: time.Second}
+	options := check.Options{Timeout: 2 * time.Second}
 	report := run(t, hangingIf(func(v cty.Value) bool { return !v.IsWhollyKnown() }), options)
 	equal(t, keys(report.Findings), []string{"crash toy_it.name"})
 
 	_, err := check.Run(t.Context(), hangingIf(func(cty.Value) bool { return true }).Factory(), options)
-	fails(t, err, "the provider hangs: it did not validate toy_it within 1s")
+	fails(t, err, "the provider hangs: it did not validate toy_it within 2s")
+
+	slow := hangingIf(func(v cty.Value) bool {
+		time.Sleep(options.Timeout / 4)
+		return !v.IsWhollyKnown()
+	})
+	if report = run(t, slow, options); len(report.Findings) > 0 || !strings.Contains(report.Coverage[1].Uncovered, "raise -timeout") {
+		t.Errorf("a slow provider gave %+v", report)
+	}
 }
 
 func TestInterruptCoversNothingAndFindsNothing(t *testing.T) {

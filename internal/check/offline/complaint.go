@@ -19,7 +19,7 @@ const (
 	conversion
 	crashed
 	hung
-	stopped // the check is ending, and nothing was asked
+	stopped // there is no answer, through no known fault of the provider
 )
 
 // complaint is an error that a validation gave.

@@ -67,6 +67,9 @@ func (x *explorer) findBaseline(examples []example) bool {
 	}
 	if !valid {
 		refused := x.validate(x.baseline)
+		if x.halt == stopped {
+			return false
+		}
 		if valid = len(refused) == 0; !valid { // an undone edit can leave it valid
 			x.uncovered = "no valid configuration was found: " + x.redact(refused[0].line())
 		}

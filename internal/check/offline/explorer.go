@@ -60,7 +60,9 @@ func (x *explorer) validate(t *values.Tree) complaints {
 	x.trials++
 	x.spent += cost
 	switch worst := answer.worst(); {
-	case worst >= hung:
+	case worst == stopped:
+		x.halt, x.uncovered = worst, answer[0].summary
+	case worst == hung:
 		x.halt = worst
 	case worst == crashed:
 		x.spent += restartCost

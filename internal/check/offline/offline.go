@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -19,6 +20,7 @@ const (
 	// Each worker has a provider of its own, so that a crash is of one known configuration.
 	maxWorkers = 4
 	maxHangs   = 3
+	unfinished = "the check stopped first"
 )
 
 // Run checks the job's subjects. With an error, the report has those that were finished.
@@ -39,7 +41,7 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	var all, report finding.Report
 	for i, part := range r.reports {
 		if part.Coverage == nil {
-			part.Coverage = []finding.Coverage{{Subject: j.Subjects[i], Uncovered: "the check stopped first"}}
+			part.Coverage = []finding.Coverage{{Subject: j.Subjects[i], Uncovered: unfinished}}
 		}
 		all.Findings = append(all.Findings, part.Findings...)
 		all.Coverage = append(all.Coverage, part.Coverage...)
@@ -64,7 +66,7 @@ type run struct {
 }
 
 func (r *run) work(ctx context.Context) {
-	s := &session{start: r.Start, timeout: r.Timeout}
+	s := &session{start: r.Start, timeout: r.Timeout, slowest: map[finding.Subject]time.Duration{}}
 	defer s.close()
 	for ctx.Err() == nil {
 		i := int(r.next.Add(1)) - 1
@@ -76,7 +78,7 @@ func (r *run) work(ctx context.Context) {
 			diags, err := s.validate(ctx, of, config, cost)
 			if err != nil {
 				r.stop(err)
-				return complaints{{class: stopped}}
+				return complaints{{class: stopped, summary: unfinished}}
 			}
 			return diags
 		})
@@ -88,10 +90,6 @@ func (r *run) work(ctx context.Context) {
 func (r *run) finish(i int, x *explorer) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if x.halt == stopped {
-		r.reports[i].Findings = x.report().Findings
-		return
-	}
 	r.reports[i] = x.report()
 	if x.halt == hung {
 		if x.trials == 1 {

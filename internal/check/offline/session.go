@@ -17,6 +17,7 @@ type session struct {
 	start    client.Factory
 	timeout  time.Duration
 	provider client.Provider
+	slowest  map[finding.Subject]time.Duration // of the calls that were answered
 }
 
 // validate returns an error only if the check cannot go on.
@@ -30,6 +31,7 @@ func (s *session) validate(ctx context.Context, subject finding.Subject, config 
 	}
 	// The largest schemas take seconds a call, which a busy machine must not turn into a hang.
 	limit := s.timeout * time.Duration(min(1+cost/200, 5))
+	began := time.Now()
 	call, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	var diags client.Diagnostics
@@ -46,10 +48,15 @@ func (s *session) validate(ctx context.Context, subject finding.Subject, config 
 		return nil, context.Cause(ctx)
 	case call.Err() != nil && diags.HasErrors():
 		s.close()
+		if s.slowest[subject] > limit/5 {
+			// It was slow before, so this need not be a hang.
+			return complaints{{class: stopped, summary: fmt.Sprintf("a validation took over %v; raise -timeout", limit)}}, nil
+		}
 		return complaints{{class: hung, summary: fmt.Sprintf("no answer within %v", limit)}}, nil
 	case slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }):
 		s.close()
 	}
+	s.slowest[subject] = max(s.slowest[subject], time.Since(began))
 	return complaintsOf(diags), nil
 }
 
