@@ -45,9 +45,11 @@ var Refresh = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 	if errs := r.check(diags); errs != nil {
 		return errs
 	}
-	final, errs := r.apply(store, p, options.Inputs)
-	if errs != nil {
-		return errs
+	final := stored
+	if !p.OnlyLosesOutputs() {
+		if final, errs = r.apply(store, p, options.Inputs); errs != nil {
+			return errs
+		}
 	}
 	r.flush()
 	if r.JSON {
@@ -152,6 +154,9 @@ func providersOf(p *plan.Plan) map[addr.Provider]bool {
 }
 
 func (r *run) applyAndSumUp(store *state.Store, p *plan.Plan, given map[string]config.Input) hcl.Diagnostics {
+	if p.OnlyLosesOutputs() {
+		return failure("Cannot apply non-applyable plan", "The refresh found nothing to record, but outputs that refer to objects which do not exist yet. Apply without -refresh-only.")
+	}
 	final, errs := r.apply(store, p, given)
 	if errs == nil {
 		r.flush()

@@ -36,6 +36,9 @@ func (b backend) pathOf(workspace string) string {
 
 // backend follows the loading of the configuration.
 func (r *run) backend() (backend, hcl.Diagnostics) {
+	if r.config.RemoteState != nil {
+		return backend{}, r.config.RemoteState
+	}
 	recorded, errs := r.recordedBackend()
 	if errs != nil {
 		return backend{}, errs

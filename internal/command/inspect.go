@@ -46,9 +46,9 @@ func (r *run) validate() hcl.Diagnostics {
 var Graph = Command{do: func(r *run) hcl.Diagnostics {
 	r.keepStdoutClean()
 	switch r.GraphType {
-	case "", "plan", "plan-refresh-only", "plan-destroy", "apply":
+	case "", "plan", "plan-refresh-only", "apply":
 	default:
-		return failure("Unsupported graph type", "-type is plan, plan-refresh-only, plan-destroy or apply, not %q.", r.GraphType)
+		return failure("Unsupported graph type", "-type is plan, plan-refresh-only or apply, not %q. A destroy follows the same edges backwards.", r.GraphType)
 	}
 	if errs := r.loadConfig(); errs != nil {
 		return errs

@@ -57,8 +57,9 @@ func (r *run) inputsBeside(p *plan.Plan) (map[string]config.Input, hcl.Diagnosti
 		return nil, diags
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.config.Root.Variables)) {
-		if v := r.config.Root.Variables[name]; v.Ephemeral && lacksValue(v, given) {
-			diags = append(diags, problem.Error("No value for required variable", &v.Range,
+		_, again := given[name]
+		if v := r.config.Root.Variables[name]; v.Ephemeral && lacksValue(v, given) || !again && slices.Contains(p.Withheld, name) {
+			diags = append(diags, problem.Error("No value for required variable", nil,
 				"var.%s is ephemeral, so the plan does not hold it. Give it again, with -var, -var-file or TF_VAR_%[1]s.", name)...)
 		}
 	}
@@ -74,7 +75,7 @@ func (r *run) inputsBeside(p *plan.Plan) (map[string]config.Input, hcl.Diagnosti
 		case strings.HasPrefix(input.Source, "TF_VAR_"):
 			diags = append(diags, problem.Warning("Ignoring variable when applying a saved plan", nil, differs, name, input.Source)...)
 		case input.Range == nil || slices.Contains(r.Variables, inputs.Flag{File: true, Text: input.Source}):
-			diags = append(diags, problem.Error("Can't change variable when applying a saved plan", &v.Range, differs, name, input.Source)...)
+			diags = append(diags, problem.Error("Can't change variable when applying a saved plan", nil, differs, name, input.Source)...)
 		}
 	}
 	return given, r.check(diags)

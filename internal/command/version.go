@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/jsonout"
 )
@@ -26,8 +28,18 @@ func Release() string {
 
 // Version shows the versions of Plumb and of the language that it speaks.
 var Version = Command{do: func(r *run) hcl.Diagnostics {
-	if r.JSON {
-		return failed(unwritable, jsonout.Version(r.env.Stdout, Release(), nil))
+	var selections map[addr.Provider]string
+	if r.openFinder() == nil { // faulty settings are for the commands that need providers to report
+		selections, _ = r.finder.Selections()
+		r.finder.Close()
 	}
-	return r.print(fmt.Sprintf("Plumb v%s\non %s_%s\nfor the language of Terraform v%s\n", Release(), runtime.GOOS, runtime.GOARCH, config.LanguageVersion))
+	if r.finder = nil; r.JSON {
+		return failed(unwritable, jsonout.Version(r.env.Stdout, Release(), selections))
+	}
+	var providers []string
+	for provider, version := range selections {
+		providers = append(providers, fmt.Sprintf("+ provider %s v%s\n", provider, version))
+	}
+	slices.Sort(providers)
+	return r.print(fmt.Sprintf("Plumb v%s\non %s_%s\nfor the language of Terraform v%s\n%s", Release(), runtime.GOOS, runtime.GOARCH, config.LanguageVersion, strings.Join(providers, "")))
 }}

@@ -129,6 +129,8 @@ var planCases = []struct{ name, prior, config, planned, want string }{
 	{"set blocks are not even counted", `null`, `b_set = [{name = "a"}]`, `b_set = []`, valid},
 	{"no object", `null`, ``, `null`, "."},
 	{"a null write-only value", `null`, `once = "w", logins = [{once = "w"}]`, `logins = [{}]`, valid},
+	{"an unknown element that holds one", `null`, `logins = [unknown]`, `logins = [unknown]`, "logins[0]"},
+	{"an unknown list that holds some", `null`, `logins = unknown`, `logins = unknown`, valid},
 	{"a planned one", `null`, `once = "w", logins = [{once = "w"}]`, `once = "w", logins = [{once = "w"}]`, "logins[0].once once"},
 }
 

@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -54,6 +56,9 @@ func (j *judge) writeOnly(o *schema.Object, v cty.Value) {
 			for key, object := range f.Objects(f.In(v)) {
 				if f.Nesting != schema.Set {
 					j.path = f.ObjectPath(path, key)
+				}
+				if !f.Block && f.IsCollection() && !object.IsKnown() && slices.ContainsFunc(f.Object.Fields, func(child *schema.Field) bool { return child.WriteOnly }) {
+					j.report(cty.NilVal, cty.NilVal, "is unknown, and so are the write-only attributes in it", "No plan can hold it. In the configuration, write the element as an object and leave only its attributes unknown.")
 				}
 				j.writeOnly(f.Object, object)
 			}

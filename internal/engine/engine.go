@@ -74,12 +74,12 @@ func (e *Engine) Validate(ctx context.Context) hcl.Diagnostics {
 	return diags
 }
 
-func (e *Engine) build(ctx context.Context, orphans map[addr.ProviderConfig]addr.Object) (*graph.Graph, hcl.Diagnostics) {
-	return graph.Build(e.config, func(provider addr.Provider) (client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, orphans)
+func (e *Engine) build(ctx context.Context, options graph.Options) (*graph.Graph, hcl.Diagnostics) {
+	return graph.Build(e.config, func(provider addr.Provider) (client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, options)
 }
 
-func (e *Engine) validGraph(ctx context.Context, orphans map[addr.ProviderConfig]addr.Object) (*graph.Graph, hcl.Diagnostics) {
-	g, diags := e.build(ctx, orphans)
+func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.ProviderConfig) (*graph.Graph, hcl.Diagnostics) {
+	g, diags := e.build(ctx, graph.Options{Orphans: orphans, Planning: true})
 	if diags.HasErrors() {
 		return nil, diags
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/explain"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -18,7 +19,7 @@ type GraphOptions struct {
 
 // Graph returns the dependencies in Graphviz's DOT language.
 func (e *Engine) Graph(ctx context.Context, options GraphOptions) (string, hcl.Diagnostics) {
-	g, diags := e.build(ctx, nil)
+	g, diags := e.build(ctx, graph.Options{Planning: true})
 	if g == nil || diags.HasErrors() && !options.DrawCycles {
 		return "", diags
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/apply"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/moves"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
@@ -38,13 +39,19 @@ func (e *Engine) Plan(ctx context.Context, stored *state.State, options PlanOpti
 }
 
 func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOptions) (*plan.Plan, *eval.Evaluator, hcl.Diagnostics) {
+	if e.config.RemoteState != nil {
+		return nil, nil, e.config.RemoteState
+	}
 	if diags := e.missingInputs(options.Inputs); diags.HasErrors() {
 		return nil, nil, diags
+	}
+	if len(options.Replace) > 0 && options.Mode != plan.Normal {
+		return nil, nil, problem.Error("Unsupported plan mode", nil, "A plan that only destroys or refreshes replaces nothing. Drop -replace.")
 	}
 	var found problem.List
 	moved := stored.Clone()
 	previous, ofMoves := moves.Apply(e.config, moved, options.Targets)
-	g, diags := e.validGraph(ctx, e.orphanProviders(moved))
+	g, diags := e.validGraph(ctx, e.orphans(moved))
 	if !found.Add(diags) || !found.Add(e.config.CheckForPlan()) {
 		return nil, nil, found.Sorted()
 	}
@@ -74,7 +81,7 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 		return nil, nil, found.Sorted() // a wrong move is likely the cause of any other error
 	}
 	p.Checks = append(p.Checks, checks...)
-	p.Variables = e.storedInputs(options.Inputs)
+	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
 	p.Errored = !found.Add(run.Problems.Sorted())
 	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }) {
 		_, diags := apply.NewSchedule(g, p) // only deletes can bring a cycle that the configuration lacks
@@ -100,15 +107,12 @@ func (e *Engine) refreshToDestroy(run *lifecycle.Run, request planner.Request) (
 	return p, nil
 }
 
-// orphanProviders returns the provider configurations of the objects whose block is gone, each with one such object.
-func (e *Engine) orphanProviders(s *state.State) map[addr.ProviderConfig]addr.Object {
-	orphans := map[addr.ProviderConfig]addr.Object{}
+// orphans returns the managed objects whose block is gone, with their providers.
+func (e *Engine) orphans(s *state.State) map[addr.Object]addr.ProviderConfig {
+	orphans := map[addr.Object]addr.ProviderConfig{}
 	for at, object := range s.Objects {
-		if module := e.config.Modules[at.Module.Module()]; at.Mode == addr.Data || module != nil && module.Resources[at.Resource] != nil {
-			continue
-		}
-		if first, found := orphans[object.Provider]; !found || at.Compare(first) < 0 {
-			orphans[object.Provider] = at
+		if module := e.config.Modules[at.Module.Module()]; at.Mode != addr.Data && (module == nil || module.Resources[at.Resource] == nil) {
+			orphans[at] = object.Provider
 		}
 	}
 	return orphans
@@ -125,18 +129,21 @@ func (e *Engine) missingInputs(inputs map[string]config.Input) (diags hcl.Diagno
 	return diags
 }
 
-func (e *Engine) storedInputs(inputs map[string]config.Input) map[string]cty.Value {
-	values := map[string]cty.Value{}
+func (e *Engine) storedInputs(inputs map[string]config.Input) (values map[string]cty.Value, withheld []string) {
+	values = map[string]cty.Value{}
 	for name, declared := range e.config.Root.Variables {
-		if declared.Ephemeral {
-			continue
-		}
-		values[name] = declared.Default
-		if input, given := inputs[name]; given {
+		switch input, given := inputs[name]; {
+		case declared.Ephemeral && given && !input.Value.IsNull():
+			withheld = append(withheld, name)
+		case declared.Ephemeral:
+		case given:
 			values[name] = input.Value
+		default:
+			values[name] = declared.Default
 		}
 	}
-	return values
+	slices.Sort(withheld)
+	return values, withheld
 }
 
 // Apply carries out a plan. inputs gives the ephemeral variables, which a plan does not hold.
@@ -151,7 +158,7 @@ func (e *Engine) Apply(ctx context.Context, p *plan.Plan, inputs map[string]conf
 	if diags := e.missingInputs(values); diags.HasErrors() {
 		return p.Prior.Clone(), diags
 	}
-	g, diags := e.build(ctx, e.orphanProviders(p.Prior))
+	g, diags := e.build(ctx, graph.Options{Orphans: e.orphans(p.Prior)})
 	if diags.HasErrors() {
 		return p.Prior.Clone(), diags
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
@@ -22,7 +23,7 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 	if diags := e.missingInputs(inputs); diags.HasErrors() {
 		return nil, diags
 	}
-	g, diags := e.build(ctx, nil)
+	g, diags := e.build(ctx, graph.Options{})
 	if diags.HasErrors() {
 		return nil, diags
 	}
@@ -41,7 +42,8 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 	// The block's own arguments may still be missing: people fill them in from what they import.
 	selected := make(graph.Selection, len(g.Nodes))
 	g.Select(selected, n)
-	run := e.newRun(ctx, g, eval.Options{Phase: eval.Planning, FromState: true, PlanTime: time.Now().UTC(), Inputs: inputs})
+	values := eval.Options{Phase: eval.Planning, FromState: true, PlanTime: time.Now().UTC(), Inputs: inputs}
+	run := e.newRun(ctx, g, values)
 	run.Recall(stored, selected, true)
 	imported := stored.Clone()
 	if !run.Problems.Sorted().HasErrors() {
@@ -51,6 +53,11 @@ func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[str
 	if diags = run.Problems.Sorted(); diags.HasErrors() {
 		return nil, diags
 	}
+	// An output that cannot be computed yet keeps its value, and is for the next plan to report.
+	run = e.newRun(ctx, g, values)
+	run.Recall(imported, g.Targeted(nil, nil), false)
+	maps.DeleteFunc(imported.Outputs, func(name string, _ state.Output) bool { return e.config.Root.Outputs[name] == nil })
+	run.StoreOutputs(imported)
 	return imported, diags
 }
 
@@ -73,7 +80,7 @@ func adopt(run *lifecycle.Run, n *graph.Node, s *state.State, to addr.Instance, 
 // Console returns a function that evaluates expressions in the root module, with resources as they
 // are stored. It works until the engine is closed.
 func (e *Engine) Console(ctx context.Context, stored *state.State, inputs map[string]config.Input) (func(hcl.Expression) (cty.Value, hcl.Diagnostics), hcl.Diagnostics) {
-	g, diags := e.build(ctx, nil)
+	g, diags := e.build(ctx, graph.Options{})
 	if diags.HasErrors() {
 		return nil, diags
 	}

@@ -93,3 +93,19 @@ func (o *Object) Field(name string) *Field {
 	}
 	return o.Fields[i]
 }
+
+// FieldAt returns the field that the names in a path lead to, or nil.
+func (o *Object) FieldAt(path cty.Path) (field *Field) {
+	for _, step := range path {
+		if attribute, named := step.(cty.GetAttrStep); named {
+			if o == nil {
+				return nil
+			}
+			if field = o.Field(attribute.Name); field == nil {
+				return nil
+			}
+			o = field.Object
+		}
+	}
+	return field
+}

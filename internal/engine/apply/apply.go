@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -59,7 +58,7 @@ func (s *Schedule) Run(run *lifecycle.Run, record Recorder) *state.State {
 }
 
 func (a *applier) visit(part int) bool {
-	if a.halted.Load() {
+	if a.halted.Load() || a.skipped[part] {
 		return false
 	}
 	if op, found := a.operations[part]; found {
@@ -228,11 +227,13 @@ func (a *applier) finish() {
 	for _, o := range a.plan.Outputs {
 		if o.Action == plan.Delete {
 			delete(a.state.Outputs, o.Name)
+		} else if o.After.IsWhollyKnown() { // even if what it refers to has failed, or was skipped
+			a.StoreOutput(a.state, o.Name, o.After)
 		}
 	}
 	if a.plan.Mode != plan.Destroy {
 		a.state.Checks = a.Checks()
-		a.storeOutputs()
+		a.StoreOutputs(a.state)
 		return
 	}
 	needed := map[addr.ConfigResource]bool{}
@@ -248,24 +249,5 @@ func (a *applier) finish() {
 	}
 	if len(a.plan.Targets) == 0 {
 		a.state.Checks = nil
-	}
-}
-
-func (a *applier) storeOutputs() {
-	for name, declared := range a.graph.Config.Root.Outputs {
-		v, computed := a.Root().Named(graph.Output, name)
-		if !computed {
-			continue
-		}
-		v, _ = v.UnmarkDeep()
-		unset := v.IsNull()
-		v = cty.UnknownAsNull(v)
-		if _, err := ctyjson.Marshal(v, v.Type()); err != nil {
-			a.Problems.Add(problem.Error("Failed to encode state", &declared.Range, "The output has a value that JSON cannot hold (%s), so it is not stored.", err))
-		} else if unset {
-			delete(a.state.Outputs, name)
-		} else {
-			a.state.Outputs[name] = state.Output{Value: v, Sensitive: declared.Sensitive}
-		}
 	}
 }

@@ -30,6 +30,7 @@ type Schedule struct {
 	barriers   map[barrier]int
 	selected   graph.Selection
 	serving    map[*graph.Node]bool // the providers that have something to do
+	skipped    map[int]bool         // the operations that the targets do not need
 	// createsFirst is what each write stores as its create_before_destroy.
 	createsFirst map[*plan.Change]bool
 }
@@ -75,7 +76,9 @@ func NewSchedule(g *graph.Graph, p *plan.Plan) (*Schedule, hcl.Diagnostics) {
 	}
 	s.linkNodes()
 	s.spreadCreateFirst()
-	return s, s.untangle()
+	diags := s.untangle()
+	s.narrow()
+	return s, diags
 }
 
 func (s *Schedule) barrier(b barrier) int {

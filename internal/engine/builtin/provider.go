@@ -51,6 +51,29 @@ func (catalog) DataSourceNames() []string { return []string{remoteStateType} }
 func (c catalog) FunctionNames() []string { return slices.Sorted(maps.Keys(c.functions())) }
 func (catalog) PlansDestroy() bool        { return false }
 
+func (catalog) ConfigVersion() int64              { return 0 }
+func (catalog) Ephemeral(string) *schema.Resource { return nil }
+func (catalog) Identity(string) *schema.Resource  { return nil }
+func (catalog) EphemeralNames() []string          { return nil }
+
+func (catalog) Signature(name string) *client.Signature { return signatures[name] }
+
+// The functions themselves take anything, so as to check their arguments in their own words.
+var signatures = map[string]*client.Signature{
+	"decode_tfvars": {
+		Summary: "Parse the text of a .tfvars file into an object.",
+		Params:  []function.Parameter{{Name: "src", Type: cty.String}}, Return: cty.DynamicPseudoType,
+	},
+	"encode_expr": {
+		Summary: "Write a value as an expression.",
+		Params:  []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType}}, Return: cty.String,
+	},
+	"encode_tfvars": {
+		Summary: "Write an object as the text of a .tfvars file.",
+		Params:  []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType}}, Return: cty.String,
+	},
+}
+
 func (catalog) Resource(typeName string) *schema.Resource {
 	if typeName != dataType {
 		return nil

@@ -20,6 +20,8 @@ type Config struct {
 	Files map[string]*hcl.File
 	// StatePath and WorkspaceDir come from a backend "local" block, and are empty without one.
 	StatePath, WorkspaceDir string
+	// RemoteState is the error for whatever needs the state, if the configuration keeps it anywhere else.
+	RemoteState hcl.Diagnostics
 }
 
 // Module is one call of a directory. Two calls of one directory are two Modules.

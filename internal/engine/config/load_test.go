@@ -124,9 +124,6 @@ func TestEmpty(t *testing.T) {
 // These are Plumb's own diagnostics, or Terraform's with a detail that matters.
 func TestMessages(t *testing.T) {
 	for _, test := range []struct{ archive, want, detail string }{
-		{"terraform {\n backend \"s3\" {}\n}", "error: Unsupported backend at main.tf:2", elsewhere},
-		{"terraform {\n cloud {}\n}", "error: Unsupported backend at main.tf:2", elsewhere},
-		{"terraform {\n backend \"locl\" {}\n}", "error: Unsupported backend at main.tf:2", `Did you mean "local"?`},
 		{"terraform {\n state_store \"a\" {}\n}", "error: Unsupported block type at main.tf:2", elsewhere},
 		{`module "m" { source = "hashicorp/consul/aws" }`, "error: Unsupported module source at main.tf:1", elsewhere},
 		{`module "m" { source = "git::https://example.com/m.git" }`, "error: Unsupported module source at main.tf:1", elsewhere},

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
@@ -131,7 +132,7 @@ func (l *loader) checkLanguageVersion(n *node) {
 	}
 }
 
-// backend honours the root module's local backend, and refuses any other. That of a called module has no effect.
+// backend honours the root module's local backend, and notes the refusal of any other. That of a called module has no effect.
 func (l *loader) backend(root *directory) {
 	block := root.storage
 	if block == nil {
@@ -142,7 +143,7 @@ func (l *loader) backend(root *directory) {
 		if block.Type == "backend" {
 			hint = suggest.Closest(block.Labels[0], []string{"local"})
 		}
-		l.fail(block.DefRange, "Unsupported backend",
+		l.config.RemoteState = problem.Error("Unsupported backend", &block.DefRange,
 			"Plumb keeps state only in local files, and will not use one in place of the state that this block names. As for remote state, %s. "+
 				`To work on a separate, local state, put terraform { backend "local" {} } in override.tf.%s`, elsewhere, hint)
 		return

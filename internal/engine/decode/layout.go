@@ -16,6 +16,7 @@ import (
 type layout struct {
 	fields []*field
 	index  map[string]int
+	legacy bool           // the legacy SDK could have made the whole schema
 	syntax hcl.BodySchema // the fields that have one spelling
 	either hcl.BodySchema // the attributes that may also be written as blocks
 }
@@ -44,7 +45,7 @@ func layoutOf(o *schema.Object) *layout {
 }
 
 func newLayout(o *schema.Object, legacy bool) *layout {
-	l := &layout{index: make(map[string]int, len(o.Fields))}
+	l := &layout{legacy: legacy, index: make(map[string]int, len(o.Fields))}
 	for i, sf := range o.Fields {
 		f := &field{Field: sf, empty: sf.Empty()}
 		l.fields, l.index[f.Name] = append(l.fields, f), i

@@ -18,6 +18,14 @@ func (b *Body) Range(path cty.Path) (hcl.Range, bool) {
 	return b.deepest(path)
 }
 
+// Source returns the place where the value at a path is written, or else that of the body.
+func (b *Body) Source(path cty.Path) hcl.Range {
+	if at, found := b.deepest(path); found {
+		return at
+	}
+	return b.missing
+}
+
 func (b *Body) deepest(path cty.Path) (hcl.Range, bool) {
 	f, w := b.first(path)
 	switch {

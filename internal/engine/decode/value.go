@@ -58,6 +58,16 @@ func (e *evaluation) body(b *Body, s scope) cty.Value {
 	return cty.ObjectVal(fields)
 }
 
+// block gives the marks of a for_each to the arguments of a generated block and, as Terraform does
+// only outside the legacy SDK's shapes of schema, to the block itself.
+func (e *evaluation) block(in instance) cty.Value {
+	v := e.body(in.body, in.scope)
+	if in.body.layout.legacy {
+		return v
+	}
+	return in.scope.mark(v)
+}
+
 func (e *evaluation) reportProblems(b *Body) {
 	if len(b.problems) == 0 || e.reported[b] {
 		return
@@ -113,7 +123,7 @@ func (e *evaluation) blocks(f *field, instances []instance, missing hcl.Range) c
 	}
 	objects := make([]cty.Value, len(instances))
 	for i, in := range instances {
-		objects[i] = in.scope.mark(e.body(in.body, in.scope))
+		objects[i] = e.block(in)
 		if in.scope.placeholder && f.Block {
 			return cty.UnknownVal(f.Type)
 		}
@@ -147,7 +157,7 @@ func (e *evaluation) single(f *field, instances []instance, missing hcl.Range) c
 	if len(instances) > 1 {
 		e.fail(instances[1].header, "Duplicate "+f.Name+" block", "There can be only one %s block, and the first is at %s.", f.Name, first.header)
 	}
-	return first.scope.mark(e.body(first.body, first.scope))
+	return e.block(first)
 }
 
 func (e *evaluation) checkCount(f *field, instances []instance, missing hcl.Range) {

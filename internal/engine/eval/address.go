@@ -19,6 +19,9 @@ func (s *Scope) Address(address graph.Address, b Bindings, summary string) (hcl.
 		if diags.HasErrors() {
 			return nil, diags
 		}
+		if !key.IsKnown() && s.evaluator.Phase == Validating {
+			return nil, nil
+		}
 		if _, err := addr.KeyOf(key); err != nil {
 			return nil, problem.Error(summary, step.Key.Range().Ptr(), "This key must be known before apply, and neither null nor sensitive: %s.", err)
 		}

@@ -57,14 +57,14 @@ func (s *Scope) Conditions(n *graph.Node, when When, b Bindings) (diags hcl.Diag
 		s.record(n, b.Key, o)
 		if diags = append(diags, o.diags...); o.status == state.Fail {
 			failure := s.failure(summary+string(when)+" failed", c, b, o.message)
+			if s.Parent != nil || b.Key != addr.NoKey {
+				failure[0].Detail += "\n\nThe instance is " + s.Addr.Prefix() + n.LocalName() + b.Key.String() + "."
+			}
 			if s.evaluator.Lenient {
 				failure = problem.Soften(failure)
 			}
 			diags = append(diags, failure...)
 		}
-	}
-	if n.Kind == graph.Resource && len(diags) > 0 && s.evaluator.Phase != Validating {
-		return problem.About(addr.AbsResource{Module: s.Addr, Resource: n.Resource.Addr.Resource}.Instance(b.Key), diags)
 	}
 	return diags
 }
@@ -92,7 +92,11 @@ func (s *Scope) validate(n *graph.Node, v cty.Value, blame hcl.Range) (diags hcl
 			if e.Problems.HasErrors() {
 				return s.Expr(e, Bindings{})
 			}
-			return e.Value(context(e.Refs))
+			v, diags := e.Value(context(e.Refs))
+			for _, d := range diags {
+				hideKeys(d)
+			}
+			return v, diags
 		}, true)
 		s.record(n, addr.NoKey, o)
 		if diags = append(diags, o.diags...); o.status == state.Fail {

@@ -88,7 +88,7 @@ func (s *Scope) count(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 }
 
 func (s *Scope) forEach(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
-	v, diags := s.Expr(e, Bindings{})
+	v, diags := s.passOn(e, Bindings{})
 	refuse := func(summary, format string, args ...any) ([]Bindings, bool, hcl.Diagnostics) {
 		return nil, false, append(diags, problem.Error(summary, e.Range().Ptr(), format, args...)...)
 	}
@@ -139,7 +139,7 @@ func (s *Scope) ImportInstances(e *graph.Expr) ([]Bindings, hcl.Diagnostics) {
 		return nil, diags
 	}
 	v, own := v.Unmark()
-	if v.IsNull() {
+	if v.IsNull() || !v.IsWhollyKnown() && s.evaluator.Phase == Validating {
 		return nil, diags
 	}
 	if !v.IsWhollyKnown() || !v.CanIterateElements() {

@@ -96,8 +96,35 @@ func (s *Scope) callValue(name string, refs []addr.Ref) cty.Value {
 			yield(key, cty.ObjectVal(attributes))
 		}
 	})
+	if block.KeyKind() != addr.Single {
+		v = homogeneous(v, block.Module, outputs)
+	}
 	put(&c.values, key, v)
 	return v
+}
+
+// homogeneous turns the instances of a module whose outputs all have exact types into a list or map.
+func homogeneous(instances cty.Value, m *config.Module, outputs []string) cty.Value {
+	for _, output := range m.Outputs {
+		if output.Type.HasDynamicTypes() {
+			return instances
+		}
+	}
+	types := map[string]cty.Type{}
+	for _, name := range outputs {
+		types[name] = m.Outputs[name].Type.WithoutOptionalAttributesDeep()
+	}
+	switch tuple, empty := instances.Type().IsTupleType(), instances.LengthInt() == 0; {
+	case tuple && empty:
+		return cty.ListValEmpty(cty.Object(types))
+	case empty:
+		return cty.MapValEmpty(cty.Object(types))
+	case tuple && cty.CanListVal(instances.AsValueSlice()):
+		return cty.ListVal(instances.AsValueSlice())
+	case !tuple && cty.CanMapVal(instances.AsValueMap()):
+		return cty.MapVal(instances.AsValueMap())
+	}
+	return instances
 }
 
 // unknownCall returns a module call as validation sees it.

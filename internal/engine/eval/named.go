@@ -51,7 +51,7 @@ func (s *Scope) blame(n *graph.Node, declared *config.Variable) hcl.Range {
 func (s *Scope) given(n *graph.Node, declared *config.Variable, at hcl.Range) (v cty.Value, diags hcl.Diagnostics) {
 	switch input, found := s.evaluator.Inputs[n.Name]; {
 	case n.Value != nil:
-		v, diags = s.Parent.Expr(n.Value, s.Call)
+		v, diags = s.Parent.passOn(n.Value, s.Call)
 	case s.Parent != nil:
 	case found:
 		v = input.Value
@@ -118,7 +118,11 @@ func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 	if diags.HasErrors() {
 		return diags
 	}
-	v, failures := s.Expr(n.Value, Bindings{})
+	evaluate := s.Expr
+	if declared.Deprecated != "" || s.Parent == nil && s.evaluator.Phase == Applying {
+		evaluate = s.passOn
+	}
+	v, failures := evaluate(n.Value, Bindings{})
 	if diags = append(diags, failures...); diags.HasErrors() {
 		return diags
 	}

@@ -1,11 +1,10 @@
 package eval
 
 import (
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -81,17 +80,35 @@ func orUnknown(v cty.Value) cty.Value {
 
 // Expr evaluates an expression. With errors, the value is unknown.
 func (s *Scope) Expr(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
+	v, diags := s.passOn(e, b)
+	if diags.HasErrors() {
+		return v, diags
+	}
+	return v, append(diags, s.deprecations(&e.Uses, b, e.Value, func(cty.Path) hcl.Range { return e.Range() })...)
+}
+
+// passOn is Expr for a value that is only handed on, and so is no use of anything deprecated in it.
+func (s *Scope) passOn(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
 	return s.evaluate(e.Uses, b, e.Evaluated.Value)
 }
 
 // Body evaluates the arguments of a block.
 func (s *Scope) Body(body *graph.Body, b Bindings) (cty.Value, hcl.Diagnostics) {
-	return s.evaluate(body.Uses, b, body.Value)
+	v, diags := s.evaluate(body.Uses, b, body.Value)
+	if diags.HasErrors() {
+		return v, diags
+	}
+	return v, append(diags, s.deprecations(&body.Uses, b, body.Value, body.Source)...)
 }
 
-func (s *Scope) evaluate(uses graph.Uses, b Bindings, value func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics)) (cty.Value, hcl.Diagnostics) {
+type evaluation func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics)
+
+func (s *Scope) evaluate(uses graph.Uses, b Bindings, value evaluation) (cty.Value, hcl.Diagnostics) {
 	if uses.Problems.HasErrors() {
 		return cty.DynamicVal, uses.Problems[:len(uses.Problems):len(uses.Problems)]
+	}
+	if len(uses.Unbound) > 0 && s.evaluator.Phase != Validating {
+		return cty.DynamicVal, slices.Clone(uses.Unbound)
 	}
 	ctx := s.Context(uses.Refs, b)
 	if uses.Shares {
@@ -100,20 +117,17 @@ func (s *Scope) evaluate(uses graph.Uses, b Bindings, value func(*hcl.EvalContex
 	v, diags := value(ctx)
 	for _, d := range diags {
 		explainUnknownFunction(d)
+		hideKeys(d)
 	}
 	return v, append(diags, uses.Problems...)
 }
 
-func explainUnknownFunction(d *hcl.Diagnostic) {
-	unknown, ok := hcl.DiagnosticExtra[hclsyntax.FunctionCallUnknownDiagExtra](d)
-	if ok && strings.HasPrefix(unknown.CalledFunctionNamespace(), "provider::") {
-		d.Summary = "Unknown provider function"
-		d.Detail += " A module can call the functions of the providers in its own required_providers block."
-	}
-}
-
 // Context returns what an expression with these references sees.
 func (s *Scope) Context(refs []addr.Ref, b Bindings) *hcl.EvalContext {
+	return s.context(refs, b, func(_ addr.Ref, v cty.Value) cty.Value { return v })
+}
+
+func (s *Scope) context(refs []addr.Ref, b Bindings, adapt func(addr.Ref, cty.Value) cty.Value) *hcl.EvalContext {
 	var names tree
 	for _, ref := range refs {
 		root := ref.Whole.RootName()
@@ -121,13 +135,13 @@ func (s *Scope) Context(refs []addr.Ref, b Bindings) *hcl.EvalContext {
 		case ref.Kind == addr.SelfRef:
 			names.at(root).value = orUnknown(b.Self)
 		case ref.Kind == addr.ModuleRef:
-			names.at(root).at(ref.Name).value = s.callValue(ref.Name, refs)
+			names.at(root).at(ref.Name).value = adapt(ref, s.callValue(ref.Name, refs))
 		case ref.Kind != addr.ResourceRef:
-			names.at(root).at(ref.Name).value = s.lookUp(ref, b)
+			names.at(root).at(ref.Name).value = adapt(ref, s.lookUp(ref, b))
 		case root == "resource" || ref.Resource.Mode != addr.Managed:
-			names.at(root).at(ref.Resource.Type).at(ref.Resource.Name).value = s.resourceValue(ref.Resource, ref.Key)
+			names.at(root).at(ref.Resource.Type).at(ref.Resource.Name).value = adapt(ref, s.resourceValue(ref.Resource, ref.Key))
 		default:
-			names.at(root).at(ref.Resource.Name).value = s.resourceValue(ref.Resource, ref.Key)
+			names.at(root).at(ref.Resource.Name).value = adapt(ref, s.resourceValue(ref.Resource, ref.Key))
 		}
 	}
 	ctx := s.evaluator.modules[s.Module].functions().NewChild()

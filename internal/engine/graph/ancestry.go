@@ -12,7 +12,7 @@ func (g *Graph) traceAncestry() {
 	var resources []*Node
 	names := make([]string, len(g.Nodes))
 	for _, n := range g.Nodes {
-		if n.Kind == Resource {
+		if n.hasObjects() {
 			resources, names[n.ID] = append(resources, n), n.String()
 		}
 	}
@@ -26,9 +26,9 @@ func (g *Graph) traceAncestry() {
 	reached := make([][]int32, len(g.Nodes))
 	for _, n := range g.order {
 		before := union(g.Needs[n.ID], reached)
-		if n.Kind == Resource {
+		if n.hasObjects() {
 			for _, i := range before {
-				n.Dependencies = append(n.Dependencies, resources[i].Resource.Addr)
+				n.Dependencies = append(n.Dependencies, resources[i].Block)
 			}
 			at, _ := slices.BinarySearch(before, rank[n.ID])
 			before = slices.Insert(slices.Clip(before), at, rank[n.ID])
@@ -97,7 +97,7 @@ func (g *Graph) Targeted(targets []addr.Target, also []*Node) Selection {
 	}
 	usesSelected, usesOther := make([]bool, len(g.Nodes)), make([]bool, len(g.Nodes))
 	for _, n := range g.order {
-		if n.Kind == Resource {
+		if n.hasObjects() {
 			usesSelected[n.ID], usesOther[n.ID] = s[n.ID], !s[n.ID]
 		}
 		for _, id := range g.Needs[n.ID] {
@@ -127,8 +127,8 @@ func (g *Graph) Awaited(data *Node) []addr.ConfigResource {
 	seen := map[*Node]bool{}
 	var reach func(n *Node, onward bool)
 	reach = func(n *Node, onward bool) {
-		if n.Kind == Resource {
-			awaited = append(awaited, n.Resource.Addr)
+		if n.hasObjects() {
+			awaited = append(awaited, n.Block)
 		}
 		if (onward || n.Kind != Resource) && !seen[n] {
 			seen[n] = true

@@ -18,18 +18,27 @@ import (
 // Schemas returns the schema of a provider.
 type Schemas func(addr.Provider) (client.Schema, hcl.Diagnostics)
 
-// Build makes the graph of a configuration. It has nodes for the providers that resources use, and
-// for those of orphans: stored objects whose block is gone. If there is a cycle, it returns the
-// graph with the error, to be drawn but not walked.
-func Build(c *config.Config, schemas Schemas, orphans map[addr.ProviderConfig]addr.Object) (*Graph, hcl.Diagnostics) {
+// Options is what a graph has besides the declarations.
+type Options struct {
+	// Orphans are the stored objects whose block is gone, with their providers.
+	Orphans map[addr.Object]addr.ProviderConfig
+	// Planning makes a resource wait for what its import blocks refer to, and a module for its
+	// orphans. As in Terraform, an apply does neither, and so stores fewer dependencies.
+	Planning bool
+}
+
+// Build makes the graph of a configuration. It has nodes for the providers that resources and
+// orphans use. If there is a cycle, it returns the graph with the error, to be drawn but not walked.
+func Build(c *config.Config, schemas Schemas, options Options) (*Graph, hcl.Diagnostics) {
+	orphans := slices.SortedFunc(maps.Keys(options.Orphans), addr.Object.Compare)
 	g := &Graph{
-		Config: c, named: map[name]*Node{}, resources: map[addr.ConfigResource]*Node{},
+		Config: c, named: map[name]*Node{}, resources: map[addr.ConfigResource]*Node{}, orphans: map[addr.ConfigResource]*Node{},
 		providers: map[addr.ProviderConfig]*Node{}, removals: map[addr.ConfigResource]removal{},
 	}
 	for _, module := range sorted(c.Modules) {
 		g.declare(module)
 	}
-	if diags := g.declareProviders(schemas, orphans); diags.HasErrors() {
+	if diags := g.declareProviders(schemas, orphans, options.Orphans); diags.HasErrors() {
 		return nil, diags
 	}
 	for _, n := range g.Nodes {
@@ -40,7 +49,12 @@ func Build(c *config.Config, schemas Schemas, orphans map[addr.ProviderConfig]ad
 	for _, n := range g.Nodes {
 		g.link(n)
 	}
-	g.linkImports()
+	if options.Planning {
+		g.linkImports()
+		for _, at := range orphans {
+			g.linkOrphan(at.Config(), options.Orphans[at])
+		}
+	}
 	for _, n := range g.Nodes {
 		needs := make([]int, len(n.Edges))
 		for i, edge := range n.Edges {
@@ -92,7 +106,7 @@ func (g *Graph) declare(m *config.Module) {
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(m.Resources), addr.Resource.Compare) {
 		r := m.Resources[key]
-		g.resources[r.Addr] = g.add(&Node{Kind: Resource, Module: m, Resource: r, ProviderAddr: r.Provider, Range: r.Range})
+		g.resources[r.Addr] = g.add(&Node{Kind: Resource, Module: m, Block: r.Addr, Resource: r, ProviderAddr: r.Provider, Range: r.Range})
 	}
 	for _, o := range sorted(m.Outputs) {
 		named(Output, o.Name, o.Range)
@@ -105,7 +119,7 @@ func (g *Graph) declare(m *config.Module) {
 	}
 }
 
-func (g *Graph) declareProviders(schemas Schemas, orphans map[addr.ProviderConfig]addr.Object) (diags hcl.Diagnostics) {
+func (g *Graph) declareProviders(schemas Schemas, orphans []addr.Object, stored map[addr.Object]addr.ProviderConfig) (diags hcl.Diagnostics) {
 	tried := map[addr.ProviderConfig]bool{}
 	declare := func(at addr.ProviderConfig, user string) {
 		if tried[at.Canonical()] {
@@ -131,9 +145,8 @@ func (g *Graph) declareProviders(schemas Schemas, orphans map[addr.ProviderConfi
 			declare(n.ProviderAddr, n.String())
 		}
 	}
-	byName := func(a, b addr.ProviderConfig) int { return cmp.Compare(a.String(), b.String()) }
-	for _, at := range slices.SortedFunc(maps.Keys(orphans), byName) {
-		declare(at, "The stored object "+orphans[at].String())
+	for _, at := range orphans {
+		declare(stored[at], "The stored object "+at.String())
 	}
 	return diags
 }

@@ -26,6 +26,7 @@ const (
 	Check
 	Expand // decides a module's instances, before all that is in it
 	Close  // follows all that is in a module
+	Orphan // the stored objects of a block that a called module has lost, for its Close to follow
 )
 
 // Graph is the nodes of a configuration. It does not change once it is built.
@@ -38,6 +39,7 @@ type Graph struct {
 
 	named     map[name]*Node
 	resources map[addr.ConfigResource]*Node
+	orphans   map[addr.ConfigResource]*Node
 	providers map[addr.ProviderConfig]*Node
 	removals  map[addr.ConfigResource]removal // a module has no Resource
 	hints     int
@@ -71,6 +73,7 @@ type Node struct {
 	ProviderSchema client.Schema
 	ProviderBlock  *config.Provider // nil if the configuration is implied
 
+	Block        addr.ConfigResource // of a resource or orphan
 	Resource     *config.Resource
 	Schema       *schema.Resource // nil if the provider lacks the type
 	Provisioners []Provisioner
@@ -103,7 +106,11 @@ const (
 type Uses struct {
 	Refs     []addr.Ref // the valid ones
 	Problems hcl.Diagnostics
-	Shares   bool // it has parts that its block's instances compute only once
+	// Unbound are the errors of count and each in the argument of a module that lacks them, which only a plan reports.
+	Unbound hcl.Diagnostics
+	// Deprecated says that a reference may lead to something deprecated. Only the value tells whether it is used.
+	Deprecated bool
+	Shares     bool // it has parts that its block's instances compute only once
 }
 
 // Expr is an expression and its references.
@@ -150,6 +157,9 @@ type Import struct {
 // Resource returns the node of a block, or nil.
 func (g *Graph) Resource(r addr.ConfigResource) *Node { return g.resources[r] }
 
+// Orphan returns the node that stands for a lost block, or nil.
+func (g *Graph) Orphan(r addr.ConfigResource) *Node { return g.orphans[r] }
+
 // Provider returns the node of a provider configuration, or nil.
 func (g *Graph) Provider(p addr.ProviderConfig) *Node { return g.providers[p.Canonical()] }
 
@@ -172,6 +182,8 @@ func (n *Node) String() string {
 	switch n.Kind {
 	case Provider:
 		return n.ProviderAddr.String()
+	case Orphan:
+		return n.Block.String()
 	case Expand:
 		return string(n.Module.Path) + " (expand)"
 	case Close:
@@ -179,6 +191,8 @@ func (n *Node) String() string {
 	}
 	return n.Module.Path.Prefix() + n.LocalName()
 }
+
+func (n *Node) hasObjects() bool { return n.Kind == Resource || n.Kind == Orphan }
 
 // IsEphemeral reports whether the node is an ephemeral resource.
 func (n *Node) IsEphemeral() bool {

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -75,6 +77,18 @@ func (g *Graph) link(n *Node) {
 		n.need(g.Named(around.Path, Expand, ""))
 		g.Named(around.Path, Close, "").need(n)
 	}
+}
+
+func (g *Graph) linkOrphan(block addr.ConfigResource, provider addr.ProviderConfig) {
+	m := g.Config.Modules[block.Module]
+	if m == nil || m.Call == nil {
+		return
+	}
+	if g.orphans[block] == nil {
+		g.orphans[block] = g.add(&Node{Kind: Orphan, Module: m, Block: block, Range: m.Call.Range})
+		g.Named(m.Path, Close, "").need(g.orphans[block])
+	}
+	g.orphans[block].need(g.Provider(provider))
 }
 
 func (n *Node) need(other *Node) {
@@ -152,13 +166,16 @@ func (s site) conditions(blocks []*config.Condition) []Condition {
 }
 
 func (s site) dependsOn(traversals []hcl.Traversal) {
+	before := len(s.node.Problems)
 	for _, traversal := range traversals {
 		if ref, diags := addr.ParseRef(traversal); !diags.HasErrors() && len(ref.Rest) > 0 {
 			s.node.Problems = append(s.node.Problems, problem.Error("Invalid depends_on reference", ref.Rest.SourceRange().Ptr(),
 				"depends_on orders whole objects, not their attributes. Write %s%s.", ref, ref.Key)...)
 			continue
 		}
-		s.node.Problems = append(s.node.Problems, s.uses([]hcl.Traversal{traversal}, DependsOn).Problems...)
+		if problems := s.uses([]hcl.Traversal{traversal}, DependsOn).Problems; len(s.node.Problems) == before { // Terraform reports the first
+			s.node.Problems = append(s.node.Problems, problems...)
+		}
 	}
 }
 
@@ -167,19 +184,38 @@ var typeKeywords = map[string]bool{"string": true, "number": true, "bool": true,
 
 func (s site) uses(traversals []hcl.Traversal, cause Cause) Uses {
 	var uses Uses
+	var late hcl.Diagnostics
 	for _, traversal := range traversals {
 		if len(traversal) == 1 && typeKeywords[traversal.RootName()] {
 			continue
 		}
 		ref, diags := addr.ParseRef(traversal)
-		if !diags.HasErrors() {
-			diags = s.check(ref)
+		if diags.HasErrors() {
+			uses.Problems = append(uses.Problems, diags...)
+			continue
 		}
-		if uses.Problems = append(uses.Problems, diags...); !diags.HasErrors() {
-			uses.Refs = append(uses.Refs, s.connect(ref, cause))
+		switch diags = s.check(ref); {
+		case !diags.HasErrors():
+			uses.Refs, uses.Deprecated = append(uses.Refs, s.connect(ref, cause)), uses.Deprecated || s.mayBeDeprecated(ref)
+		case ref.Kind == addr.ResourceRef || ref.Kind == addr.ModuleRef || ref.Kind == addr.SelfRef:
+			if uses.Problems = append(uses.Problems, diags...); s.graph.resources[addr.ConfigResource{Module: s.module.Path, Resource: ref.Resource}] != nil {
+				s.connect(ref, cause) // an error in that block comes first
+			}
+		case s.isArgument() && slices.Contains(fixedAttributes[ref.Kind], ref.Name):
+			uses.Refs, uses.Unbound = append(uses.Refs, ref), append(uses.Unbound, diags...)
+		default:
+			late = append(late, diags...)
 		}
 	}
+	if !uses.Problems.HasErrors() { // Terraform looks names up only once the references to objects are sound
+		uses.Problems = append(uses.Problems, late...)
+	}
 	return uses
+}
+
+// isArgument reports whether the site is the value that a module block gives a variable.
+func (s site) isArgument() bool {
+	return s.node != nil && s.node.Kind == Variable && s.module != s.node.Module
 }
 
 // connect adds the edges of a valid reference. It returns ref without a key that names no instance as written.

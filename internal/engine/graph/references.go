@@ -32,11 +32,6 @@ func (s site) check(ref addr.Ref) hcl.Diagnostics {
 	case addr.LocalRef:
 		return declared(s, ref, s.module.Locals, "local value")
 	case addr.ModuleRef:
-		if call := s.module.Calls[ref.Name]; call != nil {
-			if output := call.Module.Outputs[ref.Output]; output != nil && output.Deprecated != "" {
-				return problem.Warning("Deprecated value used", at, "%s", output.Deprecated)
-			}
-		}
 		return declared(s, ref, s.module.Calls, "module")
 	case addr.ResourceRef:
 		return s.checkResource(ref)

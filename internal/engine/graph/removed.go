@@ -11,18 +11,21 @@ type removal struct {
 }
 
 // Removed returns the removed block that names a resource, or else the nearest module around it,
-// and the module that holds the block. It returns nil if there is none.
+// and the module that holds the block. One that keeps the objects wins over any that destroys them.
+// It returns nil if there is none.
 func (g *Graph) Removed(r addr.ConfigResource) (*config.Removed, *config.Module) {
-	found := g.removals[r]
-	var around addr.Module
-	if found.block == nil {
-		for _, name := range r.Module.Names() {
-			around = around.Child(name)
-			if outer, named := g.removals[addr.ConfigResource{Module: around}]; named {
-				found = outer
-			}
+	var found removal
+	consider := func(at addr.ConfigResource) {
+		if nearer, named := g.removals[at]; named && (found.block == nil || found.block.Destroy) {
+			found = nearer
 		}
 	}
+	var around addr.Module
+	for _, name := range r.Module.Names() {
+		around = around.Child(name)
+		consider(addr.ConfigResource{Module: around})
+	}
+	consider(r)
 	return found.block, found.module
 }
 

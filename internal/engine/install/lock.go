@@ -134,3 +134,16 @@ func (f *Finder) writeLocks(text []byte) error {
 	}
 	return nil
 }
+
+// Selections returns the versions that the lock file selects.
+func (f *Finder) Selections() (map[addr.Provider]string, error) {
+	l, err := f.readLocks()
+	if err != nil {
+		return nil, err
+	}
+	selections := map[addr.Provider]string{}
+	for provider, entry := range l.entries {
+		selections[provider] = entry.version.String()
+	}
+	return selections, nil
+}

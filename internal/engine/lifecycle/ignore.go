@@ -112,7 +112,7 @@ func replaceAt(v cty.Value, path cty.Path, part cty.Value) cty.Value {
 // ignore_changes = all: without the attributes that only the provider sets.
 func configurable(o *schema.Object, prior cty.Value) cty.Value {
 	config, _ := cty.Transform(prior, func(path cty.Path, v cty.Value) (cty.Value, error) {
-		if field := fieldAt(o, path); field != nil && field.Computed && !field.Optional {
+		if field := o.FieldAt(path); field != nil && field.Computed && !field.Optional {
 			return cty.NullVal(v.Type()), nil
 		}
 		return v, nil

@@ -43,10 +43,13 @@ func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
 	if i.client, failures = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider); !failures.HasErrors() {
 		_, failures = i.Configuration()
 	}
-	diags = slices.Concat(diags, failures, checkIgnored(n), i.Conditions(eval.Precondition), i.Conditions(eval.Postcondition))
+	_, ofImports := r.Imports(n)
+	diags = slices.Concat(diags, failures, ofImports, checkIgnored(n), i.Conditions(eval.Precondition), i.Conditions(eval.Postcondition))
 	for _, p := range n.Provisioners {
 		_, failures := s.Body(p.Body, i.Bindings)
-		diags = append(diags, failures...)
+		if diags = append(diags, failures...); failures.HasErrors() {
+			break
+		}
 	}
 	return diags
 }
@@ -64,28 +67,12 @@ func checkIgnored(n *graph.Node) (diags hcl.Diagnostics) {
 		failures := decode.CheckTraversal(n.Schema.Object, traversal)
 		if failures.HasErrors() {
 			diags = append(diags, failures...)
-		} else if field := fieldAt(n.Schema.Object, PathOf(traversal)); field != nil && field.Computed && !field.Optional {
+		} else if field := n.Schema.FieldAt(PathOf(traversal)); field != nil && field.Computed && !field.Optional && !diags.HasErrors() {
 			diags = append(diags, problem.Warning("Redundant ignore_changes element", &n.Resource.TypeRange,
 				"%s is set by the provider alone, so there is no configured change to ignore. Remove it from ignore_changes.", schema.FormatPath(PathOf(traversal)))...)
 		}
 	}
 	return diags
-}
-
-// fieldAt returns the field that the names in a path lead to, or nil.
-func fieldAt(o *schema.Object, path cty.Path) (field *schema.Field) {
-	for _, step := range path {
-		if attribute, named := step.(cty.GetAttrStep); named {
-			if o == nil {
-				return nil
-			}
-			if field = o.Field(attribute.Name); field == nil {
-				return nil
-			}
-			o = field.Object
-		}
-	}
-	return field
 }
 
 // Configuration is the evaluated arguments of an instance.

@@ -3,6 +3,7 @@ package parity
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,7 +37,13 @@ func withPlumb(m *testing.M) int {
 	return m.Run()
 }
 
-func TestScriptsGiveWhatTerraformGave(t *testing.T) { playAll(t, plumb, false) }
+func TestScriptsGiveWhatTerraformGave(t *testing.T) {
+	// The test cache cannot see what the binary is built from, unless the test lists those files.
+	if err := filepath.WalkDir("../..", func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+		t.Fatal(err)
+	}
+	playAll(t, plumb, false)
+}
 
 func TestCLITerraformStillGivesTheRecordings(t *testing.T) {
 	playAll(t, testenv.Program(t, "terraform"), *record)

@@ -21,6 +21,7 @@ import (
 //	edit NAME      write the files under @NAME/, and run init again
 //	rm FILE
 //	cat FILE
+//	lines ARGS...  run a command, and keep the lines that it prints about objects and values
 //	order A B ...  report whether each of the last apply's operations ended before the next began
 //	providers      the script needs the provider mirror
 type workspace struct {
@@ -101,6 +102,14 @@ func (w *workspace) step(line string) {
 	case "cat":
 		content, err := os.ReadFile(filepath.Join(w.dir, args[0]))
 		w.line("%q, exists: %t", content, err == nil)
+	case "lines":
+		out, status := w.run(args...)
+		w.line("exit %d", status)
+		for line := range strings.Lines(string(out)) {
+			if line = strings.Join(strings.Fields(line), " "); strings.HasPrefix(line, "# ") || strings.Contains(line, " = ") {
+				w.line("%s", strings.ReplaceAll(line, "Plumb", "Terraform"))
+			}
+		}
 	case "order":
 		for i := 1; i < len(args); i++ {
 			w.line("%s before %s: %t", args[i-1], args[i], w.precedes(args[i-1], args[i]))

@@ -57,6 +57,7 @@ func example() Saved {
 		Plan: &Plan{
 			Mode: RefreshOnly, Time: time.Date(2020, 1, 2, 3, 4, 5, 6, time.UTC), Workspace: "prod", Errored: true, Prior: prior,
 			Variables: map[string]cty.Value{"v": cty.ListValEmpty(cty.Bool)},
+			Withheld:  []string{"token"},
 			Targets:   []addr.Target{must(addr.ParseTargetText(`module.m["a b"]`)), addr.TargetOf(instance)},
 			Changes:   []*Change{change}, Drift: []*Change{change},
 			Outputs:  []*OutputChange{{"o", Diff{NoOp, before, before, paths[1:], paths[1:]}}},
@@ -68,7 +69,9 @@ func example() Saved {
 
 // Every later release must open this file. Add others; never change it.
 func TestFormat1(t *testing.T) {
-	if diff := differences(example(), must(ReadFile("testdata/format-1.plan"))); diff != "" {
+	want := example()
+	want.Plan.Withheld = nil // optional, and absent from the file
+	if diff := differences(want, must(ReadFile("testdata/format-1.plan"))); diff != "" {
 		t.Fatal(diff)
 	}
 }

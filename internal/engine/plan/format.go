@@ -12,6 +12,7 @@ type document struct {
 	Files     map[string][]byte      `msgpack:"files"`
 	Types     [][]byte               `msgpack:"types"` // as cty spells them in JSON
 	Variables map[string]storedValue `msgpack:"variables"`
+	Withheld  []string               `msgpack:"withheld,omitempty"`
 	Targets   []string               `msgpack:"targets"`
 	Prior     []byte                 `msgpack:"prior"` // a state file
 	Changes   []storedChange         `msgpack:"changes"`

@@ -27,6 +27,7 @@ type Plan struct {
 	Time      time.Time
 	Workspace string
 	Variables map[string]cty.Value // of the root module, as given or defaulted, without the ephemeral ones
+	Withheld  []string             // the ephemeral variables that were given a value, which the apply needs again
 	Targets   []addr.Target
 	Errored   bool // planning failed, and the changes are only those found before
 
@@ -142,4 +143,11 @@ func (p *Plan) Empty() bool {
 		}
 	}
 	return p.Mode != RefreshOnly || !slices.ContainsFunc(p.Drift, func(c *Change) bool { return c.Action != NoOp })
+}
+
+// OnlyLosesOutputs reports whether all that a refresh would do is to store null over outputs that it cannot compute.
+func (p *Plan) OnlyLosesOutputs() bool {
+	known := *p
+	known.Outputs = slices.DeleteFunc(slices.Clone(p.Outputs), func(o *OutputChange) bool { return !o.After.IsWhollyKnown() })
+	return p.Mode == RefreshOnly && !p.Empty() && known.Empty() && len(p.Drift) == 0
 }

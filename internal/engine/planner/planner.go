@@ -69,7 +69,7 @@ func Plan(run *lifecycle.Run, request Request) *plan.Plan {
 func (p *planner) walk() {
 	needs := slices.Clone(p.Graph.Needs)
 	orphans := p.choose()
-	groups := slices.Collect(maps.Keys(orphans))
+	groups := slices.DeleteFunc(slices.Collect(maps.Keys(orphans)), func(n *graph.Node) bool { return n.Kind == graph.Orphan })
 	for _, provider := range groups {
 		needs.Add(provider.ID)
 	}
@@ -80,6 +80,8 @@ func (p *planner) walk() {
 		switch n := p.Graph.Nodes[id]; {
 		case !p.selected[id]:
 			return true
+		case n.Kind == graph.Orphan:
+			return p.orphans(orphans[n])
 		case n.Kind == graph.Resource && !n.IsEphemeral():
 			return p.resource(n)
 		default:
@@ -143,7 +145,9 @@ func (p *planner) resource(n *graph.Node) bool {
 		}
 		diags = append(diags, selfReferences(n, instances)...)
 		var failures hcl.Diagnostics
-		imports, failures = p.imports(n)
+		if p.Mode == plan.Normal && !p.SkipImports {
+			imports, failures = p.Imports(n)
+		}
 		return slices.Concat(diags, failures, p.incompleteReplace(n))
 	}) {
 		return false

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,7 +14,8 @@ import (
 
 func (p *planner) targeted(at addr.Instance) bool { return addr.Targeted(p.Targets, at) }
 
-// choose selects the nodes to visit. It returns, by provider, the objects to plan whose block is gone.
+// choose selects the nodes to visit. It returns the objects to plan whose block is gone, by the node
+// that stands for them or else by provider.
 func (p *planner) choose() map[*graph.Node][]addr.Object {
 	if p.Mode == plan.Destroy {
 		p.doom()
@@ -30,12 +32,17 @@ func (p *planner) choose() map[*graph.Node][]addr.Object {
 			case at.Mode == addr.Data:
 				p.keep(at, nil)
 			default:
-				provider := p.Graph.Provider(p.Stored.Objects[at].Provider)
-				orphans[provider], also = append(orphans[provider], at), append(also, provider)
+				holder := cmp.Or(p.Graph.Orphan(block), p.Graph.Provider(p.Stored.Objects[at].Provider))
+				orphans[holder], also = append(orphans[holder], at), append(also, holder)
 			}
 		}
 	}
 	p.selected = p.Graph.Targeted(p.Targets, also)
+	for _, n := range p.Graph.Nodes {
+		if n.Kind == graph.Orphan && p.selected[n.ID] && orphans[n] == nil { // a target needs its module
+			orphans[n] = p.stored[n.Block]
+		}
+	}
 	p.createFirst = p.Graph.CreateFirst(p.selected)
 	return orphans
 }

@@ -29,7 +29,8 @@ func init() {
 	_ = flag.Set("rapid.checks", "1000")
 }
 
-var awkward = []string{"a", "b", " ", "$", "%", "{", "}", "${", "%{", `"`, `\`, "<", "\t", "\r", "\x1b", "\u009b", "\u202e", "é", "😀", "EOT", "[1]", `{"a":"\u001b"}`}
+// No two of these start a template, which is shown as it is.
+var awkward = []string{"a", "b", " ", "$a", "%a", "{", "}", `"`, `\`, "<", "\t", "\r", "\x1b", "\u009b", "\u202e", "é", "😀", "EOT", "[1]", `{"a":"\u001b"}`}
 
 func drawText(t *rapid.T, pieces []string) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 4).Draw(t, "text"), "")

@@ -117,7 +117,7 @@ func TestValue(t *testing.T) {
 		"(known after apply)":            cty.DynamicVal,
 		"(ephemeral value)":              cty.True.Mark(marks.Ephemeral),
 		"[\n  (sensitive value),\n]":     cty.TupleVal([]cty.Value{cty.True.Mark(marks.Sensitive)}),
-		"<<EOT_\nEOT\n$${a}\nEOT_":       cty.StringVal("EOT\n${a}"),
+		"<<EOT_\nEOT\n${a}\nEOT_":        cty.StringVal("EOT\n${a}"),
 		`"a\r\nb"`:                       cty.StringVal("a\r\nb"),
 		"100000000000000000000000000000": cty.MustParseNumberVal("1e29"),
 		"object({\n    a: list(string),\n    b: tuple([\n        bool,\n    ]),\n})": typeexpr.TypeConstraintVal(pair).Mark(marks.Type),

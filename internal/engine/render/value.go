@@ -11,7 +11,6 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/render/diff"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
@@ -108,7 +107,7 @@ func (w *valueWriter) string(text string, depth int) {
 	lines := strings.Split(text, "\n")
 	// A heredoc has no escapes for control characters.
 	if len(lines) == 1 || slices.ContainsFunc(lines, func(line string) bool { return diff.Visible(line) != line }) {
-		w.text(addr.Quote(text))
+		w.text(diff.Quote(text))
 		return
 	}
 	delimiter := diff.Delimiter(lines)
@@ -118,7 +117,7 @@ func (w *valueWriter) string(text string, depth int) {
 	w.text(delimiter)
 	for _, line := range append(lines, delimiter) {
 		w.line(depth)
-		w.text(diff.HeredocLine(line))
+		w.text(diff.Visible(line))
 	}
 }
 
@@ -130,7 +129,7 @@ func (w *valueWriter) elements(v cty.Value, depth int) {
 	w.text(brackets[:1])
 	for key, element := range v.Elements() {
 		if w.line(depth + 1); keyed {
-			w.text(addr.Quote(key.AsString()), " = ")
+			w.text(diff.Quote(key.AsString()), " = ")
 		}
 		if w.value(element, depth+1); !keyed {
 			w.text(",")

@@ -3,14 +3,13 @@ package diff
 import (
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
 )
 
 func compareMaps(p pair, compare func(pair) *Change) *Change {
 	c := p.container(mapping)
 	for _, key := range p.keys() {
-		c.add(addr.Quote(key), compare(p.member(key)))
+		c.add(Quote(key), compare(p.member(key)))
 	}
 	return c
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
 )
@@ -39,7 +38,7 @@ func (p Printer) literal(n *tree.Node) {
 	case !n.HasValue():
 		p.Styled(Grey, "null")
 	case n.Kind == tree.String:
-		p.Text(addr.Quote(n.Text))
+		p.Text(Quote(n.Text))
 	default:
 		p.Text(n.Text)
 	}
@@ -112,7 +111,7 @@ func (p Printer) heredoc(c *Change, at context) {
 			action = plan.NoOp
 		}
 		p.line(at.depth+1, action)
-		p.Text(HeredocLine(line))
+		p.Text(Visible(line))
 	}
 	numbers := numbering{}
 	number := func(lines []string) (list []int) {

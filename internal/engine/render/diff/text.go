@@ -45,10 +45,10 @@ func isControl(r rune) bool {
 	return r == utf8.RuneError || unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-var templateEscaper = strings.NewReplacer("${", "$${", "%{", "%%{")
+var templateUnescaper = strings.NewReplacer("$${", "${", "%%{", "%{")
 
-// HeredocLine spells one line of a heredoc.
-func HeredocLine(line string) string { return Visible(templateEscaper.Replace(line)) }
+// Quote spells a string for people to read. As in Terraform, what would start a template stays as it is.
+func Quote(text string) string { return templateUnescaper.Replace(addr.Quote(text)) }
 
 // Delimiter returns a word to end a heredoc, which none of its lines can be taken for.
 func Delimiter(lines []string) string {
@@ -74,7 +74,7 @@ func Name(name string) string {
 		case c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z':
 		case i > 0 && (c == '-' || '0' <= c && c <= '9'):
 		default:
-			return addr.Quote(name)
+			return Quote(name)
 		}
 	}
 	if name == "" {

@@ -1,0 +1,60 @@
+package engine_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/schema/schematest"
+)
+
+// token is the ephemeral resource test_token. Its lease is due every minute.
+var token = &schema.Resource{Object: schema.NewObject(schematest.Attr("value", cty.String, "c"))}
+
+func (catalog) Ephemeral(string) *schema.Resource { return token }
+func (catalog) EphemeralNames() []string          { return []string{"test_token"} }
+
+func (f *fake) lease(call string, held client.Lease) client.Lease {
+	return client.Lease{Private: f.log(call, client.Object{Private: held.Private}), RenewAt: time.Now().Add(time.Minute)}
+}
+
+func (*fake) ValidateEphemeral(context.Context, string, cty.Value) client.Diagnostics { return nil }
+
+func (f *fake) OpenEphemeral(_ context.Context, _ string, config cty.Value) (cty.Value, client.Lease, client.Diagnostics) {
+	return with(config, "value", cty.StringVal("hunter2")), f.lease("open", client.Lease{}), nil
+}
+
+func (f *fake) RenewEphemeral(_ context.Context, _ string, held client.Lease) (client.Lease, client.Diagnostics) {
+	return f.lease("renew", held), nil
+}
+
+func (f *fake) CloseEphemeral(_ context.Context, _ string, held client.Lease) client.Diagnostics {
+	f.lease("close", held)
+	return nil
+}
+
+func TestEphemeralIsRenewedWhileInUseAndNeverStored(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.onApply = func(r client.ApplyRequest, _ *client.Applied) client.Diagnostics {
+			if pin := r.Config.GetAttr("pin"); !pin.RawEquals(cty.StringVal("hunter2")) {
+				t.Errorf("the provider got %#v", pin)
+			}
+			time.Sleep(150 * time.Second)
+			return nil
+		}
+		w.apply(block("pin = ephemeral.test_token.t.value") + `ephemeral "test_token" "t" {}`)
+		w.called("validate; open; validate; plan; close open#2; --; open; validate; plan; apply plan#9; renew open#7; renew renew#11; close renew#12")
+		for at, object := range w.state.Objects {
+			if strings.Contains(string(object.Attributes), "hunter2") {
+				t.Errorf("%s holds the token: %s", at, object.Attributes)
+			}
+		}
+	})
+}
