@@ -59,12 +59,12 @@ func (x *explorer) validate(t *values.Tree) complaints {
 	x.answers[key] = answer
 	x.trials++
 	x.spent += cost
-	switch worst := answer.worst(); {
-	case worst == stopped:
+	switch worst := answer.worst(); worst {
+	case stopped:
 		x.halt, x.uncovered = worst, answer[0].summary
-	case worst == hung:
+	case hung:
 		x.halt = worst
-	case worst == crashed:
+	case crashed:
 		x.spent += restartCost
 	}
 	return answer

@@ -39,7 +39,7 @@ func SARIF(w io.Writer, report finding.Report, version string, complete bool) er
 	notes := slices.Clone(report.Warnings)
 	for _, c := range report.Coverage {
 		if c.Uncovered != "" {
-			notes = append(notes, c.Subject.String()+" is not covered: "+c.Uncovered)
+			notes = append(notes, c.String()+" is not covered: "+c.Uncovered)
 		}
 	}
 	for _, left := range report.Leftovers {
