@@ -21,13 +21,13 @@ func project(t *testing.T, name string) Project {
 	if err := os.Mkdir(parent, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	return Project{Name: name, Parent: parent, Plumb: must(Own()), Environ: append(os.Environ(), "GOPROXY=off")}
+	return Project{Name: name, Parent: parent, Plumb: must(Own()), Environ: append(os.Environ(), "GOPROXY=off", "GOWORK=off")}
 }
 
 func goCommand(t *testing.T, p Project, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "go", args...)
-	cmd.Dir, cmd.Env = p.Dir(), append(p.Environ, "GOWORK=off")
+	cmd.Dir, cmd.Env = p.Dir(), p.Environ
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%.5000s", cmd, err, output)
