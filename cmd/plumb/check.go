@@ -20,7 +20,7 @@ func (in *invocation) checkCommand() *cli.Command {
 		text("source", &o.Source, "=ADDRESS: the provider's address in the reproducers"),
 		text("baseline", &o.Baseline, "=FILE: accept the findings that this file lists"),
 		boolean("update-baseline", &o.UpdateBaseline, "accept all findings, and write them to the -baseline file"),
-		flag("timeout", "=DURATION: wait this long for the schema and for each validation; 20s by default", setter{set: func(text string) (err error) {
+		flag("timeout", "=DURATION: wait this long for a validation, and twice that for the schema; 20s by default", setter{set: func(text string) (err error) {
 			if o.Timeout, err = time.ParseDuration(text); err != nil || o.Timeout <= 0 {
 				return errors.New("it is a duration, such as 30s")
 			}

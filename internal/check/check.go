@@ -22,7 +22,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
-// DefaultTimeout is how long a provider has for its schema, and for each validation.
+// DefaultTimeout is how long a provider has for each validation. It has twice that for its schema.
 const DefaultTimeout = 20 * time.Second
 
 // Options says what to check. The zero value checks every type offline, and writes no file.
@@ -81,7 +81,7 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 		j.Progress = func(finding.Progress) {}
 	}
 	var err error
-	if j.Schema, err = fetchSchema(ctx, start, j.Timeout); err != nil {
+	if j.Schema, err = fetchSchema(ctx, start, 2*j.Timeout); err != nil {
 		return j, err
 	}
 	source := cmp.Or(options.Source, impliedName(j.Schema))
@@ -110,7 +110,7 @@ func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duratio
 		return nil, err
 	}
 	defer provider.Close()
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it hangs, or needs a -timeout above %v", timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it gave none in %v; it hangs, or needs a longer -timeout", timeout))
 	defer cancel()
 	schema, diags := provider.Schema(ctx)
 	for _, d := range diags {
