@@ -27,11 +27,12 @@ type Details interface {
 // catalog is a provider's checked schema.
 type catalog struct {
 	config                                         func() *schema.Resource
+	meta                                           func() *schema.Resource // nil if the provider takes no provider_meta
 	resources, dataSources, ephemerals, identities schemas
 	functions                                      map[string]*Signature
 	warnings                                       Diagnostics
 
-	takesMeta, plansDestroy, movesState, schemaOptional bool
+	plansDestroy, movesState, schemaOptional bool
 }
 
 // schemas decodes each of its members at the first use.
@@ -49,7 +50,6 @@ func newCatalog(response, identities message) (*catalog, error) {
 	c := &catalog{
 		resources: schemas{}, dataSources: schemas{}, ephemerals: schemas{}, identities: schemas{},
 		functions:      map[string]*Signature{},
-		takesMeta:      response.has("provider_meta"),
 		plansDestroy:   capabilities.flag("plan_destroy"),
 		movesState:     capabilities.flag("move_resource_state"),
 		schemaOptional: capabilities.flag("get_provider_schema_optional"),
@@ -58,6 +58,11 @@ func newCatalog(response, identities message) (*catalog, error) {
 	var err error
 	if c.config, err = types.lazily(response.child("provider")); err != nil {
 		return nil, fmt.Errorf("provider: %w", err)
+	}
+	if response.has("provider_meta") {
+		if c.meta, err = types.lazily(response.child("provider_meta")); err != nil {
+			return nil, fmt.Errorf("provider_meta: %w", err)
+		}
 	}
 	for field, into := range map[protoreflect.Name]schemas{
 		"resource_schemas": c.resources, "data_source_schemas": c.dataSources, "ephemeral_resource_schemas": c.ephemerals,

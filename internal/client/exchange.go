@@ -113,11 +113,3 @@ var (
 	clientCapabilities = fields{"write_only_attributes_allowed": true}
 	nullValue          = fields{"msgpack": []byte{0xc0}}
 )
-
-// meta is the provider_meta to send: null where the provider has a schema for it, else absent.
-func (x *exchange) meta() fields {
-	if x.catalog.takesMeta {
-		return nullValue
-	}
-	return nil
-}

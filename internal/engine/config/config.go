@@ -39,6 +39,7 @@ type Module struct {
 	Checks       map[string]*Check
 	Providers    map[addr.LocalProvider]*Provider // without the empty blocks that only receive a configuration
 	Requirements map[string]*Requirement          // by local name, with the implied ones
+	ProviderMeta map[string]*hcl.Block            // by local name
 	Moved        []*Moved
 	Removed      []*Removed
 	Imports      []*Import

@@ -38,7 +38,7 @@ func newDirectory(dir string) *directory {
 		calls:     map[string]*callBlock{},
 		checks:    map[string]*Check{},
 		providers: map[addr.LocalProvider]*providerBlock{},
-		settings:  settings{requirements: map[string]*Requirement{}, providerMeta: map[string]hcl.Range{}},
+		settings:  settings{requirements: map[string]*Requirement{}, providerMeta: map[string]*hcl.Block{}},
 	}
 }
 

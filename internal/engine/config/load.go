@@ -215,6 +215,7 @@ func (l *loader) instantiate(d *directory, parent *node, call *callBlock) *node 
 		Checks:       copyMap(d.checks, func(c *Check) Check { return *c }),
 		Requirements: copyMap(d.requirements, func(r *Requirement) Requirement { return *r }),
 		Providers:    map[addr.LocalProvider]*Provider{},
+		ProviderMeta: d.providerMeta,
 		Moved:        copySlice(d.moved, func(v *Moved) Moved { return *v }),
 		Removed:      copySlice(d.removed, func(v *Removed) Removed { return *v }),
 	}

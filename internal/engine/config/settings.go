@@ -22,7 +22,7 @@ type settings struct {
 	versionsOverridden bool // by the file at hand
 	requirements       map[string]*Requirement
 	requirementsBlock  *hcl.Block
-	providerMeta       map[string]hcl.Range
+	providerMeta       map[string]*hcl.Block
 	storage            *hcl.Block // backend or cloud
 }
 
@@ -99,9 +99,9 @@ func (d *directory) meta(block *hcl.Block) {
 		return
 	}
 	if first, taken := d.providerMeta[name]; taken {
-		d.duplicate("Duplicate provider_meta block", "The provider_meta of "+name, first, block.DefRange)
+		d.duplicate("Duplicate provider_meta block", "The provider_meta of "+name, first.DefRange, block.DefRange)
 	}
-	d.providerMeta[name] = block.DefRange
+	d.providerMeta[name] = block
 }
 
 func (d *directory) stateStorage(block *hcl.Block) {

@@ -47,6 +47,9 @@ func (s *Scope) Conditions(n *graph.Node, when When, b Bindings) (diags hcl.Diag
 	}
 	evaluate := func(e *graph.Expr) (cty.Value, hcl.Diagnostics) { return s.Expr(e, b) }
 	for _, c := range conditions {
+		if c.Test.Broken || c.Message.Broken {
+			diags = append(diags, unresolved(c.Test)...)
+		}
 		if n.Kind == graph.Resource && s.evaluator.Phase == Validating {
 			_, ofTest := evaluate(c.Test)
 			_, ofMessage := evaluate(c.Message)
@@ -65,6 +68,14 @@ func (s *Scope) Conditions(n *graph.Node, when When, b Bindings) (diags hcl.Diag
 			}
 			diags = append(diags, failure...)
 		}
+	}
+	return diags
+}
+
+// unresolved is Terraform's further error for each name in a condition that has a faulty reference.
+func unresolved(test *graph.Expr) (diags hcl.Diagnostics) {
+	for _, name := range test.Variables() {
+		diags = append(diags, problem.Error("Unknown variable", name[0].SourceRange().Ptr(), "Nothing in this condition has a value until its faulty reference is mended.")...)
 	}
 	return diags
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -44,6 +45,7 @@ func Build(c *config.Config, schemas Schemas, options Options) (*Graph, hcl.Diag
 	for _, n := range g.Nodes {
 		if n.Kind == Resource {
 			g.findSchema(n)
+			n.findMeta()
 		}
 	}
 	for _, n := range g.Nodes {
@@ -185,4 +187,18 @@ func (g *Graph) findSchema(n *Node) {
 		hint = " To use it, write a " + otherBlock + " block."
 	}
 	n.Problems = problem.Error(summary, &r.TypeRange, "The provider %s has no %s %q.%s", n.ProviderAddr.Provider.ForDisplay(), sort, r.Addr.Type, hint)
+}
+
+// findMeta reads the provider_meta block, which holds only constants, that a resource's module has for its provider.
+func (n *Node) findMeta() {
+	for name, block := range n.Module.ProviderMeta {
+		if requirement := n.Module.Requirements[name]; requirement == nil || addr.Canonical(requirement.Provider) != addr.Canonical(n.ProviderAddr.Provider) {
+			continue
+		}
+		if o := client.MetaOf(n.ProviderSchema); o != nil {
+			var diags hcl.Diagnostics
+			n.Meta, diags = decode.Prepare(block.Body, o).Value(nil)
+			n.Problems = append(n.Problems, diags...)
+		}
+	}
 }

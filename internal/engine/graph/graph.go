@@ -4,6 +4,7 @@ package graph
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -76,6 +77,7 @@ type Node struct {
 	Block        addr.ConfigResource // of a resource or orphan
 	Resource     *config.Resource
 	Schema       *schema.Resource // nil if the provider lacks the type
+	Meta         cty.Value        // its module's provider_meta; cty.NilVal without one
 	Provisioners []Provisioner
 	Triggers     []Trigger
 	Imports      []Import
@@ -106,6 +108,8 @@ const (
 type Uses struct {
 	Refs     []addr.Ref // the valid ones
 	Problems hcl.Diagnostics
+	// Broken says that the Problems are with references to objects, rather than with plain names.
+	Broken bool
 	// Unbound are the errors of count and each in the argument of a module that lacks them, which only a plan reports.
 	Unbound hcl.Diagnostics
 	// Deprecated says that a reference may lead to something deprecated. Only the value tells whether it is used.

@@ -207,7 +207,7 @@ func (s site) uses(traversals []hcl.Traversal, cause Cause) Uses {
 			late = append(late, diags...)
 		}
 	}
-	if !uses.Problems.HasErrors() { // Terraform looks names up only once the references to objects are sound
+	if uses.Broken = uses.Problems.HasErrors(); !uses.Broken { // Terraform looks names up only once the references to objects are sound
 		uses.Problems = append(uses.Problems, late...)
 	}
 	return uses

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -86,6 +87,14 @@ func (r *Run) Undeclared(at addr.Object, stored addr.ProviderConfig) (*Instance,
 			"The state holds %s, but the provider %s has no resource type %q. Use a version that has it, or forget the object with `plumb state rm`.", at, i.Provider.Provider.ForDisplay(), at.Type)
 	}
 	return i, nil
+}
+
+// withMeta is the context for the calls that carry the module's provider_meta.
+func (i *Instance) withMeta() context.Context {
+	if i.Node == nil || i.Node.Meta.Type() == cty.NilType {
+		return i.run.calls
+	}
+	return client.WithMeta(i.run.calls, i.Node.Meta)
 }
 
 // None returns the absence of an object.

@@ -92,7 +92,7 @@ func (i *Instance) propose(prior Object, c Configuration) (client.Planned, []cty
 	case ignores:
 		config, secret = unmark(i.ignoring(prior.Marked(), c.marked))
 	}
-	planned, reported := i.client.Plan(i.run.calls, i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: config, Proposed: contract.Propose(o, prior.Value, config)})
+	planned, reported := i.client.Plan(i.withMeta(), i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: config, Proposed: contract.Propose(o, prior.Value, config)})
 	diags := i.place(redact(reported, prior.Value, prior.Sensitive), config, secret.all())
 	switch {
 	case diags.HasErrors():
@@ -144,7 +144,7 @@ func (i *Instance) PlanDelete(prior Object) (Decision, hcl.Diagnostics) {
 	if !i.run.Graph.Provider(i.Provider).ProviderSchema.PlansDestroy() {
 		return d, nil
 	}
-	planned, reported := i.client.Plan(i.run.calls, i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: d.After.Value, Proposed: d.After.Value})
+	planned, reported := i.client.Plan(i.withMeta(), i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: d.After.Value, Proposed: d.After.Value})
 	diags := i.place(reported, prior.Value, prior.Sensitive)
 	if !planned.Value.IsNull() {
 		diags = append(diags, i.fault(invalidPlan, "planned an object where the plan is to destroy it. This is a bug in the provider.")...)

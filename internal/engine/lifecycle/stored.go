@@ -126,7 +126,7 @@ func (i *Instance) Store(o Object) (*state.Object, hcl.Diagnostics) {
 func (i *Instance) Refresh(prior Object) (o Object, diags hcl.Diagnostics) {
 	done := i.announce(plan.Event{Phase: plan.Refreshing}, prior)
 	defer func() { done(o, diags) }()
-	read, reported := i.client.Read(i.run.calls, i.Addr.Type, prior.Object)
+	read, reported := i.client.Read(i.withMeta(), i.Addr.Type, prior.Object)
 	if diags = i.place(reported, prior.Value, prior.Sensitive); diags.HasErrors() {
 		return prior, diags
 	}

@@ -85,7 +85,7 @@ type Module struct {
 }
 
 func TestCLIProviderMeta(t *testing.T) {
-	clitest.Only(t, []string{"terraform", "tofu"}, func(t *testing.T, w *workspace) {
+	clitest.Each(t, func(t *testing.T, w *workspace) {
 		var seen journal
 		api := &fake[named]{}
 		note := func(ctx ctx, operation string) {
