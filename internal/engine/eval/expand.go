@@ -49,8 +49,8 @@ func (e *Evaluator) mayBeUnknown() bool { return e.Phase == Validating || e.From
 
 func (s *Scope) count(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 	v, diags := s.Expr(e, Bindings{})
-	refuse := func(summary, format string, args ...any) ([]Bindings, bool, hcl.Diagnostics) {
-		return nil, false, append(diags, problem.Error(summary, e.Range().Ptr(), format, args...)...)
+	refuse := func(summary, format string, args ...any) hcl.Diagnostics {
+		return append(diags, problem.Error(summary, e.Range().Ptr(), format, args...)...)
 	}
 	const invalid = "Invalid count argument"
 	if diags.HasErrors() {
@@ -58,24 +58,24 @@ func (s *Scope) count(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 	}
 	v, err := convert.Convert(v, cty.Number)
 	if err != nil {
-		return refuse("Incorrect value type", "count is the number of instances: %s. For one instance per element, use for_each or length().", err)
+		return nil, false, refuse("Incorrect value type", "count is the number of instances: %s. For one instance per element, use for_each or length().", err)
 	}
 	if marks.Has(v, marks.Ephemeral) {
-		return refuse(invalid, "count is ephemeral, but the instances must be the same in the plan and the apply.")
+		return nil, false, refuse(invalid, "count is ephemeral, but the instances must be the same in the plan and the apply.")
 	}
 	v, _ = v.Unmark()
 	switch {
 	case v.IsNull():
-		return refuse(invalid, "count is null. Write 0 for no instances.")
+		return nil, false, refuse(invalid, "count is null. Write 0 for no instances.")
 	case !v.IsKnown() && s.evaluator.mayBeUnknown():
 		return nil, false, diags
 	case !v.IsKnown():
-		return refuse(invalid, "count is not known until apply, so the instances cannot be planned. %s", knowSooner)
+		return nil, false, refuse(invalid, "count is not known until apply, so the instances cannot be planned. %s", knowSooner)
 	}
 	number := v.AsBigFloat()
 	count, accuracy := number.Int64()
 	if count < 0 || accuracy != big.Exact {
-		return refuse(invalid, "count must be a whole number from 0 to %d.", MaxInstances)
+		return nil, false, refuse(invalid, "count must be a whole number from 0 to %d.", MaxInstances)
 	}
 	if diags = append(diags, s.evaluator.reserve(count, e.Range())...); diags.HasErrors() || s.evaluator.Phase == Validating {
 		return nil, false, diags
@@ -89,8 +89,8 @@ func (s *Scope) count(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 
 func (s *Scope) forEach(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 	v, diags := s.passOn(e, Bindings{})
-	refuse := func(summary, format string, args ...any) ([]Bindings, bool, hcl.Diagnostics) {
-		return nil, false, append(diags, problem.Error(summary, e.Range().Ptr(), format, args...)...)
+	refuse := func(summary, format string, args ...any) hcl.Diagnostics {
+		return append(diags, problem.Error(summary, e.Range().Ptr(), format, args...)...)
 	}
 	const invalid, invalidSet = "Invalid for_each argument", "Invalid for_each set argument"
 	ty := v.Type()
@@ -98,22 +98,22 @@ func (s *Scope) forEach(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 	case diags.HasErrors():
 		return nil, false, diags
 	case marks.Has(v, marks.Sensitive):
-		return refuse(invalid, "for_each is sensitive, and its keys would be shown in addresses. If only the values are secret, iterate over nonsensitive(toset(keys(...))) and look each one up.")
+		return nil, false, refuse(invalid, "for_each is sensitive, and its keys would be shown in addresses. If only the values are secret, iterate over nonsensitive(toset(keys(...))) and look each one up.")
 	case marks.Has(v, marks.Ephemeral):
-		return refuse(invalid, "for_each is ephemeral, and its keys would be stored in addresses.")
+		return nil, false, refuse(invalid, "for_each is ephemeral, and its keys would be stored in addresses.")
 	case v.IsNull():
-		return refuse(invalid, "for_each is null. Write {} for no instances.")
+		return nil, false, refuse(invalid, "for_each is null. Write {} for no instances.")
 	case ty.IsListType() || ty.IsTupleType():
-		return refuse(invalid, "for_each takes a map or a set of strings, and this is a %s. Wrap it in toset(), or make a map with { for x in ... : key => x }.", ty.FriendlyName())
+		return nil, false, refuse(invalid, "for_each takes a map or a set of strings, and this is a %s. Wrap it in toset(), or make a map with { for x in ... : key => x }.", ty.FriendlyName())
 	case ty != cty.DynamicPseudoType && !ty.IsMapType() && !ty.IsObjectType() && !ty.IsSetType():
-		return refuse(invalid, "for_each takes a map or a set of strings, and this is a %s.", ty.FriendlyName())
+		return nil, false, refuse(invalid, "for_each takes a map or a set of strings, and this is a %s.", ty.FriendlyName())
 	case !v.IsKnown() || ty.IsSetType() && !v.IsWhollyKnown():
 		if s.evaluator.mayBeUnknown() {
 			return nil, false, diags
 		}
-		return refuse(invalid, "The keys of for_each are not known until apply, so the instances cannot be planned. Use a map with fixed keys, whose values may be unknown. %s", knowSooner)
+		return nil, false, refuse(invalid, "The keys of for_each are not known until apply, so the instances cannot be planned. Use a map with fixed keys, whose values may be unknown. %s", knowSooner)
 	case ty.IsSetType() && ty.ElementType() != cty.String && v.LengthInt() > 0:
-		return refuse(invalidSet, "A set in for_each holds strings, and this one holds %s values. Make a map with { for x in ... : key => x }.", ty.ElementType().FriendlyName())
+		return nil, false, refuse(invalidSet, "A set in for_each holds strings, and this one holds %s values. Make a map with { for x in ... : key => x }.", ty.ElementType().FriendlyName())
 	}
 	if diags = append(diags, s.evaluator.reserve(int64(v.LengthInt()), e.Range())...); diags.HasErrors() {
 		return nil, false, diags
@@ -121,7 +121,7 @@ func (s *Scope) forEach(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 	instances := make([]Bindings, 0, v.LengthInt())
 	for key, element := range v.Elements() {
 		if key.IsNull() {
-			return refuse(invalidSet, "The set in for_each holds a null, which cannot be a key. Remove it with compact().")
+			return nil, false, refuse(invalidSet, "The set in for_each holds a null, which cannot be a key. Remove it with compact().")
 		}
 		instances = append(instances, Bindings{Key: addr.StringKey(key.AsString()), Value: element})
 	}
