@@ -97,3 +97,12 @@ func TestCLIQueriesAndImportsByIdentity(t *testing.T) {
 		w.Settled()
 	})
 }
+
+func TestCLIDocsAreCurrent(t *testing.T) {
+	t.Parallel()
+	here := must(os.Getwd())
+	docs := exec.Command(testenv.Program(t, "go"), "run", "-C", "../..", "./cmd/plumb", "-chdir="+here, "docs", "-check")
+	if output, err := docs.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+}

@@ -28,14 +28,14 @@ func (g *Grant) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &g.WithGrantOption).Doc("Whether the role can pass the privileges on.").Default(false)
 
 	plumb.Check2(s, plumb.Each(s, &g.Privileges), &g.Schema,
-		"A database has `CONNECT`, `CREATE` and `TEMPORARY`, and a schema `CREATE` and `USAGE`.",
+		"A database has CONNECT, CREATE and TEMPORARY, and a schema CREATE and USAGE.",
 		func(privilege Privilege, schema *Name) error {
 			if on := kindOf(schema); !slices.Contains(on.privileges, privilege.canonical()) {
 				return fmt.Errorf("is no privilege on a %s, which has %v", strings.ToLower(on.keyword), on.privileges)
 			}
 			return nil
 		})
-	plumb.Check2(s, &g.WithGrantOption, &g.Role, "Must not be set for `public`.", func(option bool, role Name) error {
+	plumb.Check2(s, &g.WithGrantOption, &g.Role, "The grant option cannot be given to public.", func(option bool, role Name) error {
 		if option && role == public {
 			return errors.New("cannot be given to public; name a role")
 		}

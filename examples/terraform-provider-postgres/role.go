@@ -50,7 +50,7 @@ func (r *Role) Describe(s *plumb.Schema) {
 // creatable holds of the resource only: the data source may look up PostgreSQL's own roles.
 func creatable(s *plumb.Schema, r *Role) {
 	plumb.String(s, &r.Name).Doc("Name of the role. A change renames it.").
-		Check("Must not be `public` or `none`, or start with `pg_`.", func(name Name) error {
+		Check("Must not be public or none, or start with pg_.", func(name Name) error {
 			if name == public || name == "none" {
 				return errors.New("is reserved by PostgreSQL; choose another")
 			}

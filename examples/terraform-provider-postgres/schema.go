@@ -24,7 +24,7 @@ func (m *Schema) Describe(s *plumb.Schema) {
 	plumb.Object(s, m).Doc("A schema in a database.")
 	// A plan cannot tell a renamed database from another one, and a replacement would drop the schema's tables.
 	plumb.String(s, &m.Database).Doc("Database that holds the schema. It may change only because the database is renamed.")
-	plumb.String(s, &m.Name).Doc("Name of the schema. A change renames it.").Check("Must not start with `pg_`.", unreserved)
+	plumb.String(s, &m.Name).Doc("Name of the schema. A change renames it.").Check("Must not start with pg_.", unreserved)
 	plumb.String(s, m.Owner).Doc("Role that owns the schema. At first it is the provider's.")
 	plumb.Bool(s, &m.ForceDestroy).Doc("Whether destroying the schema drops what it holds. Otherwise it must be empty.").Default(false)
 }

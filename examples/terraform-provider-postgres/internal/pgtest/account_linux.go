@@ -1,10 +1,12 @@
 package pgtest
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"syscall"
 )
 
@@ -33,7 +35,7 @@ func unprivileged(bin, dir string) (func(string, ...string) *exec.Cmd, error) {
 	if err := command("postgres", "--version").Run(); !errors.Is(err, os.ErrPermission) {
 		return command, err
 	}
-	// The programs are where nobody may not go, such as under /root. They find their files by relative paths.
+	// The programs are where nobody may not go, such as under /root.
 	from, to := filepath.Dir(bin), filepath.Join(dir, "installation")
 	bin = filepath.Join(to, "bin")
 	return command, copyInstallation(from, to)
@@ -45,5 +47,23 @@ func copyInstallation(from, to string) error {
 	}
 	cp := exec.Command("cp", "--archive", "--parents", "--target-directory", to, "bin/initdb", "bin/postgres", "lib", "share")
 	cp.Dir, cp.Stderr = from, os.Stderr
-	return cp.Run()
+	if err := cp.Run(); err != nil {
+		return err
+	}
+	return errors.Join(relocate(filepath.Join(to, "bin", "initdb"), from, to), relocate(filepath.Join(to, "bin", "postgres"), from, to))
+}
+
+// relocate changes the paths inside a program. conda writes them there as it installs, with room
+// to spare. Other builds have no room, and find their files by relative paths.
+func relocate(program, from, to string) error {
+	code, err := os.ReadFile(program)
+	if err != nil {
+		return err
+	}
+	for _, padded := range regexp.MustCompile(regexp.QuoteMeta(from)+`[^\x00]*\x00+`).FindAll(code, -1) {
+		if moved := bytes.ReplaceAll(bytes.TrimRight(padded, "\x00"), []byte(from), []byte(to)); len(moved) < len(padded) {
+			clear(padded[copy(padded, moved):])
+		}
+	}
+	return os.WriteFile(program, code, 0o755)
 }
