@@ -116,6 +116,8 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 	for _, d := range semantically.between(r.root, r.readable(created), r.readable(next.Before)) {
 		f := Fault{Rule: finding.ImportMismatch, Path: d.path, Detail: d.describe("created", "imported")}
 		switch {
+		case !isBlank(d.after) && r.isReadFromAPI(ctx, d.top(), created, next.Before):
+			continue
 		case slices.ContainsFunc(pending, func(other difference) bool { return overlap(d.path, other.path) }):
 			f.Summary = "After an import, " + place + " differs from what was created, so the first plan changes the object"
 		case d.field.Computed && !d.field.Optional && isBlank(d.after) && !timestamp.MatchString(d.field.Name):
@@ -125,6 +127,35 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 		}
 		r.add(atImport, f)
 	}
+}
+
+// isReadFromAPI reports whether Read answers with the imported value when the state has a wrong one.
+// Then it carries nothing over, and the created value is another spelling that the provider keeps.
+func (l *Lab) isReadFromAPI(ctx context.Context, name string, created, imported cty.Value) bool {
+	defer l.provider.take()
+	attributes := created.AsValueMap()
+	attributes[name], _ = cty.Transform(attributes[name], spoil)
+	if attributes[name].RawEquals(created.GetAttr(name)) {
+		return false
+	}
+	read, diags := l.provider.Read(ctx, l.Type, client.Object{Value: cty.ObjectVal(attributes)})
+	return !diags.HasErrors() && isPresent(read.Value) && len(semantically.between(l.root.Child(name), read.Value.GetAttr(name), imported.GetAttr(name))) == 0
+}
+
+// spoil changes a string, or the keys of a map.
+func spoil(_ cty.Path, v cty.Value) (cty.Value, error) {
+	const suffix = "plumb"
+	switch {
+	case isText(v):
+		return cty.StringVal(v.AsString() + suffix), nil
+	case isPresent(v) && v.Type().IsMapType() && v.LengthInt() > 0:
+		renamed := map[string]cty.Value{}
+		for key, element := range v.AsValueMap() {
+			renamed[key+suffix] = element
+		}
+		return cty.MapVal(renamed), nil
+	}
+	return v, nil
 }
 
 var (
