@@ -122,7 +122,7 @@ func (r *run) showProgress(options *check.Options) func() {
 	}
 	const eraseLine = "\r\x1b[K"
 	options.Progress = func(p finding.Progress) {
-		fmt.Fprintf(r.env.Stderr, "%s%d/%d checked, %d found: %.45q", eraseLine, p.Done, p.Total, p.Findings, p.Subject.String())
+		fmt.Fprintf(r.env.Stderr, "%s%d/%d checked, %d found: %.45q", eraseLine, p.Done, p.Total, p.Findings, p.Subject)
 	}
 	fmt.Fprint(r.env.Stderr, "Starting the provider...")
 	return func() { _, _ = io.WriteString(r.env.Stderr, eraseLine) }

@@ -111,9 +111,10 @@ func TestExplainManual(t *testing.T) {
 		return block
 	}
 	w := newWorld(t)
-	w.apply(fenced("hcl"))
+	config := readFile(t, "testdata/manual.tf")
+	w.apply(config)
 	randomID := regexp.MustCompile(`[0-9a-f-]{36}`)
-	if got := randomID.ReplaceAllString(w.transcript(fenced("hcl"), fenced("console")), "ID"); got == "" || got != fenced("console") {
+	if got := randomID.ReplaceAllString(w.transcript(config, fenced("console")), "ID"); got == "" || got != fenced("console") {
 		t.Errorf("the page should show:\n%s", got)
 	}
 }
