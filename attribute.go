@@ -67,7 +67,7 @@ func (b *Builder[T, B]) Canonical(form func(T) T) B {
 }
 
 // Check adds a validator, which runs once the value is wholly known and is not null. It sees
-// defaults, and zero for computed fields inside the value. The description is for the docs.
+// defaults, and zero for computed fields inside the value. The description is plain text, for the docs.
 func (b *Builder[T, B]) Check(description string, check func(T) error) B {
 	return b.check(description, false, check)
 }

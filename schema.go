@@ -104,7 +104,7 @@ func part[T any](s *Schema, collection any, key bool) *T {
 }
 
 // Check2 adds a validator over two fields, which runs once both are known. The description is for
-// the docs, and an error is shown at the first field.
+// the docs of both, in plain text, and an error is shown at the first field.
 //
 // check sees defaults. It sees null as nil, or as the zero that means null; if its parameter's type
 // has no such value, it is skipped. It must not change its arguments, which other calls may share.
