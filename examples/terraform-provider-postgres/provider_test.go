@@ -80,8 +80,7 @@ func TestCheckLive(t *testing.T) {
 		t.Fatal(err)
 	}
 	connect(t, filepath.Join(examples, "provider"), server, Config{})
-	// The checker cannot tell that an imported TEMPORARY is temp, or DateStyle datestyle.
-	plumbtest.Check(t, underTest(), plumbtest.CheckOptions{Live: true, Examples: examples, Budget: "40", Baseline: "testdata/baseline.json"})
+	plumbtest.Check(t, underTest(), plumbtest.CheckOptions{Live: true, Examples: examples, Budget: "40"})
 }
 
 func TestFunctionAndDataSource(t *testing.T) {
