@@ -22,7 +22,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
-// DefaultTimeout is how long a provider has for each validation. It has twice that for its schema.
+// DefaultTimeout is how long a provider has for each validation. It has twice that to start and give its schema.
 const DefaultTimeout = 20 * time.Second
 
 // Options says what to check. The zero value checks every type offline, and writes no file.
@@ -104,21 +104,36 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 	return j, nil
 }
 
+// fetchSchema is the provider's first start, so the timeout covers that too.
 func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (client.Schema, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it gave no answer in %v; it hangs, is no provider, or needs a longer -timeout", timeout))
+	defer cancel()
 	provider, err := start(ctx)
 	if err != nil {
-		return nil, err
+		return nil, abridged{err}
 	}
 	defer provider.Close()
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it gave none in %v; it hangs, or needs a longer -timeout", timeout))
-	defer cancel()
 	schema, diags := provider.Schema(ctx)
 	for _, d := range diags {
 		if !d.Warning {
-			return nil, fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail)
+			return nil, abridged{fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail)}
 		}
 	}
 	return schema, nil
+}
+
+// abridged is an error that quotes a provider's output, which must not push the cause off the screen.
+type abridged struct{ error }
+
+func (e abridged) Unwrap() error { return e.error }
+
+func (e abridged) Error() string {
+	const head, tail = 20, 5
+	lines := slices.Compact(strings.Split(e.error.Error(), "\n"))
+	if omitted := len(lines) - head - tail; omitted > 1 {
+		lines = slices.Replace(lines, head, head+omitted, fmt.Sprintf("(%d more lines)", omitted))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func impliedName(s client.Schema) string {

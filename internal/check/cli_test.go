@@ -27,6 +27,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") == "" {
 		os.Exit(m.Run())
 	}
+	misbehave(os.Getenv(misbehaviour))
 	p, _ := toys()
 	if err := tf6server.Serve(checktest.Source, func() tfprotov6.ProviderServer { return p }); err != nil {
 		panic(err)
