@@ -46,6 +46,11 @@ type Options struct {
 // Run checks a provider, and leaves no instance of it running. An error means that the check is
 // incomplete: the report then has what was found until then, if anything.
 func Run(ctx context.Context, start client.Factory, options Options) (finding.Report, error) {
+	if options.Live {
+		if err := live.CheckFlags(options.Examples, options.Budget); err != nil {
+			return finding.Report{}, err
+		}
+	}
 	accepted, err := readBaseline(options)
 	if err != nil {
 		return finding.Report{}, err

@@ -178,6 +178,25 @@ func TestBadInput(t *testing.T) {
 	}
 }
 
+func TestLiveFlagsAreCheckedBeforeAnyWork(t *testing.T) {
+	for want, options := range map[string]check.Options{
+		"give -examples=DIR":      {Live: true},
+		"-budget=lots is neither": {Live: true, Examples: t.TempDir(), Budget: "lots"},
+	} {
+		report, err := check.Run(t.Context(), only(guarded).Factory(), options)
+		fails(t, err, want)
+		equal(t, len(report.Coverage), 0)
+	}
+}
+
+func TestUnwrittenReproducerIsNotNamed(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	write(t, file, "")
+	report, err := check.Run(t.Context(), only(faults["by_choice"].Type).Factory(), check.Options{Out: file})
+	fails(t, err, "cannot write a reproducer")
+	equal(t, report.Findings[0].Reproducer, "")
+}
+
 func TestBaselineAcceptsOnlyWhatItLists(t *testing.T) {
 	p, _ := toys()
 	path := filepath.Join(t.TempDir(), "baseline.json")

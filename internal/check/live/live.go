@@ -17,6 +17,15 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
+// CheckFlags finds the mistakes that would otherwise show only after the offline half, which can take minutes.
+func CheckFlags(examples, budget string) error {
+	if examples == "" {
+		return errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf")
+	}
+	_, err := parseBudget(budget)
+	return err
+}
+
 // Run checks each resource type that has an example, one after another. The report counts even
 // with an error: it lists what could not be destroyed.
 func Run(ctx context.Context, j job.Job) (finding.Report, error) {
@@ -57,9 +66,6 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 
 // load reads every example before anything is created.
 func load(j job.Job, report *finding.Report) (map[string][]*example.Example, error) {
-	if j.Examples == "" {
-		return nil, errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf")
-	}
 	all := map[string][]*example.Example{}
 	var broken []error
 	for _, subject := range j.Subjects {

@@ -75,6 +75,11 @@ func TestLiveFindsEveryFaultAndNoOther(t *testing.T) {
 				t.Errorf("no fault is planted for %s", advice.Rule)
 			}
 		}
+		for _, f := range report.Findings {
+			if f.Rule == finding.InconsistentPlan && strings.Contains(f.Detail, "Return the planned value") {
+				t.Errorf("%s has the advice for an apply:\n%s", f.Key, f.Detail)
+			}
+		}
 		if strings.Contains(p.checked().stdout.String(), "never-shown") {
 			t.Error("the report has a sensitive value")
 		}

@@ -32,10 +32,11 @@ func Write(dir string, source tfaddr.Provider, findings []finding.Finding) error
 		if taken[name]++; taken[name] > 1 {
 			name = fmt.Sprintf("%s.%d", name, taken[name])
 		}
-		findings[i].Reproducer = filepath.Join(dir, name)
-		if err := writeFolder(findings[i].Reproducer, source, f); err != nil {
+		folder := filepath.Join(dir, name)
+		if err := writeFolder(folder, source, f); err != nil {
 			return fmt.Errorf("cannot write a reproducer: %w", err)
 		}
+		findings[i].Reproducer = folder
 	}
 	return nil
 }

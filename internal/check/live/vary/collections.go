@@ -45,13 +45,13 @@ func Rearranged(t *values.Tree) (all []*values.Tree) {
 	if !t.IsCollection() || len(keys) == 0 {
 		return nil
 	}
-	first := values.Path{keys[0]}
+	first, last := values.Path{keys[0]}, values.Path{keys[len(keys)-1]}
 	all = append(all, Reversed(t))
 	if HasRoom(t) && !t.Type.IsSetType() {
-		all = append(all, Appended(t, t.Get(first)))
+		all = append(all, Appended(t, t.Get(last))) // side by side, as some APIs merge only neighbours
 	}
 	if len(keys) > 1 && t.CanRemove(first) {
-		all = append(all, t.With(first, nil), t.With(values.Path{keys[len(keys)-1]}, nil))
+		all = append(all, t.With(first, nil), t.With(last, nil))
 	}
 	for _, other := range []string{strings.ToUpper(keys[0]), strings.ToLower(keys[0])} {
 		if t.IsMap() && !slices.Contains(keys, other) {

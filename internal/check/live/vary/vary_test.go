@@ -70,7 +70,7 @@ func TestLayoutsOfJSONMeanTheSame(t *testing.T) {
 func TestRearranged(t *testing.T) {
 	a, b := cty.StringVal("a"), cty.StringVal("b")
 	for want, v := range map[string]cty.Value{
-		"0b1a 0a1b2a 0b 0a": cty.ListVal([]cty.Value{a, b}),
+		"0b1a 0a1b2b 0b 0a": cty.ListVal([]cty.Value{a, b}),
 		"0a1b 0b 0a":        cty.SetVal([]cty.Value{a, b}),
 		"ka kakey2a Ka":     cty.MapVal(map[string]cty.Value{"k": a}),
 	} {
