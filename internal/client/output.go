@@ -55,7 +55,7 @@ func (o *output) line(line []byte) {
 	defer o.mu.Unlock()
 	if o.log != nil {
 		logging.Lock()
-		_, _ = fmt.Fprintf(o.log, "%s\n", line)
+		_, _ = fmt.Fprintln(o.log, readable(line))
 		logging.Unlock()
 	}
 	if bytes.HasPrefix(line, []byte(`{"@`)) {

@@ -8,12 +8,20 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// JudgeResult returns where actual departs from what was planned. It is the result of an apply,
-// or the plan made again during apply, which may still hold unknowns.
+// JudgeResult returns where actual departs from what was planned. It is the result of an apply.
 func JudgeResult(o *schema.Object, planned, actual cty.Value) []Breach {
 	j := resultJudge{judge{wantLabel: "planned", gotLabel: "returned"}}
 	j.block(o, o.NullWriteOnly(planned), o.NullWriteOnly(actual))
 	return j.verdict(o)
+}
+
+// JudgeFinalPlan is [JudgeResult] for the plan made again during apply, which may still hold unknowns.
+func JudgeFinalPlan(o *schema.Object, first, final cty.Value) []Breach {
+	breaches := JudgeResult(o, first, final)
+	for i := range breaches {
+		breaches[i].Fix = "Plan a value as unknown for as long as anything that it depends on is unknown, and keep a prior value only for one that is known."
+	}
+	return breaches
 }
 
 type resultJudge struct{ judge }

@@ -43,6 +43,8 @@ var (
 		"value conversion error", "received null value", "received unknown value", "unhandled null value", "unhandled unknown value",
 		"unmarshaling unknown values", "can't unmarshal tftypes",
 	}
+	// go-cty's own errors, with which SDKv2 providers meet a null or an unknown.
+	ctyConversion  = regexp.MustCompile(`(?m)(?:^|: )(?:null value is not allowed|value must be known)$`)
 	recoveredPanic = regexp.MustCompile(`(?m)(?:^|: )panic: |runtime error: |interface conversion: `)
 )
 
@@ -66,7 +68,8 @@ func complaintsOf(diags client.Diagnostics) complaints {
 			_, c.lastWords, _ = strings.Cut(c.text(), "panic: ")
 			c.lastWords, _, _ = strings.Cut(c.lastWords, "\ngoroutine ")
 			c.summary, c.detail = readCrash(c.text())
-		case slices.ContainsFunc(conversionWords, func(words string) bool { return strings.Contains(text, words) }):
+		case slices.ContainsFunc(conversionWords, func(words string) bool { return strings.Contains(text, words) }),
+			strings.Contains(text, "value ") && (ctyConversion.MatchString(c.summary) || ctyConversion.MatchString(c.detail)):
 			c.class = conversion
 		case c.summary == "Missing Configuration for Required Attribute":
 			c.class = missingChild

@@ -29,7 +29,7 @@ func (i *Instance) Replan(prior Object, saved *plan.Change) (Decision, hcl.Diagn
 			"planned an update, and now that the values are known it asks for a replacement. This is a bug in the provider: it must ask already while the value is unknown.")...)
 	default:
 		diags = append(diags, i.blame(inconsistentPlan, "changed its plan once the values were known",
-			contract.JudgeResult(i.schema.Object, saved.After, d.After.Value), saved.AfterSensitive, d.After.Sensitive)...)
+			contract.JudgeFinalPlan(i.schema.Object, saved.After, d.After.Value), saved.AfterSensitive, d.After.Sensitive)...)
 	}
 	return d, diags
 }

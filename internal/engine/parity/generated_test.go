@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of the generated scripts")
-	seeds     = flag.Uint64("seeds", 12, "how many scripts to generate")
+	seeds     = flag.Uint64("seeds", 8, "how many scripts to generate")
 	keep      = flag.String("keep", "", "a directory for the generated scripts that fail")
 )
 

@@ -151,8 +151,7 @@ func brokenPromises(o *schema.Object, first, final *plan.Change) (problems []str
 	if final.Reason == plan.ReplaceCannotUpdate && !first.Action.IsReplace() {
 		return []string{fmt.Sprintf("%s: is planned to stay, and then to be replaced. Ask for the replacement already while the value is unknown.", first.Addr)}
 	}
-	for _, breach := range contract.JudgeResult(o, first.After, final.After) {
-		breach.Fix = "Plan a value as unknown for as long as anything that it depends on is unknown, and keep a prior value only for one that is known."
+	for _, breach := range contract.JudgeFinalPlan(o, first.After, final.After) {
 		problems = append(problems, fmt.Sprintf("%s: %s", first.Addr, breach.Describe(slices.Concat(first.AfterSensitive, final.AfterSensitive))))
 	}
 	return problems

@@ -137,8 +137,6 @@ func (l *Lab) judgeResult(c call) []Fault {
 	return l.breached(finding.InconsistentResult, "After apply, ", contract.JudgeResult(o, c.planned, result), c.planned, result)
 }
 
-const keepToFirstPlan = "Plan this value as unknown until all that it depends on is known."
-
 // judgeReplan compares the plan made during an apply with the saved one.
 func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Change, stage Stage) []Fault {
 	// The first plan is the one against the prior object. A second is that of its replacement.
@@ -147,10 +145,7 @@ func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Chang
 		return nil
 	}
 	c := calls[first]
-	breaches := contract.JudgeResult(l.root.Object, saved.After, c.result.Value)
-	for i := range breaches {
-		breaches[i].Fix = keepToFirstPlan // the contract's fixes are for what an API returns
-	}
+	breaches := contract.JudgeFinalPlan(l.root.Object, saved.After, c.result.Value)
 	if c.legacy {
 		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool { return l.isSDKsOwn(values.Pattern(b.Path), b.Want, b.Got, stage) })
 	}
