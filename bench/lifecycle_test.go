@@ -90,7 +90,7 @@ func lifecycle(b *testing.B, newServer func() tfprotov6.ProviderServer) {
 		for b.Loop() {
 			resource.UnitTest(asTest{b}, resource.TestCase{
 				ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-					"notes": func() (tfprotov6.ProviderServer, error) { return newServer(), nil },
+					"notes": func() (tfprotov6.ProviderServer, error) { return newServer(), nil }, //nolint:unparam // the peer sets the signature
 				},
 				Steps: []resource.TestStep{
 					{Config: noteConfig("milk"), Check: resource.TestCheckResourceAttr(note, "text", "milk")},
