@@ -121,7 +121,7 @@ func (s *step) apply(config string) error {
 	if err := s.carryOut(p); err != nil || s.reported.Failed() || len(s.errors) > 0 {
 		return err
 	}
-	again, diags := s.driver.Plan(s.ctx, driver.Job{Config: p.Job.Config, Variables: p.Job.Variables, State: s.state})
+	again, diags := s.driver.Plan(s.ctx, driver.Job{Config: p.Job.Config, Variables: p.Job.Variables, State: s.state, Validated: true})
 	switch {
 	case diags.Failed():
 		return errors.New("the plan after the apply fails:\n" + diags.Errors().Describe(s.files))

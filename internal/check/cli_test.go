@@ -50,7 +50,7 @@ func confirm(t *testing.T, cli, source, binaryDir string, findings []finding.Fin
 		want, _, _ := strings.Cut(f.Detail, "\n")
 		if !slices.ContainsFunc(result.Diagnostics, func(d diagnostic) bool {
 			crashed := d.Summary == "Plugin did not respond" || d.Summary == "Request cancelled"
-			return d.Severity == "error" && (f.Rule == finding.Crash && crashed || strings.HasPrefix(d.Summary, want))
+			return d.Severity == "error" && (f.Rule == finding.Crash && crashed || strings.HasPrefix(strings.TrimSpace(d.Summary), want))
 		}) {
 			t.Errorf("%s does not confirm %s\n%s\n%s", filepath.Base(cli), f, f.Steps[0].Config, output)
 		}

@@ -70,7 +70,7 @@ func (e *Engine) Schema(ctx context.Context, provider addr.Provider) (client.Sch
 
 // Validate checks the configuration, whatever its variables and the state may be.
 func (e *Engine) Validate(ctx context.Context) hcl.Diagnostics {
-	_, diags := e.validGraph(ctx, nil)
+	_, diags := e.validGraph(ctx, nil, false)
 	return diags
 }
 
@@ -78,10 +78,10 @@ func (e *Engine) build(ctx context.Context, options graph.Options) (*graph.Graph
 	return graph.Build(e.config, func(provider addr.Provider) (client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, options)
 }
 
-func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.ProviderConfig) (*graph.Graph, hcl.Diagnostics) {
+func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.ProviderConfig, validated bool) (*graph.Graph, hcl.Diagnostics) {
 	g, diags := e.build(ctx, graph.Options{Orphans: orphans, Planning: true})
-	if diags.HasErrors() {
-		return nil, diags
+	if diags.HasErrors() || validated {
+		return g, diags
 	}
 	return g, append(diags, e.newRun(ctx, g, eval.Options{Phase: eval.Validating}).Validate()...)
 }

@@ -29,6 +29,7 @@ type PlanOptions struct {
 	Targets     []addr.Target
 	Replace     []addr.Instance
 	SkipRefresh bool
+	Validated   bool // the caller knows that validation passes, which is then left out
 }
 
 // Plan validates the configuration and decides what must change. With errors, the plan is nil or Errored.
@@ -51,7 +52,7 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	var found problem.List
 	moved := stored.Clone()
 	previous, ofMoves := moves.Apply(e.config, moved, options.Targets)
-	g, diags := e.validGraph(ctx, e.orphans(moved))
+	g, diags := e.validGraph(ctx, e.orphans(moved), options.Validated)
 	if !found.Add(diags) || !found.Add(e.config.CheckForPlan()) {
 		return nil, nil, found.Sorted()
 	}

@@ -24,48 +24,46 @@ func (g Graph) Need(part, needed int) { g[part] = append(g[part], needed) }
 func (g Graph) Walk(ctx context.Context, workers int, visit func(part int) (succeeded bool)) {
 	waiting := make([]int, len(g))
 	neededBy := make([][]int, len(g))
-	ready := make(chan int, len(g))
-	unfinished := 0
+	var ready []int
 	for part, needs := range g {
 		waiting[part] = len(needs)
 		for _, needed := range needs {
 			neededBy[needed] = append(neededBy[needed], part)
 		}
 		if len(needs) == 0 {
-			ready <- part
-			unfinished++
+			ready = append(ready, part)
 		}
 	}
-	if unfinished == 0 {
-		return
-	}
+	// The caller works too, and another worker starts only for a part that would otherwise wait.
 	var mu sync.Mutex
-	finish := func(released []int) {
+	var others sync.WaitGroup
+	working := 1
+	var work func()
+	work = func() {
 		mu.Lock()
 		defer mu.Unlock()
-		for _, next := range released {
-			if waiting[next]--; waiting[next] == 0 {
-				ready <- next
-				unfinished++
+		for len(ready) > 0 && ctx.Err() == nil {
+			part := ready[0]
+			if ready = ready[1:]; len(ready) > 0 && working < workers {
+				working++
+				others.Go(work)
 			}
-		}
-		if unfinished--; unfinished == 0 {
-			close(ready)
-		}
-	}
-	var running sync.WaitGroup
-	for range min(workers, len(g)) {
-		running.Go(func() {
-			for part := range ready {
-				if ctx.Err() == nil && visit(part) {
-					finish(neededBy[part])
-				} else {
-					finish(nil)
+			mu.Unlock()
+			succeeded := visit(part)
+			mu.Lock()
+			if !succeeded {
+				continue
+			}
+			for _, next := range neededBy[part] {
+				if waiting[next]--; waiting[next] == 0 {
+					ready = append(ready, next)
 				}
 			}
-		})
+		}
+		working--
 	}
-	running.Wait()
+	work()
+	others.Wait()
 }
 
 // Components returns the strongly connected components, each after those that it needs. One with

@@ -23,14 +23,29 @@ type Options struct {
 // library holds functions as cty declares them, before expose guards them.
 type library map[string]function.Function
 
-// Table returns every built-in function, by its bare and its core:: name. It is safe for concurrent use.
+// Table returns every built-in function, by its bare and its core:: name. It is shared, and not to be changed.
 func Table(options Options) map[string]function.Function {
-	table, m := maps.Clone(fixedTable()), new(memo)
-	situated(options, m).addTo(table, options, m)
-	return table
+	recent.Lock()
+	defer recent.Unlock()
+	if recent.tables[options] == nil {
+		if len(recent.tables) >= mostTables {
+			clear(recent.tables)
+		}
+		table, m := maps.Clone(fixedTable()), new(memo)
+		situated(options, m).addTo(table, options, m)
+		recent.tables[options] = table
+	}
+	return recent.tables[options]
 }
 
-// fixedTable is built once, as a test makes dozens of tables in a few milliseconds.
+const mostTables = 64
+
+// A test asks for the same few tables dozens of times in a few milliseconds.
+var recent = struct {
+	sync.Mutex
+	tables map[Options]map[string]function.Function
+}{tables: map[Options]map[string]function.Function{}}
+
 var fixedTable = sync.OnceValue(func() map[string]function.Function {
 	table, m := map[string]function.Function{}, new(memo)
 	fixed(m).addTo(table, Options{}, m)

@@ -241,9 +241,3 @@ func BenchmarkLargeArguments(b *testing.B) {
 		}
 	}
 }
-
-func BenchmarkTable(b *testing.B) {
-	for b.Loop() {
-		Table(Options{})
-	}
-}

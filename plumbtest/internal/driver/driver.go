@@ -31,6 +31,8 @@ type Job struct {
 	State       *state.State
 	Mode        plan.Mode
 	SkipRefresh bool
+	// Validated says that the configuration, or one that differs only in what is unknown, has been planned.
+	Validated bool
 }
 
 // Plan is a plan that its driver can apply.

@@ -52,7 +52,7 @@ func (e Engine) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	if diags.HasErrors() {
 		return nil, FromHCL(diags)
 	}
-	p, more := e.open(job).Plan(ctx, job.State, engine.PlanOptions{Mode: job.Mode, Inputs: given, SkipRefresh: job.SkipRefresh})
+	p, more := e.open(job).Plan(ctx, job.State, engine.PlanOptions{Mode: job.Mode, Inputs: given, SkipRefresh: job.SkipRefresh, Validated: job.Validated})
 	if diags = append(diags, more...); diags.HasErrors() {
 		return nil, FromHCL(diags)
 	}

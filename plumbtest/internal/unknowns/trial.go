@@ -38,11 +38,14 @@ type trial struct {
 // Try returns the first fault in the configuration of a plan, or nil. Whatever is at, inside or
 // around one of the places in skip stays known.
 func Try(ctx context.Context, d driver.Driver, schemas render.Schemas, known *driver.Plan, skip []string) (*Fault, error) {
-	t := &trial{driver: d, schemas: schemas, known: known, references: findReferences(known.Job.Config)}
+	t := &trial{schemas: schemas, known: known, references: findReferences(known.Job.Config)}
 	sites, err := findSites(known.Job.Config, schemas, closure(t.references.uses, t.references.needed))
 	if err != nil {
 		return nil, err
 	}
+	var end func()
+	t.driver, end = driver.Repeating(d)
+	defer end()
 	for _, round := range rounds(without(sites, skip)) {
 		// A replacement hides how an update would have been planned, so go again without its cause.
 		for round = without(round, t.triggers); len(round) > 0; {
@@ -51,6 +54,7 @@ func Try(ctx context.Context, d driver.Driver, schemas render.Schemas, known *dr
 				return nil, err
 			}
 			if problem != "" {
+				t.driver = d // the provider may have crashed
 				return t.shrink(ctx, round, problem), nil
 			}
 			rest := without(round, t.triggers)
@@ -94,7 +98,7 @@ func (t *trial) run(ctx context.Context, sites []site) (problem string, err erro
 		return "", fmt.Errorf("the configuration cannot be rewritten with unknown values: %w", diags)
 	}
 	// Another refresh could find other values than the known plan started from.
-	early, reported := t.driver.Plan(ctx, driver.Job{Config: rewritten, Variables: t.known.Job.Variables, State: t.known.Prior, SkipRefresh: true})
+	early, reported := t.driver.Plan(ctx, driver.Job{Config: rewritten, Variables: t.known.Job.Variables, State: t.known.Prior, SkipRefresh: true, Validated: true})
 	if err := context.Cause(ctx); err != nil {
 		return "", err
 	}
