@@ -85,7 +85,7 @@ func TestLogging(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "log")
 	logged(BinaryOptions{Environ: []string{"TF_LOG=trace", "TF_LOG_PROVIDER=warn", "TF_LOG_PATH=" + path}})
-	if text, _ := os.ReadFile(path); !strings.Contains(string(text), `"warning"`) || strings.Contains(string(text), "debugging") {
+	if text, _ := os.ReadFile(path); !strings.Contains(string(text), "[WARN] fake: warning tf_provider_addr=example.com/test/fake ") || strings.Contains(string(text), "debugging") {
 		t.Errorf("the log has %s", text)
 	}
 }
