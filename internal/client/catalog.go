@@ -24,11 +24,25 @@ type Details interface {
 	EphemeralNames() []string
 }
 
+// FullSchema adds the parts that the engine does not run. The Schemas of this package all implement it.
+type FullSchema interface {
+	Details
+	// Meta is the provider_meta block, or nil.
+	Meta() *schema.Resource
+	// List and Action return the schema of a config block, or nil for a name that has none.
+	List(typeName string) *schema.Resource
+	Action(typeName string) *schema.Resource
+	// ListNames and ActionNames are sorted.
+	ListNames() []string
+	ActionNames() []string
+}
+
 // catalog is a provider's checked schema.
 type catalog struct {
 	config                                         func() *schema.Resource
 	meta                                           func() *schema.Resource // nil if the provider takes no provider_meta
 	resources, dataSources, ephemerals, identities schemas
+	lists, actions                                 schemas
 	functions                                      map[string]*Signature
 	warnings                                       Diagnostics
 
@@ -49,6 +63,7 @@ func newCatalog(response, identities message) (*catalog, error) {
 	capabilities := response.child("server_capabilities")
 	c := &catalog{
 		resources: schemas{}, dataSources: schemas{}, ephemerals: schemas{}, identities: schemas{},
+		lists: schemas{}, actions: schemas{},
 		functions:      map[string]*Signature{},
 		plansDestroy:   capabilities.flag("plan_destroy"),
 		movesState:     capabilities.flag("move_resource_state"),
@@ -66,11 +81,17 @@ func newCatalog(response, identities message) (*catalog, error) {
 	}
 	for field, into := range map[protoreflect.Name]schemas{
 		"resource_schemas": c.resources, "data_source_schemas": c.dataSources, "ephemeral_resource_schemas": c.ephemerals,
+		"list_resource_schemas": c.lists,
 	} {
 		for name, m := range response.entries(field) {
 			if into[name], err = types.lazily(m); err != nil {
 				return nil, fmt.Errorf("%s[%q]: %w", field, name, err)
 			}
+		}
+	}
+	for name, m := range response.entries("action_schemas") {
+		if c.actions[name], err = types.lazily(m.child("schema")); err != nil {
+			return nil, fmt.Errorf("action_schemas[%q]: %w", name, err)
 		}
 	}
 	for name, m := range identities.entries("identity_schemas") {
@@ -101,9 +122,13 @@ func (c *catalog) Resource(name string) *schema.Resource   { return c.resources.
 func (c *catalog) DataSource(name string) *schema.Resource { return c.dataSources.get(name) }
 func (c *catalog) Ephemeral(name string) *schema.Resource  { return c.ephemerals.get(name) }
 func (c *catalog) Identity(name string) *schema.Resource   { return c.identities.get(name) }
+func (c *catalog) List(name string) *schema.Resource       { return c.lists.get(name) }
+func (c *catalog) Action(name string) *schema.Resource     { return c.actions.get(name) }
 func (c *catalog) Signature(name string) *Signature        { return c.functions[name] }
 func (c *catalog) ResourceNames() []string                 { return slices.Sorted(maps.Keys(c.resources)) }
 func (c *catalog) DataSourceNames() []string               { return slices.Sorted(maps.Keys(c.dataSources)) }
 func (c *catalog) EphemeralNames() []string                { return slices.Sorted(maps.Keys(c.ephemerals)) }
+func (c *catalog) ListNames() []string                     { return slices.Sorted(maps.Keys(c.lists)) }
+func (c *catalog) ActionNames() []string                   { return slices.Sorted(maps.Keys(c.actions)) }
 func (c *catalog) FunctionNames() []string                 { return slices.Sorted(maps.Keys(c.functions)) }
 func (c *catalog) PlansDestroy() bool                      { return c.plansDestroy }

@@ -22,13 +22,15 @@ func TestSchema(t *testing.T) {
 		rich.Block.BlockTypes = []*v6.SchemaNestedBlock{{TypeName: "b", Nesting: v6.SchemaNestedBlockNestingModeSet, MinItems: 1, MaxItems: 2, Block: block(leaf).Block}}
 		r.ResourceSchemas["fake_rich"] = rich
 		r.EphemeralResourceSchemas = map[string]*v6.Schema{"fake_token": block(leaf)}
+		r.ListResourceSchemas, r.ProviderMeta = map[string]*v6.Schema{thingType: block(leaf)}, block(leaf)
+		r.ActionSchemas = map[string]*v6.ActionSchema{"fake_restart": {Schema: block(leaf)}}
 		r.Diagnostics = warning("heads up")
 	}}.factory()).Schema(t.Context())
 	want(t, diags, "heads up")
 
 	inner := schema.NewObject(&schema.Field{Name: "n", Type: cty.Number, Optional: true, Computed: true, Sensitive: true,
 		Docs: schema.Docs{Description: "*n*", Markdown: true, Deprecated: true, DeprecationMessage: "old"}})
-	details := s.(Details)
+	details := s.(FullSchema)
 	for i, c := range [][2]any{
 		{s.Resource("fake_rich"), &schema.Resource{Version: 4, Object: schema.NewObject(
 			&schema.Field{Name: "m", Required: true, Nesting: schema.Map, Object: inner},
@@ -38,6 +40,9 @@ func TestSchema(t *testing.T) {
 		{s.DataSource("fake_rich"), (*schema.Resource)(nil)},
 		{details.ConfigVersion(), int64(5)},
 		{details.Ephemeral(details.EphemeralNames()[0]).Object, inner},
+		{details.List(details.ListNames()[0]).Object, inner},
+		{details.Action(details.ActionNames()[0]).Object, inner},
+		{details.Meta().Object, inner},
 		{details.Identity(thingType), &schema.Resource{Version: 2, Object: schema.NewObject(&schema.Field{Name: "id", Type: cty.String, Required: true})}},
 		{details.Signature(s.FunctionNames()[0]).Variadic.Name, "rest"},
 	} {
@@ -53,6 +58,7 @@ func TestBadSchemas(t *testing.T) {
 	for words, alter := range map[string]func(*response){
 		"provider: its schema or block is missing": func(r *response) { r.Provider = nil },
 		`["x"]: its schema or block is missing`:    func(r *response) { r.ResourceSchemas["x"] = &v6.Schema{} },
+		`action_schemas["x"]: its schema or block`: func(r *response) { r.ActionSchemas = map[string]*v6.ActionSchema{"x": {}} },
 		"a: it has no type":                        func(r *response) { r.DataSourceSchemas["x"] = block(&v6.SchemaAttribute{Name: "a"}) },
 		"name is declared twice":                   func(r *response) { r.Provider = block(name, name) },
 		"b: it has no valid nesting mode":          func(r *response) { r.Provider.Block.BlockTypes = []*v6.SchemaNestedBlock{{TypeName: "b", Nesting: 9}} },

@@ -8,6 +8,13 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
+func (c *catalog) Meta() *schema.Resource {
+	if c.meta == nil {
+		return nil
+	}
+	return c.meta()
+}
+
 // MetaOf returns the schema of a provider's provider_meta block, or nil.
 func MetaOf(s Schema) *schema.Object {
 	if c, ok := s.(*catalog); ok && c.meta != nil {

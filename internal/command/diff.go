@@ -33,7 +33,7 @@ var Diff = Command{do: func(r *run) hcl.Diagnostics {
 }}
 
 // describe asks a binary or a Go package for its schema, and for nothing else.
-func (r *run) describe(path string) (client.Details, hcl.Diagnostics) {
+func (r *run) describe(path string) (client.FullSchema, hcl.Diagnostics) {
 	const summary = "Failed to load plugin schemas"
 	if r.finder == nil {
 		if errs := r.openFinder(); errs != nil {
@@ -59,5 +59,5 @@ func (r *run) describe(path string) (client.Details, hcl.Diagnostics) {
 	if errs != nil {
 		return nil, errs
 	}
-	return schemas.(client.Details), nil
+	return schemas.(client.FullSchema), nil
 }

@@ -34,7 +34,7 @@ type Difference struct {
 // Compare returns the differences between the pages and a directory. Guides are not its concern.
 func (pages Pages) Compare(dir string) ([]Difference, error) {
 	names := slices.Collect(maps.Keys(pages))
-	for _, kind := range []section{resources, dataSources, ephemerals, functions} {
+	for _, kind := range []section{resources, dataSources, ephemerals, lists, actions, functions} {
 		entries, err := os.ReadDir(filepath.Join(dir, kind.dir))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err

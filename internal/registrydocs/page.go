@@ -48,8 +48,8 @@ func (p *page) head(title, heading string, docs schema.Docs) {
 	p.add(prose(docs))
 }
 
-func (p *page) usage(prefix string) {
-	if blocks := p.quote("terraform", prefix+"*.tf"); len(blocks) > 0 {
+func (p *page) usage(pattern string) {
+	if blocks := p.quote("terraform", pattern); len(blocks) > 0 {
 		p.add("## Example Usage")
 		p.add(blocks...)
 	}

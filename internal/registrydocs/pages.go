@@ -15,14 +15,25 @@ import (
 )
 
 // section is a kind of page. Its directory has the same name under docs and under examples.
-type section struct{ dir, title, example string }
+type section struct {
+	dir, title string
+	example    string // the pattern of its examples' names
+}
 
 var (
-	resources   = section{"resources", "Resource", "resource"}
-	dataSources = section{"data-sources", "Data Source", "data-source"}
-	ephemerals  = section{"ephemeral-resources", "Ephemeral Resource", "ephemeral-resource"}
-	functions   = section{"functions", "Function", "function"}
+	resources   = section{"resources", "Resource", "resource*.tf"}
+	dataSources = section{"data-sources", "Data Source", "data-source*.tf"}
+	ephemerals  = section{"ephemeral-resources", "Ephemeral Resource", "ephemeral-resource*.tf"}
+	lists       = section{"list-resources", "List Resource", "list-resource*.tfquery.hcl"}
+	actions     = section{"actions", "Action", "action*.tf"}
+	functions   = section{"functions", "Function", "function*.tf"}
 )
+
+// schemaLeads says where the arguments are written, if that is not in the block itself.
+var schemaLeads = map[section]string{
+	lists:   "These go in the `config` block of a `list` block, in a `.tfquery.hcl` file.",
+	actions: "These go in the `config` block of an `action` block.",
+}
 
 // fileName is what the name of a type must look like to become that of a file.
 var fileName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_-]*$`)
@@ -31,9 +42,9 @@ var fileName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_-]*$`)
 type Pages map[string]string
 
 // Name returns the prefix that most of a provider's types have, or "" if it has none.
-func Name(provider client.Details) string {
+func Name(provider client.FullSchema) string {
 	counts := map[string]int{}
-	for _, typeName := range slices.Concat(provider.ResourceNames(), provider.DataSourceNames(), provider.EphemeralNames()) {
+	for _, typeName := range slices.Concat(provider.ResourceNames(), provider.DataSourceNames(), provider.EphemeralNames(), provider.ActionNames()) {
 		prefix, _, _ := strings.Cut(typeName, "_")
 		counts[prefix]++
 	}
@@ -43,11 +54,11 @@ func Name(provider client.Details) string {
 }
 
 // Render returns the pages of the provider with this name. The directory of examples need not exist.
-func Render(name string, provider client.Details, examples string) (Pages, error) {
+func Render(name string, provider client.FullSchema, examples string) (Pages, error) {
 	index := &page{examples: examples, from: "provider"}
 	index.head(name+" Provider", name+" Provider", provider.Config().Docs)
-	index.usage("provider")
-	index.schema(provider.Config())
+	index.usage("provider*.tf")
+	index.schema(provider.Config(), "")
 	pages := Pages{"index.md": index.text()}
 	if index.err != nil {
 		return nil, index.err
@@ -61,6 +72,8 @@ func Render(name string, provider client.Details, examples string) (Pages, error
 		{resources, provider.ResourceNames(), provider.Resource},
 		{dataSources, provider.DataSourceNames(), provider.DataSource},
 		{ephemerals, provider.EphemeralNames(), provider.Ephemeral},
+		{lists, provider.ListNames(), provider.List},
+		{actions, provider.ActionNames(), provider.Action},
 		{functions, provider.FunctionNames(), nil},
 	} {
 		for _, typeName := range kind.names {
@@ -75,7 +88,7 @@ func Render(name string, provider client.Details, examples string) (Pages, error
 				file = shortName(name, typeName, kind.names)
 				p.head(title, heading, kind.schema(typeName).Docs)
 				p.usage(kind.example)
-				p.schema(kind.schema(typeName).Object)
+				p.schema(kind.schema(typeName).Object, schemaLeads[kind.section])
 			}
 			if kind.section == resources {
 				p.imports(provider.Identity(typeName))

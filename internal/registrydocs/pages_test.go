@@ -37,6 +37,8 @@ func sample() clienttest.Schema {
 		Identities:  clienttest.Types{"acme_wall": clienttest.Type(0, attr("name", cty.String, "r"))},
 		DataSources: clienttest.Types{"other_wall": clienttest.Type(0)},
 		Ephemerals:  clienttest.Types{"acme_token": clienttest.Type(0, attr("value", cty.String, "cs"))},
+		Lists:       clienttest.Types{"acme_wall": clienttest.Type(0, attr("prefix", cty.String, "o"))},
+		Actions:     clienttest.Types{"acme_restart": clienttest.Type(0, attr("key", cty.String, "rw"))},
 		Functions: map[string]*client.Signature{"join": {
 			Summary: "Joins words.", Return: cty.String, Params: []function.Parameter{{Name: "glue", Type: cty.String, AllowNull: true, Description: "Goes between."}},
 			Variadic: &function.Parameter{Name: "words", Type: cty.List(cty.String)},
@@ -60,12 +62,14 @@ func check(t *testing.T, err error) {
 
 func TestPages(t *testing.T) {
 	examples := write(t, filepath.Join(t.TempDir(), "my [examples]"), map[string]string{
-		"provider/provider.tf":                   `provider "acme" {}`,
-		"resources/acme_wall/resource.tf":        "\ufeff# ```\r\nresource \"acme_wall\" \"a\" {}\r\n",
-		"resources/acme_wall/variables.tf":       "not shown",
-		"resources/acme_wall/import-by-block.tf": "import {}",
-		"resources/acme_wall/import.sh":          "terraform import acme_wall.a 1",
-		"functions/join/function.tf":             `output "a" { value = provider::acme::join("-") }`,
+		"provider/provider.tf":                               `provider "acme" {}`,
+		"resources/acme_wall/resource.tf":                    "\ufeff# ```\r\nresource \"acme_wall\" \"a\" {}\r\n",
+		"resources/acme_wall/variables.tf":                   "not shown",
+		"resources/acme_wall/import-by-block.tf":             "import {}",
+		"resources/acme_wall/import.sh":                      "terraform import acme_wall.a 1",
+		"list-resources/acme_wall/list-resource.tfquery.hcl": `list "acme_wall" "all" { provider = acme }`,
+		"actions/acme_restart/action.tf":                     `action "acme_restart" "now" {}`,
+		"functions/join/function.tf":                         `output "a" { value = provider::acme::join("-") }`,
 	})
 	pages, err := Render(Name(sample()), sample(), examples)
 	check(t, err)
@@ -101,13 +105,16 @@ func TestUpdateTouchesOnlyGeneratedPages(t *testing.T) {
 	}
 	written := map[string]string{"guides/start.md": "a", "resources/mine.md": "b", "resources/kept.md": generated + Keep, "functions/extra.md": "", "resources/logo.png": "c"}
 	dir := write(t, write(t, t.TempDir(), written), map[string]string{
-		"index.md":             pages["index.md"],
-		"resources/stale.md":   generated + "old",
-		"resources/crlf.md":    "\ufeff" + strings.ReplaceAll(pages["resources/crlf.md"], "\n", "\r\n"),
-		"data-sources/gone.md": generated + "old",
+		"index.md":               pages["index.md"],
+		"resources/stale.md":     generated + "old",
+		"resources/crlf.md":      "\ufeff" + strings.ReplaceAll(pages["resources/crlf.md"], "\n", "\r\n"),
+		"data-sources/gone.md":   generated + "old",
+		"actions/gone.md":        generated + "old",
+		"list-resources/gone.md": generated + "old",
 	})
 	for _, want := range []string{
-		"[{data-sources/gone.md left over} {functions/extra.md not generated} {resources/mine.md not generated} {resources/missing.md missing} {resources/stale.md stale}]",
+		"[{actions/gone.md left over} {data-sources/gone.md left over} {functions/extra.md not generated} {list-resources/gone.md left over} " +
+			"{resources/mine.md not generated} {resources/missing.md missing} {resources/stale.md stale}]",
 		"[{functions/extra.md not generated} {resources/mine.md not generated}]",
 	} {
 		differences, err := pages.Compare(dir)

@@ -19,11 +19,11 @@ type nested struct {
 
 func (n nested) anchor() string { return "nested--" + url.QueryEscape(strings.Join(n.path, "--")) }
 
-func (p *page) schema(root *schema.Object) {
+func (p *page) schema(root *schema.Object, lead string) {
 	if len(root.Fields) == 0 {
 		return
 	}
-	p.add("## Schema")
+	p.add("## Schema", lead)
 	p.nestedSchemas(p.fields(root, nested{}, "### %s"))
 }
 

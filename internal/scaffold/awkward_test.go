@@ -13,6 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/client/clienttest"
+	"github.com/plumb-tf/plumb/internal/clitest"
 	"github.com/plumb-tf/plumb/internal/scaffold/port"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/schema/schematest"
@@ -45,8 +46,11 @@ func awkward() clienttest.Schema {
 				block("by_name", schema.Map, name()), block("timeouts", schema.Single, attr("create", cty.String, "o")),
 				nested("status", schema.Single, "c", nested("parts", schema.Set, "c", attr("key", cty.String, "cs")))),
 		},
-		Identities: clienttest.Types{"x_fields": clienttest.Type(2, attr("type", cty.String, "r"), attr("key", cty.Number, "o"), attr("path", cty.List(cty.String), "o"))},
-		Ephemerals: clienttest.Types{"x_fields": clienttest.Type(0, name(), attr("token", cty.String, "cs"))},
+		Identities:   clienttest.Types{"x_fields": clienttest.Type(2, attr("type", cty.String, "r"), attr("key", cty.Number, "o"), attr("path", cty.List(cty.String), "o"))},
+		Ephemerals:   clienttest.Types{"x_fields": clienttest.Type(0, name(), attr("token", cty.String, "cs"))},
+		Lists:        clienttest.Types{"x_fields": clienttest.Type(0, attr("limit", cty.Number, "o"), block("filter", schema.List, name()))},
+		Actions:      clienttest.Types{"x_fields": clienttest.Type(0, text, attr("key", cty.String, "ow"), block("timeouts", schema.Single, attr("invoke", cty.String, "o"))), "x_ping": clienttest.Type(0)},
+		ProviderMeta: clienttest.Type(0, attr("module", cty.String, "o"), attr("agents", cty.List(cty.String), "o")),
 		Functions: map[string]*client.Signature{
 			"main": {Return: cty.DynamicPseudoType, Summary: hostileText, Docs: text.Docs},
 			"fields": {Return: cty.Map(cty.Set(pair)), Variadic: &function.Parameter{Name: "Result", Type: cty.Set(cty.Bool), AllowNull: true}, Params: []function.Parameter{
@@ -56,7 +60,7 @@ func awkward() clienttest.Schema {
 		},
 		DataSources: clienttest.Types{"x_fields": clienttest.Type(0, name(), nested("timeouts", schema.Single, "o", attr("read", cty.String, "o")))},
 	}
-	for _, name := range []string{"x", "x_config", "x_client", "x_func", "x_main", "x_a_test", "x_a_windows", "x_3d", "x_fields_data", "x_blocks_rule", "x-y_a-b", "x_a_b", "y_a_b"} {
+	for _, name := range []string{"x", "x_config", "x_client", "x_provider", "x_provider_meta", "x_fields_query", "x_ping_action", "x_test", "x_test_declarations", "x_linux", "x_func", "x_main", "x_a_test", "x_a_windows", "x_3d", "x_fields_data", "x_blocks_rule", "x-y_a-b", "x_a_b", "y_a_b"} {
 		s.Resources[name] = clienttest.Type(0)
 	}
 	for seed := range 60 {
@@ -86,6 +90,7 @@ func TestPortsAwkwardSchema(t *testing.T) {
 	if changed := goCommand(t, p, "fmt", "./..."); changed != "" {
 		t.Errorf("not formatted: %s", changed)
 	}
+	goCommand(t, p, "vet", ".") // which compiles its test too
 	source := strings.Join(strings.Fields(string(must(os.ReadFile(filepath.Join(p.Dir(), "blocks_resource.go"))))), " ")
 	for _, want := range []string{"Rules []BlocksRule2 `tf:\",block,required\"`", "Timeouts plumb.Timeouts", "Parts []BlocksPart `tf:\",set\"`"} {
 		if !strings.Contains(source, want) {
@@ -105,13 +110,24 @@ func TestPortsAwkwardSchema(t *testing.T) {
 	}
 }
 
+func TestCLIPortedListAndActionAreNotImplemented(t *testing.T) {
+	clitest.Only(t, []string{"terraform"}, func(t *testing.T, w *clitest.Workspace) {
+		p, program, _ := ported(t, awkward())
+		w.Serve(p.Address(), nil)
+		w.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides { %q = %q }\n}", p.Address(), filepath.Dir(program)))
+		w.Env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, "cli.tfrc")}
+		w.Write(`action "x_ping" "it" { provider = ported }`).TryApply("-invoke=action.x_ping.it").Fails("Invoke of x_ping is not implemented")
+		w.WriteFile("all.tfquery.hcl", `list "x_fields" "all" { provider = ported }`).Run("query", "-no-color").Fails("List of x_fields is not implemented")
+	})
+}
+
 func TestGapsAreNamed(t *testing.T) {
 	source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{
 		"../x":  clienttest.Type(0),
 		"x_old": clienttest.Type(1 << 40),
 		"x_y":   clienttest.Type(0, attr("Bad`", cty.String, "o"), block("b", schema.List, attr("pair", cty.Tuple([]cty.Type{cty.Bool}), "o"))),
-	}}))
-	want := []string{`resource "../x": it is left out`, "resource x_old: it is left out", "resource x_y: \"Bad`\": it is left out", "resource x_y: b.pair: it is dynamic"}
+	}, Lists: clienttest.Types{"x_y": clienttest.Type(0)}}))
+	want := []string{`resource "../x": it is left out`, "resource x_old: it is left out", `list resource "x_y": it is left out`, "resource x_y: \"Bad`\": it is left out", "resource x_y: b.pair: it is dynamic"}
 	if !slices.EqualFunc(source.Gaps, want, strings.HasPrefix) {
 		t.Errorf("got %q, want %q", source.Gaps, want)
 	}

@@ -61,7 +61,7 @@ func (s site) presence(before, after *schema.Field) {
 		s.report(false, "implicit-id", "is now read-only, as SDKv2's id always is in effect")
 	case after.IsReadOnly() && !before.IsReadOnly():
 		s.report(true, "now-read-only", "can no longer be set")
-	case before.Computed && !after.Computed && s.in != inProvider:
+	case before.Computed && !after.Computed && !s.isInput():
 		s.report(true, "no-longer-computed", "is no longer computed, so it becomes null where it is left out")
 	case before.IsRequired() && !after.IsRequired(), before.IsReadOnly() && !after.IsReadOnly():
 		s.report(false, "now-optional", "is now optional")
@@ -80,6 +80,8 @@ func (s site) secrecy(before, after *schema.Field) {
 		s.report(false, "no-longer-sensitive", "is no longer sensitive, and will be shown")
 	}
 	switch {
+	case after.WriteOnly && !before.WriteOnly && s.isInput():
+		s.report(false, "now-write-only", "is now write-only, and takes an ephemeral value")
 	case after.WriteOnly && !before.WriteOnly:
 		s.report(true, "now-write-only", "is now write-only, so a reference to it is null")
 	case before.WriteOnly && !after.WriteOnly:

@@ -21,17 +21,20 @@ const (
 // What a change can be in.
 const (
 	inProvider   = "provider"
+	inMeta       = "provider_meta"
 	inResource   = "resource"
 	inIdentity   = "identity"
 	inDataSource = "data source"
 	inEphemeral  = "ephemeral resource"
+	inList       = "list resource"
+	inAction     = "action"
 	inFunction   = "function"
 )
 
 // Change is one difference.
 type Change struct {
 	In      string `json:"in"`
-	Name    string `json:"name"` // of the type or function; empty for the provider block
+	Name    string `json:"name"` // of the type or function; empty for the provider and provider_meta blocks
 	Path    string `json:"path"` // of the attribute, without indexes
 	Kind    string `json:"kind"`
 	Breaks  []Harm `json:"breaks"` // empty if the change is harmless
@@ -42,10 +45,11 @@ type Change struct {
 func (c Change) IsBreaking() bool { return len(c.Breaks) > 0 }
 
 // Compare returns the changes from before to after, in the order of the schemas.
-func Compare(before, after client.Details) []Change {
+func Compare(before, after client.FullSchema) []Change {
 	var changes []Change
 	at := func(in, name string) site { return site{changes: &changes, in: in, name: name} }
 	at(inProvider, "").object(before.Config(), after.Config())
+	at(inMeta, "").resource(before.Meta(), after.Meta())
 	for _, name := range union(before.ResourceNames(), after.ResourceNames()) {
 		at(inResource, name).resource(before.Resource(name), after.Resource(name))
 		if before.Resource(name) != nil && after.Resource(name) != nil {
@@ -57,6 +61,12 @@ func Compare(before, after client.Details) []Change {
 	}
 	for _, name := range union(before.EphemeralNames(), after.EphemeralNames()) {
 		at(inEphemeral, name).resource(before.Ephemeral(name), after.Ephemeral(name))
+	}
+	for _, name := range union(before.ListNames(), after.ListNames()) {
+		at(inList, name).resource(before.List(name), after.List(name))
+	}
+	for _, name := range union(before.ActionNames(), after.ActionNames()) {
+		at(inAction, name).resource(before.Action(name), after.Action(name))
 	}
 	for _, name := range union(before.FunctionNames(), after.FunctionNames()) {
 		at(inFunction, name).function(before.Signature(name), after.Signature(name))
@@ -74,6 +84,11 @@ type site struct {
 	in, name, path string
 	output         bool // no configuration sets what is here, in one schema or both
 	stored         bool // states hold what is here, and no upgrade comes between
+}
+
+// isInput reports whether the block holds only arguments, to which no expression can refer.
+func (s site) isInput() bool {
+	return s.in == inProvider || s.in == inMeta || s.in == inList || s.in == inAction
 }
 
 // report records a change that breaks configurations, or nothing.

@@ -106,6 +106,14 @@ func TestEachKindBothWays(t *testing.T) {
 		"identity's part":  {identity(0), identity(0, b("o")), "b added[]", "b removed[configuration state]"},
 		"identity version": {identity(0), identity(1), "version-raised[]", "version-lowered[state]"},
 
+		"list resource":   {provider{}, provider{Lists: types(0, b("r"))}, "added[]", "removed[configuration]"},
+		"query":           {provider{Lists: types(0, b("o"))}, provider{Lists: types(1, b("rs"))}, "b now-required[configuration], b now-sensitive[]", "b now-optional[], b no-longer-sensitive[]"},
+		"action":          {provider{}, provider{Actions: types(0, b("r"))}, "added[]", "removed[configuration]"},
+		"action's type":   {provider{Actions: types(0, b("o"))}, provider{Actions: types(0, attr("b", cty.Bool, "o"))}, "b type-changed[configuration]", "b type-changed[configuration]"},
+		"action's secret": {provider{Actions: types(0, b("o"))}, provider{Actions: types(0, b("ow"))}, "b now-write-only[]", "b no-longer-write-only[configuration]"},
+		"metadata":        {provider{}, provider{ProviderMeta: clienttest.Type(0, b("r"))}, "added[]", "removed[configuration]"},
+		"metadata's part": {provider{ProviderMeta: clienttest.Type(0)}, provider{ProviderMeta: clienttest.Type(0, b("r"))}, "b added-required[configuration]", "b removed[configuration]"},
+
 		"function":  {provider{}, call(cty.Bool, nil), "added[]", "removed[configuration]"},
 		"result":    {call(object(), nil), call(object("b"), nil), "result.b added[]", "result.b removed[configuration]"},
 		"parameter": {call(cty.Bool, nil), call(cty.Bool, nil, word), "parameters-changed[configuration]", "parameters-changed[configuration]"},

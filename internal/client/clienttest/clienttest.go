@@ -12,10 +12,12 @@ import (
 // Types is schemas by the name of their type.
 type Types = map[string]*schema.Resource
 
-// Schema is a client.Details.
+// Schema is a client.FullSchema.
 type Schema struct {
 	Provider                                       []*schema.Field
 	Resources, DataSources, Ephemerals, Identities Types
+	Lists, Actions                                 Types
+	ProviderMeta                                   *schema.Resource
 	Functions                                      map[string]*client.Signature
 }
 
@@ -31,8 +33,13 @@ func (s Schema) Resource(name string) *schema.Resource   { return s.Resources[na
 func (s Schema) DataSource(name string) *schema.Resource { return s.DataSources[name] }
 func (s Schema) Ephemeral(name string) *schema.Resource  { return s.Ephemerals[name] }
 func (s Schema) Identity(name string) *schema.Resource   { return s.Identities[name] }
+func (s Schema) List(name string) *schema.Resource       { return s.Lists[name] }
+func (s Schema) Action(name string) *schema.Resource     { return s.Actions[name] }
+func (s Schema) Meta() *schema.Resource                  { return s.ProviderMeta }
 func (s Schema) Signature(name string) *client.Signature { return s.Functions[name] }
 func (s Schema) ResourceNames() []string                 { return slices.Sorted(maps.Keys(s.Resources)) }
 func (s Schema) DataSourceNames() []string               { return slices.Sorted(maps.Keys(s.DataSources)) }
 func (s Schema) EphemeralNames() []string                { return slices.Sorted(maps.Keys(s.Ephemerals)) }
+func (s Schema) ListNames() []string                     { return slices.Sorted(maps.Keys(s.Lists)) }
+func (s Schema) ActionNames() []string                   { return slices.Sorted(maps.Keys(s.Actions)) }
 func (s Schema) FunctionNames() []string                 { return slices.Sorted(maps.Keys(s.Functions)) }

@@ -16,8 +16,14 @@ type providerSchema struct {
 	Resources   map[string]versionedSchema `json:"resource_schemas,omitempty"`
 	DataSources map[string]versionedSchema `json:"data_source_schemas,omitempty"`
 	Ephemerals  map[string]versionedSchema `json:"ephemeral_resource_schemas,omitempty"`
+	Lists       map[string]versionedSchema `json:"list_resource_schemas,omitempty"`
 	Functions   map[string]signature       `json:"functions,omitempty"`
 	Identities  map[string]identitySchema  `json:"resource_identity_schemas,omitempty"`
+	Actions     map[string]actionSchema    `json:"action_schemas,omitempty"`
+}
+
+type actionSchema struct {
+	Block blockSchema `json:"block"`
 }
 
 type signature struct {
@@ -96,6 +102,12 @@ func ProviderSchemas(w io.Writer, providers []addr.Provider, schemas render.Sche
 		}
 		if details, ok := found.(client.Details); ok {
 			described.addDetails(details)
+		}
+		if full, ok := found.(client.FullSchema); ok {
+			described.Lists, described.Actions = typeSchemas(full.ListNames(), full.List), map[string]actionSchema{}
+			for _, name := range full.ActionNames() {
+				described.Actions[name] = actionSchema{newBlockSchema(full.Action(name).Object)}
+			}
 		}
 		all[provider.String()] = described
 	}

@@ -52,7 +52,7 @@ func isOne(f *schema.Field) bool {
 func (m *modeller) member(name string, f *schema.Field, at place) member {
 	inside := place{
 		path: append(slices.Clip(at.path), f.Name), word: append(slices.Clip(at.word), f.Name),
-		output: at.output || m.role != provider && f.IsReadOnly(), writeOnly: at.writeOnly || f.WriteOnly,
+		output: at.output || !m.role.isInput() && f.IsReadOnly(), writeOnly: at.writeOnly || f.WriteOnly,
 		typed: f.Nesting == schema.Leaf && m.role != function,
 	}
 	if f.Nesting == schema.Leaf && !m.isExpressible(f.Type, true) {
@@ -104,7 +104,7 @@ func (m *modeller) addField(s *structure, name string, f *schema.Field, at place
 
 // presence returns the options that say who sets the field, and whether it is a pointer.
 func (m *modeller) presence(f *schema.Field, field member, at place) (options []string, pointer bool) {
-	computed := f.Computed && m.role != provider
+	computed := f.Computed && !m.role.isInput()
 	isStruct := field.inner != nil && !field.isNilable()
 	// Describe could not tell a struct of no size from its neighbour.
 	isEmpty := isStruct && len(field.inner.Fields) == 0

@@ -26,16 +26,24 @@ type role string
 
 const (
 	provider   role = "provider"
+	meta       role = "provider_meta"
 	resource   role = "resource"
 	dataSource role = "data source"
 	ephemeral  role = "ephemeral resource"
+	list       role = "list resource"
+	action     role = "action"
 	function   role = "function"
 )
+
+// isInput reports whether the model holds only arguments, none of which Plumb lets be computed.
+func (r role) isInput() bool { return r == provider || r == meta || r == list || r == action }
 
 var suffixes = map[role]struct{ model, handler, file string }{
 	resource:   {"", "Handler", "resource"},
 	dataSource: {"Data", "Reader", "data_source"},
 	ephemeral:  {"Ephemeral", "Opener", "ephemeral"},
+	list:       {"Query", "Lister", "list"},
+	action:     {"Action", "Invoker", "action"},
 	function:   {"", "Call", "function"},
 }
 
@@ -45,6 +53,7 @@ type unit struct {
 	Type                     string // as Terraform knows it
 	Version, IdentityVersion int64
 	Model                    string
+	Listed                   string // the model of the resource that a list resource finds
 	Handler                  string
 	Declare                  string // the function that returns its plumb.Type
 	Structures               []*structure
@@ -62,6 +71,10 @@ func (u *unit) UsesPlumb() bool {
 	})
 }
 
+func (u *unit) hasIdentity() bool {
+	return u.identity != nil && slices.ContainsFunc(u.identity.Fields, func(f *schema.Field) bool { return library.IsValidName(f.Name) })
+}
+
 // Source is the files of a main package, by name.
 type Source struct {
 	Files map[string][]byte
@@ -76,14 +89,17 @@ type porter struct {
 }
 
 // Generate returns a provider with this address and schema, whose handlers are yet to be written.
-func Generate(address string, from client.Details) (Source, error) {
-	p := &porter{Source: Source{Files: map[string][]byte{}}, identifiers: reserving("Config", "Client"), fileNames: namespace{}}
+func Generate(address string, from client.FullSchema) (Source, error) {
+	p := &porter{Source: Source{Files: map[string][]byte{}}, identifiers: reserving("Config", "Client", "ProviderMeta", "TestDeclarations"), fileNames: namespace{}}
+	listable := map[string]*unit{}
 	for _, name := range from.ResourceNames() {
 		u := &unit{Role: resource, Type: name, Version: from.Resource(name).Version, object: from.Resource(name).Object}
 		if identity := from.Identity(name); identity != nil {
 			u.identity, u.IdentityVersion = identity.Object, identity.Version
 		}
-		p.add(u)
+		if p.add(u) && u.hasIdentity() {
+			listable[name] = u
+		}
 	}
 	for _, name := range from.DataSourceNames() {
 		p.add(&unit{Role: dataSource, Type: name, object: from.DataSource(name).Object})
@@ -91,14 +107,27 @@ func Generate(address string, from client.Details) (Source, error) {
 	for _, name := range from.EphemeralNames() {
 		p.add(&unit{Role: ephemeral, Type: name, object: from.Ephemeral(name).Object})
 	}
+	for _, name := range from.ListNames() {
+		if listed := listable[name]; listed != nil {
+			p.add(&unit{Role: list, Type: name, Listed: listed.Model, object: from.List(name).Object})
+		} else {
+			p.gap("%s %q: it is left out, as no resource of that name has an identity", list, name)
+		}
+	}
+	for _, name := range from.ActionNames() {
+		p.add(&unit{Role: action, Type: name, object: from.Action(name).Object})
+	}
 	types := len(p.units)
 	for _, name := range from.FunctionNames() {
 		p.add(&unit{Role: function, Type: name, function: from.Signature(name)})
 	}
 
 	templates := template.Must(template.New("").Parse(sourceTemplates))
-	config := &unit{Role: provider, Model: "Config", file: "config.go", object: from.Config()}
-	for _, u := range append([]*unit{config}, p.units...) {
+	blocks := []*unit{{Role: provider, Model: "Config", file: "config.go", object: from.Config()}}
+	if from.Meta() != nil {
+		blocks = append(blocks, &unit{Role: meta, Model: "ProviderMeta", file: "provider_meta.go", object: from.Meta().Object})
+	}
+	for _, u := range slices.Concat(blocks, p.units) {
 		p.model(u)
 		if err := p.write(u.file, templates.Lookup(string(u.Role)), u); err != nil {
 			return Source{}, err
@@ -106,8 +135,9 @@ func Generate(address string, from client.Details) (Source, error) {
 	}
 	err := p.write("provider.go", templates.Lookup("types"), struct {
 		Address          string
+		Meta             bool
 		Types, Functions []*unit
-	}{address, p.units[:types], p.units[types:]})
+	}{address, from.Meta() != nil, p.units[:types], p.units[types:]})
 	return p.Source, err
 }
 
@@ -115,15 +145,15 @@ func (p *porter) gap(format string, args ...any) {
 	p.Gaps = append(p.Gaps, fmt.Sprintf(format, args...))
 }
 
-// add names a unit. All are named before any nested struct, so that they get the plain names.
-func (p *porter) add(u *unit) {
+// add names a unit, unless it has to be left out. All are named before any nested struct, so that they get the plain names.
+func (p *porter) add(u *unit) (added bool) {
 	switch {
 	case !library.IsValidName(strings.ReplaceAll(u.Type, "-", "_")), u.Role == function && !library.IsValidName(u.Type):
 		p.gap("%s %q: %s", u.Role, u.Type, invalidName)
-		return
+		return false
 	case min(u.Version, u.IdentityVersion) < 0 || max(u.Version, u.IdentityVersion) > maxVersion:
 		p.gap("%s %s: it is left out, as its schema version is not from 0 to %d", u.Role, u.Type, maxVersion)
-		return
+		return false
 	}
 	short := u.Type
 	if _, rest, _ := strings.Cut(u.Type, "_"); len(words(rest)) > 0 && u.Role != function {
@@ -136,6 +166,7 @@ func (p *porter) add(u *unit) {
 	// With the role last, no file ends in _test or _windows, which the go command would leave out.
 	u.file = p.fileNames.claim(strings.Join(append(words(short), suffix.file), "_")) + ".go"
 	p.units = append(p.units, u)
+	return true
 }
 
 func (p *porter) model(u *unit) {
