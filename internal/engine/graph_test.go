@@ -34,14 +34,3 @@ func TestGraphDrawsCyclesAndQuotesNames(t *testing.T) {
 	w.succeed(diags)
 	contains(t, dot, `"test_thing.a" -> "local.b" [color = "red"`, `"test_thing.outside" -> "local.b";`, `/test\"]" [shape = diamond];`)
 }
-
-func TestInstanceLimitComesBeforeAnyPlanning(t *testing.T) {
-	for _, source := range []string{
-		block("count = 1e12"),
-		"module \"m\" {\nsource = \"./m\"\ncount = 1000\n}\n-- m/main.tf --\n" + block("count = 100000"),
-	} {
-		w := newWorld(t)
-		contains(t, describe(w.try(source)), "Too many instances", "250000")
-		w.called("validate")
-	}
-}

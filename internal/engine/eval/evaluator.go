@@ -54,6 +54,7 @@ type Evaluator struct {
 	modules   map[*config.Module]*module
 	instances atomic.Int64
 	checks    results
+	scale     funcs.Scale
 	searched  sync.Map // the *graph.Uses that were searched for deprecated values
 }
 

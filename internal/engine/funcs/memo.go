@@ -40,11 +40,15 @@ func remember[T any](m *memo, key memoKey, subject cty.Value, work func() (T, er
 	}
 	answer, err := work()
 	if err == nil {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		m.keep(key, memoEntry{subject, answer})
+		m.store(key, memoEntry{subject, answer})
 	}
 	return answer, err
+}
+
+func (m *memo) store(key memoKey, entry memoEntry) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.keep(key, entry)
 }
 
 func (m *memo) find(key memoKey) (memoEntry, bool) {
@@ -72,10 +76,16 @@ func isLarge(v cty.Value) bool {
 	return present(v) && v.CanIterateElements() && v.LengthInt() >= memoSmallest
 }
 
-// keyFor identifies a large collection. cty cannot tell whether two values are one
+// keyFor identifies a large collection.
+func keyFor(question string, v cty.Value) (memoKey, bool) {
+	key, ok := identify(question, v)
+	return key, ok && key.length >= memoSmallest
+}
+
+// identify names a collection. cty cannot tell whether two values are one
 // without comparing their elements, so this reads the address of the slice or map inside.
 // Should cty lay values out otherwise, nothing is remembered, and a test says so.
-func keyFor(question string, v cty.Value) (memoKey, bool) {
+func identify(question string, v cty.Value) (memoKey, bool) {
 	if !present(v) || !v.CanIterateElements() {
 		return memoKey{}, false
 	}
@@ -89,7 +99,7 @@ func keyFor(question string, v cty.Value) (memoKey, bool) {
 	if storage.Kind() != reflect.Slice && storage.Kind() != reflect.Map {
 		return memoKey{}, false
 	}
-	return memoKey{question: question, storage: storage.Pointer(), length: storage.Len()}, storage.Len() >= memoSmallest
+	return memoKey{question: question, storage: storage.Pointer(), length: storage.Len()}, true
 }
 
 // onCollection does work, which depends on v alone, once if v is a large collection.
