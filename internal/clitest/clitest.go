@@ -30,7 +30,7 @@ type CLI struct {
 }
 
 // CLIs lists the programs that every test runs under.
-var CLIs = []CLI{onPath("terraform"), onPath("tofu"), {"plumb", engine.find}}
+var CLIs = []CLI{onPath("terraform"), onPath("tofu"), {"plumb", testenv.Engine}}
 
 func onPath(name string) CLI {
 	return CLI{name, func(t testing.TB) string { return testenv.Program(t, name) }}
@@ -68,7 +68,7 @@ func Only(t *testing.T, names []string, test func(t *testing.T, w *Workspace)) {
 
 func run(t *testing.T, clis []CLI, test func(t *testing.T, w *Workspace)) {
 	// Every test gets this far before any goes on, so one build serves them all.
-	t.Cleanup(engine.hold())
+	testenv.Engine(t)
 	t.Parallel()
 	for _, cli := range clis {
 		t.Run(cli.Name, func(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package testenv finds the outside programs that some tests need. A test skips when one is
+// Package testenv finds the programs that some tests need. A test skips when an outside one is
 // absent, and fails when CI=true, so that CI cannot pass by skipping.
 package testenv
 

@@ -21,7 +21,7 @@ var (
 )
 
 func TestCLIGeneratedScriptsAgreeWithTerraform(t *testing.T) {
-	terraform := testenv.Program(t, "terraform")
+	terraform, plumb := testenv.Program(t, "terraform"), testenv.Engine(t)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()

@@ -2,10 +2,8 @@ package parity
 
 import (
 	"flag"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,31 +16,12 @@ import (
 
 var record = flag.Bool("record", false, "write each script's transcript from real Terraform")
 
-var plumb string
-
-func TestMain(m *testing.M) { os.Exit(withPlumb(m)) }
-
-func withPlumb(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "parity")
-	if err != nil {
-		fmt.Println(err)
-		return 1
-	}
-	defer os.RemoveAll(dir)
-	plumb = filepath.Join(dir, "plumb.exe")
-	if out, err := exec.Command("go", "build", "-o", plumb, "github.com/plumb-tf/plumb/cmd/plumb").CombinedOutput(); err != nil {
-		fmt.Printf("%v\n%s", err, out)
-		return 1
-	}
-	return m.Run()
-}
-
 func TestScriptsGiveWhatTerraformGave(t *testing.T) {
 	// The test cache cannot see what the binary is built from, unless the test lists those files.
 	if err := filepath.WalkDir("../..", func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
 		t.Fatal(err)
 	}
-	playAll(t, plumb, false)
+	playAll(t, testenv.Engine(t), false)
 }
 
 func TestCLITerraformStillGivesTheRecordings(t *testing.T) {

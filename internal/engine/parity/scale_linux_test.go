@@ -45,7 +45,7 @@ func chain() string {
 // BenchmarkScale reports the CPU time and peak memory of whole commands. OpenTofu only plans, and
 // only the smaller size, as it grows with the square.
 func BenchmarkScale(b *testing.B) {
-	tofu := testenv.Program(b, "tofu")
+	tofu, plumb := testenv.Program(b, "tofu"), testenv.Engine(b)
 	plan := []string{"plan", "-out=tfplan"}
 	for _, shape := range shapes {
 		for _, size := range []int{1000, 10000} {

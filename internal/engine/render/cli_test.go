@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -22,8 +21,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
-var binaries string // a directory for plumb and the shapes provider
-
 // TestMain lets the test binary be the shapes provider too.
 func TestMain(m *testing.M) {
 	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
@@ -32,17 +29,8 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
-	var err error
-	if binaries, err = os.MkdirTemp("", "render"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(binaries)
 	m.Run()
 }
-
-var buildPlumb = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-o", binaries, "github.com/plumb-tf/plumb/cmd/plumb").CombinedOutput()
-})
 
 // bench is one directory in which Terraform and Plumb take turns, so that both start from the same state.
 type bench struct {
@@ -52,11 +40,8 @@ type bench struct {
 }
 
 func newBench(t *testing.T) *bench {
+	b := &bench{t, t.TempDir(), testenv.Program(t, "terraform"), testenv.Engine(t), os.DevNull, nil}
 	t.Parallel()
-	b := &bench{t, t.TempDir(), testenv.Program(t, "terraform"), filepath.Join(binaries, "plumb"), os.DevNull, nil}
-	if output, err := buildPlumb(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
 	return b
 }
 

@@ -22,12 +22,10 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/render/rendertest"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
 
-func init() {
-	_ = flag.Set("rapid.seed", "1")
-	_ = flag.Set("rapid.checks", "1000")
-}
+func init() { _ = flag.Set("rapid.checks", "1000") }
 
 // No two of these start a template, which is shown as it is.
 var awkward = []string{"a", "b", " ", "$a", "%a", "{", "}", `"`, `\`, "<", "\t", "\r", "\x1b", "\u009b", "\u202e", "é", "😀", "EOT", "[1]", `{"a":"\u001b"}`}
