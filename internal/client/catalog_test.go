@@ -24,6 +24,7 @@ func TestSchema(t *testing.T) {
 		r.EphemeralResourceSchemas = map[string]*v6.Schema{"fake_token": block(leaf)}
 		r.ListResourceSchemas, r.ProviderMeta = map[string]*v6.Schema{thingType: block(leaf)}, block(leaf)
 		r.ActionSchemas = map[string]*v6.ActionSchema{"fake_restart": {Schema: block(leaf)}}
+		r.Functions["last"].DeprecationMessage = "old"
 		r.Diagnostics = warning("heads up")
 	}}.factory()).Schema(t.Context())
 	want(t, diags, "heads up")
@@ -44,6 +45,7 @@ func TestSchema(t *testing.T) {
 		{details.Action(details.ActionNames()[0]).Object, inner},
 		{details.Meta().Object, inner},
 		{details.Identity(thingType), &schema.Resource{Version: 2, Object: schema.NewObject(&schema.Field{Name: "id", Type: cty.String, Required: true})}},
+		{details.Signature("last").Deprecated, true},
 		{details.Signature(s.FunctionNames()[0]).Variadic.Name, "rest"},
 	} {
 		if !reflect.DeepEqual(c[0], c[1]) {

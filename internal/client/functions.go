@@ -44,6 +44,7 @@ func (t *typeCache) signature(m message) (*Signature, error) {
 	}
 	returns, err := t.parse(m.child("return").bytes("type"))
 	s := &Signature{Return: returns.WithoutOptionalAttributesDeep(), Summary: m.text("summary"), Docs: decodeDocs(m)}
+	s.Deprecated = s.DeprecationMessage != "" // a function has no flag for it
 	for p := range m.list("parameters") {
 		s.Params = append(s.Params, parameter(p))
 	}

@@ -61,6 +61,9 @@ func TestEachKindBothWays(t *testing.T) {
 	deprecated, documented := attr("a", cty.String, "o"), attr("id", cty.String, "oc")
 	deprecated.Deprecated, documented.Description = true, "Chosen by the user."
 	word, number := function.Parameter{Name: "p", Type: cty.String}, function.Parameter{Name: "p", Type: cty.Number}
+	other := function.Parameter{Name: "q", Type: cty.String}
+	takes := func(ty cty.Type) provider { return call(cty.Bool, nil, function.Parameter{Name: "p", Type: ty}) }
+	omissible := cty.ObjectWithOptionalAttrs(object("a", "b").AttributeTypes(), []string{"b"})
 	b := func(flags string) *schema.Field { return attr("b", cty.String, flags) }
 	for name, c := range map[string]struct {
 		before, after     provider
@@ -120,7 +123,13 @@ func TestEachKindBothWays(t *testing.T) {
 		"variadic":  {call(cty.Bool, nil, word), call(cty.Bool, &word), "parameters-changed[]", "parameters-changed[configuration]"},
 		"further":   {call(cty.Bool, nil), call(cty.Bool, &word), "parameters-changed[]", "parameters-changed[configuration]"},
 		"widened":   {call(cty.Bool, &number), call(cty.Bool, &word), "p type-changed[]", "p type-changed[configuration]"},
-		"nullable":  {call(cty.Bool, nil, word), call(cty.Bool, nil, function.Parameter{Name: "p", Type: cty.String, AllowNull: true}), "p now-optional[]", "p now-required[configuration]"},
+		"renamed":   {call(cty.Bool, nil, word), call(cty.Bool, nil, other), "", ""},
+		"swapped": {call(cty.Bool, nil, word, other), call(cty.Bool, nil, other, word),
+			"p parameters-changed[configuration], q parameters-changed[configuration]", "q parameters-changed[configuration], p parameters-changed[configuration]"},
+		"new option":   {takes(cty.List(object("a"))), takes(cty.List(omissible)), "p type-changed[]", "p type-changed[configuration]"},
+		"key optional": {takes(object("a", "b")), takes(omissible), "p type-changed[]", "p type-changed[configuration]"},
+		"any element":  {takes(cty.Map(cty.Bool)), takes(cty.Map(cty.DynamicPseudoType)), "p type-changed[configuration]", "p type-changed[configuration]"},
+		"nullable":     {call(cty.Bool, nil, word), call(cty.Bool, nil, function.Parameter{Name: "p", Type: cty.String, AllowNull: true}), "p now-optional[]", "p now-required[configuration]"},
 	} {
 		if got := summary(Compare(c.before, c.after)); got != c.forward {
 			t.Errorf("%s: got %q, want %q", name, got, c.forward)
