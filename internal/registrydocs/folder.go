@@ -31,7 +31,8 @@ type Difference struct {
 	Status
 }
 
-// Compare returns the differences between the pages and a directory. Guides are not its concern.
+// Compare returns the differences between the pages and a directory. Guides are not its concern. What is
+// left over comes first: where case is ignored, it may be the same file as a page that is to be written.
 func (pages Pages) Compare(dir string) ([]Difference, error) {
 	names := slices.Collect(maps.Keys(pages))
 	for _, kind := range []section{resources, dataSources, ephemerals, lists, actions, functions} {
@@ -46,7 +47,7 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 		}
 	}
 	slices.Sort(names)
-	var differences []Difference
+	var leftOver, differences []Difference
 	for _, name := range slices.Compact(names) {
 		content, err := os.ReadFile(filepath.Join(dir, name))
 		var status Status
@@ -57,18 +58,19 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 			return nil, err
 		case pages[name] != "" && text == clean(pages[name]):
 			continue
-		case strings.Contains(text, Keep) && !strings.Contains(pages[name], Keep):
+		case strings.Count(text, Keep) > strings.Count(pages[name], Keep):
 			continue
 		case !strings.HasPrefix(text, generated):
 			status = Foreign
 		case pages[name] == "":
-			status = LeftOver
+			leftOver = append(leftOver, Difference{name, LeftOver})
+			continue
 		default:
 			status = Stale
 		}
 		differences = append(differences, Difference{name, status})
 	}
-	return differences, nil
+	return append(leftOver, differences...), nil
 }
 
 // Update settles one difference.

@@ -141,10 +141,17 @@ func prose(docs schema.Docs) string {
 	if docs.Markdown {
 		return clean(docs.Description)
 	}
-	return escape(docs.Description)
+	paragraphs := blankLines.Split(clean(docs.Description), -1)
+	for i, paragraph := range paragraphs {
+		paragraphs[i] = escape(paragraph)
+	}
+	return strings.Join(paragraphs, "\n\n")
 }
 
 var (
+	blankLines = regexp.MustCompile(`\n\s*\n`)
+	// blockStart is Markdown that means something only at the start of a line.
+	blockStart      = regexp.MustCompile("^(```|~~~|[|>]|[-~!]> |#+ |[-+*] |\\d+[.)] )")
 	innerUnderscore = regexp.MustCompile(`([\pL\pN])\\_([\pL\pN])`)
 	listMarker      = regexp.MustCompile(`^(\d*)([-+.)])`)
 )
@@ -157,7 +164,7 @@ func escape(text string) string {
 
 // item returns an entry of a list. Its later lines are indented, so that they stay within it.
 func item(marker, name, notes, about string) string {
-	if strings.HasPrefix(about, "```") {
+	if blockStart.MatchString(about) {
 		about = "\n\n" + about
 	}
 	lines := strings.Split(fmt.Sprintf("%s (%s) %s", markdown.Code(name), escape(notes), about), "\n")

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -64,6 +66,7 @@ func Render(name string, provider client.FullSchema, examples string) (Pages, er
 		return nil, index.err
 	}
 
+	owners := map[string]string{} // of the files, in lower case
 	for _, kind := range []struct {
 		section
 		names  []string
@@ -93,7 +96,12 @@ func Render(name string, provider client.FullSchema, examples string) (Pages, er
 			if kind.section == resources {
 				p.imports(provider.Identity(typeName))
 			}
-			if pages[path.Join(kind.dir, file+".md")] = p.text(); p.err != nil {
+			file = path.Join(kind.dir, file+".md")
+			if twin, taken := owners[strings.ToLower(file)]; taken {
+				return nil, fmt.Errorf("the pages of %s and %s would be one file on macOS and Windows, which ignore case; rename one", twin, typeName)
+			}
+			owners[strings.ToLower(file)] = typeName
+			if pages[file] = p.text(); p.err != nil {
 				return nil, p.err
 			}
 		}
@@ -101,10 +109,11 @@ func Render(name string, provider client.FullSchema, examples string) (Pages, er
 	return pages, nil
 }
 
-// shortName drops the provider's prefix, which the registries add again, unless another type has that name.
+// shortName drops the provider's prefix, which the registries add again, unless another type has that
+// name, or it is one such as aux, which no file can have on Windows.
 func shortName(provider, typeName string, sorted []string) string {
 	short := strings.TrimPrefix(typeName, provider+"_")
-	if _, taken := slices.BinarySearch(sorted, short); taken || short == "" {
+	if _, taken := slices.BinarySearch(sorted, short); taken || module.CheckFilePath(short) != nil {
 		return typeName
 	}
 	return short

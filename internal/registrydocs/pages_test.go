@@ -30,10 +30,12 @@ func sample() clienttest.Schema {
 	wall := clienttest.Type(0, rules,
 		with(attr("name", cty.String, "r"), schema.Docs{Description: "Plain: <b>not bold</b>, *a_b_*, [x](y)\n# no heading"}),
 		with(attr("script", cty.String, "ow"), schema.Docs{Description: "Markdown:\r\n\r\n```sh\r\nls\r\n```", Markdown: true, Deprecated: true, DeprecationMessage: "Use <name>."}),
+		with(attr("mode", cty.String, "o"), schema.Docs{Description: "- `a`: {{ .One }}\n- `b`: другой */", Markdown: true}),
+		with(attr("note", cty.String, "o"), schema.Docs{Description: "最初の\r\n段落。\r\n \r\n    - `Second`"}),
 		attr("status", cty.Map(cty.Object(map[string]cty.Type{"up": cty.Bool})), "c"))
 	wall.Docs = schema.Docs{Description: "---\n1. A \"wall\": of fire", Deprecated: true}
 	return clienttest.Schema{
-		Resources:   clienttest.Types{"acme_wall": wall, "acme": clienttest.Type(0), "acme_acme": clienttest.Type(0)},
+		Resources:   clienttest.Types{"acme_wall": wall, "acme": clienttest.Type(0), "acme_acme": clienttest.Type(0), "acme_aux": clienttest.Type(0)},
 		Identities:  clienttest.Types{"acme_wall": clienttest.Type(0, attr("name", cty.String, "r"))},
 		DataSources: clienttest.Types{"other_wall": clienttest.Type(0)},
 		Ephemerals:  clienttest.Types{"acme_token": clienttest.Type(0, attr("value", cty.String, "cs"))},
@@ -89,8 +91,9 @@ func TestPages(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	examples := write(t, t.TempDir(), map[string]string{"resources/acme_wall/resource.tf": "\xff\xfea\x00"})
 	for want, provider := range map[string]clienttest.Schema{
-		"resource.tf is not in UTF-8":   sample(),
-		`resource "../../x", which no `: {Resources: clienttest.Types{"../../x": clienttest.Type(0)}},
+		"resource.tf is not in UTF-8":         sample(),
+		"acme_A and acme_a would be one file": {Actions: clienttest.Types{"acme_a": clienttest.Type(0), "acme_A": clienttest.Type(0)}},
+		`resource "../../x", which no `:       {Resources: clienttest.Types{"../../x": clienttest.Type(0)}},
 	} {
 		if _, err := Render("acme", provider, examples); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -103,7 +106,8 @@ func TestUpdateTouchesOnlyGeneratedPages(t *testing.T) {
 	for _, name := range []string{"index.md", "resources/missing.md", "resources/stale.md", "resources/crlf.md", "resources/mine.md", "resources/kept.md"} {
 		pages[name] = generated + name + "\n"
 	}
-	written := map[string]string{"guides/start.md": "a", "resources/mine.md": "b", "resources/kept.md": generated + Keep, "functions/extra.md": "", "resources/logo.png": "c"}
+	pages["resources/quotes.md"] = generated + Keep // in a description
+	written := map[string]string{"resources/quotes.md": generated + Keep + Keep, "guides/start.md": "a", "resources/mine.md": "b", "resources/kept.md": generated + Keep, "functions/extra.md": "", "resources/logo.png": "c"}
 	dir := write(t, write(t, t.TempDir(), written), map[string]string{
 		"index.md":               pages["index.md"],
 		"resources/stale.md":     generated + "old",
@@ -113,7 +117,7 @@ func TestUpdateTouchesOnlyGeneratedPages(t *testing.T) {
 		"list-resources/gone.md": generated + "old",
 	})
 	for _, want := range []string{
-		"[{actions/gone.md left over} {data-sources/gone.md left over} {functions/extra.md not generated} {list-resources/gone.md left over} " +
+		"[{actions/gone.md left over} {data-sources/gone.md left over} {list-resources/gone.md left over} {functions/extra.md not generated} " +
 			"{resources/mine.md not generated} {resources/missing.md missing} {resources/stale.md stale}]",
 		"[{functions/extra.md not generated} {resources/mine.md not generated}]",
 	} {
