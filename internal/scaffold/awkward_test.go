@@ -21,7 +21,7 @@ import (
 
 var attr, nested, block = schematest.Attr, schematest.Nested, schematest.Block
 
-const hostileText = "A \"quote\", `code`, \\ and %d {{.X}} [[.Y]] */\n\")\npanic(1) // naïve \u2028."
+const hostileText = "A \"quote\", `code`, \\ and %d {{.X}} [[.Y]] */\r\n\")\npanic(1) // naïve 名前 \ufeff\u2028."
 
 func bounded(f *schema.Field, least, most int) *schema.Field {
 	f.MinItems, f.MaxItems = least, most
@@ -30,7 +30,7 @@ func bounded(f *schema.Field, least, most int) *schema.Field {
 
 func awkward() clienttest.Schema {
 	text := attr("text", cty.String, "o")
-	text.Docs = schema.Docs{Description: hostileText, Deprecated: true, DeprecationMessage: hostileText}
+	text.Docs = schema.Docs{Description: hostileText, Markdown: true, Deprecated: true, DeprecationMessage: hostileText}
 	name := func() *schema.Field { return attr("name", cty.String, "r") }
 	pair := cty.Object(map[string]cty.Type{"key": cty.String, "on": cty.Bool, "inner": cty.Set(cty.Object(map[string]cty.Type{"n": cty.Number}))})
 	s := clienttest.Schema{
@@ -52,7 +52,9 @@ func awkward() clienttest.Schema {
 		Actions:      clienttest.Types{"x_fields": clienttest.Type(0, text, attr("key", cty.String, "ow"), block("timeouts", schema.Single, attr("invoke", cty.String, "o"))), "x_ping": clienttest.Type(0)},
 		ProviderMeta: clienttest.Type(0, attr("module", cty.String, "o"), attr("agents", cty.List(cty.String), "o")),
 		Functions: map[string]*client.Signature{
-			"main": {Return: cty.DynamicPseudoType, Summary: hostileText, Docs: text.Docs},
+			"main":     {Return: cty.DynamicPseudoType, Summary: hostileText, Docs: text.Docs},
+			"parseURL": {Return: cty.Bool},
+			"parseurl": {Return: cty.Bool},
 			"fields": {Return: cty.Map(cty.Set(pair)), Variadic: &function.Parameter{Name: "Result", Type: cty.Set(cty.Bool), AllowNull: true}, Params: []function.Parameter{
 				{Name: "type", Type: pair}, {Name: "string", Type: cty.String, AllowNull: true}, {Name: "string", Type: cty.List(cty.String), Description: hostileText},
 				{Name: "err", Type: cty.ObjectWithOptionalAttrs(map[string]cty.Type{"a": cty.Bool, "b": cty.String}, []string{"a"})},
@@ -86,6 +88,11 @@ func TestPortsAwkwardSchema(t *testing.T) {
 	requireSameSchema(t, original, served)
 	if docs := served.Resource("x_versioned").Field("text").Docs; docs.Description != hostileText || docs.DeprecationMessage != hostileText {
 		t.Errorf("the text became %+v", docs)
+	}
+	for _, file := range must(filepath.Glob(filepath.Join(p.Dir(), "*.go"))) {
+		if name := filepath.Base(file); name != strings.ToLower(name) {
+			t.Errorf("%s may be another file too, where case is ignored", name)
+		}
 	}
 	if changed := goCommand(t, p, "fmt", "./..."); changed != "" {
 		t.Errorf("not formatted: %s", changed)

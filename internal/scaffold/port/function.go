@@ -27,9 +27,7 @@ func (m *modeller) signature(from *client.Signature) *signature {
 	if from.Summary != "" {
 		s.Calls = append(s.Calls, fmt.Sprintf("Summary(%q)", from.Summary))
 	}
-	docs := from.Docs
-	docs.Deprecated = docs.DeprecationMessage != ""
-	if calls := documentation(docs); calls != "" {
+	if calls := documentation(from.Docs); calls != "" {
 		s.Calls = append(s.Calls, calls[1:])
 	}
 	parameters := from.Params
@@ -49,7 +47,7 @@ func (m *modeller) signature(from *client.Signature) *signature {
 		}
 		value := m.value(goNames.claim(goName), name, parameter.Type)
 		value.pointer = parameter.AllowNull && value.base != dynamic
-		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, parameter.Description))
+		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, asMarkdown(schema.Docs{Description: parameter.Description, Markdown: from.Markdown})))
 	}
 	return s
 }

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"go/format"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -17,6 +18,8 @@ import (
 
 // maxVersion bounds the upgrades that one resource is given.
 const maxVersion = 1000
+
+var functionName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 //go:embed source.tmpl
 var sourceTemplates string
@@ -148,7 +151,7 @@ func (p *porter) gap(format string, args ...any) {
 // add names a unit, unless it has to be left out. All are named before any nested struct, so that they get the plain names.
 func (p *porter) add(u *unit) (added bool) {
 	switch {
-	case !library.IsValidName(strings.ReplaceAll(u.Type, "-", "_")), u.Role == function && !library.IsValidName(u.Type):
+	case u.Role == function && !functionName.MatchString(u.Type), u.Role != function && !library.IsValidName(strings.ReplaceAll(u.Type, "-", "_")):
 		p.gap("%s %q: %s", u.Role, u.Type, invalidName)
 		return false
 	case min(u.Version, u.IdentityVersion) < 0 || max(u.Version, u.IdentityVersion) > maxVersion:
@@ -159,6 +162,7 @@ func (p *porter) add(u *unit) (added bool) {
 	if _, rest, _ := strings.Cut(u.Type, "_"); len(words(rest)) > 0 && u.Role != function {
 		short = rest
 	}
+	short = library.SnakeCase(short) // or two files might differ only in case
 	suffix := suffixes[u.Role]
 	u.Model = p.identifiers.claim(exported(short)+suffix.model, exported(short)+suffix.model+"Model")
 	u.Declare = p.identifiers.claim(unexported(short) + joined(suffix.file))
