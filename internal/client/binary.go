@@ -63,6 +63,7 @@ func Binary(path string, options BinaryOptions) Factory {
 		timeout := cmp.Or(options.StartTimeout, defaultStartTimeout)
 		ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was not ready within %v; is it a provider?", timeout))
 		defer cancel()
+		options := options.overheard(ctx)
 		b, err := launch(ctx, path, options, needsTLS.Load())
 		if errors.Is(err, errNeedsTLS) {
 			needsTLS.Store(true)

@@ -132,3 +132,9 @@ func (c *catalog) ListNames() []string                     { return slices.Sorte
 func (c *catalog) ActionNames() []string                   { return slices.Sorted(maps.Keys(c.actions)) }
 func (c *catalog) FunctionNames() []string                 { return slices.Sorted(maps.Keys(c.functions)) }
 func (c *catalog) PlansDestroy() bool                      { return c.plansDestroy }
+
+// MovesState reports whether the provider may take over objects of other types.
+func MovesState(s Schema) bool {
+	c, ok := s.(*catalog)
+	return ok && c.movesState
+}
