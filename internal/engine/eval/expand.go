@@ -13,8 +13,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
-// MaxInstances limits the instances of all resources, data sources and modules together.
-const MaxInstances = 250_000
+// maxInstances limits the instances of all resources, data sources and modules together.
+const maxInstances = 250_000
 
 const knowSooner = "Work it out from values that are known before apply, or first apply what it depends on with -target. `plumb explain` shows why a value is unknown."
 
@@ -37,11 +37,11 @@ func (s *Scope) Expand(n *graph.Node) (instances []Bindings, known bool, diags h
 }
 
 func (e *Evaluator) reserve(instances int64, at hcl.Range) hcl.Diagnostics {
-	if e.Phase == Validating || instances <= MaxInstances && e.instances.Add(instances) <= MaxInstances {
+	if e.Phase == Validating || instances <= maxInstances && e.instances.Add(instances) <= maxInstances {
 		return nil
 	}
 	return problem.Error("Too many instances", &at,
-		"With these, the configuration has more than %d instances of resources and modules, which is Plumb's limit. Check count and for_each here and in the modules around, or split the configuration.", MaxInstances)
+		"With these, the configuration has more than %d instances of resources and modules, which is Plumb's limit. Check count and for_each here and in the modules around, or split the configuration.", maxInstances)
 }
 
 // mayBeUnknown reports whether a block's instances can be left open.
@@ -75,7 +75,7 @@ func (s *Scope) count(e *graph.Expr) ([]Bindings, bool, hcl.Diagnostics) {
 	number := v.AsBigFloat()
 	count, accuracy := number.Int64()
 	if count < 0 || accuracy != big.Exact {
-		return nil, false, refuse(invalid, "count must be a whole number from 0 to %d.", MaxInstances)
+		return nil, false, refuse(invalid, "count must be a whole number from 0 to %d.", maxInstances)
 	}
 	if diags = append(diags, s.evaluator.reserve(count, e.Range())...); diags.HasErrors() || s.evaluator.Phase == Validating {
 		return nil, false, diags

@@ -77,7 +77,7 @@ func (s *Scope) SetResource(at addr.Resource, key addr.Key, v cty.Value) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := s.resources[at]
-	if r == nil || key.Kind != r.kind || key.Index < 0 || key.Index > MaxInstances {
+	if r == nil || key.Kind != r.kind || key.Index < 0 || key.Index > maxInstances {
 		return
 	}
 	if i, declared := r.position(key); declared {

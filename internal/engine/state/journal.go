@@ -31,8 +31,8 @@ const (
 	maximumRoom = 32 << 20
 )
 
-// JournalPath returns where the journal of a state file is.
-func JournalPath(path string) string { return path + ".journal" }
+// journalPath returns where the journal of a state file is.
+func journalPath(path string) string { return path + ".journal" }
 
 type baseJSON struct {
 	Lineage string `json:"lineage"`

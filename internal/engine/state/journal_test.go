@@ -27,10 +27,10 @@ func interrupted(t *testing.T, base *State, records ...[]Edit) string {
 func TestJournalCutAtEveryByte(t *testing.T) {
 	path := interrupted(t, stateOf(put("a", "0")), []Edit{put("b", "1")}, []Edit{drop("a"), put("c", "2")}, []Edit{put("b", "3")})
 	after := []string{"a=0 ", "a=0 ", "a=0 ", "a=0 b=1 ", "b=1 c=2 ", "b=3 c=2 "} // by the number of whole lines
-	journal := bytes.TrimRight(must(os.ReadFile(JournalPath(path))), "\x00")
+	journal := bytes.TrimRight(must(os.ReadFile(journalPath(path))), "\x00")
 	for length := range len(journal) + 1 {
 		for _, room := range []int{0, 100} {
-			check(t, os.WriteFile(JournalPath(path), slices.Concat(journal[:length], make([]byte, room)), 0o600))
+			check(t, os.WriteFile(journalPath(path), slices.Concat(journal[:length], make([]byte, room)), 0o600))
 			expect(t, path, after[bytes.Count(journal[:length], []byte("\n"))])
 		}
 	}
@@ -40,7 +40,7 @@ func TestNextCommandFoldsTheJournal(t *testing.T) {
 	path := interrupted(t, New(), []Edit{put("a", "1")})
 	seen := expect(t, path, "a=1 ")
 	check(t, open(t, path).Close())
-	if folded := must(Decode(must(os.ReadFile(path)))); summary(folded) != "a=1 " || folded.Serial != seen.Serial || folded.Serial != 2 || exists(JournalPath(path)) {
+	if folded := must(Decode(must(os.ReadFile(path)))); summary(folded) != "a=1 " || folded.Serial != seen.Serial || folded.Serial != 2 || exists(journalPath(path)) {
 		t.Errorf("the file has %q at serial %d, and readers saw serial %d", summary(folded), folded.Serial, seen.Serial)
 	}
 }
@@ -52,12 +52,12 @@ func TestBadJournalIsRefused(t *testing.T) {
 		"not a journal":     {"plumb", "other"},
 	} {
 		path := interrupted(t, New(), []Edit{put("a", "1")}, []Edit{put("b", "2")})
-		damaged := bytes.Replace(must(os.ReadFile(JournalPath(path))), []byte(damage[0]), []byte(damage[1]), 1)
-		check(t, os.WriteFile(JournalPath(path), damaged, 0o600))
+		damaged := bytes.Replace(must(os.ReadFile(journalPath(path))), []byte(damage[0]), []byte(damage[1]), 1)
+		check(t, os.WriteFile(journalPath(path), damaged, 0o600))
 		if _, err := Open(t.Context(), path, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
-		if !bytes.Equal(must(os.ReadFile(JournalPath(path))), damaged) {
+		if !bytes.Equal(must(os.ReadFile(journalPath(path))), damaged) {
 			t.Errorf("%s: the journal was changed", want)
 		}
 	}
@@ -98,7 +98,7 @@ func TestAnotherProgramWroteTheStateSince(t *testing.T) {
 			check(t, store.Close())
 			expect(t, path, c.want)
 			aside := must(filepath.Glob(path + "*.recovered"))
-			if (len(aside) == 1) != (c.aside != "") || exists(JournalPath(path)) {
+			if (len(aside) == 1) != (c.aside != "") || exists(journalPath(path)) {
 				t.Fatalf("set aside: %v", aside)
 			}
 			if c.aside != "" {
@@ -198,7 +198,7 @@ func TestKilledAtEveryWrite(t *testing.T) {
 			_ = store.Close()
 			expect(t, path, got)
 			check(t, open(t, path).Close())
-			if file := must(Decode(must(os.ReadFile(path)))); summary(file) != got || exists(JournalPath(path)) {
+			if file := must(Decode(must(os.ReadFile(path)))); summary(file) != got || exists(journalPath(path)) {
 				t.Fatalf("killed at calls %d and %d, the file ends with %q, want %q", first, second, summary(file), got)
 			}
 		}

@@ -59,7 +59,7 @@ func readBoth(path string) (found *stored, err error) {
 		if err != nil && !found.missing {
 			return nil, unreadable(path, err)
 		}
-		entries, journalErr := readFile(JournalPath(path), 4*MaxFileSize)
+		entries, journalErr := readFile(journalPath(path), 4*MaxFileSize)
 		if data, err = readFile(path, MaxFileSize); !bytes.Equal(data, found.data) {
 			continue
 		}
@@ -69,8 +69,8 @@ func readBoth(path string) (found *stored, err error) {
 		if journalErr == nil || errors.Is(journalErr, fs.ErrNotExist) {
 			return found, nil
 		}
-		if again, _ := readFile(JournalPath(path), 4*MaxFileSize); bytes.Equal(again, entries) {
-			return nil, unreadable(JournalPath(path), journalErr)
+		if again, _ := readFile(journalPath(path), 4*MaxFileSize); bytes.Equal(again, entries) {
+			return nil, unreadable(journalPath(path), journalErr)
 		}
 	}
 	return nil, unreadable(path, errors.New("another program keeps rewriting it. Try again when that has ended"))
@@ -85,7 +85,7 @@ func load(path string) (*stored, error) {
 	h := found.journal
 	torn := len(data) > 0 && data[0] == tornMark
 	if torn && (h == nil || h.snapshot == nil) {
-		return nil, unreadable(path, fmt.Errorf("a write to it was interrupted, and %s, which would finish it, is gone. Put that back, or restore the .backup", JournalPath(path)))
+		return nil, unreadable(path, fmt.Errorf("a write to it was interrupted, and %s, which would finish it, is gone. Put that back, or restore the .backup", journalPath(path)))
 	}
 	if torn {
 		data, found.data, found.behind = h.snapshot, nil, true
@@ -158,7 +158,7 @@ func (f *stored) replay(path string) {
 		f.state.Serial++
 	}
 	if overtaken && f.behind {
-		f.warning = fmt.Sprintf("A run of Plumb was cut short, and %s has been written since without its operations. Those that do not conflict are taken from %s. ", path, JournalPath(path))
+		f.warning = fmt.Sprintf("A run of Plumb was cut short, and %s has been written since without its operations. Those that do not conflict are taken from %s. ", path, journalPath(path))
 	}
 	if len(aside.Objects) > 0 {
 		aside.Lineage, aside.Serial = h.base.Lineage, h.base.Serial+1

@@ -109,7 +109,7 @@ func (s *Store) startJournal() (err error) {
 	if left := s.stored.journal; left != nil {
 		length = left.length
 	}
-	s.journal, err = openJournal(s.open, JournalPath(s.path), length, baseJSON{s.stored.state.Lineage, s.stored.state.Serial})
+	s.journal, err = openJournal(s.open, journalPath(s.path), length, baseJSON{s.stored.state.Lineage, s.stored.state.Serial})
 	return err
 }
 
@@ -185,7 +185,7 @@ func (s *Store) replace(next *State) error {
 		}
 	}
 	s.closeJournal()
-	if err := os.Remove(JournalPath(s.path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(journalPath(s.path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	s.stored, s.edits, s.lost = &stored{state: next, warning: s.stored.warning}, nil, false
