@@ -59,7 +59,14 @@ func (c *Cursor) pair(planned value.Value) []int {
 	}
 	pairing := match.NewPairing(n, planned, c.Prior)
 	if !n.IsKeyed() {
-		return pairing.Loosening(match.Unstored, schema.ReadOnly, schema.NoRead).Partners
+		pairing.Loosening(match.Unstored, schema.ReadOnly, schema.NoRead)
+		if c.tree.imported && n.Holds(schema.NoRead) && !pairing.IsComplete() {
+			// An element with a secret, which the import lacks, may have lost its partner to one that would take any.
+			if blind := match.NewPairing(n, planned, c.Prior).ByContent(notConfigured | schema.NoRead); blind.IsComplete() {
+				return blind.Partners
+			}
+		}
+		return pairing.Partners
 	}
 	for i := range planned.Len() {
 		if match.HasUnknown(n.Elem, c.Config.At(i), notConfigured|schema.NotKey) {
