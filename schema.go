@@ -26,12 +26,15 @@ type Schema struct {
 var language = &schema.Language{
 	Describer: reflect.TypeFor[Describer](),
 	Timeouts:  reflect.TypeFor[Timeouts](),
+	Dynamic:   reflect.TypeFor[Dynamic](),
 	Describe:  func(s *schema.Scope, describer any) { typed[Describer](describer).Describe(&Schema{s}) },
 }
 
 // Dynamic is a value whose type the configuration chooses. It holds what encoding/json would decode:
 // nil, bool, string, json.Number, []any or map[string]any. A handler may return anything in it that
 // encoding/json can encode. Fields of type any, []any and map[string]any are dynamic too.
+//
+// A slice or map of Dynamic is a Terraform list or map, whose elements all have the one type that the configuration chooses.
 type Dynamic any
 
 // Ref names a field in a rule between fields of different types. Every builder is one; [Attr] is the shortest.

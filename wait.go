@@ -14,6 +14,9 @@ import (
 // fallbacks with [Builder.Default]; they never show in a plan. Zero means that none is configured.
 type Timeouts struct {
 	Create, Read, Update, Delete time.Duration
+	// Default limits an operation that has neither a configured limit nor a fallback. It is an
+	// attribute only if the fallbacks give it a value.
+	Default time.Duration
 }
 
 // Describe documents the attributes.
@@ -23,6 +26,7 @@ func (t *Timeouts) Describe(s *Schema) {
 	Int(s, &t.Read).Doc("Time allowed to read the object.")
 	Int(s, &t.Update).Doc("Time allowed to update the object.")
 	Int(s, &t.Delete).Doc("Time allowed to delete the object.")
+	Int(s, &t.Default).Doc("Time allowed for an operation that has no limit of its own.")
 }
 
 // ErrNotReady, wrapped or as it is, tells [Wait] to ask again.

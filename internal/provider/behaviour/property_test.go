@@ -17,11 +17,11 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/server"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
 
 func init() {
-	// Defaults, which the command line overrides.
-	_ = flag.Set("rapid.seed", "1")
+	// A default, which the command line overrides.
 	_ = flag.Set("rapid.checks", "300")
 }
 

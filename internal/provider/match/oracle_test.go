@@ -12,11 +12,11 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
 
 func TestMain(m *testing.M) {
 	// Defaults that the command line can override.
-	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.checks", "1000")
 	os.Exit(m.Run())
 }

@@ -61,16 +61,17 @@ func (w writer) expression(n *schema.Node, v, obscured value.Value) string {
 		return string(text)
 	}
 	var parts []string
+	named := n.Kind == value.Object && !n.IsTuple() || n.Kind == value.Map
 	for i, part := range v.Elems() {
 		text := w.expression(n.Part(i), part, obscured.At(i))
-		if n.Kind == value.Object || n.Kind == value.Map {
+		if named {
 			text = n.Step(v, i).Name + " = " + text
 		}
 		if !n.Part(i).Is(schema.ReadOnly) {
 			parts = append(parts, text)
 		}
 	}
-	if n.Kind == value.Object || n.Kind == value.Map {
+	if named {
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	return "[" + strings.Join(parts, ", ") + "]"

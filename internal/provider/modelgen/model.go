@@ -106,6 +106,11 @@ func (s *shape) with(options ...string) *shape {
 	return s
 }
 
+func (s *shape) named(name string) *shape {
+	s.name = name
+	return s
+}
+
 func object(t *rapid.T, at place, keyed bool) *shape {
 	s := &shape{kind: value.Object}
 	for i := range pick(t, 2, 3, 1, 4) {
@@ -131,6 +136,9 @@ func field(t *rapid.T, at place, earlier []*shape) *shape {
 		return nested(t, at)
 	}
 	s := scalar(t)
+	if oneIn(t, 12) {
+		s = (&shape{kind: value.Object, fields: []*shape{scalar(t).named("f0"), scalar(t).named("f1")}}).with("tuple")
+	}
 	switch {
 	case oneIn(t, 4):
 		s = collection(t, s)
@@ -140,7 +148,7 @@ func field(t *rapid.T, at place, earlier []*shape) *shape {
 	nilable := s.elem != nil
 	switch role := pick(t, "required", "optional", "pointer", "default", "chosen", "computed", "volatile", "follows", "noread", "writeonly"); {
 	case role == "required" && !at.filled:
-	case role == "optional" && (nilable || s.leaf.goType.Kind() == reflect.String):
+	case role == "optional" && (nilable || s.leaf != nil && s.leaf.goType.Kind() == reflect.String):
 		s.with("optional")
 	case role == "default":
 		s.declares, s.pointer = []string{"default"}, oneIn(t, 4)
@@ -188,6 +196,9 @@ func nested(t *rapid.T, at place) *shape {
 		inner.filled = role == "optional"
 		s = object(t, inner, false)
 		s.pointer = role == "pointer" || role == "chosen"
+		if block && s.pointer && oneIn(t, 2) {
+			s.fields = append(s.with("group").fields, scalar(t).named("needed"))
+		}
 	} else {
 		s = collection(t, &shape{})
 		inner.noDynamic, inner.noWriteOnly = at.noDynamic || !block || s.has("set"), inner.noWriteOnly || s.has("set")

@@ -38,7 +38,7 @@ func (s *Scope) build(n *Node, slot reflect.Value) {
 		return
 	}
 	switch kind := n.Base.Kind(); {
-	case isDynamic(n.Base):
+	case s.isDynamic(n.Base):
 		n.Kind = value.Dynamic
 	case kind == reflect.Struct:
 		n.Kind = value.Object
@@ -74,9 +74,10 @@ func (s *Scope) tooMuch(n *Node) string {
 	return ""
 }
 
-// isDynamic reports whether t is any, []any or map[string]any, under whatever name.
-func isDynamic(t reflect.Type) bool {
-	if t.Kind() == reflect.Slice || t.Kind() == reflect.Map && t.Key().Kind() == reflect.String {
+// isDynamic reports whether t is any, []any or map[string]any, under whatever name. A slice or map of
+// plumb.Dynamic is a collection.
+func (s *Scope) isDynamic(t reflect.Type) bool {
+	if (t.Kind() == reflect.Slice || t.Kind() == reflect.Map && t.Key().Kind() == reflect.String) && t.Elem() != s.options.Language.Dynamic {
 		t = t.Elem()
 	}
 	return t.Kind() == reflect.Interface && t.NumMethod() == 0

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -19,9 +18,9 @@ func (s *Scope) checkDeclaration(n *Node) {
 	if n.problem != "" {
 		return
 	}
-	finders := []func(*Node) string{s.wrongName, wrongShape, wrongWrapper, s.wrongPresence, wrongNesting, s.wrongSecret, s.wrongLocal, wrongKey, wrongPlanRule}
+	finders := []func(*Node) string{s.wrongName, wrongShape, s.wrongDynamic, wrongWrapper, wrongGroup, s.wrongPresence, wrongNesting, s.wrongSecret, s.wrongLocal, wrongKey, wrongPlanRule}
 	if s.options.Purpose == ForFunction {
-		finders = finders[:2]
+		finders = finders[:3]
 	}
 	for _, find := range finders {
 		if problem := find(n); problem != "" {
@@ -51,37 +50,6 @@ func (s *Scope) wrongName(n *Node) string {
 	return ""
 }
 
-func wrongShape(n *Node) string {
-	switch {
-	case n.Kind == value.Object && len(n.Fields) == 0 && n.Parent != nil && n.Base.Size() > 0 && !n.Is(Output) && !hasExportedField(n.Base):
-		return n.Base.String() + ` has no exported field; give it MarshalText and UnmarshalText, or tag the field tf:"-"`
-	case n.Is(asSet|Unordered) && n.Kind != value.List && n.Kind != value.Set && (n.Kind != value.Object || n.Is(Unordered)):
-		return "set and unordered apply to slices; remove the option"
-	case n.isMapKey() && (n.Kind != value.String || n.IsPointer()):
-		return "the keys of a Terraform map are strings; use a string type, or one with MarshalText and UnmarshalText"
-	case !n.isField() && (n.Is(Required|Optional|Computed|Volatile|Block|NoRead|private) || n.goDefault.IsValid() || len(n.ChangesWith) > 0):
-		return "only a field can be required, optional, computed, noread, private or a block, or have a default; declare it on the field"
-	case n.Elem != nil && n.Holds(Dynamic) && (n.Kind == value.Set || !n.Is(Block)):
-		return "Terraform allows dynamic values in a list or map of blocks, but in no other collection; tag the field block and not set, or hold the value as json.RawMessage"
-	}
-	return ""
-}
-
-func wrongWrapper(n *Node) string {
-	switch {
-	case n.Is(asList) && (n.Kind != value.Object || n.Is(asSet)):
-		return "list makes a block that is one struct a list of at most one, and does not go with set; remove the option"
-	case n.Kind != value.Object || !n.Is(asList|asSet) || n.Is(Output):
-	case !n.Is(Block):
-		return "set and list apply to a struct only if it is a block; add the block option, and give it to the structs around this one"
-	case n.Is(Filled | Timeouts):
-		return "a list or set of at most one block is empty when the block is left out; make the field a pointer, or tag it required"
-	case n.Holds(Dynamic):
-		return "a list or set of at most one block cannot hold a dynamic value; use a slice with MaxLength(1)"
-	}
-	return ""
-}
-
 func (s *Scope) wrongLocal(n *Node) string {
 	switch {
 	case !n.Is(Local) || s.options.Purpose != ForResource:
@@ -91,10 +59,6 @@ func (s *Scope) wrongLocal(n *Node) string {
 		return "the API never sees a local setting, so it cannot be computed, replace, writeonly, noread or identity; remove one option"
 	}
 	return ""
-}
-
-func hasExportedField(t reflect.Type) bool {
-	return slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported)
 }
 
 func (s *Scope) wrongPresence(n *Node) string {
@@ -115,26 +79,6 @@ func (s *Scope) wrongPresence(n *Node) string {
 		return "the field is optional, and a zero " + n.Go.String() + " cannot say that it was left out; make it a pointer, or give it a Default"
 	case n.Is(Required) && n.Parent.Is(Filled):
 		return "the field is required, but " + n.Parent.GoName() + " is filled from defaults when left out; give the field a Default, tag it optional, or make " + n.Parent.goName + " a pointer or required"
-	}
-	return ""
-}
-
-func wrongNesting(n *Node) string {
-	switch {
-	case n.Is(asObject) && (n.Is(Block) || n.body().Kind != value.Object):
-		return "object applies to a struct, or a slice or map of structs, that is no block; remove an option"
-	case n.Is(Block) && !n.IsNested():
-		return "a block is a struct, or a slice or map of structs; remove the block option"
-	case n.Is(Block) && (n.Is(Computed|WriteOnly) || n.HasDefault()):
-		return "Terraform does not let a block be computed or write-only, or have a default; declare that on the block's fields, or remove the block option"
-	case n.Is(Block) && n.Elem != nil && n.IsPointer():
-		return "repeated blocks are never null, only absent; use the slice or map without a pointer"
-	case !n.Is(Plain) || n.Parent.Is(Output):
-	case n.Is(Computed|Filled) || n.Is(WriteOnly) && !n.Parent.Is(WriteOnly) || n.HasDefault():
-		if n.under(func(above *Node) bool { return above.Is(asObject) }) {
-			return "Terraform treats an attribute tagged object as one value, so nothing inside can be computed, write-only or defaulted; remove the object option"
-		}
-		return "Terraform treats a collection of collections as one value, so nothing inside can be computed, write-only or defaulted; wrap the inner collection in a struct"
 	}
 	return ""
 }

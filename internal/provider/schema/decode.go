@@ -141,8 +141,11 @@ func (n *Node) named(v value.Value) value.Value {
 		return v
 	}
 	v = v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).named(part) })
-	if n.Kind != value.Object {
+	switch {
+	case n.Kind != value.Object:
 		return v
+	case n.IsTuple():
+		return value.NewSequence(value.List, v.Elems())
 	}
 	entries := make([]value.Entry, v.Len())
 	for i, field := range n.Fields {

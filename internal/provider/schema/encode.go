@@ -15,7 +15,8 @@ import (
 // result and named in the error; the rest is whole, so that a new object can still be saved.
 func (n *Node) Encode(from reflect.Value) (value.Value, error) {
 	var e encoder
-	v := e.encode(n, from)
+	v, err := n.Unified(e.encode(n, from))
+	e.fail(err)
 	return v, errors.Join(e.faults...)
 }
 
@@ -87,7 +88,7 @@ func (e *encoder) encodePresent(n *Node, from reflect.Value) value.Value {
 	case value.Object:
 		parts = make([]value.Value, len(n.Fields))
 		for i, field := range n.Fields {
-			parts[i] = e.part(value.AttributeStep(field.Name), field, field.GoField(from))
+			parts[i] = e.part(field.step(), field, field.GoField(from))
 		}
 	case value.List, value.Set:
 		parts = make([]value.Value, 0, from.Len())

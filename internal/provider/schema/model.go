@@ -44,6 +44,7 @@ func (p Purpose) isInput() bool {
 type Language struct {
 	Describer reflect.Type // the interface with the Describe method
 	Timeouts  reflect.Type
+	Dynamic   reflect.Type
 	Describe  func(s *Scope, describer any)
 }
 

@@ -31,6 +31,8 @@ const (
 	asObject
 	asList
 	asSet
+	asTuple // of a struct, and of the collections around it within one field
+	asGroup
 	private
 	ignored
 	alternative // one of the arguments that a data source can be looked up by
@@ -51,6 +53,8 @@ const (
 	NotKey     // a field of a keyed element that is no part of the key
 	Respelled  // has a canonical form
 	Dynamic    // its type is the configuration's to choose
+	Uniform    // a collection that holds dynamic values, and has one type for all its elements
+	demoted    // declared a block where Terraform has none
 	Lax        // false and 0 mean null too, and a stored zero stays when the field is left out
 	Secret     // at or under a Sensitive or WriteOnly node
 )
@@ -118,8 +122,11 @@ func (n *Node) IsLeaf() bool { return n.Elem == nil && n.Kind != value.Object }
 
 // IsNested reports whether Terraform sees the attributes inside n, and so lets each be planned on its own.
 func (n *Node) IsNested() bool {
-	return !n.Is(Plain|asObject) && (n.Kind == value.Object || n.Elem != nil && n.Elem.Kind == value.Object)
+	return !n.Is(Plain|asObject|asTuple) && (n.Kind == value.Object || n.Elem != nil && n.Elem.Kind == value.Object)
 }
+
+// IsTuple reports whether Terraform sees the fields of the struct n by position.
+func (n *Node) IsTuple() bool { return n.Kind == value.Object && n.Is(asTuple) }
 
 // IsKeyed reports whether the elements of the collection n have a key.
 func (n *Node) IsKeyed() bool {
@@ -164,28 +171,6 @@ func (n *Node) Contains(other *Node) bool {
 	return false
 }
 
-// Path returns the path expression: the path with [*] for every element.
-func (n *Node) Path() value.Path {
-	switch {
-	case n.Parent == nil:
-		return nil
-	case n.isField():
-		return append(n.Parent.Path(), value.AttributeStep(n.Name))
-	}
-	return append(n.Parent.Path(), value.Step{In: value.Set})
-}
-
-// Step leads from n's value v to its part i.
-func (n *Node) Step(v value.Value, i int) value.Step {
-	switch n.Kind {
-	case value.Object:
-		return value.AttributeStep(n.Fields[i].Name)
-	case value.Set:
-		return value.Step{In: value.Set, Name: n.Elem.label(v.At(i))}
-	}
-	return value.ElementStep(v, i)
-}
-
 // Canonical returns the form of a leaf's value that is used to compare and hash it.
 func (n *Node) Canonical(v value.Value) value.Value {
 	for _, form := range n.canonical {
@@ -212,21 +197,6 @@ func (n *Node) ByAddress(ptr any) *Node {
 		return found
 	}
 	return nil
-}
-
-// GoName spells the way to n in Go, such as Policy.Routes[].Host.
-func (n *Node) GoName() string {
-	switch {
-	case n.Parent == nil && n.Go.Name() == "":
-		return "struct"
-	case n.Parent == nil:
-		return n.Go.Name()
-	case n.isField():
-		return n.Parent.GoName() + "." + n.goName
-	case n.isMapKey():
-		return n.Parent.GoName() + "[key]"
-	}
-	return n.Parent.GoName() + "[]"
 }
 
 func (n *Node) isField() bool  { return n.Parent != nil && n.Parent.Kind == value.Object }
@@ -271,4 +241,6 @@ func (n *Node) Root() *Node { return n.model.Root }
 
 // AllowsNullElement reports whether the elements that n stands for may be null. Objects never may,
 // even behind pointers: no handler expects it, and OpenTofu cannot check a plan that has one.
-func (n *Node) AllowsNullElement() bool { return n.IsPointer() && n.Kind != value.Object }
+func (n *Node) AllowsNullElement() bool {
+	return n.IsPointer() && n.Kind != value.Object || n.Base.Kind() == reflect.Interface
+}

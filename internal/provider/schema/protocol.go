@@ -67,7 +67,7 @@ func (n *Node) nestedBlock() *tfprotov6.SchemaNestedBlock {
 		if n.Is(Required) {
 			nested.MinItems = 1
 		}
-	case n.Is(Filled):
+	case n.Is(Filled | asGroup):
 		nested.Nesting = tfprotov6.SchemaNestedBlockNestingModeGroup
 	case n.Is(Required) && n.Kind == value.Object:
 		nested.MinItems, nested.MaxItems = 1, 1
@@ -133,6 +133,13 @@ func (n *Node) ProtocolType(omissible bool) tftypes.Type {
 	case value.Map:
 		return tftypes.Map{ElementType: n.Elem.ProtocolType(omissible)}
 	case value.Object:
+		if n.IsTuple() {
+			tuple := tftypes.Tuple{ElementTypes: make([]tftypes.Type, len(n.Fields))}
+			for i, field := range n.Fields {
+				tuple.ElementTypes[i] = field.ProtocolType(omissible)
+			}
+			return tuple
+		}
 		object := tftypes.Object{AttributeTypes: make(map[string]tftypes.Type, len(n.Fields))}
 		for _, field := range n.Fields {
 			object.AttributeTypes[field.Name] = field.ProtocolType(omissible)
@@ -159,7 +166,13 @@ func (n *Node) wireType() *value.Type {
 	for i, field := range n.Fields {
 		names[i], parts[i] = field.Name, field.wireType()
 	}
+	if n.IsTuple() {
+		return &value.Type{Kind: value.Tuple, Parts: parts, Positional: true}
+	}
 	object := value.ObjectType(names, parts)
 	object.Wrapper = n.Wrapper()
+	if n.Is(asGroup) && n.Is(Block) {
+		object.Vacant = n.Absent()
+	}
 	return object
 }

@@ -62,7 +62,7 @@ func (r *renderer) write(n *Node, v value.Value) {
 		r.WriteString(quote(v.Text()))
 	case v.Kind().IsScalar():
 		r.WriteString(v.Text())
-	case v.Kind() == value.List || v.Kind() == value.Set:
+	case v.Kind() == value.List || v.Kind() == value.Set || n.IsTuple():
 		r.writeParts(n, v, "[", "]")
 	default:
 		r.writeParts(n, v, "{", "}")
@@ -71,19 +71,19 @@ func (r *renderer) write(n *Node, v value.Value) {
 
 func (r *renderer) writeParts(n *Node, v value.Value, open, end string) {
 	r.WriteString(open)
-	separator := ""
+	separator, named := "", v.Kind() == value.Object && !n.IsTuple()
 	for i := 0; i < v.Len() && r.Len() <= r.limit; i++ {
 		part := n
 		if !n.IsLeaf() {
 			part = n.Part(i)
 		}
-		if v.Kind() == value.Object && (v.At(i).IsNull() || v.At(i).IsUnknown() && part.Is(Computed)) {
+		if named && (v.At(i).IsNull() || v.At(i).IsUnknown() && part.Is(Computed)) {
 			continue
 		}
 		r.WriteString(separator)
 		separator = ", "
 		switch {
-		case v.Kind() == value.Object:
+		case named:
 			r.WriteString(part.Name + " = ")
 		case v.Kind() == value.Map && n.MapKey != nil && n.MapKey.Is(Secret):
 			r.WriteString(Redacted + " = ")

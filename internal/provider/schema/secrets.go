@@ -27,14 +27,10 @@ func (n *Node) AppendSecrets(secrets []string, v value.Value) []string {
 func (n *Node) PublicPath(path value.Path) value.Path {
 	for i, step := range path {
 		hidden := n.Is(Secret) || n.MapKey != nil && n.MapKey.Is(Secret)
-		switch {
-		case hidden && (step.In == value.Map || step.In == value.Set):
+		if hidden && (step.In == value.Map || step.In == value.Set) {
 			return path[:i]
-		case n.Elem != nil:
-			n = n.Elem
-		case n.Field(step.Name) != nil:
-			n = n.Field(step.Name)
 		}
+		n = n.Follow(step)
 	}
 	return path
 }

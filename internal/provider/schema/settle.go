@@ -40,8 +40,13 @@ func (s *Scope) derive(n *Node) {
 		s.Failf(n, "%s", n.problem)
 		return
 	}
+	declaredBlock := n.Is(Block)
 	if s.options.Purpose == ForFunction {
 		n.makePlainValue()
+	}
+	if n.Elem != nil && (n.Is(asTuple) || n.Elem.Is(asTuple)) {
+		n.traits |= asTuple
+		n.Elem.traits |= asTuple
 	}
 	if n.Is(asSet) && n.Kind == value.List {
 		n.Kind = value.Set
@@ -66,6 +71,8 @@ func (s *Scope) derive(n *Node) {
 		s.derive(child)
 		n.below |= child.traits | child.below
 	}
+	n.set(demoted, declaredBlock && !n.Is(Block))
+	n.set(Uniform, n.Elem != nil && !n.Is(Block) && n.Holds(Dynamic))
 	n.set(Mutable, !n.Is(Pinned) && !n.Holds(Trigger))
 	s.encodeDefault(n)
 }
@@ -95,7 +102,7 @@ func (s *Scope) derivePresence(n *Node) {
 func (s *Scope) inherit(n *Node) {
 	if parent := n.Parent; parent != nil {
 		n.traits |= parent.traits & (Output | Plain | Pinned | Secret | WriteOnly)
-		n.set(Plain, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey() || parent.Is(asObject))
+		n.set(Plain, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey() || parent.Is(asObject|asTuple))
 		n.set(Sensitive, parent.Is(Sensitive) && s.isBlockBody(parent))
 	}
 	n.set(Output, n.Is(ReadOnly))

@@ -21,6 +21,8 @@ var tagOptions = map[string]Trait{
 	"object":    asObject,
 	"list":      asList,
 	"set":       asSet,
+	"tuple":     asTuple,
+	"group":     asGroup,
 	"unordered": Unordered,
 	"block":     Block,
 	"key":       Key,
@@ -36,7 +38,8 @@ func IsValidName(name string) bool { return validName.MatchString(name) }
 // Tag applies the text of a tf struct tag to n.
 func (s *Scope) Tag(n *Node, tag string) {
 	name, options, _ := strings.Cut(tag, ",")
-	_, nameIsOption := tagOptions[name]
+	// Many an attribute is called group or tuple.
+	nameIsOption := tagOptions[name]&^(asGroup|asTuple) != 0
 	switch {
 	case name != "" && !n.isField():
 		s.Failf(n, "only a field can be named or ignored; start the tag with a comma")

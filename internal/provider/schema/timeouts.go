@@ -2,11 +2,15 @@ package schema
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
+
+// anyOperation is the field of the timeouts that limits an operation with no limit of its own.
+const anyOperation = "Default"
 
 // settleTimeouts makes the timeouts object and its durations optional, with zero for null.
 func (s *Scope) settleTimeouts(n *Node) {
@@ -19,6 +23,11 @@ func (s *Scope) settleTimeouts(n *Node) {
 	for _, field := range n.Fields {
 		field.traits |= Timeouts | Optional
 		unused := s.options.Purpose == ForDataSource && field.goName != "Read" || s.options.Immutable && field.goName == "Update"
+		if field.goName == anyOperation {
+			// As in SDKv2, users are offered it only if the author gives it a fallback.
+			fallbacks := reflect.Indirect(n.goDefault)
+			unused = !fallbacks.IsValid() || field.GoField(fallbacks).IsZero()
+		}
 		field.set(ignored, unused)
 	}
 }
@@ -29,12 +38,17 @@ func (m *Model) Timeout(object value.Value, operation string) (time.Duration, *N
 	if m.Timeouts == nil {
 		return 0, nil
 	}
-	i := slices.IndexFunc(m.Timeouts.Fields, func(field *Node) bool { return field.goName == operation })
-	if i < 0 {
-		return 0, nil
+	for _, name := range []string{operation, anyOperation} {
+		i := slices.IndexFunc(m.Timeouts.Fields, func(field *Node) bool { return field.goName == name })
+		if i < 0 {
+			continue
+		}
+		field := m.Timeouts.Fields[i]
+		if limit := cmp.Or(field.Duration(object.At(m.Timeouts.Index).At(i)), field.Duration(m.DefaultTimeouts.At(i))); limit > 0 {
+			return limit, field
+		}
 	}
-	field := m.Timeouts.Fields[i]
-	return cmp.Or(field.Duration(object.At(m.Timeouts.Index).At(i)), field.Duration(m.DefaultTimeouts.At(i))), field
+	return 0, nil
 }
 
 // Duration returns a value of a time.Duration node, or zero if it has none.

@@ -62,6 +62,10 @@ func fits(n *schema.Node, t *value.Type) error {
 	}
 	isSequence := func(kind value.Kind) bool { return kind == value.List || kind == value.Set }
 	switch {
+	case n.IsTuple():
+		if t.Kind != value.Tuple || len(t.Parts) != len(n.Fields) {
+			return fmt.Errorf("%s: the other server's argument is no tuple of %d elements; change the field's type", n.GoName(), len(n.Fields))
+		}
 	case n.Kind != t.Kind && (!isSequence(n.Kind) || !isSequence(t.Kind)):
 		return fmt.Errorf("%s: the field is a Terraform %s, and the other server's argument a %s; change its type", n.GoName(), n.Kind, t.Kind)
 	case n.Elem != nil:
@@ -69,7 +73,9 @@ func fits(n *schema.Node, t *value.Type) error {
 	}
 	var faults []error
 	for _, field := range n.Fields {
-		if i := slices.Index(t.Names, field.Name); i >= 0 {
+		if n.IsTuple() {
+			faults = append(faults, fits(field, t.Parts[field.Index]))
+		} else if i := slices.Index(t.Names, field.Name); i >= 0 {
 			faults = append(faults, fits(field, t.Parts[i]))
 		} else {
 			faults = append(faults, fmt.Errorf("%s: the other server's block has no argument %s; rename or remove the field, or add the argument there", field.GoName(), field.Name))

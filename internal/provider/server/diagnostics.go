@@ -74,7 +74,7 @@ func protocolPath(n *schema.Node, path value.Path) *tftypes.AttributePath {
 		case value.Set:
 			return converted
 		}
-		n = cmp.Or(n.Elem, n.Field(step.Name), n)
+		n = n.Follow(step)
 		switch step.In {
 		case value.Object:
 			converted = converted.WithAttributeName(step.Name)

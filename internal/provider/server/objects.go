@@ -61,7 +61,12 @@ func (r *request) requireKnown(v value.Value, complaint string) error {
 	return nil
 }
 
+// encode reports what Terraform could not read and returns the rest, so that the object is not lost.
 func (r *request) encode(v value.Value) (*tfprotov6.DynamicValue, error) {
+	v, err := r.model.Root.Unified(v)
+	if err != nil {
+		r.Report.Fail(nil, "Elements of different types", err)
+	}
 	data, err := value.EncodeMsgpack(r.model.Root.WithBlocks(v), r.model.Type())
 	return &tfprotov6.DynamicValue{MsgPack: data}, err
 }

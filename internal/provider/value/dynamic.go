@@ -71,6 +71,8 @@ func unbox(v Value, sent, declared *Type) (Value, error) {
 		return unwrap(unbox(v, sent, declared.wrapping()))
 	case declared.Kind == Object && v.kind == Map:
 		return unboxObject(v, sent, declared)
+	case declared.Positional && v.kind == List && v.Len() == len(declared.Parts):
+		v.kind = Object
 	case declared.Kind != v.kind:
 		return Value{}, fmt.Errorf("expected a %s, found a %s", declared.Kind, v.kind)
 	}
@@ -80,7 +82,7 @@ func unbox(v Value, sent, declared *Type) (Value, error) {
 	result := Value{kind: v.kind, body: &body{elems: make([]Value, v.Len()), keys: v.Keys()}}
 	for i, elem := range v.Elems() {
 		var err error
-		if result.body.elems[i], err = unbox(elem, sent.part(i), declared.Elem); err != nil {
+		if result.body.elems[i], err = unbox(elem, sent.part(i), declared.part(i)); err != nil {
 			return Value{}, Within(ElementStep(v, i), err)
 		}
 	}

@@ -92,7 +92,7 @@ func (d *jsonDecoder) sequence(t *Type, depth int) (Value, error) {
 		}
 		elem, err := d.member(t.part(len(elems)), depth)
 		if err != nil {
-			return Value{}, Within(Step{In: t.sequenceKind(), Index: len(elems)}, err)
+			return Value{}, Within(ElementStep(Value{kind: t.Kind}, len(elems)), err)
 		}
 		elems = append(elems, elem)
 	}

@@ -11,6 +11,8 @@ func toJSON(v Value, t *Type) any {
 		return toJSON(t.wrap(v), t.wrapping())
 	case t.Kind == Dynamic && v.concreteType().Kind != Dynamic:
 		return dynamicToJSON(v, v.concreteType())
+	case v.IsNull() && t.Vacant.IsPresent():
+		return toJSON(t.Vacant, t)
 	case !v.IsPresent():
 		return nil
 	case t.Boxed:
@@ -22,7 +24,7 @@ func toJSON(v Value, t *Type) any {
 	for i, part := range v.Elems() {
 		parts[i] = toJSON(part, t.part(i))
 	}
-	if v.kind == List || v.kind == Set {
+	if v.kind == List || v.kind == Set || t.Positional {
 		return parts
 	}
 	names := v.Keys()

@@ -48,6 +48,9 @@ func (e *encoder) value(v Value, t *Type) error {
 	}
 	switch v.kind {
 	case Null:
+		if t.Vacant.IsPresent() {
+			return e.value(t.Vacant, t)
+		}
 		return e.wire.EncodeNil()
 	case Unknown:
 		e.out.WriteString(unknownOnWire)
@@ -59,7 +62,9 @@ func (e *encoder) value(v Value, t *Type) error {
 	case String:
 		return e.string(v.text)
 	case Object:
-		return e.parts(v, t, t.Names, e.wire.EncodeMapLen)
+		if !t.Positional {
+			return e.parts(v, t, t.Names, e.wire.EncodeMapLen)
+		}
 	case Map:
 		return e.parts(v, t, v.Keys(), e.wire.EncodeMapLen)
 	}

@@ -20,12 +20,15 @@ type Path []Step
 // AttributeStep leads to an object's attribute.
 func AttributeStep(name string) Step { return Step{In: Object, Name: name} }
 
-// ElementStep leads to position i of a collection.
+// ElementStep leads to position i of a collection or tuple.
 func ElementStep(collection Value, i int) Step {
-	if collection.kind == Map {
+	switch collection.kind {
+	case Map:
 		return Step{In: Map, Name: collection.Keys()[i]}
+	case Set:
+		return Step{In: Set, Index: i}
 	}
-	return Step{In: collection.kind, Index: i}
+	return Step{In: List, Index: i}
 }
 
 // With returns p and one more step, and leaves p's memory alone.

@@ -23,6 +23,12 @@ type Type struct {
 	// Wrapper is List or Set for an Object that Terraform sees as a collection of at most one, which is empty for null.
 	Wrapper Kind
 
+	// Positional marks a declared Tuple, whose values are Objects.
+	Positional bool
+
+	// Vacant, if present, is what Terraform has in place of null for an Object that is a group block.
+	Vacant Value
+
 	positions map[string]int
 	sorted    []int // the positions in the order of their names
 	named     bool  // the Object came with a dynamic value, so its values carry their names
@@ -70,8 +76,11 @@ func (t *Type) part(i int) *Type {
 
 // sequenceKind returns the kind of the values of a List, Set or Tuple.
 func (t *Type) sequenceKind() Kind {
-	if t.Kind == Set {
+	switch {
+	case t.Kind == Set:
 		return Set
+	case t.Positional:
+		return Object
 	}
 	return List
 }
@@ -79,6 +88,9 @@ func (t *Type) sequenceKind() Kind {
 func (t *Type) object(parts []Value) Value {
 	if t.named {
 		return Value{kind: Map, body: &body{elems: parts, keys: t.Names}}
+	}
+	if t.Vacant.IsPresent() && slices.EqualFunc(parts, t.Vacant.Elems(), isVacant) {
+		return Value{}
 	}
 	return NewSequence(Object, parts)
 }

@@ -1,6 +1,9 @@
 package value
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // unwrapped returns the type of the one element of a wrapped Object.
 func (t *Type) unwrapped() *Type {
@@ -27,4 +30,9 @@ func unwrap(collection Value, err error) (Value, error) {
 		err = errors.New("there may be at most one such block; remove the others")
 	}
 	return collection.At(0), err
+}
+
+// isVacant reports whether v says no more than a block that is left out. Stored state has null for what is newer than it.
+func isVacant(v, vacant Value) bool {
+	return v.IsNull() || v.kind == vacant.kind && slices.EqualFunc(v.Elems(), vacant.Elems(), isVacant)
 }
