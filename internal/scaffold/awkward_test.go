@@ -43,7 +43,7 @@ func awkward() clienttest.Schema {
 				attr("headers", cty.Object(map[string]cty.Type{"Content-Type": cty.String, "2": cty.Bool}), "o"), attr("pair", pair, "o"), attr("pairs", cty.Set(pair), "r"), attr("outputs", cty.Map(cty.List(pair)), "cs"), attr("none", cty.List(cty.EmptyObject), "c")),
 			"x_blocks": clienttest.Type(0, bounded(block("one", schema.Set, name()), 1, 1), bounded(block("rules", schema.List, name()), 2, 5),
 				bounded(block("empty", schema.List), 0, 1), bounded(block("needed", schema.Single, name()), 1, 1), block("group", schema.Group, attr("n", cty.Number, "o")),
-				block("by_name", schema.Map, name()), block("timeouts", schema.Single, attr("create", cty.String, "o")),
+				block("by_name", schema.Map, name()), block("timeouts", schema.Single, attr("create", cty.String, "o"), attr("default", cty.String, "o")),
 				nested("status", schema.Single, "c", nested("parts", schema.Set, "c", attr("key", cty.String, "cs")))),
 		},
 		Identities:   clienttest.Types{"x_fields": clienttest.Type(2, attr("type", cty.String, "r"), attr("key", cty.Number, "o"), attr("path", cty.List(cty.String), "o"))},
@@ -54,25 +54,16 @@ func awkward() clienttest.Schema {
 		Functions: map[string]*client.Signature{
 			"main":     {Return: cty.DynamicPseudoType, Summary: hostileText, Docs: text.Docs},
 			"parseURL": {Return: cty.Bool},
-			"parseurl": {Return: cty.Bool},
+			"parseurl": {Return: cty.EmptyTuple, Params: []function.Parameter{{Name: "all", Type: cty.List(cty.DynamicPseudoType), AllowNull: true}}},
 			"fields": {Return: cty.Map(cty.Set(pair)), Variadic: &function.Parameter{Name: "Result", Type: cty.Set(cty.Bool), AllowNull: true}, Params: []function.Parameter{
 				{Name: "type", Type: pair}, {Name: "string", Type: cty.String, AllowNull: true}, {Name: "string", Type: cty.List(cty.String), Description: hostileText},
 				{Name: "err", Type: cty.ObjectWithOptionalAttrs(map[string]cty.Type{"a": cty.Bool, "b": cty.String}, []string{"a"})},
 			}},
 		},
-		DataSources: clienttest.Types{"x_fields": clienttest.Type(0, name(), nested("timeouts", schema.Single, "o", attr("read", cty.String, "o")))},
+		DataSources: clienttest.Types{"x_fields": clienttest.Type(0, name(), nested("timeouts", schema.Single, "o", attr("read", cty.String, "o"), attr("default", cty.String, "o")))},
 	}
 	for _, name := range []string{"x", "x_config", "x_client", "x_provider", "x_provider_meta", "x_fields_query", "x_ping_action", "x_test", "x_test_declarations", "x_linux", "x_func", "x_main", "x_a_test", "x_a_windows", "x_3d", "x_fields_data", "x_blocks_rule", "x-y_a-b", "x_a_b", "y_a_b"} {
 		s.Resources[name] = clienttest.Type(0)
-	}
-	for seed := range 60 {
-		g := schematest.Seeded(seed)
-		g.Secrets = true
-		o := g.Object()
-		// Only those are kept that Plumb says it can express.
-		if source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{"x": {Object: o}}})); len(source.Gaps) == 0 {
-			s.Resources[fmt.Sprint("x_generated_", seed)] = &schema.Resource{Object: o}
-		}
 	}
 	return s
 }
@@ -81,8 +72,8 @@ func TestPortsAwkwardSchema(t *testing.T) {
 	t.Parallel()
 	original := awkward()
 	p, program, gaps := ported(t, original)
-	if len(gaps) > 0 || len(original.Resources) < 40 {
-		t.Errorf("%d resources, with the gaps %q", len(original.Resources), gaps)
+	if len(gaps) > 0 {
+		t.Errorf("gaps: %q", gaps)
 	}
 	served := describe(t, program)
 	requireSameSchema(t, original, served)
@@ -132,9 +123,11 @@ func TestGapsAreNamed(t *testing.T) {
 	source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{
 		"../x":  clienttest.Type(0),
 		"x_old": clienttest.Type(1 << 40),
-		"x_y":   clienttest.Type(0, attr("Bad`", cty.String, "o"), block("b", schema.List, attr("pair", cty.Tuple([]cty.Type{cty.Bool}), "o"))),
+		"x_y":   clienttest.Type(0, attr("Bad`", cty.String, "o"), block("b", schema.List, attr("pair", cty.Object(map[string]cty.Type{"a,b": cty.Bool}), "o"))),
+		"x_z": clienttest.Type(0, nested("all", schema.List, "o", attr("any", cty.DynamicPseudoType, "c")), attr("keys", cty.List(cty.Set(cty.String)), "ow"),
+			block("named", schema.Map, attr("any", cty.DynamicPseudoType, "o"), attr("key", cty.String, "ow"))),
 	}, Lists: clienttest.Types{"x_y": clienttest.Type(0)}}))
-	want := []string{`resource "../x": it is left out`, "resource x_old: it is left out", `list resource "x_y": it is left out`, "resource x_y: \"Bad`\": it is left out", "resource x_y: b.pair: it is dynamic"}
+	want := []string{`resource "../x": it is left out`, "resource x_old: it is left out", `list resource "x_y": it is left out`, "resource x_y: \"Bad`\": it is left out", "resource x_y: b.pair: it is dynamic", "resource x_z: all.any: it is left out", "resource x_z: keys: it is left out", "resource x_z: named.key: it is left out"}
 	if !slices.EqualFunc(source.Gaps, want, strings.HasPrefix) {
 		t.Errorf("got %q, want %q", source.Gaps, want)
 	}

@@ -2,7 +2,6 @@ package port
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,32 +50,32 @@ func isOne(f *schema.Field) bool {
 // member returns a field with its type, short of the pointer that it may need.
 func (m *modeller) member(name string, f *schema.Field, at place) member {
 	inside := place{
-		path: append(slices.Clip(at.path), f.Name), word: append(slices.Clip(at.word), f.Name),
+		path: at.to(f.Name), word: append(slices.Clip(at.word), f.Name),
 		output: at.output || !m.role.isInput() && f.IsReadOnly(), writeOnly: at.writeOnly || f.WriteOnly,
-		typed: f.Nesting == schema.Leaf && m.role != function,
+		typed: f.Nesting == schema.Leaf, uniform: at.uniform || f.IsCollection() && !f.Block && !f.WriteOnly,
+		dynamicMap: at.dynamicMap || f.Nesting == schema.Map && !f.WriteOnly && f.Type.HasDynamicTypes(),
 	}
-	if f.Nesting == schema.Leaf && !m.isExpressible(f.Type, true) {
-		m.gap(inside.path, "it is dynamic, as Plumb has no such type as "+schema.TypeName(f.Type))
+	if f.Nesting == schema.Leaf && !hasTaggableKeys(f.Type) {
+		m.gap(inside.path, "it is dynamic, as a struct tag cannot spell one of its keys")
 		return member{Name: name, base: dynamic}
 	}
 	layers, body, leaf := f.Unwrap()
 	if isOne(f) {
 		layers = nil
 	}
-	if body == nil {
+	if body == nil && !leaf.IsTupleType() {
 		return member{Name: name, layers: layers, base: goTypes[leaf]}
 	}
 	if len(layers) > 0 {
 		inside.word[len(at.word)] = singular(f.Name)
 	}
+	if body == nil {
+		return member{Name: name, layers: layers, inner: m.tuple(leaf, inside)}
+	}
 	return member{Name: name, layers: layers, inner: m.structure(body, inside)}
 }
 
 func (m *modeller) addField(s *structure, name string, f *schema.Field, at place) {
-	if f.Nesting == schema.Group && slices.ContainsFunc(f.Object.Fields, (*schema.Field).IsRequired) {
-		m.gap(append(slices.Clip(at.path), f.Name), "it is a required single block, as a group block of Plumb's has no required field")
-		f = &schema.Field{Name: f.Name, Block: true, Nesting: schema.Single, MinItems: 1, Object: f.Object, Docs: f.Docs}
-	}
 	field := m.member(name, f, at)
 	var options []string
 	options, field.pointer = m.presence(f, field, at)
@@ -87,7 +86,8 @@ func (m *modeller) addField(s *structure, name string, f *schema.Field, at place
 	}
 	option("list", isOne(f) && f.Nesting == schema.List)
 	option("set", f.Nesting == schema.Set || len(field.layers) > 0 && field.layers[0] == schema.Set)
-	option("object", field.inner != nil && len(field.layers) <= 1 && f.Nesting == schema.Leaf && !at.typed && m.role != function)
+	option("object", field.inner != nil && !field.inner.isTuple && len(field.layers) <= 1 && f.Nesting == schema.Leaf && !at.typed)
+	option("tuple", field.inner != nil && field.inner.isTuple && m.role != function)
 	option("sensitive", f.Sensitive)
 	option("writeonly", f.WriteOnly && !at.writeOnly)
 	field.Tag = tag(name, f.Name, options)
@@ -106,18 +106,22 @@ func (m *modeller) addField(s *structure, name string, f *schema.Field, at place
 func (m *modeller) presence(f *schema.Field, field member, at place) (options []string, pointer bool) {
 	computed := f.Computed && !m.role.isInput()
 	isStruct := field.inner != nil && !field.isNilable()
+	// Anything may be null within an attribute's type. A function's object says what may be left out.
+	required := f.Required && (!at.typed || m.role == function)
 	// Describe could not tell a struct of no size from its neighbour.
 	isEmpty := isStruct && len(field.inner.Fields) == 0
 	switch {
 	case f.Block && f.IsRequired() && f.Nesting != schema.Group:
 		return []string{"block", "required"}, isEmpty
+	case f.Nesting == schema.Group && slices.ContainsFunc(f.Object.Fields, (*schema.Field).IsRequired):
+		return []string{"block", "group"}, true
 	case f.Block:
 		return []string{"block"}, isStruct && f.Nesting != schema.Group
 	case at.output:
 		return nil, isStruct
-	case f.Required && !at.typed && isEmpty:
+	case required && isEmpty:
 		return []string{"required"}, true
-	case f.Required && !at.typed:
+	case required:
 		return nil, false
 	case computed && f.Optional:
 		return []string{"optional", "computed"}, !field.isNilable()
@@ -141,27 +145,4 @@ func tag(goName, name string, options []string) string {
 		return ""
 	}
 	return "`tf:" + strconv.Quote(text) + "`"
-}
-
-var objectKey = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9_-]*$`)
-
-// isNameable reports whether a field can have this name. The key of an object type is freer.
-func isNameable(name string, typed bool) bool {
-	return library.IsValidName(name) || typed && objectKey.MatchString(name)
-}
-
-// isExpressible reports whether a Go type can stand for ty.
-func (m *modeller) isExpressible(ty cty.Type, mayBeDynamic bool) bool {
-	switch {
-	case ty.IsCollectionType():
-		return m.isExpressible(ty.ElementType(), false)
-	case ty.IsObjectType():
-		for name, part := range ty.AttributeTypes() {
-			if !isNameable(name, m.role != function) || !m.isExpressible(part, mayBeDynamic) {
-				return false
-			}
-		}
-		return true
-	}
-	return ty.IsPrimitiveType() || mayBeDynamic && ty == cty.DynamicPseudoType
 }

@@ -46,7 +46,7 @@ func (m *modeller) signature(from *client.Signature) *signature {
 			goName += "Arg"
 		}
 		value := m.value(goNames.claim(goName), name, parameter.Type)
-		value.pointer = parameter.AllowNull && value.base != dynamic
+		value.pointer = parameter.AllowNull && parameter.Type != cty.DynamicPseudoType
 		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, asMarkdown(schema.Docs{Description: parameter.Description, Markdown: from.Markdown})))
 	}
 	return s

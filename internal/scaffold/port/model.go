@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/zclconf/go-cty/cty"
+
 	library "github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-const invalidName = "it is left out, as Plumb's names have only a-z, 0-9 and _"
 
 // structure is a Go struct or named collection, and the statements of its Describe method, whose receiver is m.
 type structure struct {
@@ -19,16 +19,22 @@ type structure struct {
 	Collection *member // in place of Fields
 	Describe   []string
 
-	path []string // of the attribute where it was first met
-	word []string // the same, with each collection in the singular
+	isTuple, usesTime bool
+	path              []string // of the attribute where it was first met
+	word              []string // the same, with each collection in the singular
 }
 
 // place is where an object lies within a model.
 type place struct {
 	path, word        []string
 	output, writeOnly bool // an attribute around it is read-only, or write-only
-	typed             bool // it is part of an attribute's type, where anything may be null
+	typed             bool // it is part of a type, where a key may be any text
+	dynamicMap        bool // it is in a map that holds a dynamic value
+	uniform           bool // it is in a collection of nested attributes, whose elements have one type
 }
+
+// to returns the path of a field here.
+func (at place) to(name string) []string { return append(slices.Clip(at.path), name) }
 
 // modeller makes the structures of one model. Objects that are alike in name, fields and text share one.
 type modeller struct {
@@ -44,8 +50,7 @@ func (m *modeller) structure(o *schema.Object, at place) *structure {
 	}
 	names := reserving("Describe")
 	for _, f := range slices.SortedStableFunc(slices.Values(o.Fields), func(a, b *schema.Field) int { return rank(a) - rank(b) }) {
-		if !isNameable(f.Name, at.typed) {
-			m.gap(append(slices.Clip(at.path), strconv.Quote(f.Name)), invalidName)
+		if !m.admits(f, at) {
 			continue
 		}
 		switch name := names.claim(exported(f.Name), exported(f.Name)+"Value"); {
@@ -57,7 +62,29 @@ func (m *modeller) structure(o *schema.Object, at place) *structure {
 			m.addField(s, name, f, at)
 		}
 	}
-	key := fmt.Sprintf("%q %#v %q", at.word[max(len(at.word)-1, 0):], s.Fields, s.Describe)
+	// A function's parameter has no tag to say that it is of an object type.
+	if m.role == function && slices.ContainsFunc(o.Fields, func(f *schema.Field) bool { return !library.IsValidName(f.Name) }) {
+		s.Describe = append(s.Describe, `plumb.Object(s, m).Tag(",object")`)
+	}
+	return m.share(s)
+}
+
+// tuple returns a struct with a field for each element.
+func (m *modeller) tuple(ty cty.Type, at place) *structure {
+	s := &structure{isTuple: true, path: at.path, word: at.word}
+	if m.role == function {
+		s.Describe = []string{`plumb.Object(s, m).Tag(",tuple")`} // a parameter has no tag
+	}
+	for i, element := range ty.TupleElementTypes() {
+		name := "element" + strconv.Itoa(i)
+		m.addField(s, exported(name), &schema.Field{Name: name, Type: element, Required: true}, at)
+	}
+	return m.share(s)
+}
+
+// share returns the first structure that is like s.
+func (m *modeller) share(s *structure) *structure {
+	key := fmt.Sprintf("%q %t %#v %q", s.word[max(len(s.word)-1, 0):], s.isTuple, s.Fields, s.Describe)
 	if m.shared[key] == nil {
 		m.shared[key] = s
 	}

@@ -22,7 +22,7 @@ var initialisms = func() map[string]string {
 }()
 
 func words(name string) []string {
-	return strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' })
+	return strings.FieldsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func capitalized(word string) string {

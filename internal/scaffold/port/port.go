@@ -74,6 +74,9 @@ func (u *unit) UsesPlumb() bool {
 	})
 }
 
+// UsesTime reports whether the model gives its timeouts a fallback.
+func (u *unit) UsesTime() bool { return u.Structures[0].usesTime }
+
 func (u *unit) hasIdentity() bool {
 	return u.identity != nil && slices.ContainsFunc(u.identity.Fields, func(f *schema.Field) bool { return library.IsValidName(f.Name) })
 }
@@ -188,6 +191,9 @@ func (p *porter) model(u *unit) {
 		m.addIdentity(root, u.identity)
 	}
 	root.Name, root.Comment = u.Model, "the model of the "+subject
+	if u.Type == "" {
+		root.Comment += " block"
+	}
 	u.Structures = []*structure{root}
 	p.nameStructures(u, slices.Clone(root.Fields))
 }
@@ -200,6 +206,9 @@ func (p *porter) nameStructures(u *unit, queue []member) {
 			continue
 		}
 		s.Name, s.Comment = p.identifiers.claim(candidates(u.Model, s.word)...), "the object in "+strings.Join(s.path, ".")
+		if s.isTuple {
+			s.Comment = "the tuple in " + strings.Join(s.path, ".")
+		}
 		u.Structures, queue = append(u.Structures, s), append(queue, s.Fields...)
 		if s.Collection != nil {
 			s.Comment, queue = "the type of "+s.path[0], append(queue, *s.Collection)

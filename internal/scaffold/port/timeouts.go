@@ -10,7 +10,7 @@ import (
 )
 
 // operations are the attributes that plumb.Timeouts has in each role.
-var operations = map[role][]string{resource: {"create", "read", "update", "delete"}, dataSource: {"read"}}
+var operations = map[role][]string{resource: {"create", "read", "update", "delete", "default"}, dataSource: {"read", "default"}}
 
 // isTimeouts reports whether plumb.Timeouts can stand for the top-level field.
 func (m *modeller) isTimeouts(f *schema.Field) bool {
@@ -30,7 +30,11 @@ func (m *modeller) addTimeouts(s *structure, name string, f *schema.Field) {
 	}
 	s.Fields = append(s.Fields, member{Name: name, base: "plumb.Timeouts", Tag: tag(name, f.Name, options)})
 	for _, operation := range operations[m.role] {
-		if f.Object.Field(operation) == nil {
+		switch offered := f.Object.Field(operation) != nil; {
+		case operation == "default" && offered:
+			// Plumb offers it only with a fallback. This is SDKv2's own.
+			s.Describe, s.usesTime = append(s.Describe, fmt.Sprintf("plumb.Attr(s, &m.%s).Default(plumb.Timeouts{Default: 20 * time.Minute})", name)), true
+		case operation != "default" && !offered:
 			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, &m.%s.%s).Tag("-")`, name, exported(operation)))
 		}
 	}
