@@ -274,3 +274,11 @@ func TestResourceWithoutUpdateSaysSoBesideItsOtherNotes(t *testing.T) {
 	block := must(p.Server().GetProviderSchema(t.Context(), &tfprotov6.GetProviderSchemaRequest{})).ResourceSchemas[typeName].Block
 	equal(t, "the description", block.Description, "A thing. Has a *fallback*. Changing any argument replaces the resource.")
 }
+
+func TestDeclaredSentencesStayOutOfMarkdownBlocks(t *testing.T) {
+	type model struct{ Size int }
+	for _, doc := range []string{"As in:\n\n```hcl\nsize = 1\n```", "As in:\n~~~\n1\n~~~", "| A |\n|---|\n| 1 |", "Either:\n- small, or\n- large."} {
+		described := schemaOf[model](t, plumb.Describe(func(s *plumb.Schema, m *model) { plumb.Int(s, &m.Size).Doc(doc).AtLeast(0).Default(1) }))
+		equal(t, "the description", described.Block.Attributes[0].Description, doc+"\n\nMust be at least `0`. Defaults to `1`.")
+	}
+}

@@ -24,6 +24,10 @@ func (n *Node) Description() string {
 	if !n.Is(Output) {
 		n.addRules("", add)
 	}
+	if len(sentences) > 1 && strings.Contains(sentences[0], "\n") {
+		// It may end in a code block, a list or a table, which would take in what follows.
+		return sentences[0] + "\n\n" + strings.Join(sentences[1:], " ")
+	}
 	return strings.Join(sentences, " ")
 }
 
@@ -70,7 +74,7 @@ func Names(nodes []*Node, decorate func(string) string) string {
 // Sentence gives text a capital and a full stop, if it lacks them.
 func Sentence(text string) string {
 	text = strings.TrimSpace(text)
-	if last, _ := utf8.DecodeLastRuneInString(text); text != "" && !unicode.Is(unicode.Sentence_Terminal, last) && !strings.HasSuffix(text, "```") {
+	if last, _ := utf8.DecodeLastRuneInString(text); text != "" && !unicode.Is(unicode.Sentence_Terminal, last) && !endsBlock(text) {
 		text += "."
 	}
 	if first, _, _ := strings.Cut(text, " "); strings.ContainsAny(first, "_-/") || strings.ToLower(first) != first {
@@ -109,3 +113,8 @@ var markdownEscaper = strings.NewReplacer(
 
 // EscapeMarkdown returns Markdown that reads as the plain text.
 func EscapeMarkdown(text string) string { return markdownEscaper.Replace(text) }
+
+// endsBlock reports whether Markdown ends with a code block or a table.
+func endsBlock(text string) bool {
+	return strings.HasSuffix(text, "```") || strings.HasSuffix(text, "~~~") || strings.HasSuffix(text, "|")
+}
