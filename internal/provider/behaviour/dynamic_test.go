@@ -69,3 +69,15 @@ func TestDynamicValuesThatTerraformCannotPlanAreRefused(t *testing.T) {
 		refused(t, declared(func(s *plumb.Schema, m *one[[]labelled]) { plumb.Attr(s, &plumb.Each(s, &m.F).Value).Tag(tag) }), ".F[].Value: ", want)
 	}
 }
+
+func TestCLIWriteOnlyMapOfDynamicValues(t *testing.T) {
+	type model struct {
+		ID   string                   `tf:",computed"`
+		Keys map[string]plumb.Dynamic `tf:",optional,writeonly"`
+	}
+	each(t, nil, func(t *testing.T, w *workspace, api *fake[model]) {
+		w.Converge(thing(`keys = { a = "hunter2" }`)).Omits("hunter2")
+		w.State().Get(it).Has("keys", "null")
+		equal(t, "what was sent", api.objects["1"].Keys, map[string]plumb.Dynamic{"a": "hunter2"})
+	})
+}

@@ -94,7 +94,7 @@ func (s *Scope) wrongSecret(n *Node) string {
 		return "a write-only value is never stored, so no change of it can be seen; pair it with a noread field, such as a version, and declare this there"
 	case n.IsInSet():
 		return "Terraform allows no write-only value in or as a set; tag the slice unordered instead"
-	case n.under(func(above *Node) bool { return above.Kind == value.Map && above.Holds(Dynamic) }):
+	case n.under(func(above *Node) bool { return above.Kind == value.Map && above.Holds(Dynamic) && !above.Is(WriteOnly) }):
 		return "Terraform cannot plan a write-only value in a map of blocks that also holds a dynamic value; use a slice of blocks with a key"
 	case n.under(func(above *Node) bool { return above.IsPlannedByProvider() }):
 		return "Terraform allows no write-only value under a computed or defaulted attribute; make the parent a plain pointer or a block"
