@@ -41,7 +41,8 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			if path.Ext(entry.Name()) == ".md" && !entry.IsDir() {
+			// The registries also show a page with the older extension, beside the generated one.
+			if ext := path.Ext(entry.Name()); (ext == ".md" || ext == ".markdown") && !entry.IsDir() {
 				names = append(names, path.Join(kind.dir, entry.Name()))
 			}
 		}
@@ -52,6 +53,8 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 		content, err := os.ReadFile(filepath.Join(dir, name))
 		var status Status
 		switch text := clean(string(content)); {
+		case errors.Is(err, fs.ErrNotExist) && isLink(filepath.Join(dir, name)):
+			status = Foreign
 		case errors.Is(err, fs.ErrNotExist) && pages[name] != "":
 			status = Missing
 		case err != nil:
@@ -60,7 +63,7 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 			continue
 		case strings.Count(text, Keep) > strings.Count(pages[name], Keep):
 			continue
-		case !strings.HasPrefix(text, generated):
+		case !strings.HasPrefix(text, generated) || isLink(filepath.Join(dir, name)):
 			status = Foreign
 		case pages[name] == "":
 			leftOver = append(leftOver, Difference{name, LeftOver})
@@ -71,6 +74,11 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 		differences = append(differences, Difference{name, status})
 	}
 	return append(leftOver, differences...), nil
+}
+
+func isLink(file string) bool {
+	_, err := os.Readlink(file)
+	return err == nil
 }
 
 // Update settles one difference.

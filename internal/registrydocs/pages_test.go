@@ -135,3 +135,17 @@ func TestUpdateTouchesOnlyGeneratedPages(t *testing.T) {
 		}
 	}
 }
+
+func TestLinksAndOlderPagesAreAPersons(t *testing.T) {
+	dir := write(t, t.TempDir(), map[string]string{"shared.md": generated + "old", "resources/a.html.markdown": "Mine."})
+	for link, target := range map[string]string{"index.md": "shared.md", "resources/a.md": "absent.md"} {
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+			t.Skip(err) // Windows may not allow it
+		}
+	}
+	differences, err := Pages{"index.md": generated, "resources/a.md": generated}.Compare(dir)
+	want := []Difference{{"index.md", Foreign}, {"resources/a.html.markdown", Foreign}, {"resources/a.md", Foreign}}
+	if !slices.Equal(differences, want) || err != nil {
+		t.Errorf("got %v, %v; want %v", differences, err, want)
+	}
+}
