@@ -83,6 +83,7 @@ func TestEachKindBothWays(t *testing.T) {
 		"required":           {text("o"), text("r"), "a now-required[configuration]", "a now-optional[]"},
 		"read-only":          {text("oc"), text("c"), "a now-read-only[configuration]", "a now-optional[]"},
 		"computed":           {text("o"), text("oc"), "a now-computed[]", "a no-longer-computed[configuration]"},
+		"once a result":      {text("c"), text("o"), "a no-longer-computed[configuration]", "a now-read-only[configuration]"},
 		"SDK's id":           {resource(attr("id", cty.String, "oc")), resource(attr("id", cty.String, "c")), "id implicit-id[]", "id now-optional[]"},
 		"declared id":        {resource(documented), resource(attr("id", cty.String, "c")), "id now-read-only[configuration]", "id now-optional[]"},
 		"sensitive":          {text("o"), text("os"), "a now-sensitive[configuration]", "a no-longer-sensitive[]"},
@@ -107,6 +108,8 @@ func TestEachKindBothWays(t *testing.T) {
 
 		"identity":         {resource(), identity(0), "added[]", "removed[configuration state]"},
 		"identity's part":  {identity(0), identity(0, b("o")), "b added[]", "b removed[configuration state]"},
+		"identity's key":   {identity(0), identity(0, b("r")), "b added-required[configuration]", "b removed[configuration state]"},
+		"identity's type":  {identity(0, b("r")), identity(0, attr("b", cty.Number, "r")), "b type-changed[configuration state]", "b type-changed[configuration]"},
 		"identity version": {identity(0), identity(1), "version-raised[]", "version-lowered[state]"},
 
 		"list resource":   {provider{}, provider{Lists: types(0, b("r"))}, "added[]", "removed[configuration]"},
