@@ -96,6 +96,12 @@ func TestMoveTakesOnlyItsSourcesAndLeavesTheirPrivateState(t *testing.T) {
 	r.move("acme/old", "old_thing", 2, ``, nil).fails("it is empty")
 }
 
+func TestMoveFromItselfUnderAnotherNamespace(t *testing.T) {
+	r := rigOf(t, &fake[named]{}, plumb.MoveFrom(plumb.Source{Type: "test_old"}, func(_ ctx, old named) (named, error) { return old, nil }))
+	r.move("private.example/mirrored/test", "test_old", 0, `{"id": "1", "name": "a"}`, nil).ok()
+	r.move("example.com/plumb/other", "test_old", 0, `{"id": "1", "name": "a"}`, nil).fails("provider plumb/other")
+}
+
 func TestWrongMovesAreRefused(t *testing.T) {
 	check := func(options ...plumb.Option) error { return provider(bucketAPI().resource(options...)).Validate() }
 	same := func(_ ctx, old Bucket) (Bucket, error) { return old, nil }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ func sourceOf(address, name string, version int64) (source, error) {
 type move struct {
 	upgrade
 	from source
+	own  bool // the source is a type of this provider
 }
 
 func (s *Server) compileMoves(d *Definition, current *schema.Model) (moves []move, err error) {
@@ -58,7 +60,7 @@ func (s *Server) compileMoves(d *Definition, current *schema.Model) (moves []mov
 			in, err = s.compileStored(m.In)
 		}
 		faults = append(faults, prefixed("plumb.MoveFrom "+from.String(), err))
-		moves = append(moves, move{upgrade{Upgrader: m.Upgrader, in: in}, from})
+		moves = append(moves, move{upgrade{Upgrader: m.Upgrader, in: in}, from, m.Provider == ""})
 	}
 	return moves, errors.Join(faults...)
 }
@@ -109,6 +111,12 @@ func (c *compiled) moveFrom(from source) (move, error) {
 			return m, nil
 		}
 		accepted[i] = m.from.String()
+	}
+	// A private registry or a test harness gives this provider another namespace than it knows of.
+	for _, m := range c.moves {
+		if m.own && path.Base(m.from.provider) == path.Base(from.provider) && m.from.name == from.name && m.from.version == from.version {
+			return m, nil
+		}
 	}
 	return move{}, fmt.Errorf("the source is %s, and this type takes objects from %s. Use a removed block and an import block instead",
 		from, cmp.Or(strings.Join(accepted, ", "), "no other"))
