@@ -5,7 +5,6 @@ package clitest
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/reattach"
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
@@ -49,7 +49,7 @@ type Workspace struct {
 	t       *testing.T
 	program string
 	address string
-	servers map[string]func() tfprotov6.ProviderServer
+	servers map[string]*reattach.Provider
 }
 
 // Each runs test once for each CLI, as parallel subtests, and makes t parallel too.
@@ -81,7 +81,7 @@ func run(t *testing.T, clis []CLI, test func(t *testing.T, w *Workspace)) {
 // Serve sets the provider of the commands that follow. Each command gets a new server, as it would a
 // new process. With a nil newServer, Env must say where the provider is.
 func (w *Workspace) Serve(address string, newServer func() tfprotov6.ProviderServer) {
-	w.address, w.servers = address, map[string]func() tfprotov6.ProviderServer{}
+	w.address, w.servers = address, map[string]*reattach.Provider{}
 	if newServer != nil {
 		w.Beside(address, newServer)
 	}
@@ -89,7 +89,7 @@ func (w *Workspace) Serve(address string, newServer func() tfprotov6.ProviderSer
 
 // Beside serves one more provider, until the next Serve.
 func (w *Workspace) Beside(address string, newServer func() tfprotov6.ProviderServer) {
-	w.servers[address] = newServer
+	w.servers[address] = reattach.Protocol6(address, newServer)
 }
 
 // Write sets the configuration. Unless it has required_providers, it is given one for the served provider.
@@ -137,15 +137,13 @@ func (w *Workspace) Interrupt(when <-chan struct{}, args ...string) *Result {
 	cmd.Dir, cmd.Stdout, cmd.Stderr = w.Dir, &stdout, &stderr
 	// Without garbage collection these short commands take much less time.
 	cmd.Env = append(os.Environ(), "CHECKPOINT_DISABLE=1", "TF_CLI_CONFIG_FILE="+os.DevNull, "TF_INPUT=0", "GOGC=off", "GOMEMLIMIT=1GiB")
-	reattach := map[string]any{}
-	for address, newServer := range w.servers {
-		var stop func()
-		reattach[address], stop = serve(w.t, address, newServer())
+	if len(w.servers) > 0 {
+		served, stop, err := reattach.Serve(w.servers)
 		defer stop()
-	}
-	if len(reattach) > 0 {
-		text, _ := json.Marshal(reattach) // of strings and numbers
-		cmd.Env = append(cmd.Env, "TF_REATTACH_PROVIDERS="+string(text))
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		cmd.Env = append(cmd.Env, served)
 	}
 	cmd.Env = append(cmd.Env, w.Env...)
 	if err := cmd.Start(); err != nil {
