@@ -32,6 +32,9 @@ func Check(t testing.TB, provider Provider, options CheckOptions) {
 	if err != nil {
 		t.Fatal("Check: " + err.Error())
 	}
+	if options.Live {
+		defer delayInterrupt()()
+	}
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
 	report, err := check.Run(ctx, opened.Start, check.Options{
@@ -43,6 +46,7 @@ func Check(t testing.TB, provider Provider, options CheckOptions) {
 	for _, f := range report.Findings {
 		text.WriteString(reproducer(f))
 	}
+	tellNow(t.Name(), text.String())
 	switch {
 	case err != nil:
 		t.Fatal("Check: " + err.Error() + "\n" + text.String())

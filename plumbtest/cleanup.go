@@ -14,6 +14,9 @@ import (
 
 func (w *Workspace) cleanUp() {
 	w.t.Helper()
+	if w.release != nil {
+		defer w.release()
+	}
 	for at := range w.given {
 		delete(w.state.Objects, at)
 	}
@@ -37,7 +40,9 @@ func (w *Workspace) cleanUp() {
 	} else if !diags.Failed() {
 		return
 	}
-	w.t.Error(w.secrets.Hide(problem + "\n" + diags.Errors().Describe(job.Config.Files)))
+	problem = w.hide(problem + "\n" + diags.Errors().Describe(job.Config.Files))
+	tellNow(w.t.Name(), problem)
+	w.t.Error(problem)
 }
 
 // leftovers names each managed object, with what someone would need to find it.

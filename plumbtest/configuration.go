@@ -37,7 +37,7 @@ func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error
 		return loaded, driver.FromHCL(diags), nil
 	}
 	if requirements := w.functionRequirements(loaded); requirements != "" {
-		if err := os.WriteFile(override, []byte("terraform {\n  required_providers {\n"+requirements+"  }\n}\n"), 0o600); err != nil {
+		if err := os.WriteFile(override, []byte(requiring(requirements)), 0o600); err != nil {
 			return nil, nil, err
 		}
 		loaded, diags = config.Load(w.dir)
@@ -54,7 +54,7 @@ func (w *Workspace) functionRequirements(c *config.Config) string {
 		}
 		for _, file := range c.Files {
 			if bytes.Contains(file.Bytes, []byte("provider::"+name+"::")) {
-				fmt.Fprintf(&lines, "    %s = { source = %q }\n", name, "hashicorp/"+name)
+				lines.WriteString(requirement(name))
 				break
 			}
 		}
@@ -62,18 +62,26 @@ func (w *Workspace) functionRequirements(c *config.Config) string {
 	return lines.String()
 }
 
+func requirement(name string) string {
+	return fmt.Sprintf("    %s = { source = %q }\n", name, addr.ImpliedProvider(name).ForDisplay())
+}
+
+func requiring(requirements string) string {
+	return "terraform {\n  required_providers {\n" + requirements + "  }\n}\n"
+}
+
 // underSources returns the state with each provider under the source that the configuration gives its
 // name. Terraform would take another source for another provider.
-func underSources(stored *state.State, c *config.Config) *state.State {
+func (w *Workspace) underSources(c *config.Config) *state.State {
 	required := c.Requirements()
 	sources := map[string]addr.Provider{}
 	for _, provider := range slices.SortedFunc(maps.Keys(required), func(a, b addr.Provider) int { return strings.Compare(a.String(), b.String()) }) {
 		sources[provider.Type] = provider
 	}
-	stored = stored.Clone()
+	stored := w.state.Clone()
 	for at, object := range stored.Objects {
 		_, current := required[addr.Canonical(object.Provider.Provider)]
-		if source, found := sources[object.Provider.Provider.Type]; found && !current {
+		if source, found := sources[object.Provider.Provider.Type]; found && !current && !w.foreign[object] {
 			moved := *object
 			moved.Provider.Provider = source
 			stored.Objects[at] = &moved

@@ -3,6 +3,7 @@ package plumbtest
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
@@ -24,12 +26,15 @@ const (
 	planStep
 	importStep
 	destroyStep
-	anyStep = applyStep | planStep | importStep | destroyStep
+	callStep
+	storeStep
+	// anyStep is each that calls a provider.
+	anyStep = applyStep | planStep | importStep | destroyStep | callStep
 )
 
 func (k stepKind) String() string {
 	var names []string
-	for i, name := range []string{"Apply", "Plan", "Import", "Destroy"} {
+	for i, name := range []string{"Apply", "Plan", "Import", "Destroy", "Call", "Store"} {
 		if k>>i&1 == 1 {
 			names = append(names, name)
 		}
@@ -44,9 +49,12 @@ type expectations struct {
 	planValues, stateValues []expectedValue
 	errors, warnings        []string
 	skipUnknowns, ignore    []string
-	importID                func(*Workspace) (string, error)
+	moves                   []plan.Move
+	results                 []wanted
+	importKeys              []importKey
+	stored                  state.Object
 
-	noChanges, noWarnings, unsettled, skipAllUnknowns bool
+	noChanges, noWarnings, unsettled, skipAllUnknowns, storedByName bool
 }
 
 type expectedAction struct {
@@ -99,6 +107,11 @@ func (e *expectations) gather(kind stepKind, options []Option) error {
 			return fmt.Errorf("%s: %w", option.name, err)
 		}
 	}
+	for _, move := range e.moves {
+		if !slices.ContainsFunc(e.actions, func(a expectedAction) bool { return a.at == move.To }) {
+			e.actions = append(e.actions, expectedAction{move.To, plan.NoOp})
+		}
+	}
 	if e.unsettled && len(e.errors) > 0 {
 		return errors.New("after an Error there is no plan for Unsettled to look at; take a Plan step next")
 	}
@@ -107,7 +120,7 @@ func (e *expectations) gather(kind stepKind, options []Option) error {
 
 // unchecked fails a step whose expected error came before what its other options look at.
 func (e *expectations) unchecked() error {
-	if len(e.errors) > 0 && (e.noChanges || len(e.actions)+len(e.planValues)+len(e.stateValues) > 0) {
+	if len(e.errors) > 0 && (e.noChanges || len(e.actions)+len(e.planValues)+len(e.stateValues)+len(e.results) > 0) {
 		return errors.New("the error came before there was a plan or a result, so the expected actions and values cannot be checked")
 	}
 	return nil
@@ -122,6 +135,15 @@ func (e *expectations) judgePlan(p *driver.Plan, scope values.Scope) error {
 	var failures []error
 	if e.noChanges && !p.Empty() {
 		failures = append(failures, errors.New("the plan has changes, want none"))
+	}
+	for _, move := range e.moves {
+		switch change := p.Change(move.To); {
+		case change == nil || change.Previous == move.From: // its action is judged below
+		case change.Moved():
+			failures = append(failures, fmt.Errorf("%s is moved from %s, want it moved from %s", move.To, change.Previous, move.From))
+		default:
+			failures = append(failures, fmt.Errorf("%s is not moved, want it moved from %s", move.To, move.From))
+		}
 	}
 	for _, expected := range e.actions {
 		switch change := p.Change(expected.at); {
@@ -168,7 +190,11 @@ func (e expectedValue) judge(scope values.Scope) error {
 		}
 		return nil
 	}
-	want, err := e.want(scope)
+	return e.want.judge(got, scope)
+}
+
+func (w wanted) judge(got cty.Value, scope values.Scope) error {
+	want, err := w(scope)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
@@ -15,8 +16,9 @@ import (
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
 
-// Import imports an object of the state a second time, by its id or by [ImportID], and requires that
-// the two be alike. The state stays as it is. To adopt an object, apply an import block.
+// Import imports an object of the state a second time, and requires that the two be alike and have the
+// same identity. It does so by the object's id and by its identity, as far as it has them, unless
+// [ImportID] or [ImportIdentity] says how. The state stays as it is. To adopt an object, apply an import block.
 //
 // An import cannot know how the configuration spelt things, so the order of a list does not count,
 // an empty string or collection equals null, and timeouts is left out. [Ignore] leaves out more.
@@ -24,6 +26,56 @@ func (w *Workspace) Import(address string, options ...Option) {
 	w.t.Helper()
 	w.take(importStep, options, func(s *step) error { return s.importAgain(address) })
 }
+
+// ImportID gives an Import its identifier.
+func ImportID(id string) Option {
+	return importID(func(*Workspace) (cty.Value, error) { return cty.StringVal(id), nil })
+}
+
+// ImportIdentity gives an Import an identity to go by, which may leave out its optional attributes.
+func ImportIdentity[T any](identity T) Option {
+	v, err := values.FromGo(identity)
+	return importIdentity(func(*Workspace) (cty.Value, error) { return v, err })
+}
+
+// importKey finds what to import by: an identifier, which is a string, or an identity.
+type importKey func(*Workspace) (cty.Value, error)
+
+func importID(find importKey) Option {
+	return importBy("ImportID", func(w *Workspace) (cty.Value, error) {
+		v, err := find(w)
+		if err != nil {
+			return v, err
+		}
+		if id, isText := asText(v); isText {
+			return cty.StringVal(id), nil
+		}
+		return v, errors.New("the import-id is not a string")
+	})
+}
+
+func importIdentity(find importKey) Option {
+	return importBy("ImportIdentity", func(w *Workspace) (cty.Value, error) {
+		if err := (host{w}).Identities(); err != nil {
+			return cty.NilVal, err
+		}
+		v, err := find(w)
+		if err == nil && !v.Type().IsObjectType() && !v.Type().IsMapType() {
+			err = errors.New("the identity is not an object; give its attributes by name")
+		}
+		return v, err
+	})
+}
+
+func importBy(name string, key importKey) Option {
+	return Option{name, importStep, func(e *expectations) error {
+		e.importKeys = append(e.importKeys, key)
+		return nil
+	}}
+}
+
+// described is an object of a state, and its identity or null.
+type described struct{ value, identity cty.Value }
 
 func (s *step) importAgain(address string) error {
 	at, err := addr.ParseInstance(address)
@@ -38,47 +90,89 @@ func (s *step) importAgain(address string) error {
 	if err != nil {
 		return err
 	}
-	id, err := s.identifier(original)
+	keys, err := s.keys(original, s.state.Objects[at.Current()].Provider.Provider, at.Type)
 	if err != nil {
 		return err
 	}
+	for _, key := range keys {
+		if err := s.importOnce(job, at, key, original); err != nil || s.reported.Failed() {
+			if key.Type() != cty.String {
+				s.title += " by identity"
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value, original described) error {
 	without := job
 	without.State = s.state.Clone()
 	without.State.Apply(state.Edit{Addr: at.Current()})
-	after, diags := s.driver.Import(s.ctx, without, at, id)
+	var after *state.State
+	var diags driver.Diagnostics
+	if key.Type() == cty.String {
+		after, diags = s.driver.Import(s.ctx, without, at, key.AsString())
+	} else {
+		after, diags = driver.ImportByIdentity(s.ctx, s.driver, without, at, key)
+	}
 	if !s.hear(diags) {
 		return s.unchecked()
 	}
-	scope, err := values.OfState(s.schemas, after, job.Config)
+	scope, err := s.scopeOf(after)
 	if err != nil {
 		return err
 	}
 	s.secrets.Learn(scope)
-	return errors.Join(judgeValues(s.stateValues, scope), s.compareImported(job, at, scope.Objects[at], original))
+	imported, err := s.object(after, at)
+	if err != nil {
+		return err
+	}
+	return errors.Join(s.leaks.InState(job, after, s.ignore), judgeValues(s.stateValues, scope), s.compareImported(job, at, imported, original))
 }
 
-func (s *step) object(in *state.State, at addr.Instance) (cty.Value, error) {
+func (s *step) object(in *state.State, at addr.Instance) (described, error) {
 	object := in.Objects[at.Current()]
 	if object == nil || at.Mode == addr.Data {
 		var known []string
 		for other := range in.Objects {
 			known = append(known, other.String())
 		}
-		return cty.NilVal, fmt.Errorf("the state has no resource %s to compare the import with.%s", at, closest(at, known))
+		return described{}, fmt.Errorf("the state has no resource %s to compare the import with.%s", at, closest(at, known))
 	}
-	return values.Stored(s.schemas, at.Current(), object)
+	v, err := values.Stored(s.schemas, at.Current(), object)
+	return described{v, values.Identity(object)}, err
 }
 
-func (s *step) identifier(original cty.Value) (string, error) {
-	if s.importID != nil {
-		return s.importID(s.Workspace)
+// keys returns what the options say to import by, or else all that the object offers.
+func (s *step) keys(original described, provider addr.Provider, typeName string) (keys []cty.Value, err error) {
+	for _, find := range s.importKeys {
+		key, err := find(s.Workspace)
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, key)
 	}
-	if original.Type().HasAttribute("id") {
-		if id, ok := asText(original.GetAttr("id")); ok {
-			return id, nil
+	if len(keys) > 0 {
+		return keys, nil
+	}
+	if original.value.Type().HasAttribute("id") {
+		if id, ok := asText(original.value.GetAttr("id")); ok {
+			keys = append(keys, cty.StringVal(id))
 		}
 	}
-	return "", errors.New("the object has no id; give its identifier with ImportID")
+	if !original.identity.IsNull() {
+		keys = append(keys, original.identity)
+	}
+	if len(keys) > 0 {
+		return keys, nil
+	}
+	if found, err := s.schemas(provider); err == nil && client.IdentityOf(found, typeName) != nil {
+		if err := (host{s.Workspace}).Identities(); err != nil {
+			return nil, err
+		}
+	}
+	return nil, errors.New("the object has neither an id nor an identity; give its identifier with ImportID")
 }
 
 func asText(v cty.Value) (string, bool) {
@@ -90,9 +184,8 @@ func asText(v cty.Value) (string, bool) {
 	return text.AsString(), true
 }
 
-func (s *step) compareImported(job driver.Job, at addr.Instance, imported, original cty.Value) error {
-	comparison := values.Comparison{Lenient: true, Ignore: append([]string{"timeouts"}, s.ignore...)}
-	if len(comparison.Differences(imported, original)) == 0 {
+func (s *step) compareImported(job driver.Job, at addr.Instance, imported, original described) error {
+	if len(s.differences(imported, original)) == 0 {
 		return nil
 	}
 	// The remote object may have changed since it was stored.
@@ -105,9 +198,17 @@ func (s *step) compareImported(job driver.Job, at addr.Instance, imported, origi
 	if err != nil {
 		return err
 	}
-	if lines := comparison.Differences(imported, original); len(lines) > 0 {
+	if lines := s.differences(imported, original); len(lines) > 0 {
 		return fmt.Errorf("%s is imported otherwise than it was applied:\n  %s\n\nHave Read set these from the API's answer, or name with Ignore those that the API does not return",
 			at, strings.Join(lines, "\n  "))
 	}
 	return nil
+}
+
+func (s *step) differences(imported, original described) []string {
+	lines := values.Comparison{Lenient: true, Ignore: append([]string{"timeouts"}, s.ignore...)}.Differences(imported.value, original.value)
+	for _, line := range (values.Comparison{Ignore: s.ignore}).Differences(imported.identity, original.identity) {
+		lines = append(lines, "in the identity, "+line)
+	}
+	return lines
 }

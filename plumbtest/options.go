@@ -19,14 +19,14 @@ type Option struct {
 	add   func(*expectations) error
 }
 
-// Var sets a variable of the configuration, for one Apply or Plan.
+// Var sets a variable of the configuration, for one Apply, Plan or Call. It may be an ephemeral one.
 func Var[T any](name string, value T) Option {
 	v, err := values.FromGo(value)
 	return variable(name, v, err)
 }
 
 func variable(name string, v cty.Value, err error) Option {
-	return Option{"Var", applyStep | planStep, func(e *expectations) error {
+	return Option{"Var", applyStep | planStep | callStep, func(e *expectations) error {
 		e.variables[name] = v
 		return err
 	}}
@@ -52,6 +52,20 @@ func action(name, address string, want plan.Action) Option {
 		at, err := addr.ParseInstance(address)
 		e.actions = append(e.actions, expectedAction{at, want})
 		return err
+	}}
+}
+
+// Moves expects the plan to move an object from one address to another, of the same type or not, and to
+// leave it unchanged. Where the move is meant to change it, say so as well, as with [Updates] of to.
+func Moves(from, to string) Option {
+	return Option{"Moves", applyStep | planStep, func(e *expectations) error {
+		source, badSource := addr.ParseInstance(from)
+		target, badTarget := addr.ParseInstance(to)
+		if from == to {
+			return errors.New("the two addresses are the same; use Keeps")
+		}
+		e.moves = append(e.moves, plan.Move{From: source, To: target})
+		return errors.Join(badSource, badTarget)
 	}}
 }
 
@@ -139,21 +153,10 @@ func SkipUnknowns(places ...string) Option {
 	}}
 }
 
-// ImportID gives an Import its identifier.
-func ImportID(id string) Option {
-	return importID(func(*Workspace) (string, error) { return id, nil })
-}
-
-func importID(find func(*Workspace) (string, error)) Option {
-	return Option{"ImportID", importStep, func(e *expectations) error {
-		e.importID = find
-		return nil
-	}}
-}
-
-// Ignore leaves attributes out of an Import's comparison. A path has no indexes: password, or routes.token.
+// Ignore leaves attributes out of an Import's comparison, and out of a step's search for write-only
+// values. A path has no indexes: password, or routes.token.
 func Ignore(paths ...string) Option {
-	return Option{"Ignore", importStep, func(e *expectations) error {
+	return Option{"Ignore", applyStep | planStep | importStep, func(e *expectations) error {
 		e.ignore = append(e.ignore, paths...)
 		return withoutIndexes(paths)
 	}}

@@ -17,7 +17,7 @@ type fields = map[string]tftypes.Value
 var (
 	ruleType  = tftypes.Object{AttributeTypes: map[string]tftypes.Type{"port": tftypes.String}}
 	thingType = tftypes.Object{AttributeTypes: map[string]tftypes.Type{
-		"id": tftypes.String, "a": tftypes.String, "b": tftypes.String, "trigger": tftypes.String,
+		"id": tftypes.String, "a": tftypes.String, "b": tftypes.String, "trigger": tftypes.String, "secret": tftypes.String,
 		"list": tftypes.List{ElementType: tftypes.String}, "rule": tftypes.List{ElementType: ruleType},
 	}}
 )
@@ -35,9 +35,10 @@ func must[T any](v T, err error) T {
 // Its raw_thing is correct until a hook is set.
 type raw struct {
 	tfprotov6.ProviderServer
-	validate func(config fields) (problem string)
-	plan     func(prior, planned fields) (replace bool)
-	read     func(have fields)
+	validate    func(config fields) (problem string)
+	plan        func(prior, planned fields) (replace bool)
+	read        func(have fields)
+	planPrivate func(config fields) []byte
 }
 
 func (r raw) provider() plumbtest.Provider {
@@ -62,7 +63,7 @@ func (raw) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaReques
 	}}}
 	for name, ty := range thingType.AttributeTypes {
 		if name != "rule" {
-			block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{Name: name, Type: ty, Optional: name != "id", Computed: name == "id"})
+			block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{Name: name, Type: ty, Optional: name != "id", Computed: name == "id", WriteOnly: name == "secret"})
 		}
 	}
 	return &tfprotov6.GetProviderSchemaResponse{
@@ -122,6 +123,10 @@ func (r raw) PlanResourceChange(_ context.Context, request *tfprotov6.PlanResour
 	if r.plan != nil && prior != nil && r.plan(prior, planned) {
 		response.RequiresReplace = append(response.RequiresReplace, tftypes.NewAttributePath().WithAttributeName("a"))
 	}
+	if r.planPrivate != nil {
+		response.PlannedPrivate = r.planPrivate(decode(request.Config))
+	}
+	planned["secret"] = tftypes.NewValue(tftypes.String, nil)
 	response.PlannedState = encode(planned)
 	return response, nil
 }

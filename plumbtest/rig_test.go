@@ -2,6 +2,7 @@ package plumbtest_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ type recorder struct {
 
 func (r *recorder) Error(args ...any) { r.failures = append(r.failures, fmt.Sprint(args...)) }
 func (r *recorder) Fatal(args ...any) { r.Error(args...); runtime.Goexit() }
+func (r *recorder) Skip(args ...any)  { r.Fatal("skipped: ", fmt.Sprint(args...)) }
 func (r *recorder) Cleanup(f func())  { r.cleanups = append(r.cleanups, f) }
 
 // record runs a test and its clean-up as go test would, and returns its failures.
@@ -54,6 +56,8 @@ type scenario struct {
 	left  int // how many items stay in the shop
 	// cli says that a driver has a part in the verdict. The others run only on the engine, for time.
 	cli bool
+	// identities says that OpenTofu 1.11 skips it.
+	identities bool
 }
 
 // secrets are in no failure.
@@ -66,6 +70,11 @@ func (s scenario) check(t *testing.T, cli string) {
 		s.run(plumbtest.NewUnder(t, cli, api.provider(), raw{}.provider(), oldProvider()), api)
 	})
 	t.Log(got)
+	if s.identities && strings.HasPrefix(filepath.Base(cli), "tofu") {
+		s.fails = []string{"skipped: ", "OpenTofu v1.11", "has no resource identities"}
+	} else if strings.Contains(got, "skipped: ") {
+		t.Error("the test is skipped")
+	}
 	if (got == "") != (len(s.fails) == 0) {
 		t.Errorf("want a failure with %q", s.fails)
 	}
@@ -84,7 +93,7 @@ func (s scenario) check(t *testing.T, cli string) {
 	}
 }
 
-var scenarios = slices.Concat(passing, failing, withUnknowns, cleaningUp, mistakes)
+var scenarios = slices.Concat(passing, failing, withUnknowns, cleaningUp, mistakes, functions, ephemerals, writeOnly, identities, moves)
 
 func TestScenarios(t *testing.T) {
 	t.Parallel()

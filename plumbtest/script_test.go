@@ -18,6 +18,8 @@ func addCommands(w *pt.Workspace, api *shop) *pt.Workspace {
 		return err
 	})
 	w.Command("remove", func(args ...string) error { return api.Delete(context.Background(), item{ID: args[0]}) })
+	b := newBank(w)
+	w.Command("open-account", func(...string) error { b.stock(); return nil })
 	w.Command("complain", func(args ...string) error { return errors.New(strings.Join(args, "|")) })
 	return w
 }
@@ -79,7 +81,16 @@ func TestScriptFailures(t *testing.T) {
 		{"apply mian.tf", `no file "mian.tf"`, false},
 		{"creates shop_item.hat", "indent it", false},
 		{" create shop_item.hat", `Did you mean "creates"?`, false},
-		{" ignore password", "Ignore is not for this step", false},
+		{` import-id "x"`, "ImportID is not for this step", false},
+		{`call provider::bank::parse_iban("DE 1").country == "FR"`, `txtar:2: Call provider::bank::parse_iban("DE 1").country: got "DE", want "FR"`, true},
+		{"call provider::bank::nothing()\n returns 1", "got null, want 1", true},
+		{"call provider::bank::nothing(", "is not an expression", false},
+		{" moves shop_item.cap, shop_item.hat", "is not moved", true},
+		{" moves shop_item.cap shop_item.hat", "write FROM, TO", false},
+		{"import shop_item.hat\n import-identity { id = shop_item.hat.id }", "shop_item has no identity", true},
+		{"store bank_account.a 0 old.json\n stored-identity 0 old.json\nplan main.tf\n-- old.json --\n{}", "the old identity has no title", true},
+		{"store bank_account.a 0 old.json\n stored-identity old.json\n-- old.json --\n{}", "write stored-identity VERSION FILE", false},
+		{"store", "write store ADDRESS VERSION FILE", false},
 		{" equal shop_item.hat.name", "write EXPRESSION == VALUE", false},
 		{" var price", "write NAME = VALUE", false},
 		{" var name = two words", "needs its quotes", false},

@@ -1,13 +1,13 @@
 package plumbtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
@@ -46,7 +46,9 @@ func (w *Workspace) Destroy(options ...Option) {
 type step struct {
 	*Workspace
 	expectations
+	title    string // for its failure
 	ctx      context.Context
+	echo     *driver.Echo
 	files    map[string]*hcl.File
 	reported driver.Diagnostics
 }
@@ -55,13 +57,13 @@ func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) 
 	w.t.Helper()
 	ctx, cancel := beforeDeadline(w.t)
 	defer cancel()
-	s := &step{Workspace: w, ctx: ctx}
-	err := s.gather(kind, options)
+	s := &step{Workspace: w, title: kind.String(), ctx: ctx, echo: &driver.Echo{Driver: w.driver}}
+	err := cmp.Or(context.Cause(interrupted), s.gather(kind, options))
 	if err == nil {
 		err = do(s)
 		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), err)
 	}
-	w.end(kind.String(), err)
+	w.end(s.title, err)
 }
 
 // hear keeps diagnostics, and reports whether the step can go on.
@@ -79,13 +81,16 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if s.files = loaded.Files; !s.hear(diags) {
 		return nil, s.unchecked()
 	}
-	job := driver.Job{Config: loaded, Variables: s.variables, State: underSources(s.state, loaded)}
+	job := driver.Job{Config: loaded, Variables: s.variables, State: s.underSources(loaded), Listener: s.leaks.Listener(loaded)}
 	if err := s.admit(job); err != nil {
 		return nil, err
 	}
 	s.secrets.LearnConfig(loaded, s.variables, s.schemas)
 	p, err := s.plan(job)
-	if p == nil || err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
+	if p == nil || err != nil {
+		return nil, err
+	}
+	if err := s.leaks.InPlan(p, s.ignore); err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
 		return p, err
 	}
 	fault, err := unknowns.Try(s.ctx, s.driver, s.schemas, p, s.skipUnknowns)
@@ -98,7 +103,7 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 
 // plan makes a plan and judges it. It returns none if planning failed.
 func (s *step) plan(job driver.Job) (*driver.Plan, error) {
-	p, diags := s.driver.Plan(s.ctx, job)
+	p, diags := s.echo.Plan(s.ctx, job)
 	if !s.hear(diags) {
 		return nil, s.unchecked()
 	}
@@ -106,8 +111,9 @@ func (s *step) plan(job driver.Job) (*driver.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	scope.AddEphemeral(s.schemas, job.Config, s.echo.Opened())
 	s.secrets.Learn(scope)
-	if err := s.judgePlan(p, scope); err != nil {
+	if err := s.judgePlan(p, scope.On(host{s.Workspace})); err != nil {
 		return nil, fmt.Errorf("%w\n\nThe plan:\n%s", err, s.show(p))
 	}
 	return p, nil
@@ -119,12 +125,22 @@ func (s *step) apply(config string) error {
 		return err
 	}
 	if err := s.carryOut(p); err != nil || s.reported.Failed() || len(s.errors) > 0 {
+		return errors.Join(err, s.leaks.InState(p.Job, s.state, s.ignore))
+	}
+	job := p.Job
+	job.State, job.Validated = s.state, true
+	again, diags := s.driver.Plan(s.ctx, job)
+	// The search waits for this plan, in which a listener hears every argument with its value known.
+	if err := s.leaks.InState(p.Job, s.state, s.ignore); err != nil {
 		return err
 	}
-	again, diags := s.driver.Plan(s.ctx, driver.Job{Config: p.Job.Config, Variables: p.Job.Variables, State: s.state, Validated: true})
-	switch {
-	case diags.Failed():
+	if diags.Failed() {
 		return errors.New("the plan after the apply fails:\n" + diags.Errors().Describe(s.files))
+	}
+	again.Job = p.Job
+	switch err := s.leaks.InPlan(again, s.ignore); {
+	case err != nil:
+		return fmt.Errorf("after the apply, %w", err)
 	case again.Empty() && s.unsettled:
 		return errors.New("the plan after the apply is empty, and Unsettled expects changes")
 	case !again.Empty() && !s.unsettled:
@@ -137,10 +153,13 @@ func (s *step) apply(config string) error {
 func (s *step) carryOut(p *driver.Plan) error {
 	s.applied = driver.Job{Config: p.Job.Config, Variables: p.Job.Variables}
 	clear(s.given)
-	applied, diags := s.driver.Apply(s.ctx, p)
-	s.state = applied
+	if s.release == nil {
+		s.release = delayInterrupt()
+	}
+	applied, diags := s.echo.Apply(s.ctx, p)
+	s.state, s.opened = applied, s.echo.Opened()
 	s.hear(diags)
-	scope, err := s.scope()
+	scope, err := s.scopeOf(applied)
 	if s.secrets.Learn(scope); len(s.stateValues) == 0 || diags.Failed() && len(s.errors) == 0 {
 		return nil
 	}
@@ -170,18 +189,6 @@ func (s *step) lastJob() (driver.Job, error) {
 	}
 	job.State, s.files = s.state, job.Config.Files
 	return job, nil
-}
-
-func (w *Workspace) scope() (values.Scope, error) {
-	return values.OfState(w.schemas, w.state, w.applied.Config)
-}
-
-func (w *Workspace) eval(expr hcl.Expression) (cty.Value, error) {
-	scope, err := w.scope()
-	if err != nil {
-		return cty.NilVal, err
-	}
-	return scope.Eval(expr)
 }
 
 // show spells a plan in the same way under every driver.

@@ -192,7 +192,7 @@ var failing = []scenario{
 		api.fail("read", errors.New("hunter2 is refused"))
 		w.Plan(hatWith(`password = "hunter2"`))
 	}},
-	{name: "a perpetual diff", cli: true, fails: []string{"the plan after the apply is not empty", `~ a  = "HAT" -> "hat"`}, run: func(w *pt.Workspace, _ *shop) {
+	{name: "a perpetual diff", cli: true, fails: []string{"the plan after the apply is not empty", `~ a      = "HAT" -> "hat"`}, run: func(w *pt.Workspace, _ *shop) {
 		w.Use(raw{read: func(have fields) { have["a"] = text("HAT") }}.provider())
 		w.Apply(`resource "raw_thing" "t" { a = "hat" }`, known)
 	}},
@@ -251,7 +251,7 @@ func mistake(name string, run func(w *pt.Workspace), parts ...string) scenario {
 }
 
 var mistakes = []scenario{
-	fails("an option of another step", pt.Ignore("x"), "Ignore is not for this step, but for Import"),
+	fails("an option of another step", pt.ImportID("x"), "ImportID is not for this step, but for Import"),
 	fails("an undeclared variable", pt.Var("x", 1), `declares no variable "x"`),
 	fails("a value that JSON cannot hold", pt.Equal(hat+".id", make(chan int)), "unsupported type"),
 	fails("a flat-map path", pt.Equal(hat+".tags.%", 2), "write length(...)"),

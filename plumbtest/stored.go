@@ -1,11 +1,15 @@
 package plumbtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
@@ -38,43 +42,86 @@ func (w *Workspace) get(expression string) ([]byte, error) {
 }
 
 // Store puts an object in the state, as a provider with that schema version would have stored it.
-// attributes is a JSON object. The next step has the provider upgrade and read it.
+// attributes is a JSON object. The next step has the provider upgrade and read it, or take it over
+// if there is a moved block. Its options are [StoredBy] and [StoredIdentity].
 //
 // The workspace does not destroy the object when the test ends, unless it has applied since.
-func (w *Workspace) Store(address string, schemaVersion int64, attributes string) {
+func (w *Workspace) Store(address string, schemaVersion int64, attributes string, options ...Option) {
 	w.t.Helper()
-	w.end("Store "+address, w.store(address, schemaVersion, attributes))
+	w.take(storeStep, options, func(s *step) error {
+		s.title += " " + address
+		return s.store(address, schemaVersion, attributes)
+	})
 }
 
-func (w *Workspace) store(address string, schemaVersion int64, attributes string) error {
-	at, err := addr.ParseInstance(address)
-	if err != nil {
-		return err
-	}
+// StoredBy names the provider that wrote the object of a Store, by a source such as hashicorp/random.
+// It need not be one of the test's. The name of one that is stands for a type which it no longer has.
+func StoredBy(source string) Option {
+	return Option{"StoredBy", storeStep, func(e *expectations) (err error) {
+		e.storedByName = !strings.Contains(source, "/")
+		if e.stored.Provider.Provider, err = tfaddr.ParseProviderSource(source); err != nil {
+			return fmt.Errorf("%q is not a provider's source, such as hashicorp/random", source)
+		}
+		if e.storedByName {
+			e.stored.Provider.Provider = addr.ImpliedProvider(e.stored.Provider.Provider.Type)
+		}
+		return nil
+	}}
+}
+
+// StoredIdentity gives the object of a Store an identity: a JSON object, of that version of the identity's schema.
+func StoredIdentity(version int64, identity string) Option {
+	return Option{"StoredIdentity", storeStep, func(e *expectations) error {
+		e.stored.IdentityVersion, e.stored.Identity = version, []byte(identity)
+		return checkStored(version, identity)
+	}}
+}
+
+func checkStored(version int64, attributes string) error {
 	var members map[string]json.RawMessage
 	switch {
 	case json.Unmarshal([]byte(attributes), &members) != nil || members == nil:
 		return errors.New(`the attributes are not a JSON object, such as {"id": "1"}`)
-	case schemaVersion < 0:
+	case version < 0:
 		return errors.New("the schema version is negative")
-	case at.Mode == addr.Data:
-		return errors.New("a data source is read anew by every plan; store a resource")
-	case w.state.Objects[at.Current()] != nil && !w.given[at.Current()]:
-		return errors.New("the state has an object there, which would be forgotten; use another address")
 	}
-	for _, name := range slices.Sorted(maps.Keys(w.providers)) {
-		provider := addr.ImpliedProvider(name)
-		schema, err := w.schemas(provider)
-		if err != nil {
+	return nil
+}
+
+func (s *step) store(address string, schemaVersion int64, attributes string) error {
+	at, err := addr.ParseInstance(address)
+	if err = cmp.Or(err, checkStored(schemaVersion, attributes)); err != nil {
+		return err
+	}
+	switch {
+	case at.Mode != addr.Managed:
+		return errors.New("a data source or an ephemeral resource is read anew by every plan; store a resource")
+	case s.state.Objects[at.Current()] != nil && !s.given[at.Current()]:
+		return errors.New("the state has an object there, which would be forgotten; use another address")
+	case s.stored.Identity != nil:
+		if err := (host{s.Workspace}).Identities(); err != nil {
 			return err
 		}
-		if schema.Resource(at.Type) != nil {
-			w.state.Objects[at.Current()] = &state.Object{Provider: addr.ProviderConfig{Provider: provider}, SchemaVersion: schemaVersion, Attributes: []byte(attributes)}
-			w.given[at.Current()] = true
-			return nil
+	}
+	object := s.stored
+	object.SchemaVersion, object.Attributes = schemaVersion, []byte(attributes)
+	if !object.Provider.Provider.IsZero() {
+		s.foreign[&object] = !s.storedByName
+	} else if object.Provider.Provider, err = s.providerOf(at.Type); err != nil {
+		return err
+	}
+	s.state.Objects[at.Current()], s.given[at.Current()] = &object, true
+	return nil
+}
+
+func (w *Workspace) providerOf(typeName string) (addr.Provider, error) {
+	for _, name := range slices.Sorted(maps.Keys(w.providers)) {
+		provider := addr.ImpliedProvider(name)
+		if schema, err := w.schemas(provider); err != nil || schema.Resource(typeName) != nil {
+			return provider, err
 		}
 	}
-	return fmt.Errorf("no provider of the test has the resource type %s; for a type that is gone, use LoadState", at.Type)
+	return addr.Provider{}, fmt.Errorf("no provider of the test has the resource type %s; for a type that is gone or another provider's, add StoredBy", typeName)
 }
 
 // LoadState is [Workspace.Store] for all of a state file, which must come before any other object.

@@ -10,10 +10,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+	"github.com/plumb-tf/plumb/plumbtest/internal/leaks"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
 
@@ -29,18 +32,25 @@ type Workspace struct {
 	driver    driver.Driver
 	commands  map[string]func(args ...string) error
 	secrets   values.Secrets
+	leaks     *leaks.Watch
 
 	state *state.State
 	// applied is the last configuration that was applied, if only in part.
 	applied driver.Job
+	// opened holds the ephemeral values of that apply, by the addresses of their blocks.
+	opened map[string]cty.Value
 	// given holds the objects that the test put in the state, until an apply takes them over.
 	given map[addr.Object]bool
+	// foreign holds those of them that keep the address of their provider.
+	foreign map[*state.Object]bool
+	// release is not nil once there may be objects, for which a Ctrl-C has to wait.
+	release func()
 	// place is the line of a script that is being run.
 	place string
 }
 
-// New returns an empty workspace. When the test ends, even by t.Fatal or a panic, what the workspace
-// made is destroyed, and the test fails with a list of what could not be.
+// New returns an empty workspace. When the test ends, even by t.Fatal, a panic or Ctrl-C, what the
+// workspace made is destroyed, and the test fails with a list of what could not be.
 //
 // That happens in a t.Cleanup. So stop a fake API with a t.Cleanup from before New, and not with defer.
 func New(t testing.TB, providers ...Provider) *Workspace {
@@ -52,8 +62,9 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 	t.Helper()
 	w := &Workspace{
 		t: t, dir: t.TempDir(), providers: driver.Providers{}, commands: map[string]func(...string) error{},
-		secrets: values.Secrets{}, state: state.New(), given: map[addr.Object]bool{},
+		secrets: values.Secrets{}, state: state.New(), given: map[addr.Object]bool{}, foreign: map[*state.Object]bool{},
 	}
+	w.leaks = leaks.New(w.schemas)
 	w.driver = driver.Engine{Dir: w.dir, Providers: w.providers}
 	if cli != "" {
 		program, err := exec.LookPath(cli)
@@ -91,9 +102,40 @@ func (w *Workspace) Dir() string { return w.dir }
 // end fails and ends the test, if there is an error.
 func (w *Workspace) end(step string, err error) {
 	w.t.Helper()
-	if err != nil {
-		w.t.Fatal(w.place + step + ": " + w.secrets.Hide(err.Error()))
+	if err == nil {
+		return
 	}
+	if reason, only := onlyUnsupported(err); only {
+		w.t.Skip(w.place + step + ": " + string(reason))
+	}
+	w.t.Fatal(w.place + step + ": " + w.hide(err.Error()))
+}
+
+func (w *Workspace) hide(text string) string {
+	w.secrets.Add(w.leaks.Values()...)
+	return w.secrets.Hide(text)
+}
+
+// unsupported says what the CLI cannot do. It skips the rest of the test.
+type unsupported string
+
+func (u unsupported) Error() string { return string(u) }
+
+// onlyUnsupported reports whether there is no failure beside it, which a skip would hide.
+func onlyUnsupported(err error) (reason unsupported, only bool) {
+	switch err := err.(type) { //nolint:errorlint // every branch of the tree counts
+	case unsupported:
+		return err, true
+	case interface{ Unwrap() error }:
+		return onlyUnsupported(err.Unwrap())
+	case interface{ Unwrap() []error }:
+		for _, part := range err.Unwrap() {
+			if reason, only = onlyUnsupported(part); !only {
+				break
+			}
+		}
+	}
+	return reason, only
 }
 
 func (w *Workspace) schemas(provider addr.Provider) (client.Schema, error) {
@@ -102,14 +144,14 @@ func (w *Workspace) schemas(provider addr.Provider) (client.Schema, error) {
 
 var errDeadline = errors.New("stopped to leave time for cleaning up before go test's -timeout")
 
-// beforeDeadline returns a context that ends before go test would end the process, without cleaning up.
+// beforeDeadline returns a context that ends at a Ctrl-C, or before go test would end the process without cleaning up.
 func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
 	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		if deadline, limited := t.Deadline(); limited {
-			return context.WithDeadlineCause(context.Background(), deadline.Add(-deadline.Sub(started)/10), errDeadline)
+			return context.WithDeadlineCause(interrupted, deadline.Add(-deadline.Sub(started)/10), errDeadline)
 		}
 	}
-	return context.WithCancel(context.Background())
+	return context.WithCancel(interrupted)
 }
 
 var started = time.Now()

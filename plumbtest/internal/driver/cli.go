@@ -28,8 +28,14 @@ const stateFile = "terraform.tfstate"
 
 var modeFlags = map[plan.Mode][]string{plan.Destroy: {"-destroy"}, plan.RefreshOnly: {"-refresh-only"}}
 
+func (c CLI) with(name string, provider *Provider) Driver {
+	c.Providers = c.Providers.with(name, provider)
+	return c
+}
+
 // Plan implements [Driver].
 func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
+	c.rehearse(ctx, job)
 	p := &Plan{Job: job}
 	diags := c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		args := append([]string{"plan", "-json", "-out=" + s.planFile(), s.variablesFlag(), fmt.Sprint("-refresh=", !job.SkipRefresh)}, modeFlags[job.Mode]...)
@@ -91,7 +97,6 @@ type session struct {
 	CLI
 	job       Job
 	scratch   string
-	sockets   int               // how many have been opened in scratch
 	originals map[string][]byte // of the configuration files that the job has in another form; nil for a new one
 }
 
@@ -125,7 +130,26 @@ func (c CLI) within(ctx context.Context, job Job, use func(*session) (Diagnostic
 	return diags
 }
 
+// writeConfig makes the job's files the only ones of the root module.
 func (s *session) writeConfig() error {
+	entries, err := os.ReadDir(s.Dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name, path := entry.Name(), filepath.Join(s.Dir, entry.Name())
+		if s.job.Config.Files[name] != nil || entry.IsDir() || !strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tf") {
+			continue
+		}
+		original, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		s.originals[path] = original
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
 	for name, file := range s.job.Config.Files {
 		if strings.Contains(name, "/") {
 			continue

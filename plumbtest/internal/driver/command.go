@@ -14,6 +14,9 @@ import (
 	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/plumb-tf/plumb/internal/client/process"
+	"github.com/plumb-tf/plumb/internal/reattach"
 )
 
 // interruptGrace is how long an interrupted CLI has to save its state.
@@ -22,10 +25,20 @@ const interruptGrace = 20 * time.Second
 // foreign are the variables with which a developer's shell would steer a command elsewhere.
 var foreign = []string{"TF_CLI_ARGS", "TF_WORKSPACE=", "TF_DATA_DIR="}
 
+func environment(cmd *exec.Cmd) []string {
+	return append(slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
+		return slices.ContainsFunc(foreign, func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
+	}), "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
+}
+
 // run runs one command, with new servers. It returns the standard output.
 func (s *session) run(ctx context.Context, args ...string) ([]byte, Diagnostics) {
 	name := filepath.Base(s.Program) + " " + args[0]
-	reattach, stop, err := s.serve()
+	servers, err := s.servers(ctx)
+	if err != nil {
+		return nil, failure("Failed to run "+name, err)
+	}
+	served, stop, err := reattach.Serve(servers)
 	defer stop()
 	if err != nil {
 		return nil, failure("Failed to run "+name, err)
@@ -33,11 +46,9 @@ func (s *session) run(ctx context.Context, args ...string) ([]byte, Diagnostics)
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, s.Program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, &stdout, &stderr
+	cmd.SysProcAttr = process.NewGroup() // a terminal's interrupt would be its second, which loses its state
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptGrace
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
-		return slices.ContainsFunc(foreign, func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
-	})
-	cmd.Env = append(cmd.Env, "CHECKPOINT_DISABLE=1", "TF_INPUT=0", "TF_CLI_CONFIG_FILE="+s.settingsFile(), "TF_REATTACH_PROVIDERS="+reattach)
+	cmd.Env = append(environment(cmd), "TF_CLI_CONFIG_FILE="+s.settingsFile(), served)
 	err = cmd.Run()
 	diags := loggedDiagnostics(stdout.Bytes())
 	if err != nil && !diags.Failed() {

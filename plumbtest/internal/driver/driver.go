@@ -22,6 +22,8 @@ type Driver interface {
 	Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics)
 	// Import returns no state with errors.
 	Import(ctx context.Context, job Job, to addr.Instance, id string) (*state.State, Diagnostics)
+	// with returns the driver with one more provider.
+	with(name string, provider *Provider) Driver
 }
 
 // Job is what a command works on.
@@ -33,6 +35,7 @@ type Job struct {
 	SkipRefresh bool
 	// Validated says that the configuration, or one that differs only in what is unknown, has been planned.
 	Validated bool
+	Listener  Listener // may be nil
 }
 
 // Plan is a plan that its driver can apply.
@@ -40,6 +43,7 @@ type Plan struct {
 	*plan.Plan
 	Job   Job
 	saved []byte // the CLI's plan file
+	whole *Plan  // with what an Echo added
 }
 
 // Change returns the change of an instance's current object, or nil.

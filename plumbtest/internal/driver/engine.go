@@ -26,8 +26,13 @@ func (e Engine) open(job Job) *engine.Engine {
 		if err != nil {
 			return nil, err
 		}
-		return found.Start, nil
+		return job.Listener.around(found.Start), nil
 	}})
+}
+
+func (e Engine) with(name string, provider *Provider) Driver {
+	e.Providers = e.Providers.with(name, provider)
+	return e
 }
 
 // inputs reads TF_VAR_ and the variables files too, as a CLI does.

@@ -1,12 +1,10 @@
 package driver
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -18,7 +16,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
-	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
 var actions = map[string]plan.Action{
@@ -41,6 +38,10 @@ func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (
 	if err != nil {
 		return nil, fmt.Errorf("the plan file has no state: %w", err)
 	}
+	private, err := plannedPrivate(file)
+	if err != nil {
+		return nil, fmt.Errorf("the plan file has no changes: %w", err)
+	}
 	p := &plan.Plan{Mode: mode, Prior: prior}
 	for _, entry := range document.Changes {
 		if entry.Mode == "ephemeral" { // OpenTofu lists what it will open
@@ -50,6 +51,7 @@ func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (
 		if err != nil {
 			return nil, fmt.Errorf("in the plan of %s: %w", entry.Address, err)
 		}
+		change.Private = private[[2]string{entry.Address, entry.DeposedKey}]
 		p.Changes = append(p.Changes, change)
 	}
 	slices.SortFunc(p.Changes, func(a, b *plan.Change) int { return a.Addr.Compare(b.Addr) })
@@ -61,19 +63,6 @@ func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (
 		p.Outputs = append(p.Outputs, &plan.OutputChange{Name: name, Diff: diff})
 	}
 	return p, nil
-}
-
-// priorState returns the refreshed state. The JSON plan has it too, but without private data.
-func priorState(file []byte) (*state.State, error) {
-	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		return nil, err
-	}
-	content, err := fs.ReadFile(archive, "tfstate")
-	if err != nil {
-		return nil, err
-	}
-	return state.Decode(content)
 }
 
 func convertChange(r tfjson.ResourceChange, schemas render.Schemas) (*plan.Change, error) {

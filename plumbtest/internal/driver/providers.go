@@ -4,17 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
-	testing "github.com/mitchellh/go-testing-interface"
-	"google.golang.org/grpc"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/builtin"
+	"github.com/plumb-tf/plumb/internal/engine/suggest"
+	"github.com/plumb-tf/plumb/internal/reattach"
 )
 
 // Provider is a provider under test: a server in this process, or an executable.
@@ -22,21 +22,18 @@ type Provider struct {
 	Start client.Factory
 
 	executable string
-	protocol   int
-	register   func(*grpc.Server) error
+	server     *reattach.Provider
 	schema     client.Schema
 }
 
 // Server6 returns a provider on protocol 6.
 func Server6(name string, newServer func() tfprotov6.ProviderServer) *Provider {
-	plugin := tf6server.GRPCProviderPlugin{Name: name, GRPCProvider: newServer, Opts: []tf6server.ServeOpt{tf6server.WithLoggingSink(&testing.RuntimeT{})}}
-	return &Provider{Start: client.InProcess6(newServer), protocol: 6, register: func(s *grpc.Server) error { return plugin.GRPCServer(nil, s) }}
+	return &Provider{Start: client.InProcess6(newServer), server: reattach.Protocol6(name, newServer)}
 }
 
 // Server5 returns a provider on protocol 5.
 func Server5(name string, newServer func() tfprotov5.ProviderServer) *Provider {
-	plugin := tf5server.GRPCProviderPlugin{Name: name, GRPCProvider: newServer, Opts: []tf5server.ServeOpt{tf5server.WithLoggingSink(&testing.RuntimeT{})}}
-	return &Provider{Start: client.InProcess5(newServer), protocol: 5, register: func(s *grpc.Server) error { return plugin.GRPCServer(nil, s) }}
+	return &Provider{Start: client.InProcess5(newServer), server: reattach.Protocol5(name, newServer)}
 }
 
 // Executable returns the provider at an absolute path, which runs in dir as it would under a CLI.
@@ -48,6 +45,12 @@ func Executable(name, path, dir string) *Provider {
 // count, so a configuration may give any source or none.
 type Providers map[string]*Provider
 
+func (ps Providers) with(name string, provider *Provider) Providers {
+	ps = maps.Clone(ps)
+	ps[name] = provider
+	return ps
+}
+
 func (ps Providers) find(provider addr.Provider) (*Provider, error) {
 	if provider == addr.Builtin {
 		return &Provider{Start: builtin.Factory("")}, nil
@@ -58,16 +61,38 @@ func (ps Providers) find(provider addr.Provider) (*Provider, error) {
 	return nil, fmt.Errorf("the test has no provider named %q, and downloads none; give it to plumbtest.New", provider.Type)
 }
 
+// Function starts a provider for one of its functions, which works until end is called.
+func (ps Providers) Function(ctx context.Context, provider addr.Provider, name string) (f function.Function, end func() error, err error) {
+	schema, err := ps.Schema(ctx, provider)
+	if err != nil {
+		return f, nil, err
+	}
+	found, _ := ps.find(provider)
+	instance, err := found.Start(ctx)
+	if err != nil {
+		return f, nil, err
+	}
+	f, exists := instance.Function(ctx, name)
+	if !exists {
+		return f, nil, errors.Join(fmt.Errorf("provider %q has no function %q.%s", provider.Type, name, suggest.Closest(name, schema.FunctionNames())), instance.Close())
+	}
+	return f, instance.Close, nil
+}
+
 // Schema returns the schema of a provider.
 func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (client.Schema, error) {
 	found, err := ps.find(provider)
 	if err != nil {
 		return nil, err
 	}
-	if found.schema != nil {
-		return found.schema, nil
+	return found.describe(ctx, provider.Type)
+}
+
+func (p *Provider) describe(ctx context.Context, name string) (client.Schema, error) {
+	if p.schema != nil {
+		return p.schema, nil
 	}
-	instance, err := found.Start(ctx)
+	instance, err := p.Start(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +101,9 @@ func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (client.
 	var errs []error
 	for _, d := range diags {
 		if !d.Warning {
-			errs = append(errs, fmt.Errorf("provider %q: %s: %s", provider.Type, d.Summary, d.Detail))
+			errs = append(errs, fmt.Errorf("provider %q: %s: %s", name, d.Summary, d.Detail))
 		}
 	}
-	found.schema = schema
+	p.schema = schema
 	return schema, errors.Join(errs...)
 }

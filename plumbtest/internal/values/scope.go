@@ -3,30 +3,64 @@ package values
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
-	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
-	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
 
-// Scope holds objects by their addresses, and outputs as output.NAME. Sensitive values are marked.
+// Scope holds objects by their addresses, their identities as identity.ADDRESS, and outputs as
+// output.NAME. Sensitive values are marked.
 type Scope struct {
 	Objects map[addr.Instance]cty.Value
 	Outputs map[string]cty.Value
+
+	stored map[addr.Object]*state.Object // nil in a plan
+	host   Host                          // may be nil
+}
+
+// Identity returns the identity of a stored object, or null.
+func Identity(object *state.Object) cty.Value {
+	var identity ctyjson.SimpleJSONValue
+	if len(object.Identity) == 0 || identity.UnmarshalJSON(object.Identity) != nil {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return identity.Value
+}
+
+// AddEphemeral adds the values of the root module's ephemeral resources, given by the addresses of their blocks.
+func (s Scope) AddEphemeral(schemas render.Schemas, c *config.Config, opened map[string]cty.Value) {
+	if len(opened) == 0 {
+		return
+	}
+	for at, block := range c.Root.Resources {
+		all, isOpen := opened[at.String()]
+		found, err := render.SchemaOf(schemas, block.Provider.Provider, at)
+		if !isOpen || err != nil {
+			continue
+		}
+		add := func(key addr.Key, v cty.Value) {
+			if v.IsKnown() {
+				v = marks.Apply(v, marks.Sensitive, found.SensitivePaths(v))
+			}
+			s.Objects[addr.AbsResource{Module: addr.Root, Resource: at}.Instance(key)] = v
+		}
+		if block.KeyKind() == addr.Single || !all.IsKnown() {
+			add(addr.NoKey, all)
+			continue
+		}
+		for key, v := range all.Elements() {
+			instance, _ := addr.KeyOf(key) // of a tuple or an object
+			add(instance, v)
+		}
+	}
 }
 
 // Stored returns the value of a stored object.
@@ -44,7 +78,7 @@ func Stored(schemas render.Schemas, at addr.Object, object *state.Object) (cty.V
 
 // OfState returns the scope of a state. declared may be nil.
 func OfState(schemas render.Schemas, s *state.State, declared *config.Config) (Scope, error) {
-	scope := Scope{map[addr.Instance]cty.Value{}, map[string]cty.Value{}}
+	scope := Scope{Objects: map[addr.Instance]cty.Value{}, Outputs: map[string]cty.Value{}, stored: s.Objects}
 	for at, object := range s.Objects {
 		v, err := Stored(schemas, at, object)
 		if err != nil {
@@ -79,6 +113,7 @@ func OfPlan(schemas render.Schemas, p *plan.Plan) (Scope, error) {
 	if err != nil {
 		return scope, err
 	}
+	scope.stored = nil
 	for _, c := range p.Changes {
 		if c.Addr.Deposed != "" || c.After.IsNull() {
 			continue
@@ -93,84 +128,4 @@ func OfPlan(schemas render.Schemas, p *plan.Plan) (Scope, error) {
 		scope.Outputs[o.Name] = marks.Apply(o.After, marks.Sensitive, o.AfterSensitive)
 	}
 	return scope, nil
-}
-
-var functions = sync.OnceValue(func() map[string]function.Function { return funcs.Table(funcs.Options{}) })
-
-// Eval returns the value of an expression.
-func (s Scope) Eval(expr hcl.Expression) (cty.Value, error) {
-	root := &node{}
-	for at, v := range s.Objects {
-		n := root
-		for _, step := range at.Module.Steps() {
-			n = n.member("module").member(step.Name).instance(step.Key)
-		}
-		if at.Mode == addr.Data {
-			n = n.member("data")
-		}
-		n.member(at.Type).member(at.Name).instance(at.Key).value = v
-	}
-	for name, v := range s.Outputs {
-		root.member("output").member(name).value = v
-	}
-	variables := root.cty().AsValueMap()
-	for _, traversal := range expr.Variables() {
-		if _, found := variables[traversal.RootName()]; !found {
-			return cty.NilVal, fmt.Errorf("there is no %s.%s", traversal.RootName(), suggest.Closest(traversal.RootName(), slices.Collect(maps.Keys(variables))))
-		}
-	}
-	v, diags := expr.Value(&hcl.EvalContext{Variables: variables, Functions: functions()})
-	if diags.HasErrors() {
-		return cty.NilVal, fmt.Errorf("%s: %s", strings.ToLower(diags[0].Summary), diags[0].Detail)
-	}
-	return v, nil
-}
-
-// node is one part of an address.
-type node struct {
-	value    cty.Value
-	members  map[string]*node
-	elements []*node
-}
-
-func (n *node) member(name string) *node {
-	if n.members == nil {
-		n.members = map[string]*node{}
-	}
-	if n.members[name] == nil {
-		n.members[name] = &node{}
-	}
-	return n.members[name]
-}
-
-func (n *node) instance(key addr.Key) *node {
-	if key == addr.NoKey {
-		return n
-	}
-	if key.Value().Type() == cty.String {
-		return n.member(key.Value().AsString())
-	}
-	index, _ := key.Value().AsBigFloat().Int64()
-	for int64(len(n.elements)) <= index {
-		n.elements = append(n.elements, &node{})
-	}
-	return n.elements[index]
-}
-
-func (n *node) cty() cty.Value {
-	if n.value != cty.NilVal {
-		return n.value
-	}
-	if n.elements != nil {
-		elements := make([]cty.Value, len(n.elements))
-		for i, element := range n.elements {
-			elements[i] = element.cty()
-		}
-		return cty.TupleVal(elements)
-	}
-	members := map[string]cty.Value{}
-	for name, member := range n.members {
-		members[name] = member.cty()
-	}
-	return cty.ObjectVal(members)
 }

@@ -40,6 +40,15 @@ func (s Secrets) Learn(scope Scope) {
 	}
 }
 
+// Add notes strings that are known to be secret.
+func (s Secrets) Add(texts ...string) {
+	for _, text := range texts {
+		if len(text) >= shortestSecret {
+			s[text] = true
+		}
+	}
+}
+
 func (s Secrets) learn(v cty.Value) {
 	for _, part := range cty.DeepValues(v) {
 		if part.IsMarked() {
@@ -51,8 +60,8 @@ func (s Secrets) learn(v cty.Value) {
 func (s Secrets) add(secret cty.Value) {
 	secret, _ = secret.UnmarkDeep()
 	for _, part := range cty.DeepValues(secret) {
-		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() && len(part.AsString()) >= shortestSecret {
-			s[part.AsString()] = true
+		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() {
+			s.Add(part.AsString())
 		}
 	}
 }

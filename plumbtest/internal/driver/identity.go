@@ -1,0 +1,71 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+// ImportByIdentity is Driver.Import with an identity. Only an import block takes one, so it makes a plan.
+func ImportByIdentity(ctx context.Context, d Driver, job Job, to addr.Instance, identity cty.Value) (*state.State, Diagnostics) {
+	identity, _ = identity.UnmarkDeep()
+	importing, diags := job.amend(func(files map[string][]byte) {
+		for name, file := range job.Config.Files {
+			if body, native := file.Body.(*hclsyntax.Body); native {
+				files[name] = withoutImports(body, file.Bytes) // one of them may name the same instance
+			}
+		}
+		files["plumbtest_import.tf"] = fmt.Appendf(nil, "import {\n  to = %s\n  identity = %s\n}\n", to, hclwrite.TokensForValue(identity).Bytes())
+	})
+	if diags.Failed() {
+		return nil, diags
+	}
+	importing.SkipRefresh = true // of the other objects
+	p, diags := d.Plan(ctx, importing)
+	if diags.Failed() {
+		return nil, diags
+	}
+	return p.Prior, diags
+}
+
+// withoutImports keeps everything else on its line.
+func withoutImports(body *hclsyntax.Body, source []byte) []byte {
+	source = slices.Clone(source)
+	for _, block := range body.Blocks {
+		if block.Type != "import" {
+			continue
+		}
+		text := block.Range().SliceBytes(source)
+		for i, b := range text {
+			if b != '\n' {
+				text[i] = ' '
+			}
+		}
+	}
+	return source
+}
+
+// WithoutIdentities returns the name and release of the driver's program, if that is too old to know identities.
+func WithoutIdentities(ctx context.Context, d Driver) (release string, lacks bool) {
+	c, external := d.(CLI)
+	if !external {
+		return "", false
+	}
+	cmd := exec.CommandContext(ctx, c.Program, "version")
+	cmd.Env = environment(cmd)
+	printed, _ := cmd.Output() // a program that does not run fails the step
+	release, _, _ = strings.Cut(string(printed), "\n")
+	var name string
+	var major, minor int
+	_, err := fmt.Sscanf(release, "%s v%d.%d", &name, &major, &minor)
+	return strings.TrimSpace(release), err == nil && major <= 1 && minor < 12 // the same for both
+}

@@ -1,0 +1,166 @@
+package plumbtest
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+)
+
+var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) error{
+	"apply": func(s *script, line *scriptLine, name string) error {
+		config, err := s.file(name)
+		line.kind, line.run = applyStep, func(options ...Option) { s.w.Apply(config, options...) }
+		return err
+	},
+	"plan": func(s *script, line *scriptLine, name string) error {
+		config, err := s.file(name)
+		line.kind, line.run = planStep, func(options ...Option) { s.w.Plan(config, options...) }
+		return err
+	},
+	"import": func(s *script, line *scriptLine, address string) error {
+		line.kind, line.run = importStep, func(options ...Option) { s.w.Import(address, options...) }
+		_, err := addr.ParseInstance(address)
+		return err
+	},
+	"destroy": func(s *script, line *scriptLine, rest string) error {
+		line.kind, line.run = destroyStep, s.w.Destroy
+		return nothing(rest)
+	},
+	"load-state": func(s *script, line *scriptLine, name string) error {
+		content, err := s.file(name)
+		line.run = func(...Option) { s.w.LoadState([]byte(content)) }
+		return err
+	},
+	"store": func(s *script, line *scriptLine, rest string) error {
+		address := storedAddress.FindString(rest)
+		version, attributes, err := s.versioned("store ADDRESS", strings.Fields(rest[len(address):]))
+		line.kind, line.run = storeStep, func(options ...Option) { s.w.Store(address, version, attributes, options...) }
+		return err
+	},
+	"call": func(s *script, line *scriptLine, rest string) error {
+		expr, err := parseExpression(rest)
+		if left, want, isEquation := sides(expr, rest); isEquation {
+			rest, line.options = left, []Option{returns(want)}
+		}
+		line.kind, line.run = callStep, func(options ...Option) { s.w.Call(rest, options...) }
+		return err
+	},
+}
+
+// storedAddress ends at the first space outside the quotes of a key.
+var storedAddress = regexp.MustCompile(`^("(\\.|[^"\\])*"|[^\s"])*`)
+
+// versioned reads the words VERSION FILE, which follow start on a line.
+func (s *script) versioned(start string, words []string) (version int64, content string, err error) {
+	if len(words) != 2 {
+		return 0, "", fmt.Errorf("write %s VERSION FILE", start)
+	}
+	if version, err = strconv.ParseInt(words[0], 10, 64); err != nil {
+		return 0, "", fmt.Errorf("write %s VERSION FILE, with a number for VERSION", start)
+	}
+	content, err = s.file(words[1])
+	return version, content, err
+}
+
+// optionParser reads the rest of an option's line.
+type optionParser func(s *script, rest string) (Option, error)
+
+var scriptOptions = map[string]optionParser{
+	"creates": whole(Creates), "updates": whole(Updates), "replaces": whole(Replaces), "deletes": whole(Deletes), "keeps": whole(Keeps),
+	"null": whole(Null), "unknown": whole(Unknown), "error": whole(Error), "warning": whole(Warning), "stored-by": whole(StoredBy),
+	"no-changes": bare(NoChanges), "no-warnings": bare(NoWarnings), "unsettled": bare(Unsettled),
+	"skip-unknowns": words(SkipUnknowns), "ignore": words(Ignore),
+	"equal": equation("Equal", equal), "planned": equation("Planned", planned),
+	"import-id": key(importID), "import-identity": key(importIdentity),
+	"var": func(_ *script, rest string) (Option, error) {
+		name, text, found := strings.Cut(rest, "=")
+		if !found {
+			return Option{}, errors.New("write NAME = VALUE")
+		}
+		expr, err := parseExpression(text)
+		if err != nil {
+			return Option{}, errors.New("the value is not an expression; a string needs its quotes")
+		}
+		v, err := values.Scope{}.Eval(expr)
+		return variable(strings.TrimSpace(name), v, nil), err
+	},
+	"returns": func(_ *script, rest string) (Option, error) {
+		expr, err := parseExpression(rest)
+		return returns(evaluated(expr)), err
+	},
+	"moves": func(_ *script, rest string) (Option, error) {
+		list, _ := parseExpression("[" + rest + "]")
+		pair, isList := list.(*hclsyntax.TupleConsExpr)
+		if !isList || len(pair.Exprs) != 2 {
+			return Option{}, errors.New("write FROM, TO")
+		}
+		source := []byte("[" + rest + "]")
+		return Moves(string(pair.Exprs[0].Range().SliceBytes(source)), string(pair.Exprs[1].Range().SliceBytes(source))), nil
+	},
+	"stored-identity": func(s *script, rest string) (Option, error) {
+		version, identity, err := s.versioned("stored-identity", strings.Fields(rest))
+		return StoredIdentity(version, identity), err
+	},
+}
+
+func whole(option func(string) Option) optionParser {
+	return func(_ *script, rest string) (Option, error) { return option(rest), nil }
+}
+
+func words(option func(...string) Option) optionParser {
+	return func(_ *script, rest string) (Option, error) { return option(strings.Fields(rest)...), nil }
+}
+
+func bare(option func() Option) optionParser {
+	return func(_ *script, rest string) (Option, error) { return option(), nothing(rest) }
+}
+
+func nothing(rest string) error {
+	if rest != "" {
+		return fmt.Errorf("%q is left over at the end of the line", rest)
+	}
+	return nil
+}
+
+func key(option func(importKey) Option) optionParser {
+	return func(_ *script, rest string) (Option, error) {
+		expr, err := parseExpression(rest)
+		return option(func(w *Workspace) (cty.Value, error) { return w.eval(expr) }), err
+	}
+}
+
+func equation(name string, option func(name, expression string, want wanted) Option) optionParser {
+	return func(_ *script, rest string) (Option, error) {
+		expr, err := parseExpression(rest)
+		if err != nil {
+			return Option{}, err
+		}
+		left, want, isEquation := sides(expr, rest)
+		if !isEquation {
+			return Option{}, errors.New("write EXPRESSION == VALUE")
+		}
+		return option(name, left, want), nil
+	}
+}
+
+// sides takes "==" apart, since Terraform's own would find a list unequal to the tuple that spells it.
+func sides(expr hcl.Expression, source string) (left string, right wanted, isEquation bool) {
+	operation, ok := expr.(*hclsyntax.BinaryOpExpr)
+	if !ok || operation.Op != hclsyntax.OpEqual {
+		return "", nil, false
+	}
+	return string(operation.LHS.Range().SliceBytes([]byte(source))), evaluated(operation.RHS), true
+}
+
+func evaluated(expr hcl.Expression) wanted {
+	return func(scope values.Scope) (cty.Value, error) { return scope.Eval(expr) }
+}
