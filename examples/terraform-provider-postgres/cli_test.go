@@ -15,7 +15,7 @@ import (
 )
 
 func TestCLIGivesTheSameVerdicts(t *testing.T) {
-	tests := []string{"TestRole", "TestGrant", "TestNamesStayTextAndAreRenamedInPlace", "TestHalfMadeDatabaseIsNotLost", "TestFunctionAndDataSource"}
+	tests := []string{"TestRole", "TestGrant", "TestNamesStayTextAndAreRenamedInPlace", "TestHalfMadeDatabaseIsNotLost", "TestFunctionAndDataSource", "TestQuoteIdentifier"}
 	for _, cli := range []string{"terraform", "tofu"} {
 		t.Run(cli, func(t *testing.T) {
 			t.Parallel()

@@ -47,6 +47,21 @@ func TestGrant(t *testing.T) {
 	w.Plan(passedOn, plumbtest.Creates(grant))
 }
 
+func TestGrantIdentity(t *testing.T) {
+	w, _ := newWorkspace(t)
+	identity := map[string]string{"role": "pg_monitor", "database": "postgres"}
+
+	w.Apply(`
+		resource "postgres_grant" "g" {
+		  role       = "pg_monitor"
+		  database   = "postgres"
+		  privileges = ["CONNECT"]
+		}`, plumbtest.Equal("identity.postgres_grant.g", identity))
+
+	w.Import("postgres_grant.g")
+	w.Import("postgres_grant.g", plumbtest.ImportIdentity(identity)) // without its optional schema
+}
+
 func TestParallelGrants(t *testing.T) {
 	w, server := newWorkspace(t)
 	const objects = `

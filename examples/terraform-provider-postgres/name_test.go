@@ -54,6 +54,17 @@ func TestNamesStayTextAndAreRenamedInPlace(t *testing.T) {
 	w.Import("postgres_grant.g", plumbtest.ImportID(part+"/"+part+"/"+part))
 }
 
+func TestIdentityFollowsARename(t *testing.T) {
+	w, _ := newWorkspace(t)
+	const name = `after "${it}" / 倉庫`
+	w.Apply(everything, plumbtest.Var("name", "before"), plumbtest.SkipUnknowns())
+	w.Apply(everything, plumbtest.Var("name", name), plumbtest.SkipUnknowns(),
+		plumbtest.Equal("identity.postgres_schema.s", map[string]string{"database": name, "name": name}))
+	for _, address := range []string{"postgres_role.r", "postgres_database.d", "postgres_schema.s", "postgres_grant.g"} {
+		w.Import(address)
+	}
+}
+
 func TestDroppedObjectsAreMadeAgain(t *testing.T) {
 	w, server := newWorkspace(t)
 	name := plumbtest.Var("name", "fleeting")

@@ -83,17 +83,19 @@ func TestCheckLive(t *testing.T) {
 	plumbtest.Check(t, underTest(), plumbtest.CheckOptions{Live: true, Examples: examples, Budget: "40"})
 }
 
+func TestQuoteIdentifier(t *testing.T) {
+	t.Parallel()
+	w := plumbtest.New(t, underTest())
+	const quote = "provider::postgres::quote_identifier(var.name)"
+
+	w.Call(`provider::postgres::quote_identifier("Sales")`, plumbtest.Returns(`"Sales"`))
+	w.Call(quote, plumbtest.Var("name", `a"; --`), plumbtest.Returns(`"a""; --"`))
+	w.Call(quote, plumbtest.Var("name", ""), plumbtest.Error("must not be empty"))
+}
+
 func TestFunctionAndDataSource(t *testing.T) {
 	w, _ := newWorkspace(t)
-	w.Apply(`
-		terraform {
-		  required_providers {
-		    postgres = { source = "example.com/plumb/postgres" }
-		  }
-		}
-		output "quoted" { value = provider::postgres::quote_identifier("a\"; --") }
-		`+example("functions/quote_identifier/function.tf")+example("data-sources/postgres_role/data-source.tf"),
-		plumbtest.Equal("output.quoted", `"a""; --"`),
+	w.Apply(example("functions/quote_identifier/function.tf")+example("data-sources/postgres_role/data-source.tf"),
 		plumbtest.Equal("output.query", `SELECT * FROM "Sales 2030".orders`),
 		plumbtest.Equal(`contains(output.monitor_is_member_of, "pg_read_all_stats")`, true))
 }

@@ -64,8 +64,11 @@ func TestPassword(t *testing.T) {
 	// SASLprep changes the first, and refuses the second.
 	const first, second = "it's\u00a0a \\ \ufb01rst secret", "second secret \U0001F511\u00a0"
 
-	w.Apply(config, plumbtest.Var("password", first), plumbtest.Var("generation", 1), plumbtest.Null("postgres_role.r.password_wo"))
+	// docs:begin password
+	w.Apply(config, plumbtest.Var("password", first), plumbtest.Var("generation", 1))
 	expectLogin(t, server, "keyholder", first, true)
+	w.Import("postgres_role.r", plumbtest.ImportID("keyholder"), plumbtest.Ignore("password_wo_version"))
+	// docs:end
 
 	w.Apply(config, plumbtest.Var("password", second), plumbtest.Var("generation", 1), plumbtest.Var("name", "keeper"))
 	expectLogin(t, server, "keeper", first, true)
