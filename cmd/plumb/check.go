@@ -14,8 +14,8 @@ func (in *invocation) checkCommand() *cli.Command {
 	o := &in.options.Check
 	return in.leaf(command.Check, 1, 1, about("check", "PROVIDER", "Look for faults in a provider, given as a binary or a Go package"), in.json("the report as JSON"), flags(
 		boolean("sarif", &o.SARIF, "write the report as SARIF"),
-		list("type", &o.Types, `=GLOB: check only these types; "provider" is the provider block`),
-		text("examples", &o.Examples, "=DIR: start from resources/TYPE/*.tf, data-sources/TYPE/*.tf and provider/*.tf"),
+		list("type", &o.Types, `=GLOB: check only these types; "provider" is the provider block, and data., ephemeral. or function. before GLOB selects a kind`),
+		text("examples", &o.Examples, "=DIR: start from the .tf files in provider, and under resources, data-sources, ephemeral-resources and functions"),
 		text("out", &o.Out, "=DIR: write the reproducers here; plumb-findings by default"),
 		text("source", &o.Source, "=ADDRESS: the provider's address in the reproducers"),
 		text("baseline", &o.Baseline, "=FILE: accept the findings that this file lists"),
@@ -26,10 +26,11 @@ func (in *invocation) checkCommand() *cli.Command {
 			}
 			return nil
 		}}),
-		boolean("live", &o.Live, "also run lifecycles, which creates real objects"),
+		boolean("live", &o.Live, "also call functions and run lifecycles, which creates real objects"),
 		boolean("auto-approve", &in.options.AutoApprove, "do not ask before -live"),
-		text("budget", &o.Budget, "=LIMIT: lifecycles for each type, 500 by default, or a time for all, such as 10m"),
+		text("budget", &o.Budget, "=LIMIT: -live's lifecycles for each type, 500 by default, or a time for all, such as 10m"),
 		flag("seed", "=N: choose which variations -live tries", setter{set: func(text string) (err error) {
+			o.Seeded = true
 			if o.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {
 				return errors.New("it is a whole number, such as 1")
 			}

@@ -16,10 +16,25 @@ import (
 
 // baseline is the file of accepted findings. The output of -json is one too.
 type baseline struct {
-	Findings []finding.Key `json:"findings"`
+	Findings []entry `json:"findings"`
 }
 
-func readBaseline(options Options) ([]finding.Key, error) {
+type entry struct {
+	finding.Key
+	finding.Origin
+}
+
+// wasLookedFor reports whether the part of the check that covered so much would have shown the finding.
+func (e entry) wasLookedFor(c finding.Coverage) bool {
+	source := e.Subject
+	if e.MovedFrom != "" {
+		source.Type = e.MovedFrom
+	}
+	live := e.Live || e.Kind == finding.Function || !slices.Contains([]finding.Rule{finding.UnknownValue, finding.NullElement, finding.Crash}, e.Rule)
+	return c.Subject == source && c.Live == live && c.Uncovered == "" && (!live || !c.Cut)
+}
+
+func readBaseline(options Options) ([]entry, error) {
 	if options.Baseline == "" {
 		if options.UpdateBaseline {
 			return nil, errors.New("-update-baseline needs -baseline=FILE")
@@ -40,42 +55,37 @@ func readBaseline(options Options) ([]finding.Key, error) {
 		return nil, fmt.Errorf(`%s is not a baseline: it has no "findings"`, options.Baseline)
 	}
 	for i, key := range b.Findings {
-		if key.Rule.Advice().Rule == "" || key.Type == "" || !slices.Contains([]finding.Kind{finding.Provider, finding.Resource, finding.DataSource}, key.Kind) {
-			return nil, fmt.Errorf(`finding %d of the baseline %s needs a known "rule", a "type", and a "kind" of provider, resource or data`, i+1, options.Baseline)
+		if key.Rule.Advice().Rule == "" || key.Type == "" || !slices.Contains(finding.Kinds, key.Kind) {
+			return nil, fmt.Errorf(`finding %d of the baseline %s needs a known "rule", a "type", and a "kind" of provider, resource, data, ephemeral or function`, i+1, options.Baseline)
 		}
 	}
 	return b.Findings, nil
 }
 
 // writeBaseline accepts the report's findings, and keeps the entries that this run could not have found.
-func writeBaseline(path string, old []finding.Key, report finding.Report) ([]finding.Key, error) {
-	keys := slices.DeleteFunc(append([]finding.Key{}, old...), func(key finding.Key) bool {
-		live := !slices.Contains([]finding.Rule{finding.UnknownValue, finding.NullElement, finding.Crash}, key.Rule)
-		return slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool {
-			return c.Subject == key.Subject && c.Live == live && c.Uncovered == ""
-		})
-	})
+func writeBaseline(path string, old []entry, report finding.Report) ([]entry, error) {
+	entries := slices.DeleteFunc(append([]entry{}, old...), func(e entry) bool { return slices.ContainsFunc(report.Coverage, e.wasLookedFor) })
 	for _, f := range report.Findings {
-		keys = append(keys, f.Key)
+		entries = append(entries, entry{f.Key, f.Origin})
 	}
-	slices.SortFunc(keys, finding.Key.Compare)
-	keys = slices.Compact(keys)
-	text, err := json.MarshalIndent(baseline{keys}, "", "  ")
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.Compare(b.Key) })
+	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Key == b.Key })
+	text, err := json.MarshalIndent(baseline{entries}, "", "  ")
 	if err == nil {
 		err = maybe.WriteFile(path, append(text, '\n'), 0o644)
 	}
 	if err != nil {
 		return old, fmt.Errorf("cannot write the baseline: %w", err)
 	}
-	return keys, nil
+	return entries, nil
 }
 
 // accept moves the findings that are listed to Accepted.
-func accept(report finding.Report, keys []finding.Key) finding.Report {
+func accept(report finding.Report, entries []entry) finding.Report {
 	found := report.Findings
 	report.Findings = []finding.Finding{}
 	for _, f := range found {
-		if slices.Contains(keys, f.Key) {
+		if slices.ContainsFunc(entries, func(e entry) bool { return e.Key == f.Key }) {
 			report.Accepted = append(report.Accepted, f)
 		} else {
 			report.Findings = append(report.Findings, f)

@@ -46,10 +46,8 @@ type Options struct {
 // Run checks a provider, and leaves no instance of it running. An error means that the check is
 // incomplete: the report then has what was found until then, if anything.
 func Run(ctx context.Context, start client.Factory, options Options) (finding.Report, error) {
-	if options.Live {
-		if err := live.CheckFlags(options.Examples, options.Budget); err != nil {
-			return finding.Report{}, err
-		}
+	if err := options.checkFlags(); err != nil {
+		return finding.Report{}, err
 	}
 	accepted, err := readBaseline(options)
 	if err != nil {
@@ -59,12 +57,7 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 	if err != nil {
 		return finding.Report{}, err
 	}
-	report, err := offline.Run(ctx, j)
-	if options.Live && err == nil {
-		var lifecycles finding.Report
-		lifecycles, err = live.Run(ctx, j)
-		report.Merge(lifecycles)
-	}
+	report, err := runParts(ctx, j, options.Live)
 	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
 		err = errors.New("none of the selected types could be checked; give valid configurations with -examples")
 	}
@@ -75,6 +68,53 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		err = errors.Join(err, repro.Write(options.Out, j.Source, report.Findings))
 	}
 	return accept(report, accepted), err
+}
+
+// NeedsLive is the error for a flag that was given without -live.
+func NeedsLive(flag string) error {
+	return fmt.Errorf("-%s applies only to the live check: add -live, which creates real objects, or leave -%[1]s out", flag)
+}
+
+// checkFlags finds the mistakes that would otherwise show only after the offline half, which can take minutes.
+func (o Options) checkFlags() error {
+	switch {
+	case o.Live:
+		return live.CheckBudget(o.Budget)
+	case o.Budget != "":
+		return NeedsLive("budget")
+	case o.Seed != 0:
+		return NeedsLive("seed")
+	}
+	return nil
+}
+
+// runParts validates and, if the check is live, calls functions and runs lifecycles.
+func runParts(ctx context.Context, j job.Job, isLive bool) (finding.Report, error) {
+	blocks := j.Only(finding.Provider, finding.Resource, finding.DataSource, finding.Ephemeral)
+	functions, lifecycles := j.Only(finding.Function), j.Only(finding.Resource, finding.Ephemeral)
+	switch {
+	case !isLive && len(blocks.Subjects) == 0:
+		return finding.Report{}, errors.New("only functions are selected, and they are called only with -live")
+	case isLive && len(lifecycles.Subjects) > 0 && j.Examples == "":
+		return finding.Report{}, errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf. Only functions need none: -type='function.*'")
+	}
+	report, err := offline.Run(ctx, blocks)
+	if err != nil {
+		return report, err
+	}
+	if !isLive {
+		for _, function := range functions.Subjects {
+			report.Coverage = append(report.Coverage, finding.Coverage{Subject: function, Live: true, Uncovered: "it was not called, which only -live does"})
+		}
+		return report, nil
+	}
+	calls, err := offline.Run(ctx, functions)
+	if report.Merge(calls); err != nil || len(lifecycles.Subjects) == 0 && len(functions.Subjects) > 0 {
+		return report, err
+	}
+	lived, err := live.Run(ctx, lifecycles)
+	report.Merge(lived)
+	return report, err
 }
 
 func prepare(ctx context.Context, start client.Factory, options Options) (job.Job, error) {
@@ -101,7 +141,10 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 			return j, fmt.Errorf("-type=%s is not a glob, such as aws_s3_*: %w", glob, err)
 		}
 		if len(job.Subjects(j.Schema, glob)) == 0 {
-			names := slices.Concat(j.Schema.ResourceNames(), j.Schema.DataSourceNames())
+			var names []string
+			for _, subject := range job.Subjects(j.Schema) {
+				names = append(names, subject.Type, subject.String())
+			}
 			return j, fmt.Errorf("-type=%s matches none of the provider's types.%s", glob, suggest.Closest(glob, names))
 		}
 	}
@@ -110,7 +153,7 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 }
 
 // fetchSchema is the provider's first start, so the timeout covers that too.
-func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (client.Schema, error) {
+func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (client.Details, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it gave no answer in %v; it hangs, is no provider, or needs a longer -timeout", timeout))
 	defer cancel()
 	provider, err := start(ctx)
@@ -124,7 +167,7 @@ func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duratio
 			return nil, abridged{fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail)}
 		}
 	}
-	return schema, nil
+	return schema.(client.Details), nil
 }
 
 // abridged is an error that quotes a provider's output, which must not push the cause off the screen.
@@ -141,8 +184,8 @@ func (e abridged) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func impliedName(s client.Schema) string {
-	for _, name := range slices.Concat(s.ResourceNames(), s.DataSourceNames()) {
+func impliedName(s client.Details) string {
+	for _, name := range slices.Concat(s.ResourceNames(), s.DataSourceNames(), s.EphemeralNames()) {
 		prefix, _, _ := strings.Cut(name, "_")
 		return prefix
 	}

@@ -182,6 +182,8 @@ func TestLiveFlagsAreCheckedBeforeAnyWork(t *testing.T) {
 	for want, options := range map[string]check.Options{
 		"give -examples=DIR":      {Live: true},
 		"-budget=lots is neither": {Live: true, Examples: t.TempDir(), Budget: "lots"},
+		"-budget applies only":    {Budget: "5"},
+		"-seed applies only":      {Seed: 1},
 	} {
 		report, err := check.Run(t.Context(), only(guarded).Factory(), options)
 		fails(t, err, want)
@@ -205,7 +207,7 @@ func TestBaselineAcceptsOnlyWhatItLists(t *testing.T) {
 	}
 	options := check.Options{Types: []string{"toy_one_of", "toy_lookup", "provider"}, Baseline: path}
 	report := run(t, p, options)
-	equal(t, keys(report.Findings), []string{"unknown-value provider.url"})
+	equal(t, keys(report.Findings), []string{"unknown-value ephemeral.toy_lookup.inline", "unknown-value provider.url"})
 	equal(t, keys(report.Accepted), []string{"unknown-value data.toy_lookup.inline", "unknown-value toy_one_of.inline"})
 
 	// An update drops what has been fixed, so that it would be new if it came back.

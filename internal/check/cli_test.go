@@ -90,6 +90,7 @@ func survey(t *testing.T, mirror, name string, leastFindings int, leastCovered f
 	wall, after := time.Since(began), usage()
 	var sum finding.Coverage
 	covered := 0
+	report.Coverage = slices.DeleteFunc(report.Coverage, func(c finding.Coverage) bool { return c.Kind == finding.Function })
 	for _, c := range report.Coverage {
 		sum.Paths, sum.Reached, sum.Trials = sum.Paths+c.Paths, sum.Reached+c.Reached, sum.Trials+c.Trials
 		if c.Uncovered == "" {

@@ -184,14 +184,17 @@ var lookAlikes = map[string]checktest.Type{
 
 var codePattern = regexp.MustCompile(`^[A-Z]{3}-\d+$`)
 
-// toys is a provider with every fault, as a resource, and faults in a data source and its own block.
+// toys is a provider with every fault, as a resource, and faults in a data source, an ephemeral resource and its own block.
 func toys() (p checktest.Provider, want []string) {
 	p = checktest.Provider{
 		Config:      toy(func(v cty.Value) string { return when(!v.GetAttr("url").IsKnown(), "Value Conversion Error") }, optional("url", tftypes.String)),
 		Resources:   map[string]checktest.Type{},
 		DataSources: map[string]checktest.Type{"toy_lookup": faults["one_of"].Type},
+		Ephemerals:  map[string]checktest.Type{"toy_lookup": faults["one_of"].Type, "toy_correct": lookAlikes["formats"]},
 	}
-	want = []string{"unknown-value provider.url", "unknown-value data.toy_lookup.inline"}
+	p.Resources["toy_write_only"] = toy(func(v cty.Value) string { return when(text(v, "secret") == "", "Missing secret||secret") },
+		&tfprotov6.SchemaAttribute{Name: "secret", Type: tftypes.String, Required: true, WriteOnly: true})
+	want = []string{"unknown-value provider.url", "unknown-value data.toy_lookup.inline", "unknown-value ephemeral.toy_lookup.inline", "unknown-value toy_write_only.secret"}
 	for name, fault := range faults {
 		p.Resources["toy_"+name] = fault.Type
 		for _, found := range fault.want {

@@ -18,7 +18,8 @@ import (
 // CheckOptions are the flags that only check has.
 type CheckOptions struct {
 	check.Options
-	SARIF bool
+	SARIF  bool
+	Seeded bool // -seed was given, if only as 0
 }
 
 const defaultFindingsDir = "plumb-findings"
@@ -30,6 +31,9 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	if r.JSON || r.Check.SARIF {
 		r.keepStdoutClean()
+	}
+	if flag := r.liveFlag(); flag != "" && !r.Check.Live {
+		return failure("Incompatible command-line flags", "%s.", check.NeedsLive(flag))
 	}
 	if diags := r.openFinder(); diags.HasErrors() {
 		return diags
@@ -56,6 +60,19 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	return append(failed(unwritable, r.writeReport(report, err == nil)), incomplete(err)...)
 }}
+
+// liveFlag names a flag that was given, and that means nothing without -live.
+func (r *run) liveFlag() string {
+	switch {
+	case r.Check.Budget != "":
+		return "budget"
+	case r.Check.Seeded:
+		return "seed"
+	case r.AutoApprove:
+		return "auto-approve"
+	}
+	return ""
+}
 
 // incomplete shows an error as it is, since it may end in a question or in a provider's output.
 func incomplete(err error) hcl.Diagnostics {

@@ -29,8 +29,9 @@ type Type struct {
 // Provider is a server that panics at any call but those for schemas and validation.
 type Provider struct {
 	tfprotov6.ProviderServer
-	Config                 Type
-	Resources, DataSources map[string]Type
+	Config                             Type
+	Resources, DataSources, Ephemerals map[string]Type
+	Functions                          map[string]*tfprotov6.Function
 }
 
 // Factory starts the provider in this process.
@@ -75,7 +76,10 @@ func (p Provider) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchem
 		}
 		return all
 	}
-	return &tfprotov6.GetProviderSchemaResponse{Provider: p.Config.schema(), ResourceSchemas: schemas(p.Resources), DataSourceSchemas: schemas(p.DataSources)}, nil
+	return &tfprotov6.GetProviderSchemaResponse{
+		Provider: p.Config.schema(), ResourceSchemas: schemas(p.Resources), DataSourceSchemas: schemas(p.DataSources),
+		EphemeralResourceSchemas: schemas(p.Ephemerals), Functions: p.Functions,
+	}, nil
 }
 
 func (Provider) GetResourceIdentitySchemas(context.Context, *tfprotov6.GetResourceIdentitySchemasRequest) (*tfprotov6.GetResourceIdentitySchemasResponse, error) {
@@ -92,4 +96,8 @@ func (p Provider) ValidateResourceConfig(_ context.Context, r *tfprotov6.Validat
 
 func (p Provider) ValidateDataResourceConfig(_ context.Context, r *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	return &tfprotov6.ValidateDataResourceConfigResponse{Diagnostics: p.DataSources[r.TypeName].check(r.Config)}, nil
+}
+
+func (p Provider) ValidateEphemeralResourceConfig(_ context.Context, r *tfprotov6.ValidateEphemeralResourceConfigRequest) (*tfprotov6.ValidateEphemeralResourceConfigResponse, error) {
+	return &tfprotov6.ValidateEphemeralResourceConfigResponse{Diagnostics: p.Ephemerals[r.TypeName].check(r.Config)}, nil
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Kind is the sort of block that a type is written in.
+// Kind is the sort of block that a type is written in, or Function.
 type Kind string
 
 // The kinds.
@@ -15,9 +15,19 @@ const (
 	Provider   Kind = "provider"
 	Resource   Kind = "resource"
 	DataSource Kind = "data"
+	Ephemeral  Kind = "ephemeral"
+	Function   Kind = "function"
 )
 
-// Subject is a resource type, a data source, or the provider block.
+// Kinds is every kind, in the order of a report.
+var Kinds = []Kind{Provider, Resource, DataSource, Ephemeral, Function}
+
+// Folder returns the folder of the kind's examples, as terraform-plugin-docs names it.
+func (k Kind) Folder() string {
+	return map[Kind]string{Resource: "resources", DataSource: "data-sources", Ephemeral: "ephemeral-resources", Function: "functions"}[k]
+}
+
+// Subject is a resource type, a data source, an ephemeral resource type, a function, or the provider block.
 type Subject struct {
 	Kind Kind   `json:"kind"`
 	Type string `json:"type"`
@@ -28,16 +38,15 @@ var ProviderBlock = Subject{Kind: Provider, Type: "provider"}
 
 // String spells the subject as a reference would begin.
 func (s Subject) String() string {
-	if s.Kind == DataSource {
-		return "data." + s.Type
+	if s.Kind == Provider || s.Kind == Resource {
+		return s.Type
 	}
-	return s.Type
+	return string(s.Kind) + "." + s.Type
 }
 
-// Compare orders the provider block first, then resources, then data sources.
+// Compare orders subjects as Kinds does, and then by name.
 func (s Subject) Compare(other Subject) int {
-	order := []Kind{Provider, Resource, DataSource}
-	return cmp.Or(cmp.Compare(slices.Index(order, s.Kind), slices.Index(order, other.Kind)), strings.Compare(s.Type, other.Type))
+	return cmp.Or(cmp.Compare(slices.Index(Kinds, s.Kind), slices.Index(Kinds, other.Kind)), strings.Compare(s.Type, other.Type))
 }
 
 // Key tells one finding from another, within a run and between runs.
@@ -47,9 +56,16 @@ type Key struct {
 	Path string `json:"path"` // with [*] for any element; empty for the whole block
 }
 
+// Origin is the part of a check that showed a finding.
+type Origin struct {
+	Live      bool   `json:"live,omitempty"`
+	MovedFrom string `json:"moved_from,omitempty"` // the type whose object was moved to the finding's
+}
+
 // Finding is one fault.
 type Finding struct {
 	Key
+	Origin
 	Summary string `json:"summary"`          // what happened, in one line
 	Detail  string `json:"detail,omitempty"` // the evidence, such as the provider's own words
 	// Framework is set when the fault is terraform-plugin-framework's, and not the provider's.
@@ -69,12 +85,12 @@ type Step struct {
 // Coverage is how far one subject was checked.
 type Coverage struct {
 	Subject
-	Live bool `json:"live,omitempty"` // of the lifecycle, rather than of validation
+	Live bool `json:"live,omitempty"` // of lifecycles or calls, rather than of validation
 	// Uncovered says why the subject could not be checked. With it, a lack of findings means nothing.
 	Uncovered string `json:"uncovered,omitempty"`
 	Paths     int    `json:"paths"`   // that a configuration can set
 	Reached   int    `json:"reached"` // paths that were tried in a valid configuration
-	Trials    int    `json:"trials"`  // validations, or lifecycles
+	Trials    int    `json:"trials"`  // validations, lifecycles or calls
 	// Cut is set when the budget ended before all that was planned had been tried.
 	Cut bool `json:"cut,omitempty"`
 }

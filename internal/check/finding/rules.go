@@ -18,6 +18,13 @@ const (
 	ImportMismatch     Rule = "import-mismatch"
 	GoneNotDetected    Rule = "gone-not-detected"
 	LostOnFailure      Rule = "lost-on-failure"
+	WriteOnlyLeak      Rule = "write-only-leak"
+	InvalidIdentity    Rule = "invalid-identity"
+	IdentityImport     Rule = "identity-import"
+	InvalidMove        Rule = "invalid-move"
+	InvalidEphemeral   Rule = "invalid-ephemeral"
+	ImpureFunction     Rule = "impure-function"
+	InvalidReturn      Rule = "invalid-return"
 )
 
 // Advice says why a fault happens, and how to fix it with each library.
@@ -139,4 +146,53 @@ var Rules = []Advice{{
 	Framework: "Save the identifier with resp.State.Set as soon as the object exists, before any step that can fail.",
 	SDK:       "Call d.SetId as soon as the object exists, before any step that can fail.",
 	Plumb:     "Return the object together with an error that is marked as partial.",
+}, {
+	Rule:      WriteOnlyLeak,
+	Title:     "A write-only value comes back",
+	Why:       "A write-only value is promised to reach no plan, state or log. Terraform checks only that its own attribute is null, and stores or prints a copy anywhere else, in a sensitive attribute too.",
+	Framework: "Read the value from req.Config, send it, and keep nothing of it but a salted hash. Take it out of what the API echoes and of its errors, and mask it with tflog.MaskLogStrings.",
+	SDK:       "Read the value with GetRawConfigAt, send it, and pass it to no d.Set or d.SetId. Take it out of what the API echoes and of its errors, and log no request that holds it.",
+	Plumb:     "Plumb makes the field null. Copy it to no other field and to no private key, and log no request that holds it.",
+}, {
+	Rule:      InvalidIdentity,
+	Title:     "A resource's identity is missing, unknown or unsteady",
+	Why:       "A type that declares an identity must return it, wholly known, from every create, read and update. It must stay the same for as long as the object does.",
+	Framework: "Call resp.Identity.Set on every path through Create, Read and Update, with the same spelling. Use only values that never change; for an object that can be renamed, set ResourceBehavior.MutableIdentity in Metadata.",
+	SDK:       "Set every attribute of d.Identity() in Read, and end Create and Update with Read. Use only values that never change; for an object that can be renamed, set ResourceBehavior.MutableIdentity.",
+	Plumb:     "Tag as identity only fields that a read leaves as they are, and call MutableIdentity for an object that can be renamed.",
+}, {
+	Rule:      IdentityImport,
+	Title:     "An import by identity fails, or gives another object",
+	Why:       "An import block with an identity sends no identifier. The importer reads the empty identifier, or the identity lacks something that Read needs to find the object.",
+	Framework: "Use resource.ImportStatePassthroughWithIdentity, or read req.Identity in ImportState when req.ID is empty.",
+	SDK:       "Use schema.ImportStatePassthroughWithIdentity, or read d.Identity() in the importer and call d.SetId when d.Id() is empty.",
+	Plumb:     "Tag as identity every field by which Read finds the object.",
+}, {
+	Rule:      InvalidMove,
+	Title:     "A move from another resource type loses the object",
+	Why:       "A moved block may name any type as its source. A move that is accepted must give a state that can be stored and by which Read finds the object, or Terraform forgets an object that still exists.",
+	Framework: "In each StateMover, return with no state unless SourceTypeName and SourceSchemaVersion are the ones that it was written for. Carry over all that Read needs, and leave nothing unknown.",
+	SDK:       "SDKv2 refuses every move. In a server that wraps it, answer MoveResourceState with an error for any source that it was not written for.",
+	Plumb:     "Plumb refuses any source that no MoveFrom names. Have its function return every field by which Read finds the object.",
+}, {
+	Rule:      InvalidEphemeral,
+	Title:     "An ephemeral resource opens with a result that its configuration does not allow",
+	Why:       "The result must fit the schema, be wholly known, and hold each configured value as it was written. Only a Computed attribute that the configuration leaves null is the provider's to choose.",
+	Framework: "In Open, read the model from req.Config, set only its Computed attributes, each to a value or to null, and pass it to resp.Result.Set.",
+	SDK:       "SDKv2 has no ephemeral resources. Serve this one from the framework or from Plumb, through terraform-plugin-mux.",
+	Plumb:     "Return the model that Open was given, with only its computed fields filled in.",
+}, {
+	Rule:      ImpureFunction,
+	Title:     "A function gives two results for the same arguments",
+	Why:       "Terraform calls a function while it plans and again, in another process, while it applies, and fails if the results differ.",
+	Framework: "In Run, use no clock, random value or state, and sort the keys of a Go map before ranging over it. What must vary belongs in a data source or an ephemeral resource.",
+	SDK:       "SDKv2 has no functions. Serve this one from the framework or from Plumb, through terraform-plugin-mux.",
+	Plumb:     "Use no clock, random value or state, and sort the keys of a Go map before ranging over it. What must vary belongs in a data source or an ephemeral resource.",
+}, {
+	Rule:      InvalidReturn,
+	Title:     "A function's result is unknown, or not of its declared type",
+	Why:       "With known arguments a function must return a known value of the type that it declares. No later step fills in an unknown.",
+	Framework: "Call resp.Result.Set on every path through Run that sets no error, with a value of the type of Definition.Return. The result starts out unknown.",
+	SDK:       "SDKv2 has no functions. Serve this one from the framework or from Plumb, through terraform-plugin-mux.",
+	Plumb:     "Nothing to do: the type comes from the Go function, whose result cannot be unknown.",
 }}

@@ -16,7 +16,7 @@ import (
 // Job is a provider to check, and how.
 type Job struct {
 	Start    client.Factory
-	Schema   client.Schema
+	Schema   client.Details
 	Source   tfaddr.Provider        // its Type is the provider's local name in reproducers
 	Subjects []finding.Subject      // those that are selected, sorted
 	Examples string                 // the directory; may be empty
@@ -28,27 +28,37 @@ type Job struct {
 	Seed   uint64
 }
 
-// Object returns the schema of a subject's block.
+// Object returns the schema of a subject's block. A function has none.
 func (j Job) Object(s finding.Subject) *schema.Object {
 	switch s.Kind {
 	case finding.Resource:
 		return j.Schema.Resource(s.Type).Object
 	case finding.DataSource:
 		return j.Schema.DataSource(s.Type).Object
+	case finding.Ephemeral:
+		return j.Schema.Ephemeral(s.Type).Object
 	}
 	return j.Schema.Config()
 }
 
+// Only returns the job with just the subjects of some kinds.
+func (j Job) Only(kinds ...finding.Kind) Job {
+	j.Subjects = slices.DeleteFunc(slices.Clone(j.Subjects), func(s finding.Subject) bool { return !slices.Contains(kinds, s.Kind) })
+	return j
+}
+
 // Subjects returns those of a provider that match one of the globs, or all if there is no glob.
-// A data source matches by its name, with or without "data." before it.
-func Subjects(s client.Schema, globs ...string) []finding.Subject {
+// A subject matches by its name, with or without a prefix such as "data." before it.
+func Subjects(s client.Details, globs ...string) []finding.Subject {
 	all := []finding.Subject{finding.ProviderBlock}
-	for _, name := range s.ResourceNames() {
-		all = append(all, finding.Subject{Kind: finding.Resource, Type: name})
+	for kind, names := range map[finding.Kind][]string{
+		finding.Resource: s.ResourceNames(), finding.DataSource: s.DataSourceNames(), finding.Ephemeral: s.EphemeralNames(), finding.Function: s.FunctionNames(),
+	} {
+		for _, name := range names {
+			all = append(all, finding.Subject{Kind: kind, Type: name})
+		}
 	}
-	for _, name := range s.DataSourceNames() {
-		all = append(all, finding.Subject{Kind: finding.DataSource, Type: name})
-	}
+	slices.SortFunc(all, finding.Subject.Compare)
 	return slices.DeleteFunc(all, func(subject finding.Subject) bool {
 		return len(globs) > 0 && !slices.ContainsFunc(globs, func(glob string) bool {
 			bare, _ := path.Match(glob, subject.Type)

@@ -90,7 +90,7 @@ func (x *explorer) establish(ctx context.Context) error {
 	if again.Created {
 		x.lab.Trust(ctx, x.base)
 	}
-	x.play(ctx, trial.Scenario{Stages: stages(x.base, vary.Minimal(x.base), x.base), Imports: true})
+	x.play(ctx, trial.Scenario{Stages: stages(x.base, vary.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})
 	return nil
 }
 
@@ -136,6 +136,10 @@ func (x *explorer) later(s trial.Scenario) {
 
 // play runs a scenario as far as it validates, unless it has been run, and reports its new faults.
 func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
+	if x.lab.Kind == finding.Ephemeral && len(s.Stages) > 0 {
+		// It is opened only with known values, and is neither updated nor stored.
+		s = trial.Scenario{Stages: stages(s.Stages[0].Config), Focus: s.Focus, Zero: s.Zero, Hostile: s.Hostile}
+	}
 	var key strings.Builder
 	for i, stage := range s.Stages {
 		if !x.valid(ctx, stage.Config) {

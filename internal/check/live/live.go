@@ -15,19 +15,17 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
 )
 
-// CheckFlags finds the mistakes that would otherwise show only after the offline half, which can take minutes.
-func CheckFlags(examples, budget string) error {
-	if examples == "" {
-		return errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf")
-	}
+// CheckBudget returns the error that Run would for a budget.
+func CheckBudget(budget string) error {
 	_, err := parseBudget(budget)
 	return err
 }
 
-// Run checks each resource type that has an example, one after another. The report counts even
-// with an error: it lists what could not be destroyed.
+// Run checks the job's resource types and ephemeral resource types that have an example, one after
+// another. The report counts even with an error: it lists what could not be destroyed.
 func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	var report finding.Report
 	limit, err := parseBudget(j.Budget)
@@ -40,11 +38,11 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	}
 	var failures []error
 	start, covered := time.Now(), false
-	for i, name := range slices.Sorted(maps.Keys(examples)) {
-		c := newTypeCheck(j, name)
-		for _, e := range examples[name] {
+	for i, subject := range slices.SortedFunc(maps.Keys(examples), finding.Subject.Compare) {
+		c := newTypeCheck(j, subject, moveTargets(j, subject, report.Findings))
+		for _, e := range examples[subject] {
 			if ctx.Err() == nil {
-				err = errors.Join(err, c.check(ctx, e, limit.share(time.Since(start), len(examples)-i, len(examples[name]))))
+				err = errors.Join(err, c.check(ctx, e, limit.share(time.Since(start), len(examples)-i, len(examples[subject]))))
 			}
 		}
 		report.Merge(c.result(ctx))
@@ -64,21 +62,28 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	return report, err
 }
 
+// moveTargets returns the types to move a subject's object to. One whose fault is known would show it again for most sources.
+func moveTargets(j job.Job, subject finding.Subject, found []finding.Finding) []string {
+	if subject.Kind != finding.Resource || !client.MovesState(j.Schema) {
+		return nil
+	}
+	return slices.DeleteFunc(j.Schema.ResourceNames(), func(name string) bool {
+		return name == subject.Type || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.MovedFrom != "" && f.Type == name })
+	})
+}
+
 // load reads every example before anything is created.
-func load(j job.Job, report *finding.Report) (map[string][]*example.Example, error) {
-	all := map[string][]*example.Example{}
+func load(j job.Job, report *finding.Report) (map[finding.Subject][]*example.Example, error) {
+	all := map[finding.Subject][]*example.Example{}
 	var broken []error
 	for _, subject := range j.Subjects {
-		if subject.Kind != finding.Resource {
-			continue
-		}
-		examples, err := example.Load(j, subject.Type)
+		examples, err := example.Load(j, subject)
 		if reason, ok := errors.AsType[example.Unusable](err); ok {
 			report.Coverage = append(report.Coverage, finding.Coverage{Subject: subject, Live: true, Uncovered: string(reason)})
 		} else if err != nil {
-			broken = append(broken, brokenExample(subject.Type, err))
+			broken = append(broken, brokenExample(subject, err))
 		} else {
-			all[subject.Type] = examples
+			all[subject] = examples
 		}
 	}
 	if len(all)+len(broken) == 0 {
@@ -87,16 +92,16 @@ func load(j job.Job, report *finding.Report) (map[string][]*example.Example, err
 	return all, errors.Join(broken...)
 }
 
-func brokenExample(typeName string, err error) error {
-	return fmt.Errorf("the example of %s is broken: %w", typeName, err)
+func brokenExample(subject finding.Subject, err error) error {
+	return fmt.Errorf("the example of %s is broken: %w", subject, err)
 }
 
 func uncovered(report finding.Report) error {
 	if len(report.Coverage) == 0 {
-		return errors.New("-live checks resource types, and none is selected")
+		return errors.New("-live checks resource types, ephemeral resource types and functions, and none is selected")
 	}
 	first := report.Coverage[0]
-	return fmt.Errorf("-live could check no resource type. For %s, %s", first.Type, first.Uncovered)
+	return fmt.Errorf("-live could check no resource type. For %s, %s", first.Subject, first.Uncovered)
 }
 
 // typeCheck gathers what the examples of one type show.
@@ -106,11 +111,11 @@ type typeCheck struct {
 	coverage finding.Coverage
 	faults   []trial.Fault // those that have been reported, or that did not show again
 	reached  map[string]bool
+	moveTo   []string
 }
 
-func newTypeCheck(j job.Job, name string) *typeCheck {
-	subject := finding.Subject{Kind: finding.Resource, Type: name}
-	return &typeCheck{job: j, reached: map[string]bool{}, coverage: finding.Coverage{Subject: subject, Live: true, Paths: countPaths(values.Root(j.Object(subject)))}}
+func newTypeCheck(j job.Job, subject finding.Subject, moveTo []string) *typeCheck {
+	return &typeCheck{job: j, moveTo: moveTo, reached: map[string]bool{}, coverage: finding.Coverage{Subject: subject, Live: true, Paths: countPaths(values.Root(j.Object(subject)))}}
 }
 
 func countPaths(s values.Shape) (n int) {
@@ -148,7 +153,7 @@ func (c *typeCheck) check(ctx context.Context, e *example.Example, limit budget)
 	if errors.Is(err, example.ErrUnconfigured) {
 		return err
 	}
-	return brokenExample(e.Type, err)
+	return brokenExample(e.Subject, err)
 }
 
 func (c *typeCheck) result(ctx context.Context) finding.Report {

@@ -135,6 +135,7 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 	changes := x.changes(ctx, host, path)
 	if place.IsScalar() {
 		x.varyScalar(ctx, host, path, changes)
+		x.markSecret(host, path)
 	}
 
 	late := []trial.Stage{{Config: host, Late: path}}

@@ -48,10 +48,13 @@ func (x *explorer) culprit(t *values.Tree, c complaint) values.Path {
 }
 
 // toggled sets a place that is not set, and makes one that is unknown, which validators skip.
+// A function would not be called with it, so its argument gets another value.
 func (x *explorer) toggled(t *values.Tree, path values.Path) *values.Tree {
 	switch sub := t.Get(path); {
 	case sub == nil:
 		return x.place(t, path)
+	case sub.IsScalar() && x.function != nil:
+		return t.With(path, values.Sample(sub.Shape, 1))
 	case sub.IsScalar():
 		return t.Set(path, cty.UnknownVal(sub.Type))
 	}

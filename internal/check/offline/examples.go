@@ -50,7 +50,7 @@ func loadExamples(j job.Job) (map[finding.Subject][]example, error) {
 		return nil, fmt.Errorf("cannot read the examples: %w", err)
 	}
 	for _, subject := range j.Subjects {
-		dir := filepath.Join(j.Examples, map[finding.Kind]string{finding.Resource: "resources", finding.DataSource: "data-sources"}[subject.Kind], subject.Type)
+		dir := filepath.Join(j.Examples, subject.Kind.Folder(), subject.Type)
 		entries, err := os.ReadDir(dir)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("cannot read the examples: %w", err)
@@ -79,6 +79,9 @@ func readExamples(j job.Job, subject finding.Subject, path string) ([]example, e
 	}
 	blocks := file.Body.(*hclsyntax.Body).Blocks
 	scope := scopeOf(blocks, filepath.Dir(path))
+	if subject.Kind == finding.Function {
+		return signatureOf(j, subject).examples(subject.Type, file.Body.(*hclsyntax.Body), scope)
+	}
 	var found []example
 	for _, block := range blocks {
 		if block.Type != string(subject.Kind) || len(block.Labels) == 0 || block.Labels[0] != subject.Type && (subject.Kind != finding.Provider || block.Labels[0] != j.Source.Type) {

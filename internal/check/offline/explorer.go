@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // asker has the provider validate a configuration.
@@ -16,9 +17,10 @@ type asker func(of finding.Subject, config cty.Value, cost int) complaints
 // explorer checks one subject.
 type explorer struct {
 	*lore
-	job     job.Job
-	subject finding.Subject
-	ask     asker
+	job      job.Job
+	subject  finding.Subject
+	ask      asker
+	function *signature // nil for a block
 
 	places   []values.Path // every one, parents first, with one element for each collection
 	baseline *values.Tree
@@ -38,9 +40,9 @@ type explorer struct {
 	accidents []accident
 }
 
-func newExplorer(j job.Job, subject finding.Subject, ask asker) *explorer {
+func newExplorer(j job.Job, subject finding.Subject, body *schema.Object, ask asker) *explorer {
 	return &explorer{
-		lore: newLore(values.Root(j.Object(subject))), job: j, subject: subject, ask: ask,
+		lore: newLore(values.Root(body)), job: j, subject: subject, ask: ask,
 		reached: map[string]bool{}, stubborn: map[string]bool{}, answers: map[uint64]complaints{}, settled: map[outcome]bool{},
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (x *explorer) report() finding.Report {
-	coverage := finding.Coverage{Subject: x.subject, Uncovered: x.uncovered, Paths: len(x.places), Trials: x.trials, Cut: x.cut}
+	coverage := finding.Coverage{Subject: x.subject, Live: x.function != nil, Uncovered: x.uncovered, Paths: len(x.places), Trials: x.trials, Cut: x.cut}
 	coverage.Reached = len(x.places) - len(x.unreached(x.places))
 	return finding.Report{Findings: x.findings, Coverage: []finding.Coverage{coverage}, Warnings: x.warnings}
 }
@@ -88,22 +88,36 @@ const maxDetailLength = 1500
 
 func (x *explorer) record(f finding.Finding, c complaint, when string, config *values.Tree) {
 	verb := map[class]string{crashed: "The provider crashes", hung: "The provider hangs"}[c.class]
-	if verb == "" {
+	switch {
+	case verb != "":
+	case x.function != nil:
+		verb = "The call fails"
+	default:
 		verb = "Validation fails"
 	}
 	headline, _, _ := strings.Cut(c.summary, "\n")
 	f.Summary = verb + x.redact(when) + ": " + clip(x.redact(headline), maxLineLength)
 	f.Detail = clip(x.redact(c.text()), maxDetailLength)
-	blocks := []repro.Block{{Subject: x.subject, Schema: x.root.Object, Value: config.Value()}}
-	if x.subject.Kind == finding.Provider {
-		blocks = append(blocks, x.companion()...)
-	}
+	f.Live = x.function != nil
 	f.Steps = []finding.Step{{
 		Note:     "Validate the configuration. Terraform takes every variable as unknown while it does.",
-		Config:   repro.HCL(x.job.Source.Type, blocks...),
+		Config:   x.configuration(config),
 		Commands: []string{"terraform validate"},
 	}}
 	x.findings = append(slices.DeleteFunc(x.findings, func(old finding.Finding) bool { return old.Key == f.Key }), f)
+}
+
+// configuration returns the text of a reproducer.
+func (x *explorer) configuration(t *values.Tree) string {
+	if x.function != nil {
+		arguments, _ := x.function.arguments(t.Value())
+		return repro.Call(x.job.Source.Type, x.subject.Type, arguments)
+	}
+	blocks := []repro.Block{{Subject: x.subject, Schema: x.root.Object, Value: t.Value()}}
+	if x.subject.Kind == finding.Provider {
+		blocks = append(blocks, x.companion()...)
+	}
+	return repro.HCL(x.job.Source.Type, blocks...)
 }
 
 const maxCompanionTrials = 50
@@ -112,6 +126,9 @@ const maxCompanionTrials = 50
 func (x *explorer) companion() []repro.Block {
 	var blocks []repro.Block
 	for i, subject := range job.Subjects(x.job.Schema)[1:] {
+		if subject.Kind == finding.Function {
+			break
+		}
 		o := x.job.Object(subject)
 		block := repro.Block{Subject: subject, Schema: o, Value: values.Minimal(o)}
 		if i == 0 {

@@ -1,4 +1,5 @@
-// Package offline finds faults through a provider's validation alone. It never configures one.
+// Package offline finds faults without configuring a provider: through its validation, and through
+// the functions that the job selects.
 package offline
 
 import (
@@ -8,7 +9,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -41,7 +41,7 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	var all, report finding.Report
 	for i, part := range r.reports {
 		if part.Coverage == nil {
-			part.Coverage = []finding.Coverage{{Subject: j.Subjects[i], Uncovered: unfinished}}
+			part.Coverage = []finding.Coverage{{Subject: j.Subjects[i], Live: j.Subjects[i].Kind == finding.Function, Uncovered: unfinished}}
 		}
 		all.Findings = append(all.Findings, part.Findings...)
 		all.Coverage = append(all.Coverage, part.Coverage...)
@@ -49,6 +49,19 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	}
 	report.Merge(all)
 	return report, errors.Join(append(r.unanswered, context.Cause(ctx))...)
+}
+
+// Valid returns a small configuration of a block that the provider accepts or, failing that, the nearest to one.
+func Valid(ctx context.Context, j job.Job, subject finding.Subject) cty.Value {
+	j.Subjects = []finding.Subject{subject}
+	examples, _ := loadExamples(j) // it can do without
+	r := &run{Job: j, stop: func(error) {}}
+	s := newSession(j)
+	defer s.close()
+	x := r.blockExplorer(subject, r.sender(ctx, s))
+	x.setBudget()
+	x.findBaseline(examples[subject])
+	return x.withoutSecrets(x.baseline, x.valid).Value()
 }
 
 // run is what the workers share.
@@ -66,25 +79,43 @@ type run struct {
 }
 
 func (r *run) work(ctx context.Context) {
-	s := &session{start: r.Start, timeout: r.Timeout, slowest: map[finding.Subject]time.Duration{}}
+	s := newSession(r.Job)
 	defer s.close()
+	send := r.sender(ctx, s)
 	for ctx.Err() == nil {
 		i := int(r.next.Add(1)) - 1
 		if i >= len(r.Subjects) {
 			return
 		}
 		subject := r.Subjects[i]
-		x := newExplorer(r.Job, subject, func(of finding.Subject, config cty.Value, cost int) complaints {
-			diags, err := s.validate(ctx, of, config, cost)
-			if err != nil {
-				r.stop(err)
-				return complaints{{class: stopped, summary: unfinished}}
-			}
-			return diags
-		})
+		if subject.Kind == finding.Function {
+			r.finish(i, exploreFunction(r.Job, subject, r.examples[subject], send, s.close))
+			continue
+		}
+		x := r.blockExplorer(subject, send)
 		x.explore(r.examples[subject])
 		r.finish(i, x)
 	}
+}
+
+// sender makes a request about a subject, and stops the run if no more can be made.
+type sender func(of finding.Subject, cost int, call request) complaints
+
+func (r *run) sender(ctx context.Context, s *session) sender {
+	return func(of finding.Subject, cost int, call request) complaints {
+		diags, err := s.send(ctx, of, cost, call)
+		if err != nil {
+			r.stop(err)
+			return complaints{{class: stopped, summary: unfinished}}
+		}
+		return diags
+	}
+}
+
+func (r *run) blockExplorer(subject finding.Subject, send sender) *explorer {
+	return newExplorer(r.Job, subject, r.Object(subject), func(of finding.Subject, config cty.Value, cost int) complaints {
+		return send(of, cost, validation(of, config))
+	})
 }
 
 func (r *run) finish(i int, x *explorer) {
@@ -93,7 +124,11 @@ func (r *run) finish(i int, x *explorer) {
 	r.reports[i] = x.report()
 	if x.halt == hung {
 		if x.trials == 1 {
-			r.unanswered = append(r.unanswered, fmt.Errorf("the provider hangs: it did not validate %s within %v", x.subject, r.Timeout))
+			verb := "validate"
+			if x.function != nil {
+				verb = "answer a call of"
+			}
+			r.unanswered = append(r.unanswered, fmt.Errorf("the provider hangs: it did not %s %s within %v", verb, x.subject, r.Timeout))
 		}
 		if r.hangs++; r.hangs == maxHangs {
 			r.stop(fmt.Errorf("the provider hung %d times, so the check was stopped; if it is only slow, raise -timeout", maxHangs))

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/client"
 )
 
@@ -20,8 +21,29 @@ type session struct {
 	slowest  map[finding.Subject]time.Duration // of the calls that were answered
 }
 
-// validate returns an error only if the check cannot go on.
-func (s *session) validate(ctx context.Context, subject finding.Subject, config cty.Value, cost int) (complaints, error) {
+func newSession(j job.Job) *session {
+	return &session{start: j.Start, timeout: j.Timeout, slowest: map[finding.Subject]time.Duration{}}
+}
+
+// request is one call of a provider.
+type request func(context.Context, client.Provider) client.Diagnostics
+
+func validation(subject finding.Subject, config cty.Value) request {
+	return func(ctx context.Context, p client.Provider) client.Diagnostics {
+		switch subject.Kind {
+		case finding.Resource:
+			return p.ValidateResource(ctx, subject.Type, config)
+		case finding.DataSource:
+			return p.ValidateDataSource(ctx, subject.Type, config)
+		case finding.Ephemeral:
+			return p.ValidateEphemeral(ctx, subject.Type, config)
+		}
+		return p.ValidateConfig(ctx, config)
+	}
+}
+
+// send returns an error only if the check cannot go on.
+func (s *session) send(ctx context.Context, subject finding.Subject, cost int, ask request) (complaints, error) {
 	if s.provider == nil {
 		provider, err := s.start(ctx)
 		if err != nil {
@@ -34,15 +56,7 @@ func (s *session) validate(ctx context.Context, subject finding.Subject, config 
 	began := time.Now()
 	call, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var diags client.Diagnostics
-	switch subject.Kind {
-	case finding.Resource:
-		diags = s.provider.ValidateResource(call, subject.Type, config)
-	case finding.DataSource:
-		diags = s.provider.ValidateDataSource(call, subject.Type, config)
-	default:
-		diags = s.provider.ValidateConfig(call, config)
-	}
+	diags := ask(call, s.provider)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
@@ -50,7 +64,7 @@ func (s *session) validate(ctx context.Context, subject finding.Subject, config 
 		s.close()
 		if s.slowest[subject] > limit/5 {
 			// It was slow before, so this need not be a hang.
-			return complaints{{class: stopped, summary: fmt.Sprintf("a validation took over %v; raise -timeout", limit)}}, nil
+			return complaints{{class: stopped, summary: fmt.Sprintf("a call took over %v; raise -timeout", limit)}}, nil
 		}
 		return complaints{{class: hung, summary: fmt.Sprintf("no answer within %v", limit)}}, nil
 	case slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }):

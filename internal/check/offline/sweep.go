@@ -97,7 +97,8 @@ func fewest[T any](items []T, holds func([]T) bool) []T {
 }
 
 // judge returns the complaint that shows a fault, if the mutations bring one about. This is where
-// false alarms are kept out: a refusal counts only of an unknown, and only beside a valid control.
+// false alarms are kept out: a refusal counts only of an unknown, only beside a valid control, and
+// not from a function.
 func (x *explorer) judge(control *values.Tree, mutations []mutation) (complaint, bool) {
 	before := x.validate(control)
 	if before.worst() >= crashed {
@@ -110,7 +111,7 @@ func (x *explorer) judge(control *values.Tree, mutations []mutation) (complaint,
 		case c.class >= crashed,
 			c.class == conversion && twist != toEdge && before.worst() < conversion,
 			c.class == conversion && twist == toUnknown && c.isAbout("unknown"),
-			twist == toUnknown && (len(before) == 0 || x.isFrameworkDefect(c, mutations)):
+			twist == toUnknown && x.function == nil && (len(before) == 0 || x.isFrameworkDefect(c, mutations)):
 			return c, true
 		}
 	}

@@ -77,5 +77,5 @@ func TestSARIF(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	contains(t, text.String(), map[string]int{`"ruleId"`: 4, "my%20out/a/main.tf": 1, `"kind": "external"`: 1, "toy_it is not covered": 1, "Fix in Plumb": 13})
+	contains(t, text.String(), map[string]int{`"ruleId"`: 4, "my%20out/a/main.tf": 1, `"kind": "external"`: 1, "toy_it is not covered": 1, "Fix in Plumb": len(finding.Rules) + 2})
 }

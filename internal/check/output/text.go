@@ -34,7 +34,10 @@ func Text(w io.Writer, report finding.Report) error {
 		}
 		text.WriteString("\n")
 	}
-	uncovered := writeCoverage(&text, "Offline", "validation", report.Coverage, false) + writeCoverage(&text, "Live", "lifecycle", report.Coverage, true)
+	uncovered := 0
+	for _, p := range []part{offline, lifecycles, functions} {
+		uncovered += writeCoverage(&text, p, report.Coverage)
+	}
 	text.WriteString(verdict(report, uncovered))
 	_, err := io.WriteString(w, strings.Map(printable, text.String()))
 	return err
@@ -70,13 +73,32 @@ func indent(prefix, text string) string {
 	return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix) + "\n"
 }
 
-// writeCoverage describes one half of the check, and returns how many types it left uncovered.
-func writeCoverage(text *strings.Builder, half, trial string, coverage []finding.Coverage, live bool) int {
+// part is a part of the check, and its words for a subject and for a trial.
+type part struct{ name, subject, trial string }
+
+var (
+	offline    = part{"Offline", "type", "validation"}
+	lifecycles = part{"Live", "type", "lifecycle"}
+	functions  = part{"Functions", "function", "trial"}
+)
+
+func partOf(c finding.Coverage) part {
+	switch {
+	case c.Kind == finding.Function:
+		return functions
+	case c.Live:
+		return lifecycles
+	}
+	return offline
+}
+
+// writeCoverage describes one part of the check, and returns how many types it left uncovered.
+func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) int {
 	var sum finding.Coverage
 	var types, cut int
 	var uncovered []string
 	for _, c := range coverage {
-		if c.Live != live {
+		if partOf(c) != p {
 			continue
 		}
 		types++
@@ -90,10 +112,14 @@ func writeCoverage(text *strings.Builder, half, trial string, coverage []finding
 	if types == 0 {
 		return 0
 	}
+	if p == functions && sum.Trials == 0 {
+		fmt.Fprintf(text, "Functions: %s not called, and so not known to be clean. Only -live calls them.\n", count(types, p.subject))
+		return types
+	}
 	fmt.Fprintf(text, "%s: covered %d of %s and %d of %s, in %s.\n",
-		half, types-len(uncovered), count(types, "type"), sum.Reached, count(sum.Paths, "path"), count(sum.Trials, trial))
+		p.name, types-len(uncovered), count(types, p.subject), sum.Reached, count(sum.Paths, "path"), count(sum.Trials, p.trial))
 	if cut > 0 {
-		fmt.Fprintf(text, "Not every combination was tried for %s. Fewer types, chosen with -type, get more of the budget each.\n", count(cut, "type"))
+		fmt.Fprintf(text, "Not every combination was tried for %s. Fewer types, chosen with -type, get more of the budget each.\n", count(cut, p.subject))
 	}
 	if len(uncovered) > 0 {
 		fmt.Fprintf(text, "Not covered, and so not known to be clean (-examples can help):\n%s", strings.Join(uncovered, ""))

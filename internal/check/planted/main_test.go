@@ -55,11 +55,14 @@ func binary(name string) string {
 	return binaries() + name
 }
 
-// writeExamples makes an examples directory of files that are named after a type, or "provider".
+// writeExamples makes an examples directory of files that are named after a subject, as a report spells it.
 func writeExamples(dir string, files map[string]string) string {
 	for name, text := range files {
 		path := filepath.Join(dir, "resources", name, "resource.tf")
-		if name == "provider" {
+		if kind, typeName, prefixed := strings.Cut(name, "."); prefixed {
+			folder := finding.Kind(kind).Folder()
+			path = filepath.Join(dir, folder, typeName, strings.TrimSuffix(folder, "s")+".tf")
+		} else if name == "provider" {
 			path = filepath.Join(dir, "provider", "provider.tf")
 		}
 		must(0, os.MkdirAll(filepath.Dir(path), 0o755))
@@ -73,7 +76,8 @@ func archived(name string) map[string]string {
 	files := map[string]string{}
 	for _, file := range must(txtar.ParseFile(filepath.Join("testdata", name+".txtar"))).Files {
 		files[file.Name] = string(file.Data)
-		files[file.Name+"_ok"] = strings.ReplaceAll(string(file.Data), `"`+file.Name+`"`, `"`+file.Name+`_ok"`)
+		bare := file.Name[strings.Index(file.Name, ".")+1:]
+		files[file.Name+"_ok"] = strings.NewReplacer(`"`+bare+`"`, `"`+bare+`_ok"`, "::"+bare+"(", "::"+bare+"_ok(").Replace(string(file.Data))
 	}
 	return files
 }
@@ -130,13 +134,13 @@ func expectFindings(t *testing.T, report finding.Report, want ...string) {
 	}
 }
 
-// expectCovered expects the live half to have reached every path of the resource types, within its budget.
+// expectCovered expects the live half to have reached every path of its types and functions, within its budget.
 func expectCovered(t *testing.T, report finding.Report, types int) {
 	t.Helper()
 	live := slices.DeleteFunc(slices.Clone(report.Coverage), func(c finding.Coverage) bool { return !c.Live })
 	for _, c := range live {
 		if c.Uncovered != "" || c.Cut || c.Reached != c.Paths {
-			t.Errorf("not covered: %+v", c)
+			t.Errorf("not covered: %#v", c)
 		}
 	}
 	if len(live) != types {

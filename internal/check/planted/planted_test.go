@@ -18,24 +18,34 @@ type planted struct {
 	name          string
 	types         int
 	offline, live []string
+	beyond        []finding.Rule     // about what its library cannot serve
 	checked       func() *invocation // the whole live check, which tests share
 }
 
 var providers = []planted{{
-	name: "fw", types: 27, checked: checkOnce("fw"),
-	offline: []string{"unknown-value fw_route.target", "null-element fw_allowlist.members[*]", "crash fw_mailbox.address"},
+	name: "fw", types: 51 + 8 + 18, checked: checkOnce("fw"),
+	offline: []string{"unknown-value fw_route.target", "null-element fw_allowlist.members[*]", "crash fw_mailbox.address", "unknown-value ephemeral.fw_permit.name"},
 	live: []string{
 		"invalid-plan fw_host.hostname", "inconsistent-plan fw_endpoint.url", "inconsistent-result fw_group.members",
 		"unknown-after-apply fw_firewall.rules[*].alert", "perpetual-diff fw_policy.body", "import-mismatch fw_user.title",
 		"gone-not-detected fw_topic", "lost-on-failure fw_disk", "crash fw_volume.label", "unknown-value fw_quota.limits",
+		"write-only-leak fw_vault.login.password_wo", "write-only-leak fw_keyring.password_wo", "write-only-leak fw_login.password_wo", "write-only-leak fw_database.password_wo",
+		"invalid-identity fw_bucket", "invalid-identity fw_queue", "invalid-identity fw_cache", "identity-import fw_zone", "identity-import fw_lake",
+		"invalid-move fw_archive", "invalid-move fw_crate", "crash fw_shelf",
+		"invalid-ephemeral ephemeral.fw_token.name", "invalid-ephemeral ephemeral.fw_session.secret", "crash ephemeral.fw_lease.renews",
+		"crash function.initial.text", "crash function.account.text", "null-element function.join.parts[*]", "null-element function.address.peers[*].port",
+		"unknown-value function.label.text", "impure-function function.salt", "impure-function function.stamp",
+		"invalid-return function.region", "invalid-return function.size",
 	},
 }, {
-	name: "sdk", types: 23, checked: checkOnce("sdk"),
+	name: "sdk", types: 31, checked: checkOnce("sdk"),
+	beyond:  []finding.Rule{finding.InvalidMove, finding.InvalidEphemeral, finding.ImpureFunction, finding.InvalidReturn},
 	offline: []string{"unknown-value sdk_route.target", "null-element sdk_allowlist.members[*]", "crash sdk_mailbox.address"},
 	live: []string{
 		"invalid-plan sdk_pool.size", "inconsistent-plan sdk_endpoint.url", "inconsistent-result sdk_note.revision",
 		"unknown-after-apply sdk_ticket.serial", "perpetual-diff sdk_group.members", "import-mismatch sdk_user.shell",
 		"gone-not-detected sdk_topic", "lost-on-failure sdk_disk",
+		"write-only-leak sdk_login.password_wo", "write-only-leak sdk_safe.password_wo", "invalid-identity sdk_bucket", "identity-import sdk_zone",
 		// Terraform goes on after a breach by SDKv2, so these two faults each show under a second rule.
 		"perpetual-diff sdk_pool.size", "inconsistent-result sdk_group.members",
 	},
@@ -71,7 +81,7 @@ func TestLiveFindsEveryFaultAndNoOther(t *testing.T) {
 		expectFindings(t, report, slices.Concat(p.offline, p.live)...)
 		expectCovered(t, report, p.types)
 		for _, advice := range finding.Rules {
-			if !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == advice.Rule }) {
+			if !slices.Contains(p.beyond, advice.Rule) && !slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Rule == advice.Rule }) {
 				t.Errorf("no fault is planted for %s", advice.Rule)
 			}
 		}
@@ -149,7 +159,6 @@ func TestExampleProviderIsClean(t *testing.T) {
 // These have nothing remote, and lose arguments in an import.
 func TestPublishedLogicalResourcesRaiseNoAlarm(t *testing.T) {
 	t.Parallel()
-	mirror := testenv.Mirror(t)
 	for typeName, body := range map[string]string{
 		"null_resource": `triggers = { a = "b" }`,
 		"random_id":     "byte_length = 4\nprefix = \"p\"",
@@ -157,9 +166,43 @@ func TestPublishedLogicalResourcesRaiseNoAlarm(t *testing.T) {
 		"local_file":    "content = \"text\"\nfilename = \"${path.module}/file.txt\"",
 	} {
 		name, _, _ := strings.Cut(typeName, "_")
-		programs := must(filepath.Glob(filepath.Join(mirror, "*", "hashicorp", name, "*", "*", "terraform-provider-*")))
 		example := map[string]string{typeName: "resource \"" + typeName + "\" \"example\" {\n" + body + "\n}\n"}
 		// Three lifecycles are the example, its deletion and its import. Variations meet true faults.
-		expectFindings(t, plumbCheck(programs[0], example, "-live", "-auto-approve", "-budget=3", "-type="+typeName).run().report(t, 0))
+		expectFindings(t, plumbCheck(published(t, name), example, "-live", "-auto-approve", "-budget=3", "-type="+typeName).run().report(t, 0))
 	}
+}
+
+func TestBaselineKeepsWhatARunDidNotLookFor(t *testing.T) {
+	t.Parallel()
+	baseline := "-baseline=" + filepath.Join(t.TempDir(), "baseline.json")
+	live := []string{"-live", "-auto-approve", "-type=fw_volume", "-type=fw_policy_ok", "-type=function.initial", baseline}
+	checkPlanted("fw", append(live, "-update-baseline")...).run().report(t, 0)
+	// None of these sees the crashes: one is offline, one is cut short, and one moves no fw_policy_ok to fw_shelf.
+	for _, flags := range [][]string{{"-type=fw_volume"}, {"-live", "-auto-approve", "-type=fw_volume", "-budget=1"}, {"-live", "-auto-approve", "-type=fw_shelf"}} {
+		checkPlanted("fw", append(flags, baseline, "-update-baseline")...).run().report(t, 0)
+	}
+	accepted := checkPlanted("fw", live...).run().report(t, 0).Accepted
+	expectFindings(t, finding.Report{Findings: accepted}, "crash fw_volume.label", "crash fw_shelf", "invalid-move fw_crate", "crash function.initial.text")
+}
+
+// The functions of time and local, and these ephemeral resources of random and tls, are correct.
+func TestPublishedFunctionsAndEphemeralsRaiseNoAlarm(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		examples map[string]string
+		glob     string
+		types    int
+	}{
+		"time":   {nil, "function.*", 3},
+		"local":  {nil, "function.*", 1},
+		"random": {map[string]string{"ephemeral.random_bytes": `ephemeral "random_bytes" "a" { length = 12 }`}, "ephemeral.random_bytes", 1},
+		"tls":    {map[string]string{"ephemeral.tls_private_key": `ephemeral "tls_private_key" "a" { algorithm = "ED25519" }`}, "ephemeral.tls_private_key", 1},
+	} {
+		report := plumbCheck(published(t, name), c.examples, "-live", "-auto-approve", "-type="+c.glob).run().report(t, 0)
+		expectCovered(t, report, c.types)
+	}
+}
+
+func published(t *testing.T, name string) string {
+	return must(filepath.Glob(filepath.Join(testenv.Mirror(t), "*", "hashicorp", name, "*", "*", "terraform-provider-*")))[0]
 }

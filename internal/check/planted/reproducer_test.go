@@ -1,6 +1,7 @@
 package planted
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,12 +16,12 @@ import (
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
-// What Terraform says to the last command of a reproducer, by rule or by rule and type.
+// What Terraform says to the last command of a reproducer, by rule and type, by rule and provider, or by rule.
 var verdicts = map[string]string{
 	"unknown-value fw_route":  `Error: Missing target`,
 	"unknown-value fw_quota":  `Received unknown value`,
 	"unknown-value sdk_route": `Error: target must be set`,
-	"null-element":            `Received null\s+value`,
+	"null-element":            `Received\s+null\s+value`,
 	"crash":                   `panic: runtime error`,
 	"invalid-plan":            `Error: Provider produced invalid plan|produced an invalid plan for sdk_pool.test, but we are tolerating it[\s\S]*\.size: planned value`,
 	"inconsistent-plan":       `Error: Provider produced inconsistent final plan`,
@@ -31,9 +32,32 @@ var verdicts = map[string]string{
 	"gone-not-detected fw":    `404 not found`,
 	"gone-not-detected sdk":   `No changes`,
 	"lost-on-failure":         `already exists`,
+
+	"unknown-value fw_permit":      `Error: Missing name`,
+	"unknown-value label":          `Received\s+unknown\s+value`,
+	"crash fw_shelf":               `panic: interface conversion`,
+	"write-only-leak fw_vault":     `"dsn": "vault://:never-shownplumb7`,
+	"write-only-leak fw_keyring":   `^\{"last":"`,
+	"write-only-leak fw_login":     `Sent the request.* password=\S*plumb7`,
+	"write-only-leak fw_database":  `plumb7\w+ has no symbol`,
+	"write-only-leak sdk_login":    `Authorization: Basic`,
+	"write-only-leak sdk_safe":     `Error: Provider produced invalid plan[\s\S]*write-only`,
+	"invalid-identity":             `Error: Unexpected Identity Change`,
+	"invalid-identity fw_queue":    `Error: Missing Resource Identity After Create`,
+	"invalid-identity fw_cache":    `< +"name": "PAGES"\s+---\s+> +"name": "pages"`,
+	"identity-import":              `Error: Cannot import non-existent remote object`,
+	"identity-import fw_lake":      `will be imported[\s\S]*"topic_ok-1"`,
+	"invalid-move fw_archive":      `fw_archive.test will be created[\s\S]*1 to add, 0 to change, 0 to destroy`,
+	"invalid-move fw_crate":        `Error: .*unknown`,
+	"invalid-ephemeral":            `Error: Provider produced invalid ephemeral resource instance`,
+	"invalid-ephemeral fw_session": `Warning: Check block assertion known after apply`,
+	"identity-import sdk_zone":     `missing an identifier`,
+	"impure-function":              `returned\s+an\s+inconsistent\s+result`,
+	"invalid-return region":        `Error: Configuration contains unknown value`,
+	"invalid-return size":          `Error: Error in function call`,
 }
 
-var command = regexp.MustCompile(`(?m)^     ((?:TF_LOG=\w+ )?(?:terraform|cp) .*)$`)
+var command = regexp.MustCompile(`(?m)^     ((?:TF_LOG\w*=\S+ )*(?:terraform|cp|grep|diff|sleep|unzip) .*)$`)
 
 // follow runs the commands of a reproducer's README with Terraform, and returns the output of the last.
 func follow(t *testing.T, dir, name string, api service.Client) (output string) {
@@ -59,12 +83,15 @@ func TestCLIConfirmsEveryReproducer(t *testing.T) {
 				dir, api := filepath.Join(t.TempDir(), "copy"), service.Client{Dir: t.TempDir()}
 				must(0, os.CopyFS(dir, os.DirFS(filepath.Join(p.checked().Dir, f.Reproducer))))
 				rule := string(f.Rule)
-				verdict := verdicts[rule] + verdicts[rule+" "+p.name] + verdicts[rule+" "+f.Type]
+				verdict := cmp.Or(verdicts[rule+" "+f.Type], verdicts[rule+" "+p.name], verdicts[rule])
 				if output := follow(t, dir, p.name, api); verdict == "" || !regexp.MustCompile(verdict).MatchString(output) {
 					t.Errorf("Terraform did not say %q", verdict)
 				}
 				if f.Rule == finding.GoneNotDetected && len(api.List()) > 0 {
 					t.Error("the object is not gone")
+				}
+				if f.Type == "fw_archive" && !slices.ContainsFunc(api.List(), func(o service.Object) bool { return o.Kind == "disk_ok" }) {
+					t.Error("no object is forgotten")
 				}
 			})
 		}
@@ -81,12 +108,15 @@ func TestReproducersAreShrunk(t *testing.T) {
 			"fw_user":     {"name", "pin", "title", "value"},
 			"fw_disk":     {"depends_on", "name", "size", "topic_id"},
 		}[f.Type]
+		if !pinned {
+			continue
+		}
 		text := string(must(os.ReadFile(filepath.Join(run.Dir, f.Reproducer, "main.tf"))))
 		var got []string
 		for _, match := range arguments.FindAllStringSubmatch(text[strings.LastIndex(text, `resource "fw_`):], -1) {
 			got = append(got, match[1])
 		}
-		if pinned && !slices.Equal(got, want) {
+		if !slices.Equal(got, want) {
 			t.Errorf("%s sets %v, want %v:\n%s", f.Type, got, want, text)
 		}
 	}

@@ -24,7 +24,7 @@ const Late mark = "late"
 // Name is the label of a Block that has none.
 const Name = "test"
 
-// Block is a provider, resource or data block.
+// Block is a provider, resource, data or ephemeral block.
 type Block struct {
 	finding.Subject
 	Name   string
@@ -54,6 +54,18 @@ func HCL(provider string, blocks ...Block) string {
 		fmt.Fprintf(&text, "%s %s %s {\n%s}\n\n", b.Kind, quote(b.Type), quote(b.Name), body)
 	}
 	return string(hclwrite.Format([]byte(strings.TrimSpace(w.preamble.String()+text.String()) + "\n")))
+}
+
+// Call returns a resource that calls a function of the provider, after the variables that it refers to.
+// An output would not do, as an apply does not evaluate it again.
+func Call(provider, function string, arguments []cty.Value) string {
+	w := &writer{}
+	var written []string
+	for _, argument := range arguments {
+		written = append(written, w.expression(argument, nil))
+	}
+	block := fmt.Sprintf("resource \"terraform_data\" %q {\ninput = provider::%s::%s(%s)\n}\n", Name, provider, function, strings.Join(written, ", "))
+	return string(hclwrite.Format([]byte(w.preamble.String() + block)))
 }
 
 // orExplicitNull keeps a provider block from being empty, as Terraform would not validate it.

@@ -117,6 +117,16 @@ func (s Shape) At(path Path) Shape {
 	return s
 }
 
+// IsWriteOnly reports whether a path leads to a write-only attribute, or into one.
+func (s Shape) IsWriteOnly(path Path) bool {
+	for _, key := range path {
+		if s = s.Child(key); s.Field.WriteOnly {
+			return true
+		}
+	}
+	return false
+}
+
 // Absent returns the value of the place when a configuration does not mention it.
 func (s Shape) Absent() cty.Value {
 	if s.Field != nil && !s.Inner {

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -37,15 +36,9 @@ type origin struct{ expression, value string }
 // findReferences traces the arguments that were unknown at the first plan to their origins. It goes
 // by value, which sees through locals, for_each and dynamic blocks.
 func (s *Stage) findReferences(planned *plan.Plan) {
-	var unknown []string
 	var origins []origin
 	for _, change := range planned.Changes {
 		if strings.HasSuffix(change.Addr.Type, standInSuffix) {
-			for path, v := range cty.DeepValues(change.After) {
-				if !v.IsKnown() {
-					unknown = append(unknown, values.Pattern(path))
-				}
-			}
 			continue
 		}
 		if block := change.Addr.Resource.String(); change.Addr.Mode == addr.Managed && !slices.Contains(s.depends, block) {
@@ -62,7 +55,7 @@ func (s *Stage) findReferences(planned *plan.Plan) {
 	s.references = map[reference]string{}
 	for path, place := range s.Config.All() {
 		at := referenceAt(s.Config, path)
-		if at.value == "" || place.Type == cty.Bool || !slices.ContainsFunc(unknown, func(outer string) bool { return Within(at.pattern, outer) }) {
+		if at.value == "" || place.Type == cty.Bool || !slices.ContainsFunc(s.unknown, func(outer string) bool { return Within(at.pattern, outer) }) {
 			continue
 		}
 		s.references[at] = cmp.Or(s.written(path), template(at.value, origins))
@@ -110,7 +103,7 @@ func literal(v cty.Value) string { return string(hclwrite.TokensForValue(v).Byte
 // Label is the name of the resource in what Block and Standalone return. It is none that the example has.
 func (s *Stage) Label() string {
 	label := repro.Name
-	for slices.ContainsFunc(s.needed, func(d declaration) bool { return d.address == s.Type+"."+label }) {
+	for slices.ContainsFunc(s.needed, func(d declaration) bool { return strings.HasSuffix(d.address, "."+label) }) {
 		label += "_"
 	}
 	return label
@@ -123,7 +116,7 @@ func (s *Stage) Block(config *values.Tree, late values.Path) string {
 		value = withLate(config, late)
 	}
 	return repro.HCL(s.job.Source.Type, repro.Block{
-		Subject: finding.Subject{Kind: finding.Resource, Type: s.Type}, Name: s.Label(), Schema: config.Object, Value: value,
+		Subject: s.Subject, Name: s.Label(), Schema: config.Object, Value: value,
 	})
 }
 
@@ -163,7 +156,7 @@ func (s *Stage) Standalone(config *values.Tree, late values.Path) string {
 			marked, pairs = marked.Set(path, placeholder), append(pairs, literal(placeholder), expression)
 		}
 	}
-	header := fmt.Sprintf("resource %q %q {\n", s.Type, s.Label())
+	header := fmt.Sprintf("%s %q %q {\n", s.Kind, s.Type, s.Label())
 	meta := ""
 	if provider := s.providerOf(s.target); provider != s.job.Source.Type {
 		meta = "provider = " + provider + "\n"
@@ -172,10 +165,17 @@ func (s *Stage) Standalone(config *values.Tree, late values.Path) string {
 	if len(s.depends) > 0 {
 		meta += "depends_on = [" + strings.Join(s.depends, ", ") + "]\n\n"
 	}
+	return s.Surrounded(strings.NewReplacer(append(pairs, header, header+meta)...).Replace(s.Block(marked, late)))
+}
+
+// Surrounded returns blocks after the provider's and all that the example depends on.
+func (s *Stage) Surrounded(blocks string) string {
 	var text strings.Builder
 	for _, d := range s.needed {
 		text.WriteString(s.text(d.node) + "\n\n")
 	}
-	text.WriteString(strings.NewReplacer(append(pairs, header, header+meta)...).Replace(s.Block(marked, late)))
-	return string(hclwrite.Format([]byte(text.String())))
+	return string(hclwrite.Format([]byte(text.String() + blocks)))
 }
+
+// Dependencies returns the addresses of the resources that the example depends on.
+func (s *Stage) Dependencies() []string { return s.depends }

@@ -15,13 +15,15 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 )
 
-// Example is one resource block of the type that is checked, with all that it refers to.
+// Example is one resource or ephemeral block of the type that is checked, with all that it refers to.
 type Example struct {
-	Type, Name string
+	finding.Subject
+	Name string
 
 	job    job.Job
 	dir    string
@@ -41,10 +43,11 @@ type Unusable string
 
 func (u Unusable) Error() string { return string(u) }
 
-// Load returns an Example for each block of the type in resources/TYPE/resource.tf.
-func Load(j job.Job, typeName string) ([]*Example, error) {
-	dir := filepath.Join(j.Examples, "resources", typeName)
-	own, shared := filepath.Join(dir, "resource.tf"), filepath.Join(j.Examples, "provider", "provider.tf")
+// Load returns an Example for each block of the type in resources/TYPE/resource.tf, or in
+// ephemeral-resources/TYPE/ephemeral-resource.tf.
+func Load(j job.Job, subject finding.Subject) ([]*Example, error) {
+	dir := filepath.Join(j.Examples, subject.Kind.Folder(), subject.Type)
+	own, shared := filepath.Join(dir, strings.TrimSuffix(subject.Kind.Folder(), "s")+".tf"), filepath.Join(j.Examples, "provider", "provider.tf")
 	files := map[string][]byte{}
 	var declared []declaration
 	for _, path := range []string{own, shared} {
@@ -72,8 +75,8 @@ func Load(j job.Job, typeName string) ([]*Example, error) {
 	}
 	var examples []*Example
 	for _, d := range declared {
-		if name, ours := strings.CutPrefix(d.address, typeName+"."); ours && d.node.Range().Filename == own {
-			e := &Example{Type: typeName, Name: name, job: j, dir: dir, files: files, target: d.node.(*hclsyntax.Block)}
+		if name, ours := strings.CutPrefix(d.address, subject.String()+"."); ours && d.node.Range().Filename == own {
+			e := &Example{Subject: subject, Name: name, job: j, dir: dir, files: files, target: d.node.(*hclsyntax.Block)}
 			if err := e.gather(declared); err != nil {
 				return nil, err
 			}
@@ -81,7 +84,7 @@ func Load(j job.Job, typeName string) ([]*Example, error) {
 		}
 	}
 	if len(examples) == 0 {
-		return nil, fmt.Errorf("%s has no block that begins: resource %q \"NAME\"", own, typeName)
+		return nil, fmt.Errorf("%s has no block that begins: %s %q \"NAME\"", own, subject.Kind, subject.Type)
 	}
 	return examples, nil
 }
@@ -166,7 +169,7 @@ func (e *Example) usable(d declaration) error {
 			return fmt.Errorf("%s: %s has no default. Give it one: the check sets no variables", workspace.Place(block.DefRange()), d.address)
 		}
 	case block.Type == "module" || block.Type == "ephemeral":
-		return Unusable(fmt.Sprintf("its example needs %s, and the check runs no %s block", d.address, block.Type))
+		return Unusable(fmt.Sprintf("its example needs %s, and the check runs no %s block for another", d.address, block.Type))
 	case !e.isOurName(implied(block)) && implied(block) != "terraform":
 		return Unusable(fmt.Sprintf("its example needs %s, and the check runs no other provider", d.address))
 	}

@@ -32,6 +32,7 @@ type Stage struct {
 
 	mu           sync.Mutex
 	final        cty.Value // the arguments at apply
+	unknown      []string  // the paths of those that were unknown at a plan
 	unconfigured bool
 }
 
@@ -64,7 +65,7 @@ func (e *Example) Set(ctx context.Context) (*Stage, error) {
 	case s.final.Type() == cty.NilType:
 		return s, Unusable("its example has no instance")
 	}
-	s.Config = values.From(values.Root(e.job.Schema.Resource(e.Type).Object), s.final)
+	s.Config = values.From(values.Root(e.job.Object(e.Subject)), s.final)
 	s.findReferences(planned)
 	return s, nil
 }
@@ -102,15 +103,21 @@ type standIn struct {
 	config cty.Value
 }
 
-type standInSchema struct{ client.Schema }
+type standInSchema struct {
+	client.Schema
+	target *schema.Object
+}
 
 func (s standInSchema) Resource(typeName string) *schema.Resource {
-	return s.Schema.Resource(strings.TrimSuffix(typeName, standInSuffix))
+	if strings.HasSuffix(typeName, standInSuffix) {
+		return &schema.Resource{Object: s.target}
+	}
+	return s.Schema.Resource(typeName)
 }
 
 func (p *standIn) Schema(ctx context.Context) (client.Schema, client.Diagnostics) {
 	real, diags := p.Provider.Schema(ctx)
-	return standInSchema{real}, diags
+	return standInSchema{real, p.stage.job.Object(p.stage.Subject)}, diags
 }
 
 func (p *standIn) ValidateConfig(ctx context.Context, config cty.Value) client.Diagnostics {
@@ -143,7 +150,14 @@ func (p *standIn) Plan(ctx context.Context, typeName string, request client.Plan
 	if !strings.HasSuffix(typeName, standInSuffix) {
 		return p.Provider.Plan(ctx, typeName, request)
 	}
-	return client.Planned{Object: client.Object{Value: request.Config}, Legacy: true}, nil
+	p.stage.mu.Lock()
+	defer p.stage.mu.Unlock()
+	for path, v := range cty.DeepValues(request.Config) {
+		if !v.IsKnown() {
+			p.stage.unknown = append(p.stage.unknown, values.Pattern(path))
+		}
+	}
+	return client.Planned{Object: client.Object{Value: p.stage.job.Object(p.stage.Subject).NullWriteOnly(request.Config)}, Legacy: true}, nil
 }
 
 func (p *standIn) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {

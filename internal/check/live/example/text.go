@@ -61,9 +61,10 @@ func (e *Example) providerOf(block *hclsyntax.Block) string {
 }
 
 // snapshot returns the example's files with only what is needed, each part on its own line, so that
-// errors name the right one. The target has a stand-in type, and neither lifecycle nor provisioners.
+// errors name the right one. The target is a resource of a stand-in type, with neither lifecycle
+// nor provisioners. As that may stand for an ephemeral block, no variable is ephemeral.
 func (e *Example) snapshot() map[string]string {
-	edits := []edit{{e.target.LabelRanges[0], strconv.Quote(e.Type + standInSuffix)}}
+	edits := []edit{{e.target.TypeRange, "resource"}, {e.target.LabelRanges[0], strconv.Quote(e.Type + standInSuffix)}}
 	for _, block := range e.target.Body.Blocks {
 		if block.Type == "lifecycle" || block.Type == "provisioner" {
 			edits = append(edits, edit{block.Range(), strings.Repeat("\n", strings.Count(e.source(block.Range()), "\n"))})
@@ -72,8 +73,12 @@ func (e *Example) snapshot() map[string]string {
 	parts := map[hcl.Range]string{e.target.Range(): e.text(e.target, edits...)}
 	order := []hcl.Range{e.target.Range()}
 	for _, d := range e.needed {
+		var lasting []edit
+		if block, _ := d.node.(*hclsyntax.Block); block != nil && block.Type == "variable" && block.Body.Attributes["ephemeral"] != nil {
+			lasting = []edit{{block.Body.Attributes["ephemeral"].Expr.Range(), "false"}}
+		}
 		at := d.node.Range()
-		parts[at], order = e.text(d.node), append(order, at)
+		parts[at], order = e.text(d.node, lasting...), append(order, at)
 	}
 	slices.SortFunc(order, func(a, b hcl.Range) int { return cmp.Compare(a.Start.Byte, b.Start.Byte) })
 	files := map[string]string{}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -25,11 +26,16 @@ type Fault struct {
 
 	stage     int
 	moment    moment
-	tolerated bool         // Terraform goes on
-	site      string       // where a crash happened
-	derived   bool         // the path is one that only the provider sets
-	wholesale bool         // it stands for many such paths
-	retry     *values.Tree // what collides with a lost object
+	tolerated bool          // Terraform goes on
+	site      string        // where a crash happened
+	derived   bool          // the path is one that only the provider sets
+	wholesale bool          // it stands for many such paths
+	target    string        // the type that the object was moved to
+	look      []string      // commands that show what Terraform does not report
+	refreshed bool          // they need the state that a refresh saves
+	logged    bool          // they look in the provider's log
+	hold      time.Duration // how long an ephemeral resource must stay open; zero unless it is renewed
+	retry     *values.Tree  // what collides with a lost object
 }
 
 // place stands for the path in a summary.
@@ -43,16 +49,22 @@ const (
 	atApply
 	atNextPlan
 	atImport
+	atIdentityImport
+	atMove
 	afterDeletion
 	atDestroy
+	whileOpen
 )
 
 // Repeats reports whether both are, as far as can be told, the same mistake in the provider.
 func (f Fault) Repeats(other Fault) bool {
-	if f.Rule == finding.Crash {
-		return other.Rule == f.Rule && f.site == other.site
+	switch {
+	case other.Rule != f.Rule || other.target != f.target:
+		return false
+	case f.Rule == finding.Crash:
+		return f.site == other.site
 	}
-	return other.Rule == f.Rule && (overlap(f.Path, other.Path) || f.derived && other.derived && (f.wholesale || other.wholesale))
+	return overlap(f.Path, other.Path) || f.derived && other.derived && (f.wholesale || other.wholesale)
 }
 
 // The summaries under which the engine, and sometimes the framework, reports a breach.
@@ -60,16 +72,24 @@ const (
 	invalidPlan      = "Provider produced invalid plan"
 	inconsistentPlan = "Provider produced inconsistent final plan"
 	invalidResult    = "Provider returned invalid result object after apply"
+	invalidIdentity  = "Provider produced invalid identity"
+	invalidObject    = "Provider produced invalid object"
 )
 
 // judge returns the faults in the calls of one command. diags are the engine's, which hide secrets.
 func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 	faults := crashes(calls, diags)
 	for _, c := range calls {
+		faults = append(faults, l.judgeIdentity(c, diags)...)
 		switch {
 		case c.method == validating || c.cutShort(): // a refusal in validation is the offline half's business
 		case c.refused():
+			if d, malformed := c.said(invalidObject); malformed && c.method == opening {
+				faults = append(faults, Fault{Rule: finding.InvalidEphemeral, Path: values.Pattern(d.Path), Summary: "The result of Open does not fit the schema", Detail: workspace.Describe(diags)})
+			}
 			faults = append(faults, l.conversions(c, diags, stage)...)
+		case c.method == opening:
+			faults = append(faults, l.judgeOpened(c)...)
 		case c.method == planning && !c.config.IsNull():
 			faults = append(faults, l.judgePlan(c)...)
 		case c.method == applying && !c.config.IsNull():
@@ -169,12 +189,16 @@ func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Chang
 }
 
 // isFrameworksOwn reports whether a wrong plan comes from terraform-plugin-framework, which plans the
-// defaults of an unknown object's children as though they were left out.
+// defaults of an unknown object's children as though they were left out. Nor is the provider to blame
+// for an unknown object with write-only children, which no plan can hold.
 func (l *Lab) isFrameworksOwn(f Fault, stage Stage) bool {
 	if stage.Late == nil || f.Rule != finding.InvalidPlan && f.Rule != finding.InconsistentPlan {
 		return false
 	}
 	late := l.root.At(stage.Late)
+	if holds := late.Field.Object; holds != nil && holds.Contains(schema.WriteOnlyField) && !late.IsScalar() && f.Rule == finding.InvalidPlan {
+		return true
+	}
 	return late.Object != nil && !late.IsBlock() && late.Object.Contains(schema.ComputedField) && overlap(f.Path, l.root.Pattern(stage.Late))
 }
 
@@ -229,7 +253,10 @@ func crashes(calls []call, diags hcl.Diagnostics) []Fault {
 func (c call) name() string {
 	switch {
 	case c.method != applying:
-		return [...]string{validating: "validation", upgrading: "the state upgrade", reading: "Read", planning: "the plan", importing: "the import"}[c.method]
+		return [...]string{
+			validating: "validation", upgrading: "the state upgrade", reading: "Read", planning: "the plan", importing: "the import",
+			moving: "the move", opening: "Open", renewing: "Renew", closing: "Close",
+		}[c.method]
 	case c.prior.IsNull():
 		return "Create"
 	case c.config.IsNull():

@@ -16,6 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Lab makes the trials of one example, one at a time. Each leaves nothing behind, or adds to Leftovers.
@@ -27,7 +28,8 @@ type Lab struct {
 	root     values.Shape
 	address  addr.Instance
 	provider *recorder
-	key      string // the attribute that identifies an object; may be empty
+	log      *listener // nil if the type has nothing write-only
+	key      string    // the attribute that identifies an object; may be empty
 
 	// What trials have shown so far.
 	control     *values.Tree    // can be created again and again
@@ -46,7 +48,12 @@ func New(ctx context.Context, j job.Job, stage *example.Stage) *Lab {
 	l := &Lab{
 		Stage: stage, job: j, root: stage.Config.Shape, ids: map[string]bool{}, waited: map[plan.Action]bool{},
 		address:  addr.AbsResource{Resource: addr.Resource{Type: stage.Type, Name: stage.Label()}}.Instance(addr.NoKey),
-		provider: &recorder{job: j, interrupt: ctx, config: stage.Provider, validated: map[string]client.Diagnostics{}},
+		provider: &recorder{job: j, kind: stage.Kind, interrupt: ctx, config: stage.Provider, validated: map[string]client.Diagnostics{}},
+		logical:  stage.Kind == finding.Ephemeral,
+	}
+	if l.root.Object.Contains(schema.WriteOnlyField) {
+		l.log = &listener{}
+		l.provider.interrupt = client.WithListener(ctx, l.log)
 	}
 	for _, f := range l.root.Object.Fields {
 		assigned := f.Computed && !f.Optional && strings.HasSuffix(f.Name, "id")
@@ -66,7 +73,9 @@ func (l *Lab) Trouble() string { return l.provider.trouble }
 // Trust names a configuration that has been created and destroyed, of a type whose objects can be
 // created again. If it cannot be created after a failure, something was left behind.
 func (l *Lab) Trust(ctx context.Context, control *values.Tree) {
-	l.control, l.listed = control, append(l.listed, l.searchDataSources(ctx, control)...)
+	if l.Kind == finding.Resource {
+		l.control, l.listed = control, append(l.listed, l.searchDataSources(ctx, control)...)
+	}
 }
 
 // Validate returns the provider's objections to a configuration. A crash is none: a trial will show it.

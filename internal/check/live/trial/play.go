@@ -34,8 +34,9 @@ type Scenario struct {
 	// Hostile says that the focus has a value which is meant to be refused. What a provider makes of
 	// it is not judged, unless it crashes or loses the object.
 	Hostile bool
-	Imports bool // import the object after the first stage
-	Vanish  bool // delete it behind the engine's back after the last
+	Imports bool     // import the object after the first stage
+	Vanish  bool     // delete it behind the engine's back after the last
+	MoveTo  []string // the types to move its state to after the first stage
 
 	slow bool // let the clock move on between plan and apply
 }
@@ -59,12 +60,16 @@ type run struct {
 	workspace *workspace.Workspace
 	stage     int
 	failed    *failure
+	leaks     leaks
+	importing bool
 }
 
 // Play runs a scenario, and destroys what it made even if ctx ends.
 func (l *Lab) Play(ctx context.Context, s Scenario) Outcome {
 	r, losses := &run{Lab: l, Scenario: s, workspace: l.newWorkspace()}, l.losses
-	if r.live(ctx); r.failed != nil {
+	if l.Kind == finding.Ephemeral {
+		r.lease(ctx)
+	} else if r.watchingSecrets(func() { r.live(ctx) }); r.failed != nil {
 		r.account(context.WithoutCancel(ctx), *r.failed)
 	}
 	r.costly = l.losses > losses
@@ -85,7 +90,12 @@ func (r *run) live(ctx context.Context) {
 func (r *run) add(when moment, faults ...Fault) (fatal bool) {
 	for _, f := range faults {
 		if f.Rule == finding.Crash {
-			f.Path = r.Focus
+			if f.target == "" {
+				f.Path = r.Focus
+			}
+		} else if r.leaks.explain(f) {
+			fatal = true
+			continue
 		} else if r.Hostile && f.Rule != finding.LostOnFailure || r.isFrameworksOwn(f, r.Stages[r.stage]) {
 			continue
 		}
@@ -155,7 +165,14 @@ func (r *run) step(ctx context.Context) bool {
 	}
 	r.Settled++
 	if r.Imports && r.stage == 0 && !r.logical {
+		read, _ := last(calls, reading)
+		r.importing = true
 		r.reimport(ctx, stage, next.Before)
+		r.importByIdentity(ctx, stage, read.result)
+		r.importing = false
+	}
+	if r.stage == 0 {
+		r.move(ctx)
 	}
 	return true
 }

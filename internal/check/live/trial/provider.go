@@ -3,11 +3,13 @@ package trial
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -23,12 +25,18 @@ const (
 	planning
 	applying
 	importing
+	moving
+	opening
+	renewing
+	closing
 )
 
 // call is one request about the object under trial, and its answer.
 type call struct {
 	method
-	prior, config, planned cty.Value // planned is what an apply was given
+	typeName               string
+	priorIdentity          client.Identity // of a read
+	prior, config, planned cty.Value       // planned is what an apply was given
 	result                 client.Object
 	replace                []cty.Path
 	legacy                 bool
@@ -41,12 +49,16 @@ type recorder struct {
 	client.Provider // the process; nil between a crash and the next call
 
 	job       job.Job
+	kind      finding.Kind
 	interrupt context.Context
 	config    cty.Value
 	fresh     bool // a new process for each command, as under Terraform
 	calls     []call
 	validated map[string]client.Diagnostics
-	trouble   string // why no more trials can be made
+	watch     func(call)   // sees each call; may be nil
+	lease     client.Lease // of the last open
+	renews    bool         // renew before a close
+	trouble   string       // why no more trials can be made
 }
 
 // take returns the calls since the last time.
@@ -83,7 +95,7 @@ func (r *recorder) ensure(ctx context.Context) client.Diagnostics {
 
 // record makes a call, which fills in its answer.
 func (r *recorder) record(ctx context.Context, typeName string, c call, send func(*call) client.Diagnostics) call {
-	c.result.Value = cty.NullVal(r.job.Schema.Resource(typeName).Type)
+	c.typeName, c.result.Value = typeName, cty.NullVal(r.typeOf(typeName))
 	if c.diags = r.ensure(ctx); !c.diags.HasErrors() {
 		c.diags = send(&c)
 	}
@@ -95,8 +107,18 @@ func (r *recorder) record(ctx context.Context, typeName string, c call, send fun
 	if c.cutShort() {
 		r.end()
 	}
-	r.calls = append(r.calls, c)
+	return r.keep(c)
+}
+
+func (r *recorder) keep(c call) call {
+	if r.calls = append(r.calls, c); r.watch != nil {
+		r.watch(c)
+	}
 	return c
+}
+
+func (r *recorder) typeOf(typeName string) cty.Type {
+	return r.job.Object(finding.Subject{Kind: r.kind, Type: typeName}).Type
 }
 
 // cutShort reports whether the provider did not finish the call, so that nobody knows what it did.
@@ -109,8 +131,18 @@ func (c call) refused() bool {
 	return !c.cutShort() && slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return !d.Warning && d.Summary != invalidResult })
 }
 
+// said returns the first error that begins with one of the summaries. SDKv2 puts a whole text in a summary.
+func (c call) said(summaries ...string) (client.Diagnostic, bool) {
+	for _, d := range c.diags {
+		if !d.Warning && slices.ContainsFunc(summaries, func(summary string) bool { return strings.HasPrefix(d.Summary, summary) }) {
+			return d, true
+		}
+	}
+	return client.Diagnostic{}, false
+}
+
 // unconfigurable spares trials a provider block.
-type unconfigurable struct{ client.Schema }
+type unconfigurable struct{ client.Details }
 
 func (unconfigurable) Config() *schema.Object  { return schema.NewObject() }
 func (unconfigurable) FunctionNames() []string { return nil }
@@ -134,12 +166,16 @@ func (r *recorder) Close() error {
 	return nil
 }
 
+// ValidateResource serves a type of either kind.
 func (r *recorder) ValidateResource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
-	key, err := msgpack.Marshal(config, r.job.Schema.Resource(typeName).Type)
+	key, err := msgpack.Marshal(config, r.typeOf(typeName))
 	if diags, asked := r.validated[string(key)]; asked {
-		return diags
+		return r.keep(call{method: validating, typeName: typeName, config: config, diags: diags}).diags
 	}
 	c := r.record(ctx, typeName, call{method: validating, config: config}, func(*call) client.Diagnostics {
+		if r.kind == finding.Ephemeral {
+			return r.Provider.ValidateEphemeral(ctx, typeName, config)
+		}
 		return r.Provider.ValidateResource(ctx, typeName, config)
 	})
 	if err == nil && r.Provider != nil {
@@ -157,7 +193,7 @@ func (r *recorder) Upgrade(ctx context.Context, typeName string, stored client.S
 }
 
 func (r *recorder) Read(ctx context.Context, typeName string, current client.Object) (client.Object, client.Diagnostics) {
-	c := r.record(ctx, typeName, call{method: reading, prior: current.Value}, func(c *call) (diags client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: reading, prior: current.Value, priorIdentity: current.Identity}, func(c *call) (diags client.Diagnostics) {
 		c.result, diags = r.Provider.Read(ctx, typeName, current)
 		return diags
 	})
@@ -183,12 +219,32 @@ func (r *recorder) Apply(ctx context.Context, typeName string, request client.Ap
 	return client.Applied{Object: c.result, Legacy: c.legacy}, c.diags
 }
 
-func (r *recorder) Import(ctx context.Context, typeName, id string) (stubs []client.Imported, diags client.Diagnostics) {
-	c := r.record(ctx, typeName, call{method: importing}, func(*call) client.Diagnostics {
-		stubs, diags = r.Provider.Import(ctx, typeName, id)
+func (r *recorder) Import(ctx context.Context, typeName, id string) ([]client.Imported, client.Diagnostics) {
+	return r.recordImport(ctx, typeName, func() ([]client.Imported, client.Diagnostics) { return r.Provider.Import(ctx, typeName, id) })
+}
+
+func (r *recorder) ImportByIdentity(ctx context.Context, typeName string, identity cty.Value) ([]client.Imported, client.Diagnostics) {
+	return r.recordImport(ctx, typeName, func() ([]client.Imported, client.Diagnostics) {
+		return r.Provider.ImportByIdentity(ctx, typeName, identity)
+	})
+}
+
+func (r *recorder) recordImport(ctx context.Context, typeName string, send func() ([]client.Imported, client.Diagnostics)) (stubs []client.Imported, _ client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: importing}, func(c *call) (diags client.Diagnostics) {
+		if stubs, diags = send(); len(stubs) > 0 && stubs[0].TypeName == typeName {
+			c.result = stubs[0].Object
+		}
 		return diags
 	})
 	return stubs, c.diags
+}
+
+func (r *recorder) Move(ctx context.Context, typeName string, from client.MoveSource) (client.Object, client.Diagnostics) {
+	c := r.record(ctx, typeName, call{method: moving}, func(c *call) (diags client.Diagnostics) {
+		c.result, diags = r.Provider.Move(ctx, typeName, from)
+		return diags
+	})
+	return c.result, c.diags
 }
 
 // last returns the last call of a method that was not about a delete.

@@ -3,7 +3,6 @@ package trial
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,7 +18,11 @@ const mostShrinkingTrials = 40
 // fault does not show again with a new process for each command, as under Terraform.
 func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
 	s.Stages, s.slow = s.Stages[:f.stage+1], o.slow
-	s.Imports, s.Vanish = f.moment == atImport, f.moment == afterDeletion
+	s.Imports, s.Vanish, s.MoveTo = f.moment == atImport || f.moment == atIdentityImport, f.moment == afterDeletion, nil
+	subject, origin := l.Subject, finding.Origin{Live: true}
+	if f.target != "" {
+		s.MoveTo, subject.Type, origin.MovedFrom = []string{f.target}, f.target, l.Type
+	}
 	losses, trials := l.losses, 0
 	able := func() bool { return ctx.Err() == nil && l.Trouble() == "" && l.losses == losses && !o.costly }
 	shows := func(stages []Stage) bool {
@@ -56,8 +59,8 @@ func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (fi
 	}
 	f.Summary = strings.ReplaceAll(f.Summary, place, cmp.Or(f.Path, "the object"))
 	return finding.Finding{
-		Key:     finding.Key{Rule: f.Rule, Subject: finding.Subject{Kind: finding.Resource, Type: l.Type}, Path: f.Path},
-		Summary: f.Summary, Detail: l.withoutIDs(f.Detail), Steps: l.steps(s, f),
+		Key: finding.Key{Rule: f.Rule, Subject: subject, Path: f.Path}, Origin: origin,
+		Summary: f.Summary, Detail: l.withoutIDs(f.Detail), Steps: l.steps(ctx, s, f),
 	}, true
 }
 
@@ -119,66 +122,4 @@ func shrink(stages []Stage, shows func([]Stage) bool) {
 			return try(one)
 		})
 	}
-}
-
-const (
-	applyCommand = "terraform apply -auto-approve"
-	planCommand  = "terraform plan"
-)
-
-// steps tells how to see a fault with Terraform.
-func (l *Lab) steps(s Scenario, f Fault) []finding.Step {
-	var steps []finding.Step
-	for i, stage := range s.Stages {
-		step := finding.Step{Note: "Create the object.", Config: l.Standalone(stage.Config, stage.Late), Commands: []string{applyCommand}}
-		if i > 0 {
-			step.Note = "Change the configuration, and apply it."
-		}
-		steps = append(steps, step)
-	}
-	final, address := &steps[len(steps)-1], l.address.String()
-	see := "See the fault. " + f.Summary + "."
-	then := func(note string, commands ...string) {
-		steps = append(steps, finding.Step{Note: note, Commands: commands})
-	}
-	switch f.moment {
-	case atPlan:
-		final.Note, final.Commands = see, []string{planCommand}
-	case atApply:
-		final.Note = see
-	case atNextPlan:
-		then(see, planCommand)
-	case atImport:
-		final.Config += l.importOutput()
-		then("Forget the object, and import it.", "terraform output -raw import_id > id.txt", "terraform state rm "+address, `terraform import `+address+` "$(cat id.txt)"`)
-		then(see, "terraform state show "+address, planCommand)
-	case afterDeletion:
-		then("Delete the object, and put back the state that still has it.",
-			"cp terraform.tfstate kept.tfstate", "terraform destroy -auto-approve -target="+address, "cp kept.tfstate terraform.tfstate")
-		then(see+" The plan should create it again.", planCommand)
-	case atDestroy:
-		then(see, "terraform destroy -auto-approve")
-	}
-	if f.tolerated && f.moment <= atApply {
-		final.Commands[0] = "TF_LOG=warn " + final.Commands[0]
-	}
-	if f.Rule == finding.LostOnFailure {
-		then("See that the state does not have "+address+", although the API does.", "terraform show")
-	}
-	if f.retry != nil {
-		steps = append(steps, finding.Step{Note: "Try again, and see it collide with the lost object.", Config: l.Standalone(f.retry, nil), Commands: []string{applyCommand}})
-	}
-	return steps
-}
-
-func (l *Lab) importOutput() string {
-	var parts []string
-	for _, name := range l.importID.attributes {
-		parts = append(parts, l.address.String()+"."+name)
-	}
-	value := parts[0]
-	if len(parts) > 1 {
-		value = `"${` + strings.Join(parts, "}"+l.importID.separator+"${") + `}"`
-	}
-	return fmt.Sprintf("\noutput \"import_id\" {\n  value = %s\n}\n", value)
 }

@@ -3,6 +3,7 @@ package vary
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"net/netip"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -130,6 +132,21 @@ func altered(text string) []string {
 		return append(others, text+"PLUMB", text+"X")
 	}
 	return append(others, text+"plumb", text+"x")
+}
+
+// Holding returns strings that have a marker in them, those of the form of text first.
+func Holding(text, marker string) []cty.Value {
+	var object map[string]json.RawMessage
+	if json.Unmarshal([]byte(text), &object) == nil && object != nil {
+		object["plumb"], _ = json.Marshal(marker)
+		extended, _ := json.Marshal(object)
+		return Texts([]string{string(extended)})
+	}
+	all := []string{text + marker, marker, marker + text, marker + "Aa1!", strings.ToUpper(marker), base64.StdEncoding.EncodeToString([]byte(marker))}
+	if len(text) > len(marker) {
+		all = append(all, text[:len(text)-len(marker)]+marker) // for a fixed length
+	}
+	return Texts(slices.DeleteFunc(all, func(held string) bool { return !utf8.ValidString(held) }))
 }
 
 // Respellings returns a string in other letter case or, if it is JSON, in other layouts.

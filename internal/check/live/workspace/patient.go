@@ -125,3 +125,39 @@ func (p *patient) ReadDataSource(_ context.Context, typeName string, config cty.
 		return p.Provider.ReadDataSource(ctx, typeName, config)
 	})
 }
+
+func (p *patient) ImportByIdentity(_ context.Context, typeName string, identity cty.Value) ([]client.Imported, client.Diagnostics) {
+	return wait(p, "An import", otherPatience, func(ctx context.Context) ([]client.Imported, client.Diagnostics) {
+		return p.Provider.ImportByIdentity(ctx, typeName, identity)
+	})
+}
+
+func (p *patient) Move(_ context.Context, typeName string, from client.MoveSource) (client.Object, client.Diagnostics) {
+	return wait(p, "A move", otherPatience, func(ctx context.Context) (client.Object, client.Diagnostics) {
+		return p.Provider.Move(ctx, typeName, from)
+	})
+}
+
+func (p *patient) ValidateEphemeral(_ context.Context, typeName string, config cty.Value) client.Diagnostics {
+	return p.check("Validation", func(ctx context.Context) client.Diagnostics {
+		return p.Provider.ValidateEphemeral(ctx, typeName, config)
+	})
+}
+
+func (p *patient) OpenEphemeral(_ context.Context, typeName string, config cty.Value) (result cty.Value, lease client.Lease, diags client.Diagnostics) {
+	diags = p.check("Open", func(ctx context.Context) (diags client.Diagnostics) {
+		result, lease, diags = p.Provider.OpenEphemeral(ctx, typeName, config)
+		return diags
+	})
+	return result, lease, diags
+}
+
+func (p *patient) RenewEphemeral(_ context.Context, typeName string, lease client.Lease) (client.Lease, client.Diagnostics) {
+	return wait(p, "Renew", otherPatience, func(ctx context.Context) (client.Lease, client.Diagnostics) {
+		return p.Provider.RenewEphemeral(ctx, typeName, lease)
+	})
+}
+
+func (p *patient) CloseEphemeral(_ context.Context, typeName string, lease client.Lease) client.Diagnostics {
+	return p.check("Close", func(ctx context.Context) client.Diagnostics { return p.Provider.CloseEphemeral(ctx, typeName, lease) })
+}

@@ -20,6 +20,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -156,6 +157,14 @@ func (w *Workspace) Value(at addr.Object, planned cty.Type) cty.Value {
 		}
 	}
 	return cty.ObjectVal(attributes)
+}
+
+// MoveSource returns a stored object as a move to another type would send it.
+func (w *Workspace) MoveSource(at addr.Object) client.MoveSource {
+	object := w.state.Objects[at]
+	return client.MoveSource{Provider: object.Provider.Provider.String(), TypeName: at.Type, Stored: client.Stored{
+		Version: object.SchemaVersion, JSON: object.Attributes, Private: object.Private, Identity: lifecycle.IdentityOf(object),
+	}}
 }
 
 // Forget takes objects out of the state.

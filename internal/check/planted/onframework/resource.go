@@ -42,11 +42,13 @@ type crud[M any] struct {
 	savesFirst bool
 }
 
-func (r *crud[M]) typeName() string {
-	if r.sound {
-		return r.kind + "_ok"
+func (r *crud[M]) typeName() string { return twinName(r.kind, r.sound) }
+
+func twinName(name string, sound bool) string {
+	if sound {
+		return name + "_ok"
 	}
-	return r.kind
+	return name
 }
 
 func (r *crud[M]) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {

@@ -20,6 +20,7 @@ func Server(api service.Client) func() tfprotov5.ProviderServer {
 		for kind, planted := range map[string]func(sound bool) crud{
 			"route": route, "allowlist": allowlist, "mailbox": mailbox, "pool": pool, "endpoint": endpoint, "note": note,
 			"ticket": ticket, "group": group, "user": user, "topic": topic, "disk": disk,
+			"login": login, "safe": safe, "bucket": bucket, "zone": zone,
 		} {
 			resources["sdk_"+kind], resources["sdk_"+kind+"_ok"] = planted(false).resource(kind), planted(true).resource(kind+"_ok")
 		}
@@ -41,12 +42,21 @@ func (s leaky) ApplyResourceChange(ctx context.Context, req *tfprotov5.ApplyReso
 		return resp, err
 	}
 	ty := tftypes.Object{AttributeTypes: map[string]tftypes.Type{"id": tftypes.String, "name": tftypes.String, "serial": tftypes.Number}}
-	state, err := resp.NewState.Unmarshal(ty)
-	var attributes map[string]tftypes.Value
-	if err != nil || state.IsNull() || state.As(&attributes) != nil {
-		return resp, err
+	return resp, replace(resp.NewState, ty, "serial", tftypes.NewValue(tftypes.Number, tftypes.UnknownValue))
+}
+
+// attributesOf returns nil for a null object.
+func attributesOf(encoded *tfprotov5.DynamicValue, ty tftypes.Type) (attributes map[string]tftypes.Value) {
+	if object, err := encoded.Unmarshal(ty); err != nil || object.IsNull() || object.As(&attributes) != nil {
+		return nil
 	}
-	attributes["serial"] = tftypes.NewValue(tftypes.Number, tftypes.UnknownValue)
-	*resp.NewState, err = tfprotov5.NewDynamicValue(ty, tftypes.NewValue(ty, attributes))
-	return resp, err
+	return attributes
+}
+
+func replace(encoded *tfprotov5.DynamicValue, ty tftypes.Type, name string, v tftypes.Value) (err error) {
+	if attributes := attributesOf(encoded, ty); attributes != nil {
+		attributes[name] = v
+		*encoded, err = tfprotov5.NewDynamicValue(ty, tftypes.NewValue(ty, attributes))
+	}
+	return err
 }

@@ -22,6 +22,8 @@ type crud struct {
 	validate func(config cty.Value) error
 	diff     schema.CustomizeDiffFunc
 	timeouts *schema.ResourceTimeout
+	identity fields
+	importer schema.StateContextFunc // in place of the usual one
 
 	noImport      bool
 	keepsWhenGone bool
@@ -43,6 +45,12 @@ func (c crud) resource(kind string) *schema.Resource {
 	maps.Copy(r.Schema, c.fields)
 	if !c.noImport {
 		r.Importer = &schema.ResourceImporter{StateContext: schema.ImportStatePassthroughContext}
+	}
+	if c.importer != nil && !c.noImport {
+		r.Importer.StateContext = c.importer
+	}
+	if c.identity != nil {
+		r.Identity = &schema.ResourceIdentity{SchemaFunc: func() fields { return c.identity }}
 	}
 	if c.validate != nil {
 		r.ValidateRawResourceConfigFuncs = []schema.ValidateRawResourceConfigFunc{

@@ -1,0 +1,138 @@
+package trial
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/contract"
+)
+
+// lease is the lifecycle of an ephemeral resource: it is opened and closed and, if it asks to be
+// renewed, opened again, renewed at once, and closed.
+func (r *run) lease(ctx context.Context) {
+	if !r.open(ctx, 0) {
+		return
+	}
+	if due := r.provider.lease.RenewAt; !due.IsZero() && ctx.Err() == nil {
+		r.provider.renews = true
+		defer func() { r.provider.renews = false }()
+		r.open(ctx, max(time.Until(due), 0)+time.Second)
+	}
+	if len(r.Faults) == 0 {
+		r.Settled, r.Refusal = 1, "" // an API may refuse a renewal that comes early
+	}
+}
+
+// open has a plan open and close the resource. hold is how long Terraform would take to make the same calls.
+func (r *run) open(ctx context.Context, hold time.Duration) bool {
+	stage := r.Stages[0]
+	_, diags := r.workspace.Plan(ctx, r.files(stage))
+	calls := r.provider.take()
+	opened, sent := last(calls, opening)
+	r.Created = r.Created || sent && !opened.diags.HasErrors()
+	if closed, sent := last(calls, closing); sent && closed.diags.HasErrors() {
+		r.leave(finding.Leftover{Type: r.Subject.String(), ID: nameIn(stage.Config), Reason: "it may still be open, as Close failed: " + workspace.Describe(diags)})
+		r.provider.trouble = "an ephemeral resource could not be closed"
+	}
+	faults := r.judge(calls, diags, stage)
+	for i := range faults {
+		faults[i].hold = hold
+	}
+	return r.judged(whileOpen, diags, faults)
+}
+
+// judgeOpened shows no value of the result, all of which is as secret as it is ephemeral.
+func (l *Lab) judgeOpened(c call) (faults []Fault) {
+	o, result := l.root.Object, c.result.Value
+	if result.IsNull() {
+		return []Fault{{Rule: finding.InvalidEphemeral, Summary: "Open returns neither a result nor an error"}}
+	}
+	for _, b := range slices.Concat(contract.JudgeKnown(o, result), contract.JudgePlan(o, cty.NullVal(o.Type), c.config, result)) {
+		f := Fault{Rule: finding.InvalidEphemeral, Path: values.Pattern(b.Path), Summary: "In the result of Open, " + place + " is not as it was configured"}
+		if v, err := b.Path.Apply(result); err == nil && !v.IsWhollyKnown() {
+			f.Summary, f.tolerated = "In the result of Open, "+place+" is unknown", true
+			f.Detail = "Terraform lets that pass, and what uses the value fails during apply."
+		}
+		faults = append(faults, f)
+	}
+	return faults
+}
+
+// leaseSteps tells how to see the fault of an ephemeral resource with Terraform.
+func (l *Lab) leaseSteps(stage Stage, f Fault) []finding.Step {
+	address := l.Subject.String() + "." + l.Label()
+	config, see := l.Standalone(stage.Config, nil), finding.Step{Note: "See the fault. " + f.Summary + ".", Commands: []string{planCommand}}
+	if f.tolerated {
+		config += fmt.Sprintf(`
+# The plan warns if this cannot be decided, because of an unknown.
+check "known" {
+  assert {
+    condition     = length(jsonencode(%s)) > 0
+    error_message = "Never shown."
+  }
+}
+`, address)
+	} else if f.hold > 0 {
+		see.Commands[0] = applyCommand
+		config += fmt.Sprintf(`
+# This keeps it open until it is renewed.
+resource "terraform_data" "hold" {
+  provisioner "local-exec" {
+    command     = "sleep %.0f"
+    environment = { HELD = length(%s) }
+  }
+}
+`, math.Ceil(f.hold.Seconds()), address)
+	}
+	if len(l.Dependencies()) == 0 {
+		see.Config = config
+		return []finding.Step{see}
+	}
+	create := applyCommand
+	for _, dependency := range l.Dependencies() {
+		create += " -target=" + dependency
+	}
+	return []finding.Step{{Note: "Create what it depends on.", Config: config, Commands: []string{create}}, see}
+}
+
+func (r *recorder) ValidateEphemeral(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
+	return r.ValidateResource(ctx, typeName, config)
+}
+
+// OpenEphemeral keeps the time of renewal from the engine, whose renewals would depend on the clock.
+func (r *recorder) OpenEphemeral(ctx context.Context, typeName string, config cty.Value) (cty.Value, client.Lease, client.Diagnostics) {
+	r.lease = client.Lease{}
+	c := r.record(ctx, typeName, call{method: opening, config: config}, func(c *call) (diags client.Diagnostics) {
+		c.result.Value, r.lease, diags = r.Provider.OpenEphemeral(ctx, typeName, config)
+		return diags
+	})
+	if _, malformed := c.said(invalidObject); malformed {
+		// The provider takes it to be open, and the engine does not.
+		c.diags = slices.Concat(c.diags, r.CloseEphemeral(ctx, typeName, r.lease))
+	}
+	return c.result.Value, client.Lease{Private: r.lease.Private}, c.diags
+}
+
+func (r *recorder) CloseEphemeral(ctx context.Context, typeName string, lease client.Lease) client.Diagnostics {
+	var renewal call
+	if r.renews {
+		renewal = r.record(ctx, typeName, call{method: renewing}, func(*call) client.Diagnostics {
+			renewed, diags := r.Provider.RenewEphemeral(ctx, typeName, lease)
+			if !diags.HasErrors() && len(renewed.Private) > 0 {
+				lease = renewed
+			}
+			return diags
+		})
+	}
+	closed := r.record(ctx, typeName, call{method: closing}, func(*call) client.Diagnostics { return r.Provider.CloseEphemeral(ctx, typeName, lease) })
+	return slices.Concat(renewal.diags, closed.diags)
+}
