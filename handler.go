@@ -10,7 +10,8 @@ import (
 )
 
 // ErrNotFound says that the remote object does not exist. Wrap it or return it as it is. From Read,
-// it makes Terraform plan the object anew; from Delete it is success; in [Wait] it means "not yet".
+// it makes Terraform plan the object anew; from Delete it is success; in [Wait] it means "not yet",
+// unless [StopIfGone] says otherwise.
 var ErrNotFound = call.ErrNotFound
 
 // Partial marks an error from Create or Update after which the returned object exists as returned.

@@ -2,6 +2,7 @@ package plumb
 
 import (
 	"context"
+	"reflect"
 
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -32,6 +33,25 @@ func (m modifierFunc[T]) Description() string         { return m.description }
 func (m modifierFunc[T]) MarkdownDescription() string { return schema.EscapeMarkdown(m.description) }
 func (m modifierFunc[T]) ModifyPlan(ctx context.Context, p *Plan[T]) error {
 	return m.modify(ctx, p)
+}
+
+// CheckDestroy adds a check of a field's stored value, or of the model's, to each plan that destroys
+// the object or that Plumb makes a replacement. An error refuses the plan; to warn, call [Warn].
+// Private state can be read through ctx, and is not in the model's private fields. check is skipped
+// for a null that T cannot show. The description is plain text.
+//
+// Terraform does not ask before it replaces an object that is tainted or named by -replace, so
+// Delete must still refuse what may not be deleted.
+func CheckDestroy[T any](s *Schema, field *T, description string, check func(ctx context.Context, stored T) error) {
+	n := s.scope.Resolve(field)
+	s.scope.Require(n, "CheckDestroy", check != nil)
+	s.scope.AddDestroyCheck(n, func(ctx context.Context, stored value.Value) error {
+		decoded, err := schema.As[T](n, stored)
+		if err != nil || stored.IsNull() && !n.CanShowNull(reflect.TypeFor[T]()) {
+			return err
+		}
+		return check(ctx, decoded)
+	}, description)
 }
 
 // Plan is one place in a resource while it is planned. [Field], [Named], [Elements] and [Entries]

@@ -79,7 +79,7 @@ func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, ne
 // If Model is also the model of one of the provider's resources, the data source takes that
 // resource's identifier, or the arguments named by [Schema.LookupBy], and computes the rest. If that
 // resource has an Import method, its Read may need more than the id: name the fields with LookupBy.
-// Give both the same [Describe] option.
+// Give both the same [Describe] option. The arguments keep their validators; see [Schema.IsResource].
 func DataSource[Client, Model any, Handler DataSourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
 	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
 		return server.Handler{Read: erase(handler.Read)}

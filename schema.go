@@ -89,6 +89,10 @@ func (s *Schema) LookupBy(alternatives ...Ref) {
 	}
 }
 
+// IsResource reports whether the model is being described as a managed resource's. Declare under it
+// what holds only of an object that is written, and not of one that a data source looks up.
+func (s *Schema) IsResource() bool { return s.scope.IsResource() }
+
 // Each returns a pointer that stands for every element of a slice. Give it to any builder.
 func Each[Slice ~[]Elem, Elem any](s *Schema, field *Slice) *Elem { return part[Elem](s, field, false) }
 
@@ -100,6 +104,14 @@ func EachKey[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M) *Ke
 // EachValue returns a pointer that stands for every element of a map. Give it to any builder.
 func EachValue[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M) *Elem {
 	return part[Elem](s, field, false)
+}
+
+// CanonicalByKey is [Builder.Canonical] for the elements of a map, where the key decides which of
+// them mean the same. form is given both in the canonical forms that they have on their own.
+func CanonicalByKey[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M, form func(Key, Elem) Elem) {
+	if n := s.scope.Resolve(field); s.scope.Require(n, "CanonicalByKey", form != nil) {
+		s.scope.AddCanonicalByKey(n, schema.FormByKey(n, form))
+	}
 }
 
 func part[T any](s *Schema, collection any, key bool) *T {

@@ -40,16 +40,24 @@ const (
 
 // WaitOption adjusts [Wait] and [WaitGone].
 type WaitOption struct {
-	apply func(*backoff.ExponentialBackOff)
+	apply func(*waiting)
+}
+
+type waiting struct {
+	pauses     *backoff.ExponentialBackOff
+	stopIfGone bool
 }
 
 // Backoff sets the first pause between attempts, and the longest. They are 100 ms and 10 s unless set.
 func Backoff(first, longest time.Duration) WaitOption {
-	return WaitOption{func(b *backoff.ExponentialBackOff) {
-		b.InitialInterval = max(first, time.Millisecond)
-		b.MaxInterval = max(longest, b.InitialInterval)
+	return WaitOption{func(w *waiting) {
+		w.pauses.InitialInterval = max(first, time.Millisecond)
+		w.pauses.MaxInterval = max(longest, w.pauses.InitialInterval)
 	}}
 }
+
+// StopIfGone makes [Wait] return [ErrNotFound] at once, for an object that cannot be yet to appear.
+func StopIfGone() WaitOption { return WaitOption{func(w *waiting) { w.stopIfGone = true }} }
 
 // Wait calls poll, with growing pauses, for as long as it returns [ErrNotReady] or [ErrNotFound].
 // It gives up when ctx ends, or after 20 minutes if ctx has no deadline; that error wraps the
@@ -60,20 +68,20 @@ func Wait[T any](ctx context.Context, poll func(context.Context) (T, error), opt
 		ctx, cancel = context.WithTimeout(ctx, defaultWaitLimit)
 		defer cancel()
 	}
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = firstPause, longestPause
+	w := waiting{pauses: backoff.NewExponentialBackOff()}
+	w.pauses.InitialInterval, w.pauses.MaxInterval = firstPause, longestPause
 	for _, option := range options {
 		if option.apply != nil {
-			option.apply(pauses)
+			option.apply(&w)
 		}
 	}
 	for {
 		v, err := poll(ctx)
-		if !errors.Is(err, ErrNotReady) && !errors.Is(err, ErrNotFound) {
+		if !errors.Is(err, ErrNotReady) && (w.stopIfGone || !errors.Is(err, ErrNotFound)) {
 			return v, err
 		}
 		select {
-		case <-time.After(pauses.NextBackOff()):
+		case <-time.After(w.pauses.NextBackOff()):
 		case <-ctx.Done():
 			// The last error is not wrapped: giving up on a 404 must not read as "gone".
 			return v, fmt.Errorf("gave up waiting (%s): %w", err.Error(), ctx.Err())

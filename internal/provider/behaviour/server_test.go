@@ -117,6 +117,15 @@ func TestWaitGivesUpWithoutSayingGone(t *testing.T) {
 	equal(t, "the error of a poll that fails", plumb.WaitGone(t.Context(), func(ctx) (int, error) { return 0, errRefused }), errRefused)
 }
 
+func TestWaitCanTakeGoneForFinal(t *testing.T) {
+	answers := []error{plumb.ErrNotReady, plumb.ErrNotFound, nil}
+	_, err := plumb.Wait(t.Context(), func(ctx) (int, error) {
+		defer func() { answers = answers[1:] }()
+		return 0, answers[0]
+	}, plumb.StopIfGone(), plumb.Backoff(0, 0))
+	equal(t, "the error", err, plumb.ErrNotFound)
+}
+
 // The files under testdata/private were written by the first release. Never change them: every
 // later release must open them.
 func TestStoredPrivateStateOpens(t *testing.T) {

@@ -78,7 +78,14 @@ func (c *Cursor) pair(planned value.Value) []int {
 
 // Changed reports whether the planned value may mean something else than the prior one. An unknown may.
 func (c *Cursor) Changed() bool {
-	return c.Prior.IsUnknown() || !match.Matches(c.Node, c.baseline(c.Node, c.Prior), c.Planned(), match.Unstored)
+	return c.Prior.IsUnknown() || !c.matches(c.baseline(c.Node, c.Prior), c.Planned())
+}
+
+func (c *Cursor) matches(want, have value.Value) bool {
+	if c.Parent != nil && c.Parent.Node.HasFormsByKey() && c.Exists() {
+		return match.MatchesUnderKey(c.Parent.Node, c.Parent.Planned().Keys()[c.index], want, have)
+	}
+	return match.Matches(c.Node, want, have, match.Unstored)
 }
 
 // Edited reports whether the known parts of the planned value mean something else than the prior
@@ -87,7 +94,7 @@ func (c *Cursor) Edited() bool {
 	if c.Node.Is(schema.WriteOnly) {
 		return c.IsConfigured()
 	}
-	return c.Planned().IsUnknown() || !match.Matches(c.Node, c.Planned(), c.Prior, match.Unstored)
+	return c.Planned().IsUnknown() || !c.matches(c.Planned(), c.Prior)
 }
 
 // IsConfigured reports whether the configuration says anything at the place.

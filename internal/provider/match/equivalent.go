@@ -33,8 +33,10 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return IsPermutation(n, want, have, ignore)
 	}
 	var partners []int
-	if n.Kind == value.Map && !slices.Equal(want.Keys(), have.Keys()) {
-		partners = ByMapKey(n, want, have)
+	if n.Kind == value.Map {
+		if want, have = n.UnderKeys(want), n.UnderKeys(have); !slices.Equal(want.Keys(), have.Keys()) {
+			partners = ByMapKey(n, want, have)
+		}
 	}
 	for i, part := range want.Elems() {
 		j := i
@@ -46,6 +48,11 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		}
 	}
 	return true
+}
+
+// MatchesUnderKey is Matches for two elements of the map n that have this key.
+func MatchesUnderKey(n *schema.Node, key string, want, have value.Value) bool {
+	return Matches(n.Elem, n.UnderKey(key, want), n.UnderKey(key, have), Unstored)
 }
 
 // IsPermutation reports whether two lists or sets hold matching elements, in any order.

@@ -45,7 +45,7 @@ func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 		return l.hashUntyped(n.Canonical(v))
 	}
 	sum := uint64(1)
-	for i, part := range v.Elems() {
+	for i, part := range n.UnderKeys(v).Elems() {
 		sum += mix(position(n, v, i), l.hash(n.Part(i), part))
 	}
 	return sum

@@ -94,7 +94,7 @@ func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func
 		x.cluesOf(n, v, trail, visit)
 	}
 	if !n.IsLeaf() {
-		for i, part := range v.Elems() {
+		for i, part := range n.UnderKeys(v).Elems() {
 			x.eachClue(n.Part(i), part, mix(trail, position(n, v, i)), visit)
 		}
 	}
@@ -121,7 +121,7 @@ func (x *index) eachValueAt(target, n *schema.Node, v value.Value, trail uint64,
 	for towards.Parent != n {
 		towards = towards.Parent
 	}
-	for i, part := range v.Elems() {
+	for i, part := range n.UnderKeys(v).Elems() {
 		if n.Part(i) == towards {
 			x.eachValueAt(target, towards, part, mix(trail, position(n, v, i)), visit)
 		}

@@ -60,7 +60,7 @@ func (a *API) Objects() (objects []value.Value) {
 func (m *Model) HasDataSource() bool { return !repeatsDynamic(m.Schema.Root) }
 
 func repeatsDynamic(n *schema.Node) bool {
-	return n.Elem != nil && n.Holds(schema.Dynamic) || slices.ContainsFunc(n.Fields, repeatsDynamic)
+	return n.Elem != nil && n.Is(schema.Block) && n.Holds(schema.Dynamic) || slices.ContainsFunc(n.Fields, repeatsDynamic)
 }
 
 // NewProvider returns a provider with an empty provider block, a resource type of each name, and

@@ -48,6 +48,8 @@ func (s *shape) present(t *rapid.T) value.Value {
 	switch {
 	case s.leaf != nil:
 		return s.leaf.value(pick(t, pick(t, s.leaf.meanings...)...))
+	case s.kind == value.Dynamic && s.node.Parent.Is(schema.Uniform):
+		return value.NewString(pick(t, "a", "b", "c"))
 	case s.kind == value.Dynamic:
 		v, _ := value.ParseUntypedJSON([]byte(pick(t, dynamicTexts...)))
 		return v

@@ -16,6 +16,7 @@ import (
 var language = &schema.Language{
 	Describer: reflect.TypeFor[interface{ Describe(*schema.Scope) }](),
 	Timeouts:  reflect.TypeFor[struct{ NoTimeouts bool }](),
+	Dynamic:   reflect.TypeFor[any](),
 }
 
 func (s *shape) has(option string) bool { return slices.Contains(s.options, option) }

@@ -142,8 +142,11 @@ func field(t *rapid.T, at place, earlier []*shape) *shape {
 	switch {
 	case oneIn(t, 4):
 		s = collection(t, s)
-	case !at.noDynamic && oneIn(t, 8):
-		return (&shape{kind: value.Dynamic}).with(pick(t, "optional", "computed", "volatile"))
+	case !at.noDynamic && oneIn(t, 6):
+		if s = (&shape{kind: value.Dynamic}); oneIn(t, 3) {
+			s = collection(t, s)
+		}
+		return s.with(pick(t, "optional", "computed", "volatile"))
 	}
 	nilable := s.elem != nil
 	switch role := pick(t, "required", "optional", "pointer", "default", "chosen", "computed", "volatile", "follows", "noread", "writeonly"); {

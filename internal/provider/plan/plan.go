@@ -52,6 +52,9 @@ func Make(ctx context.Context, r Request) Result {
 	}
 	replace := p.replacements()
 	p.markUnknowns()
+	if n.Holds(schema.Fractional) {
+		p.warnOfLongFractions(p.root)
+	}
 	return Result{Planned: p.root.Planned(), Replace: replace}
 }
 

@@ -69,9 +69,13 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 	for j, i := range match.ByMapKey(n, answer, reference) {
 		if i == match.None {
 			entries[j] = value.Entry{Key: answer.Keys()[j], Value: Unread(n.Elem, answer.At(j))}
-		} else {
-			entries[j] = value.Entry{Key: reference.Keys()[i], Value: Merge(n.Elem, reference.At(i), answer.At(j))}
+			continue
 		}
+		key, was, elem := reference.Keys()[i], reference.At(i), answer.At(j)
+		if n.HasFormsByKey() && !was.HasUnknown() && match.MatchesUnderKey(n, key, was, elem) {
+			elem = was
+		}
+		entries[j] = value.Entry{Key: key, Value: Merge(n.Elem, was, elem)}
 	}
 	merged, _ := value.NewMap(entries)
 	return merged

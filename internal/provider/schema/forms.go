@@ -38,6 +38,38 @@ func FormOf[T any](n *Node, form func(T) T) func(value.Value) value.Value {
 	}
 }
 
+// FormByKey is FormOf for the elements of the map n, with a function that is also given the key.
+func FormByKey[K, T any](n *Node, form func(K, T) T) func(key, v value.Value) value.Value {
+	return func(key, v value.Value) value.Value {
+		decoded, err := As[K](n.MapKey, key)
+		if err != nil {
+			return v
+		}
+		return FormOf(n.Elem, func(elem T) T { return form(decoded, elem) })(v)
+	}
+}
+
+// HasFormsByKey reports whether n is a map whose elements mean the same or not according to their key.
+func (n *Node) HasFormsByKey() bool { return len(n.byKey) > 0 }
+
+// UnderKey returns the form in which v is compared, as the element of the map n that has this key.
+func (n *Node) UnderKey(key string, v value.Value) value.Value {
+	for _, form := range n.byKey {
+		if v.IsPresent() && !v.HasUnknown() {
+			v = form(n.MapKey.Canonical(value.NewString(key)), n.Elem.Canonical(v))
+		}
+	}
+	return v
+}
+
+// UnderKeys returns a value of n with its elements, if it has any, in the form that their keys give them.
+func (n *Node) UnderKeys(v value.Value) value.Value {
+	if !n.HasFormsByKey() {
+		return v
+	}
+	return v.Rebuild(func(i int, elem value.Value) value.Value { return n.UnderKey(v.Keys()[i], elem) })
+}
+
 // The ready-made forms.
 var (
 	CaseForm = Form{Parse: func(text string) (string, error) {

@@ -48,11 +48,13 @@ const (
 	Fickle     // Volatile, or changes with other fields
 	Timeouts   // the timeouts object, which the API never sees
 	Modified   // has plan modifiers
+	Guarded    // has destroy checks
 	Pinned     // at or under a Trigger
 	Mutable    // neither Pinned nor above a Trigger
 	NotKey     // a field of a keyed element that is no part of the key
 	Respelled  // has a canonical form
 	Dynamic    // its type is the configuration's to choose
+	Fractional // may hold a number that is not whole
 	Uniform    // a collection that holds dynamic values, and has one type for all its elements
 	demoted    // declared a block where Terraform has none
 	Lax        // false and 0 mean null too, and a stored zero stays when the field is left out
@@ -72,13 +74,14 @@ type Node struct {
 	Go   reflect.Type // as declared
 	Base reflect.Type // Go, less one pointer
 
-	Doc         string
-	Deprecation string
-	Default     value.Value
-	Checks      []*Check // those that run here; their inputs may lie elsewhere
-	Modifiers   []Modifier
-	Triggers    []Replacement
-	ChangesWith []*Node
+	Doc           string
+	Deprecation   string
+	Default       value.Value
+	Checks        []*Check // those that run here; their inputs may lie elsewhere
+	Modifiers     []Modifier
+	Triggers      []Replacement
+	DestroyChecks []DestroyCheck
+	ChangesWith   []*Node
 	// MinItems and MaxItems are what Terraform is told of the length of repeated blocks; 0 is no limit.
 	MinItems, MaxItems int
 
@@ -90,6 +93,7 @@ type Node struct {
 	embedded      []reflect.Value // probes of the structs flattened into this one, innermost first
 	scalar        *scalar
 	canonical     []func(value.Value) value.Value
+	byKey         []func(key, v value.Value) value.Value // the canonical forms of a map's elements that depend on the key
 	goDefault     reflect.Value
 	notes         []func() string // Markdown sentences for the docs
 	problem       string          // why the Go type cannot be used; reported unless the field is ignored

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"context"
+
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -34,6 +36,9 @@ type Modifier struct {
 	Description string
 	Hook        any // a plan.Hook, which this package cannot name
 }
+
+// DestroyCheck judges a stored value when its resource is planned to be destroyed.
+type DestroyCheck func(ctx context.Context, stored value.Value) error
 
 // Replacement says when a change of a node replaces the resource.
 type Replacement struct {

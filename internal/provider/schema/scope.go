@@ -174,6 +174,15 @@ func (s *Scope) AddModifier(n *Node, m Modifier, markdown string) {
 	}
 }
 
+// AddDestroyCheck records a check of n's stored value. description is plain text.
+func (s *Scope) AddDestroyCheck(n *Node, check DestroyCheck, description string) {
+	if n.isMapKey() {
+		s.Failf(n, "a map's keys take validators and canonical forms only; declare this on the map")
+	} else if s.options.Purpose == ForResource && s.Note(n, Sentence(EscapeMarkdown(description))) {
+		n.DestroyChecks = append(n.DestroyChecks, check)
+	}
+}
+
 // AddTrigger records when a change of n replaces the resource. condition is plain text.
 func (s *Scope) AddTrigger(n *Node, r Replacement, condition string) {
 	n.traits |= Trigger
@@ -197,12 +206,32 @@ func (s *Scope) AddCanonical(n *Node, form func(value.Value) value.Value) {
 		s.Failf(n, "a canonical form applies to one string, number, bool or dynamic value; declare it on the elements or fields, and tag a list unordered if its order does not count")
 		return
 	}
-	n.canonical = append(n.canonical, func(v value.Value) (canonical value.Value) {
-		if err := diag.Guard(func() error { canonical = form(v); return nil }); err != nil {
-			panic(&value.Error{Path: n.Path(), Err: err})
-		}
-		return canonical
+	n.canonical = append(n.canonical, func(v value.Value) value.Value {
+		return n.placingPanic(func() value.Value { return form(v) })
 	})
+}
+
+// AddCanonicalByKey records a form in which two elements of the map n that have one key are compared.
+func (s *Scope) AddCanonicalByKey(n *Node, form func(key, v value.Value) value.Value) {
+	if n.MapKey == nil || !n.Elem.IsLeaf() {
+		s.Failf(n, "CanonicalByKey applies to a map of strings, numbers, bools or plumb.Dynamic; use Canonical")
+		return
+	}
+	n.byKey = append(n.byKey, func(key, v value.Value) value.Value {
+		return n.placingPanic(func() value.Value { return form(key, v) })
+	})
+}
+
+func (n *Node) placingPanic(form func() value.Value) (canonical value.Value) {
+	if err := diag.Guard(func() error { canonical = form(); return nil }); err != nil {
+		panic(&value.Error{Path: n.Path(), Err: err})
+	}
+	return canonical
+}
+
+// IsResource reports whether the model is a managed resource's, of this version or an earlier one.
+func (s *Scope) IsResource() bool {
+	return s.options.Purpose == ForResource || s.options.Purpose == ForStoredState
 }
 
 // ImportBy records the fields that an import identifier fills.

@@ -109,7 +109,9 @@ func (s *Scope) inherit(n *Node) {
 	n.set(Pinned, n.Is(Trigger))
 	n.set(Secret, n.Is(Sensitive|WriteOnly) || n.Is(Computed) && s.options.Purpose == ForEphemeral)
 	n.set(Modified, len(n.Modifiers) > 0)
-	n.set(Respelled, len(n.canonical) > 0)
+	n.set(Respelled, len(n.canonical) > 0 || n.HasFormsByKey())
+	n.set(Guarded, len(n.DestroyChecks) > 0)
+	n.set(Fractional, n.Kind == value.Dynamic || n.Kind == value.Number && n.scalar.sure == 0)
 	n.set(Dynamic, n.Kind == value.Dynamic)
 }
 

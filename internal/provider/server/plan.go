@@ -9,6 +9,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -41,7 +42,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			return err
 		}
 		if !config.IsPresent() {
-			resp.PlannedState, err = r.encode(config)
+			if resp.PlannedState, err = r.encode(config); err == nil && config.IsNull() {
+				err = r.checkDestroy(req)
+			}
+			resp.Deferred = r.deferral()
 			return err
 		}
 		prior, err := r.decodeState(req.PriorState)
@@ -62,6 +66,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		for _, field := range result.Replace {
 			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(r.model.Root, field.Path()))
 		}
+		if len(result.Replace) > 0 {
+			if err := r.checkDestroy(req); err != nil {
+				return err
+			}
+		}
 		if resp.Deferred = r.deferral(); r.Deferred.Load() && config.HasUnknown() {
 			resp.Deferred.Reason = tfprotov6.DeferredReasonResourceConfigUnknown
 		}
@@ -74,6 +83,23 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		return err
 	})
 	return resp, nil
+}
+
+// checkDestroy runs the author's checks of the object that a plan would destroy. They see the stored
+// private state, and what they write to it is dropped.
+func (r *request) checkDestroy(req *tfprotov6.PlanResourceChangeRequest) error {
+	if !r.model.Root.Holds(schema.Guarded) {
+		return nil
+	}
+	prior, err := r.decodeState(req.PriorState)
+	if err != nil || prior.IsNull() {
+		return err
+	}
+	defer func(planned *private.State) { r.Private = planned }(r.Private)
+	if r.Private, err = private.Stored(req.PriorPrivate); err == nil {
+		plan.CheckDestroy(r.authorContext(), r.model, prior, r.Report)
+	}
+	return err
 }
 
 // admits validates a configuration that Terraform may have validated only while parts of it were

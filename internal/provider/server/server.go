@@ -76,7 +76,7 @@ func New(p *Provider) *Server {
 }
 
 func capabilities() *tfprotov6.ServerCapabilities {
-	return &tfprotov6.ServerCapabilities{GetProviderSchemaOptional: true, MoveResourceState: true, GenerateResourceConfig: true}
+	return &tfprotov6.ServerCapabilities{PlanDestroy: true, GetProviderSchemaOptional: true, MoveResourceState: true, GenerateResourceConfig: true}
 }
 
 // GetMetadata lists the types.
@@ -110,6 +110,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 		if err := s.Check(); err != nil {
 			return err
 		}
+		resp.ServerCapabilities.PlanDestroy = s.checksDestroys()
 		config, _ := s.config()
 		resp.Provider, resp.ResourceSchemas, resp.DataSourceSchemas = config.Protocol(0), schemas(s.resources), schemas(s.dataSources)
 		resp.EphemeralResourceSchemas, resp.ListResourceSchemas, resp.Functions = schemas(s.ephemerals), schemas(s.lists), s.signatures()
@@ -126,6 +127,14 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 		return nil
 	})
 	return resp, nil
+}
+
+// checksDestroys reports whether destroy plans are worth their calls. Every resource must have compiled.
+func (s *Server) checksDestroys() bool {
+	return slices.ContainsFunc(s.provider.Resources, func(d *Definition) bool {
+		c, _ := s.resources[d.Name].compile()
+		return c.model.Root.Holds(schema.Guarded)
+	})
 }
 
 func schemas(kinds map[string]*kind) map[string]*tfprotov6.Schema {

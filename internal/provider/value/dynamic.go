@@ -77,7 +77,10 @@ func unbox(v Value, sent, declared *Type) (Value, error) {
 		return Value{}, fmt.Errorf("expected a %s, found a %s", declared.Kind, v.kind)
 	}
 	if v.kind.IsScalar() {
-		return Value{kind: v.kind, text: v.text}, nil
+		if !v.IsShortened() {
+			v.body = nil
+		}
+		return v, nil
 	}
 	result := Value{kind: v.kind, body: &body{elems: make([]Value, v.Len()), keys: v.Keys()}}
 	for i, elem := range v.Elems() {

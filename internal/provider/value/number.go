@@ -101,5 +101,17 @@ func wireFloat(f float64) (Value, error) {
 		return Value{kind: Number, text: strconv.FormatFloat(f, 'f', 0, 64)}, nil
 	}
 	// Terraform's shortest form is math/big's, which is not strconv's for the tiniest floats and some powers of two.
-	return Value{kind: Number, text: big.NewFloat(f).Text('f', -1)}, nil
+	wide := big.NewFloat(f)
+	v := Value{kind: Number, text: wide.Text('f', -1)}
+	if bits := int(wide.MinPrec()); bits <= exactBits && v.text != wide.Text('f', bits-wide.MantExp(nil)) {
+		v.body = &body{shortened: true}
+	}
+	return v, nil
 }
+
+// exactBits is so few significant bits that only one in 256 of the floats that come of rounding has no more.
+const exactBits = 45
+
+// IsShortened reports whether v came as a float that seems exact, such as 1/2^30, and has more digits than v's text.
+// Terraform may hold all those digits, which the wire does not say.
+func (v Value) IsShortened() bool { return v.body != nil && v.body.shortened }

@@ -46,9 +46,10 @@ type Value struct {
 
 // body holds what scalars do not need. Without it a Value is four words, the most that the compiler keeps in registers.
 type body struct {
-	elems    []Value
-	keys     []string // of a Map, sorted
-	concrete *Type    // of a dynamic value, as Terraform sent it
+	elems     []Value
+	keys      []string // of a Map, sorted
+	concrete  *Type    // of a dynamic value, as Terraform sent it
+	shortened bool     // see IsShortened
 }
 
 // Entry is one key and value of a Map.
@@ -180,6 +181,6 @@ func (v Value) Identical(w Value) bool {
 }
 
 func (v Value) withConcrete(t *Type) Value {
-	v.body = &body{elems: v.Elems(), keys: v.Keys(), concrete: t}
+	v.body = &body{elems: v.Elems(), keys: v.Keys(), concrete: t, shortened: v.IsShortened()}
 	return v
 }

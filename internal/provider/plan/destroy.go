@@ -1,0 +1,27 @@
+package plan
+
+import (
+	"context"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// CheckDestroy runs the destroy checks of a stored object, the inner ones first.
+func CheckDestroy(ctx context.Context, model *schema.Model, prior value.Value, report *diag.Report) {
+	var visit func(*cursor.Cursor)
+	visit = func(c *cursor.Cursor) {
+		stored := c.Planned()
+		if stored.IsPresent() {
+			c.Children(schema.Guarded, visit)
+		}
+		for _, check := range c.Node.DestroyChecks {
+			if err := diag.Guard(func() error { return check(ctx, stored) }); err != nil {
+				report.Fail(c.Path(), "Cannot destroy this object", err)
+			}
+		}
+	}
+	visit(cursor.New(model.Root, value.Value{}, prior, value.Value{}, false))
+}
