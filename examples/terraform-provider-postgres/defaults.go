@@ -22,6 +22,7 @@ func (d *Defaults) Describe(s *plumb.Schema) {
 	plumb.List(s, &d.SearchPath).Doc("Schemas in which sessions look for names, in order. `$user` stands for the role's name.")
 	plumb.Map(s, &d.Settings).Doc("Settings with which sessions begin, such as `work_mem`. Any others are reset.")
 	plumb.String(s, plumb.EachValue(s, &d.Settings)).Check("", pg.CheckText)
+	plumb.CanonicalByKey(s, &d.Settings, Setting.sql)
 }
 
 // Setting is the name of a setting. PostgreSQL stores its own spelling: DateStyle for datestyle.
@@ -29,9 +30,9 @@ type Setting string
 
 func (n *Setting) Describe(s *plumb.Schema) {
 	plumb.String(s, n).Canonical(Setting.canonical).Matches(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`).Check("", pg.CheckName).
-		Check("Must not be a setting that lists names.", func(n Setting) error {
-			if n.isList() {
-				return errors.New("is a list of names: set search_path with the attribute of that name, and the others in SQL")
+		Check("Must not be search_path.", func(n Setting) error {
+			if n.canonical() == "search_path" {
+				return errors.New("is a list of names with an attribute of its own; set search_path")
 			}
 			return nil
 		})
@@ -44,23 +45,45 @@ func (n Setting) canonical() Setting {
 	return cmp.Or(formerNames[lower], lower)
 }
 
-// isList reports whether PostgreSQL would take a text for one name of a list, commas and all.
-func (n Setting) isList() bool {
-	return slices.Contains([]Setting{"search_path", "temp_tablespaces", "local_preload_libraries", "session_preload_libraries"}, n.canonical())
+// sql spells a value of the setting. PostgreSQL stores a list of names with its own spaces and
+// quotes, and would take one literal for one name, commas and all.
+func (n Setting) sql(value string) string {
+	switch n {
+	case "temp_tablespaces":
+		value = foldUnquoted(value)
+	case "local_preload_libraries", "session_preload_libraries":
+	default:
+		return pg.Literal(value)
+	}
+	return cmp.Or(pg.Join(splitNames(value), pg.Literal), pg.Literal(""))
 }
 
-var listedName = regexp.MustCompile(`"((?:[^"]|"")*)"|([^,\s]+)`)
+var listedName = regexp.MustCompile(`"((?:[^"]|"")*)"|([^,\s](?:[^,]*[^,\s])?)`)
+
+func splitNames(list string) (names []Name) {
+	for _, match := range listedName.FindAllStringSubmatch(list, -1) {
+		names = append(names, Name(strings.ReplaceAll(match[1], `""`, `"`)+match[2]))
+	}
+	return names
+}
+
+// foldUnquoted puts the identifiers of a list in lower case, as SQL does.
+func foldUnquoted(list string) string {
+	return listedName.ReplaceAllStringFunc(list, func(name string) string {
+		if name[0] == '"' {
+			return name
+		}
+		return strings.ToLower(name)
+	})
+}
 
 // parseDefaults reads the name=value entries of pg_db_role_setting.
 func parseDefaults(entries []string) Defaults {
 	d := Defaults{Settings: map[Setting]string{}}
 	for _, entry := range entries {
-		switch name, value, _ := strings.Cut(entry, "="); {
-		case name == "search_path":
-			for _, match := range listedName.FindAllStringSubmatch(value, -1) {
-				d.SearchPath = append(d.SearchPath, Name(strings.ReplaceAll(match[1], `""`, `"`)+strings.ToLower(match[2])))
-			}
-		case !Setting(name).isList():
+		if name, value, _ := strings.Cut(entry, "="); name == "search_path" {
+			d.SearchPath = splitNames(foldUnquoted(value))
+		} else {
 			d.Settings[Setting(name)] = value
 		}
 	}
@@ -85,16 +108,17 @@ func (d Defaults) changeTo(want Defaults, alter string) (statements []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if value, was := before[name]; !was || value != after[name] {
-			statements = append(statements, alter+" SET "+pg.Identifier(name)+" = "+pg.Literal(after[name]))
+			statements = append(statements, alter+" SET "+pg.Identifier(name)+" = "+after[name])
 		}
 	}
 	return statements
 }
 
+// canonical returns each setting's value as SQL.
 func (d Defaults) canonical() map[Setting]string {
 	settings := map[Setting]string{}
 	for name, value := range d.Settings {
-		settings[name.canonical()] = value
+		settings[name.canonical()] = name.canonical().sql(value)
 	}
 	return settings
 }

@@ -17,7 +17,7 @@ func main() { newProvider().Main() }
 
 func newProvider() *plumb.Provider {
 	return plumb.NewProvider(address, configure,
-		plumb.Resource("postgres_role", newRoles, plumb.Describe(creatable)),
+		plumb.Resource("postgres_role", newRoles),
 		plumb.Resource("postgres_database", newDatabases),
 		plumb.Resource("postgres_schema", newSchemas),
 		plumb.Resource("postgres_grant", newGrants),

@@ -45,17 +45,17 @@ func (r *Role) Describe(s *plumb.Schema) {
 	plumb.List(s, &r.MemberOf).Doc("Roles of which this one is a member. It leaves any others.")
 	plumb.String(s, &r.PasswordWO).Doc("The password. Only a SCRAM verifier of it is sent to the server.").Check("", pg.CheckText)
 	plumb.Int(s, r.PasswordWOVersion).Doc("Change it to set the password again. Remove both to remove the password.")
+	// The data source may look up PostgreSQL's own roles.
+	if s.IsResource() {
+		plumb.String(s, &r.Name).Doc("Name of the role. A change renames it.").Check("Must not be public or none, or start with pg_.", creatable)
+	}
 }
 
-// creatable holds of the resource only: the data source may look up PostgreSQL's own roles.
-func creatable(s *plumb.Schema, r *Role) {
-	plumb.String(s, &r.Name).Doc("Name of the role. A change renames it.").
-		Check("Must not be public or none, or start with pg_.", func(name Name) error {
-			if name == public || name == "none" {
-				return errors.New("is reserved by PostgreSQL; choose another")
-			}
-			return unreserved(name)
-		})
+func creatable(name Name) error {
+	if name == public || name == "none" {
+		return errors.New("is reserved by PostgreSQL; choose another")
+	}
+	return unreserved(name)
 }
 
 // RoleQuery is the config of a list block.

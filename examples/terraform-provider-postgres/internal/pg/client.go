@@ -103,17 +103,16 @@ func (c *Client) session(ctx context.Context, work func(*pgx.Conn) error) error 
 
 	_, err = plumb.Wait(ctx, func(context.Context) (struct{}, error) {
 		return struct{}{}, explain(work(conn))
-	}, plumb.Backoff(10*time.Millisecond, time.Second))
-	if errors.Is(err, pgx.ErrNoRows) {
-		return plumb.ErrNotFound
-	}
+	}, plumb.StopIfGone(), plumb.Backoff(10*time.Millisecond, time.Second))
 	return err
 }
 
-// explain adds the server's detail and hint, and marks the errors that are worth another try.
+// explain adds the server's detail and hint, and marks the errors that mean gone or are worth another try.
 func explain(err error) error {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return plumb.ErrNotFound
 	case !ok:
 		return err
 	// GRANT and ALTER change a catalog's row without locking it first, so the later of two fails.
