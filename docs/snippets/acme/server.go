@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/plumb-tf/plumb"
@@ -22,6 +23,14 @@ func (v *Server) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &v.Locked).Default(false)
 	plumb.String(s, &v.Network).Modify(unlessLocked[string]{})
 	plumb.Object(s, v).ModifyFunc("The URL follows from the name.", planURL)
+	plumb.CheckDestroy(s, &v.Locked, "While it is true, the server cannot be destroyed.", mustBeUnlocked)
+}
+
+func mustBeUnlocked(_ context.Context, locked bool) error {
+	if locked {
+		return errors.New("is true; apply locked = false first")
+	}
+	return nil
 }
 
 // unlessLocked refuses to change an attribute of any type while its object is locked.
