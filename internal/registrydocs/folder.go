@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -59,7 +60,7 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 			status = Missing
 		case err != nil:
 			return nil, err
-		case pages[name] != "" && text == clean(pages[name]):
+		case pages[name] != "" && text == clean(inheriting(pages[name], text)):
 			continue
 		case strings.Count(text, Keep) > strings.Count(pages[name], Keep):
 			continue
@@ -74,6 +75,17 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 		differences = append(differences, Difference{name, status})
 	}
 	return append(leftOver, differences...), nil
+}
+
+var subcategoryLine = regexp.MustCompile(`(?m)^subcategory:.*$`)
+
+// inheriting gives a page the subcategory of the one that it replaces. No schema says which it is.
+func inheriting(page, old string) string {
+	frontMatter, _, _ := strings.Cut(old, "\n---")
+	if chosen := subcategoryLine.FindString(frontMatter); chosen != "" {
+		return strings.Replace(page, "\n"+noSubcategory, "\n"+chosen, 1)
+	}
+	return page
 }
 
 func isLink(file string) bool {
@@ -93,10 +105,14 @@ func (pages Pages) Update(dir string, d Difference) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return err
 	}
+	old, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	// Half a page might lack its first line, and then pass for a person's.
 	draft := file + ".plumb-draft"
 	defer os.Remove(draft)
-	if err := os.WriteFile(draft, []byte(pages[d.Path]), 0o666); err != nil {
+	if err := os.WriteFile(draft, []byte(inheriting(pages[d.Path], clean(string(old)))), 0o666); err != nil {
 		return err
 	}
 	return os.Rename(draft, file)

@@ -37,10 +37,12 @@ func (p *page) add(paragraphs ...string) {
 	}
 }
 
+const noSubcategory = `subcategory: ""`
+
 func (p *page) head(title, heading string, docs schema.Docs) {
 	lead, _, _ := strings.Cut(clean(docs.Description), "\n\n")
 	// Go's escapes in a quoted string are YAML's too.
-	p.add(fmt.Sprintf("%spage_title: %q\nsubcategory: \"\"\ndescription: %q\n---", generated, title, strings.Join(strings.Fields(lead), " ")))
+	p.add(fmt.Sprintf("%spage_title: %q\n%s\ndescription: %q\n---", generated, title, noSubcategory, strings.Join(strings.Fields(lead), " ")))
 	p.add("# " + escape(heading))
 	if docs.Deprecated {
 		p.add(strings.TrimSpace("~> **Deprecated.** " + escape(docs.DeprecationMessage)))

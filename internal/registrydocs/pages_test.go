@@ -149,3 +149,25 @@ func TestLinksAndOlderPagesAreAPersons(t *testing.T) {
 		t.Errorf("got %v, %v; want %v", differences, err, want)
 	}
 }
+
+func TestSubcategoryIsKept(t *testing.T) {
+	page := func(subcategory, text string) string {
+		return generated + "subcategory: " + subcategory + "\n---\n\n" + text + "\n"
+	}
+	pages := Pages{"resources/current.md": page(`""`, "new"), "resources/stale.md": page(`""`, "new"), "resources/cut.md": page(`""`, "new")}
+	dir := write(t, t.TempDir(), map[string]string{
+		"resources/current.md": page(`"Sites"`, "new"),
+		"resources/stale.md":   strings.ReplaceAll(page(`"$1 Sites"`, "old"), "\n", "\r\n"),
+		"resources/cut.md":     generated + "---\nsubcategory: in the text\n",
+	})
+	differences, err := pages.Compare(dir)
+	if want := []Difference{{"resources/cut.md", Stale}, {"resources/stale.md", Stale}}; !slices.Equal(differences, want) || err != nil {
+		t.Fatalf("got %v, %v; want %v", differences, err, want)
+	}
+	for i, want := range []string{page(`""`, "new"), page(`"$1 Sites"`, "new")} {
+		check(t, pages.Update(dir, differences[i]))
+		if got, _ := os.ReadFile(filepath.Join(dir, differences[i].Path)); string(got) != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
