@@ -67,14 +67,16 @@ func newBank(w *plumbtest.Workspace) *bank {
 	return b
 }
 
-func (b *bank) provider() plumbtest.Provider {
+func (b *bank) provider() plumbtest.Provider { return plumbtest.Protocol6("bank", b.declare().Server) }
+
+func (b *bank) declare() *plumb.Provider {
 	type titled struct{ Title string }
 	rename := func(_ context.Context, old titled) (account, error) { return account{Name: old.Title}, nil }
 	var calls atomic.Int64
-	return plumbtest.Protocol6("bank", plumb.NewProvider("example.com/acme/bank",
+	return plumb.NewProvider("example.com/acme/bank",
 		func(context.Context, struct{}) (*bank, error) { return b, nil },
 		plumb.Resource("bank_account", func(b *bank) accounts { return accounts{b} },
-			plumb.UpgradeIdentity(0, func(ctx context.Context, old titled) (account, error) {
+			plumb.UpgradeIdentity(0, func(_ context.Context, old titled) (account, error) {
 				if old.Title == "" {
 					return account{}, errors.New("the old identity has no title")
 				}
@@ -92,7 +94,7 @@ func (b *bank) provider() plumbtest.Provider {
 		plumb.Function("parse_iban", parseIBAN),
 		plumb.Function("nothing", func() *string { return nil }),
 		plumb.Function("next", func() int64 { return calls.Add(1) }),
-	).Server)
+	)
 }
 
 type iban struct {

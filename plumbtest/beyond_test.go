@@ -3,6 +3,7 @@ package plumbtest_test
 import (
 	"context"
 	"errors"
+	"os"
 
 	pt "github.com/plumb-tf/plumb/plumbtest"
 )
@@ -85,6 +86,10 @@ var ephemerals = []scenario{
 	atBank("another ephemeral value", func(w *pt.Workspace, _ *bank) {
 		w.Apply(adminToken, known, pt.Equal("ephemeral.bank_token.admin", 1), pt.Equal("ephemeral.bank_token.admin.value", "guess"))
 	}, `role = "admin"`, "value = (sensitive value)", "ephemeral.bank_token.admin.value: differs (sensitive value)").everywhere(),
+	atBank("an error that quotes a token", func(w *pt.Workspace, b *bank) {
+		b.closeError = errors.New("token-of-admin-1 is stuck")
+		w.Plan(adminToken)
+	}, "(sensitive value) is stuck"),
 	atBank("a close that fails", func(w *pt.Workspace, b *bank) {
 		b.closeError = errors.New("the lease is stuck")
 		w.Plan(adminToken, known)
@@ -143,9 +148,16 @@ var writeOnly = []scenario{
 		w.Apply(savingsWith("pin = \"hunter2\"\nowner = \"Mr HUNTER2\""))
 		w.Apply(savingsWith("pin = \"hunter2\""))
 	}),
+	atBank("a pin that a binary leaks", func(w *pt.Workspace, _ *bank) {
+		w.Use(pt.Binary("bank", must(os.Executable())))
+		w.Apply(savingsWith(`pin = "hunter2"`), known)
+	}, noteLeaks).everywhere(),
+	atBank("a pin that is also an argument on protocol 5", func(w *pt.Workspace, _ *bank) {
+		w.Plan(savingsWith(`pin = "hunter2"`)+`data "old_echo" "e" { text = "hunter2" }`, known)
+	}).everywhere(),
 	atBank("a pin that is also terraform_data's", func(w *pt.Workspace, _ *bank) {
 		w.Apply(savingsWith(`pin = "hunter2"`)+`resource "terraform_data" "d" { input = "${bank_account.savings.note} hunter2" }`, known)
-	}).everywhere(),
+	}),
 	atBank("a pin that was stored before", func(w *pt.Workspace, _ *bank) {
 		w.Apply(hatWith(""))
 		w.Apply(hatWith("") + savingsWith(`pin = "item-1"`))

@@ -19,7 +19,7 @@ import (
 // no provider is configured, and neither the state nor the files of [Workspace.Dir] take part.
 // It expects what [Returns] or [Error] says, and [Var] gives it a Go value as var.NAME.
 //
-// The call is made for a plan and again for its apply, and the two results must be the same.
+// The engine makes the call twice, and the two results must be the same.
 func (w *Workspace) Call(expression string, options ...Option) {
 	w.t.Helper()
 	w.take(callStep, options, func(s *step) error {

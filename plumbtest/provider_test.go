@@ -16,6 +16,15 @@ import (
 	pt "github.com/plumb-tf/plumb/plumbtest"
 )
 
+// TestMain lets the test's own program be a provider that leaks.
+func TestMain(m *testing.M) {
+	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
+		(&bank{leak: intoNote}).declare().Main()
+		return
+	}
+	m.Run()
+}
+
 func published(t *testing.T, name string) pt.Provider {
 	pattern := filepath.Join(testenv.Mirror(t), "*", "*", name, "*", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-*")
 	paths := must(filepath.Glob(pattern))
@@ -33,7 +42,8 @@ func testBinaries(t *testing.T, cli string) {
 		resource "local_file" "f" {
 		  filename = "out.txt"
 		  content  = random_id.r.hex
-		}`, pt.NoWarnings(), pt.Unknown("local_file.f.content"), pt.Equal("length(random_id.r.hex)", 8))
+		}`, pt.NoWarnings(), pt.Unknown("local_file.f.content"), pt.Equal("length(random_id.r.hex)", 8),
+		pt.Equal("length(ephemeral.random_password.p.result)", 8))
 	made := filepath.Join(w.Dir(), "out.txt")
 	if got, want := string(must(os.ReadFile(made))), pt.Get[string](w, "random_id.r.hex"); got != want {
 		t.Errorf("the file holds %q, want %q", got, want)

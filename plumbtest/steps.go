@@ -104,6 +104,7 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 // plan makes a plan and judges it. It returns none if planning failed.
 func (s *step) plan(job driver.Job) (*driver.Plan, error) {
 	p, diags := s.echo.Plan(s.ctx, job)
+	s.secrets.LearnEphemeral(s.schemas, job.Config, s.echo.Opened()) // which an error may quote
 	if !s.hear(diags) {
 		return nil, s.unchecked()
 	}

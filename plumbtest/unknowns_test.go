@@ -58,6 +58,15 @@ func updates(name string, cli bool, faulty raw, option pt.Option, parts ...strin
 	}}
 }
 
+// inFiles is a scenario whose configuration has one more file.
+func inFiles(name string, faulty raw, file, content, config string, option pt.Option, parts ...string) scenario {
+	return scenario{name: name, fails: parts, run: func(w *pt.Workspace, _ *shop) {
+		write(w, file, content)
+		w.Use(faulty.provider())
+		w.Plan(config, option)
+	}}
+}
+
 var withUnknowns = []scenario{
 	updates("a correct provider", false, raw{}, pt.Updates("raw_thing.t")),
 	updates("unknown beside a known sibling", false, needsB, pt.Option{}, "with raw_thing.t.b unknown until apply, the plan fails", "a needs b"),
@@ -80,6 +89,47 @@ var withUnknowns = []scenario{
 			  name     = each.key
 			}`)
 		require(api.created == 3, "the trial created objects: %d in all", api.created)
+	}},
+	inFiles("a fault in a module", needsB, "m/main.tf", thing(`"a"`), `module "m" { source = "./m" }`, pt.Option{}, "with module.m.raw_thing.t.b unknown").everywhere(),
+	inFiles("a module skipped", needsB, "m/main.tf", thing(`"a"`), `module "m" { source = "./m" }`, pt.SkipUnknowns("module.m")),
+	inFiles("a fault behind a module's argument", needsB, "m/main.tf", `variable "v" {}`, thing(`"a"`)+`module "m" {
+		  source = "./m"
+		  v      = raw_thing.t.a
+		}`, pt.Option{}, "with raw_thing.t.b unknown"),
+	inFiles("a fault in JSON", needsB, "t.tf.json", `{"resource": {"raw_thing": {"t": {"a": "a", "b": "${1}"}}}}`, "", pt.Option{}, "with raw_thing.t.b unknown"),
+	inFiles("a fault in a block in JSON", refusing(func(c fields) bool { return hasUnknownPart(c["rule"]) }),
+		"t.tf.json", `{"resource": {"raw_thing": {"t": {"rule": [{"port": 1}]}}}}`, "", pt.Option{}, "with raw_thing.t.rule[0].port unknown"),
+	{name: "a lost change in a module", fails: []string{"with module.m.raw_thing.t.a unknown", `module.m[0].raw_thing.t: `}, run: func(w *pt.Workspace, _ *shop) {
+		const call = "module \"m\" {\n source = \"./m\"\n count = 1\n}"
+		write(w, "m/main.tf", thing(`"one"`))
+		w.Apply(call)
+		write(w, "m/main.tf", thing(`"two"`))
+		w.Use(keepsPrior.provider())
+		w.Plan(call)
+	}},
+	{name: "what must be known across modules stays so", run: func(w *pt.Workspace, _ *shop) {
+		write(w, "m/main.tf", `
+			variable "name" {}
+			variable "keys" { default = [] }
+			resource "shop_item" "named" { name = var.name }
+			resource "raw_thing" "each" {
+			  for_each = toset(var.keys)
+			  a        = each.key
+			}
+			output "name" { value = shop_item.named.name }`)
+		write(w, "free/main.tf.json", `{"resource": {"raw_thing": {"t": {"a": "a"}}}}`)
+		w.Plan(hatWith(`tags = ["a"]`) + `
+			module "first" {
+			  source = "./m"
+			  name   = "first"
+			  keys   = shop_item.hat.tags
+			}
+			module "second" {
+			  source   = "./m"
+			  for_each = toset([module.first.name])
+			  name     = "second"
+			}
+			module "free" { source = "./free" }`)
 	}},
 	{name: "an unknown trigger is no fault", run: func(w *pt.Workspace, api *shop) {
 		config := `

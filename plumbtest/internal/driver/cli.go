@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -117,57 +115,10 @@ func (c CLI) within(ctx context.Context, job Job, use func(*session) (Diagnostic
 	if err == nil && !diags.Failed() {
 		diags, err = use(s)
 	}
-	for path, content := range s.originals {
-		if content == nil {
-			err = errors.Join(err, os.Remove(path))
-		} else {
-			err = errors.Join(err, os.WriteFile(path, content, 0o600))
-		}
-	}
-	if err = errors.Join(err, os.RemoveAll(scratch)); err != nil {
+	if err = errors.Join(err, s.restoreConfig(), os.RemoveAll(scratch)); err != nil {
 		diags = append(diags, failure("Failed to run "+filepath.Base(c.Program), err)...)
 	}
 	return diags
-}
-
-// writeConfig makes the job's files the only ones of the root module.
-func (s *session) writeConfig() error {
-	entries, err := os.ReadDir(s.Dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(s.Dir, entry.Name())
-		if s.job.Config.Files[name] != nil || entry.IsDir() || !strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tf") {
-			continue
-		}
-		original, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		s.originals[path] = original
-		if err := os.Remove(path); err != nil {
-			return err
-		}
-	}
-	for name, file := range s.job.Config.Files {
-		if strings.Contains(name, "/") {
-			continue
-		}
-		path := filepath.Join(s.Dir, name)
-		original, err := os.ReadFile(path)
-		switch {
-		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			return err
-		case string(original) == string(file.Bytes):
-			continue
-		}
-		s.originals[path] = original
-		if err := os.WriteFile(path, file.Bytes, 0o600); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (s *session) writeInputs() error {

@@ -1,6 +1,8 @@
 package unknowns
 
 import (
+	"bytes"
+	"path"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -10,106 +12,161 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 )
 
-// planTime stands for a call of plantimestamp, which differs from one plan to the next.
-const planTime = "plantimestamp()"
+// name is something that a module declares, such as data.edge_policy.p or var.size. All calls of a
+// directory share its names, as they share the files that a trial rewrites.
+type name struct{ dir, local string }
 
-// references says what refers to what in the root module. A name is a resource's, such as
-// data.edge_policy.p, or a local value's.
+func nameIn(m *config.Module, local string) name { return name{path.Clean(m.Dir), local} }
+
+// planTime stands for a call of plantimestamp, which differs from one plan to the next.
+var planTime = name{local: "plantimestamp"}
+
+// references says what refers to what.
 type references struct {
-	uses, usedBy map[string][]string
-	needed       []string // what a plan fails without knowing
+	uses, usedBy map[name][]name
+	needed       []name // what a plan fails without knowing
+}
+
+// inModule finds the references of one module.
+type inModule struct {
+	*references
+	*config.Module
 }
 
 func findReferences(c *config.Config) *references {
-	r := &references{uses: map[string][]string{}, usedBy: map[string][]string{}}
-	for name, file := range c.Files {
-		if strings.Contains(name, "/") {
-			continue
-		}
-		if body, native := file.Body.(*hclsyntax.Body); native {
-			for _, block := range body.Blocks {
-				r.block(block)
+	r := &references{uses: map[name][]name{}, usedBy: map[name][]name{}}
+	for _, module := range c.Modules {
+		m := inModule{r, module}
+		for filename, file := range c.Files {
+			if path.Dir(filename) != path.Clean(m.Dir) {
+				continue
 			}
-			continue
+			if body, native := file.Body.(*hclsyntax.Body); native {
+				for _, block := range body.Blocks {
+					m.block(block)
+				}
+			} else {
+				m.json(file)
+			}
 		}
-		// Without a schema, JSON does not tell a count from an argument.
-		sections, _ := file.Body.JustAttributes()
-		for _, section := range sections {
-			r.needed = append(r.needed, names(section.Expr)...)
-		}
-	}
-	for at, resource := range c.Root.Resources {
-		if resource.PreventDestroy { // an unknown trigger would plan to destroy it
-			r.needed = append(r.needed, at.String())
-		}
+		m.declarations()
 	}
 	return r
 }
 
-func (r *references) block(block *hclsyntax.Block) {
-	switch block.Type {
-	case "locals":
-		for name, attr := range block.Body.Attributes {
-			r.link("local."+name, names(attr.Expr))
+// declarations links what the loader has taken apart, in whichever syntax.
+func (m inModule) declarations() {
+	for local, declared := range m.Locals {
+		m.link(m.name("local."+local), m.names(declared.Expr))
+	}
+	for at, resource := range m.Resources {
+		if resource.PreventDestroy { // an unknown trigger would plan to destroy it
+			m.needed = append(m.needed, m.name(at.String()))
 		}
-	case "resource", "data", "ephemeral":
-		r.link(resourceOf(block).String(), namesIn(block.Body))
-		r.need(block.Body, "count", "for_each")
-		r.labelledBlocks(block.Body)
-	case "import":
-		r.need(block.Body, "id", "identity", "for_each")
-	case "provider", "module": // a module may count with any of its arguments
-		r.needed = append(r.needed, namesIn(block.Body)...)
+		m.link(m.name(at.String()), []name{m.name(whole)})
+	}
+	for _, call := range m.Calls {
+		m.need(call.Count, call.ForEach)
+		for variable, argument := range call.Arguments {
+			m.link(nameIn(call.Module, "var."+variable), m.names(argument.Expr))
+		}
+		child, awaited := inModule{m.references, call.Module}, []name{m.name(whole)}
+		for _, traversal := range call.DependsOn {
+			awaited = append(awaited, m.named(traversal)...)
+		}
+		m.link(child.name(whole), awaited)
+		for _, output := range call.Module.Outputs {
+			m.link(m.name("module."+call.Name), child.names(output.Expr))
+		}
+		for at := range call.Module.Resources { // for a depends_on that names the call
+			m.link(m.name("module."+call.Name), []name{child.name(at.String())})
+		}
 	}
 }
 
-func (r *references) labelledBlocks(body *hclsyntax.Body) {
+// whole stands for what a module's call depends on, which can put off its data sources.
+const whole = "(module)"
+
+func (m inModule) block(block *hclsyntax.Block) {
+	switch block.Type {
+	case "resource", "data", "ephemeral":
+		m.link(m.name(resourceOf(block.Type, block.Labels).String()), m.namesIn(block.Body))
+		m.needArguments(block.Body, "count", "for_each")
+		m.labelledBlocks(block.Body)
+	case "import":
+		m.needArguments(block.Body, "id", "identity", "for_each")
+	case "provider":
+		m.needed = append(m.needed, m.namesIn(block.Body)...)
+	}
+}
+
+// json takes all that a file refers to for needed, since without a schema it does not tell a dynamic block from an argument.
+func (m inModule) json(file *hcl.File) {
+	var used []name
+	sections, _ := file.Body.JustAttributes()
+	for _, section := range sections {
+		used = append(used, m.names(section.Expr)...)
+	}
+	if bytes.Contains(file.Bytes, []byte(planTime.local)) {
+		m.link(m.name(whole), []name{planTime})
+	}
+	m.needed = append(m.needed, used...)
+	for _, block := range resourceBlocks(file) {
+		m.link(m.name(resourceOf(block.Type, block.Labels).String()), used)
+	}
+}
+
+func (m inModule) labelledBlocks(body *hclsyntax.Body) {
 	for _, block := range body.Blocks {
 		if block.Type == "dynamic" && block.Body.Attributes["labels"] != nil {
-			r.need(block.Body, "for_each", "labels")
+			m.needArguments(block.Body, "for_each", "labels")
 		}
-		r.labelledBlocks(block.Body)
+		m.labelledBlocks(block.Body)
 	}
 }
 
-func (r *references) need(body *hclsyntax.Body, arguments ...string) {
-	for _, name := range arguments {
-		if attr := body.Attributes[name]; attr != nil {
-			r.needed = append(r.needed, names(attr.Expr)...)
+func (m inModule) needArguments(body *hclsyntax.Body, arguments ...string) {
+	for _, argument := range arguments {
+		if attr := body.Attributes[argument]; attr != nil {
+			m.need(attr.Expr)
 		}
 	}
 }
 
-func (r *references) link(user string, used []string) {
+func (m inModule) need(exprs ...hcl.Expression) {
+	for _, expr := range exprs {
+		if expr != nil {
+			m.needed = append(m.needed, m.names(expr)...)
+		}
+	}
+}
+
+func (r *references) link(user name, used []name) {
 	r.uses[user] = append(r.uses[user], used...)
-	for _, name := range used {
-		r.usedBy[name] = append(r.usedBy[name], user)
+	for _, each := range used {
+		r.usedBy[each] = append(r.usedBy[each], user)
 	}
 }
 
-func namesIn(body *hclsyntax.Body) (found []string) {
+func (m inModule) name(local string) name { return nameIn(m.Module, local) }
+
+func (m inModule) namesIn(body *hclsyntax.Body) (found []name) {
 	for _, attr := range body.Attributes {
-		found = append(found, names(attr.Expr)...)
+		found = append(found, m.names(attr.Expr)...)
 	}
 	for _, block := range body.Blocks {
-		found = append(found, namesIn(block.Body)...)
+		found = append(found, m.namesIn(block.Body)...)
 	}
 	return found
 }
 
-func names(expr hcl.Expression) (found []string) {
+func (m inModule) names(expr hcl.Expression) (found []name) {
 	for _, traversal := range expr.Variables() {
-		switch ref, diags := addr.ParseRef(traversal); {
-		case diags.HasErrors(): // not a reference, such as the name in a provider argument
-		case ref.Kind == addr.ResourceRef:
-			found = append(found, ref.Resource.String())
-		default:
-			found = append(found, traversal.RootName()+"."+ref.Name)
-		}
+		found = append(found, m.named(traversal)...)
 	}
 	if node, native := expr.(hclsyntax.Node); native {
 		_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, "plantimestamp") {
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, planTime.local) {
 				found = append(found, planTime)
 			}
 			return nil
@@ -118,13 +175,24 @@ func names(expr hcl.Expression) (found []string) {
 	return found
 }
 
+func (m inModule) named(traversal hcl.Traversal) []name {
+	switch ref, diags := addr.ParseRef(traversal); {
+	case diags.HasErrors(): // not a reference, such as the name in a provider argument
+		return nil
+	case ref.Kind == addr.ResourceRef:
+		return []name{m.name(ref.Resource.String())}
+	default:
+		return []name{m.name(traversal.RootName() + "." + ref.Name)}
+	}
+}
+
 // closure returns the names, and all that the edges lead to from them.
-func closure(edges map[string][]string, start []string) map[string]bool {
-	reached := map[string]bool{}
-	for pending := append([]string(nil), start...); len(pending) > 0; pending = pending[1:] {
-		if name := pending[0]; !reached[name] {
-			reached[name] = true
-			pending = append(pending, edges[name]...)
+func closure(edges map[name][]name, start []name) map[name]bool {
+	reached := map[name]bool{}
+	for pending := append([]name(nil), start...); len(pending) > 0; pending = pending[1:] {
+		if next := pending[0]; !reached[next] {
+			reached[next] = true
+			pending = append(pending, edges[next]...)
 		}
 	}
 	return reached

@@ -21,8 +21,8 @@ func rounds(sites []site) [][]site {
 	for _, level := range slices.Sorted(maps.Keys(levels)) {
 		counts, widest := map[string]int{}, 0
 		for _, s := range levels[level] {
-			counts[s.resource]++
-			widest = max(widest, counts[s.resource])
+			counts[s.blocks[0]]++
+			widest = max(widest, counts[s.blocks[0]])
 		}
 		if level == 0 && widest == 1 {
 			continue
@@ -32,11 +32,11 @@ func rounds(sites []site) [][]site {
 		clear(counts)
 		for _, s := range levels[level] {
 			for round := range split {
-				if turns[counts[s.resource]%len(turns)]>>round&1 == 1 {
+				if turns[counts[s.blocks[0]]%len(turns)]>>round&1 == 1 {
 					split[round] = append(split[round], s)
 				}
 			}
-			counts[s.resource]++
+			counts[s.blocks[0]]++
 		}
 		all = append(all, split...)
 	}

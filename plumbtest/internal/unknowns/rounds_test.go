@@ -14,7 +14,7 @@ func TestRoundsKeepEveryPairApart(t *testing.T) {
 		for _, resource := range []string{"a.a", "b.b"} {
 			for level := -1; level <= 1; level++ {
 				for range rapid.IntRange(0, 10).Draw(t, "sites") {
-					sites = append(sites, site{resource: resource, level: level, path: cty.IndexIntPath(len(sites))})
+					sites = append(sites, site{blocks: []string{resource}, level: level, path: cty.IndexIntPath(len(sites))})
 				}
 			}
 		}
@@ -27,7 +27,7 @@ func TestRoundsKeepEveryPairApart(t *testing.T) {
 		}
 		for i, unknown := range sites {
 			for j, known := range sites {
-				if known.resource == unknown.resource && known.level == unknown.level &&
+				if known.blocks[0] == unknown.blocks[0] && known.level == unknown.level &&
 					!slices.ContainsFunc(all, func(round []site) bool { return has(round, unknown) && (i == j || !has(round, known)) }) {
 					t.Fatalf("%s is never unknown while %s is known", unknown, known)
 				}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -27,8 +28,8 @@ const (
 
 // site is a place in a configuration that can be made unknown.
 type site struct {
-	resource string
-	path     cty.Path
+	blocks []string // the addresses of its block, one for each call of its module
+	path   cty.Path
 	// No site lies inside another of its level. Arguments are on level 0, their elements above it,
 	// and collections of blocks below.
 	level int
@@ -42,53 +43,70 @@ type edit struct {
 	text       string
 }
 
-func (s site) String() string { return s.resource + "." + schema.FormatPath(s.path) }
+func (s site) String() string { return s.blocks[0] + "." + schema.FormatPath(s.path) }
 
-// names returns the resource and the path without its indexes, with a dot after each part.
-func (s site) names() string {
-	text := s.resource + "."
-	for _, step := range s.path {
-		if attr, ok := step.(cty.GetAttrStep); ok {
-			text += attr.Name + "."
-		}
-	}
-	return text
-}
-
-// overlaps reports whether the site is at, inside or around a place such as edge_policy.p.routes.host.
+// overlaps reports whether the site is at, inside or around a place such as module.m.edge_policy.p.routes.host.
 func (s site) overlaps(place string) bool {
-	return strings.HasPrefix(s.names(), place+".") || strings.HasPrefix(place+".", s.names())
+	return slices.ContainsFunc(s.blocks, func(block string) bool {
+		names := block + "."
+		for _, step := range s.path {
+			if attr, ok := step.(cty.GetAttrStep); ok {
+				names += attr.Name + "."
+			}
+		}
+		return strings.HasPrefix(names, place+".") || strings.HasPrefix(place+".", names)
+	})
 }
 
 var modes = map[string]addr.Mode{"resource": addr.Managed, "data": addr.Data, "ephemeral": addr.Ephemeral}
 
-func resourceOf(block *hclsyntax.Block) addr.Resource {
-	return addr.Resource{Mode: modes[block.Type], Type: block.Labels[0], Name: block.Labels[1]}
+var metaArguments = []string{"count", "for_each", "provider", "depends_on"}
+
+func resourceOf(kind string, labels []string) addr.Resource {
+	return addr.Resource{Mode: modes[kind], Type: labels[0], Name: labels[1]}
 }
 
-// findSites returns those in the root module's resources and data sources, but for the pinned.
-func findSites(c *config.Config, schemas render.Schemas, pinned map[string]bool) ([]site, error) {
+func resourceBlocks(file *hcl.File) hcl.Blocks {
+	var wanted hcl.BodySchema
+	for kind := range modes {
+		wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: kind, LabelNames: []string{"type", "name"}})
+	}
+	content, _, _ := file.Body.PartialContent(&wanted) // it has been loaded
+	return content.Blocks
+}
+
+// findSites returns those in resources, data sources and ephemeral resources, but for the pinned.
+func findSites(c *config.Config, schemas render.Schemas, pinned map[name]bool) ([]site, error) {
+	calls := map[string][]*config.Module{}
+	for _, m := range c.Modules {
+		calls[path.Clean(m.Dir)] = append(calls[path.Clean(m.Dir)], m)
+	}
 	var sites []site
-	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
-		body, native := c.Files[name].Body.(*hclsyntax.Body)
-		if !native || strings.Contains(name, "/") {
+	for _, filename := range slices.Sorted(maps.Keys(c.Files)) {
+		modules := calls[path.Dir(filename)]
+		if len(modules) == 0 {
 			continue
 		}
-		for _, block := range body.Blocks {
-			if _, isResource := modes[block.Type]; !isResource {
-				continue
-			}
-			at := resourceOf(block)
-			provider := c.Root.Resources[at].Provider.Provider
-			if pinned[at.String()] || provider == addr.Builtin {
+		for _, block := range resourceBlocks(c.Files[filename]) {
+			at := resourceOf(block.Type, block.Labels)
+			provider := modules[0].Resources[at].Provider.Provider
+			if pinned[nameIn(modules[0], at.String())] || provider == addr.Builtin {
 				continue
 			}
 			found, err := render.SchemaOf(schemas, provider, at)
 			if err != nil {
 				return nil, err
 			}
-			f := finder{resource: at.String(), file: name, source: c.Files[name].Bytes}
-			f.body(block.Body, found.Object, nil, -1)
+			f := finder{file: filename, source: c.Files[filename].Bytes}
+			for _, m := range modules {
+				f.blocks = append(f.blocks, m.Resources[at].Addr.String())
+			}
+			slices.Sort(f.blocks)
+			if body, native := block.Body.(*hclsyntax.Body); native {
+				f.body(body, found.Object, nil, -1)
+			} else {
+				f.jsonBody(block.Body, found.Object, nil)
+			}
 			sites = append(sites, f.sites...)
 		}
 	}
@@ -97,18 +115,19 @@ func findSites(c *config.Config, schemas render.Schemas, pinned map[string]bool)
 
 // finder collects the sites of one block.
 type finder struct {
-	resource, file string
-	source         []byte
-	sites          []site
+	blocks []string
+	file   string
+	source []byte
+	sites  []site
 }
 
 func (f *finder) add(path cty.Path, level int, edits ...edit) {
-	f.sites = append(f.sites, site{f.resource, path, level, f.file, edits})
+	f.sites = append(f.sites, site{f.blocks, path, level, f.file, edits})
 }
 
 func (f *finder) body(body *hclsyntax.Body, object *schema.Object, path cty.Path, blockLevel int) {
 	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
-		if object.Field(name) != nil && (path != nil || !slices.Contains([]string{"count", "for_each", "provider", "depends_on"}, name)) {
+		if object.Field(name) != nil && (path != nil || !slices.Contains(metaArguments, name)) {
 			f.expression(body.Attributes[name].Expr, path.GetAttr(name), 0)
 		}
 	}
@@ -170,11 +189,11 @@ func (f *finder) wrap(at hcl.Range) []edit {
 
 // rewrite returns the configuration with the sites unknown.
 func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
-	edits := map[string][]edit{}
+	edits, files := map[string][]edit{}, map[string][]byte{}
 	for _, s := range sites {
 		edits[s.file] = append(edits[s.file], s.edits...)
+		files[path.Join(path.Dir(s.file), zeroFile)] = []byte(zeroBlock)
 	}
-	files := map[string][]byte{zeroFile: []byte(zeroBlock)}
 	for name, file := range c.Files {
 		slices.SortStableFunc(edits[name], func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 		var text []byte

@@ -109,8 +109,7 @@ func (t *trial) run(ctx context.Context, sites []site) (problem string, err erro
 	var problems []string
 	for _, first := range early.Changes {
 		final := t.known.Change(first.Addr.Instance)
-		if final == nil || first.Addr.Mode != addr.Managed || first.Addr.Deposed != "" || first.Addr.Module != addr.Root ||
-			first.After.IsNull() || incomparable[first.Addr.Resource.String()] {
+		if final == nil || first.Addr.Mode != addr.Managed || first.Addr.Deposed != "" || first.After.IsNull() || incomparable[t.nameOf(first.Addr)] {
 			continue
 		}
 		found, err := render.SchemaOf(t.schemas, first.Provider.Provider, first.Addr.Resource)
@@ -127,28 +126,32 @@ func (t *trial) run(ctx context.Context, sites []site) (problem string, err erro
 }
 
 // diverging returns the names that may rightly have other values in the two plans, and notes the triggers.
-func (t *trial) diverging(early *driver.Plan) []string {
-	names := []string{planTime}
+func (t *trial) diverging(early *driver.Plan) []name {
+	names := []name{planTime}
 	for _, c := range early.Changes {
 		if final := t.known.Change(c.Addr.Instance); c.Action.IsReplace() && final != nil && !final.Action.IsReplace() {
-			names = append(names, c.Addr.Resource.String())
+			names = append(names, t.nameOf(c.Addr))
 			for _, path := range c.ReplacePaths {
 				if len(path) > 0 {
-					t.triggers = append(t.triggers, c.Addr.Resource.String()+"."+schema.FormatPath(path[:1]))
+					t.triggers = append(t.triggers, c.Addr.Config().String()+"."+schema.FormatPath(path[:1]))
 				}
 			}
 		}
 	}
 	for at, read := range early.Prior.Objects {
 		if before := t.known.Prior.Objects[at]; at.Mode == addr.Data && before != nil && !bytes.Equal(before.Attributes, read.Attributes) {
-			name := at.Resource.String()
-			if at.Module != addr.Root {
-				name = "module." + at.Module.Module().Names()[0]
-			}
-			names = append(names, name)
+			names = append(names, t.nameOf(at))
 		}
 	}
 	return names
+}
+
+// nameOf returns no name for an object whose module is gone.
+func (t *trial) nameOf(at addr.Object) name {
+	if m := t.known.Job.Config.Modules[at.Module.Module()]; m != nil {
+		return nameIn(m, at.Resource.String())
+	}
+	return name{}
 }
 
 func brokenPromises(o *schema.Object, first, final *plan.Change) (problems []string) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -38,6 +39,13 @@ func (s Secrets) Learn(scope Scope) {
 	for _, v := range slices.AppendSeq(slices.Collect(maps.Values(scope.Objects)), maps.Values(scope.Outputs)) {
 		s.learn(v)
 	}
+}
+
+// LearnEphemeral notes the sensitive parts of what [Scope.AddEphemeral] takes.
+func (s Secrets) LearnEphemeral(schemas render.Schemas, c *config.Config, opened map[string]cty.Value) {
+	scope := Scope{Objects: map[addr.Instance]cty.Value{}}
+	scope.AddEphemeral(schemas, c, opened)
+	s.Learn(scope)
 }
 
 // Add notes strings that are known to be secret.
