@@ -148,7 +148,7 @@ func (catalog) Resource(string) *schema.Resource   { return thing }
 func (catalog) DataSource(string) *schema.Resource { return thing }
 func (catalog) ResourceNames() []string            { return []string{"test_thing"} }
 func (catalog) DataSourceNames() []string          { return []string{"test_thing"} }
-func (catalog) FunctionNames() []string            { return nil }
+func (catalog) FunctionNames() []string            { return []string{"refuse"} }
 func (catalog) PlansDestroy() bool                 { return true }
 
 // log returns the private state to answer with, which names the call.

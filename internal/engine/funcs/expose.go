@@ -30,7 +30,7 @@ func expose(f function.Function, m *memo, call caller) function.Function {
 		return *rest
 	}
 	spec := &function.Spec{Type: function.StaticReturnType(cty.DynamicPseudoType)}
-	spec.Params, spec.VarParam = mapParams(f, func(p function.Parameter) function.Parameter {
+	spec.Params, spec.VarParam = MapParams(f, func(p function.Parameter) function.Parameter {
 		if p.Type.IsCapsuleType() {
 			return p
 		}

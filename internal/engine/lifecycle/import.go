@@ -55,7 +55,7 @@ func (i *Instance) stub(marked cty.Value) (Object, hcl.Diagnostics) {
 	} else {
 		found, reported = i.client.ImportByIdentity(i.run.calls, i.Addr.Type, text)
 	}
-	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(redact(reported, text, secret.all()), nil, nil))
+	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(i.redact(reported, text, secret.all()), nil, nil))
 	switch {
 	case diags.HasErrors():
 	case len(found) == 0:

@@ -150,7 +150,7 @@ func (i *Instance) place(reported client.Diagnostics, sent cty.Value, secret []c
 	if i.Provider.Provider == addr.Builtin && len(reported[0].Path) == 0 {
 		block = nil // as in Terraform, where it is no plugin
 	}
-	return problem.About(i.Addr, providers.Place(redact(reported, sent, sensitivePaths(i.schema.Object, sent, secret)), locate, block))
+	return problem.About(i.Addr, providers.Place(i.redact(reported, sent, sensitivePaths(i.schema.Object, sent, secret)), locate, block))
 }
 
 const mostBreachesShown = 10

@@ -37,7 +37,9 @@ func (r *Run) provider(n *graph.Node) hcl.Diagnostics {
 		if !validating && !reported.HasErrors() {
 			reported = append(reported, instance.Configure(r.calls, config)...)
 		}
-		diags = append(diags, providers.Place(redact(reported, config, secrets.all()), n.Body.Range, block)...)
+		secret := sensitivePaths(n.ProviderSchema.Config(), config, secrets.all())
+		r.configs.Store(n.ProviderAddr.Canonical(), configured{config, secret})
+		diags = append(diags, providers.Place(redact(reported, config, secret), n.Body.Range, block)...)
 	}
 	if block == nil && diags.HasErrors() {
 		for _, d := range diags {

@@ -40,7 +40,8 @@ type Run struct {
 	slots     chan struct{}
 	observing sync.Mutex // also guards closers
 	closers   []func()
-	keepOpen  bool // the caller closes the ephemeral resources
+	configs   sync.Map // each provider configuration's address to its configured
+	keepOpen  bool     // the caller closes the ephemeral resources
 }
 
 // NewRun prepares a walk. When ctx ends, providers are asked to stop, and nothing more is started.
@@ -59,7 +60,7 @@ func (r *Run) functions(provider addr.Provider) map[string]function.Function {
 	functions := map[string]function.Function{}
 	for _, name := range schema.FunctionNames() {
 		if f, found := r.setup.Pool.Function(r.calls, provider, name); found {
-			functions[name] = f
+			functions[name] = discreet(f)
 		}
 	}
 	return functions

@@ -2,13 +2,16 @@ package lifecycle
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
@@ -42,8 +45,18 @@ func redact(reported client.Diagnostics, v cty.Value, sensitive []cty.Path) clie
 	if len(reported) == 0 || len(sensitive) == 0 {
 		return reported
 	}
+	hide := hider(marks.Apply(v, marks.Sensitive, sensitive))
+	redacted := slices.Clone(reported)
+	for i, d := range redacted {
+		redacted[i].Summary, redacted[i].Detail = hide.Replace(d.Summary), hide.Replace(d.Detail)
+	}
+	return redacted
+}
+
+// hider replaces the strings in the marked parts of v.
+func hider(v cty.Value) *strings.Replacer {
 	var texts []string
-	for _, marked := range cty.DeepValues(marks.Apply(v, marks.Sensitive, sensitive)) {
+	for _, marked := range cty.DeepValues(v) {
 		if !marked.IsMarked() {
 			continue
 		}
@@ -60,10 +73,42 @@ func redact(reported client.Diagnostics, v cty.Value, sensitive []cty.Path) clie
 	for _, text := range texts {
 		pairs = append(pairs, text, hidden)
 	}
-	hide := strings.NewReplacer(pairs...)
-	redacted := slices.Clone(reported)
-	for i, d := range redacted {
-		redacted[i].Summary, redacted[i].Detail = hide.Replace(d.Summary), hide.Replace(d.Detail)
+	return strings.NewReplacer(pairs...)
+}
+
+// configured is what a provider was configured with, and may quote in any later message.
+type configured struct {
+	config cty.Value
+	secret []cty.Path
+}
+
+// redact hides the secrets of an object that was sent, and those of the provider's configuration.
+func (i *Instance) redact(reported client.Diagnostics, sent cty.Value, secret []cty.Path) client.Diagnostics {
+	if stored, found := i.run.configs.Load(i.Provider.Canonical()); found {
+		provider := stored.(configured)
+		reported = redact(reported, provider.config, provider.secret)
 	}
-	return redacted
+	return redact(reported, sent, secret)
+}
+
+// discreet returns a provider's function whose errors do not quote a marked argument.
+func discreet(f function.Function) function.Function {
+	lenient := func(p function.Parameter) function.Parameter {
+		p.AllowMarked, p.AllowNull, p.AllowUnknown, p.AllowDynamicType = true, true, true, true
+		return p
+	}
+	spec := &function.Spec{Description: f.Description(), Type: function.StaticReturnType(cty.DynamicPseudoType)}
+	spec.Params, spec.VarParam = funcs.MapParams(f, lenient)
+	spec.Impl = func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+		result, err := f.Call(args)
+		if err == nil {
+			return result, nil
+		}
+		shown := errors.New(hider(cty.TupleVal(args)).Replace(err.Error()))
+		if blamed, is := errors.AsType[function.ArgError](err); is {
+			return result, function.NewArgError(blamed.Index, shown)
+		}
+		return result, shown
+	}
+	return function.New(spec)
 }

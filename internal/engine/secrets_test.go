@@ -1,0 +1,55 @@
+package engine_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/client"
+)
+
+// Function is provider::test::refuse, which quotes its last argument.
+func (*fake) Function(context.Context, string) (function.Function, bool) {
+	return function.New(&function.Spec{
+		Params: []function.Parameter{{Name: "first", Type: cty.String}, {Name: "words", Type: cty.List(cty.String)}},
+		Type:   function.StaticReturnType(cty.String),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
+			if args[1].LengthInt() == 0 {
+				return args[0], nil
+			}
+			return cty.NilVal, function.NewArgErrorf(1, "refused %#v", args[1])
+		},
+	}), true
+}
+
+func TestProviderFunctionDoesNotQuoteSecrets(t *testing.T) {
+	const head = `
+terraform {
+  required_providers {
+    test = { source = "hashicorp/test" }
+  }
+}
+variable "e" {
+  ephemeral = true
+  default   = "SECRET2"
+}
+`
+	got := describe(newWorld(t).try(head + `locals { a = provider::test::refuse("", ["plain", sensitive("SECRET1"), var.e]) }`))
+	contains(t, got, `"words" parameter`, "plain", "(sensitive value)")
+	if strings.Contains(got, "SECRET") {
+		t.Errorf("it shows a secret:\n%s", got)
+	}
+	got = describe(newWorld(t).try(head + `output "o" { value = provider::test::refuse(sensitive("x"), []) }`))
+	contains(t, got, "Output refers to sensitive values")
+}
+
+func TestResourceErrorDoesNotQuoteTheProvidersSecrets(t *testing.T) {
+	w := newWorld(t)
+	w.onApply = func(client.ApplyRequest, *client.Applied) client.Diagnostics {
+		return client.Diagnostics{{Summary: "Refused", Detail: "by SECRET1 today"}}
+	}
+	contains(t, describe(w.try(`provider "test" { endpoint = sensitive("SECRET1") }`+"\n"+block(""))), "by (sensitive value) today")
+}
