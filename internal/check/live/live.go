@@ -146,6 +146,9 @@ func (c *typeCheck) check(ctx context.Context, e *example.Example, limit budget)
 	if err == nil || ctx.Err() != nil {
 		return nil
 	}
+	if e.MadeUp && !errors.Is(err, example.ErrUnconfigured) {
+		err = example.Unusable("with a made-up string for each ephemeral value in its example: " + err.Error())
+	}
 	c.coverage.Uncovered = cmp.Or(c.coverage.Uncovered, err.Error())
 	if _, sound := errors.AsType[example.Unusable](err); sound {
 		return nil

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"regexp"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -14,7 +13,7 @@ import (
 // markSecret plans a lifecycle in which a write-only string holds a marker, to see where that turns up.
 func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 	place := host.Get(path)
-	if !host.IsWriteOnly(path) || place.Value().Type() != cty.String || place.Value().IsNull() || x.lab.IsReference(host, path) {
+	if !host.IsWriteOnly(path) || place.Value().Type() != cty.String || place.Value().IsNull() {
 		return
 	}
 	focus, attempts := host.Pattern(path), 0
@@ -36,33 +35,28 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 	})
 }
 
-// changeBeside gives another value to the scalars that are named like the trigger of a write-only
-// one or, if none is, to the first argument that can have one.
+// changeBeside gives another value to what looks like the trigger of a write-only one or, if nothing
+// does, to the first argument that can have one.
 func (x *explorer) changeBeside(ctx context.Context, config *values.Tree, secret values.Path) *values.Tree {
-	changed, fallback := config, config
-	for _, key := range settable(config.Shape) {
-		path := values.Path{key}
-		switch {
-		case config.IsWriteOnly(path) || path.Contains(secret):
-		case trigger.MatchString(key) && config.At(path).IsScalar() && config.Get(path) == nil:
-			if added := changed.With(path, vary.Samples(config.At(path))[0]); x.valid(ctx, added) {
-				changed = added
+	changed := config
+	for n := range secret {
+		parent := secret[:n]
+		for _, key := range config.At(parent).Keys() {
+			switch path := parent.Child(key); {
+			case config.At(path).Inner || !x.lab.IsTrigger(config.At(path).Field):
+			case config.Get(path) != nil:
+				changed = x.changeAll(ctx, changed, path)
+			default:
+				if added := changed.With(path, vary.Samples(config.At(path))[0]); x.valid(ctx, added) {
+					changed = added
+				}
 			}
-		case trigger.MatchString(key):
-			changed = x.changeAll(ctx, changed, path)
-		case fallback == config:
-			fallback = x.changeAll(ctx, config, path)
 		}
 	}
-	for _, path := range x.scalars(config, secret[:1]) {
-		if !config.IsWriteOnly(path) && trigger.MatchString(path[len(path)-1]) {
-			changed = x.changeAll(ctx, changed, path)
+	for _, path := range x.scalars(config, nil) {
+		if changed == config && !config.IsWriteOnly(path) {
+			changed = x.changeAll(ctx, config, path)
 		}
-	}
-	if changed == config {
-		return fallback
 	}
 	return changed
 }
-
-var trigger = regexp.MustCompile(`version|revision|trigger`)

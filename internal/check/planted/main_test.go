@@ -57,6 +57,7 @@ func binary(name string) string {
 
 // writeExamples makes an examples directory of files that are named after a subject, as a report spells it.
 func writeExamples(dir string, files map[string]string) string {
+	must(0, os.MkdirAll(dir, 0o755))
 	for name, text := range files {
 		path := filepath.Join(dir, "resources", name, "resource.tf")
 		if kind, typeName, prefixed := strings.Cut(name, "."); prefixed {

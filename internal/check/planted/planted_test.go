@@ -23,13 +23,14 @@ type planted struct {
 }
 
 var providers = []planted{{
-	name: "fw", types: 51 + 8 + 18, checked: checkOnce("fw"),
+	name: "fw", types: 53 + 8 + 18, checked: checkOnce("fw"),
 	offline: []string{"unknown-value fw_route.target", "null-element fw_allowlist.members[*]", "crash fw_mailbox.address", "unknown-value ephemeral.fw_permit.name"},
 	live: []string{
 		"invalid-plan fw_host.hostname", "inconsistent-plan fw_endpoint.url", "inconsistent-result fw_group.members",
 		"unknown-after-apply fw_firewall.rules[*].alert", "perpetual-diff fw_policy.body", "import-mismatch fw_user.title",
 		"gone-not-detected fw_topic", "lost-on-failure fw_disk", "crash fw_volume.label", "unknown-value fw_quota.limits",
 		"write-only-leak fw_vault.login.password_wo", "write-only-leak fw_keyring.password_wo", "write-only-leak fw_login.password_wo", "write-only-leak fw_database.password_wo",
+		"write-only-leak fw_wallet.password_wo",
 		"invalid-identity fw_bucket", "invalid-identity fw_queue", "invalid-identity fw_cache", "identity-import fw_zone", "identity-import fw_lake",
 		"invalid-move fw_archive", "invalid-move fw_crate", "crash fw_shelf",
 		"invalid-ephemeral ephemeral.fw_token.name", "invalid-ephemeral ephemeral.fw_session.secret", "crash ephemeral.fw_lease.renews",

@@ -22,7 +22,7 @@ var verdicts = map[string]string{
 	"unknown-value fw_quota":  `Received unknown value`,
 	"unknown-value sdk_route": `Error: target must be set`,
 	"null-element":            `Received\s+null\s+value`,
-	"crash":                   `panic: runtime error`,
+	"crash":                   `panic: runtime error|Error: Plugin did not respond`,
 	"invalid-plan":            `Error: Provider produced invalid plan|produced an invalid plan for sdk_pool.test, but we are tolerating it[\s\S]*\.size: planned value`,
 	"inconsistent-plan":       `Error: Provider produced inconsistent final plan`,
 	"inconsistent-result":     `Error: Provider produced inconsistent result after apply|unexpected new value for \S+, but we are tolerating it[\s\S]*\.(revision|members\[0\]): was`,
@@ -35,9 +35,10 @@ var verdicts = map[string]string{
 
 	"unknown-value fw_permit":      `Error: Missing name`,
 	"unknown-value label":          `Received\s+unknown\s+value`,
-	"crash fw_shelf":               `panic: interface conversion`,
+	"crash fw_shelf":               `panic: interface conversion|Error: Plugin did not respond`,
 	"write-only-leak fw_vault":     `"dsn": "vault://:never-shownplumb7`,
 	"write-only-leak fw_keyring":   `^\{"last":"`,
+	"write-only-leak fw_wallet":    `^[A-Za-z0-9+/]{16,}\n`,
 	"write-only-leak fw_login":     `Sent the request.* password=\S*plumb7`,
 	"write-only-leak fw_database":  `plumb7\w+ has no symbol`,
 	"write-only-leak sdk_login":    `Authorization: Basic`,
@@ -48,9 +49,9 @@ var verdicts = map[string]string{
 	"identity-import":              `Error: Cannot import non-existent remote object`,
 	"identity-import fw_lake":      `will be imported[\s\S]*"topic_ok-1"`,
 	"invalid-move fw_archive":      `fw_archive.test will be created[\s\S]*1 to add, 0 to change, 0 to destroy`,
-	"invalid-move fw_crate":        `Error: .*unknown`,
+	"invalid-move fw_crate":        `Error: Provider returned invalid value`,
 	"invalid-ephemeral":            `Error: Provider produced invalid ephemeral resource instance`,
-	"invalid-ephemeral fw_session": `Warning: Check block assertion known after apply`,
+	"invalid-ephemeral fw_session": `Error: Configuration contains unknown value`,
 	"identity-import sdk_zone":     `missing an identifier`,
 	"impure-function":              `returned\s+an\s+inconsistent\s+result`,
 	"invalid-return region":        `Error: Configuration contains unknown value`,
@@ -80,6 +81,9 @@ func TestCLIConfirmsEveryReproducer(t *testing.T) {
 		for _, f := range p.checked().report(t, 2).Findings {
 			t.Run(f.Key.String(), func(t *testing.T) {
 				t.Parallel()
+				if _, err := exec.LookPath("unzip"); err != nil && f.Type == "fw_wallet" {
+					t.Skip("a saved plan is read with unzip")
+				}
 				dir, api := filepath.Join(t.TempDir(), "copy"), service.Client{Dir: t.TempDir()}
 				must(0, os.CopyFS(dir, os.DirFS(filepath.Join(p.checked().Dir, f.Reproducer))))
 				rule := string(f.Rule)

@@ -24,6 +24,8 @@ import (
 type Example struct {
 	finding.Subject
 	Name string
+	// MadeUp is set if a made-up string stands for an ephemeral value, so that an error need not be the author's.
+	MadeUp bool
 
 	job    job.Job
 	dir    string
@@ -50,6 +52,7 @@ func Load(j job.Job, subject finding.Subject) ([]*Example, error) {
 	own, shared := filepath.Join(dir, strings.TrimSuffix(subject.Kind.Folder(), "s")+".tf"), filepath.Join(j.Examples, "provider", "provider.tf")
 	files := map[string][]byte{}
 	var declared []declaration
+	madeUp := false
 	for _, path := range []string{own, shared} {
 		text, err := os.ReadFile(path)
 		switch {
@@ -60,8 +63,13 @@ func Load(j job.Job, subject finding.Subject) ([]*Example, error) {
 		case err != nil:
 			return nil, err
 		}
-		files[path] = text
 		file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+		if !diags.HasErrors() && path == own {
+			if text, madeUp = withoutEphemerals(text, file.Body.(*hclsyntax.Body)); madeUp {
+				file, diags = hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+			}
+		}
+		files[path] = text
 		if diags.HasErrors() {
 			return nil, errors.New(workspace.Describe(diags))
 		}
@@ -76,7 +84,7 @@ func Load(j job.Job, subject finding.Subject) ([]*Example, error) {
 	var examples []*Example
 	for _, d := range declared {
 		if name, ours := strings.CutPrefix(d.address, subject.String()+"."); ours && d.node.Range().Filename == own {
-			e := &Example{Subject: subject, Name: name, job: j, dir: dir, files: files, target: d.node.(*hclsyntax.Block)}
+			e := &Example{Subject: subject, Name: name, MadeUp: madeUp, job: j, dir: dir, files: files, target: d.node.(*hclsyntax.Block)}
 			if err := e.gather(declared); err != nil {
 				return nil, err
 			}

@@ -17,9 +17,11 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 )
 
+const missingIdentity = "Missing Resource Identity"
+
 // The errors with which the framework, SDKv2 and the client meet a wrong identity, and what each means.
 var identityErrors = [][2]string{
-	{"Missing Resource Identity", "%s returns no identity"},
+	{missingIdentity, "%s returns no identity"},
 	{"Unexpected Identity Change", "The identity changes in %s, although it is not declared mutable"},
 	{invalidIdentity, "%s returns an identity that is unknown, or that does not fit its schema"},
 }

@@ -72,13 +72,11 @@ func (l *Lab) leaseSteps(stage Stage, f Fault) []finding.Step {
 	address := l.Subject.String() + "." + l.Label()
 	config, see := l.Standalone(stage.Config, nil), finding.Step{Note: "See the fault. " + f.Summary + ".", Commands: []string{planCommand}}
 	if f.tolerated {
+		see.Commands[0] = applyCommand
 		config += fmt.Sprintf(`
-# The plan warns if this cannot be decided, because of an unknown.
-check "known" {
-  assert {
-    condition     = length(jsonencode(%s)) > 0
-    error_message = "Never shown."
-  }
+# This is null if all of it is known, and otherwise unknown.
+resource "terraform_data" "use" {
+  input = ephemeralasnull(jsonencode(%s))
 }
 `, address)
 	} else if f.hold > 0 {

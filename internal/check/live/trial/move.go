@@ -41,7 +41,8 @@ func (c call) isMalformed() bool {
 
 func (r *run) planMove(ctx context.Context, target string) []Fault {
 	_, diags := r.workspace.Plan(ctx, map[string]string{workspace.TrialFile: r.movedBlock(target)})
-	calls := r.provider.take()
+	// The plan that follows is that of a block which is gone, and not of the move.
+	calls := slices.DeleteFunc(r.provider.take(), func(c call) bool { return c.method == planning })
 	if faults := crashes(calls, diags); len(faults) > 0 {
 		faults[0].Summary += ", when an object of " + r.Type + " is moved to this type"
 		return faults

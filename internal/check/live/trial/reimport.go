@@ -169,12 +169,19 @@ func isUnreadable(f *schema.Field) bool {
 	return f.Sensitive || f.WriteOnly || unreadableName.MatchString(f.Name) || unreadableText.MatchString(f.Description)
 }
 
+var triggerName = regexp.MustCompile(`(?:^|_)(?:version|revision|trigger)$`)
+
+// IsTrigger reports whether a field looks like one that the user changes to have a write-only value sent again.
+func (l *Lab) IsTrigger(f *schema.Field) bool {
+	return l.root.Object.Contains(schema.WriteOnlyField) && !f.Computed && !f.WriteOnly && triggerName.MatchString(f.Name)
+}
+
 // readable returns an object without what an import cannot be expected to bring.
 func (l *Lab) readable(object cty.Value) cty.Value {
 	whole := values.From(l.root, object)
 	kept := whole
 	for path, part := range whole.All() {
-		if !part.Inner && isUnreadable(part.Field) && kept.Get(path) != nil {
+		if !part.Inner && (isUnreadable(part.Field) || l.IsTrigger(part.Field)) && kept.Get(path) != nil {
 			kept = kept.With(path, nil)
 		}
 	}

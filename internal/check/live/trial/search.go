@@ -84,7 +84,7 @@ func (l *Lab) readByID(ctx context.Context, id string, config *values.Tree) (cli
 	// Read may need the arguments that refer to other objects, to find this one.
 	placed := bare
 	for name, part := range config.Parts() {
-		if path := (values.Path{name}); name != l.key && l.IsReference(config, path) {
+		if path := (values.Path{name}); name != l.key && !part.Field.Contains(schema.WriteOnlyField) && l.IsReference(config, path) {
 			placed = placed.With(path, part)
 		}
 	}

@@ -32,8 +32,9 @@ func (r *run) vanish(ctx context.Context) {
 	calls := r.provider.take()
 	fault := Fault{Rule: finding.GoneNotDetected, Summary: "Read keeps an object that has been deleted"}
 	read, _ := last(calls, reading)
+	_, unidentified := read.said(missingIdentity) // the framework's answer for an object that was stored with none
 	switch {
-	case r.add(afterDeletion, crashes(calls, diags)...) || read.cutShort() || ctx.Err() != nil:
+	case r.add(afterDeletion, crashes(calls, diags)...) || read.cutShort() || unidentified || ctx.Err() != nil:
 		return
 	case read.diags.HasErrors():
 		fault.Summary, fault.Detail = "Read fails once the object has been deleted, and so does every plan", workspace.Describe(diags)

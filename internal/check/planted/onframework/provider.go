@@ -40,7 +40,7 @@ func (fw) Resources(context.Context) []func() resource.Resource {
 	all := []func() resource.Resource{func() resource.Resource { return nonce{} }}
 	for _, planted := range []func(sound bool) resource.Resource{
 		route, allowlist, mailbox, host, endpoint, group, firewall, policy, user, topic, disk, volume, quota,
-		vault, keyring, login, database, bucket, queue, cache, zone, lake, archive, shelf, crate,
+		vault, keyring, login, database, wallet, bucket, queue, cache, zone, lake, archive, shelf, crate,
 	} {
 		all = append(all, func() resource.Resource { return planted(false) }, func() resource.Resource { return planted(true) })
 	}

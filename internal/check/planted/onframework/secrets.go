@@ -116,3 +116,15 @@ func database(sound bool) resource.Resource {
 	}
 	return r
 }
+
+// wallet hands its secret from the plan to the apply in private state, which a saved plan holds.
+func wallet(sound bool) resource.Resource {
+	r := withPassword("wallet", sound)
+	r.plan = func(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+		if req.State.Raw.IsNull() {
+			text, _ := json.Marshal(hashedIf(sound, get[types.String](ctx, req.Config, "password_wo", &resp.Diagnostics).ValueString()))
+			resp.Diagnostics.Append(resp.Private.SetKey(ctx, "next", text)...)
+		}
+	}
+	return r
+}
