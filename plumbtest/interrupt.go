@@ -54,7 +54,7 @@ func releaseInterrupt() {
 		return
 	}
 	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(os.Interrupt) != nil {
-		os.Exit(1) // Windows cannot send one
+		os.Exit(1) //nolint:gocritic // Windows cannot send one, and nothing waits for the lock
 	}
 }
 
