@@ -44,8 +44,11 @@ func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 	case n.IsLeaf():
 		return l.hashUntyped(n.Canonical(v))
 	}
+	if n.HasFormsByKey() {
+		v = n.UnderKeys(v)
+	}
 	sum := uint64(1)
-	for i, part := range n.UnderKeys(v).Elems() {
+	for i, part := range v.Elems() {
 		sum += mix(position(n, v, i), l.hash(n.Part(i), part))
 	}
 	return sum

@@ -200,7 +200,8 @@ func nested(t *rapid.T, at place) *shape {
 		s = object(t, inner, false)
 		s.pointer = role == "pointer" || role == "chosen"
 		if block && s.pointer && oneIn(t, 2) {
-			s.fields = append(s.with("group").fields, scalar(t).named("needed"))
+			s.with("group")
+			s.fields = append(s.fields, scalar(t).named("needed"))
 		}
 	} else {
 		s = collection(t, &shape{})

@@ -104,5 +104,8 @@ func unboxObject(v Value, sent, declared *Type) (Value, error) {
 			return Value{}, Within(AttributeStep(name), err)
 		}
 	}
+	if declared.isLeftOut(parts) {
+		return Value{}, nil
+	}
 	return declared.object(parts), nil
 }

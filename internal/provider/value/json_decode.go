@@ -138,6 +138,9 @@ func (d *jsonDecoder) object(t *Type, depth int) (Value, error) {
 			parts[i].kind = Null
 		}
 	}
+	if t.isLeftOut(parts) {
+		return Value{}, nil
+	}
 	return t.object(parts), nil
 }
 

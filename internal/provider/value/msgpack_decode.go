@@ -229,6 +229,9 @@ func (d *decoder) object(t *Type, depth int) (Value, error) {
 	if i := slices.IndexFunc(parts, func(part Value) bool { return part.kind == unread }); i >= 0 {
 		return Value{}, Within(t.step(i), errors.New("the attribute is missing"))
 	}
+	if t.isLeftOut(parts) {
+		return Value{}, nil
+	}
 	return t.object(parts), nil
 }
 

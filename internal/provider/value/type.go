@@ -89,9 +89,6 @@ func (t *Type) object(parts []Value) Value {
 	if t.named {
 		return Value{kind: Map, body: &body{elems: parts, keys: t.Names}}
 	}
-	if t.Vacant.IsPresent() && slices.EqualFunc(parts, t.Vacant.Elems(), isVacant) {
-		return Value{}
-	}
 	return NewSequence(Object, parts)
 }
 

@@ -36,3 +36,8 @@ func unwrap(collection Value, err error) (Value, error) {
 func isVacant(v, vacant Value) bool {
 	return v.IsNull() || v.kind == vacant.kind && slices.EqualFunc(v.Elems(), vacant.Elems(), isVacant)
 }
+
+// isLeftOut reports whether these are the attributes of a group block that is not written.
+func (t *Type) isLeftOut(parts []Value) bool {
+	return t.Vacant.IsPresent() && slices.EqualFunc(parts, t.Vacant.Elems(), isVacant)
+}
