@@ -90,7 +90,7 @@ func (s *Stage) Strike(ctx context.Context) []finding.Leftover {
 
 // Owns reports whether one of the objects that the example depends on has this identifier.
 func (s *Stage) Owns(id string) bool {
-	return slices.ContainsFunc(s.workspace.Objects(), func(o finding.Leftover) bool { return o.ID == id })
+	return slices.ContainsFunc(s.workspace.Objects(), func(o finding.Leftover) bool { return o.ID == id && !strings.HasSuffix(o.Type, standInSuffix) })
 }
 
 const standInSuffix = "__stand_in"

@@ -82,6 +82,9 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 	case wasRead && r.isAnother(object, read.result):
 		fault.Summary = "An import by the object's identity gives another object"
 		fault.Detail = fmt.Sprintf("  asked for: %s\n  imported:  %s", object.Identity.JSON, read.result.Identity.JSON)
+		if bytes.Equal(object.Identity.JSON, read.result.Identity.JSON) {
+			fault.Detail = fmt.Sprintf("Both have the identity %s, and their ids differ.", object.Identity.JSON)
+		}
 	default:
 		return
 	}

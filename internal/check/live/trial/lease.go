@@ -40,7 +40,7 @@ func (r *run) open(ctx context.Context, hold time.Duration) bool {
 	opened, sent := last(calls, opening)
 	r.Created = r.Created || sent && !opened.diags.HasErrors()
 	if closed, sent := last(calls, closing); sent && closed.diags.HasErrors() {
-		r.leave(finding.Leftover{Type: r.Subject.String(), ID: nameIn(stage.Config), Reason: "it may still be open, as Close failed: " + workspace.Describe(diags)})
+		r.leave(finding.Leftover{Type: fmt.Sprint(r.Subject), ID: nameIn(stage.Config), Reason: "it may still be open, as Close failed: " + workspace.Describe(diags)})
 		r.provider.trouble = "an ephemeral resource could not be closed"
 	}
 	faults := r.judge(calls, diags, stage)
@@ -69,7 +69,7 @@ func (l *Lab) judgeOpened(c call) (faults []Fault) {
 
 // leaseSteps tells how to see the fault of an ephemeral resource with Terraform.
 func (l *Lab) leaseSteps(stage Stage, f Fault) []finding.Step {
-	address := l.Subject.String() + "." + l.Label()
+	address := fmt.Sprintf("%s.%s", l.Subject, l.Label())
 	config, see := l.Standalone(stage.Config, nil), finding.Step{Note: "See the fault. " + f.Summary + ".", Commands: []string{planCommand}}
 	if f.tolerated {
 		see.Commands[0] = applyCommand
@@ -124,7 +124,7 @@ func (r *recorder) CloseEphemeral(ctx context.Context, typeName string, lease cl
 	var renewal call
 	if r.renews {
 		renewal = r.record(ctx, typeName, call{method: renewing}, func(*call) client.Diagnostics {
-			renewed, diags := r.Provider.RenewEphemeral(ctx, typeName, lease)
+			renewed, diags := r.RenewEphemeral(ctx, typeName, lease)
 			if !diags.HasErrors() && len(renewed.Private) > 0 {
 				lease = renewed
 			}

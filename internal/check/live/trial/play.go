@@ -89,14 +89,14 @@ func (r *run) live(ctx context.Context) {
 // add records faults, and reports whether one of them ends the scenario.
 func (r *run) add(when moment, faults ...Fault) (fatal bool) {
 	for _, f := range faults {
-		if f.Rule == finding.Crash {
-			if f.target == "" {
-				f.Path = r.Focus
-			}
-		} else if r.leaks.explain(f) {
+		switch {
+		case f.target != "": // it is another type's, so no path of this one is to blame
+		case f.Rule == finding.Crash:
+			f.Path = r.Focus
+		case r.leaks.explain(f):
 			fatal = true
 			continue
-		} else if r.Hostile && f.Rule != finding.LostOnFailure || r.isFrameworksOwn(f, r.Stages[r.stage]) {
+		case r.Hostile && f.Rule != finding.LostOnFailure || r.isFrameworksOwn(f, r.Stages[r.stage]):
 			continue
 		}
 		f.stage, f.moment = r.stage, when
