@@ -127,6 +127,9 @@ func (in *invocation) common(c *cli.Command) *cli.Command {
 		return action(ctx, c)
 	}
 	c.OnUsageError = func(_ context.Context, c *cli.Command, err error, _ bool) error {
+		if strings.HasSuffix(err.Error(), "not defined: -chdir") {
+			return fmt.Errorf("-chdir goes before the command, as in: plumb -chdir=DIR %s", strings.Join(c.Path()[1:], " "))
+		}
 		return fmt.Errorf("%w\n\nTo see the flags, run: %s -help", err, c.FullName())
 	}
 	return c

@@ -34,3 +34,7 @@ func TestGraphDrawsCyclesAndQuotesNames(t *testing.T) {
 	w.succeed(diags)
 	contains(t, dot, `"test_thing.a" -> "local.b" [color = "red"`, `"test_thing.outside" -> "local.b";`, `/test\"]" [shape = diamond];`)
 }
+
+func TestUnknownTypeListsTheFewThatExist(t *testing.T) {
+	contains(t, describe(newWorld(t).engine(`resource "terraform_flag" "a" {}`).Validate(t.Context())), `no resource type "terraform_flag". It has terraform_data.`)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -183,11 +184,16 @@ func (g *Graph) findSchema(n *Node) {
 		return
 	}
 	hint := suggest.Closest(r.Addr.Type, names())
-	if other(r.Addr.Type) != nil {
+	switch {
+	case other(r.Addr.Type) != nil:
 		hint = " To use it, write a " + otherBlock + " block."
+	case hint == "" && len(names()) > 0 && len(names()) <= mostTypesListed:
+		hint = " It has " + strings.Join(names(), ", ") + "."
 	}
 	n.Problems = problem.Error(summary, &r.TypeRange, "The provider %s has no %s %q.%s", n.ProviderAddr.Provider.ForDisplay(), sort, r.Addr.Type, hint)
 }
+
+const mostTypesListed = 10
 
 // findMeta reads the provider_meta block, which holds only constants, that a resource's module has for its provider.
 func (n *Node) findMeta() {
