@@ -22,12 +22,12 @@ func Text(changes []Change) string {
 	if len(changes) == 0 {
 		return "No changes.\n"
 	}
-	var harmless, breaking []string
+	var compatible, breaking []string
 	for _, c := range changes {
 		if c.IsBreaking() {
 			breaking = append(breaking, fmt.Sprintf("  %s %v\n", c, c.Breaks))
 		} else {
-			harmless = append(harmless, fmt.Sprintf("  %s\n", c))
+			compatible = append(compatible, fmt.Sprintf("  %s\n", c))
 		}
 	}
 	section := func(title string, lines []string) string {
@@ -36,7 +36,7 @@ func Text(changes []Change) string {
 		}
 		return title + ":\n" + strings.Join(lines, "") + "\n"
 	}
-	return section("Harmless changes", harmless) + section("Breaking changes", breaking) + fmt.Sprintf("%d breaking, %d harmless.\n", len(breaking), len(harmless))
+	return section("Compatible changes", compatible) + section("Breaking changes", breaking) + fmt.Sprintf("%d breaking, %d compatible.\n", len(breaking), len(compatible))
 }
 
 // JSON writes the changes for a program to read.

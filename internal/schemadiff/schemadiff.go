@@ -37,7 +37,7 @@ type Change struct {
 	Name    string `json:"name"` // of the type or function; empty for the provider and provider_meta blocks
 	Path    string `json:"path"` // of the attribute, without indexes
 	Kind    string `json:"kind"`
-	Breaks  []Harm `json:"breaks"` // empty if the change is harmless
+	Breaks  []Harm `json:"breaks"` // empty if the change is compatible
 	Message string `json:"message"`
 }
 
