@@ -35,16 +35,16 @@ func (m modifierFunc[T]) ModifyPlan(ctx context.Context, p *Plan[T]) error {
 	return m.modify(ctx, p)
 }
 
-// CheckDestroy adds a check of a field's stored value, or of the model's, to each plan that destroys
+// GuardDestroy adds a check of a field's stored value, or of the model's, to each plan that destroys
 // the object or that Plumb makes a replacement. An error refuses the plan; to warn, call [Warn].
 // Private state can be read through ctx, and is not in the model's private fields. check is skipped
 // for a null that T cannot show. The description is plain text.
 //
 // Terraform does not ask before it replaces an object that is tainted or named by -replace, so
 // Delete must still refuse what may not be deleted.
-func CheckDestroy[T any](s *Schema, field *T, description string, check func(ctx context.Context, stored T) error) {
+func GuardDestroy[T any](s *Schema, field *T, description string, check func(ctx context.Context, stored T) error) {
 	n := s.scope.Resolve(field)
-	s.scope.Require(n, "CheckDestroy", check != nil)
+	s.scope.Require(n, "GuardDestroy", check != nil)
 	s.scope.AddDestroyCheck(n, func(ctx context.Context, stored value.Value) error {
 		decoded, err := schema.As[T](n, stored)
 		if err != nil || stored.IsNull() && !n.CanShowNull(reflect.TypeFor[T]()) {

@@ -23,7 +23,7 @@ func (v *Server) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &v.Locked).Default(false)
 	plumb.String(s, &v.Network).Modify(unlessLocked[string]{})
 	plumb.Object(s, v).ModifyFunc("The URL follows from the name.", planURL)
-	plumb.CheckDestroy(s, &v.Locked, "While it is true, the server cannot be destroyed.", mustBeUnlocked)
+	plumb.GuardDestroy(s, &v.Locked, "While it is true, the server cannot be destroyed.", mustBeUnlocked)
 }
 
 func mustBeUnlocked(_ context.Context, locked bool) error {

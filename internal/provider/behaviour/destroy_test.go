@@ -19,13 +19,13 @@ type precious struct {
 const owner = plumb.PrivateKey[string]("owner")
 
 func (g *precious) Describe(s *plumb.Schema) {
-	plumb.CheckDestroy(s, g.Protected, "While it is true, the object cannot be destroyed.", func(_ ctx, protected bool) error {
+	plumb.GuardDestroy(s, g.Protected, "While it is true, the object cannot be destroyed.", func(_ ctx, protected bool) error {
 		if protected {
 			return errors.New("is true; apply false first")
 		}
 		return nil
 	})
-	plumb.CheckDestroy(s, g, "", func(c ctx, stored precious) error {
+	plumb.GuardDestroy(s, g, "", func(c ctx, stored precious) error {
 		name, _ := owner.Get(c)
 		owner.Set(c, "nobody")
 		plumb.Warn(c, "Data will be lost", "Tell "+name+" about "+stored.ID+".")
@@ -53,7 +53,7 @@ func TestCLIDestroyChecksWarnAndRefuse(t *testing.T) {
 
 func TestDestroyCheckOfAnElementNamesIt(t *testing.T) {
 	r := rigOf(t, &fake[precious]{}, plumb.Describe(func(s *plumb.Schema, m *precious) {
-		plumb.CheckDestroy(s, &plumb.Each(s, &m.Routes).Weight, "", func(_ ctx, weight int) error { _ = 1 / weight; return nil })
+		plumb.GuardDestroy(s, &plumb.Each(s, &m.Routes).Weight, "", func(_ ctx, weight int) error { _ = 1 / weight; return nil })
 	}))
 	r.stored(`{"id": "1", "routes": [{"weight": 1}, {"weight": 0}]}`).plan(nil).failsAt("routes[1].weight", "divide by zero")
 }

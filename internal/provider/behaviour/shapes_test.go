@@ -180,7 +180,7 @@ func TestNilFunctionsAreRefused(t *testing.T) {
 		func(s *plumb.Schema, m *named) { plumb.String(s, &m.Name).RequiresReplaceIf("", nil) },
 		func(s *plumb.Schema, m *named) { plumb.String(s, &m.Name).Modify(nil) },
 		func(s *plumb.Schema, m *named) { plumb.String(s, &m.Name).ModifyFunc("", nil) },
-		func(s *plumb.Schema, m *named) { plumb.CheckDestroy(s, m, "", nil) },
+		func(s *plumb.Schema, m *named) { plumb.GuardDestroy(s, m, "", nil) },
 		func(s *plumb.Schema, m *named) { plumb.Check2(s, &m.Name, &m.Name, "", nil) },
 		func(s *plumb.Schema, m *named) { plumb.Check3(s, &m.Name, &m.Name, &m.Name, "", nil) },
 	} {

@@ -9,8 +9,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// CheckDestroy runs the destroy checks of a stored object, the inner ones first.
-func CheckDestroy(ctx context.Context, model *schema.Model, prior value.Value, report *diag.Report) {
+// GuardDestroy runs the destroy checks of a stored object, the inner ones first.
+func GuardDestroy(ctx context.Context, model *schema.Model, prior value.Value, report *diag.Report) {
 	var visit func(*cursor.Cursor)
 	visit = func(c *cursor.Cursor) {
 		stored := c.Planned()

@@ -97,7 +97,7 @@ func (r *request) checkDestroy(req *tfprotov6.PlanResourceChangeRequest) error {
 	}
 	defer func(planned *private.State) { r.Private = planned }(r.Private)
 	if r.Private, err = private.Stored(req.PriorPrivate); err == nil {
-		plan.CheckDestroy(r.authorContext(), r.model, prior, r.Report)
+		plan.GuardDestroy(r.authorContext(), r.model, prior, r.Report)
 	}
 	return err
 }
