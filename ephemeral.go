@@ -11,7 +11,7 @@ import (
 )
 
 // EphemeralHandler opens objects, such as tokens and tunnels, that last for one Terraform command
-// and are never stored. Their computed fields are hidden in messages and logs, as sensitive ones are.
+// and are never stored. Their computed and private fields are hidden in messages and logs, as sensitive ones are.
 //
 // A handler may also be a [Renewer] and a [Closer].
 type EphemeralHandler[Model any] interface {

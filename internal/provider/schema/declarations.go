@@ -151,7 +151,7 @@ func (s *Scope) checkDefaultPart(owner, n *Node, v value.Value) {
 			continue
 		}
 		if err := c.Run([]value.Value{v}); err != nil {
-			s.Failf(owner, "the default %s fails the validator of %s (%v); change one of them", owner.Render(owner.Default), n.GoName(), err)
+			s.Failf(owner, "the default %s fails the validator of %s (%v); change one of them", owner.renderAuthored(owner.Default, maxRendered), n.GoName(), err)
 		}
 	}
 	for i := 0; i < v.Len() && !n.IsLeaf(); i++ {

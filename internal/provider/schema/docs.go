@@ -39,7 +39,7 @@ func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
 		add(prefix, note())
 	}
 	if fallback := n.documentedDefault(); !fallback.IsNull() && !n.Is(Secret) {
-		add(prefix, "Defaults to "+Code(n.render(fallback, 1<<16))+".")
+		add(prefix, "Defaults to "+Code(n.renderAuthored(fallback, 1<<16))+".")
 	}
 	if n.Kind == value.List && n.Is(Unordered) {
 		add(prefix, "The order of the elements does not matter.")

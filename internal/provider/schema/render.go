@@ -18,9 +18,9 @@ const (
 // Render spells v for a message, as a configuration would, cut short and without secrets.
 func (n *Node) Render(v value.Value) string { return n.render(v, maxRendered) }
 
-// ButIs completes "must be ..." with the value, unless that is secret.
+// ButIs completes "must be ..." with the value, unless that may be secret.
 func (n *Node) ButIs(v value.Value) string {
-	if n.Is(Secret) {
+	if !n.IsQuotable() {
 		return ""
 	}
 	return ", but is " + n.Render(v)
@@ -37,17 +37,25 @@ func (n *Node) label(v value.Value) string {
 }
 
 func (n *Node) render(v value.Value, limit int) string {
-	r := renderer{limit: limit}
-	r.write(n, v)
-	if r.Len() <= limit {
-		return r.String()
-	}
-	return strings.ToValidUTF8(r.String()[:limit], "") + "..."
+	return (&renderer{limit: limit}).spell(n, v)
+}
+
+func (n *Node) renderAuthored(v value.Value, limit int) string {
+	return (&renderer{limit: limit, authored: true}).spell(n, v)
 }
 
 type renderer struct {
 	strings.Builder
-	limit int
+	limit    int
+	authored bool // the value is the author's, and so not ephemeral
+}
+
+func (r *renderer) spell(n *Node, v value.Value) string {
+	r.write(n, v)
+	if r.Len() <= r.limit {
+		return r.String()
+	}
+	return strings.ToValidUTF8(r.String()[:r.limit], "") + "..."
 }
 
 func (r *renderer) write(n *Node, v value.Value) {
@@ -58,6 +66,8 @@ func (r *renderer) write(n *Node, v value.Value) {
 		r.WriteString("(known after apply)")
 	case n.Is(Secret):
 		r.WriteString(Redacted)
+	case !n.IsQuotable() && !r.authored:
+		r.WriteString("(value not shown)")
 	case v.Kind() == value.String:
 		r.WriteString(quote(v.Text()))
 	case v.Kind().IsScalar():

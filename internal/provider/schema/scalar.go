@@ -187,7 +187,7 @@ func (n *Node) decodeScalar(v value.Value, into reflect.Value) error {
 	switch {
 	case n.scalar.format != "":
 		return fmt.Errorf("must be %s%s", n.scalar.format, n.ButIs(v))
-	case n.Is(Secret):
+	case !n.IsQuotable():
 		return fmt.Errorf("is not a valid %s", n.Base.Name())
 	}
 	return fmt.Errorf("%s is not a valid %s: %w", n.Render(v), n.Base.Name(), err)

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/plumb-tf/plumb/internal/provider/mask"
 )
 
 // ValidateActionConfig checks an action block. Every Terraform that has actions has write-only attributes.
@@ -60,9 +62,9 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 			}
 		}
 		diagnostics := s.serveAction(ctx, req.ActionType, "invoke", req.Config, func(r *request, _ bool, arguments any) error {
-			mask := r.mask()
+			hide := mask.New(r.secrets)
 			r.Progress = func(message string) {
-				send(tfprotov6.ProgressInvokeActionEventType{Message: mask.Replace(message)}, false)
+				send(tfprotov6.ProgressInvokeActionEventType{Message: hide.Replace(message)}, false)
 			}
 			_, err := r.run("Invoke", r.Root.Planned(), func(ctx context.Context, h Handler) (any, error) { return nil, h.Invoke(ctx, arguments) })
 			return err

@@ -51,7 +51,11 @@ func (r *request) lookUp(operation string, config value.Value) (value.Value, err
 	}
 	object, err := r.run(operation, r.Root.Planned(), func(ctx context.Context, h Handler) (any, error) { return h.Read(ctx, query) })
 	if errors.Is(err, call.ErrNotFound) {
-		err = fmt.Errorf("nothing matches %s: %w", root.Render(config), err)
+		sought := "the arguments"
+		if root.IsQuotable() {
+			sought = root.Render(config)
+		}
+		err = fmt.Errorf("nothing matches %s: %w", sought, err)
 	}
 	if err != nil || r.Deferred.Load() {
 		return draft, err

@@ -73,6 +73,7 @@ func (s *Server) opened(r *request, data []byte) (id string, object value.Value,
 	if latest, _ := stored.([]byte); latest != nil && !bytes.Equal(latest, data) {
 		return s.opened(r, latest)
 	}
+	r.notePrivate()
 	object, err = r.decode("opened object", &tfprotov6.DynamicValue{MsgPack: opened.Encoded})
 	return opened.ID, object, err
 }

@@ -72,11 +72,12 @@ func (r *request) call(f *function, arguments []*tfprotov6.DynamicValue) (*tfpro
 			in = append([]reflect.Value{reflect.ValueOf(r.authorContext())}, in...)
 		}
 		out := f.Go.Call(in)
-		if failure, failed := reflect.TypeAssert[error](out[len(out)-1]); failed && len(out) == 2 {
-			return nil, failure
-		}
 		holder := reflect.New(r.model.Root.Go).Elem()
 		holder.Field(0).Set(out[0])
+		if failure, failed := reflect.TypeAssert[error](out[len(out)-1]); failed && len(out) == 2 {
+			r.noteReturned(holder, true)
+			return nil, failure
+		}
 		result = r.fromGo(holder, value.Value{}).At(0)
 	}
 	data, err := value.EncodeMsgpack(result, r.model.Type().Parts[0])

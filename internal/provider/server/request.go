@@ -13,6 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/mask"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -77,11 +78,7 @@ func (r *request) deferral() *tfprotov6.Deferred {
 
 // authorContext returns the context for the author's code, whose logs hide the request's secrets.
 func (r *request) authorContext() context.Context {
-	ctx := call.With(r.ctx, r.Call)
-	if secrets := maskable(r.secrets); len(secrets) > 0 {
-		ctx = tflog.MaskLogStrings(ctx, secrets...)
-	}
-	return ctx
+	return mask.Logs(call.With(r.ctx, r.Call), r.secrets)
 }
 
 // run calls one of the author's handlers, within the timeout that the object gives the operation.
@@ -102,6 +99,8 @@ func (r *request) run(operation string, object value.Value, handle func(context.
 		}
 		return err
 	})
+	r.noteReturned(reflect.ValueOf(result), err != nil || r.Deferred.Load())
+	r.notePrivate()
 	tflog.Debug(ctx, operation+" returned", map[string]any{"duration": time.Since(start).String(), "failed": err != nil})
 	if err != nil && limit > 0 && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = fmt.Errorf("%s did not finish within %s: %w\n\nTo wait longer, raise %s", operation, limit, err, attribute.Path())

@@ -1,0 +1,93 @@
+package mask
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/hashicorp/terraform-plugin-log/tflogtest"
+	"github.com/hashicorp/terraform-plugin-log/tfsdklog"
+	"pgregory.net/rapid"
+)
+
+func TestWhatHandlersMakeOfASecret(t *testing.T) {
+	const hidden = "(sensitive value)"
+	for _, c := range []struct{ secret, text, want string }{
+		{" hunter2\r\n", "refused hunter2.", "refused " + hidden + "."},
+		{"aHVudGVyMgo=", fmt.Sprintf("%s|%[1]v|%[1]x|hunter2", []byte("hunter2\n")), strings.Repeat(hidden+"|", 3) + hidden},
+		{"hunter2", "aHVudGVyMg==", hidden},
+		{"hunter 2&", "?a=" + url.QueryEscape("hunter 2&"), "?a=" + hidden},
+		{`{ "k": "hunter2" }`, `body {"k":"hunter2"}`, "body " + hidden},
+		{"pg://app:hunter%402@db/x", "app on db: hunter@2, hunter%402", "app on db: " + hidden + ", " + hidden},
+		{"https://hunter2@host", "hunter2 at host", hidden + " at host"},
+		{"https://app:hunter2@host/hook/hunter3?t=hunter4", "https://app:***@host/hook/hunter3?t=hunter4", "https://app:***@host" + hidden + "?" + hidden},
+		{"a\n\n\n", "a cat", "a cat"},
+	} {
+		if got := New([]string{c.secret}).Replace(c.text); got != c.want {
+			t.Errorf("with the secret %q, got %q, want %q", c.secret, got, c.want)
+		}
+	}
+}
+
+func TestLogLinesStayJSONAndHoldNoSecret(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		secret := rapid.StringMatching(`["\\<\n é{,]{0,3}QZQZ["\\<\n\x01 é}:]{0,3}`).Draw(t, "secret")
+		var out bytes.Buffer
+		ctx := Logs(tflogtest.RootLogger(t.Context(), &out), []string{secret, "987654", "info", "true"})
+		fields := map[string]any{
+			"error": errors.New("refused " + secret), "quoted": fmt.Sprintf("%q", secret), secret: true, "pin": 987654, "size": uint64(1<<63 + 1),
+			"struct": struct{ Deep []map[string]string }{[]map[string]string{{secret: secret}}},
+		}
+		tflog.Info(tflog.SetField(ctx, "set", secret), "root "+secret, fields)
+		tflog.SubsystemInfo(tflog.NewSubsystem(ctx, "api"), "api", "subsystem "+secret, fields)
+		tflog.SubsystemInfo(ctx, "undeclared", secret, fields)
+
+		lines := strings.Split(strings.TrimSpace(out.String()), "\n")
+		if len(lines) != 3 {
+			t.Fatalf("want 3 lines, got %s", &out)
+		}
+		for _, line := range lines {
+			if !json.Valid([]byte(line)) || strings.Contains(line, "QZQZ") || strings.Contains(line, "987654") ||
+				!strings.Contains(line, `"@level":"info"`) || !strings.Contains(line, `"size":9223372036854775809`) || !strings.Contains(line, "refused ") {
+				t.Fatalf("wrong line: %s", line)
+			}
+		}
+	})
+}
+
+func TestSubsystemOfASilentLoggerIsMasked(t *testing.T) {
+	var out bytes.Buffer
+	ctx := tflogtest.RootLogger(t.Context(), &out)
+	logger, _ := ctx.Value(tflogKeys().logger).(hclog.Logger)
+	logger.SetLevel(hclog.Off)
+	ctx = Logs(ctx, []string{"hunter2"})
+	tflog.Error(ctx, "root")
+	tflog.SubsystemInfo(tflog.NewSubsystem(ctx, "api", tflog.WithLevel(hclog.Info)), "api", "sent hunter2")
+	if text := out.String(); strings.Contains(text, "root") || !strings.Contains(text, "sent (sensitive value)") {
+		t.Errorf("want only the subsystem's line, masked: %s", text)
+	}
+}
+
+func TestSilentLoggerCostsNothingForEachSecret(t *testing.T) {
+	ctx := tfsdklog.NewRootProviderLogger(t.Context(), tflog.WithLevel(hclog.Off))
+	allocations := func(secrets int) float64 {
+		all := strings.Fields(strings.Repeat("hunter2 ", secrets))
+		return testing.AllocsPerRun(5, func() { tflog.Info(Logs(ctx, all), "unheard") })
+	}
+	if one, many := allocations(1), allocations(1000); one != many {
+		t.Errorf("%v allocations for one secret, and %v for many", one, many)
+	}
+}
+
+func TestPlainLogLine(t *testing.T) {
+	var out strings.Builder
+	if _, err := fmt.Fprintln(lineWriter{&out, New([]string{"hunter2"})}, "[INFO] sent hunter2"); err != nil || out.String() != "[INFO] sent (sensitive value)\n" {
+		t.Errorf("got %q, %v", out.String(), err)
+	}
+}
