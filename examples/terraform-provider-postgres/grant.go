@@ -25,7 +25,7 @@ func (g *Grant) Describe(s *plumb.Schema) {
 	plumb.String(s, g.Schema).Doc("Schema that the privileges are on.")
 	plumb.List(s, &g.Privileges).Doc("The privileges, in any order and case. `TEMP` is `TEMPORARY`.").MinLength(1)
 	plumb.String(s, plumb.Each(s, &g.Privileges)).Key()
-	plumb.Bool(s, &g.WithGrantOption).Doc("Whether the role can pass the privileges on.").Default(false)
+	plumb.Bool(s, &g.WithGrantOption).Doc("Whether the role can pass the privileges on. What it has passed on is revoked when it loses the privilege or this option.").Default(false)
 
 	plumb.Check2(s, plumb.Each(s, &g.Privileges), &g.Schema,
 		"A database has CONNECT, CREATE and TEMPORARY, and a schema CREATE and USAGE.",

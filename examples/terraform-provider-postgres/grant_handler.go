@@ -63,11 +63,12 @@ func setGrant(ctx context.Context, tx pgx.Tx, want Grant) (Grant, error) {
 }
 
 // statements has one for each privilege of the kind of object, so that no keyword is the user's text.
+// PostgreSQL revokes a privilege only together with what the role has passed on of it.
 func (g Grant) statements() (statements []string) {
 	on := kindOf(g.Schema)
 	for _, privilege := range on.privileges {
 		what := fmt.Sprintf("%s ON %s %s", privilege, on.keyword, g.object().Quoted())
-		to, from := what+" TO "+g.Role.Quoted(), what+" FROM "+g.Role.Quoted()
+		to, from := what+" TO "+g.Role.Quoted(), what+" FROM "+g.Role.Quoted()+" CASCADE"
 		switch {
 		case !slices.ContainsFunc(g.Privileges, func(p Privilege) bool { return p.canonical() == privilege }):
 			statements = append(statements, "REVOKE "+from)

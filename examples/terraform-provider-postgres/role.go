@@ -22,7 +22,11 @@ type Role struct {
 	PasswordWO        string `tf:",optional,sensitive,writeonly"`
 	PasswordWOVersion *int   `tf:"password_wo_version,noread"`
 	Defaults
+
+	memberships []membership // as read; a role can be in one group by several grants
 }
+
+type membership struct{ Group, Grantor Name }
 
 func (r *Role) Describe(s *plumb.Schema) {
 	s.MutableIdentity()
@@ -42,7 +46,7 @@ func (r *Role) Describe(s *plumb.Schema) {
 			}
 			return nil
 		})
-	plumb.List(s, &r.MemberOf).Doc("Roles of which this one is a member. It leaves any others.")
+	plumb.List(s, &r.MemberOf).Doc("Roles of which this one is a member. It leaves any others, whoever granted them.")
 	plumb.String(s, &r.PasswordWO).Doc("The password. Only a SCRAM verifier of it is sent to the server.").Check("", pg.CheckText)
 	plumb.Int(s, r.PasswordWOVersion).Doc("Change it to set the password again. Remove both to remove the password.")
 	// The data source may look up PostgreSQL's own roles.

@@ -30,8 +30,16 @@ func (r roles) Update(ctx context.Context, have, want Role) (Role, error) {
 }
 
 func (r roles) Delete(ctx context.Context, have Role) error {
-	return r.client.Run(ctx, "DROP ROLE IF EXISTS "+have.Name.Quoted())
+	err := r.client.Run(ctx, "DROP ROLE IF EXISTS "+have.Name.Quoted())
+	if pg.HasDependents(err) {
+		return fmt.Errorf("%w\n\n%s", err, roleInUse)
+	}
+	return err
 }
+
+const roleInUse = "Terraform drops a role before it updates what used to refer to it. " +
+	"If this apply gives its objects new owners, apply those resources with -target first, and remove the role in a second apply. " +
+	"What Terraform does not manage needs REASSIGN OWNED and DROP OWNED, in each database."
 
 func (r roles) List(ctx context.Context, query RoleQuery) iter.Seq2[Role, error] {
 	return func(yield func(Role, error) bool) {
@@ -75,10 +83,12 @@ func readRole(ctx context.Context, tx pgx.Tx, name Name) (Role, error) {
 	err := tx.QueryRow(ctx, `
 		SELECT rolcanlogin, rolsuper, rolcreatedb, rolcreaterole, rolinherit, rolconnlimit, rolconfig,
 		       CASE rolvaliduntil WHEN 'infinity' THEN NULL WHEN '-infinity' THEN 'epoch' ELSE rolvaliduntil END,
-		       ARRAY(SELECT DISTINCT pg_get_userbyid(roleid)::text FROM pg_auth_members WHERE member = r.oid)
+		       ARRAY(SELECT DISTINCT pg_get_userbyid(roleid)::text FROM pg_auth_members WHERE member = r.oid),
+		       (SELECT json_agg(json_build_object('Group', pg_get_userbyid(roleid), 'Grantor', g.rolname))
+		        FROM pg_auth_members LEFT JOIN pg_roles g ON g.oid = grantor WHERE member = r.oid)
 		FROM pg_roles r WHERE rolname = $1::text`, name).
 		Scan(&got.Login, &got.Superuser, &got.CreateDatabase, &got.CreateRole, &got.Inherit, &got.ConnectionLimit, &settings,
-			&got.ValidUntil, &got.MemberOf)
+			&got.ValidUntil, &got.MemberOf, &got.memberships)
 	got.Defaults = parseDefaults(settings)
 	return got, err
 }
@@ -92,9 +102,9 @@ func (r Role) changeTo(want Role) (statements []string) {
 			statements = append(statements, alter+" "+option)
 		}
 	}
-	for _, group := range r.MemberOf {
-		if !slices.Contains(want.MemberOf, group) {
-			statements = append(statements, "REVOKE "+group.Quoted()+" FROM "+r.Name.Quoted())
+	for _, m := range r.memberships {
+		if !slices.Contains(want.MemberOf, m.Group) {
+			statements = append(statements, m.revokeFrom(r.Name))
 		}
 	}
 	for _, group := range want.MemberOf {
@@ -103,6 +113,17 @@ func (r Role) changeTo(want Role) (statements []string) {
 		}
 	}
 	return append(statements, r.Defaults.changeTo(want.Defaults, alter)...)
+}
+
+// revokeFrom names the grantor, since REVOKE otherwise only warns of another's grant. The memberships
+// that the role has passed on cannot outlast its own.
+func (m membership) revokeFrom(role Name) string {
+	revoke := "REVOKE " + m.Group.Quoted() + " FROM " + role.Quoted()
+	// Before PostgreSQL 16, a grantor could be dropped.
+	if m.Grantor != "" {
+		revoke += " GRANTED BY " + m.Grantor.Quoted()
+	}
+	return revoke + " CASCADE"
 }
 
 func (r Role) options() []string {

@@ -17,7 +17,11 @@ type Schema struct {
 	Owner        *Name  `tf:",optional,computed"`
 	ForceDestroy bool   `tf:",local"`
 	OID          uint32 `tf:",private"`
+	DatabaseID   string `tf:",private"`
 }
+
+// databaseID tells a row of pg_database whatever its name. OIDs alone repeat from server to server.
+const databaseID = `(SELECT system_identifier FROM pg_control_system()) || '/' || pg_database.oid`
 
 func (m *Schema) Describe(s *plumb.Schema) {
 	s.MutableIdentity()
@@ -37,15 +41,31 @@ func (s schemas) Create(ctx context.Context, want Schema) (Schema, error) {
 	return s.save(ctx, want, "CREATE SCHEMA "+want.Name.Quoted())
 }
 
+// Read follows the database if an apply that left the schema out, as with -target, has renamed it.
 func (s schemas) Read(ctx context.Context, have Schema) (Schema, error) {
-	return pg.Transact(ctx, s.in(have), func(tx pgx.Tx) (Schema, error) { return readSchema(ctx, tx, have) })
+	got, err := s.read(ctx, have)
+	if !errors.Is(err, plumb.ErrNotFound) {
+		return got, err
+	}
+	have.Database, err = pg.Transact(ctx, s.client, func(tx pgx.Tx) (renamed Name, err error) {
+		err = tx.QueryRow(ctx, `SELECT datname::text FROM pg_database WHERE `+databaseID+` = $1`, have.DatabaseID).Scan(&renamed)
+		return renamed, err
+	})
+	if err != nil {
+		return Schema{}, err
+	}
+	return s.read(ctx, have)
+}
+
+func (s schemas) read(ctx context.Context, which Schema) (Schema, error) {
+	return pg.Transact(ctx, s.in(which), func(tx pgx.Tx) (Schema, error) { return readSchema(ctx, tx, which) })
 }
 
 func (s schemas) Update(ctx context.Context, have, want Schema) (Schema, error) {
 	if want.Database != have.Database {
-		there, err := s.Read(ctx, Schema{Database: want.Database, Name: have.Name})
+		there, err := s.read(ctx, Schema{Database: want.Database, Name: have.Name})
 		if errors.Is(err, plumb.ErrNotFound) || err == nil && there.OID != have.OID {
-			err = errors.New("a schema cannot move to another database; to drop it and make a new one there, apply with -replace")
+			err = errors.New("a schema cannot move to another database; to drop it and make a new one there, apply with -replace; to leave it where it is, remove it from the state")
 		}
 		if err != nil {
 			return Schema{}, plumb.FieldError(ctx, &want, &want.Database, err)
@@ -57,11 +77,15 @@ func (s schemas) Update(ctx context.Context, have, want Schema) (Schema, error) 
 }
 
 func (s schemas) Delete(ctx context.Context, have Schema) error {
+	found, err := s.Read(ctx, have)
+	if err != nil {
+		return err
+	}
 	drop := "DROP SCHEMA IF EXISTS " + have.Name.Quoted()
 	if have.ForceDestroy {
 		drop += " CASCADE"
 	}
-	return s.in(have).Run(ctx, drop)
+	return s.in(found).Run(ctx, drop)
 }
 
 func (s schemas) in(m Schema) *pg.Client { return s.client.In(string(m.Database)) }
@@ -72,8 +96,10 @@ func (s schemas) save(ctx context.Context, want Schema, first ...string) (Schema
 
 func readSchema(ctx context.Context, tx pgx.Tx, which Schema) (Schema, error) {
 	got := Schema{Database: which.Database, Name: which.Name}
-	err := tx.QueryRow(ctx, `SELECT oid, pg_get_userbyid(nspowner) FROM pg_namespace WHERE nspname = $1::text`, which.Name).
-		Scan(&got.OID, &got.Owner)
+	err := tx.QueryRow(ctx, `
+		SELECT n.oid, pg_get_userbyid(nspowner), `+databaseID+`
+		FROM pg_namespace n, pg_database WHERE nspname = $1::text AND datname = current_database()`, which.Name).
+		Scan(&got.OID, &got.Owner, &got.DatabaseID)
 	return got, err
 }
 

@@ -31,8 +31,9 @@ func NewClient(server url.URL, password string) (*Client, error) {
 	}
 	config.Password = cmp.Or(password, config.Password)
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 30*time.Second)
-	// A database's owner can change its defaults, and so what a statement would mean.
+	// A database's owner can change its defaults, and so what a statement would mean, or who would run it.
 	config.RuntimeParams["search_path"] = "pg_catalog"
+	config.RuntimeParams["role"] = "none"
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	config.RuntimeParams["default_transaction_read_only"] = "off"
 	return &Client{config: config}, nil
@@ -83,7 +84,14 @@ func Run(ctx context.Context, tx pgx.Tx, statements ...string) error {
 	return nil
 }
 
+// HasDependents reports whether the server refused to drop an object because others depend on it.
+func HasDependents(err error) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == dependents
+}
+
 const (
+	dependents     = "2BP01"
 	noSuchDatabase = "3D000"
 	deadlock       = "40P01"
 	internalError  = "XX000"
