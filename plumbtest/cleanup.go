@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
 func (w *Workspace) cleanUp() {
@@ -24,7 +25,9 @@ func (w *Workspace) cleanUp() {
 		return
 	}
 	// The test's own context has ended by now.
-	ctx, job := context.Background(), w.applied
+	ctx, stop := w.tellIfSlow(context.Background(), "Cleaning up")
+	defer stop()
+	job := w.applied
 	job.State, job.Mode = w.state, plan.Destroy
 	p, diags := w.driver.Plan(ctx, job)
 	if diags.Failed() { // a broken Read is a likely reason for the test to have ended
@@ -33,6 +36,9 @@ func (w *Workspace) cleanUp() {
 	}
 	if !diags.Failed() {
 		w.state, diags = w.driver.Apply(ctx, p)
+		if err := w.judgeDeleted(interrupted, p, diags, nil); err != nil {
+			w.t.Error(w.hide("Cleaning up: " + err.Error()))
+		}
 	}
 	problem := "cleaning up failed"
 	if left := w.leftovers(); len(left) > 0 {
@@ -45,22 +51,24 @@ func (w *Workspace) cleanUp() {
 	w.t.Error(problem)
 }
 
-// leftovers names each managed object, with what someone would need to find it.
+// leftovers names each managed object.
 func (w *Workspace) leftovers() (lines []string) {
 	for _, at := range slices.DeleteFunc(w.state.Addresses(), func(at addr.Object) bool { return at.Mode == addr.Data }) {
-		var attributes map[string]json.RawMessage
-		_ = json.Unmarshal(w.state.Objects[at].Attributes, &attributes) // the address alone will do
-		line := at.String()
-		for _, name := range []string{"id", "name"} {
-			if value := attributes[name]; value != nil && string(value) != "null" && !w.isSensitive(at, name) {
-				line += " " + name + "=" + string(value)
-			}
-		}
-		lines = append(lines, line)
+		lines = append(lines, describeObject(at, w.state.Objects[at]))
 	}
 	return lines
 }
 
-func (w *Workspace) isSensitive(at addr.Object, attribute string) bool {
-	return slices.ContainsFunc(w.state.Objects[at].Sensitive, func(path cty.Path) bool { return path.HasPrefix(cty.GetAttrPath(attribute)) })
+// describeObject returns an address, with what someone would need to find the object.
+func describeObject(at addr.Object, object *state.Object) string {
+	var attributes map[string]json.RawMessage
+	_ = json.Unmarshal(object.Attributes, &attributes) // the address alone will do
+	line := at.String()
+	for _, name := range []string{"id", "name"} {
+		sensitive := slices.ContainsFunc(object.Sensitive, func(path cty.Path) bool { return path.HasPrefix(cty.GetAttrPath(name)) })
+		if value := attributes[name]; value != nil && string(value) != "null" && !sensitive {
+			line += " " + name + "=" + string(value)
+		}
+	}
+	return line
 }

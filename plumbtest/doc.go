@@ -9,7 +9,8 @@
 //
 // Without being asked, a workspace checks that the plan after each apply is empty, tries each
 // configuration with its values unknown until apply, looks for write-only values in plans and states,
-// and destroys what is left when the test ends.
+// judges upgrades without a refresh, destroys what is left when the test ends, and checks that deleted
+// objects are gone.
 //
 // Steps run in the test's process, on Plumb's engine. If PLUMBTEST_CLI is terraform, tofu or the path
 // of either, they run through that program.

@@ -49,6 +49,8 @@ type expectations struct {
 	planValues, stateValues []expectedValue
 	errors, warnings        []string
 	skipUnknowns, ignore    []string
+	lingering               []string
+	gone                    []addr.Instance
 	moves                   []plan.Move
 	results                 []wanted
 	importKeys              []importKey
@@ -120,7 +122,7 @@ func (e *expectations) gather(kind stepKind, options []Option) error {
 
 // unchecked fails a step whose expected error came before what its other options look at.
 func (e *expectations) unchecked() error {
-	if len(e.errors) > 0 && (e.noChanges || len(e.actions)+len(e.planValues)+len(e.stateValues)+len(e.results) > 0) {
+	if len(e.errors) > 0 && (e.noChanges || len(e.actions)+len(e.gone)+len(e.planValues)+len(e.stateValues)+len(e.results) > 0) {
 		return errors.New("the error came before there was a plan or a result, so the expected actions and values cannot be checked")
 	}
 	return nil

@@ -3,14 +3,12 @@ package plumbtest
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
@@ -18,10 +16,12 @@ import (
 
 // Import imports an object of the state a second time, and requires that the two be alike and have the
 // same identity. It does so by the object's id and by its identity, as far as it has them, unless
-// [ImportID] or [ImportIdentity] says how. The state stays as it is. To adopt an object, apply an import block.
+// [ImportID] or [ImportIdentity] says how. Failing those, it goes by the attributes that the provider fills
+// from an identifier. The state stays as it is. To adopt an object, apply an import block.
 //
 // An import cannot know how the configuration spelt things, so the order of a list does not count,
-// an empty string or collection equals null, and timeouts is left out. [Ignore] leaves out more.
+// an empty string or collection equals null, and timeouts is left out. Another spelling is accepted
+// if the provider plans no change from it. [Ignore] leaves out more, such as a secret that the API never returns.
 func (w *Workspace) Import(address string, options ...Option) {
 	w.t.Helper()
 	w.take(importStep, options, func(s *step) error { return s.importAgain(address) })
@@ -90,7 +90,7 @@ func (s *step) importAgain(address string) error {
 	if err != nil {
 		return err
 	}
-	keys, err := s.keys(original, s.state.Objects[at.Current()].Provider.Provider, at.Type)
+	keys, err := s.keys(job, at, original)
 	if err != nil {
 		return err
 	}
@@ -113,6 +113,11 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value, origi
 	var diags driver.Diagnostics
 	if key.Type() == cty.String {
 		after, diags = s.driver.Import(s.ctx, without, at, key.AsString())
+		if diags.Failed() && len(s.importKeys)+len(s.errors) == 0 { // an object with an id may be imported by something else
+			if id := s.deriveIdentifier(job, at); id != "" && id != key.AsString() {
+				after, diags = s.driver.Import(s.ctx, without, at, id)
+			}
+		}
 	} else {
 		after, diags = driver.ImportByIdentity(s.ctx, s.driver, without, at, key)
 	}
@@ -124,11 +129,7 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value, origi
 		return err
 	}
 	s.secrets.Learn(scope)
-	imported, err := s.object(after, at)
-	if err != nil {
-		return err
-	}
-	return errors.Join(s.leaks.InState(job, after, s.ignore), judgeValues(s.stateValues, scope), s.compareImported(job, at, imported, original))
+	return errors.Join(s.leaks.InState(job, after, s.ignore), judgeValues(s.stateValues, scope), s.compareImported(job, at, after, original))
 }
 
 func (s *step) object(in *state.State, at addr.Instance) (described, error) {
@@ -145,7 +146,7 @@ func (s *step) object(in *state.State, at addr.Instance) (described, error) {
 }
 
 // keys returns what the options say to import by, or else all that the object offers.
-func (s *step) keys(original described, provider addr.Provider, typeName string) (keys []cty.Value, err error) {
+func (s *step) keys(job driver.Job, at addr.Instance, original described) (keys []cty.Value, err error) {
 	for _, find := range s.importKeys {
 		key, err := find(s.Workspace)
 		if err != nil {
@@ -167,12 +168,15 @@ func (s *step) keys(original described, provider addr.Provider, typeName string)
 	if len(keys) > 0 {
 		return keys, nil
 	}
-	if found, err := s.schemas(provider); err == nil && client.IdentityOf(found, typeName) != nil {
+	if found, err := s.schemas(s.state.Objects[at.Current()].Provider.Provider); err == nil && client.IdentityOf(found, at.Type) != nil {
 		if err := (host{s.Workspace}).Identities(); err != nil {
 			return nil, err
 		}
 	}
-	return nil, errors.New("the object has neither an id nor an identity; give its identifier with ImportID")
+	if id := s.deriveIdentifier(job, at); id != "" {
+		return []cty.Value{cty.StringVal(id)}, nil
+	}
+	return nil, errors.New("the object has neither an id nor an identity, and its import takes no plain attributes; give its identifier with ImportID")
 }
 
 func asText(v cty.Value) (string, bool) {
@@ -182,33 +186,4 @@ func asText(v cty.Value) (string, bool) {
 		return "", false
 	}
 	return text.AsString(), true
-}
-
-func (s *step) compareImported(job driver.Job, at addr.Instance, imported, original described) error {
-	if len(s.differences(imported, original)) == 0 {
-		return nil
-	}
-	// The remote object may have changed since it was stored.
-	job.Mode = plan.RefreshOnly
-	refreshed, diags := s.driver.Plan(s.ctx, job)
-	if diags.Failed() {
-		return errors.New("the refresh of the object to compare with fails:\n" + diags.Errors().Describe(s.files))
-	}
-	original, err := s.object(refreshed.Prior, at)
-	if err != nil {
-		return err
-	}
-	if lines := s.differences(imported, original); len(lines) > 0 {
-		return fmt.Errorf("%s is imported otherwise than it was applied:\n  %s\n\nHave Read set these from the API's answer, or name with Ignore those that the API does not return",
-			at, strings.Join(lines, "\n  "))
-	}
-	return nil
-}
-
-func (s *step) differences(imported, original described) []string {
-	lines := values.Comparison{Lenient: true, Ignore: append([]string{"timeouts"}, s.ignore...)}.Differences(imported.value, original.value)
-	for _, line := range (values.Comparison{Ignore: s.ignore}).Differences(imported.identity, original.identity) {
-		lines = append(lines, "in the identity, "+line)
-	}
-	return lines
 }

@@ -153,8 +153,8 @@ func SkipUnknowns(places ...string) Option {
 	}}
 }
 
-// Ignore leaves attributes out of an Import's comparison, and out of a step's search for write-only
-// values. A path has no indexes: password, or routes.token.
+// Ignore leaves attributes out of an Import's comparison, the check of an upgrade, and a step's search for
+// write-only values. A path has no indexes: password, or routes.token.
 func Ignore(paths ...string) Option {
 	return Option{"Ignore", applyStep | planStep | importStep, func(e *expectations) error {
 		e.ignore = append(e.ignore, paths...)

@@ -76,6 +76,7 @@ type optionParser func(s *script, rest string) (Option, error)
 
 var scriptOptions = map[string]optionParser{
 	"creates": whole(Creates), "updates": whole(Updates), "replaces": whole(Replaces), "deletes": whole(Deletes), "keeps": whole(Keeps),
+	"gone": whole(Gone), "lingers": whole(Lingers),
 	"null": whole(Null), "unknown": whole(Unknown), "error": whole(Error), "warning": whole(Warning), "stored-by": whole(StoredBy),
 	"no-changes": bare(NoChanges), "no-warnings": bare(NoWarnings), "unsettled": bare(Unsettled),
 	"skip-unknowns": words(SkipUnknowns), "ignore": words(Ignore),

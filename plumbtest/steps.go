@@ -19,7 +19,7 @@ import (
 // Apply plans a configuration and applies it. If the plan is not as the options expect, nothing is applied.
 //
 // Before it applies, it tries the configuration with its values unknown; see [SkipUnknowns].
-// Afterwards it plans again, and that plan must be empty; see [Unsettled].
+// Afterwards it reads what it has deleted; see [Gone]. It also plans again, and that plan must be empty; see [Unsettled].
 func (w *Workspace) Apply(config string, options ...Option) {
 	w.t.Helper()
 	w.take(applyStep, options, func(s *step) error { return s.apply(config) })
@@ -35,7 +35,7 @@ func (w *Workspace) Plan(config string, options ...Option) {
 }
 
 // Destroy destroys every object, with the configuration and variables of the last [Workspace.Apply].
-// A test needs it only to expect something of it, or to look at the remote side afterwards.
+// It then reads each; see [Gone]. A test needs it only to expect something of it, or to look at the remote side afterwards.
 func (w *Workspace) Destroy(options ...Option) {
 	w.t.Helper()
 	w.take(destroyStep, options, (*step).destroy)
@@ -57,8 +57,10 @@ func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) 
 	w.t.Helper()
 	ctx, cancel := beforeDeadline(w.t)
 	defer cancel()
+	ctx, stop := w.tellIfSlow(ctx, kind.String())
+	defer stop()
 	s := &step{Workspace: w, title: kind.String(), ctx: ctx, echo: &driver.Echo{Driver: w.driver}}
-	err := cmp.Or(context.Cause(interrupted), s.gather(kind, options))
+	err := cmp.Or(context.Cause(interrupted), s.gather(kind, options), s.noteLingering())
 	if err == nil {
 		err = do(s)
 		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), err)
@@ -90,7 +92,7 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if p == nil || err != nil {
 		return nil, err
 	}
-	if err := s.leaks.InPlan(p, s.ignore); err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
+	if err := errors.Join(s.leaks.InPlan(p, s.ignore), s.judgeUpgrades(p)); err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
 		return p, err
 	}
 	fault, err := unknowns.Try(s.ctx, s.driver, s.schemas, p, s.skipUnknowns)
@@ -145,7 +147,7 @@ func (s *step) apply(config string) error {
 	case again.Empty() && s.unsettled:
 		return errors.New("the plan after the apply is empty, and Unsettled expects changes")
 	case !again.Empty() && !s.unsettled:
-		return errors.New("the plan after the apply is not empty, so a user would see these changes on every run:\n" + s.show(again))
+		return errors.New("the plan after the apply is not empty, so a user would see these changes on every run:\n" + s.show(again) + s.vanished(again))
 	}
 	return nil
 }
@@ -154,6 +156,7 @@ func (s *step) apply(config string) error {
 func (s *step) carryOut(p *driver.Plan) error {
 	s.applied = driver.Job{Config: p.Job.Config, Variables: p.Job.Variables}
 	clear(s.given)
+	s.swapped = false
 	if s.release == nil {
 		s.release = delayInterrupt()
 	}
@@ -161,13 +164,17 @@ func (s *step) carryOut(p *driver.Plan) error {
 	s.state, s.opened = applied, s.echo.Opened()
 	s.hear(diags)
 	scope, err := s.scopeOf(applied)
-	if s.secrets.Learn(scope); len(s.stateValues) == 0 || diags.Failed() && len(s.errors) == 0 {
+	if s.secrets.Learn(scope); diags.Failed() && len(s.errors) == 0 {
 		return nil
 	}
-	if err != nil {
-		return err
+	left := s.judgeDeleted(s.ctx, p, diags, s.gone)
+	if len(s.stateValues) == 0 {
+		return left
 	}
-	return judgeValues(s.stateValues, scope)
+	if err == nil {
+		err = judgeValues(s.stateValues, scope)
+	}
+	return errors.Join(left, err)
 }
 
 func (s *step) destroy() error {

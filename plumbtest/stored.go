@@ -45,6 +45,8 @@ func (w *Workspace) get(expression string) ([]byte, error) {
 // attributes is a JSON object. The next step has the provider upgrade and read it, or take it over
 // if there is a moved block. Its options are [StoredBy] and [StoredIdentity].
 //
+// That step also plans without a refresh, and fails on an argument that only the refresh gets right.
+//
 // The workspace does not destroy the object when the test ends, unless it has applied since.
 func (w *Workspace) Store(address string, schemaVersion int64, attributes string, options ...Option) {
 	w.t.Helper()

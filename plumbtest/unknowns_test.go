@@ -153,9 +153,10 @@ var withUnknowns = []scenario{
 	{name: "a remote value that never rests", run: func(w *pt.Workspace, api *shop) {
 		w.Apply(hatWith(""))
 		api.intercept(func(_ context.Context, _ string, i item) error {
-			ticking := api.items[i.ID]
-			ticking.Revision++
-			api.items[i.ID] = ticking
+			if ticking, exists := api.items[i.ID]; exists {
+				ticking.Revision++
+				api.items[i.ID] = ticking
+			}
 			return nil
 		})
 		w.Plan(hatWith("") + `

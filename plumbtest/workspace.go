@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,6 +35,9 @@ type Workspace struct {
 	commands  map[string]func(args ...string) error
 	secrets   values.Secrets
 	leaks     *leaks.Watch
+	patience  time.Duration
+	// lingers holds the resource types whose objects may outlive their Delete.
+	lingers map[string]bool
 
 	state *state.State
 	// applied is the last configuration that was applied, if only in part.
@@ -43,6 +48,8 @@ type Workspace struct {
 	given map[addr.Object]bool
 	// foreign holds those of them that keep the address of their provider.
 	foreign map[*state.Object]bool
+	// swapped says that Use has replaced a provider since the last apply.
+	swapped bool
 	// release is not nil once there may be objects, for which a Ctrl-C has to wait.
 	release func()
 	// place is the line of a script that is being run.
@@ -63,9 +70,10 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 	w := &Workspace{
 		t: t, dir: t.TempDir(), providers: driver.Providers{}, commands: map[string]func(...string) error{},
 		secrets: values.Secrets{}, state: state.New(), given: map[addr.Object]bool{}, foreign: map[*state.Object]bool{},
+		patience: patience, lingers: map[string]bool{},
 	}
 	w.leaks = leaks.New(w.schemas)
-	w.driver = driver.Engine{Dir: w.dir, Providers: w.providers}
+	w.driver = w.engine()
 	if cli != "" {
 		program, err := exec.LookPath(cli)
 		if err == nil {
@@ -92,8 +100,11 @@ func (w *Workspace) Use(provider Provider) {
 	w.t.Helper()
 	opened, err := provider.start(w.dir)
 	w.end("Use", err)
+	w.swapped = w.swapped || w.providers[provider.name] != nil
 	w.providers[provider.name] = opened
 }
+
+func (w *Workspace) engine() driver.Engine { return driver.Engine{Dir: w.dir, Providers: w.providers} }
 
 // Dir returns the directory of the root module. Files that a test writes there take part in the steps
 // that follow: a provider block, modules, what file() reads. A step's own configuration is step.tf.
@@ -108,7 +119,15 @@ func (w *Workspace) end(step string, err error) {
 	if reason, only := onlyUnsupported(err); only {
 		w.t.Skip(w.place + step + ": " + string(reason))
 	}
-	w.t.Fatal(w.place + step + ": " + w.hide(err.Error()))
+	w.t.Fatal(w.place + step + ": " + w.hide(w.byName(err.Error())))
+}
+
+// byName calls each provider what the test does. Its implied address, in the namespace hashicorp, is not the author's.
+func (w *Workspace) byName(text string) string {
+	for name := range w.providers {
+		text = strings.ReplaceAll(text, "he provider "+addr.ImpliedProvider(name).ForDisplay()+" ", "he provider "+strconv.Quote(name)+" ")
+	}
+	return text
 }
 
 func (w *Workspace) hide(text string) string {

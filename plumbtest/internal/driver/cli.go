@@ -81,6 +81,7 @@ func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
 // Import implements [Driver].
 func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (imported *state.State, diags Diagnostics) {
 	diags = c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
+		activityOf(ctx).note(to.String(), "import", true) // this command has no -json
 		printed, diags := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)
 		if diags = append(diags, printedWarnings(printed)...); !diags.Failed() {
 			imported, err = state.Read(filepath.Join(c.Dir, stateFile))

@@ -20,14 +20,35 @@ type Engine struct {
 	Providers Providers
 }
 
-func (e Engine) open(job Job) *engine.Engine {
-	return engine.New(job.Config, engine.Options{Dir: e.Dir, Providers: func(_ context.Context, provider addr.Provider) (client.Factory, error) {
+// open returns an engine for one command. wrap is given each instance of a provider, and may be nil.
+func (e Engine) open(ctx context.Context, job Job, wrap wrapper) *engine.Engine {
+	options := engine.Options{Dir: e.Dir, Providers: func(_ context.Context, provider addr.Provider) (client.Factory, error) {
 		found, err := e.Providers.find(provider)
 		if err != nil {
 			return nil, err
 		}
-		return job.Listener.around(found.Start), nil
-	}})
+		return wrap.around(job.Listener.wrapper().around(found.Start)), nil
+	}}
+	if activity := activityOf(ctx); activity != nil {
+		options.Observe = activity.observe
+	}
+	return engine.New(job.Config, options)
+}
+
+// wrapper puts something between the engine and a provider.
+type wrapper func(client.Provider) client.Provider
+
+func (wrap wrapper) around(start client.Factory) client.Factory {
+	if wrap == nil {
+		return start
+	}
+	return func(ctx context.Context) (client.Provider, error) {
+		instance, err := start(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return wrap(instance), nil
+	}
 }
 
 func (e Engine) with(name string, provider *Provider) Driver {
@@ -57,7 +78,7 @@ func (e Engine) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	if diags.HasErrors() {
 		return nil, FromHCL(diags)
 	}
-	p, more := e.open(job).Plan(ctx, job.State, engine.PlanOptions{Mode: job.Mode, Inputs: given, SkipRefresh: job.SkipRefresh, Validated: job.Validated})
+	p, more := e.open(ctx, job, nil).Plan(ctx, job.State, engine.PlanOptions{Mode: job.Mode, Inputs: given, SkipRefresh: job.SkipRefresh, Validated: job.Validated})
 	if diags = append(diags, more...); diags.HasErrors() {
 		return nil, FromHCL(diags)
 	}
@@ -70,7 +91,7 @@ func (e Engine) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) 
 	if diags.HasErrors() {
 		return p.Job.State, FromHCL(diags)
 	}
-	applied, diags := e.open(p.Job).Apply(ctx, p.Plan, given, func(...state.Edit) error { return nil })
+	applied, diags := e.open(ctx, p.Job, nil).Apply(ctx, p.Plan, given, func(...state.Edit) error { return nil })
 	return applied, FromHCL(diags)
 }
 
@@ -80,6 +101,6 @@ func (e Engine) Import(ctx context.Context, job Job, to addr.Instance, id string
 	if diags.HasErrors() {
 		return nil, FromHCL(diags)
 	}
-	imported, diags := e.open(job).Import(ctx, job.State, given, to, id)
+	imported, diags := e.open(ctx, job, nil).Import(ctx, job.State, given, to, id)
 	return imported, FromHCL(diags)
 }

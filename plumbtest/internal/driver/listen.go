@@ -30,17 +30,11 @@ type overheard struct {
 	listener Listener
 }
 
-func (l Listener) around(start client.Factory) client.Factory {
+func (l Listener) wrapper() wrapper {
 	if l == nil {
-		return start
+		return nil
 	}
-	return func(ctx context.Context) (client.Provider, error) {
-		instance, err := start(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return overheard{instance, l}, nil
-	}
+	return func(instance client.Provider) client.Provider { return overheard{instance, l} }
 }
 
 func (o overheard) tell(ctx context.Context, find section, typeName string, arguments cty.Value) {

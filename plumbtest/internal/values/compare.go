@@ -22,6 +22,8 @@ type Comparison struct {
 	// Lenient is for an import, which cannot know how the configuration spelt things: no list has
 	// an order, and an empty string or collection equals null.
 	Lenient bool
+	// KnownOnly takes an unknown for equal to anything.
+	KnownOnly bool
 	// Ignore holds paths of names without indexes, such as routes.host.
 	Ignore []string
 }
@@ -48,6 +50,36 @@ func (c Comparison) Differences(got, want cty.Value) []string {
 	return lines
 }
 
+// Unset returns the paths, as Ignore takes them, at which got is null or empty and want is not.
+func (c Comparison) Unset(got, want cty.Value) (paths []string) {
+	got, _ = got.UnmarkDeep()
+	want, _ = want.UnmarkDeep()
+	c.unset(Align(got, want), want, place{}, &paths)
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (c Comparison) unset(got, want cty.Value, at place, paths *[]string) {
+	switch {
+	case len(c.compare(got, want, at)) == 0:
+	case at.names != "" && isBlank(got):
+		*paths = append(*paths, at.names[1:])
+	case !alikeInShape(got, want):
+	case isMapping(got):
+		wants := want.AsValueMap()
+		for key, member := range got.AsValueMap() {
+			if other, found := wants[key]; found {
+				c.unset(member, other, at.name(key), paths)
+			}
+		}
+	default:
+		wants := want.AsValueSlice()
+		for i, element := range inOrderOf(got.AsValueSlice(), wants) {
+			c.unset(element, wants[i], at, paths)
+		}
+	}
+}
+
 func (c Comparison) compare(got, want cty.Value, at place) []string {
 	if at.names != "" && slices.Contains(c.Ignore, at.names[1:]) {
 		return nil
@@ -62,6 +94,9 @@ func (c Comparison) compare(got, want cty.Value, at place) []string {
 	}
 	switch {
 	case !got.IsKnown() || !want.IsKnown():
+		if c.KnownOnly {
+			return nil
+		}
 	case got.IsNull() && want.IsNull(), c.Lenient && isBlank(got) && isBlank(want):
 		return nil
 	case got.IsNull() || want.IsNull():

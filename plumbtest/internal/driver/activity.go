@@ -1,0 +1,116 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+)
+
+// Activity knows which operations on objects have begun and not ended.
+type Activity struct {
+	mu      sync.Mutex
+	pending map[string]string // operations, by address
+}
+
+type activityKey struct{}
+
+// WithActivity returns a context whose commands report to the Activity.
+func WithActivity(ctx context.Context) (context.Context, *Activity) {
+	a := &Activity{pending: map[string]string{}}
+	return context.WithValue(ctx, activityKey{}, a), a
+}
+
+// activityOf returns nil, which notes nothing, if the context has none.
+func activityOf(ctx context.Context) *Activity {
+	a, _ := ctx.Value(activityKey{}).(*Activity)
+	return a
+}
+
+// Pending returns phrases such as "the create of edge_policy.logs".
+func (a *Activity) Pending() (phrases []string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, address := range slices.Sorted(maps.Keys(a.pending)) {
+		phrases = append(phrases, "the "+a.pending[address]+" of "+address)
+	}
+	return phrases
+}
+
+func (a *Activity) note(address, operation string, begins bool) {
+	if a == nil {
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.pending[address] = operation; !begins {
+		delete(a.pending, address)
+	}
+}
+
+// end forgets the operations of a command that is over. A CLI does not say that a read has failed.
+func (a *Activity) end() {
+	if a != nil {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		clear(a.pending)
+	}
+}
+
+var (
+	operations = map[plan.Action]string{
+		plan.Create: "create", plan.Read: "read", plan.Update: "update", plan.Delete: "delete", plan.Open: "open", plan.Renew: "renew", plan.Close: "close",
+	}
+	phases = map[plan.Phase]string{plan.Refreshing: "read", plan.Importing: "import"}
+)
+
+func (a *Activity) observe(e plan.Event) {
+	operation, found := phases[e.Phase]
+	if !found {
+		operation = operations[e.Action]
+	}
+	if e.Phase != plan.Provisioning {
+		a.note(e.Addr.String(), operation, e.Stage == plan.Started)
+	}
+}
+
+// hookLog keeps what a CLI prints, and follows the operations in it as they come.
+type hookLog struct {
+	activity *Activity
+	printed  []byte
+	followed int
+}
+
+func (l *hookLog) Write(more []byte) (int, error) {
+	l.printed = append(l.printed, more...)
+	if last := bytes.LastIndexByte(more, '\n'); last >= 0 {
+		end := len(l.printed) - len(more) + last + 1
+		for line := range bytes.Lines(l.printed[l.followed:end]) {
+			l.follow(line)
+		}
+		l.followed = end
+	}
+	return len(more), nil
+}
+
+func (l *hookLog) follow(line []byte) {
+	var message struct {
+		Type string
+		Hook struct {
+			Resource struct{ Addr string }
+			Action   string
+		}
+	}
+	if json.Unmarshal(line, &message) != nil || message.Hook.Resource.Addr == "" || strings.HasPrefix(message.Type, "provision_") {
+		return
+	}
+	if strings.HasPrefix(message.Type, "refresh_") {
+		message.Hook.Action = "read"
+	}
+	l.activity.note(message.Hook.Resource.Addr, message.Hook.Action, strings.HasSuffix(message.Type, "_start") || strings.HasSuffix(message.Type, "_progress"))
+}

@@ -1,0 +1,105 @@
+package plumbtest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+)
+
+// inherited is an object that the provider's current code did not write, with its change after a refresh.
+type inherited struct {
+	*plan.Change
+	schema    *schema.Resource
+	converted bool     // from another version or type
+	strays    []string // its stored attributes that the schema lacks
+}
+
+func (s *step) inheritedBy(p *driver.Plan) (objects []inherited) {
+	for _, c := range p.Changes {
+		stored := p.Job.State.Objects[c.Previous.Current()]
+		if stored == nil || c.Addr.Mode != addr.Managed || c.Before.IsNull() || c.After.IsNull() {
+			continue
+		}
+		found, err := render.SchemaOf(s.schemas, c.Provider.Provider, c.Addr.Resource)
+		if err != nil {
+			continue
+		}
+		o := inherited{Change: c, schema: found, converted: stored.SchemaVersion != found.Version || c.Previous.Type != c.Addr.Type}
+		if !o.converted && !s.given[c.Previous.Current()] && !s.swapped {
+			continue
+		}
+		var attributes map[string]json.RawMessage
+		_ = json.Unmarshal(stored.Attributes, &attributes) // a flat map has none
+		o.strays = slices.DeleteFunc(slices.Sorted(maps.Keys(attributes)), func(name string) bool { return found.Field(name) != nil })
+		if o.converted || len(o.strays) > 0 || s.given[c.Previous.Current()] {
+			objects = append(objects, o)
+		}
+	}
+	return objects
+}
+
+// judgeUpgrades plans again without the refresh, which repairs whatever an upgrade gets wrong and Read sets.
+func (s *step) judgeUpgrades(p *driver.Plan) error {
+	s.t.Helper()
+	objects := s.inheritedBy(p)
+	if len(objects) == 0 {
+		return nil
+	}
+	job := p.Job
+	job.SkipRefresh, job.Validated, job.Listener = true, true, nil
+	unrefreshed, diags := s.driver.Plan(s.ctx, job)
+	if diags.Failed() { // as when the configuration uses a new attribute that only Read can fill
+		s.t.Log(s.hide("The upgrade is not checked, because the plan fails without a refresh:\n" + diags.Errors().Describe(s.files)))
+		return nil
+	}
+	var failures []error
+	for _, o := range objects {
+		if c := unrefreshed.Change(o.Addr.Instance); c != nil && !c.After.IsNull() {
+			failures = append(failures, o.judge(c, s.ignore))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (o inherited) judge(unrefreshed *plan.Change, ignore []string) error {
+	comparison := values.Comparison{Lenient: true, KnownOnly: true, Ignore: slices.Clone(ignore)}
+	for _, field := range o.schema.Fields {
+		planned := len(values.Comparison{Lenient: true, KnownOnly: true}.Differences(field.In(o.Before), field.In(o.After))) > 0
+		// An attribute that is merely added needs no upgrade.
+		if added := !o.converted && len(o.strays) == 0 && field.In(unrefreshed.Before).IsNull(); planned || added {
+			comparison.Ignore = append(comparison.Ignore, field.Name)
+		}
+	}
+	marked := func(v cty.Value) cty.Value {
+		return marks.Apply(v, marks.Sensitive, slices.Concat(unrefreshed.BeforeSensitive, unrefreshed.AfterSensitive, o.schema.SensitivePaths(v)))
+	}
+	lines := comparison.Differences(marked(unrefreshed.Before), marked(unrefreshed.After))
+	if len(lines) == 0 {
+		return nil
+	}
+	advice := "The upgrade must carry these over: check the names of the old attributes that it reads"
+	if !o.converted {
+		advice = fmt.Sprintf("No upgrade ran, since version %d is the provider's current one", o.schema.Version)
+		if len(o.strays) > 0 {
+			advice += ", so these stored attributes were dropped: " + strings.Join(o.strays, ", ")
+		}
+		advice += ". Is the upgrade registered?"
+	} else {
+		advice += "."
+	}
+	return fmt.Errorf("the stored %s comes out wrong, and only the refresh repairs it:\n  %s\n\n%s If a value is rightly left to Read, name it with Ignore",
+		o.Addr, strings.Join(lines, "\n  "), advice)
+}
