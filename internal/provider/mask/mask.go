@@ -56,7 +56,7 @@ func forms(secret string) []string {
 	trimmed := strings.TrimSpace(secret)
 	all := []string{secret, trimmed}
 	if decoded, err := base64.StdEncoding.DecodeString(trimmed); err == nil && len(decoded) >= minLength {
-		all = append(all, string(decoded), string(bytes.TrimSpace(decoded)), fmt.Sprint(decoded), hex.EncodeToString(decoded))
+		all = append(all, string(decoded), string(bytes.TrimSpace(decoded)), fmt.Sprintf("%d", decoded), hex.EncodeToString(decoded))
 	}
 	if compact, err := json.Marshal(json.RawMessage(trimmed)); err == nil {
 		all = append(all, string(compact))
