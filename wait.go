@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
+
+	"github.com/plumb-tf/plumb/internal/provider/call"
 )
 
 // Timeouts, as a top-level field of a model, lets users limit each operation; the handler's context
@@ -61,7 +64,8 @@ func StopIfGone() WaitOption { return WaitOption{func(w *waiting) { w.stopIfGone
 
 // Wait calls poll, with growing pauses, for as long as it returns [ErrNotReady] or [ErrNotFound].
 // It gives up when ctx ends, or after 20 minutes if ctx has no deadline; that error wraps the
-// context's and quotes poll's last. Either way it returns poll's last value.
+// context's and quotes poll's last. Either way it returns poll's last value. Each error that it
+// waits out is logged at debug level.
 func Wait[T any](ctx context.Context, poll func(context.Context) (T, error), options ...WaitOption) (T, error) {
 	if _, limited := ctx.Deadline(); !limited {
 		var cancel context.CancelFunc
@@ -78,10 +82,12 @@ func Wait[T any](ctx context.Context, poll func(context.Context) (T, error), opt
 	for {
 		v, err := poll(ctx)
 		if !errors.Is(err, ErrNotReady) && (w.stopIfGone || !errors.Is(err, ErrNotFound)) {
-			return v, err
+			return v, call.ExplainUnwrapped(call.ExplainLostNotFound(err), ErrNotReady, "ErrNotReady")
 		}
+		pause := w.pauses.NextBackOff()
+		tflog.Debug(ctx, "Waiting to ask again", map[string]any{"error": err.Error(), "pause": pause.String()})
 		select {
-		case <-time.After(w.pauses.NextBackOff()):
+		case <-time.After(pause):
 		case <-ctx.Done():
 			// The last error is not wrapped: giving up on a 404 must not read as "gone".
 			return v, fmt.Errorf("gave up waiting (%s): %w", err.Error(), ctx.Err())
