@@ -90,7 +90,11 @@ func (p *Provider) Server() tfprotov6.ProviderServer { return server.New(p.decla
 
 // Validate returns every wrong declaration, each with its Go field and the fix. Terraform shows the
 // same errors when it starts the provider; call Validate in a test to see them sooner.
-func (p *Provider) Validate() error { return server.New(p.declared).Check() }
+// Only Validate reports a type whose name has lost the provider's prefix.
+func (p *Provider) Validate() error {
+	s := server.New(p.declared)
+	return errors.Join(s.Check(), errors.Join(s.CheckNames()...))
+}
 
 // typed restores the type of a value that was erased on its way through the server. A nil interface is T's zero.
 func typed[T any](erased any) T {
