@@ -77,7 +77,9 @@ func (s *Schema) MutableIdentity() { s.scope.MutableIdentity() }
 
 // ZeroIsNull gives the whole model SDKv2's view of an optional field without a default: "", 0, false
 // and an empty collection all mean that it is left out. Such a field needs no pointer, and a zero
-// that SDKv2 stored for it plans no change. It has no effect where the struct is nested in another.
+// that SDKv2 stored for it plans no change. In other fields too, a stored null is the same as zero; a
+// null element of a map is no element; and "" leaves an optional,computed string to the server.
+// It has no effect where the struct is nested in another.
 func (s *Schema) ZeroIsNull() { s.scope.ZeroIsNull() }
 
 // LookupBy makes a field an argument of the data source that has this model, and makes every field

@@ -91,7 +91,7 @@ func nested[T any](outer, inner string) error {
 }
 
 func TestWrongTagsAreRefused(t *testing.T) {
-	refused(t, tagged[string](",optinal"), `.F: the tag has the unknown option "optinal"`, "use any of block, computed")
+	refused(t, tagged[string](",optinal"), `.F: the tag has the unknown option "optinal"`, `did you mean "optional"?`)
 	refused(t, tagged[string]("optional"), `.F: the tag names the attribute "optional"`, `write tf:",optional"`)
 	refused(t, tagged[string]("optional,computed"), `.F: the tag names the attribute "optional"`, `write tf:",optional,computed"`)
 	refused(t, tagged[string](",required,computed"), ".F: the field is required and also", "keep one")

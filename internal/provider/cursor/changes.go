@@ -112,7 +112,7 @@ func (c *Cursor) baseline(n *schema.Node, prior value.Value) value.Value {
 	switch {
 	case !c.tree.imported || !n.Holds(schema.NoRead):
 		return prior
-	case n.Is(schema.NoRead) && n.Is(schema.Pinned) && (prior.IsNull() || n.Is(schema.Block) && prior.IsBlank()):
+	case n.Is(schema.NoRead) && n.Is(schema.Pinned) && (prior.IsNull() || n.Is(schema.Block|schema.Lax) && prior.IsBlank() && !n.IsLeaf()):
 		return value.NewUnknown()
 	case n.IsLeaf():
 		return prior

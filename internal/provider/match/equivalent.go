@@ -19,7 +19,7 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return true
 	case want.Kind().IsScalar() && want.Kind() == have.Kind() && want.Text() == have.Text():
 		return true
-	case n.Is(schema.ZeroIsNull) && n.MeansNull(want) && n.MeansNull(have):
+	case n.Is(schema.ZeroIsNull|schema.Loose) && n.MeansNull(want) && n.MeansNull(have):
 		return true
 	case !want.IsPresent() || !have.IsPresent():
 		return want.IsNull() && have.IsNull()
@@ -27,10 +27,13 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return matchesUntyped(want, have) || !want.HasUnknown() && !have.HasUnknown() && matchesUntyped(n.Canonical(want), n.Canonical(have))
 	case n.IsLeaf():
 		return n.Canonical(want).Text() == n.Canonical(have).Text()
-	case want.Len() != have.Len():
-		return false
+	case n.Is(schema.Sparse):
+		want, have = n.Dense(want), n.Dense(have)
 	case n.Is(schema.Unordered):
 		return IsPermutation(n, want, have, ignore)
+	}
+	if want.Len() != have.Len() {
+		return false
 	}
 	var partners []int
 	if n.Kind == value.Map {

@@ -39,10 +39,13 @@ func (l lens) hash(n *schema.Node, v value.Value) uint64 {
 // hashInside looks at v even if n is wild.
 func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 	switch {
-	case !v.IsPresent() || n.Is(schema.ZeroIsNull) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
+	case !v.IsPresent() || n.Is(schema.ZeroIsNull|schema.Loose) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
 		return 0
 	case n.IsLeaf():
 		return l.hashUntyped(n.Canonical(v))
+	}
+	if n.Is(schema.Sparse) {
+		v = n.Dense(v)
 	}
 	if n.HasFormsByKey() {
 		v = n.UnderKeys(v)

@@ -142,7 +142,8 @@ resource "shop_topic" "news" {
   name     = "news"
   labels   = ["first"]
   timeouts = { update = "7m" }
-}`
+}
+output "timeouts" { value = shop_topic.news.timeouts }`
 		serve([]string{"shop_topic", "shop_old_topic"})
 		w.Write(config).Apply()
 		serve([]string{"shop_old_topic"}, plumb.Resource("shop_topic", newTopics))

@@ -75,6 +75,13 @@ type Topic struct {
 	Timeouts plumb.Timeouts
 }
 
+// The framework's timeouts had only update.
+func (t *Topic) Describe(s *plumb.Schema) {
+	for _, unused := range []*time.Duration{&t.Timeouts.Create, &t.Timeouts.Read, &t.Timeouts.Delete} {
+		plumb.Attr(s, unused).Tag("-")
+	}
+}
+
 type topics struct{ client *Client }
 
 func newTopics(client *Client) topics { return topics{client} }

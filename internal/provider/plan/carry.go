@@ -4,6 +4,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // isOpen reports whether the configuration leaves the place to the server or to the prior state.
@@ -23,10 +24,10 @@ func (p *planner) carry(c *cursor.Cursor) {
 			return
 		}
 	}
-	if n.Is(schema.Lax) && c.Config.IsNull() && !p.isPinned(c) {
+	if n.Is(schema.Lax|schema.Loose) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
 		keepZero(c)
 	} else if c.Planned().IsPresent() {
-		c.Glance(schema.ReadOnly|schema.Chosen|schema.Lax, p.carry)
+		c.Glance(schema.ReadOnly|schema.Chosen|schema.Lax|schema.Loose, p.carry)
 	}
 }
 
@@ -40,6 +41,14 @@ func keepZero(c *cursor.Cursor) {
 	if stored := around.At(c.Index()); stored.IsUnknown() || !around.IsNull() && c.Node.MeansNull(stored) {
 		c.Set(stored)
 	}
+}
+
+// storedOrBlank is all that Terraform lets a provider plan for a blank argument.
+func storedOrBlank(stored value.Value) value.Value {
+	if stored.IsPresent() {
+		return stored
+	}
+	return value.NewString("")
 }
 
 // pairAgain finds the elements that equal a prior one only now that modifiers have set their

@@ -40,7 +40,8 @@ type planner struct {
 // replacement; unknowns.
 func Make(ctx context.Context, r Request) Result {
 	n := r.Model.Root
-	p := &planner{root: cursor.New(n, r.Config, n.Draft(r.Config), r.Prior, r.Imported), report: r.Report, pinned: map[string]bool{}}
+	config := n.WithoutUnset(r.Config, r.Config)
+	p := &planner{root: cursor.New(n, config, n.Draft(config), r.Prior, r.Imported), report: r.Report, pinned: map[string]bool{}}
 	p.carry(p.root)
 	keepSpelling(p.root)
 	if n.Holds(schema.Modified) {
@@ -55,7 +56,7 @@ func Make(ctx context.Context, r Request) Result {
 	if n.Holds(schema.Fractional) {
 		p.warnOfLongFractions(p.root)
 	}
-	return Result{Planned: p.root.Planned(), Replace: replace}
+	return Result{Planned: n.AtUnset(r.Config, p.root.Planned(), r.Prior, storedOrBlank), Replace: replace}
 }
 
 func (p *planner) creating() bool { return p.root.Prior.IsNull() }

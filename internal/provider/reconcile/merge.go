@@ -77,6 +77,12 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 		}
 		entries[j] = value.Entry{Key: key, Value: Merge(n.Elem, was, elem)}
 	}
+	for i := 0; n.Is(schema.Sparse) && i < reference.Len(); i++ {
+		if reference.At(i).IsNull() {
+			// Where the answer has the key, its entry comes first and stands.
+			entries = append(entries, value.Entry{Key: reference.Keys()[i]})
+		}
+	}
 	merged, _ := value.NewMap(entries)
 	return merged
 }

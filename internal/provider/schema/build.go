@@ -89,6 +89,9 @@ func (s *Scope) buildFields(n *Node, probe reflect.Value, index []int, prefix st
 		declared := probe.Type().Field(i)
 		tag, tagged := declared.Tag.Lookup("tf")
 		field := &Node{Parent: n, goName: prefix + declared.Name, goIndex: append(slices.Clip(index), i)}
+		if isMalformed(declared.Tag, tag, tagged) {
+			s.Failf(field, `Go cannot read all of the tag %#q, and its options would be lost; write one tf:"name,option", with a space between it and other keys`, declared.Tag)
+		}
 		switch {
 		case tag == "-":
 		case declared.Anonymous && tag == "" && s.isFlattened(declared.Type):

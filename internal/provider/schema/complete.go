@@ -63,23 +63,6 @@ func (n *Node) WithBlocks(v value.Value) value.Value {
 	return v
 }
 
-// isStoredEmpty reports whether n is a Lax collection. Stored as empty, it plans no change whether the
-// configuration has it empty or leaves it out; stored as null, only in the second case.
-func (n *Node) isStoredEmpty() bool {
-	return n.Is(Lax) && n.Elem != nil && !n.IsPointer() && n.model.purpose == ForResource
-}
-
-// WithEmpties makes each null Lax collection of a state empty, as a refresh by SDKv2 does.
-func (n *Node) WithEmpties(v value.Value) value.Value {
-	switch {
-	case v.IsNull() && n.isStoredEmpty():
-		return n.Absent()
-	case n.IsLeaf() || !n.Holds(Lax):
-		return v
-	}
-	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).WithEmpties(part) })
-}
-
 // IsSet reports whether a configuration gives n a value. It is undecided while that depends on an unknown.
 func (n *Node) IsSet(config value.Value) (set, decided bool) {
 	switch {

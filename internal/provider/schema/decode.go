@@ -13,8 +13,13 @@ import (
 // caller must know that the reader expects none.
 func (n *Node) Decode(v value.Value, into reflect.Value) error {
 	if !v.IsPresent() {
+		if n.Is(Loose) && n.HasDefault() && n.IsPointer() && into.Type() == n.Go {
+			// A null that stands for zero is kept, and handlers count on a default not to be nil.
+			into.Set(reflect.New(n.Base))
+		}
 		return nil
 	}
+	whole := into
 	if n.IsPointer() && into.Type() == n.Go {
 		into.Set(reflect.New(n.Base))
 		into = into.Elem()
@@ -23,15 +28,17 @@ func (n *Node) Decode(v value.Value, into reflect.Value) error {
 	case value.Dynamic:
 		return n.decodeDynamic(v, into)
 	case value.Map:
-		return n.decodeMap(v, into)
+		return n.decodeMap(n.Dense(v), into)
 	case value.List, value.Set:
 		into.Set(reflect.MakeSlice(n.Base, v.Len(), v.Len()))
 	case value.Object:
 	default:
 		err := n.decodeScalar(v, into)
-		if err != nil && n.IsZero(v) {
-			// The API left the field out, and its type cannot parse what its own zero writes.
-			into.SetZero()
+		if err != nil && (v.IsBlank() || n.IsZero(v)) {
+			// The API left the field out, and its type cannot parse what was stored for that.
+			if into.SetZero(); !n.HasDefault() {
+				whole.SetZero()
+			}
 			return nil
 		}
 		return err
@@ -49,7 +56,7 @@ func (n *Node) Refuse(v value.Value) error {
 	switch {
 	case n.Kind == value.Dynamic:
 		return n.decodeDynamic(v, reflect.New(n.Base).Elem())
-	case n.scalar.total || n.Is(ZeroIsNull) && v.IsBlank():
+	case n.scalar.total || v.IsBlank() && (n.Is(ZeroIsNull) || n.Is(Loose) && n.Is(Optional)):
 		return nil
 	case v.Kind() == value.Number && len(v.Text()) <= n.scalar.sure && !strings.ContainsAny(v.Text(), "+-."):
 		return nil

@@ -11,6 +11,9 @@ import (
 // IsPrivate reports whether the field lives in private state, and is no attribute.
 func (n *Node) IsPrivate() bool { return n.Is(private) }
 
+// HasPrivateIdentity reports whether a field of the identity lives in private state.
+func (m *Model) HasPrivateIdentity() bool { return slices.ContainsFunc(m.Identity, (*Node).IsPrivate) }
+
 // settleIdentity runs while the private fields are still among the root's.
 func (s *Scope) settleIdentity() {
 	for _, field := range s.model.Root.Fields {

@@ -68,6 +68,8 @@ type Model struct {
 	// Identity holds the fields of a resource's identity, private ones too.
 	Identity        []*Node
 	MutableIdentity bool
+	// FromSDK says that ZeroIsNull was declared, so that SDKv2 may have written the states.
+	FromSDK bool
 	// Private holds the fields that live in private state.
 	Private []*Node
 	// Timeouts is the timeouts object, or nil. Its defaults are never planned, only used.
@@ -97,6 +99,7 @@ func Compile(t reflect.Type, options Options) (*Model, error) {
 		for _, extra := range options.Extra {
 			extra(s, m.Root.probe.Addr().Interface())
 		}
+		s.refuseSuspects()
 		s.settle()
 		return nil
 	})

@@ -59,6 +59,12 @@ const (
 	demoted    // declared a block where Terraform has none
 	Lax        // false and 0 mean null too, and a stored zero stays when the field is left out
 	Secret     // at or under a Sensitive or WriteOnly node
+
+	// How SDKv2 compared, for a model that comes from it.
+
+	Loose        // null and zero are the same, whatever leaving the field out means
+	Sparse       // a map in which a null element is no element
+	BlankIsUnset // a Chosen string that "" leaves to the server too
 )
 
 // Node is the root of a model, an attribute, a block, or the elements or keys of a collection.
@@ -95,6 +101,7 @@ type Node struct {
 	canonical     []func(value.Value) value.Value
 	byKey         []func(key, v value.Value) value.Value // the canonical forms of a map's elements that depend on the key
 	goDefault     reflect.Value
+	zeroText      string          // of a Loose text type, such as 0s
 	notes         []func() string // Markdown sentences for the docs
 	problem       string          // why the Go type cannot be used; reported unless the field is ignored
 }
@@ -142,12 +149,6 @@ func (n *Node) IsPointer() bool { return n.Go != n.Base }
 
 // HasDefault reports whether a default was declared.
 func (n *Node) HasDefault() bool { return !n.Default.IsNull() }
-
-// MeansNull reports whether v is null, or a zero that n cannot tell from it.
-func (n *Node) MeansNull(v value.Value) bool {
-	return v.IsNull() || n.Is(ZeroIsNull) && v.IsBlank() ||
-		n.Is(Lax) && (v.Kind() == value.Bool && v.Text() == "false" || v.Kind() == value.Number && v.Text() == "0")
-}
 
 // Wrapper returns the List or Set of at most one that Terraform sees in place of the block n, or else Null.
 func (n *Node) Wrapper() value.Kind {
@@ -246,5 +247,5 @@ func (n *Node) Root() *Node { return n.model.Root }
 // AllowsNullElement reports whether the elements that n stands for may be null. Objects never may,
 // even behind pointers: no handler expects it, and OpenTofu cannot check a plan that has one.
 func (n *Node) AllowsNullElement() bool {
-	return n.IsPointer() && n.Kind != value.Object || n.Base.Kind() == reflect.Interface
+	return n.IsPointer() && n.Kind != value.Object || n.Base.Kind() == reflect.Interface || n.Parent.Is(Sparse)
 }

@@ -21,9 +21,9 @@ type Scope struct {
 	current  *Node
 	problems []error
 
-	checks  []*Check
-	lookups [][]*Node
-	lax     bool
+	checks   []*Check
+	lookups  [][]*Node
+	suspects []suspect
 
 	// What the Describe methods of embedded structs have declared, and what the running one has.
 	inherited, declared map[declaration]bool
@@ -35,14 +35,20 @@ type declaration struct {
 	text, site string
 }
 
+// Problem is a wrong declaration in a model.
+type Problem string
+
+func (p Problem) Error() string { return string(p) }
+
 // Failf records a wrong declaration of n. The message gives the cause, then the fix.
 func (s *Scope) Failf(n *Node, format string, args ...any) {
-	s.problems = append(s.problems, fmt.Errorf("%s: %s", n.GoName(), fmt.Sprintf(format, args...)))
+	s.problems = append(s.problems, Problem(n.GoName()+": "+fmt.Sprintf(format, args...)))
 }
 
 // Resolve returns the node that ptr, a pointer into the value shown to Describe, names. After a
 // failure it returns a node outside the model, so that a chain of builder calls runs to its end.
 func (s *Scope) Resolve(ptr any) *Node {
+	s.clearCallers()
 	n, known := s.model.byAddress[ptr]
 	if n != nil {
 		return n
@@ -231,6 +237,7 @@ func (n *Node) placingPanic(form func() value.Value) (canonical value.Value) {
 
 // IsResource reports whether the model is a managed resource's, of this version or an earlier one.
 func (s *Scope) IsResource() bool {
+	s.clearCallers()
 	return s.options.Purpose == ForResource || s.options.Purpose == ForStoredState
 }
 
@@ -243,11 +250,15 @@ func (s *Scope) ImportBy(fields []*Node) {
 
 // MutableIdentity lets the resource's identity change.
 func (s *Scope) MutableIdentity() {
+	s.clearCallers()
 	s.model.MutableIdentity = s.model.MutableIdentity || s.current == s.model.Root
 }
 
-// ZeroIsNull makes every optional field of the model Lax.
-func (s *Scope) ZeroIsNull() { s.lax = s.lax || s.current == s.model.Root }
+// ZeroIsNull gives the model SDKv2's view of zeros.
+func (s *Scope) ZeroIsNull() {
+	s.clearCallers()
+	s.model.FromSDK = s.model.FromSDK || s.current == s.model.Root
+}
 
 // LookupBy records an argument of a data source, or alternatives for one, and reports whether it applies.
 func (s *Scope) LookupBy(alternatives []*Node) bool {

@@ -61,6 +61,10 @@ func (s *Scope) derive(n *Node) {
 	s.inherit(n)
 	if n.isField() {
 		s.deriveNull(n)
+		s.deriveLoose(n)
+	}
+	if n.Is(NoRead) && s.options.Purpose == ForResource {
+		s.Note(n, "A change made outside Terraform is not noticed.")
 	}
 
 	n.Fields = slices.DeleteFunc(n.Fields, s.leavesSchema)
@@ -130,7 +134,7 @@ func (s *Scope) deriveNull(n *Node) {
 		return
 	}
 	// Only an attribute that can be Computed may keep a stored zero, and none around a write-only value can.
-	if s.lax && !n.Is(Block|WriteOnly|Output|Plain) && !n.Parent.Is(Timeouts) && !n.declares(WriteOnly) {
+	if s.model.FromSDK && !n.Is(Block|WriteOnly|Output|Plain) && !n.Parent.Is(Timeouts) && !n.declares(WriteOnly) {
 		n.set(Lax|ZeroIsNull, n.Kind.IsScalar() && (n.IsPointer() || n.Base.Kind() != reflect.Struct) || n.Elem != nil)
 	}
 	if n.IsPointer() {

@@ -1,7 +1,9 @@
 package schema
 
 import (
+	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,13 +57,40 @@ func (s *Scope) Tag(n *Node, tag string) {
 		switch {
 		case option == "":
 		case !known:
-			s.Failf(n, "the tag has the unknown option %q; use any of %s", option, strings.Join(slices.Sorted(maps.Keys(tagOptions)), ", "))
+			s.Failf(n, "the tag has the unknown option %q; %s", option, optionAdvice(option))
 		case trait == Trigger:
 			s.AddTrigger(n, Replacement{}, "")
 		default:
 			n.traits |= trait
 		}
 	}
+}
+
+func optionAdvice(unknown string) string {
+	options := slices.Sorted(maps.Keys(tagOptions))
+	if i := slices.IndexFunc(options, func(option string) bool { return IsSlipFor(strings.TrimSpace(unknown), option) }); i >= 0 {
+		return fmt.Sprintf("did you mean %q?", options[i])
+	}
+	return "use any of " + strings.Join(options, ", ")
+}
+
+var (
+	quotedValue = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+	emptiedTag  = regexp.MustCompile(`^ *([^\s:",]+:"" *)*$`)
+	tfKey       = regexp.MustCompile(`(?i)(^|[\s,;"])tf\s*[:="]`)
+)
+
+// isMalformed reports whether a struct tag mentions the key tf, and says more than Go found under it.
+func isMalformed(whole reflect.StructTag, found string, tagged bool) bool {
+	if tagged && len(whole) == len(`tf:""`)+len(found) || !strings.Contains(strings.ToLower(string(whole)), "tf") {
+		return false
+	}
+	emptied := quotedValue.ReplaceAllString(string(whole), `""`)
+	if !emptiedTag.MatchString(emptied) {
+		return tfKey.MatchString(string(whole))
+	}
+	mentions := len(tfKey.FindAllString(emptied, 2))
+	return mentions > 1 || mentions == 1 && !tagged
 }
 
 // SnakeCase turns HTTPMethods into http_methods, UserIDs into user_ids and IPv6Range into ipv6_range.

@@ -55,6 +55,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		} else if state, failure = r.write(req.Config, planned, prior); state.IsNull() {
 			return failure
 		}
+		r.leaveTimeouts(state)
 		encoded, err := r.encode(state)
 		if err == nil {
 			resp.NewState, resp.Private, resp.NewIdentity = encoded, r.Private.Bytes(), r.identityOf(state)
@@ -85,7 +86,7 @@ func (r *request) delete(operation string, prior value.Value) error {
 	if errors.Is(err, call.ErrNotFound) {
 		return nil
 	}
-	return err
+	return call.ExplainLostNotFound(err)
 }
 
 const stillUnknown = "is still unknown at apply; this is a bug in the program that called the provider"
@@ -113,7 +114,7 @@ func (r *request) write(wireConfig *tfprotov6.DynamicValue, planned, prior value
 	if err != nil {
 		return value.Value{}, err
 	}
-	want, err := r.toGo(reconcile.WithWriteOnly(root, planned, config))
+	want, err := r.toGo(reconcile.WithWriteOnly(root, root.WithoutUnset(config, planned), config))
 	if err != nil {
 		return value.Value{}, err
 	}
@@ -168,6 +169,7 @@ func (r *request) record(object reflect.Value, reference value.Value, given []st
 	err := diag.Guard(func() error {
 		state = root.WithBlocks(reconcile.Merge(root, reference, answer))
 		if succeeded && r.Report.Errors() == 0 {
+			state = r.withholdChosen(reference, state)
 			reconcile.Blame(root, reference, state, r.Report)
 			r.requireIdentifier(reference, state)
 		}

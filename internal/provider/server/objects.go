@@ -78,7 +78,7 @@ func (r *request) toGo(v value.Value) (reflect.Value, error) { return r.toGoWith
 
 func (r *request) toGoWith(v value.Value, keys *private.State) (reflect.Value, error) {
 	object := reflect.New(r.model.Root.Go).Elem()
-	if err := r.model.Root.Decode(v, object); err != nil {
+	if err := r.model.Root.Decode(r.withChosen(v, keys), object); err != nil {
 		return object, err
 	}
 	for _, field := range r.model.Private {

@@ -41,7 +41,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if err != nil {
 			return err
 		}
+		if req, err = r.withIdentityStored(req); err != nil {
+			return err
+		}
 		if !config.IsPresent() {
+			resp.PlannedPrivate = req.PriorPrivate
 			if resp.PlannedState, err = r.encode(config); err == nil && config.IsNull() {
 				err = r.checkDestroy(req)
 			}
@@ -57,8 +61,6 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		}
 		if prior.IsNull() {
 			r.Private.Clear()
-		} else if _, err := r.adoptIdentity(req.PriorIdentity); err != nil {
-			return err
 		}
 
 		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report})
@@ -83,6 +85,23 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		return err
 	})
 	return resp, nil
+}
+
+// withIdentityStored returns the request as it would be had a refresh taken the private fields of the
+// identity into private state. Only the identity has them after a takeover, and Delete is not sent that.
+func (r *request) withIdentityStored(req *tfprotov6.PlanResourceChangeRequest) (_ *tfprotov6.PlanResourceChangeRequest, err error) {
+	if req.PriorIdentity == nil || !r.model.HasPrivateIdentity() {
+		return req, nil
+	}
+	if r.Private, err = private.Stored(req.PriorPrivate); err != nil {
+		return req, err
+	}
+	if _, err = r.adoptIdentity(req.PriorIdentity); err != nil {
+		return req, err
+	}
+	completed := *req
+	completed.PriorPrivate = r.Private.Bytes()
+	return &completed, nil
 }
 
 // checkDestroy runs the author's checks of the object that a plan would destroy. They see the stored

@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -58,19 +59,24 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 }
 
 func (r *request) refresh(prior value.Value) (value.Value, error) {
+	root := r.model.Root
+	if root.Holds(schema.BlankIsUnset) {
+		prior = r.withChosen(prior, r.Private)
+		r.Private.SetChosen(nil)
+	}
 	have, err := r.toGo(prior)
 	if err != nil {
 		return prior, fmt.Errorf("the stored state does not fit the provider: %w", err)
 	}
-	r.Root = cursor.New(r.model.Root, value.Value{}, prior, prior, false)
+	r.Root = cursor.New(root, value.Value{}, prior, prior, false)
 	given := r.privateFields(have)
 	object, err := r.run("Read", prior, func(ctx context.Context, h Handler) (any, error) { return h.Read(ctx, have.Interface()) })
 	switch {
 	case errors.Is(err, call.ErrNotFound):
 		return value.Value{}, nil
 	case err != nil || r.Deferred.Load():
-		return prior, err
+		return prior, call.ExplainLostNotFound(err)
 	}
 	r.keepPrivate(given, object)
-	return r.model.Root.WithEmpties(reconcile.Merge(r.model.Root, prior, r.fromGo(object, prior))), nil
+	return root.WithEmpties(reconcile.Merge(root, root.OpenToZeros(prior), r.fromGo(object, prior))), nil
 }

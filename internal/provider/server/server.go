@@ -110,7 +110,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 		if err := s.Check(); err != nil {
 			return err
 		}
-		resp.ServerCapabilities.PlanDestroy = s.checksDestroys()
+		resp.ServerCapabilities.PlanDestroy = s.plansDestroys()
 		config, _ := s.config()
 		resp.Provider, resp.ResourceSchemas, resp.DataSourceSchemas = config.Protocol(0), schemas(s.resources), schemas(s.dataSources)
 		resp.EphemeralResourceSchemas, resp.ListResourceSchemas, resp.Functions = schemas(s.ephemerals), schemas(s.lists), s.signatures()
@@ -129,11 +129,11 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 	return resp, nil
 }
 
-// checksDestroys reports whether destroy plans are worth their calls. Every resource must have compiled.
-func (s *Server) checksDestroys() bool {
+// plansDestroys reports whether destroy plans are worth their calls. Every resource must have compiled.
+func (s *Server) plansDestroys() bool {
 	return slices.ContainsFunc(s.provider.Resources, func(d *Definition) bool {
 		c, _ := s.resources[d.Name].compile()
-		return c.model.Root.Holds(schema.Guarded)
+		return c.model.Root.Holds(schema.Guarded) || c.model.HasPrivateIdentity()
 	})
 }
 

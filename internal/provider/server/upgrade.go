@@ -81,7 +81,7 @@ func (s *Server) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgrad
 		if err != nil || r.Report.Errors() > 0 {
 			return err
 		}
-		resp.UpgradedState, err = r.encode(state)
+		resp.UpgradedState, err = r.encode(r.model.Root.WithEmpties(state))
 		return err
 	})
 	return resp, nil

@@ -1,0 +1,125 @@
+package schema
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// deriveLoose gives a field of a model that comes from SDKv2 the ways in which SDKv2 compared it.
+func (s *Scope) deriveLoose(n *Node) {
+	if !s.model.FromSDK || n.Is(Block|WriteOnly|Local|Timeouts) || !n.Kind.IsScalar() && n.Elem == nil {
+		return
+	}
+	n.set(Sparse, n.Kind == value.Map && n.Elem.Kind.IsScalar())
+	if s.options.Purpose != ForResource {
+		return
+	}
+	n.traits |= Loose
+	// In a set, SDKv2 took the blank for a value.
+	n.set(BlankIsUnset, n.Kind == value.String && n.Is(Chosen) && n.Is(Computed) && !n.Is(Output) && !n.IsInSet())
+	if n.Kind == value.String && !n.IsPointer() {
+		zero, _ := n.scalar.encode(reflect.New(n.Base).Elem()) // null if the type cannot write its zero
+		n.zeroText = zero.Text()
+	}
+}
+
+// MeansNull reports whether v is null, or a zero that n cannot tell from it.
+func (n *Node) MeansNull(v value.Value) bool {
+	switch {
+	case v.IsNull() || n.Is(ZeroIsNull|Loose) && v.IsBlank():
+		return true
+	case !n.Is(Lax | Loose):
+		return false
+	}
+	switch v.Kind() {
+	case value.Bool:
+		return v.Text() == "false"
+	case value.Number:
+		return v.Text() == "0"
+	case value.String:
+		return v.Text() == n.zeroText
+	default:
+		return n.Is(Sparse) && n.Dense(v).IsBlank()
+	}
+}
+
+// KeepsZero reports whether n, when left out, plans whichever of null and zero the state has.
+func (n *Node) KeepsZero() bool {
+	return n.Is(Lax) || n.Is(Loose) && n.HasDefault() && n.MeansNull(n.Default)
+}
+
+// Dense returns a Sparse map without its null elements.
+func (n *Node) Dense(v value.Value) value.Value {
+	if !n.Is(Sparse) || !slices.ContainsFunc(v.Elems(), value.Value.IsNull) {
+		return v
+	}
+	var entries []value.Entry
+	for i, key := range v.Keys() {
+		if !v.At(i).IsNull() {
+			entries = append(entries, value.Entry{Key: key, Value: v.At(i)})
+		}
+	}
+	v, _ = value.NewMap(entries)
+	return v
+}
+
+// isStoredEmpty reports whether n is a Lax collection. Stored as empty, it plans no change whether the
+// configuration has it empty or leaves it out; stored as null, only in the second case.
+func (n *Node) isStoredEmpty() bool {
+	return n.Is(Lax) && n.Elem != nil && !n.IsPointer() && n.model.purpose == ForResource
+}
+
+// WithEmpties makes each null Lax collection of a state empty, as a refresh by SDKv2 does.
+func (n *Node) WithEmpties(v value.Value) value.Value {
+	switch {
+	case v.IsNull() && n.isStoredEmpty():
+		return n.Absent()
+	case n.IsLeaf() || !n.Holds(Lax):
+		return v
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).WithEmpties(part) })
+}
+
+// OpenToZeros returns a state in which a refresh takes the API's zero for a null, wherever the
+// configuration could not plan that null back. An import would otherwise never learn a zero.
+func (n *Node) OpenToZeros(v value.Value) value.Value {
+	switch {
+	case !n.Holds(Loose) || n.Is(NoRead):
+		return v
+	case v.IsNull() && n.Is(Loose) && !n.Holds(NoRead) && (n.Is(Output) || !n.Is(Plain) && (n.Is(Required|Chosen) || n.HasDefault())):
+		return value.NewUnknown()
+	case n.IsLeaf():
+		return v
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).OpenToZeros(part) })
+}
+
+// AtUnset returns v with the result of pick wherever the configuration has a blank that means unset.
+// pick is given the part of other that has the same path.
+func (n *Node) AtUnset(config, v, other value.Value, pick func(other value.Value) value.Value) value.Value {
+	switch {
+	case !n.Holds(BlankIsUnset) || !config.IsPresent():
+		return v
+	case n.Is(BlankIsUnset) && config.IsBlank():
+		return pick(other)
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value {
+		inConfig, inOther := i, i
+		if n.Kind == value.Map {
+			inConfig, inOther = config.Find(v.Keys()[i]), other.Find(v.Keys()[i])
+		}
+		return n.Part(i).AtUnset(config.At(inConfig), part, other.At(inOther), pick)
+	})
+}
+
+// WithoutUnset returns v with null for each blank that the configuration has and that means unset.
+func (n *Node) WithoutUnset(config, v value.Value) value.Value {
+	return n.AtUnset(config, v, v, func(own value.Value) value.Value {
+		if own.IsBlank() {
+			return value.Value{}
+		}
+		return own
+	})
+}
