@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -107,16 +108,40 @@ func (s *Server) checkSecrets(d *Definition, model *schema.Model) (faults []erro
 	return faults
 }
 
+type modelFault struct {
+	model reflect.Type
+	text  string
+}
+
+// appendUnreported leaves out the faults in a model that were reported of another type that has it.
+func appendUnreported(faults []error, model reflect.Type, err error, reported map[modelFault]bool) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			faults = appendUnreported(faults, model, part, reported)
+		}
+		return faults
+	}
+	if problem, ok := errors.AsType[schema.Problem](err); ok {
+		fault := modelFault{model, problem.Error()}
+		if reported[fault] {
+			return faults
+		}
+		reported[fault] = true
+	}
+	return append(faults, err)
+}
+
 // Check compiles everything, and returns every wrong declaration.
 func (s *Server) Check() error {
 	_, configErr := s.config()
 	_, metaErr := s.meta()
 	_, borrowErr := s.borrowed()
 	faults := append([]error{configErr, metaErr, borrowErr}, s.faults...)
+	reported := map[modelFault]bool{}
 	check := func(definitions []*Definition, kinds map[string]*kind) {
 		for _, d := range definitions {
 			_, err := kinds[d.Name].compile()
-			faults = append(faults, err)
+			faults = appendUnreported(faults, d.Model, err, reported)
 		}
 	}
 	check(s.provider.Resources, s.resources)

@@ -28,11 +28,18 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 		fail("only a resource has stored state to upgrade or move; remove plumb.Upgrade, UpgradeIdentity and MoveFrom")
 	}
 
-	// Constant names let the linker go on dropping the methods that no code calls.
-	has := func(_ reflect.Method, found bool) bool { return found }
-	optional := func(name string, found bool, wanted reflect.Type, signature string) {
+	has := func(name string) bool { _, found := methods.MethodByName(name); return found }
+	optional := func(name string, wanted reflect.Type, signature string) {
 		switch {
-		case !found || d.Handler.Implements(wanted):
+		case d.Handler.Implements(wanted):
+		case !has(name) && hasOnlyCRUD(d, methods):
+		case !has(name):
+			for _, like := range schema.MethodsLike(methods, wanted) {
+				// The other signatures are those of many a helper.
+				if name == "Update" || schema.IsSlipFor(like, name) {
+					fail("%s.%s has the signature of %s, but would never be called; name it %[3]s, or unexport it if it is a helper", d.Handler, like, name)
+				}
+			}
 		case methods.Implements(wanted):
 			fail("%s has a pointer receiver, but the handler is a %s value; return a pointer from its constructor", name, d.Handler)
 		default:
@@ -41,19 +48,33 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 	}
 	switch purpose {
 	case schema.ForEphemeral:
-		optional("Renew", has(methods.MethodByName("Renew")), d.Renewer, "(ctx context.Context, have %[3]s) (%[3]s, error)")
-		optional("Close", has(methods.MethodByName("Close")), d.Closer, "(ctx context.Context, have %[3]s) error")
+		optional("Renew", d.Renewer, "(ctx context.Context, have %[3]s) (%[3]s, error)")
+		optional("Close", d.Closer, "(ctx context.Context, have %[3]s) error")
 	case schema.ForAction:
-		optional("Plan", has(methods.MethodByName("Plan")), d.Planner, "(ctx context.Context, arguments %[3]s) error")
+		optional("Plan", d.Planner, "(ctx context.Context, arguments %[3]s) error")
 	case schema.ForResource:
-		optional("Update", has(methods.MethodByName("Update")), d.Updater, "(ctx context.Context, have, want %[3]s) (%[3]s, error)")
-		optional("Import", has(methods.MethodByName("Import")), d.Importer, "(ctx context.Context, id string) (%[3]s, error)")
-		if has(methods.MethodByName("ModifyPlan")) {
+		optional("Update", d.Updater, "(ctx context.Context, have, want %[3]s) (%[3]s, error)")
+		optional("Import", d.Importer, "(ctx context.Context, id string) (%[3]s, error)")
+		if has("ModifyPlan") {
 			fail("%s.ModifyPlan would never be called; declare the hook in the model's Describe with plumb.Object(s, model).Modify", d.Handler)
 		}
-		if has(methods.MethodByName("ImportState")) {
+		if has("ImportState") {
 			fail("%s.ImportState would never be called; name it Import(ctx context.Context, id string) (%s, error), or remove it to import by id", d.Handler, d.Model)
 		}
 	}
 	return faults
+}
+
+// hasOnlyCRUD spares the usual handler a search of its methods, which would slow the provider's start.
+func hasOnlyCRUD(d *Definition, methods reflect.Type) bool {
+	if d.Updater == nil {
+		return false
+	}
+	known := len([...]string{"Create", "Read", "Delete"})
+	for _, optional := range []reflect.Type{d.Updater, d.Importer} {
+		if methods.Implements(optional) {
+			known++
+		}
+	}
+	return methods.NumMethod() == known
 }
