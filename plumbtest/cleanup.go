@@ -28,7 +28,7 @@ func (w *Workspace) cleanUp() {
 	ctx, stop := w.tellIfSlow(context.Background(), "Cleaning up")
 	defer stop()
 	job := w.applied
-	job.State, job.Mode = w.state, plan.Destroy
+	job.State, job.Mode, job.Validated = w.state, plan.Destroy, true
 	p, diags := w.driver.Plan(ctx, job)
 	if diags.Failed() { // a broken Read is a likely reason for the test to have ended
 		job.SkipRefresh = true

@@ -119,8 +119,9 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 		case d.verdict == remains.Doubtful:
 			w.t.Log(w.hide(fmt.Sprintf("Read finds %s after its Delete, which may be meant. Say which with Gone(%q) or Lingers(%q).", name, d.Addr.Instance, d.Addr.Type)))
 		case d.verdict == remains.Unread && d.required:
-			failures = append(failures, fmt.Errorf("%s cannot be read after its Delete, want it reported as gone:%s", name,
-				strings.TrimRight(cmp.Or(d.failure, unvisited.Describe(nil)), " ")))
+			failures = append(failures, fmt.Errorf("%s cannot be read after its Delete, want it reported as gone:%s", name, cmp.Or(d.failure, unvisited.Describe(nil))))
+		case d.verdict == remains.Unread:
+			w.t.Log(w.hide(name + " cannot be read after its Delete, so it is not known to be gone:" + cmp.Or(d.failure, unvisited.Describe(nil))))
 		}
 	}
 	return errors.Join(failures...)

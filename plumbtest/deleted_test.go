@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -132,6 +133,10 @@ var deleting = []scenario{
 		routes.use(w, "desk_route")
 		w.Apply(webWith(""), known)
 	}},
+	undeleted("gone and lingers in a script", func(w *pt.Workspace) {
+		write(w, "s.txtar", "apply a.tf\n  lingers desk_route\napply b.tf\ndestroy\n  gone desk_route.web\n-- a.tf --\n"+webWith("")+"-- b.tf --\n"+webWith(`zone = "b"`))
+		pt.RunScript(w, filepath.Join(w.Dir(), "s.txtar"))
+	}, `Destroy: desk_route.web id="r-2"`),
 	mistake("a type that is not registered", func(w *pt.Workspace) { w.Plan(`resource "shop_box" "b" {}`) }, `The provider "shop" `).underCLI(),
 }
 

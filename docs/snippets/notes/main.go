@@ -21,9 +21,11 @@ func configure(_ context.Context, config Config) (*os.Root, error) {
 	return os.OpenRoot(config.Directory)
 }
 
-func main() {
-	plumb.NewProvider("example.com/you/notes", configure,
+func newProvider() *plumb.Provider {
+	return plumb.NewProvider("example.com/you/notes", configure,
 		plumb.Resource("notes_note", newNotes),
 		plumb.DataSource("notes_note", newNotes),
-	).Main()
+	)
 }
+
+func main() { newProvider().Main() }

@@ -36,6 +36,8 @@ type keeper struct {
 
 	mu   sync.Mutex
 	idle *kept
+
+	upgraded sync.Map // client.Object by upgrade
 }
 
 type kept struct {
@@ -92,6 +94,28 @@ func (p *kept) Configure(ctx context.Context, config cty.Value) client.Diagnosti
 	}
 	p.config = &config
 	return p.Provider.Configure(ctx, config)
+}
+
+// upgrade is an object of the one state that all the plans start from.
+type upgrade struct {
+	typeName string
+	json     *byte
+}
+
+// Upgrade opens each object once.
+func (p *kept) Upgrade(ctx context.Context, typeName string, stored client.Stored) (client.Object, client.Diagnostics) {
+	if len(stored.JSON) == 0 {
+		return p.Provider.Upgrade(ctx, typeName, stored)
+	}
+	key := upgrade{typeName, &stored.JSON[0]}
+	if object, found := p.keeper.upgraded.Load(key); found {
+		return object.(client.Object), nil
+	}
+	object, diags := p.Provider.Upgrade(ctx, typeName, stored)
+	if len(diags) == 0 {
+		p.keeper.upgraded.Store(key, object)
+	}
+	return object, diags
 }
 
 func (p *kept) Close() error {

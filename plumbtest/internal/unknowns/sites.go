@@ -192,7 +192,14 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 	edits, files := map[string][]edit{}, map[string][]byte{}
 	for _, s := range sites {
 		edits[s.file] = append(edits[s.file], s.edits...)
-		files[path.Join(path.Dir(s.file), zeroFile)] = []byte(zeroBlock)
+	}
+	zeroes := map[string]string{} // by directory, the file that gets the block: an edited one saves parsing another
+	for _, name := range slices.Sorted(maps.Keys(edits)) {
+		if dir := path.Dir(name); strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, "override.tf") {
+			zeroes[dir] = name
+		} else if zeroes[dir] == "" {
+			zeroes[dir] = path.Join(dir, zeroFile)
+		}
 	}
 	for name, file := range c.Files {
 		slices.SortStableFunc(edits[name], func(a, b edit) int { return cmp.Compare(a.start, b.start) })
@@ -202,6 +209,9 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 			text, copied = append(append(text, file.Bytes[copied:e.start]...), e.text...), e.end
 		}
 		files[name] = append(text, file.Bytes[copied:]...)
+	}
+	for _, name := range zeroes {
+		files[name] = append(files[name], "\n"+zeroBlock...)
 	}
 	return config.LoadSnapshot(files)
 }
