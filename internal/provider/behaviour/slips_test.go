@@ -43,9 +43,10 @@ func TestMalformedTagsAreRefused(t *testing.T) {
 }
 
 func TestMisspeltOptionsGetASuggestion(t *testing.T) {
-	for written, meant := range map[string]string{"volatle": "volatile", "optoinal": "optional", " sensitive": "sensitive", "Computed": "computed", "write_only": "writeonly"} {
+	for written, meant := range map[string]string{"volatle": "volatile", "optoinal": "optional", "Computed": "computed", "write_only": "writeonly"} {
 		refused(t, compileTag(`tf:",`+written+`"`), fmt.Sprintf("unknown option %q; did you mean %q?", written, meant))
 	}
+	refused(t, compileTag(`tf:",optional, sensitive"`), `did you mean "sensitive"?`)
 	refused(t, compileTag(`tf:",omitempty"`), "use any of block, computed")
 }
 
