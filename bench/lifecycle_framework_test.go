@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -22,9 +23,18 @@ import (
 type notes struct {
 	sync.Map
 	serial atomic.Int64
+	lag    time.Duration // until a Delete has effect
 }
 
 func newNotes() *notes { return new(notes) }
+
+func (n *notes) Delete(id any) {
+	if n.lag == 0 {
+		n.Map.Delete(id)
+	} else {
+		time.AfterFunc(n.lag, func() { n.Map.Delete(id) })
+	}
+}
 
 func (n *notes) newID() string { return strconv.FormatInt(n.serial.Add(1), 10) }
 

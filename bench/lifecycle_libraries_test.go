@@ -5,19 +5,22 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/testenv"
 	"github.com/plumb-tf/plumb/plumbtest"
 )
 
+var otherLibraries = map[string]func(*notes) plumbtest.Provider{
+	"framework": func(service *notes) plumbtest.Provider {
+		return plumbtest.Protocol6("notes", frameworkNotes{service: service}.server)
+	},
+	"SDKv2": func(service *notes) plumbtest.Provider { return plumbtest.Protocol5("notes", sdkNotes(service)) },
+}
+
 func TestHarnessOnOtherLibraries(t *testing.T) {
 	const note = "notes_note.n"
-	for name, provider := range map[string]func(*notes) plumbtest.Provider{
-		"framework": func(service *notes) plumbtest.Provider {
-			return plumbtest.Protocol6("notes", frameworkNotes{service: service}.server)
-		},
-		"SDKv2": func(service *notes) plumbtest.Provider { return plumbtest.Protocol5("notes", sdkNotes(service)) },
-	} {
+	for name, provider := range otherLibraries {
 		t.Run(name, func(t *testing.T) {
 			service := newNotes()
 			w := plumbtest.New(t, provider(service))
@@ -72,6 +75,19 @@ func TestHarnessFindsAnEarlyDecode(t *testing.T) {
 	}()
 	if got := <-test.reason; !strings.Contains(got, "with notes_note.n.tags unknown") || !strings.Contains(got, "Value Conversion Error") {
 		t.Errorf("got %q", got)
+	}
+}
+
+// The harness waits only for an object that would fail the test by staying.
+func TestHarnessWaitsForADelete(t *testing.T) {
+	for name, provider := range otherLibraries {
+		service := &notes{lag: 300 * time.Millisecond}
+		w := plumbtest.New(t, provider(service))
+		w.Apply(noteConfig("milk"))
+		w.Destroy()
+		if _, found := service.Load("1"); found {
+			t.Errorf("%s: Destroy passed while the note was there", name)
+		}
 	}
 }
 

@@ -58,6 +58,12 @@ type deletion struct {
 	failure  string
 }
 
+// isWarning reports whether a diagnostic may be the provider's warning about the object. A CLI gives none a
+// place if the object's block is gone.
+func (d *deletion) isWarning(r driver.Diagnostic) bool {
+	return r.Warning && (r.Address == d.Addr.Instance.String() || r.Address == "" && r.File == "")
+}
+
 // deletions returns those to look into, of a plan that has been applied.
 func (w *Workspace) deletions(p *driver.Plan, failed bool, required []addr.Instance) (found []*deletion, err error) {
 	for _, c := range p.Changes {
@@ -95,10 +101,8 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 			var diags client.Diagnostics
 			d.verdict, diags = remains.Deleted{
 				Provider: provider, Type: d.Addr.Type, Schema: found.Object, Object: object, Required: d.required,
-				Warned: slices.ContainsFunc(reported, func(r driver.Diagnostic) bool {
-					return r.Warning && (r.Address == "" || r.Address == d.Addr.Instance.String())
-				}),
-				InUse: func(text string) bool { return inUse()[text] },
+				Warned: slices.ContainsFunc(reported, d.isWarning),
+				InUse:  func(text string) bool { return inUse()[text] },
 			}.Judge(ctx, deadline, max(w.patience, patience))
 			for _, diag := range diags {
 				d.failure += "\n  " + diag.Summary + ": " + diag.Detail
@@ -127,15 +131,15 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 	return errors.Join(failures...)
 }
 
-// textsInState returns the top-level strings and numbers of the objects that exist.
+// textsInState returns the top-level strings and numeric ids of the objects that exist.
 func (w *Workspace) textsInState() map[string]bool {
 	texts := map[string]bool{}
 	for _, object := range w.state.Objects {
 		var attributes map[string]json.RawMessage
 		_ = json.Unmarshal(object.Attributes, &attributes) // an apply wrote them
-		for _, raw := range attributes {
+		for name, raw := range attributes {
 			var text string
-			if json.Unmarshal(raw, &text) != nil {
+			if json.Unmarshal(raw, &text) != nil && strings.HasSuffix(name, "id") {
 				text = string(raw)
 			}
 			texts[text] = true

@@ -47,6 +47,7 @@ var deleting = []scenario{
 	undeleted("nothing deleted in cleaning up", func(w *pt.Workspace) { w.Apply(webWith(""), known) },
 		"Cleaning up: "+stillThere, `Lingers("desk_route")`).underCLI(),
 	undeleted("nothing deleted by Destroy", func(w *pt.Workspace) { w.Apply(webWith("")); w.Destroy() }, "Destroy: "+stillThere),
+	undeleted("nothing deleted where a number is like the id", func(w *pt.Workspace) { w.Apply(webWith("timeout = 1")) }, stillThere),
 	undeleted("nothing deleted with the block", func(w *pt.Workspace) { w.Apply(webWith("")); w.Apply("") }, "Apply: "+stillThere),
 	undeleted("nothing deleted in a replacement", func(w *pt.Workspace) { w.Apply(webWith("")); w.Apply(webWith(`zone = "b"`)) }, "Apply: "+stillThere),
 	undeleted("nothing deleted by a provider that a resource configures", func(w *pt.Workspace) {

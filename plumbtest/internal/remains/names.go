@@ -43,7 +43,7 @@ func (d Deleted) borrows(identifier string) (borrows bool) {
 	for _, field := range d.Schema.Fields {
 		v := field.In(d.Object.Value)
 		part := textOf(v)
-		if field.Name == identifier || field.IsReadOnly() || part == "" || part != id && (v.Type() != cty.String || !hasWord(id, part)) {
+		if field.Name == identifier || field.IsReadOnly() || part == "" || v.Type() == cty.Number && !strings.HasSuffix(field.Name, "id") || !hasWord(id, part) {
 			continue
 		}
 		if slices.Contains(d.ownNames(), field.Name) {
