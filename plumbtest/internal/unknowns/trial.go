@@ -46,19 +46,19 @@ func Try(ctx context.Context, d driver.Driver, schemas render.Schemas, known *dr
 	var end func()
 	t.driver, end = driver.Repeating(d)
 	defer end()
-	for _, round := range rounds(without(sites, skip)) {
+	for _, round := range draftAhead(known.Job.Config, rounds(without(sites, skip))) {
 		// A replacement hides how an update would have been planned, so go again without its cause.
-		for round = without(round, t.triggers); len(round) > 0; {
+		for round = round.without(t.triggers); len(round.sites) > 0; {
 			problem, err := t.run(ctx, round)
 			if err != nil {
 				return nil, err
 			}
 			if problem != "" {
 				t.driver = d // the provider may have crashed
-				return t.shrink(ctx, round, problem), nil
+				return t.shrink(ctx, round.sites, problem), nil
 			}
-			rest := without(round, t.triggers)
-			if len(rest) == len(round) {
+			rest := round.without(t.triggers)
+			if len(rest.sites) == len(round.sites) {
 				break
 			}
 			round = rest
@@ -77,7 +77,7 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault
 		size = (size + 1) / 2
 		for start := 0; start < len(sites) && size < len(sites); {
 			rest := slices.Concat(sites[:start], sites[min(start+size, len(sites)):])
-			if smaller, _ := t.run(ctx, rest); smaller != "" {
+			if smaller, _ := t.run(ctx, newDraft(t.known.Job.Config, rest)); smaller != "" {
 				sites, problem = rest, smaller
 			} else {
 				start += size
@@ -91,9 +91,9 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault
 	return fault
 }
 
-// run plans with the sites unknown, and returns what is wrong.
-func (t *trial) run(ctx context.Context, sites []site) (problem string, err error) {
-	rewritten, diags := rewrite(t.known.Job.Config, sites)
+// run plans a draft, and returns what is wrong.
+func (t *trial) run(ctx context.Context, d draft) (problem string, err error) {
+	rewritten, diags := d.rewritten()
 	if diags.HasErrors() {
 		return "", fmt.Errorf("the configuration cannot be rewritten with unknown values: %w", diags)
 	}
