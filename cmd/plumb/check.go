@@ -15,7 +15,7 @@ func (in *invocation) checkCommand() *cli.Command {
 	return in.leaf(command.Check, 1, 1, about("check", "PROVIDER", "Look for faults in a provider, given as a binary or a Go package"), in.json("the report as JSON"), flags(
 		boolean("sarif", &o.SARIF, "write the report as SARIF"),
 		list("type", &o.Types, `=GLOB: check only these types; "provider" is the provider block, and data., ephemeral. or function. before GLOB selects a kind`),
-		text("examples", &o.Examples, "=DIR: start from the .tf files in provider, and under resources, data-sources, ephemeral-resources and functions"),
+		text("examples", &o.Examples, "=DIR: start from the .tf files in provider, and under resources, data-sources, ephemeral-resources and functions; with -live, examples by default"),
 		text("out", &o.Out, "=DIR: write the reproducers here; plumb-findings by default"),
 		text("source", &o.Source, "=ADDRESS: the provider's address in the reproducers"),
 		text("baseline", &o.Baseline, "=FILE: accept the findings that this file lists"),

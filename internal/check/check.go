@@ -36,10 +36,12 @@ type Options struct {
 	Baseline       string // a file of findings to accept
 	UpdateBaseline bool   // accept all that is found, and write that file
 
-	Live   bool // the caller has the user's approval
+	Live   bool
 	Budget string
 	Seed   uint64
 
+	// Approve, if there is one, is asked before a live check, once the options and the examples are known to be sound.
+	Approve  func() error
 	Progress func(finding.Progress)
 }
 
@@ -55,6 +57,9 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 	}
 	j, err := prepare(ctx, start, options)
 	if err != nil {
+		return finding.Report{}, err
+	}
+	if err := options.admit(j); err != nil {
 		return finding.Report{}, err
 	}
 	report, err := runParts(ctx, j, options.Live)
@@ -88,16 +93,28 @@ func (o Options) checkFlags() error {
 	return nil
 }
 
+// admit finds the mistakes that show only with the schema, and then asks for approval.
+func (o Options) admit(j job.Job) error {
+	lifecycles := j.Only(finding.Resource, finding.Ephemeral)
+	switch {
+	case !o.Live && len(j.Only(finding.Function).Subjects) == len(j.Subjects):
+		return errors.New("only functions are selected, and they are called only with -live")
+	case o.Live && len(lifecycles.Subjects) > 0 && j.Examples == "":
+		return errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf. Only functions need none: -type='function.*'")
+	case !o.Live || o.Approve == nil:
+		return nil
+	case len(lifecycles.Subjects) > 0:
+		if err := live.CheckExamples(lifecycles); err != nil {
+			return err
+		}
+	}
+	return o.Approve()
+}
+
 // runParts validates and, if the check is live, calls functions and runs lifecycles.
 func runParts(ctx context.Context, j job.Job, isLive bool) (finding.Report, error) {
 	blocks := j.Only(finding.Provider, finding.Resource, finding.DataSource, finding.Ephemeral)
 	functions, lifecycles := j.Only(finding.Function), j.Only(finding.Resource, finding.Ephemeral)
-	switch {
-	case !isLive && len(blocks.Subjects) == 0:
-		return finding.Report{}, errors.New("only functions are selected, and they are called only with -live")
-	case isLive && len(lifecycles.Subjects) > 0 && j.Examples == "":
-		return finding.Report{}, errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf. Only functions need none: -type='function.*'")
-	}
 	report, err := offline.Run(ctx, blocks)
 	if err != nil {
 		return report, err

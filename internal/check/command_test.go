@@ -42,3 +42,30 @@ func TestCommandOutcomes(t *testing.T) {
 	outcome, _ = plumbCheck(check.Options{Types: crashing, Baseline: "known.json", UpdateBaseline: true})
 	equal(t, outcome, command.Succeeded)
 }
+
+func TestLiveChecksItsExamplesBeforeItAsks(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const example = "resources/toy_correct_conflicts/resource.tf"
+	for name, c := range map[string]struct {
+		path, content, want string
+		asks                bool
+	}{
+		"none":           {"notes.txt", "", "give -examples=DIR", false},
+		"of other sorts": {"examples/app/main.tf", "", "give -examples=DIR", false},
+		"broken":         {"examples/" + example, "resource {", "is broken", false},
+		"sound":          {"examples/" + example, `resource "toy_correct_conflicts" "a" {}`, "examples in ./examples", true},
+	} {
+		var said strings.Builder
+		env := command.Env{Dir: t.TempDir(), Stdin: strings.NewReader("no\n"), Stdout: &said, Stderr: &said, Environ: os.Environ()}
+		write(t, filepath.Join(env.Dir, c.path), c.content)
+		options := check.Options{Live: true, Types: []string{"toy_correct_conflicts"}}
+		outcome := command.Run(t.Context(), env, command.Check, command.Options{Check: command.CheckOptions{Options: options}}, self)
+		text := strings.Join(strings.Fields(said.String()), " ")
+		if outcome != command.Failed || !strings.Contains(text, c.want) || strings.Contains(text, "not approved") != c.asks {
+			t.Errorf("%s: got %v, want %q in:\n%s", name, outcome, c.want, &said)
+		}
+	}
+}

@@ -38,7 +38,7 @@ func withFunction() checktest.Provider {
 func TestFunctionsAreCalledOnlyWithLive(t *testing.T) {
 	report := run(t, withFunction(), check.Options{})
 	var text strings.Builder
-	if err := output.Text(&text, report); err != nil || !strings.HasSuffix(text.String(), "Only -live calls them.\nNo findings in what was covered.\n") {
+	if err := output.Text(&text, report); err != nil || !strings.HasSuffix(text.String(), "checks them alone.\nNo findings.\n") {
 		t.Errorf("got %v\n%s", err, &text)
 	}
 	functions := check.Options{Types: []string{"function.*"}}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -22,7 +24,10 @@ type CheckOptions struct {
 	Seeded bool // -seed was given, if only as 0
 }
 
-const defaultFindingsDir = "plumb-findings"
+const (
+	defaultFindingsDir = "plumb-findings"
+	defaultExamplesDir = "examples"
+)
 
 // Check looks for the faults of a provider.
 var Check = Command{do: func(r *run) hcl.Diagnostics {
@@ -42,13 +47,20 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 	if err != nil {
 		return incomplete(err)
 	}
-	if diags := r.approveLive(); diags.HasErrors() {
-		return diags
-	}
 	options := r.checkOptions()
 	erase := r.showProgress(&options)
+	var refusal hcl.Diagnostics
+	options.Approve = func() error {
+		erase()
+		if refusal = r.approveLive(options.Examples); refusal.HasErrors() {
+			return refusal
+		}
+		return nil
+	}
 	report, err := check.Run(r.ctx, r.started.track(start), options)
-	erase()
+	if erase(); refusal.HasErrors() {
+		return refusal
+	}
 	if r.ctx.Err() != nil && (err == nil || errors.Is(err, r.ctx.Err())) {
 		err = errors.New("it was interrupted")
 	}
@@ -87,6 +99,9 @@ func (r *run) checkOptions() check.Options {
 	if options.Out == "" {
 		options.Out = defaultFindingsDir
 	}
+	if options.Live && options.Examples == "" && r.hasOwnExamples() {
+		options.Examples = defaultExamplesDir
+	}
 	for _, path := range []*string{&options.Out, &options.Examples, &options.Baseline} {
 		if *path != "" {
 			*path = r.path(*path)
@@ -96,6 +111,18 @@ func (r *run) checkOptions() check.Options {
 		options.Source = mirroredSource(r.path(r.args[0]))
 	}
 	return options
+}
+
+// hasOwnExamples reports whether the working directory has examples for a live check, and the provider's directory no others.
+func (r *run) hasOwnExamples() bool {
+	here, err := os.Stat(r.path(defaultExamplesDir))
+	if there, missing := os.Stat(filepath.Join(r.path(r.args[0]), defaultExamplesDir)); err != nil || missing == nil && !os.SameFile(here, there) {
+		return false
+	}
+	return slices.ContainsFunc([]finding.Kind{finding.Resource, finding.Ephemeral, finding.Function}, func(kind finding.Kind) bool {
+		_, err := os.Stat(r.path(filepath.Join(defaultExamplesDir, kind.Folder())))
+		return err == nil
+	})
 }
 
 // mirroredSource returns the address in a path such as HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/FILE, or "".
@@ -111,14 +138,12 @@ func mirroredSource(path string) string {
 	return source
 }
 
-func (r *run) approveLive() hcl.Diagnostics {
-	if !r.Check.Live {
-		return nil
+func (r *run) approveLive(examples string) hcl.Diagnostics {
+	const unapproved = "The live check was not approved"
+	notice := "With -live, the check creates, changes and destroys real objects, with the provider's credentials."
+	if examples != "" && r.Check.Examples == "" {
+		notice += " It starts from the examples in ./" + defaultExamplesDir + "."
 	}
-	const (
-		notice     = "With -live, the check creates, changes and destroys real objects, with the provider's credentials."
-		unapproved = "The live check was not approved"
-	)
 	if r.AutoApprove {
 		fmt.Fprintln(r.env.Stderr, notice)
 		return nil

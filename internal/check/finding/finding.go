@@ -89,10 +89,18 @@ type Coverage struct {
 	// Uncovered says why the subject could not be checked. With it, a lack of findings means nothing.
 	Uncovered string `json:"uncovered,omitempty"`
 	Paths     int    `json:"paths"`   // that a configuration can set
-	Reached   int    `json:"reached"` // paths that were tried in a valid configuration
+	Reached   int    `json:"reached"` // paths that were tried in a valid configuration or, if live, in a lifecycle that succeeded
 	Trials    int    `json:"trials"`  // validations, lifecycles or calls
 	// Cut is set when the budget ended before all that was planned had been tried.
 	Cut bool `json:"cut,omitempty"`
+	// Unreached is given only for lifecycles.
+	Unreached []Unreached `json:"unreached,omitempty"`
+}
+
+// Unreached is a path that no successful lifecycle had.
+type Unreached struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"` // such as the provider's refusal
 }
 
 // Leftover is a real object that a live check made and could not destroy.

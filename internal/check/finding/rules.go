@@ -18,6 +18,8 @@ const (
 	ImportMismatch     Rule = "import-mismatch"
 	GoneNotDetected    Rule = "gone-not-detected"
 	LostOnFailure      Rule = "lost-on-failure"
+	NotDeleted         Rule = "not-deleted"
+	ProviderBug        Rule = "provider-bug"
 	WriteOnlyLeak      Rule = "write-only-leak"
 	InvalidIdentity    Rule = "invalid-identity"
 	IdentityImport     Rule = "identity-import"
@@ -96,7 +98,7 @@ var Rules = []Advice{{
 	Why:       "A planned value must be the configured one or the prior one. Only a Computed attribute that the configuration leaves null is the provider's to choose.",
 	Framework: "Do not normalise or fill in configured values in a plan modifier. Make an attribute with a default Computed, and use a custom type with semantic equality for spellings.",
 	SDK:       "Terraform only logs this for SDKv2, and refuses it once the resource moves to the framework. Prefer DiffSuppressFunc to StateFunc, and make an attribute that the provider fills in Computed.",
-	Plumb:     "Plumb makes the plan. Declare Default, or an equivalence such as IgnoreCase.",
+	Plumb:     "Plumb makes the plan. Declare Default, or an equivalence such as IgnoreCase. In a modifier, set only what is computed and not configured.",
 }, {
 	Rule:      InconsistentPlan,
 	Title:     "The plan made during apply differs from the one that was shown",
@@ -110,7 +112,7 @@ var Rules = []Advice{{
 	Why:       "Whatever was known in the plan must come back identical: order, spelling, and null against empty. The provider stores the API's form, or promised a computed value that then changed.",
 	Framework: "Keep the planned value where the API's means the same: use a set for what has no order, and a custom type with semantic equality. Use UseStateForUnknown only on values that never change.",
 	SDK:       "Terraform only logs this for SDKv2, but what depends on the value can fail. Use TypeSet for what has no order, keep the configured spelling in Read, and call SetNewComputed for what an update changes.",
-	Plumb:     "Declare the fact: unordered, an equivalence such as IgnoreCase, or ChangesWith for a computed field.",
+	Plumb:     "Declare the fact: unordered, an equivalence such as IgnoreCase or JSON, optional and computed for what the API fills in, noread for what it never returns, and volatile or ChangesWith for a computed field that changes.",
 }, {
 	Rule:      UnknownAfterApply,
 	Title:     "A value is still unknown after apply",
@@ -145,7 +147,21 @@ var Rules = []Advice{{
 	Why:       "The object exists, but Create returned an error with no state. Terraform cannot destroy it, and the next apply makes a duplicate or a conflict.",
 	Framework: "Save the identifier with resp.State.Set as soon as the object exists, before any step that can fail.",
 	SDK:       "Call d.SetId as soon as the object exists, before any step that can fail.",
-	Plumb:     "Return the object together with an error that is marked as partial.",
+	Plumb:     "Return the identifier from Create. Call plumb.Checkpoint as soon as the object exists, or return it with an error that plumb.Partial marks.",
+}, {
+	Rule:      NotDeleted,
+	Title:     "A destroy succeeds, and the object still exists",
+	Why:       "Delete sends nothing, or names another object and takes the API's not found for success. Terraform forgets an object that goes on existing, and may be billed.",
+	Framework: "In Delete, read the identifier from req.State, send the one that Read does, and wait until the object is gone. If it cannot be deleted, say so with resp.Diagnostics.AddWarning.",
+	SDK:       "In Delete, send the identifier that Read does, and wait until the object is gone. If it cannot be deleted, say so with a diag.Warning.",
+	Plumb:     "In Delete, send the identifier that Read does: plumb.ErrNotFound counts as success. Wait for a slow API with plumb.WaitGone. If it cannot be deleted, say so with plumb.Warn.",
+}, {
+	Rule:      ProviderBug,
+	Title:     "The provider's library reports a bug in the provider",
+	Why:       "The provider's code calls the library in a way that it does not allow, or returns what cannot be stored. The user gets an error that no configuration can mend.",
+	Framework: "Not reported: this rule knows only the errors of Plumb's library.",
+	SDK:       "Not reported: this rule knows only the errors of Plumb's library.",
+	Plumb:     "Do as the error says. It names the function that was misused, or the field that cannot be stored.",
 }, {
 	Rule:      WriteOnlyLeak,
 	Title:     "A write-only value comes back",

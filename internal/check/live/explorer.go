@@ -29,6 +29,8 @@ type explorer struct {
 	tasks   []func(context.Context)
 	attacks []trial.Scenario // meant to make a create fail
 	played  map[string]trial.Outcome
+	updates updates
+	refusal string // of the example as it is written, if only a part of it works
 }
 
 func newExplorer(c *typeCheck, lab *trial.Lab, limit budget) *explorer {
@@ -37,6 +39,7 @@ func newExplorer(c *typeCheck, lab *trial.Lab, limit budget) *explorer {
 	return &explorer{
 		typeCheck: c, lab: lab, allowance: allowance{budget: limit, start: time.Now()},
 		random: rand.New(rand.NewPCG(c.job.Seed, name.Sum64())), played: map[string]trial.Outcome{},
+		updates: updates{changed: map[string]bool{}},
 	}
 }
 
@@ -53,10 +56,14 @@ func (x *explorer) explore(ctx context.Context) error {
 	x.attack(ctx)
 	x.work(ctx, 1)
 	x.combine(ctx)
-	if trouble := x.lab.Trouble(); trouble != "" {
-		return example.Unusable("the check stopped early, as " + trouble)
+	err := x.judgeUpdates(ctx)
+	switch x.lab.AwaitDeletions(ctx); {
+	case x.lab.Trouble() != "":
+		return failure{reason: "the check stopped early, as " + x.lab.Trouble(), mayFollow: true}
+	case x.refusal != "":
+		return failure{reason: "its example fails as it is written: " + x.refusal}
 	}
-	return nil
+	return err
 }
 
 // establish plays the example, and chooses the configuration that variations start from.
@@ -67,6 +74,9 @@ func (x *explorer) establish(ctx context.Context) error {
 	}
 	first := x.play(ctx, trial.Scenario{Stages: stages(x.base)})
 	if first.Settled == 0 {
+		if len(first.Faults) == 0 {
+			x.refusal = x.lab.WithoutIDs(first.Refusal)
+		}
 		// A fault in the example would hide the others.
 		for _, smaller := range x.reductions() {
 			if x.play(ctx, trial.Scenario{Stages: stages(smaller)}).Settled > 0 {
@@ -81,11 +91,11 @@ func (x *explorer) establish(ctx context.Context) error {
 	case !first.Created && len(first.Faults) > 0:
 		return example.Unusable("a fault keeps its example from being created")
 	case !first.Created:
-		return example.Unusable("its example cannot be created: " + first.Refusal)
+		return failure{reason: "its example cannot be created: " + first.Refusal}
 	}
 	again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true})
 	if again.Refusal != "" && !again.Created {
-		return example.Unusable("its example cannot be created again after it was destroyed: " + again.Refusal)
+		return failure{reason: "its example cannot be created again after it was destroyed: " + again.Refusal, mayFollow: true}
 	}
 	if again.Created {
 		x.lab.Trust(ctx, x.base)
@@ -159,9 +169,8 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 	x.coverage.Trials++
 	outcome := x.lab.Play(ctx, s)
 	x.played[key.String()] = outcome
-	if outcome.Created || len(outcome.Faults) > 0 {
-		x.noteReached(s.Stages[0].Config)
-	}
+	x.noteReach(s, outcome)
+	x.updates.note(outcome.Updates)
 	if outcome.Settled > 0 && !s.Hostile && !s.Zero {
 		x.sound = append(x.sound, s.Stages[0].Config)
 	}
@@ -175,14 +184,6 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 
 func (x *explorer) valid(ctx context.Context, config *values.Tree) bool {
 	return len(x.lab.Validate(ctx, config)) == 0
-}
-
-func (x *explorer) noteReached(config *values.Tree) {
-	for path := range config.All() {
-		if slices.Contains(settable(config.Shape), path[0]) {
-			x.reached[config.Pattern(path)] = true
-		}
-	}
 }
 
 func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome trial.Outcome, fault trial.Fault) {

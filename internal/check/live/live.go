@@ -36,30 +36,68 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	if err != nil {
 		return report, err
 	}
-	var failures []error
-	start, covered := time.Now(), false
+	var checks []*typeCheck
+	var errs []error
+	start := time.Now()
 	for i, subject := range slices.SortedFunc(maps.Keys(examples), finding.Subject.Compare) {
 		c := newTypeCheck(j, subject, moveTargets(j, subject, report.Findings))
 		for _, e := range examples[subject] {
-			if ctx.Err() == nil {
-				err = errors.Join(err, c.check(ctx, e, limit.share(time.Since(start), len(examples)-i, len(examples[subject]))))
+			if ctx.Err() == nil && !c.leavesObjects {
+				errs = append(errs, c.check(ctx, e, limit.share(time.Since(start), len(examples)-i, len(examples[subject]))))
 			}
 		}
 		report.Merge(c.result(ctx))
-		covered = covered || c.coverage.Uncovered == "" || len(c.report.Findings) > 0
+		checks = append(checks, c)
 		j.Progress(finding.Progress{Subject: c.coverage.Subject, Done: i + 1, Total: len(examples), Findings: len(report.Findings)})
-		if errors.Is(err, example.ErrUnconfigured) {
-			return report, err
+		if errors.Is(errors.Join(errs...), example.ErrUnconfigured) {
+			break
 		}
-		failures, err = append(failures, err), nil
 	}
+	report.Leftovers = append(report.Leftovers, undeletedDependencies(checks)...)
 	if ctx.Err() != nil {
 		return report, context.Cause(ctx)
 	}
-	if err = errors.Join(failures...); err == nil && !covered {
+	err = errors.Join(slices.DeleteFunc(errs, func(err error) bool {
+		f, failed := errors.AsType[failure](err)
+		return failed && slices.ContainsFunc(report.Findings, f.followsFrom)
+	})...)
+	if err == nil && !slices.ContainsFunc(checks, func(c *typeCheck) bool { return c.coverage.Uncovered == "" || len(c.report.Findings) > 0 }) {
 		err = uncovered(report)
 	}
 	return report, err
+}
+
+// CheckExamples returns the error that Run would before it creates anything.
+func CheckExamples(j job.Job) error {
+	_, err := load(j, &finding.Report{})
+	return err
+}
+
+// failure is a type that has an example, and that the provider or its API kept from being checked.
+// Unlike one without an example, it must not pass in CI.
+type failure struct {
+	example   *example.Example
+	reason    string
+	mayFollow bool // from a fault of the type, or of one that it needs; that finding then fails the check
+}
+
+func (f failure) Error() string { return fmt.Sprintf("%s: %s", f.example.Subject, f.reason) }
+
+func (f failure) followsFrom(found finding.Finding) bool {
+	return f.mayFollow && (found.Subject == f.example.Subject || f.example.Needs(found.Type))
+}
+
+// undeletedDependencies returns what examples depended on, of types whose Delete has been seen to leave objects.
+func undeletedDependencies(checks []*typeCheck) (left []finding.Leftover) {
+	for _, c := range checks {
+		for _, object := range c.dependencies {
+			if slices.ContainsFunc(checks, func(own *typeCheck) bool { return own.leavesObjects && own.coverage.Type == object.Type }) {
+				object.Reason = "the example of " + c.coverage.String() + " needed it, and its type's Delete leaves objects"
+				left = append(left, object)
+			}
+		}
+	}
+	return left
 }
 
 // moveTargets returns the types to move a subject's object to. One whose fault is known would show it again for most sources.
@@ -110,50 +148,48 @@ type typeCheck struct {
 	report   finding.Report
 	coverage finding.Coverage
 	faults   []trial.Fault // those that have been reported, or that did not show again
-	reached  map[string]bool
+	reach    reach
 	moveTo   []string
+
+	dependencies  []finding.Leftover // all that were created
+	leavesObjects bool
 }
 
 func newTypeCheck(j job.Job, subject finding.Subject, moveTo []string) *typeCheck {
-	return &typeCheck{job: j, moveTo: moveTo, reached: map[string]bool{}, coverage: finding.Coverage{Subject: subject, Live: true, Paths: countPaths(values.Root(j.Object(subject)))}}
+	return &typeCheck{job: j, moveTo: moveTo, reach: newReach(values.Root(j.Object(subject))), coverage: finding.Coverage{Subject: subject, Live: true}}
 }
 
-func countPaths(s values.Shape) (n int) {
-	for _, key := range settable(s) {
-		n += 1 + countPaths(s.Child(key))
-	}
-	return n
-}
-
-// settable returns the parts of a place that are varied. SDKv2 calls every id optional, and
-// timeouts change nothing but how long a call may take.
-func settable(s values.Shape) []string {
-	return slices.DeleteFunc(s.Keys(), func(key string) bool {
-		return s.Field == nil && (key == "timeouts" || key == "id" && s.Child(key).Field.Computed)
-	})
-}
-
-// check explores one example, and destroys what it made. It returns an error if the example is broken.
+// check explores one example, and destroys what it made. It returns an error if the example is broken or fails.
 func (c *typeCheck) check(ctx context.Context, e *example.Example, limit budget) error {
 	stage, err := e.Set(ctx)
+	c.dependencies = append(c.dependencies, stage.Objects()...)
 	defer func() { c.report.Leftovers = append(c.report.Leftovers, stage.Strike(ctx)...) }()
 	if err == nil {
 		lab := trial.New(ctx, c.job, stage)
 		defer lab.Close()
 		err = newExplorer(c, lab, limit).explore(ctx)
 		c.report.Leftovers = append(c.report.Leftovers, lab.Leftovers...)
+		c.report.Warnings = append(c.report.Warnings, lab.Warnings...)
+		c.leavesObjects = lab.LeavesObjects()
 	}
 	if err == nil || ctx.Err() != nil {
 		return nil
 	}
-	if e.MadeUp && !errors.Is(err, example.ErrUnconfigured) {
-		err = example.Unusable("with a made-up string for each ephemeral value in its example: " + err.Error())
+	f, failed := errors.AsType[failure](err)
+	if !failed {
+		f.reason, f.mayFollow = err.Error(), errors.Is(err, example.ErrDependency)
 	}
-	c.coverage.Uncovered = cmp.Or(c.coverage.Uncovered, err.Error())
-	if _, sound := errors.AsType[example.Unusable](err); sound {
+	_, sound := errors.AsType[example.Unusable](err)
+	if e.MadeUp && !errors.Is(err, example.ErrUnconfigured) && len(c.reach.reached) == 0 {
+		f.reason, sound = "with a made-up string for each ephemeral value in its example: "+f.reason, true
+	}
+	f.example, c.coverage.Uncovered = e, cmp.Or(c.coverage.Uncovered, f.reason)
+	switch {
+	case sound:
 		return nil
-	}
-	if errors.Is(err, example.ErrUnconfigured) {
+	case failed || f.mayFollow:
+		return f
+	case errors.Is(err, example.ErrUnconfigured):
 		return err
 	}
 	return brokenExample(e.Subject, err)
@@ -163,7 +199,7 @@ func (c *typeCheck) result(ctx context.Context) finding.Report {
 	if ctx.Err() != nil {
 		c.coverage.Uncovered = "the check was interrupted"
 	}
-	c.coverage.Reached = len(c.reached)
+	c.reach.count(&c.coverage)
 	c.report.Coverage = []finding.Coverage{c.coverage}
 	return c.report
 }

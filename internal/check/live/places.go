@@ -49,6 +49,9 @@ func (x *explorer) accepted(ctx context.Context, host *values.Tree, path values.
 	var faulty *values.Tree
 	for attempts := 0; len(candidates) > 0 && attempts < mostAttempts; {
 		candidate := x.repair(ctx, candidates[0], path)
+		if candidate == nil && x.reach.obstacles[host.Pattern(path)] == "" {
+			x.reach.hinder(host.Pattern(path), x.lab.Objections(ctx, candidates[0]), false)
+		}
 		if candidates = candidates[1:]; candidate == nil || same(candidate, host) {
 			continue
 		}

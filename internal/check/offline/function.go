@@ -161,11 +161,11 @@ func (c *caller) repeatLater() {
 }
 
 func (c *caller) shrink(f flaw, a answer) answer {
-	values.Shrink(c.root.Object, a.body, func(smaller cty.Value) bool {
+	values.From(c.root, a.body).Shrink(nil, func(smaller *values.Tree) bool {
 		if c.halt != 0 {
 			return false
 		}
-		again, shown := c.examine(smaller)
+		again, shown := c.examine(smaller.Value())
 		if shown == f {
 			a = again
 		}

@@ -25,7 +25,7 @@ func Text(w io.Writer, report finding.Report) error {
 		}
 	}
 	for _, warning := range report.Warnings {
-		fmt.Fprintf(&text, "Warning: %s\n\n", warning)
+		fmt.Fprintf(&text, "Warning: %s\n\n", strings.ReplaceAll(warning, "\n", "\n    | "))
 	}
 	if len(report.Leftovers) > 0 {
 		text.WriteString("These objects could not be destroyed, and may still exist:\n")
@@ -92,29 +92,35 @@ func partOf(c finding.Coverage) part {
 	return offline
 }
 
-// writeCoverage describes one part of the check, and returns how many types it left uncovered.
+// writeCoverage describes one part of the check, and returns how many types and paths it lists as left out.
 func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) int {
 	var sum finding.Coverage
 	var types, cut int
-	var uncovered []string
+	var uncovered, unreached []string
 	for _, c := range coverage {
 		if partOf(c) != p {
 			continue
 		}
 		types++
-		sum.Paths, sum.Reached, sum.Trials = sum.Paths+c.Paths, sum.Reached+c.Reached, sum.Trials+c.Trials
+		sum.Paths, sum.Trials = sum.Paths+c.Paths, sum.Trials+c.Trials
 		if c.Uncovered != "" {
-			uncovered = append(uncovered, fmt.Sprintf("  %s: %s\n", c.Subject, c.Uncovered))
-		} else if c.Cut {
+			uncovered = append(uncovered, fmt.Sprintf("  %s: %s\n", c.Subject, strings.ReplaceAll(c.Uncovered, "\n", "\n    ")))
+			continue
+		}
+		if sum.Reached += c.Reached; c.Cut {
 			cut++
+		}
+		for _, u := range c.Unreached {
+			unreached = append(unreached, fmt.Sprintf("  %s.%s: %s\n", c.Subject, u.Path, brief(u.Reason)))
 		}
 	}
 	if types == 0 {
 		return 0
 	}
-	if p == functions && sum.Trials == 0 {
-		fmt.Fprintf(text, "Functions: %s not called, and so not known to be clean. Only -live calls them.\n", count(types, p.subject))
-		return types
+	if p == functions && sum.Trials == 0 && sum.Paths == 0 {
+		// Like lifecycles, they are no part of an offline check, and so no gap in it.
+		fmt.Fprintf(text, "Functions: %d not called. To check them too, add -live; -live -type='function.*' checks them alone.\n", types)
+		return 0
 	}
 	fmt.Fprintf(text, "%s: covered %d of %s and %d of %s, in %s.\n",
 		p.name, types-len(uncovered), count(types, p.subject), sum.Reached, count(sum.Paths, "path"), count(sum.Trials, p.trial))
@@ -122,9 +128,30 @@ func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) i
 		fmt.Fprintf(text, "Not every combination was tried for %s. Fewer types, chosen with -type, get more of the budget each.\n", count(cut, p.subject))
 	}
 	if len(uncovered) > 0 {
-		fmt.Fprintf(text, "Not covered, and so not known to be clean (-examples can help):\n%s", strings.Join(uncovered, ""))
+		hint := " (-examples can help)"
+		if p == lifecycles {
+			hint = ""
+		}
+		fmt.Fprintf(text, "Not covered, and so not known to be clean%s:\n%s", hint, strings.Join(uncovered, ""))
 	}
-	return len(uncovered)
+	if len(unreached) > 0 {
+		fmt.Fprintf(text, "Not reached, as no lifecycle with them succeeded (-json has each in full):\n%s", strings.Join(unreached[:min(len(unreached), mostUnreached)], ""))
+	}
+	if more := len(unreached) - mostUnreached; more > 0 {
+		fmt.Fprintf(text, "  and %d more\n", more)
+	}
+	return len(uncovered) + len(unreached)
+}
+
+const mostUnreached = 10
+
+// brief returns the start of a text, on one line.
+func brief(text string) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > width {
+		return string(line[:width]) + "..."
+	}
+	return string(line)
 }
 
 func verdict(report finding.Report, uncovered int) string {

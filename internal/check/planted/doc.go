@@ -1,3 +1,3 @@
-// Package planted holds plumb check to two providers with known faults: one on
-// terraform-plugin-framework and one on SDKv2. Each faulty type has a correct twin, whose name ends in _ok.
+// Package planted holds plumb check to three providers with known faults: on terraform-plugin-framework,
+// on SDKv2 and on Plumb. Each faulty type has a correct twin, whose name ends in _ok.
 package planted

@@ -109,12 +109,19 @@ func (i *invocation) run() *invocation {
 	return i
 }
 
-// report returns what a finished run printed, and expects the service to be empty.
-func (i *invocation) report(t *testing.T, status int) (report finding.Report) {
+// parse returns what a finished run printed.
+func (i *invocation) parse(t *testing.T, status int) (report finding.Report) {
 	t.Helper()
 	if err := json.Unmarshal(i.stdout.Bytes(), &report); err != nil || i.ProcessState.ExitCode() != status {
 		t.Fatalf("%v, want status %d and a report\n%s\n%s", i.ProcessState, status, &i.stdout, &i.stderr)
 	}
+	return report
+}
+
+// report is parse, and expects the service to be empty.
+func (i *invocation) report(t *testing.T, status int) finding.Report {
+	t.Helper()
+	report := i.parse(t, status)
 	if left := must(filepath.Glob(filepath.Join(i.api.Dir, "*.json"))); len(left)+len(report.Leftovers) > 0 {
 		t.Errorf("the service still has %v, and the report lists %v", left, report.Leftovers)
 	}
@@ -135,12 +142,13 @@ func expectFindings(t *testing.T, report finding.Report, want ...string) {
 	}
 }
 
-// expectCovered expects the live half to have reached every path of its types and functions, within its budget.
+// expectCovered expects the live half to have reached every path of its correct types and functions, within its budget.
 func expectCovered(t *testing.T, report finding.Report, types int) {
 	t.Helper()
 	live := slices.DeleteFunc(slices.Clone(report.Coverage), func(c finding.Coverage) bool { return !c.Live })
 	for _, c := range live {
-		if c.Uncovered != "" || c.Cut || c.Reached != c.Paths {
+		faulty := slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Subject == c.Subject })
+		if c.Uncovered != "" || c.Cut || c.Reached != c.Paths && !faulty {
 			t.Errorf("not covered: %#v", c)
 		}
 	}

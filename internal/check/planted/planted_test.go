@@ -18,12 +18,13 @@ type planted struct {
 	name          string
 	types         int
 	offline, live []string
-	beyond        []finding.Rule     // about what its library cannot serve
+	beyond        []finding.Rule     // about what its library cannot serve, or planted only on Plumb
 	checked       func() *invocation // the whole live check, which tests share
 }
 
 var providers = []planted{{
 	name: "fw", types: 53 + 8 + 18, checked: checkOnce("fw"),
+	beyond:  []finding.Rule{finding.NotDeleted, finding.ProviderBug},
 	offline: []string{"unknown-value fw_route.target", "null-element fw_allowlist.members[*]", "crash fw_mailbox.address", "unknown-value ephemeral.fw_permit.name"},
 	live: []string{
 		"invalid-plan fw_host.hostname", "inconsistent-plan fw_endpoint.url", "inconsistent-result fw_group.members",
@@ -40,7 +41,7 @@ var providers = []planted{{
 	},
 }, {
 	name: "sdk", types: 31, checked: checkOnce("sdk"),
-	beyond:  []finding.Rule{finding.InvalidMove, finding.InvalidEphemeral, finding.ImpureFunction, finding.InvalidReturn},
+	beyond:  []finding.Rule{finding.NotDeleted, finding.ProviderBug, finding.InvalidMove, finding.InvalidEphemeral, finding.ImpureFunction, finding.InvalidReturn},
 	offline: []string{"unknown-value sdk_route.target", "null-element sdk_allowlist.members[*]", "crash sdk_mailbox.address"},
 	live: []string{
 		"invalid-plan sdk_pool.size", "inconsistent-plan sdk_endpoint.url", "inconsistent-result sdk_note.revision",

@@ -1,21 +1,10 @@
 package values
 
-import (
-	"slices"
-
-	"github.com/zclconf/go-cty/cty"
-
-	"github.com/plumb-tf/plumb/internal/schema"
-)
+import "slices"
 
 // Shrink returns a configuration of which holds is still true, and from which no optional field and
-// no element can be removed without making it false. holds must be true of config. It is given only
-// configurations that fit the schema; to stop early, it can answer false from then on.
-func Shrink(o *schema.Object, config cty.Value, holds func(cty.Value) bool) cty.Value {
-	return From(Root(o), config).Shrink(nil, func(t *Tree) bool { return holds(t.Value()) }).Value()
-}
-
-// Shrink is the function Shrink for a tree. It never removes the place keep.
+// no element, other than the place keep, can be removed without making it false. holds must be true of t.
+// It is given only configurations that fit the schema; to stop early, it can answer false from then on.
 func (t *Tree) Shrink(keep Path, holds func(*Tree) bool) *Tree {
 	for {
 		before := t

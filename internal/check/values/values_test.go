@@ -49,14 +49,14 @@ func TestShrinkKeepsWhatIsNeededOrRequired(t *testing.T) {
 	o := schema.NewObject(st.Attr("name", cty.String, "r"), st.Attr("note", cty.String, "o"),
 		st.Block("rule", schema.Set, st.Attr("ports", cty.List(cty.Number), "o"), st.Attr("host", cty.String, "o")))
 	config := st.Value(o, `{name = "a", note = "b", rule = [{host = "c"}, {host = "d", ports = [1, 22, 3]}]}`)
-	got := values.Shrink(o, config, func(v cty.Value) bool {
-		for _, part := range cty.DeepValues(v) {
+	got := values.From(values.Root(o), config).Shrink(nil, func(smaller *values.Tree) bool {
+		for _, part := range cty.DeepValues(smaller.Value()) {
 			if part.RawEquals(cty.NumberIntVal(22)) {
 				return true
 			}
 		}
 		return false
-	})
+	}).Value()
 	if want := st.Value(o, `{name = "a", rule = [{ports = [22]}]}`); !got.RawEquals(want) {
 		t.Errorf("got %s", st.Expression(got))
 	}

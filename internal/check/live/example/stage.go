@@ -3,6 +3,7 @@ package example
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,14 @@ type Stage struct {
 // ErrUnconfigured means that the provider refused its configuration, so that no type can be checked.
 var ErrUnconfigured = errors.New("the provider cannot be configured; see to provider/provider.tf and to its environment")
 
+// ErrDependency means that the provider or its API failed before the block itself was tried.
+var ErrDependency = errors.New("what its example depends on cannot be created")
+
+// Needs reports whether the example depends on a resource of a type.
+func (e *Example) Needs(typeName string) bool {
+	return slices.ContainsFunc(e.needed, func(d declaration) bool { return strings.HasPrefix(d.address, typeName+".") })
+}
+
 // Set creates what the example depends on. The Stage must be struck even if there is an error.
 func (e *Example) Set(ctx context.Context) (*Stage, error) {
 	s := &Stage{Example: e}
@@ -61,7 +70,7 @@ func (e *Example) Set(ctx context.Context) (*Stage, error) {
 	}
 	switch {
 	case diags.HasErrors():
-		return s, Unusable("what its example depends on cannot be created: " + e.describe(diags))
+		return s, fmt.Errorf("%w: %s", ErrDependency, e.describe(diags))
 	case s.final.Type() == cty.NilType:
 		return s, Unusable("its example has no instance")
 	}
@@ -88,9 +97,14 @@ func (s *Stage) Strike(ctx context.Context) []finding.Leftover {
 	return s.workspace.Destroy(ctx)
 }
 
+// Objects returns those that the example depends on.
+func (s *Stage) Objects() []finding.Leftover {
+	return slices.DeleteFunc(s.workspace.Objects(), func(o finding.Leftover) bool { return strings.HasSuffix(o.Type, standInSuffix) })
+}
+
 // Owns reports whether one of the objects that the example depends on has this identifier.
 func (s *Stage) Owns(id string) bool {
-	return slices.ContainsFunc(s.workspace.Objects(), func(o finding.Leftover) bool { return o.ID == id && !strings.HasSuffix(o.Type, standInSuffix) })
+	return slices.ContainsFunc(s.Objects(), func(o finding.Leftover) bool { return o.ID == id })
 }
 
 const standInSuffix = "__stand_in"

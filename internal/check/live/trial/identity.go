@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,10 +20,11 @@ import (
 
 const missingIdentity = "Missing Resource Identity"
 
-// The errors with which the framework, SDKv2 and the client meet a wrong identity, and what each means.
+// The errors with which the framework, SDKv2, Plumb and the client meet a wrong identity, and what each means.
 var identityErrors = [][2]string{
 	{missingIdentity, "%s returns no identity"},
 	{"Unexpected Identity Change", "The identity changes in %s, although it is not declared mutable"},
+	{changedIdentity, "The identity changes in %s, although it is not declared mutable"},
 	{invalidIdentity, "%s returns an identity that is unknown, or that does not fit its schema"},
 }
 
@@ -53,6 +55,8 @@ func importBlock(address, identity string) string {
 	return fmt.Sprintf("import {\n  to       = %s\n  identity = %s\n}\n", address, identity)
 }
 
+var noImportByIdentity = regexp.MustCompile(noImport.String() + `|unsupported|only be imported|(?:not|n't) be imported (?:by|with|using)`)
+
 // importByIdentity plans to import an object, as it was last read, into a second state.
 func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.Object) {
 	declared := r.job.Schema.Identity(r.Type)
@@ -76,7 +80,7 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 	switch {
 	case transient.MatchString(fault.Detail):
 		return
-	case imported.refused() && (len(r.importID.attributes) == 0 || noImport.MatchString(fault.Detail)):
+	case imported.refused() && (len(r.importID.attributes) == 0 || noImportByIdentity.MatchString(fault.Detail)):
 		return // the type has no import, or says that it has none by identity
 	case imported.refused() || wasRead && (read.refused() || read.result.Value.IsNull()):
 	case wasRead && r.isAnother(object, read.result):
@@ -91,9 +95,10 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 	r.add(atIdentityImport, fault)
 }
 
-// isAnother reports whether two objects differ in identity, beyond spelling, or in their id.
+// isAnother reports whether two objects differ in identity, beyond spelling, or in their id. An id that no
+// import has brought back may be a token, which is made anew.
 func (l *Lab) isAnother(a, b client.Object) bool {
-	if l.key == "id" && isPresent(b.Value.GetAttr("id")) && len(semantically.between(l.root.Child("id"), a.Value.GetAttr("id"), b.Value.GetAttr("id"))) > 0 {
+	if l.key == "id" && len(l.importID.attributes) > 0 && isPresent(a.Value.GetAttr("id")) && isPresent(b.Value.GetAttr("id")) && len(semantically.between(l.root.Child("id"), a.Value.GetAttr("id"), b.Value.GetAttr("id"))) > 0 {
 		return true
 	}
 	declared := l.job.Schema.Identity(l.Type)

@@ -13,7 +13,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -27,6 +26,7 @@ type Fault struct {
 	stage     int
 	moment    moment
 	tolerated bool          // Terraform goes on
+	probed    bool          // the API may be entitled to it, so it is only a warning
 	site      string        // where a crash happened
 	derived   bool          // the path is one that only the provider sets
 	wholesale bool          // it stands for many such paths
@@ -81,7 +81,10 @@ func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 	faults := crashes(calls, diags)
 	for _, c := range calls {
 		faults = append(faults, l.judgeIdentity(c, diags)...)
-		switch {
+		faults = append(faults, admitted(c, diags)...)
+		switch _, differs := c.said(differentValue); {
+		case differs && c.method == applying && !c.refused():
+			faults = append(faults, l.judgeDifferentValue(c, diags, stage)...)
 		case c.method == validating || c.cutShort(): // a refusal in validation is the offline half's business
 		case c.refused():
 			if d, malformed := c.said(invalidObject); malformed && c.method == opening {
@@ -229,12 +232,12 @@ const traceLines = 24
 var (
 	// What differs between two runs of one crash.
 	accidental = regexp.MustCompile(`\(?0x[0-9a-f]+\??|goroutine \d+`)
-	frame      = regexp.MustCompile(`(?m)^\s+(\S+\.go:\d+)`)
+	frame      = regexp.MustCompile(`(?m)^\s+(\S.*\.go:\d+)`)
 )
 
 func crashes(calls []call, diags hcl.Diagnostics) []Fault {
 	for _, c := range calls {
-		if !slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return d.Crashed }) {
+		if !slices.ContainsFunc(c.diags, isCrash) {
 			continue
 		}
 		trace := workspace.Describe(diags)

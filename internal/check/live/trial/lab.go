@@ -23,6 +23,7 @@ import (
 type Lab struct {
 	*example.Stage
 	Leftovers []finding.Leftover
+	Warnings  []string
 
 	job      job.Job
 	root     values.Shape
@@ -37,6 +38,8 @@ type Lab struct {
 	ids         map[string]bool // of all that were created
 	listed      []string        // what data sources showed while none of them existed
 	importID    *importID       // nil until it has been looked for
+	ordinary    map[string]bool // values, with their paths, that the API is meant to store
+	deletes     deletes
 	detectsGone bool
 	logical     bool
 	losses      int // how often something was left behind
@@ -46,11 +49,12 @@ type Lab struct {
 // New returns a lab, which must be closed.
 func New(ctx context.Context, j job.Job, stage *example.Stage) *Lab {
 	l := &Lab{
-		Stage: stage, job: j, root: stage.Config.Shape, ids: map[string]bool{}, waited: map[plan.Action]bool{},
+		Stage: stage, job: j, root: stage.Config.Shape, ids: map[string]bool{}, waited: map[plan.Action]bool{}, ordinary: map[string]bool{},
 		address:  addr.AbsResource{Resource: addr.Resource{Type: stage.Type, Name: stage.Label()}}.Instance(addr.NoKey),
 		provider: &recorder{job: j, kind: stage.Kind, interrupt: ctx, config: stage.Provider, validated: map[string]client.Diagnostics{}},
 		logical:  stage.Kind == finding.Ephemeral,
 	}
+	l.noteOrdinary(stage.Config)
 	if l.root.Object.Contains(schema.WriteOnlyField) {
 		l.log = &listener{}
 		l.provider.interrupt = client.WithListener(ctx, l.log)
@@ -82,7 +86,7 @@ func (l *Lab) Trust(ctx context.Context, control *values.Tree) {
 func (l *Lab) Validate(ctx context.Context, config *values.Tree) client.Diagnostics {
 	diags := slices.Clone(l.provider.ValidateResource(ctx, l.Type, config.Value()))
 	l.provider.take()
-	return slices.DeleteFunc(diags, func(d client.Diagnostic) bool { return d.Warning || d.Crashed })
+	return slices.DeleteFunc(diags, func(d client.Diagnostic) bool { return d.Warning || isCrash(d) })
 }
 
 // Objections is Validate in words that hold no secret.

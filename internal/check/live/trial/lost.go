@@ -42,10 +42,13 @@ func (r *run) account(ctx context.Context, f failure) {
 			lost, found = r.search(ctx, f, collision)
 		}
 		if !found {
-			lost, found = r.guess(f)
+			lost, found = r.guess(f.config, f.call.planned)
 		}
 	case !found:
-		if !f.call.refused() && !r.wouldHaveShown(ctx, f) {
+		if _, made := f.call.said(noIdentifier); made {
+			r.leave(finding.Leftover{Type: r.Type, ID: nameIn(f.config), Reason: "its create returned no identifier"})
+			r.provider.trouble = "a create left an object that could not be destroyed"
+		} else if !f.call.refused() && !r.wouldHaveShown(ctx, f) {
 			r.leave(finding.Leftover{Type: r.Type, ID: nameIn(f.config), Reason: "it may or may not exist: its create ended without an answer"})
 		}
 		return

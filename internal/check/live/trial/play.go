@@ -47,6 +47,7 @@ type Outcome struct {
 	Created bool   // the provider and its API accepted the first stage
 	Settled int    // the number of stages that were applied and then planned no change
 	Refusal string // the errors that ended the scenario, with no fault
+	Updates []Update
 
 	slow   bool
 	costly bool // it left something behind, so it is not repeated
@@ -72,6 +73,7 @@ func (l *Lab) Play(ctx context.Context, s Scenario) Outcome {
 	} else if r.watchingSecrets(func() { r.live(ctx) }); r.failed != nil {
 		r.account(context.WithoutCancel(ctx), *r.failed)
 	}
+	r.confirmDeletions(context.WithoutCancel(ctx))
 	r.costly = l.losses > losses
 	return r.Outcome
 }
@@ -96,7 +98,10 @@ func (r *run) add(when moment, faults ...Fault) (fatal bool) {
 		case r.leaks.explain(f):
 			fatal = true
 			continue
-		case r.Hostile && f.Rule != finding.LostOnFailure || r.isFrameworksOwn(f, r.Stages[r.stage]):
+		case r.Hostile && f.Rule != finding.LostOnFailure && f.Rule != finding.NotDeleted || r.isFrameworksOwn(f, r.Stages[r.stage]):
+			continue
+		case f.probed:
+			r.warnOfProbe(f)
 			continue
 		}
 		f.stage, f.moment = r.stage, when
@@ -132,18 +137,23 @@ func (r *run) step(ctx context.Context) bool {
 	}
 
 	saved := r.change(p)
+	r.noteAbsent(ctx, saved.After)
 	r.letClockMove(saved)
 	diags = r.workspace.Apply(ctx, p)
 	calls = r.provider.take()
 	r.noteCreated(calls)
 	applied, sent := last(calls, applying)
-	if sent && applied.prior.IsNull() {
-		r.Created = r.Created || !applied.refused() && !applied.result.Value.IsNull()
+	faults = slices.Concat(r.judgeReplan(calls, diags, saved, stage), r.judge(calls, diags, stage))
+	if sent && !applied.prior.IsNull() {
+		r.noteUpdate(applied, diags, faults)
+	} else if sent {
+		turnedDown := applied.refused() || slices.ContainsFunc(faults, func(f Fault) bool { return f.probed })
+		r.Created = r.Created || !turnedDown && !applied.result.Value.IsNull()
 		if applied.result.Value.IsNull() || applied.refused() && r.key != "" && r.id(applied.result.Value) == "" {
 			r.failed = &failure{stage.Config, workspace.Describe(diags), applied}
 		}
 	}
-	if !r.judged(atApply, diags, slices.Concat(r.judgeReplan(calls, diags, saved, stage), r.judge(calls, diags, stage))) {
+	if !r.judged(atApply, diags, faults) {
 		return false
 	}
 
@@ -164,6 +174,7 @@ func (r *run) step(ctx context.Context) bool {
 		return false
 	}
 	r.Settled++
+	r.noteOrdinary(stage.Config)
 	if r.Imports && r.stage == 0 && !r.logical {
 		read, _ := last(calls, reading)
 		r.importing = true

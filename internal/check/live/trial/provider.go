@@ -59,6 +59,9 @@ type recorder struct {
 	lease     client.Lease // of the last open
 	renews    bool         // renew before a close
 	trouble   string       // why no more trials can be made
+	unusable  bool         // nor any other call
+	lastRead  cty.Value    // the last object that a Read found
+	deletions []deletion
 }
 
 // take returns the calls since the last time.
@@ -66,6 +69,13 @@ func (r *recorder) take() []call {
 	calls := r.calls
 	r.calls = nil
 	return calls
+}
+
+// takeDeletions returns the successful deletes since the last time.
+func (r *recorder) takeDeletions() []deletion {
+	deletions := r.deletions
+	r.deletions = nil
+	return deletions
 }
 
 func (r *recorder) end() {
@@ -81,13 +91,13 @@ func (r *recorder) ensure(ctx context.Context) client.Diagnostics {
 	}
 	started, err := workspace.Start(r.interrupt, r.job)
 	if err != nil {
-		r.trouble = err.Error()
+		r.trouble, r.unusable = err.Error(), true
 		return client.Diagnostics{{Summary: r.trouble}}
 	}
 	r.Provider = started
 	diags := started.Configure(ctx, r.config)
 	if diags.HasErrors() {
-		r.trouble = "the provider refused the configuration that it had accepted before"
+		r.trouble, r.unusable = "the provider refused the configuration that it had accepted before", true
 		r.end()
 	}
 	return diags
@@ -101,7 +111,7 @@ func (r *recorder) record(ctx context.Context, typeName string, c call, send fun
 	}
 	for _, d := range c.diags {
 		if d.Summary == workspace.Unanswered {
-			r.trouble = "the provider did not answer. " + d.Detail
+			r.trouble, r.unusable = "the provider did not answer. "+d.Detail, true
 		}
 	}
 	if c.cutShort() {
@@ -123,12 +133,14 @@ func (r *recorder) typeOf(typeName string) cty.Type {
 
 // cutShort reports whether the provider did not finish the call, so that nobody knows what it did.
 func (c call) cutShort() bool {
-	return slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return d.Crashed || d.Summary == workspace.Unanswered })
+	return slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return isCrash(d) || d.Summary == workspace.Unanswered })
 }
 
 // refused reports whether the provider chose to answer with an error.
 func (c call) refused() bool {
-	return !c.cutShort() && slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool { return !d.Warning && d.Summary != invalidResult })
+	return !c.cutShort() && slices.ContainsFunc(c.diags, func(d client.Diagnostic) bool {
+		return !d.Warning && d.Summary != invalidResult && d.Summary != differentValue
+	})
 }
 
 // said returns the first error that begins with one of the summaries. SDKv2 puts a whole text in a summary.
@@ -197,6 +209,9 @@ func (r *recorder) Read(ctx context.Context, typeName string, current client.Obj
 		c.result, diags = r.Provider.Read(ctx, typeName, current)
 		return diags
 	})
+	if !c.result.Value.IsNull() {
+		r.lastRead = c.result.Value
+	}
 	return c.result, c.diags
 }
 
@@ -216,6 +231,10 @@ func (r *recorder) Apply(ctx context.Context, typeName string, request client.Ap
 		c.result, c.legacy = applied.Object, applied.Legacy
 		return diags
 	})
+	if request.Config.IsNull() && !c.diags.HasErrors() {
+		object := client.Object{Value: request.Prior, Private: request.Planned.Private, Identity: request.Planned.Identity}
+		r.deletions = append(r.deletions, deletion{object, r.lastRead, len(c.diags) > 0})
+	}
 	return client.Applied{Object: c.result, Legacy: c.legacy}, c.diags
 }
 

@@ -58,7 +58,7 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 		if !found.Value.IsNull() && l.id(found.Value) == l.id(object) {
 			return guess
 		}
-		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }) && slices.Equal(guess.attributes, []string{l.key}) {
+		if slices.ContainsFunc(diags, isCrash) && slices.Equal(guess.attributes, []string{l.key}) {
 			return guess // so that the trial shows the crash
 		}
 		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return noImport.MatchString(d.Summary) }) {

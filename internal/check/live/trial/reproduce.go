@@ -60,12 +60,12 @@ func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (fi
 	f.Summary = strings.ReplaceAll(f.Summary, place, cmp.Or(f.Path, "the object"))
 	return finding.Finding{
 		Key: finding.Key{Rule: f.Rule, Subject: subject, Path: f.Path}, Origin: origin,
-		Summary: f.Summary, Detail: l.withoutIDs(f.Detail), Steps: l.steps(ctx, s, f),
+		Summary: f.Summary, Detail: l.WithoutIDs(f.Detail), Steps: l.steps(ctx, s, f),
 	}, true
 }
 
-// withoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.
-func (l *Lab) withoutIDs(text string) string {
+// WithoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.
+func (l *Lab) WithoutIDs(text string) string {
 	if l.derivedID(l.Config) != "" {
 		return text
 	}

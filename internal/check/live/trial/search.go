@@ -49,13 +49,13 @@ func (l *Lab) search(ctx context.Context, f failure, collision string) (client.O
 	return client.Object{}, false
 }
 
-// guess returns the state that a failed create would have had, if its identifier follows from its configuration.
-func (l *Lab) guess(f failure) (client.Object, bool) {
-	id := l.derivedID(f.config)
+// guess returns the state that a create would give, if its identifier follows from its configuration.
+func (l *Lab) guess(config *values.Tree, planned cty.Value) (client.Object, bool) {
+	id := l.derivedID(config)
 	if id == "" || l.root.Child(l.key).Type != cty.String {
 		return client.Object{}, false
 	}
-	return client.Object{Value: values.From(l.root, cty.UnknownAsNull(f.call.planned)).Set(values.Path{l.key}, cty.StringVal(id)).Value()}, true
+	return client.Object{Value: values.From(l.root, cty.UnknownAsNull(planned)).Set(values.Path{l.key}, cty.StringVal(id)).Value()}, true
 }
 
 // lookUp imports or reads an object by its identifier, and reports whether it resembles a configuration.

@@ -61,7 +61,13 @@ func (l *Lab) steps(ctx context.Context, s Scenario, f Fault) []finding.Step {
 	case afterDeletion:
 		then("Delete the object, and put back the state that still has it.",
 			"cp terraform.tfstate kept.tfstate", destroyCommand+" -target="+address, "cp kept.tfstate terraform.tfstate")
-		then(see+" The plan should create it again.", planCommand)
+		if f.Rule == finding.NotDeleted {
+			steps[len(steps)-1].Note = "Destroy the object, and put back the state that still has it."
+			see += " Read finds it, so the plan is empty."
+		} else {
+			see += " The plan should create it again."
+		}
+		then(see, planCommand)
 	case atDestroy:
 		then(see, destroyCommand)
 	}
@@ -80,7 +86,7 @@ func (l *Lab) steps(ctx context.Context, s Scenario, f Fault) []finding.Step {
 		then("Terraform reports nothing. See for yourself: "+f.Summary+".", f.look...)
 	}
 	if f.Rule == finding.LostOnFailure {
-		then("See that the state does not have "+address+", although the API does.", "terraform show")
+		then("See that the state has nothing by which to find "+address+", although the API has it.", "terraform show")
 	}
 	if f.retry != nil {
 		steps = append(steps, finding.Step{Note: "Try again, and see it collide with the lost object.", Config: l.Standalone(f.retry, nil), Commands: []string{applyCommand}})

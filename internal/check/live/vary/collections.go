@@ -23,9 +23,6 @@ func HasRoom(t *values.Tree) bool {
 	return t.IsCollection() && !t.IsOpaque() && (t.Inner || t.Field.MaxItems == 0 || t.Len() < t.Field.MaxItems)
 }
 
-// Appended returns a collection with a further element.
-func Appended(t, element *values.Tree) *values.Tree { return t.With(values.Path{t.FreeKey()}, element) }
-
 func isList(t *values.Tree) bool { return t.IsCollection() && !t.IsMap() && !t.Type.IsSetType() }
 
 // Reversed returns a list in the opposite order, and anything else as it is.
@@ -48,7 +45,7 @@ func Rearranged(t *values.Tree) (all []*values.Tree) {
 	first, last := values.Path{keys[0]}, values.Path{keys[len(keys)-1]}
 	all = append(all, Reversed(t))
 	if HasRoom(t) && !t.Type.IsSetType() {
-		all = append(all, Appended(t, t.Get(last))) // side by side, as some APIs merge only neighbours
+		all = append(all, t.With(values.Path{t.FreeKey()}, t.Get(last))) // side by side, as some APIs merge only neighbours
 	}
 	if len(keys) > 1 && t.CanRemove(first) {
 		all = append(all, t.With(first, nil), t.With(last, nil))

@@ -31,8 +31,5 @@ func Describe(diags hcl.Diagnostics) string {
 
 // IsProviderFault reports whether the engine blames the provider, and not the configuration.
 func IsProviderFault(d *hcl.Diagnostic) bool {
-	return strings.HasPrefix(d.Summary, "Provider produced") || d.Summary == "Plugin did not respond" || IsUnanswered(d)
+	return strings.HasPrefix(d.Summary, "Provider produced") || d.Summary == "Plugin did not respond" || d.Summary == Unanswered
 }
-
-// IsUnanswered reports whether a call was given up.
-func IsUnanswered(d *hcl.Diagnostic) bool { return d.Summary == Unanswered }
