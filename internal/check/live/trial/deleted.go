@@ -4,14 +4,13 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 )
 
@@ -152,33 +151,13 @@ func (l *Lab) callsGone(ctx context.Context, object cty.Value, withNames bool) b
 	attributes, id := object.AsValueMap(), l.id(object)
 	for name, v := range attributes {
 		if text := workspace.Text(v); name == l.key || withNames && isText(v) && (name == "name" || isPartOf(id, text)) {
-			if other, err := convert.Convert(cty.StringVal(unlike(text)), v.Type()); err == nil {
+			if other, ok := values.OtherIdentifier(v); ok {
 				attributes[name] = other
 			}
 		}
 	}
 	_, gone := l.read(ctx, client.Object{Value: cty.ObjectVal(attributes)})
 	return gone
-}
-
-// unlike returns an identifier of the same form that no object is likely to have.
-func unlike(id string) string {
-	const changed = 6
-	if match := serial.FindStringSubmatch(id); match != nil && len(id) < 2*changed {
-		return id + "7391"
-	}
-	start := max(len(id)-changed, 0)
-	return id[:start] + strings.NewReplacer("0", "7", "1", "8", "2", "9", "3", "0", "4", "1", "5", "2", "6", "3", "7", "4", "8", "5", "9", "6").Replace(strings.Map(nextLetter, id[start:]))
-}
-
-// nextLetter keeps a hexadecimal digit one.
-func nextLetter(r rune) rune {
-	for _, span := range []string{"af", "gz", "AF", "GZ"} {
-		if first, last := rune(span[0]), rune(span[1]); first <= r && r <= last {
-			return first + (r-first+1)%(last-first+1)
-		}
-	}
-	return r
 }
 
 // noteAbsent looks for the object that a create is about to make or adopt, if its identifier can be foreseen.
