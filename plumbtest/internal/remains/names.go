@@ -14,8 +14,6 @@ var (
 	settingsType = regexp.MustCompile(`_(default|defaults|setting|settings)(_|$)`)
 	keepingWord  = regexp.MustCompile(`(?i)(^|_)(skip|keep|retain|abandon|preserve)(_|$)`)
 	deletingWord = regexp.MustCompile(`delet|destroy|remov`)
-	lastWord     = regexp.MustCompile(`[0-9A-Za-z]+$`)
-	digits       = regexp.MustCompile(`^[0-9]+$`)
 )
 
 func (d Deleted) noun() string { return d.Type[strings.LastIndexByte(d.Type, '_')+1:] }
@@ -82,28 +80,4 @@ func textOf(v cty.Value) string {
 		return v.AsBigFloat().Text('f', -1)
 	}
 	return ""
-}
-
-// madeUp returns an identifier of the same form, which is unlikely to exist. There is none for what
-// may be a host or a URL, since a provider must not be sent elsewhere with its credentials.
-func madeUp(v cty.Value) (cty.Value, bool) {
-	text := textOf(v)
-	word := lastWord.FindString(text)
-	switch {
-	case word == "" || strings.ContainsAny(text, ".:") && (text[0] != '/' || strings.HasPrefix(text, "//")):
-		return v, false
-	case v.Type() == cty.Number:
-		return v.Add(cty.NumberIntVal(7919)), true
-	case digits.MatchString(word) && len(word) < 5: // a counter, whose neighbours exist
-		return cty.StringVal(text + "7919"), true
-	}
-	changed := []byte(text)
-	for i := len(text) - min(len(word), 6); i < len(text); i++ {
-		for _, class := range []string{"0123456789", "abcdef", "ABCDEF", "ghijklmnopqrstuvwxyz", "GHIJKLMNOPQRSTUVWXYZ"} {
-			if at := strings.IndexByte(class, text[i]); at >= 0 {
-				changed[i] = class[(at+3)%len(class)]
-			}
-		}
-	}
-	return cty.StringVal(string(changed)), true
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -80,7 +81,7 @@ func (d Deleted) weigh(now cty.Value, read func(cty.Value) (cty.Value, client.Di
 	for _, name := range d.identifiers() {
 		attributes := d.Object.Value.AsValueMap()
 		text := textOf(attributes[name])
-		other, ok := madeUp(attributes[name])
+		other, ok := values.OtherIdentifier(attributes[name])
 		if !ok {
 			continue
 		}
