@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// MaxLine is the length in bytes at which Lines breaks a line.
-const MaxLine = 64 << 10
+// maxLine is the length in bytes at which Lines breaks a line.
+const maxLine = 64 << 10
 
 // Lines is a writer that hands over each line, without its ending. The bytes are valid only
 // during the call.
@@ -20,9 +20,9 @@ func (l *Lines) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
 		piece, ended := bytes.CutSuffix(piece, []byte("\n"))
 		l.partial = append(l.partial, piece...)
-		for len(l.partial) > MaxLine {
-			cut := MaxLine
-			for cut > MaxLine-utf8.UTFMax && !utf8.RuneStart(l.partial[cut]) {
+		for len(l.partial) > maxLine {
+			cut := maxLine
+			for cut > maxLine-utf8.UTFMax && !utf8.RuneStart(l.partial[cut]) {
 				cut--
 			}
 			l.Each(l.partial[:cut])

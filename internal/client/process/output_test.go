@@ -32,10 +32,10 @@ func TestOutputDoesNotDependOnChunks(t *testing.T) {
 }
 
 func TestLongLinesBreakBetweenCharacters(t *testing.T) {
-	text := strings.Repeat("語", MaxLine)
+	text := strings.Repeat("語", maxLine)
 	var got []byte
 	lines := Lines{Each: func(line []byte) {
-		if got = append(got, line...); len(line) > MaxLine || !utf8.Valid(line) {
+		if got = append(got, line...); len(line) > maxLine || !utf8.Valid(line) {
 			t.Errorf("a bad line of %d bytes", len(line))
 		}
 	}}

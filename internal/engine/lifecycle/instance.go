@@ -47,8 +47,8 @@ type Object struct {
 // Exists reports whether there is an object.
 func (o Object) Exists() bool { return !o.Value.IsNull() }
 
-// Marked returns the value as expressions see it.
-func (o Object) Marked() cty.Value { return marks.Apply(o.Value, marks.Sensitive, o.Sensitive) }
+// marked returns the value as expressions see it.
+func (o Object) marked() cty.Value { return marks.Apply(o.Value, marks.Sensitive, o.Sensitive) }
 
 // Instances declares a resource's instances, in every instance of its module.
 func (r *Run) Instances(n *graph.Node) (instances []*Instance, diags hcl.Diagnostics) {
@@ -120,7 +120,7 @@ func sensitivePaths(o *schema.Object, v cty.Value, given []cty.Path) []cty.Path 
 
 // Publish lets expressions see the instance with this value.
 func (i *Instance) Publish(o Object) {
-	i.Bindings.Self = o.Marked()
+	i.Bindings.Self = o.marked()
 	i.Scope.SetResource(i.Addr.Resource, i.Addr.Key, i.Bindings.Self)
 }
 
@@ -177,11 +177,11 @@ func (i *Instance) fault(summary, format string, args ...any) hcl.Diagnostics {
 
 // announce tells of some work, and returns the function that tells of its end.
 func (i *Instance) announce(event plan.Event, before Object) func(after Object, diags hcl.Diagnostics) {
-	event.Addr, event.Stage, event.Value = i.Addr, plan.Started, before.Marked()
+	event.Addr, event.Stage, event.Value = i.Addr, plan.Started, before.marked()
 	i.run.observe(event)
 	start := time.Now()
 	return func(after Object, diags hcl.Diagnostics) {
-		event.Stage, event.Value, event.Elapsed = plan.Finished, after.Marked(), time.Since(start)
+		event.Stage, event.Value, event.Elapsed = plan.Finished, after.marked(), time.Since(start)
 		if diags.HasErrors() {
 			event.Stage = plan.Failed
 		}

@@ -90,7 +90,7 @@ func (i *Instance) propose(prior Object, c Configuration) (client.Planned, []cty
 	case ignores && block.IgnoreAll:
 		config, secret.sensitive = configurable(o, prior.Value), prior.Sensitive
 	case ignores:
-		config, secret = unmark(i.ignoring(prior.Marked(), c.marked))
+		config, secret = unmark(i.ignoring(prior.marked(), c.marked))
 	}
 	planned, reported := i.client.Plan(i.withMeta(), i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: config, Proposed: contract.Propose(o, prior.Value, config)})
 	diags := i.place(redact(reported, prior.Value, prior.Sensitive), config, secret.all())

@@ -32,7 +32,7 @@ func (i *Instance) provisionAtDestroy(prior Object) hcl.Diagnostics {
 	if !hasProvisioners(provisioners, true) {
 		return nil
 	}
-	i.Bindings = eval.Bindings{Key: i.Addr.Key, Self: prior.Marked()}
+	i.Bindings = eval.Bindings{Key: i.Addr.Key, Self: prior.marked()}
 	return i.provision(provisioners, true)
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 )
 
-// MaxFileSize is the size past which a state file is refused.
-const MaxFileSize = 1 << 30
+// maxFileSize is the size past which a state file is refused.
+const maxFileSize = 1 << 30
 
 const readAttempts = 100
 
@@ -53,14 +53,14 @@ type stored struct {
 // readBoth reads a state file and its journal as they were at one moment, though a running command
 // may be writing them: the file must be the same after the journal is read, and the journal sound.
 func readBoth(path string) (found *stored, err error) {
-	data, err := readFile(path, MaxFileSize)
+	data, err := readFile(path, maxFileSize)
 	for range readAttempts {
 		found = &stored{data: data, missing: errors.Is(err, fs.ErrNotExist)}
 		if err != nil && !found.missing {
 			return nil, unreadable(path, err)
 		}
-		entries, journalErr := readFile(journalPath(path), 4*MaxFileSize)
-		if data, err = readFile(path, MaxFileSize); !bytes.Equal(data, found.data) {
+		entries, journalErr := readFile(journalPath(path), 4*maxFileSize)
+		if data, err = readFile(path, maxFileSize); !bytes.Equal(data, found.data) {
 			continue
 		}
 		if journalErr == nil {
@@ -69,7 +69,7 @@ func readBoth(path string) (found *stored, err error) {
 		if journalErr == nil || errors.Is(journalErr, fs.ErrNotExist) {
 			return found, nil
 		}
-		if again, _ := readFile(journalPath(path), 4*MaxFileSize); bytes.Equal(again, entries) {
+		if again, _ := readFile(journalPath(path), 4*maxFileSize); bytes.Equal(again, entries) {
 			return nil, unreadable(journalPath(path), journalErr)
 		}
 	}

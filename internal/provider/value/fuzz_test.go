@@ -66,7 +66,7 @@ func isQuickForCty(v Value) bool {
 // checkRefusal fails if cty accepts the message, and would write just that. It is lax about much that it never writes.
 func (c codec) checkRefusal(t *testing.T, message []byte, theirs cty.Type, refusal error) {
 	// cty sets aside whatever length a message claims, expands any exponent, and writes invalid UTF-8.
-	if slices.ContainsFunc(message, hasLongLength) || longExponent.Match(message) || errors.Is(refusal, ErrInvalidUTF8) {
+	if slices.ContainsFunc(message, hasLongLength) || longExponent.Match(message) || errors.Is(refusal, errInvalidUTF8) {
 		return
 	}
 	if v, err := guarded(c.ctyDecode, message, theirs); err == nil {

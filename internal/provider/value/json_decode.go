@@ -155,7 +155,7 @@ func (d *jsonDecoder) entries(t *Type, depth int) (Value, error) {
 		if err != nil {
 			return Value{}, err
 		}
-		entry := Entry{Key: Normalize(name)}
+		entry := Entry{Key: normalize(name)}
 		if entry.Value, err = d.member(t.Elem, depth); err != nil {
 			return Value{}, Within(Step{In: Map, Name: entry.Key}, err)
 		}

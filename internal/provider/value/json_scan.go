@@ -72,7 +72,7 @@ func (s *scanner) string() (string, error) {
 	quoted, escaped := s.quoted()
 	switch {
 	case !s.isUTF8 && !utf8.ValidString(quoted):
-		return "", ErrInvalidUTF8
+		return "", errInvalidUTF8
 	case !escaped:
 		return quoted[1 : len(quoted)-1], nil
 	}

@@ -101,7 +101,7 @@ func TestLimitsAdmitWhatIsWithinThem(t *testing.T) {
 	if !fromMsgpack.Identical(fromJSON) {
 		t.Error("the two forms of the deepest value differ")
 	}
-	for _, text := range []string{fmt.Sprint("1e", MaxDigits-1), fmt.Sprint("-1e-", MaxDigits)} {
+	for _, text := range []string{fmt.Sprint("1e", maxDigits-1), fmt.Sprint("-1e-", maxDigits)} {
 		msgpackCodec.roundTrip(t, must(ParseNumber(text))(t), NumberType)
 	}
 }
@@ -135,7 +135,7 @@ func TestLimitsRefuseCheaply(t *testing.T) {
 		{"dynamic in dynamic", msgpackCodec, DynamicType, strings.Repeat("\x92\xc4\x09\"dynamic\"", many), errTooDeep, small},
 		{"a huge exponent", msgpackCodec, NumberType, "\xab1e999999999", errLongNumber, small},
 		{"a huge negative exponent", jsonCodec, NumberType, "1e-99999", errLongNumber, small},
-		{"one digit too many", jsonCodec, NumberType, strings.Repeat("1", MaxDigits+1), errLongNumber, small},
+		{"one digit too many", jsonCodec, NumberType, strings.Repeat("1", maxDigits+1), errLongNumber, small},
 		{"a million digits", jsonCodec, NumberType, strings.Repeat("1", many), errLongNumber, small},
 		{"too deep JSON", jsonCodec, untyped, strings.Repeat("[", 5000) + strings.Repeat("]", 5000), errTooDeep, 2 * small},
 		{"too deep a type", jsonCodec, DynamicType, `{"value":null,"type":` + strings.Repeat(`["list",`, 5000) + `"bool"` + strings.Repeat("]", 5000) + "}", errTooDeep, 2 * small},

@@ -11,12 +11,12 @@ import (
 	"strings"
 )
 
-// MaxDigits bounds a number's length in plain decimal notation, so that 1e999999999 is refused and not expanded.
-const MaxDigits = 10_000
+// maxDigits bounds a number's length in plain decimal notation, so that 1e999999999 is refused and not expanded.
+const maxDigits = 10_000
 
 var (
 	errNotNumber  = errors.New("the value is not a decimal number")
-	errLongNumber = fmt.Errorf("the number has more than %d digits", MaxDigits)
+	errLongNumber = fmt.Errorf("the number has more than %d digits", maxDigits)
 	decimalSyntax = regexp.MustCompile(`^([-+]?)(\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$`)
 )
 
@@ -40,7 +40,7 @@ func (v Value) IsInfinite() bool { return v.kind == Number && strings.HasSuffix(
 
 // ParseNumber returns the Number that s spells in decimal, with or without an exponent.
 func ParseNumber(s string) (Value, error) {
-	if len(s) > 2*MaxDigits {
+	if len(s) > 2*maxDigits {
 		return Value{}, errLongNumber
 	}
 	if isPlain(s) {
@@ -62,7 +62,7 @@ func ParseNumber(s string) (Value, error) {
 	switch {
 	case digits == "":
 		return NewInt(0), nil
-	case max(point, len(digits), len(digits)-point) > MaxDigits:
+	case max(point, len(digits), len(digits)-point) > maxDigits:
 		return Value{}, errLongNumber
 	case point <= 0:
 		digits = "0." + strings.Repeat("0", -point) + digits
@@ -78,7 +78,7 @@ func ParseNumber(s string) (Value, error) {
 func isPlain(s string) bool {
 	whole, fraction, fractional := strings.Cut(strings.TrimPrefix(s, "-"), ".")
 	switch {
-	case len(s) > MaxDigits || !isDigits(whole):
+	case len(s) > maxDigits || !isDigits(whole):
 		return false
 	case fractional:
 		return (whole[0] != '0' || whole == "0") && isDigits(fraction) && !strings.HasSuffix(fraction, "0")

@@ -7,11 +7,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// ErrInvalidUTF8 is the fault of a string that Terraform cannot store.
-var ErrInvalidUTF8 = errors.New("the text is not valid UTF-8; encode binary data first, as base64 for example")
+// errInvalidUTF8 is the fault of a string that Terraform cannot store.
+var errInvalidUTF8 = errors.New("the text is not valid UTF-8; encode binary data first, as base64 for example")
 
-// Normalize returns s in Unicode NFC, as Terraform keeps every string and map key.
-func Normalize(s string) string {
+// normalize returns s in Unicode NFC, as Terraform keeps every string and map key.
+func normalize(s string) string {
 	if isASCII(s) {
 		return s
 	}
@@ -28,13 +28,13 @@ func isASCII(s string) bool {
 	return true
 }
 
-// ParseString returns s as a String, or ErrInvalidUTF8.
+// ParseString returns s as a String, or errInvalidUTF8.
 func ParseString(s string) (Value, error) {
 	if isASCII(s) {
 		return Value{kind: String, text: s}, nil
 	}
 	if !utf8.ValidString(s) {
-		return Value{}, ErrInvalidUTF8
+		return Value{}, errInvalidUTF8
 	}
 	return NewString(s), nil
 }

@@ -62,7 +62,7 @@ func (t *Type) position(name string, nth int) (int, bool) {
 	}
 	i, found := t.positions[name]
 	if !found {
-		i, found = t.positions[Normalize(name)]
+		i, found = t.positions[normalize(name)]
 	}
 	return i, found
 }
@@ -164,7 +164,7 @@ func parseType(notation any, depth int) (*Type, error) {
 func parseObjectType(sent map[string]any, depth int) (*Type, error) {
 	attributes := make(map[string]any, len(sent))
 	for name, notation := range sent {
-		attributes[Normalize(name)] = notation
+		attributes[normalize(name)] = notation
 	}
 	if len(attributes) < len(sent) {
 		return nil, errDuplicateKey

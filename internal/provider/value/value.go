@@ -70,7 +70,7 @@ func NewBool(b bool) Value {
 }
 
 // NewString returns a String in Terraform's normal form. The text must be valid UTF-8.
-func NewString(s string) Value { return Value{kind: String, text: Normalize(s)} }
+func NewString(s string) Value { return Value{kind: String, text: normalize(s)} }
 
 // NewSequence returns a List, Set or Object that owns elems.
 func NewSequence(kind Kind, elems []Value) Value { return Value{kind: kind, body: &body{elems: elems}} }
