@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,18 +58,39 @@ func builtFrom(main debug.Module, root string) (Library, error) {
 }
 
 func (p Project) moduleFiles() (map[string][]byte, error) {
-	files, version, replacement := map[string][]byte{}, p.Plumb.Version, ""
-	if p.Plumb.Dir != "" {
-		version, replacement = "v0.0.0", fmt.Sprintf("\nreplace %s => %s\n", modulePath, modfile.AutoQuote(filepath.ToSlash(p.Plumb.Dir)))
-		// The clone's checksums spare the go command the network.
-		sums, err := os.ReadFile(filepath.Join(p.Plumb.Dir, "go.sum"))
-		if err != nil {
-			return nil, err
-		}
-		files["go.sum"] = sums
+	module := fmt.Appendf(nil, "module %s\n\ngo %s\n\ntool %s/cmd/plumb\n\nrequire %[3]s %s\n", p.Module(), goVersion, modulePath, cmp.Or(p.Plumb.Version, "v0.0.0"))
+	if p.Plumb.Dir == "" {
+		return map[string][]byte{"go.mod": module}, nil
 	}
-	files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo %s\n\ntool %s/cmd/plumb\n\nrequire %[3]s %s\n%s", p.Module(), goVersion, modulePath, version, replacement)
-	return files, nil
+	// The clone's requirements and checksums spare the go command the network: without them, it
+	// asks for modules that no build of the clone has downloaded.
+	required, err := requirementsOf(filepath.Join(p.Plumb.Dir, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	sums, err := os.ReadFile(filepath.Join(p.Plumb.Dir, "go.sum"))
+	if err != nil {
+		return nil, err
+	}
+	module = fmt.Appendf(module, "\nrequire (\n%s)\n\nreplace %s => %s\n", required, modulePath, modfile.AutoQuote(filepath.ToSlash(p.Plumb.Dir)))
+	return map[string][]byte{"go.mod": module, "go.sum": sums}, nil
+}
+
+// requirementsOf returns the requirements of a go.mod, as the lines of a module that depends on it.
+func requirementsOf(path string) ([]byte, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := modfile.ParseLax(path, content, nil)
+	if err != nil {
+		return nil, err
+	}
+	var lines []byte
+	for _, required := range file.Require {
+		lines = fmt.Appendf(lines, "\t%s %s // indirect\n", required.Mod.Path, required.Mod.Version)
+	}
+	return lines, nil
 }
 
 // resolveModules completes go.mod and go.sum. Offline, tidy misses modules that only other modules'

@@ -102,3 +102,19 @@ func TestCloneWithSpacesInItsPath(t *testing.T) {
 		t.Errorf("the provider uses %s, want %s", got, link)
 	}
 }
+
+// A build downloads fewer modules than `go mod download` does, and far fewer than tidy.
+func TestOfflineWithOnlyTheModulesThatABuildDownloaded(t *testing.T) {
+	p := project(t, "acme")
+	downloads := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOMODCACHE").Output()))), "cache", "download")
+	p.Environ = append(p.Environ, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -buildvcs=false")
+	build := exec.CommandContext(t.Context(), "go", "list", "-deps", ".", "./cmd/plumb", "./plumbtest")
+	build.Dir, build.Env = p.Plumb.Dir, append(p.Environ, "GOPROXY=file:///"+strings.TrimPrefix(filepath.ToSlash(downloads), "/"))
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if _, err := p.Write(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	goCommand(t, p, "list", "-deps", "-test", ".", "tool")
+}
