@@ -8,12 +8,16 @@ import (
 	"testing"
 )
 
-// Program returns the path of a program on PATH, such as terraform or tofu.
+// Program returns the path of a program on PATH. A terraform or tofu of another release than the
+// one that the tests describe counts as absent.
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
 		absent(t, name+" is not on PATH")
+	}
+	if reason := otherRelease(name, path); reason != "" {
+		absent(t, reason)
 	}
 	return path
 }
