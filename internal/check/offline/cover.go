@@ -58,7 +58,7 @@ func (x *explorer) findBaseline(examples []example) bool {
 			x.controls = append(x.controls, control)
 		}
 		if refused := x.validate(t); len(refused) > 0 && e.value.IsWhollyKnown() && x.halt == 0 {
-			x.warnings = append(x.warnings, fmt.Sprintf("%s: the provider refuses this example: %s", e.place, x.redact(refused[0].line())))
+			x.warnings = append(x.warnings, fmt.Sprintf("%s: the provider refuses this example: %s", e.place, x.line(refused[0])))
 		}
 	}
 	var valid bool
@@ -71,7 +71,7 @@ func (x *explorer) findBaseline(examples []example) bool {
 			return false
 		}
 		if valid = len(refused) == 0; !valid { // an undone edit can leave it valid
-			x.uncovered = "no valid configuration was found: " + x.redact(refused[0].line())
+			x.uncovered = "no valid configuration was found: " + x.line(refused[0])
 		}
 	}
 	return valid

@@ -30,7 +30,7 @@ type example struct {
 func (x *explorer) adopt(e example) *values.Tree {
 	t := values.From(x.root, e.value)
 	for _, path := range secretsIn(t) {
-		x.secrets = append(x.secrets, t.Get(path).Value().AsString())
+		x.noteSecret(t.Get(path).Value().AsString())
 	}
 	for path, sub := range t.All() {
 		if sub.IsOpaque() && !sub.Value().IsWhollyKnown() {

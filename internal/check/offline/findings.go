@@ -95,8 +95,8 @@ func (x *explorer) record(f finding.Finding, c complaint, when string, config *v
 	default:
 		verb = "Validation fails"
 	}
-	headline, _, _ := strings.Cut(c.summary, "\n")
-	f.Summary = verb + x.redact(when) + ": " + clip(x.redact(headline), maxLineLength)
+	headline, _, _ := strings.Cut(x.redact(c.summary), "\n")
+	f.Summary = verb + x.redact(when) + ": " + clip(headline, maxLineLength)
 	f.Detail = clip(x.redact(c.text()), maxDetailLength)
 	f.Live = x.function != nil
 	f.Steps = []finding.Step{{
@@ -146,9 +146,9 @@ func (x *explorer) companion() []repro.Block {
 
 const maxLineLength = 200
 
-// line returns the complaint as one short line.
-func (c complaint) line() string {
-	return clip(strings.Join(strings.Fields(strings.Replace(c.text(), "\n\n", ": ", 1)), " "), maxLineLength)
+// line returns a complaint as one short line that holds no secret.
+func (x *explorer) line(c complaint) string {
+	return clip(strings.Join(strings.Fields(strings.Replace(x.redact(c.text()), "\n\n", ": ", 1)), " "), maxLineLength)
 }
 
 func (c complaint) isAbout(word string) bool {

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -24,12 +25,42 @@ func secretsIn(t *values.Tree) []values.Path {
 	})
 }
 
+// noteSecret has redact hide a string, as it is and as %q spells it.
+func (x *explorer) noteSecret(secret string) {
+	quoted := strconv.Quote(secret)
+	x.secrets = append(x.secrets, secret, quoted[1:len(quoted)-1])
+}
+
 // redact hides the examples' secrets in a text.
 func (x *explorer) redact(text string) string {
-	for _, secret := range x.secrets {
-		text = strings.ReplaceAll(text, secret, "(sensitive)")
+	var hidden strings.Builder
+	for text != "" {
+		if n := x.leadingSecret(text); n > 0 {
+			hidden.WriteString("(sensitive)")
+			text = text[n:]
+		} else {
+			hidden.WriteByte(text[0])
+			text = text[1:]
+		}
 	}
-	return text
+	return hidden.String()
+}
+
+// shortestFragment is how many of a secret's first bytes identify it in a message that cuts it short.
+const shortestFragment = 16
+
+// leadingSecret returns the length of the longest secret or fragment that a text starts with, or zero.
+func (x *explorer) leadingSecret(text string) (longest int) {
+	for _, secret := range x.secrets {
+		n := 0
+		for n < min(len(text), len(secret)) && text[n] == secret[n] {
+			n++
+		}
+		if n >= min(len(secret), shortestFragment) {
+			longest = max(longest, n)
+		}
+	}
+	return longest
 }
 
 // withoutSecrets replaces each secret of the examples that a reproducer can do without.
