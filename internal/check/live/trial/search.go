@@ -141,10 +141,22 @@ func (l *Lab) derivedID(config *values.Tree) string {
 	return strings.NewReplacer(pairs...).Replace(id)
 }
 
+var (
+	beforePart = regexp.MustCompile(`(?:^|[/:,|]|^\w+[-_])$`)
+	afterPart  = regexp.MustCompile(`^(?:$|[/:,|])`)
+)
+
 // isPartOf reports whether an identifier is a text, or has it between separators.
 func isPartOf(id, text string) bool {
-	const separator = `[/:,|]`
-	return text != "" && regexp.MustCompile(`(?:^|`+separator+`|^\w+[-_])`+regexp.QuoteMeta(text)+`(?:$|`+separator+`)`).MatchString(id) && !isCounter(text)
+	if text == "" || isCounter(text) {
+		return false
+	}
+	for i := range len(id) {
+		if rest, found := strings.CutPrefix(id[i:], text); found && beforePart.MatchString(id[:i]) && afterPart.MatchString(rest) {
+			return true
+		}
+	}
+	return false
 }
 
 func isCounter(text string) bool {
