@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -128,8 +127,11 @@ func identifier(object *state.Object) string {
 	var attributes map[string]json.RawMessage
 	_ = json.Unmarshal(object.Attributes, &attributes)
 	for _, name := range []string{"id", "name"} {
-		text := strings.Trim(string(attributes[name]), `"`)
-		if text != "" && text != "null" && !slices.ContainsFunc(object.Sensitive, cty.GetAttrPath(name).Equals) {
+		var text string
+		if json.Unmarshal(attributes[name], &text) != nil {
+			text = string(attributes[name]) // a number
+		}
+		if text != "" && !slices.ContainsFunc(object.Sensitive, cty.GetAttrPath(name).Equals) {
 			return text
 		}
 	}
