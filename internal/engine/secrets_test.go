@@ -53,3 +53,17 @@ func TestResourceErrorDoesNotQuoteTheProvidersSecrets(t *testing.T) {
 	}
 	contains(t, describe(w.try(`provider "test" { endpoint = sensitive("SECRET1") }`+"\n"+block(""))), "by (sensitive value) today")
 }
+
+func TestErrorsDoNotQuoteSecretKeys(t *testing.T) {
+	output := func(arguments string) string { return "output \"o\" {\ntype = map(list(string))\n" + arguments + "\n}" }
+	for source, want := range map[string]string{
+		output(`value = { (sensitive("SECRET")) = 1 }`):                       "map(list(string))",
+		output("sensitive = true\nvalue = { SECRET = 1 }"):                    "map(list(string))",
+		output(`value = { plain = 1 }`):                                       `"plain"`,
+		`locals { a = { for n in [1, 2] : core::sensitive("SECRET") => n } }`: "Duplicate object key",
+	} {
+		if got := describe(newWorld(t).try(source)); !strings.Contains(got, want) || strings.Contains(got, "SECRET") {
+			t.Errorf("%s: got %s", source, got)
+		}
+	}
+}

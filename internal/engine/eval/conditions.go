@@ -32,8 +32,8 @@ type outcome struct {
 	diags   hcl.Diagnostics
 }
 
-// Conditions tests a resource instance or an output. One
-// that is not known yet waits for the apply, and validation only makes sure that a resource's can be evaluated.
+// Conditions tests a resource instance or an output. A condition that is not known yet waits for the
+// apply, and validation only makes sure that a resource's can be evaluated.
 func (s *Scope) Conditions(n *graph.Node, when When, b Bindings) (diags hcl.Diagnostics) {
 	conditions, summary := n.Preconditions, "Resource "
 	if when == Postcondition {
@@ -105,7 +105,7 @@ func (s *Scope) validate(n *graph.Node, v cty.Value, blame hcl.Range) (diags hcl
 			}
 			v, diags := e.Value(context(e.Refs))
 			for _, d := range diags {
-				hideKeys(d)
+				problem.HideKeys(d)
 			}
 			return v, diags
 		}, true)

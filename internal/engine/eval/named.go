@@ -2,6 +2,7 @@ package eval
 
 import (
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/config"
@@ -143,10 +144,15 @@ func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 		if declared.TypeDefaults != nil {
 			v = declared.TypeDefaults.Apply(v)
 		}
-		var err error
-		if v, err = conform.To(v, declared.Type); err != nil {
-			return append(diags, problem.Error("Invalid output value", n.Value.Range().Ptr(), "The value does not fit the output's type: %s.", err)...)
+		converted, err := conform.To(v, declared.Type)
+		if err != nil {
+			reason := err.Error()
+			if declared.Sensitive || declared.Ephemeral || v.ContainsMarked() { // the error may quote its keys
+				reason = "a value of type " + typeexpr.TypeString(declared.Type) + " is required"
+			}
+			return append(diags, problem.Error("Invalid output value", n.Value.Range().Ptr(), "The value does not fit the output's type: %s.", reason)...)
 		}
+		v = converted
 	}
 	switch {
 	case !declared.Ephemeral && s.evaluator.Graph.Ephemeral && marks.Contains(v, marks.Ephemeral):

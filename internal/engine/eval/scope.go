@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/hoist"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // Scope is the values of one module instance.
@@ -105,7 +106,7 @@ type evaluation func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics)
 
 func (s *Scope) evaluate(uses graph.Uses, b Bindings, value evaluation) (cty.Value, hcl.Diagnostics) {
 	if uses.Problems.HasErrors() {
-		return cty.DynamicVal, uses.Problems[:len(uses.Problems):len(uses.Problems)]
+		return cty.DynamicVal, slices.Clip(uses.Problems)
 	}
 	if len(uses.Unbound) > 0 && s.evaluator.Phase != Validating {
 		return cty.DynamicVal, slices.Clone(uses.Unbound)
@@ -117,7 +118,7 @@ func (s *Scope) evaluate(uses graph.Uses, b Bindings, value evaluation) (cty.Val
 	v, diags := value(ctx)
 	for _, d := range diags {
 		explainUnknownFunction(d)
-		hideKeys(d)
+		problem.HideKeys(d)
 	}
 	return v, append(diags, uses.Problems...)
 }

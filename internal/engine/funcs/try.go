@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // tryFunctions stand in for HCL's, whose try evaluates each argument twice, and so takes time
@@ -50,6 +52,7 @@ func tryFunctions(m *memo) library {
 func describe(diags hcl.Diagnostics, withDetails bool) string {
 	var list strings.Builder
 	for _, diag := range diags {
+		problem.HideKeys(diag)
 		list.WriteString("\n- " + diag.Summary)
 		if diag.Subject != nil {
 			fmt.Fprintf(&list, " at %s", diag.Subject)
