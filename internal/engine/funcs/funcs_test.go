@@ -86,6 +86,8 @@ func TestLimits(t *testing.T) {
 		"dashes":     strings.Repeat("- ", 5000),
 		"directives": strings.Repeat("%{if true}", 5000),
 		"negations":  "${(" + strings.Repeat("!\n", 5000) + "true)}",
+		"sums":       "${{for k in [] : k => 1" + strings.Repeat("+\n1", 5000) + "}}",
+		"spaced":     strings.Repeat("%{\nif true}", 5000),
 		"wide":       strings.Repeat("%{if true}${[1][0] + 1}%{endif}", 2000),
 	} {
 		scope.Variables[name] = cty.StringVal(s)
@@ -102,6 +104,7 @@ func TestLimits(t *testing.T) {
 		`cidrhost("10.0.0.0/8", 1e99999999)`, `bcrypt("a", 31)`, `file("huge")`,
 		`jsondecode(brackets)`, `yamldecode(brackets)`, `yamldecode(dashes)`, `yamldecode(bomb)`,
 		`provider::terraform::decode_tfvars("a = ${brackets}")`, `templatestring(directives, {})`, `templatestring(negations, {})`,
+		`templatestring(sums, {})`, `templatestring(spaced, {})`,
 	} {
 		if got := failureOf(scope, src); !strings.Contains(got, " limit") {
 			t.Errorf("%s: got %.200s", src, got)
@@ -126,6 +129,7 @@ func TestErrorsHideSecrets(t *testing.T) {
 			`parseint(s, 10)`, `yamldecode("*${s}")`, `transpose({(s) = 1})`, `tomap({(s) = 1, b = []})`, `convert({(s) = []}, map(string))`,
 			`templatefile(s, {})`, `templatestring(t, {})`, `templatestring(reads, {v = s})`, `templatefile("only.tpl", {(s) = 1})`,
 			`try({for k in [s, s] : k => 1})`, `try(regex(s, ""))`, `provider::terraform::encode_tfvars({(s) = 1})`,
+			`try(true ? {(s) = [1]} : {b = {}, c = 1})`,
 		} {
 			if got := failureOf(scope, src); got == "[]" || strings.Contains(got, "hunter2") {
 				t.Errorf("%s: got %s", src, got)

@@ -67,7 +67,8 @@ func checkHCLNesting(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Di
 	}
 	open, depth, directives := []bracket{{-1, true}}, 0, 0
 	tokens, _ := lex([]byte(src), "", hcl.InitialPos)
-	for i, token := range tokens {
+	var previous hclsyntax.TokenType // line breaks and comments aside
+	for _, token := range tokens {
 		inner := open[len(open)-1]
 		switch token.Type {
 		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
@@ -84,9 +85,15 @@ func checkHCLNesting(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Di
 			if token.Type == hclsyntax.TokenComma || inner.endsWithLine && bytes.HasSuffix(token.Bytes, []byte("\n")) {
 				depth = inner.outside + 1
 			}
+			if token.Type != hclsyntax.TokenComma {
+				continue
+			}
 		case hclsyntax.TokenIdent:
-			if i > 0 && tokens[i-1].Type == hclsyntax.TokenTemplateControl {
-				directives = max(directives+directiveDepth[string(token.Bytes)], 0)
+			switch word := string(token.Bytes); {
+			case previous == hclsyntax.TokenTemplateControl:
+				directives = max(directives+directiveDepth[word], 0)
+			case previous == hclsyntax.TokenOBrace && word == "for":
+				open[len(open)-1].endsWithLine = false
 			}
 		case hclsyntax.TokenQuestion, hclsyntax.TokenBang, hclsyntax.TokenAnd, hclsyntax.TokenOr,
 			hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
@@ -97,6 +104,7 @@ func checkHCLNesting(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Di
 		if depth+directives > maxNesting {
 			return errTooDeep
 		}
+		previous = token.Type
 	}
 	return nil
 }
