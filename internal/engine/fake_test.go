@@ -54,6 +54,8 @@ type world struct {
 	onStop    func()
 	onRecord  func() error
 
+	unreadable client.Diagnostics // what an upgrade or a move reports
+
 	mu      sync.Mutex
 	calls   []string
 	journal *state.State // the last plan's prior state, with the recorded edits
@@ -134,7 +136,7 @@ func (w *world) apply(source string) {
 
 // fake is one instance of the provider. It logs each call with the private state that came in.
 type fake struct {
-	client.Provider // no test calls Move or Function
+	client.Provider // for the calls that no test makes
 	*world
 	endpoint string
 }
@@ -198,7 +200,11 @@ func (f *fake) Upgrade(_ context.Context, _ string, stored client.Stored) (clien
 	if err != nil {
 		f.t.Error(err)
 	}
-	return edit(f.onUpgrade, client.Object{Value: v, Identity: stored.Identity}), nil
+	return edit(f.onUpgrade, client.Object{Value: v, Identity: stored.Identity}), f.unreadable
+}
+
+func (f *fake) Move(ctx context.Context, typeName string, from client.MoveSource) (client.Object, client.Diagnostics) {
+	return f.Upgrade(ctx, typeName, from.Stored)
 }
 
 func (f *fake) Read(_ context.Context, _ string, current client.Object) (client.Object, client.Diagnostics) {

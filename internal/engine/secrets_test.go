@@ -67,3 +67,19 @@ func TestErrorsDoNotQuoteSecretKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestErrorAboutAStoredObjectDoesNotQuoteSecrets(t *testing.T) {
+	const provider = `provider "test" { endpoint = sensitive("SECRET1") }` + "\n"
+	stored := provider + block(`keys = { a = sensitive("SECRET2"), b = "plain" }`)
+	for name, next := range map[string]string{
+		"upgrade": stored,
+		"move":    provider + "resource \"test_other\" \"a\" {}\nmoved {\nfrom = test_thing.a\nto = test_other.a\n}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.apply(stored)
+			w.unreadable = client.Diagnostics{{Summary: "Refused", Detail: "SECRET1 cannot read SECRET2 or plain"}}
+			contains(t, describe(w.try(next)), "(sensitive value) cannot read (sensitive value) or plain")
+		})
+	}
+}

@@ -9,10 +9,12 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
 // secrets is where a value had marks.
@@ -51,6 +53,15 @@ func redact(reported client.Diagnostics, v cty.Value, sensitive []cty.Path) clie
 		redacted[i].Summary, redacted[i].Detail = hide.Replace(d.Summary), hide.Replace(d.Detail)
 	}
 	return redacted
+}
+
+// redactStored is redact for an object as the state holds it, whose schema may be gone.
+func redactStored(reported client.Diagnostics, stored *state.Object) client.Diagnostics {
+	var attributes ctyjson.SimpleJSONValue
+	if len(reported) == 0 || attributes.UnmarshalJSON(stored.Attributes) != nil {
+		return reported
+	}
+	return redact(reported, attributes.Value, stored.Sensitive)
 }
 
 // hider replaces the strings in the marked parts of v.

@@ -26,7 +26,7 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 	case from.Type != i.Addr.Type || from.Config() != i.Addr.Config() && addr.Canonical(stored.Provider.Provider) != addr.Canonical(i.Provider.Provider):
 		opened, reported = i.client.Move(i.run.calls, i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: from.Type, Stored: raw})
 		if reported.HasErrors() {
-			return i.None(), problem.About(i.Addr, providers.Place(reported, nil, nil))
+			return i.None(), problem.About(i.Addr, providers.Place(i.redact(redactStored(reported, stored), cty.NilVal, nil), nil, nil))
 		}
 	case stored.SchemaVersion > i.schema.Version:
 		return i.None(), problem.Error("Resource instance managed by newer provider version", nil,
@@ -36,7 +36,7 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 		opened, reported = i.client.Upgrade(i.run.calls, i.Addr.Type, raw)
 		opened.Private = stored.Private
 	}
-	diags := i.place(reported, opened.Value, nil)
+	diags := i.place(redactStored(reported, stored), opened.Value, nil)
 	if diags.HasErrors() {
 		return i.None(), diags
 	}
