@@ -3,6 +3,7 @@ package command
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -120,6 +121,14 @@ func (r *run) checkOut() hcl.Diagnostics {
 	precious := []string{at.path}
 	for name := range r.config.Files {
 		precious = append(precious, r.path(name))
+	}
+	for _, flag := range r.Variables {
+		if flag.File {
+			precious = append(precious, r.path(flag.Text))
+		}
+	}
+	if strings.HasSuffix(strings.TrimSuffix(r.Out, ".json"), ".tfvars") {
+		precious = append(precious, r.path(r.Out))
 	}
 	for _, path := range precious {
 		if info, err := os.Stat(path); err == nil && os.SameFile(info, out) {
