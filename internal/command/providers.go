@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -144,57 +143,4 @@ func (r *run) needs(stored *state.State) map[addr.Provider]version.Constraints {
 	}
 	maps.Copy(needs, r.config.Requirements())
 	return needs
-}
-
-// Init makes the providers of the configuration and the state ready.
-var Init = Command{do: func(r *run) hcl.Diagnostics {
-	if errs := r.loadConfig(); errs != nil {
-		return errs
-	}
-	stored := state.New()
-	if !r.NoBackend {
-		var errs hcl.Diagnostics
-		if _, stored, errs = r.readState(); errs != nil {
-			return errs
-		}
-	}
-	needs := r.needs(stored)
-	maps.DeleteFunc(needs, func(provider addr.Provider, _ version.Constraints) bool {
-		return provider == addr.Builtin || r.inProcess(provider) != nil
-	})
-	if r.config.Empty() && len(needs) == 0 {
-		r.view.Message("Plumb initialized in an empty directory!\n\nWrite a .tf file to begin.")
-		return nil
-	}
-	if errs := r.openFinder(); errs != nil {
-		return errs
-	}
-	var dirs []string
-	for _, dir := range r.PluginDirs {
-		if dir != "" { // an empty one is how Terraform is told to forget the others
-			dir = r.path(dir)
-		}
-		dirs = append(dirs, dir)
-	}
-	installed, diags := r.finder.Init(needs, dirs, r.Upgrade)
-	for _, one := range installed {
-		r.view.Message(describeInstalled(one))
-	}
-	if errs := r.check(diags); errs != nil {
-		return errs
-	}
-	r.flush()
-	r.view.Message("Plumb has been successfully initialized!")
-	return nil
-}, logs: true}
-
-func describeInstalled(one install.Installed) string {
-	switch name := one.Provider.ForDisplay(); {
-	case one.Version == "":
-		return fmt.Sprintf("- Using %s from %s", name, one.Source)
-	case one.Reused:
-		return fmt.Sprintf("- Using previously-installed %s v%s", name, one.Version)
-	default:
-		return fmt.Sprintf("- Installed %s v%s from %s", name, one.Version, one.Source)
-	}
 }

@@ -11,12 +11,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
-// State writes every object and output, for the show command. The state may be nil.
+// State writes every object and output, for the show command.
 func (t *Text) State(s *state.State, schemas Schemas) error {
-	if s == nil {
-		t.Message("No state.")
-		return nil
-	}
 	if len(s.Objects)+len(s.Outputs) == 0 {
 		t.Message("The state file is empty. No resources are represented.")
 		return nil
