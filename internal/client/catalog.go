@@ -24,7 +24,7 @@ type Details interface {
 	EphemeralNames() []string
 }
 
-// FullSchema adds the parts that the engine does not run. The Schemas of this package all implement it.
+// FullSchema adds provider_meta, lists and actions. The Schemas of this package all implement it.
 type FullSchema interface {
 	Details
 	// Meta is the provider_meta block, or nil.

@@ -48,15 +48,16 @@ func newChild(output *output, useTLS bool) *child {
 
 func (c *child) Start(context.Context) error {
 	var greet sync.Once
-	stdout := &process.Lines{Each: func(line []byte) {
-		record := c.output.line
+	stdout, stderr := c.output.stream(), c.output.stream()
+	afterGreeting := stdout.Each
+	stdout.Each = func(line []byte) {
+		record := afterGreeting
 		greet.Do(func() {
 			c.greeting, record = string(line), func([]byte) {}
 			close(c.greeted)
 		})
 		record(line)
-	}}
-	stderr := c.output.stream()
+	}
 	c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = stdout, stderr, pipeGrace
 	c.cmd.SysProcAttr = process.NewGroup()
 	process.DieWithParent(c.cmd.SysProcAttr)

@@ -48,9 +48,18 @@ func openOutput(options BinaryOptions) (*output, error) {
 	return o, nil
 }
 
-func (o *output) stream() *process.Lines { return &process.Lines{Each: o.line} }
+func (o *output) stream() *process.Lines {
+	lines, isEntry := &process.Lines{}, false
+	lines.Each = func(line []byte) {
+		if !lines.Continues() {
+			isEntry = bytes.HasPrefix(line, []byte(`{"@`))
+		}
+		o.line(line, isEntry)
+	}
+	return lines
+}
 
-func (o *output) line(line []byte) {
+func (o *output) line(line []byte, isEntry bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.log != nil {
@@ -58,7 +67,7 @@ func (o *output) line(line []byte) {
 		_, _ = fmt.Fprintln(o.log, readable(line))
 		logging.Unlock()
 	}
-	if bytes.HasPrefix(line, []byte(`{"@`)) {
+	if isEntry {
 		return // a log entry, which explains no crash and may hold secrets
 	}
 	o.tail.Add(line)

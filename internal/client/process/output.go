@@ -12,9 +12,13 @@ const maxLine = 64 << 10
 // Lines is a writer that hands over each line, without its ending. The bytes are valid only
 // during the call.
 type Lines struct {
-	Each    func(line []byte)
-	partial []byte
+	Each      func(line []byte)
+	partial   []byte
+	continues bool
 }
+
+// Continues reports, during a call of Each, whether it has a later piece of a line that was broken.
+func (l *Lines) Continues() bool { return l.continues }
 
 func (l *Lines) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
@@ -26,7 +30,7 @@ func (l *Lines) Write(p []byte) (int, error) {
 				cut--
 			}
 			l.Each(l.partial[:cut])
-			l.partial = l.partial[cut:]
+			l.partial, l.continues = l.partial[cut:], true
 		}
 		if ended {
 			l.emit()
@@ -44,7 +48,7 @@ func (l *Lines) Flush() {
 
 func (l *Lines) emit() {
 	l.Each(bytes.TrimSuffix(l.partial, []byte("\r")))
-	l.partial = l.partial[:0]
+	l.partial, l.continues = l.partial[:0], false
 }
 
 // Tail keeps the last Limit bytes of the lines that it is given.
