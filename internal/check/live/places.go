@@ -89,7 +89,7 @@ func (x *explorer) add(ctx context.Context, host *values.Tree, path values.Path)
 // grow adds an element to a collection. It keeps the result if there were fewer than two, as order needs two.
 func (x *explorer) grow(ctx context.Context, host *values.Tree, path values.Path) *values.Tree {
 	collection := host.Get(path)
-	if !vary.HasRoom(collection) {
+	if !collection.HasRoom() {
 		return host
 	}
 	added := path.Child(collection.FreeKey())

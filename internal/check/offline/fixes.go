@@ -122,7 +122,7 @@ func (f fixer) addElements(yield func(edit) bool) {
 	count := map[string]int{"two": 2, "three": 3}[strings.ToLower(match[1])]
 	_, _ = fmt.Sscan(match[1], &count)
 	for _, path := range f.mentions {
-		if sub := f.tree.Get(path); sub == nil || !hasRoom(sub) || sub.Len() >= count {
+		if sub := f.tree.Get(path); sub == nil || !sub.HasRoom() || sub.Len() >= count {
 			continue
 		}
 		grow := func(t *values.Tree) *values.Tree {

@@ -89,7 +89,7 @@ func (l *lore) place(t *values.Tree, path values.Path) *values.Tree {
 // with other scalars, and the element's path. It returns nil where Terraform would allow no more.
 func (l *lore) withAnother(t *values.Tree, path values.Path) (*values.Tree, values.Path) {
 	collection := t.Get(path)
-	if collection == nil || !hasRoom(collection) {
+	if collection == nil || !collection.HasRoom() {
 		return nil, nil
 	}
 	added := path.Child(collection.FreeKey())
@@ -104,11 +104,6 @@ func (l *lore) withAnother(t *values.Tree, path values.Path) (*values.Tree, valu
 		}
 	}
 	return t, added
-}
-
-func hasRoom(collection *values.Tree) bool {
-	return collection.IsCollection() && !collection.IsOpaque() &&
-		(collection.Inner || collection.Field.MaxItems == 0 || collection.Len() < collection.Field.MaxItems)
 }
 
 // variant returns the nth value that differs from v and is likely to be as valid.

@@ -122,7 +122,7 @@ func edges(t *values.Tree, path values.Path) []mutation {
 		return all
 	}
 	for _, first := range sub.Parts() {
-		if hasRoom(sub) {
+		if sub.HasRoom() {
 			all = append(all, mutation{toEdge, path, sub.With(values.Path{sub.FreeKey()}, first)})
 		}
 		if sub.IsMap() {

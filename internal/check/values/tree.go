@@ -132,6 +132,11 @@ func (t *Tree) With(path Path, sub *Tree) *Tree {
 // Set is With for a value.
 func (t *Tree) Set(path Path, v cty.Value) *Tree { return t.With(path, From(t.At(path), v)) }
 
+// HasRoom reports whether a collection's schema allows a further element.
+func (t *Tree) HasRoom() bool {
+	return t.IsCollection() && !t.IsOpaque() && (t.Inner || t.Field.MaxItems == 0 || t.Len() < t.Field.MaxItems)
+}
+
 // FreeKey returns a key for a further element of a collection.
 func (t *Tree) FreeKey() string {
 	n := len(t.parts)

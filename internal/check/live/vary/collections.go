@@ -18,11 +18,6 @@ func Keys(t *values.Tree) (keys []string) {
 	return keys
 }
 
-// HasRoom reports whether a collection's schema allows a further element.
-func HasRoom(t *values.Tree) bool {
-	return t.IsCollection() && !t.IsOpaque() && (t.Inner || t.Field.MaxItems == 0 || t.Len() < t.Field.MaxItems)
-}
-
 func isList(t *values.Tree) bool { return t.IsCollection() && !t.IsMap() && !t.Type.IsSetType() }
 
 // Reversed returns a list in the opposite order, and anything else as it is.
@@ -44,7 +39,7 @@ func Rearranged(t *values.Tree) (all []*values.Tree) {
 	}
 	first, last := values.Path{keys[0]}, values.Path{keys[len(keys)-1]}
 	all = append(all, Reversed(t))
-	if HasRoom(t) && !t.Type.IsSetType() {
+	if t.HasRoom() && !t.Type.IsSetType() {
 		all = append(all, t.With(values.Path{t.FreeKey()}, t.Get(last))) // side by side, as some APIs merge only neighbours
 	}
 	if len(keys) > 1 && t.CanRemove(first) {
