@@ -83,3 +83,39 @@ func TestErrorAboutAStoredObjectDoesNotQuoteSecrets(t *testing.T) {
 		})
 	}
 }
+
+func TestErrorsDoNotQuoteElementsOfASecret(t *testing.T) {
+	const head = `
+variable "s" {
+  sensitive = true
+  default   = "SECRET,x"
+}
+variable "e" {
+  ephemeral = true
+  default   = { SECRET = 1 }
+}
+`
+	rule := func(collection, port string) string {
+		return block("dynamic \"rule\" {\nfor_each = " + collection + "\ncontent { port = " + port + " }\n}")
+	}
+	for source, want := range map[string]string{
+		`locals { a = [for k in split(",", var.s) : file(k)] }`:                    "The call of file failed",
+		`locals { a = [for k, v in var.e : upper(cidrhost(k, v))] }`:               "The call of cidrhost failed",
+		`locals { a = [for k in sensitive(["SECRET"]) : file(k)] }`:                "The call of file failed",
+		`locals { a = [for k in split(",", var.s) : [for j in [k] : file(j)]] }`:   "The call of file failed",
+		`locals { a = try([for k in split(",", var.s) : file(k)]) }`:               "The call of file failed",
+		`locals { a = [for k in split(",", var.s) : try(file(k))] }`:               "The call of try failed",
+		`locals { a = "%{for k in split(",", var.s)}${file(k)}%{endfor}" }`:        "The call of file failed",
+		block("count = 2\nname = [for k in sensitive([\"SECRET\"]) : file(k)][0]"): "The call of file failed",
+		rule(`split(",", var.s)`, "file(rule.value)"):                              "The call of file failed",
+		rule(`split(",", var.s)`, "length({ for n in [1, 2] : rule.value => n })"): "Duplicate object key",
+		rule(`["plain"]`, "file(rule.value)"):                                      "plain",
+		`locals { a = [for k in ["plain"] : file(k)] }`:                            "plain",
+		`locals { a = [var.s, file("plain")] }`:                                    "plain",
+		block("name = var.s\nrule { port = [for k in [\"plain\"] : file(k)][0] }"): "plain",
+	} {
+		if got := describe(newWorld(t).try(head + source)); !strings.Contains(got, want) || strings.Contains(got, "SECRET") {
+			t.Errorf("%s: got %s", source, got)
+		}
+	}
+}

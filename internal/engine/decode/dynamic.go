@@ -5,6 +5,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -105,13 +107,17 @@ func (e *evaluation) expand(blocks []*block, outer scope) []instance {
 		if !ok {
 			continue
 		}
-		collection, marks := collection.Unmark()
-		if len(marks) > 0 {
-			inner.marks = cty.NewValueMarks(inner.marks, marks)
+		secret := marks.Has(collection, marks.Sensitive) || marks.Has(collection, marks.Ephemeral)
+		collection, taken := collection.Unmark()
+		if len(taken) > 0 {
+			inner.marks = cty.NewValueMarks(inner.marks, taken)
 		}
 		generate := func(key, value cty.Value) {
 			inner.ctx = outer.ctx.NewChild()
 			inner.ctx.Variables = map[string]cty.Value{b.dynamic.iterator: cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
+			if secret {
+				problem.BindsSecret(inner.ctx)
+			}
 			if label, ok := e.label(b.dynamic.label, inner.ctx); ok {
 				instances = append(instances, instance{b, label, inner})
 			}

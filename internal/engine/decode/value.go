@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/conform"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -87,7 +88,7 @@ func (e *evaluation) argument(f *field, argument *hcl.Attribute, s scope) cty.Va
 	if err == nil {
 		return converted
 	}
-	if v.ContainsMarked() { // the error may quote its keys
+	if v.ContainsMarked() || problem.InSecretLoop(s.ctx) { // the error may quote its keys
 		e.reject(argument.Expr, s.ctx, incorrectType, "The argument %q takes a value of type %s, and this one, which is sensitive or ephemeral, cannot be converted to it.", f.Name, f.Type.FriendlyNameForConstraint())
 	} else {
 		e.reject(argument.Expr, s.ctx, incorrectType, "The value does not suit the argument %q: %s.", f.Name, explain(err))
@@ -98,7 +99,7 @@ func (e *evaluation) argument(f *field, argument *hcl.Attribute, s scope) cty.Va
 const incorrectType = "Incorrect attribute value type"
 
 func (e *evaluation) evaluate(expr hcl.Expression, ctx *hcl.EvalContext) (cty.Value, bool) {
-	v, diags := expr.Value(ctx)
+	v, diags := problem.Evaluate(expr, ctx)
 	e.diags = append(e.diags, diags...)
 	if v == cty.NilVal {
 		v = cty.DynamicVal

@@ -103,11 +103,7 @@ func (s *Scope) validate(n *graph.Node, v cty.Value, blame hcl.Range) (diags hcl
 			if e.Problems.HasErrors() {
 				return s.Expr(e, Bindings{})
 			}
-			v, diags := e.Value(context(e.Refs))
-			for _, d := range diags {
-				problem.HideKeys(d)
-			}
-			return v, diags
+			return problem.Evaluate(e.Expression, context(e.Refs))
 		}, true)
 		s.record(n, addr.NoKey, o)
 		if diags = append(diags, o.diags...); o.status == state.Fail {

@@ -90,7 +90,9 @@ func (s *Scope) Expr(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
 
 // passOn is Expr for a value that is only handed on, and so is no use of anything deprecated in it.
 func (s *Scope) passOn(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
-	return s.evaluate(e.Uses, b, e.Evaluated.Value)
+	return s.evaluate(e.Uses, b, func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		return problem.Evaluate(e.Evaluated, ctx)
+	})
 }
 
 // Body evaluates the arguments of a block.
@@ -118,7 +120,6 @@ func (s *Scope) evaluate(uses graph.Uses, b Bindings, value evaluation) (cty.Val
 	v, diags := value(ctx)
 	for _, d := range diags {
 		explainUnknownFunction(d)
-		problem.HideKeys(d)
 	}
 	return v, append(diags, uses.Problems...)
 }

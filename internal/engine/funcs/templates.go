@@ -5,6 +5,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // templates serves one call, and renders with the functions of the scope that it was written in.
@@ -120,7 +122,7 @@ func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
 			return cty.NilVal, discreet(refuse(1, "has no key %q, which is used at %s", reference.RootName(), reference.SourceRange()), tpl.secret)
 		}
 	}
-	result, diags := expr.Value(scope)
+	result, diags := problem.Evaluate(expr, scope)
 	if diags.HasErrors() {
 		// The variables have lost their marks, so a detail could quote a secret.
 		return cty.NilVal, discreet(refuse(wholeCall, "the template cannot be rendered:%s", describe(diags, !isSecret(t.given[1]))), tpl.secret)

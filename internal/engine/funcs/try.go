@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -19,18 +20,22 @@ func tryFunctions(m *memo) library {
 		if len(args) == 0 {
 			return cty.NilVal, refuse(wholeCall, "it needs at least one argument")
 		}
-		var failures hcl.Diagnostics
-		for _, arg := range args {
+		failures := make([]hcl.Diagnostics, len(args))
+		for i, arg := range args {
 			switch v, diags := customdecode.ExpressionClosureFromVal(arg).Value(); {
 			case diags.HasErrors():
-				failures = append(failures, diags...)
+				failures[i] = diags
 			case m.whollyKnown(v):
 				return v, nil
 			default:
 				return cty.DynamicVal, nil
 			}
 		}
-		return cty.NilVal, refuse(wholeCall, "every argument failed:%s", describe(failures, true))
+		for i, arg := range args {
+			closure := customdecode.ExpressionClosureFromVal(arg)
+			problem.Conceal(closure.Expression, closure.EvalContext, failures[i])
+		}
+		return cty.NilVal, refuse(wholeCall, "every argument failed:%s", describe(slices.Concat(failures...), true))
 	})
 	try.VarParam = new(param("expressions", customdecode.ExpressionClosureType, 0))
 	try.RefineResult = nil
@@ -52,7 +57,6 @@ func tryFunctions(m *memo) library {
 func describe(diags hcl.Diagnostics, withDetails bool) string {
 	var list strings.Builder
 	for _, diag := range diags {
-		problem.HideKeys(diag)
 		list.WriteString("\n- " + diag.Summary)
 		if diag.Subject != nil {
 			fmt.Fprintf(&list, " at %s", diag.Subject)
