@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -113,8 +112,7 @@ func (r *run) plan(stored *state.State, options engine.PlanOptions) (*plan.Plan,
 
 // checkOut keeps a slip such as -out=main.tf from destroying the file.
 func (r *run) checkOut() hcl.Diagnostics {
-	out, err := os.Stat(r.path(r.Out))
-	if r.Out == "" || err != nil {
+	if r.Out == "" {
 		return nil
 	}
 	at, _ := r.locate()
@@ -131,7 +129,7 @@ func (r *run) checkOut() hcl.Diagnostics {
 		precious = append(precious, r.path(r.Out))
 	}
 	for _, path := range precious {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, out) {
+		if sameFile(path, r.path(r.Out)) {
 			return failure("Failed to write plan file", "%s is part of the configuration or its state. Give -out another name, such as tfplan.", r.Out)
 		}
 	}

@@ -78,6 +78,9 @@ func (r *run) openStore(path, operation, backup string) (*state.Store, hcl.Diagn
 	default:
 		backup = r.path(r.Backup)
 	}
+	if sameFile(backup, path) {
+		return nil, failure("Invalid backup file", "%s is the state file itself. Give the backup another name, or - for none.", r.Backup)
+	}
 	store, err := state.Open(r.ctx, path, state.Options{
 		NoLock: r.NoLock, LockTimeout: r.LockTimeout, Operation: operation, Backup: backup,
 		Waiting: func() { r.view.Message("Acquiring state lock. This may take a few moments...") },
