@@ -4,6 +4,7 @@ import (
 	"context"
 	"log"
 	"maps"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -96,7 +97,8 @@ func (r raw) ValidateResourceConfig(_ context.Context, request *tfprotov6.Valida
 	response := &tfprotov6.ValidateResourceConfigResponse{}
 	if r.validate != nil {
 		if problem := r.validate(decode(request.Config)); problem != "" {
-			response.Diagnostics = []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: problem}}
+			summary, detail, _ := strings.Cut(problem, "\n\n")
+			response.Diagnostics = []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: detail}}
 		}
 	}
 	return response, nil

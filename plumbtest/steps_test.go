@@ -2,8 +2,10 @@ package plumbtest_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 
@@ -138,6 +140,14 @@ func fails(name string, option pt.Option, parts ...string) scenario {
 	}}
 }
 
+// quoting is a scenario whose provider, which masks nothing itself, spells a secret in the detail of an error.
+func quoting(name, secret string, spell func(string) string) scenario {
+	return scenario{name: name, fails: []string{"Refused", "(sensitive value)"}, run: func(w *pt.Workspace, _ *shop) {
+		w.Use(raw{validate: func(fields) string { return "Refused\n\nThe API got " + spell(secret) }}.provider())
+		w.Plan(fmt.Sprintf(`resource "raw_thing" "t" { secret = %q }`, secret))
+	}}
+}
+
 var failing = []scenario{
 	fails("Updates", pt.Updates(hat), "Apply: shop_item.hat is created, want it updated", `+ name     = "hat"`, "+ password = (sensitive value)"),
 	fails("Replaces", pt.Replaces(hat), "want it replaced"),
@@ -192,6 +202,9 @@ var failing = []scenario{
 		api.fail("read", errors.New("hunter2 is refused"))
 		w.Plan(hatWith(`password = "hunter2"`))
 	}},
+	quoting("a secret of several lines", "BEGIN\n\nhunter2\nEND\n", func(secret string) string { return secret }),
+	quoting("a secret in JSON", "hunter2&co", func(secret string) string { return string(must(json.Marshal(secret))) }),
+	quoting("a secret in a URL", "hunter2&co", url.QueryEscape),
 	{name: "a perpetual diff", cli: true, fails: []string{"the plan after the apply is not empty", `~ a      = "HAT" -> "hat"`}, run: func(w *pt.Workspace, _ *shop) {
 		w.Use(raw{read: func(have fields) { have["a"] = text("HAT") }}.provider())
 		w.Apply(`resource "raw_thing" "t" { a = "hat" }`, known)

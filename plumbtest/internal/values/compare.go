@@ -16,6 +16,8 @@ import (
 // maxDifferences bounds a report, as one fault may show in every element.
 const maxDifferences = 20
 
+const hidden = "(sensitive value)"
+
 // Comparison compares values by content: a list equals a tuple and a map an object, a set has no
 // order, and an attribute that is left out of an object is null. A number never equals a string.
 type Comparison struct {

@@ -1,10 +1,8 @@
 package values
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -13,25 +11,21 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/provider/mask"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-const hidden = "(sensitive value)"
-
-// A shorter string is too likely to be part of an ordinary word.
-const shortestSecret = 4
 
 // Secrets holds the sensitive strings that a test has met, which a provider's messages may quote.
 type Secrets map[string]bool
 
-// Hide returns the text without them.
+// Hide returns the text without them, in any spelling that the library would mask.
 func (s Secrets) Hide(text string) string {
-	var pairs []string
-	for _, secret := range slices.SortedFunc(maps.Keys(s), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
-		quoted := strconv.Quote(secret)
-		pairs = append(pairs, secret, hidden, quoted[1:len(quoted)-1], hidden)
+	var all []string
+	for secret := range s {
+		// A failure indents each line of a diagnostic's detail.
+		all = append(all, secret, strings.ReplaceAll(strings.TrimSpace(secret), "\n", "\n  "))
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return mask.New(all).Replace(text)
 }
 
 // Learn notes the marked strings of a scope.
@@ -51,9 +45,7 @@ func (s Secrets) LearnEphemeral(schemas render.Schemas, c *config.Config, opened
 // Add notes strings that are known to be secret.
 func (s Secrets) Add(texts ...string) {
 	for _, text := range texts {
-		if len(text) >= shortestSecret {
-			s[text] = true
-		}
+		s[text] = true
 	}
 }
 
