@@ -19,9 +19,9 @@ type CheckOptions struct {
 	Baseline string   // a file of findings to accept, which plumb check writes
 	Out      string   // a directory for reproducers, besides those that the test prints
 
-	Live   bool // also run lifecycles, which creates real objects, without asking
-	Budget string
-	Seed   uint64
+	Live   bool   // also run lifecycles, which creates real objects, without asking
+	Budget string // how many lifecycles for each type, or a time for all, such as "10m"
+	Seed   uint64 // chooses which variations the lifecycles try
 }
 
 // Check runs plumb check on a provider. The test fails on a finding, with the configuration that

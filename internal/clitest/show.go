@@ -1,7 +1,6 @@
 package clitest
 
 import (
-	"bytes"
 	"encoding/json"
 	"reflect"
 	"strconv"
@@ -137,7 +136,7 @@ func (o *Object) Does(action string) *Object {
 func (o *Object) Has(path, wantJSON string) *Object {
 	o.t.Helper()
 	var want any
-	decoder := json.NewDecoder(bytes.NewReader([]byte(wantJSON)))
+	decoder := json.NewDecoder(strings.NewReader(wantJSON))
 	decoder.UseNumber()
 	if err := decoder.Decode(&want); err != nil {
 		o.t.Fatalf("%s is not JSON: %v", wantJSON, err)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -80,7 +81,7 @@ func (p *page) function(title, heading, name string, s *client.Signature) {
 	var parameters, items []string
 	all := s.Params
 	if s.Variadic != nil {
-		all = append(all[:len(all):len(all)], *s.Variadic)
+		all = append(slices.Clip(all), *s.Variadic)
 	}
 	for i, parameter := range all {
 		notes, dots := (&schema.Field{Type: parameter.Type}).Shape(), ""

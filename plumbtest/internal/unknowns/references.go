@@ -3,6 +3,7 @@ package unknowns
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -189,7 +190,7 @@ func (m inModule) named(traversal hcl.Traversal) []name {
 // closure returns the names, and all that the edges lead to from them.
 func closure(edges map[name][]name, start []name) map[name]bool {
 	reached := map[name]bool{}
-	for pending := append([]name(nil), start...); len(pending) > 0; pending = pending[1:] {
+	for pending := slices.Clone(start); len(pending) > 0; pending = pending[1:] {
 		if next := pending[0]; !reached[next] {
 			reached[next] = true
 			pending = append(pending, edges[next]...)
