@@ -174,6 +174,21 @@ func TestFailuresKeepThePriorState(t *testing.T) {
 	}
 }
 
+type statusError struct{ status int }
+
+func (e *statusError) Error() string { return fmt.Sprint("status ", e.status) }
+
+func TestErrorThatPanicsWhenPrintedKeepsTheObject(t *testing.T) {
+	var typedNil *statusError
+	api := &fake[named]{}
+	api.create = func(_ ctx, want named) (named, error) { return api.post(want), plumb.Partial(typedNil) }
+	api.update = func(_ ctx, _, want named) (named, error) { return want, typedNil }
+	made := rigOf(t, api).create(inJSON(`{"name": "a"}`))
+	for _, o := range []outcome{made, made.change(inJSON(`{"name": "b"}`))} {
+		o.fails("The provider panicked", "(*statusError).Error").holds(`{"id":"1","name":"a"}`)
+	}
+}
+
 // explosive is a type whose methods panic on the text "boom".
 type explosive struct{ text string }
 

@@ -42,7 +42,10 @@ func (s *Server) serve(ctx context.Context, summary string, body func(*request) 
 		secrets: slices.Clip(session.secrets),
 	}
 	if err := diag.Guard(func() error { return body(r) }); err != nil {
-		r.Report.Fail(nil, summary, err)
+		// The error's methods are the author's too, and those of a nil pointer are apt to panic.
+		if panicked := diag.Guard(func() error { r.Report.Fail(nil, summary, err); return nil }); panicked != nil {
+			r.Report.Fail(nil, summary, panicked)
+		}
 	}
 	return r.diagnostics()
 }
