@@ -215,6 +215,33 @@ list "test_thing" "logs" {
 	})
 }
 
+// Terraform stops listening at an event that has no identity.
+func TestWarningOfAnObjectThatHasGoneDoesNotEndTheListing(t *testing.T) {
+	api := bucketAPI()
+	for _, name := range []string{"gone-a", "kept", "gone-b"} {
+		api.post(Bucket{Name: name})
+	}
+	read := api.read
+	api.read = func(ctx ctx, have Bucket) (Bucket, error) {
+		if have.Name == "kept" {
+			return read(ctx, have)
+		}
+		plumb.Warn(ctx, have.Name, "")
+		return have, plumb.ErrNotFound
+	}
+	r := newRig(t, provider(api.resource(), plumb.ListResource(typeName, always(buckets{api}))), inJSON("{}"))
+	var events []string
+	request := &tfprotov6.ListResourceRequest{TypeName: typeName, IncludeResource: true}
+	for result := range must(r.server.(tfprotov6.ListResourceServer).ListResource(r.ctx, request)).Results {
+		event := result.DisplayName + ":"
+		for _, d := range result.Diagnostics {
+			event += " " + d.Summary
+		}
+		events = append(events, event)
+	}
+	equal(t, "the events", events, []string{"kept: gone-a", ": gone-b"})
+}
+
 func TestWrongIdentitiesAndListsAreRefused(t *testing.T) {
 	tagged := func(tag string) error {
 		return declared(func(s *plumb.Schema, m *named) { plumb.String(s, &m.Name).Tag(tag) })

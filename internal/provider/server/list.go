@@ -42,15 +42,16 @@ func (s *Server) ListResource(ctx context.Context, req *tfprotov6.ListResourceRe
 		found, diagnostics := s.find(ctx, req)
 		for _, object := range found {
 			result := s.listResult(ctx, req, object)
-			if result.Identity != nil {
-				// Terraform takes an event without an identity for the end, so warnings go with the first object.
-				if !slices.ContainsFunc(diagnostics, isError) {
-					result.Diagnostics, diagnostics = append(diagnostics, result.Diagnostics...), nil
-				}
-			} else if result.Diagnostics == nil {
+			failed := slices.ContainsFunc(result.Diagnostics, isError)
+			if result.Identity == nil && !failed {
+				// Terraform takes an event without an identity for the end, so warnings go with the next object.
+				diagnostics = append(diagnostics, result.Diagnostics...)
 				continue
 			}
-			if !yield(result) || slices.ContainsFunc(result.Diagnostics, isError) {
+			if !slices.ContainsFunc(diagnostics, isError) {
+				result.Diagnostics, diagnostics = append(diagnostics, result.Diagnostics...), nil
+			}
+			if !yield(result) || failed {
 				return
 			}
 		}
