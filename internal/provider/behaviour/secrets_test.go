@@ -61,6 +61,14 @@ func TestPlumbsOwnMessagesHoldNoSecret(t *testing.T) {
 	r.upgrade(0, `{"word": 777x}`).fails().hides("777")
 }
 
+func TestUpgradeHidesTheKeysOfAnOldSensitiveMap(t *testing.T) {
+	type old struct {
+		Tokens map[string]int8 `tf:",sensitive"`
+	}
+	r := rigOf(t, &fake[named]{}, plumb.Upgrade(0, func(ctx, old) (named, error) { return named{}, nil }))
+	r.upgrade(0, `{"tokens": {"777": 300}}`).fails("tokens: ").hides("777")
+}
+
 func TestAuthorsErrorsAndLogsAreScrubbed(t *testing.T) {
 	api := &fake[secretive]{}
 	api.create = func(ctx ctx, want secretive) (secretive, error) {

@@ -102,6 +102,7 @@ func (r *request) upgrade(raw *tfprotov6.RawState, version int64, upgrades []upg
 	for _, u := range upgrades[version:] {
 		old, err := r.decodeOld(u, stored)
 		if err != nil {
+			r.model = u.in // the error's path is one of that version's
 			return object, nil, fmt.Errorf("the stored state does not fit schema version %d: %w", u.From, err)
 		}
 		upgraded, err := u.Run(r.authorContext(), old)
