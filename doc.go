@@ -23,6 +23,8 @@
 //	key                identifies its element within a list or set
 //	block              written as a block, not with =
 //	block,list         a struct that Terraform sees as a list of at most one block; likewise block,set
+//	block,group        a pointer to a struct with a required field, which Terraform sees as a block that is never null
+//	tuple              a struct whose fields are the elements of a tuple, in order
 //	object             a struct, or a collection of them, as one value of an object type, not as nested attributes
 //	identity           part of the resource's identity, by which it can be imported and listed
 //	local              a setting such as force_destroy: stored, and changed without calling the API
@@ -31,8 +33,8 @@
 //	writeonly          sent to the API, and never stored
 //	private            no attribute: kept in the resource's private state
 //
-// A name that is also an option looks like a forgotten comma, so unless it is the field's own name or
-// its singular, end the tag with a comma: tf:"key,sensitive,".
+// A name that is also an option looks like a forgotten comma, so unless it is the field's own name,
+// its singular, group or tuple, end the tag with a comma: tf:"key,sensitive,".
 //
 // A field tagged tf:"-" is ignored. Everything else is declared in a Describe method: see [Describer].
 package plumb
