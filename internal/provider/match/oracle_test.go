@@ -215,6 +215,13 @@ func TestSolverFindsAMaximumMatching(t *testing.T) {
 	})
 }
 
+func withoutUnknowns(v value.Value) value.Value {
+	if v.IsUnknown() {
+		return value.Value{}
+	}
+	return v.Rebuild(func(_ int, part value.Value) value.Value { return withoutUnknowns(part) })
+}
+
 func TestDuplicatesAreTheOracles(t *testing.T) {
 	rules := compileRules(t, new(int))
 	rapid.Check(t, func(t *rapid.T) {
@@ -223,7 +230,7 @@ func TestDuplicatesAreTheOracles(t *testing.T) {
 		var want [][2]int
 		var distinct []int
 		for i, elem := range v.Elems() {
-			if !oracle(rules.Elem, elem.WithoutUnknowns(), elem, ignore) {
+			if !oracle(rules.Elem, withoutUnknowns(elem), elem, ignore) {
 				continue
 			}
 			if at := slices.IndexFunc(distinct, func(j int) bool { return oracle(rules.Elem, elem, v.At(j), ignore) }); at >= 0 {

@@ -10,10 +10,10 @@ import (
 
 // Limits on one model.
 const (
-	MaxDepth = 50
-	MaxNodes = 200_000
-	// MaxDynamicDepth leaves room, within what the codec reads, for the model around a dynamic value.
-	MaxDynamicDepth = value.MaxDepth / 2
+	maxDepth = 50
+	maxNodes = 200_000
+	// maxDynamicDepth leaves room, within what the codec reads, for the model around a dynamic value.
+	maxDynamicDepth = value.MaxDepth / 2
 )
 
 // build fills in n from its Go type. slot is where a value of that type lives in the probe; pointers
@@ -66,10 +66,10 @@ func (s *Scope) tooMuch(n *Node) string {
 		}
 	}
 	switch {
-	case depth > MaxDepth:
-		return fmt.Sprintf("the model is nested more than %d levels deep; flatten it", MaxDepth)
-	case len(s.model.byAddress) > MaxNodes:
-		return fmt.Sprintf(`the model has more than %d attributes; tag what you do not need tf:"-"`, MaxNodes)
+	case depth > maxDepth:
+		return fmt.Sprintf("the model is nested more than %d levels deep; flatten it", maxDepth)
+	case len(s.model.byAddress) > maxNodes:
+		return fmt.Sprintf(`the model has more than %d attributes; tag what you do not need tf:"-"`, maxNodes)
 	}
 	return ""
 }

@@ -129,8 +129,8 @@ func refuseDynamic(v value.Value, depth int) error {
 	switch {
 	case v.IsInfinite():
 		return errNotFinite
-	case depth > MaxDynamicDepth:
-		return fmt.Errorf("the value is nested more than %d levels deep", MaxDynamicDepth)
+	case depth > maxDynamicDepth:
+		return fmt.Errorf("the value is nested more than %d levels deep", maxDynamicDepth)
 	}
 	for _, part := range v.Elems() {
 		if err := refuseDynamic(part, depth+1); err != nil {
@@ -168,7 +168,8 @@ func As[T any](n *Node, v value.Value) (T, error) {
 	into := reflect.ValueOf(&result).Elem()
 	switch t := into.Type(); {
 	case t == n.Go || t == n.Base:
-		return result, n.Decode(v, into)
+		err := n.Decode(v, into)
+		return result, err
 	case !n.Accepts(t):
 		return result, fmt.Errorf("%s is a %s, not a %s", n.GoName(), n.Go, t)
 	case v.IsPresent():

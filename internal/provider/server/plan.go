@@ -6,29 +6,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
-	"github.com/plumb-tf/plumb/internal/provider/validate"
-	"github.com/plumb-tf/plumb/internal/provider/value"
 )
-
-// ValidateResourceConfig checks a resource block.
-func (s *Server) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	writeOnlyAllowed := req.ClientCapabilities != nil && req.ClientCapabilities.WriteOnlyAttributesAllowed
-	return &tfprotov6.ValidateResourceConfigResponse{Diagnostics: s.validate(ctx, s.resources, req.TypeName, req.Config, writeOnlyAllowed)}, nil
-}
-
-func (s *Server) validate(ctx context.Context, kinds map[string]*kind, name string, wire *tfprotov6.DynamicValue, writeOnlyAllowed bool) []*tfprotov6.Diagnostic {
-	return s.serveType(ctx, kinds, name, "validate", func(r *request) error {
-		config, err := r.decodeConfig(wire)
-		if err == nil {
-			validate.Config(r.model, config, writeOnlyAllowed, r.Report)
-		}
-		return err
-	})
-}
 
 // PlanResourceChange plans a create, an update, a replacement or a destroy.
 func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
@@ -119,17 +100,4 @@ func (r *request) checkDestroy(req *tfprotov6.PlanResourceChangeRequest) error {
 		plan.GuardDestroy(r.authorContext(), r.model, prior, r.Report)
 	}
 	return err
-}
-
-// admits validates a configuration that Terraform may have validated only while parts of it were
-// unknown. Its warnings have been shown then.
-func (r *request) admits(config value.Value) bool {
-	var report diag.Report
-	validate.Config(r.model, config, true, &report)
-	for _, d := range report.Diagnostics() {
-		if !d.Warning {
-			r.Report.Add(d)
-		}
-	}
-	return report.Errors() == 0
 }

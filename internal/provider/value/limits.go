@@ -8,12 +8,12 @@ import (
 // Limits on one decoded object.
 const (
 	MaxDepth  = 200
-	MaxValues = 10_000_000
+	maxValues = 10_000_000
 )
 
 var (
 	errTooDeep      = fmt.Errorf("the value is nested more than %d levels deep", MaxDepth)
-	errTooLarge     = fmt.Errorf("the object holds more than %d values", MaxValues)
+	errTooLarge     = fmt.Errorf("the object holds more than %d values", maxValues)
 	errDuplicateKey = errors.New("a key appears twice")
 )
 
@@ -21,7 +21,7 @@ var (
 type budget struct{ spent int }
 
 func (b *budget) spend(values int) error {
-	if b.spent += values; b.spent > MaxValues {
+	if b.spent += values; b.spent > maxValues {
 		return errTooLarge
 	}
 	return nil

@@ -115,7 +115,7 @@ func TestLimitsRefuseCheaply(t *testing.T) {
 	}
 	wide := &Type{Kind: List, Elem: ObjectType(names, slices.Repeat([]*Type{BoolType}, len(names)))}
 	numbers := listsOfDepth(1)
-	const small, wholeBudget = 1 << 20, 2 * MaxValues * digitsPerValue
+	const small, wholeBudget = 1 << 20, 2 * maxValues * digitsPerValue
 
 	for _, c := range []struct {
 		name    string
@@ -130,7 +130,7 @@ func TestLimitsRefuseCheaply(t *testing.T) {
 		{"a huge string", msgpackCodec, StringType, "\xdb\xff\xff\xff\xffx", io.ErrUnexpectedEOF, small},
 		{"a huge extension", msgpackCodec, StringType, "\xc9\xff\xff\xff\xff\x0cx", io.ErrUnexpectedEOF, small},
 		{"arrays that all claim the same bytes", msgpackCodec, listsOfDepth(150), strings.Repeat("\xdc\x40\x00", 150) + strings.Repeat("\x01", 0x4000), io.ErrUnexpectedEOF, small},
-		{"too many values", msgpackCodec, numbers, "\xdd\x00\x98\x96\x81" + strings.Repeat("\x01", MaxValues+1), errTooLarge, small},
+		{"too many values", msgpackCodec, numbers, "\xdd\x00\x98\x96\x81" + strings.Repeat("\x01", maxValues+1), errTooLarge, small},
 		{"too deep", msgpackCodec, listsOfDepth(MaxDepth + 1), strings.Repeat("\x91", MaxDepth+1) + "\x01", errTooDeep, small},
 		{"dynamic in dynamic", msgpackCodec, DynamicType, strings.Repeat("\x92\xc4\x09\"dynamic\"", many), errTooDeep, small},
 		{"a huge exponent", msgpackCodec, NumberType, "\xab1e999999999", errLongNumber, small},

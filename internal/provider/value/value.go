@@ -166,14 +166,6 @@ func (v Value) Clone() Value {
 	return v.Rebuild(func(_ int, part Value) Value { return part.Clone() })
 }
 
-// WithoutUnknowns returns v with null in place of each unknown.
-func (v Value) WithoutUnknowns() Value {
-	if v.kind == Unknown {
-		return Value{}
-	}
-	return v.Rebuild(func(_ int, part Value) Value { return part.WithoutUnknowns() })
-}
-
 // Identical reports whether v and w are the same part for part, unknowns and the order of sets included.
 func (v Value) Identical(w Value) bool {
 	return v.kind == w.kind && v.text == w.text &&
