@@ -2,6 +2,7 @@ package values
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,10 +23,26 @@ type Secrets map[string]bool
 func (s Secrets) Hide(text string) string {
 	var all []string
 	for secret := range s {
-		// A failure indents each line of a diagnostic's detail.
-		all = append(all, secret, strings.ReplaceAll(strings.TrimSpace(secret), "\n", "\n  "))
+		all = append(append(all, secret), respaced(secret, text)...)
 	}
 	return mask.New(all).Replace(text)
+}
+
+// respaced finds a secret in text whatever is between its words: a CLI wraps the lines of a
+// message, and a failure indents them.
+func respaced(secret, text string) []string {
+	words := strings.Fields(strings.ToValidUTF8(secret, "\uFFFD"))
+	if len(words) < 2 || !strings.Contains(text, words[0]) {
+		return nil
+	}
+	for i, word := range words {
+		words[i] = regexp.QuoteMeta(word)
+	}
+	pattern, err := regexp.Compile(strings.Join(words, `[\s\pZ]+`))
+	if err != nil {
+		return nil // larger than a pattern can be, and than any message
+	}
+	return pattern.FindAllString(text, -1)
 }
 
 // Learn notes the marked strings of a scope.
