@@ -3,11 +3,14 @@ package behaviour
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"iter"
 	"net/netip"
 	"strings"
 	"testing"
 
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
@@ -113,4 +116,32 @@ func TestSecretShownOnceStaysNullAfterAnImport(t *testing.T) {
 		Token string `tf:",computed,noread"`
 	}
 	rigOf(t, &fake[model]{}).stored(`{"id": "1", "name": "a"}`).change(inJSON(`{"name": "b"}`)).ok().holds(`"token":null`)
+}
+
+func TestUpgradeHidesWhatOnlyTheCurrentModelCallsSensitive(t *testing.T) {
+	type old struct{ Word string }
+	refuse := func(_ ctx, was old) (secretive, error) { return secretive{}, fmt.Errorf("cannot split %s", was.Word) }
+	rigOf(t, &fake[secretive]{}, plumb.Upgrade(0, refuse)).upgrade(0, `{"word": "hunter2"}`).fails("cannot split").hides("hunter2")
+}
+
+type tokenHolder struct {
+	Name  string `tf:",identity,replace"`
+	Token string `tf:",computed,sensitive"`
+}
+
+type indiscreetList struct{}
+
+func (indiscreetList) List(ctx, none) iter.Seq2[tokenHolder, error] {
+	return func(yield func(tokenHolder, error) bool) {
+		_ = yield(tokenHolder{"first", "hunter2"}, nil) && yield(tokenHolder{}, errors.New("no page after hunter2"))
+	}
+}
+
+func TestListErrorHidesTheSecretsOfListedObjects(t *testing.T) {
+	r := newRig(t, provider((&fake[tokenHolder]{}).resource(), plumb.ListResource(typeName, always(indiscreetList{}))), inJSON("{}"))
+	var said []*tfprotov6.Diagnostic
+	for result := range must(r.server.(tfprotov6.ListResourceServer).ListResource(r.ctx, &tfprotov6.ListResourceRequest{TypeName: typeName})).Results {
+		said = append(said, result.Diagnostics...)
+	}
+	r.outcome(nil, nil, said).fails("no page after").hides("hunter2")
 }

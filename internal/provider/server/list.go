@@ -79,6 +79,9 @@ func (s *Server) find(ctx context.Context, req *tfprotov6.ListResourceRequest) (
 				return ctx.Err() == nil && (req.Limit <= 0 || int64(len(found)) < req.Limit)
 			}), ctx.Err())
 		})
+		if resource, broken := s.resources[req.TypeName].compile(); broken == nil {
+			r.noteListed(resource.model.Root, found)
+		}
 		return err
 	})
 	return found, diagnostics

@@ -30,6 +30,21 @@ func (r *request) noteReturned(object reflect.Value, failed bool) {
 	})
 }
 
+// noteListed notes the secrets of the objects that List yielded, which its errors and warnings may quote.
+func (r *request) noteListed(root *schema.Node, objects []any) {
+	if !root.Holds(schema.Secret) {
+		return
+	}
+	for _, object := range objects {
+		// An object that cannot be converted is reported when it is listed.
+		_ = diag.Guard(func() error {
+			answer, _ := root.Encode(reflect.ValueOf(object))
+			r.secrets = root.AppendSecrets(r.secrets, answer)
+			return nil
+		})
+	}
+}
+
 // notePrivate notes an ephemeral resource's private state, which is as secret as its results.
 func (r *request) notePrivate() {
 	if r.model.IsEphemeral() {

@@ -137,10 +137,11 @@ func (r *request) current(object reflect.Value, stored []byte) (value.Value, err
 }
 
 func (r *request) decodeOld(u upgrade, stored []byte) (any, error) {
+	// The old version may not say what is sensitive.
+	if current, err := value.DecodeJSON(stored, r.model.Type()); err == nil {
+		r.noteSecrets(current)
+	}
 	if u.in == nil {
-		if current, err := value.DecodeJSON(stored, r.model.Type()); err == nil {
-			r.noteSecrets(current)
-		}
 		return json.RawMessage(stored), nil
 	}
 	state, err := value.DecodeJSON(stored, u.in.Type())
