@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -109,7 +110,7 @@ func TestOfflineWithOnlyTheModulesThatABuildDownloaded(t *testing.T) {
 	downloads := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOMODCACHE").Output()))), "cache", "download")
 	p.Environ = append(p.Environ, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -buildvcs=false")
 	build := exec.CommandContext(t.Context(), "go", "list", "-deps", ".", "./cmd/plumb", "./plumbtest")
-	build.Dir, build.Env = p.Plumb.Dir, append(p.Environ, "GOPROXY=file:///"+strings.TrimPrefix(filepath.ToSlash(downloads), "/"))
+	build.Dir, build.Env = p.Plumb.Dir, slices.Concat(p.Environ, []string{"GOPROXY=file:///" + strings.TrimPrefix(filepath.ToSlash(downloads), "/")})
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
