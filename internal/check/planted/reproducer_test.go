@@ -16,13 +16,16 @@ import (
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
+// Terraform may end before it has printed the stack of a provider that crashed.
+const unanswered = `Plugin\s+did\s+not\s+respond|Request\s+cancelled`
+
 // What Terraform says to the last command of a reproducer, by rule and type, by rule and provider, or by rule.
 var verdicts = map[string]string{
 	"unknown-value fw_route":  `Error: Missing target`,
 	"unknown-value fw_quota":  `Received unknown value`,
 	"unknown-value sdk_route": `Error: target must be set`,
 	"null-element":            `Received\s+null\s+value`,
-	"crash":                   `panic: runtime error|Error: Plugin did not respond`,
+	"crash":                   `panic: runtime error|` + unanswered,
 	"invalid-plan":            `Error: Provider produced invalid plan|produced an invalid plan for sdk_pool.test, but we are tolerating it[\s\S]*\.size: planned value`,
 	"inconsistent-plan":       `Error: Provider produced inconsistent final plan`,
 	"inconsistent-result":     `Error: Provider produced inconsistent result after apply|unexpected new value for \S+, but we are tolerating it[\s\S]*\.(revision|members\[0\]): was`,
@@ -35,7 +38,7 @@ var verdicts = map[string]string{
 
 	"unknown-value fw_permit":      `Error: Missing name`,
 	"unknown-value label":          `Received\s+unknown\s+value`,
-	"crash fw_shelf":               `panic: interface conversion|Error: Plugin did not respond`,
+	"crash fw_shelf":               `panic: interface conversion|` + unanswered,
 	"write-only-leak fw_vault":     `"dsn": "vault://:never-shownplumb7`,
 	"write-only-leak fw_keyring":   `^\{"last":"`,
 	"write-only-leak fw_wallet":    `^[A-Za-z0-9+/]{16,}\n`,
