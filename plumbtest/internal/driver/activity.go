@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
@@ -79,26 +78,8 @@ func (a *Activity) observe(e plan.Event) {
 	}
 }
 
-// hookLog keeps what a CLI prints, and follows the operations in it as they come.
-type hookLog struct {
-	activity *Activity
-	printed  []byte
-	followed int
-}
-
-func (l *hookLog) Write(more []byte) (int, error) {
-	l.printed = append(l.printed, more...)
-	if last := bytes.LastIndexByte(more, '\n'); last >= 0 {
-		end := len(l.printed) - len(more) + last + 1
-		for line := range bytes.Lines(l.printed[l.followed:end]) {
-			l.follow(line)
-		}
-		l.followed = end
-	}
-	return len(more), nil
-}
-
-func (l *hookLog) follow(line []byte) {
+// follow notes the operation that a line of a CLI's output tells of.
+func (a *Activity) follow(line []byte) {
 	var message struct {
 		Type string
 		Hook struct {
@@ -112,5 +93,5 @@ func (l *hookLog) follow(line []byte) {
 	if strings.HasPrefix(message.Type, "refresh_") {
 		message.Hook.Action = "read"
 	}
-	l.activity.note(message.Hook.Resource.Addr, message.Hook.Action, strings.HasSuffix(message.Type, "_start") || strings.HasSuffix(message.Type, "_progress"))
+	a.note(message.Hook.Resource.Addr, message.Hook.Action, strings.HasSuffix(message.Type, "_start") || strings.HasSuffix(message.Type, "_progress"))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,20 +44,20 @@ func (s *session) run(ctx context.Context, args ...string) ([]byte, Diagnostics)
 	if err != nil {
 		return nil, failure("Failed to run "+name, err)
 	}
-	var stderr bytes.Buffer
-	stdout := hookLog{activity: activityOf(ctx)}
-	defer stdout.activity.end()
+	var stdout, stderr bytes.Buffer
+	activity := activityOf(ctx)
+	defer activity.end()
 	cmd := exec.CommandContext(ctx, s.Program, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, &stdout, &stderr
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, io.MultiWriter(&stdout, &process.Lines{Each: activity.follow}), &stderr
 	cmd.SysProcAttr = process.NewGroup() // a terminal's interrupt would be its second, which loses its state
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptGrace
 	cmd.Env = append(environment(cmd), "TF_CLI_CONFIG_FILE="+s.settingsFile(), served)
 	err = cmd.Run()
-	diags := loggedDiagnostics(stdout.printed)
+	diags := loggedDiagnostics(stdout.Bytes())
 	if err != nil && !diags.Failed() {
 		diags = append(diags, failure(name+" failed", fmt.Errorf("%w\n%s", err, &stderr))...)
 	}
-	return stdout.printed, diags
+	return stdout.Bytes(), diags
 }
 
 // overridesWarning is about how this package hands a CLI its executables.
