@@ -80,7 +80,9 @@ func (s *Server) find(ctx context.Context, req *tfprotov6.ListResourceRequest) (
 			}), ctx.Err())
 		})
 		if resource, broken := s.resources[req.TypeName].compile(); broken == nil {
-			r.noteListed(resource.model.Root, found)
+			for _, object := range found { // which List's errors and warnings may quote
+				r.noteHeld(resource.model.Root, reflect.ValueOf(object))
+			}
 		}
 		return err
 	})

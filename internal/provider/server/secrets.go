@@ -15,34 +15,31 @@ func (r *request) noteReturned(object reflect.Value, failed bool) {
 	if !object.IsValid() || object.Type() != root.Go {
 		return
 	}
-	// The author's methods run here on what may be half an object, and their faults are not the news.
-	_ = diag.Guard(func() error {
-		if failed && root.Holds(schema.Secret) {
-			answer, _ := root.Encode(object)
-			r.noteSecrets(answer)
-		}
-		if r.model.IsEphemeral() {
-			for _, text := range r.privateFields(object) {
-				r.secrets = private.AppendTexts(r.secrets, []byte(text))
-			}
+	if failed {
+		r.noteHeld(root, object)
+	}
+	if !r.model.IsEphemeral() {
+		return
+	}
+	_ = diag.Guard(func() error { // as in noteHeld
+		for _, text := range r.privateFields(object) {
+			r.secrets = private.AppendTexts(r.secrets, []byte(text))
 		}
 		return nil
 	})
 }
 
-// noteListed notes the secrets of the objects that List yielded, which its errors and warnings may quote.
-func (r *request) noteListed(root *schema.Node, objects []any) {
+// noteHeld notes the sensitive and write-only values of one of the author's structs.
+func (r *request) noteHeld(root *schema.Node, object reflect.Value) {
 	if !root.Holds(schema.Secret) {
 		return
 	}
-	for _, object := range objects {
-		// An object that cannot be converted is reported when it is listed.
-		_ = diag.Guard(func() error {
-			answer, _ := root.Encode(reflect.ValueOf(object))
-			r.secrets = root.AppendSecrets(r.secrets, answer)
-			return nil
-		})
-	}
+	// The author's methods run here on what may be half an object, and their faults are not the news.
+	_ = diag.Guard(func() error {
+		held, _ := root.Encode(object)
+		r.secrets = root.AppendSecrets(r.secrets, held)
+		return nil
+	})
 }
 
 // notePrivate notes an ephemeral resource's private state, which is as secret as its results.
