@@ -20,11 +20,11 @@ func tryFunctions(m *memo) library {
 		if len(args) == 0 {
 			return cty.NilVal, refuse(wholeCall, "it needs at least one argument")
 		}
-		failures := make([]hcl.Diagnostics, len(args))
-		for i, arg := range args {
+		var failures []hcl.Diagnostics
+		for _, arg := range args {
 			switch v, diags := customdecode.ExpressionClosureFromVal(arg).Value(); {
 			case diags.HasErrors():
-				failures[i] = diags
+				failures = append(failures, diags)
 			case m.whollyKnown(v):
 				return v, nil
 			default:
