@@ -26,10 +26,6 @@ func refuse(argument int, format string, a ...any) error {
 	return refusal{argument, fmt.Sprintf(format, a...)}
 }
 
-func isSecret(v cty.Value) bool {
-	return marks.Contains(v, marks.Sensitive) || marks.Contains(v, marks.Ephemeral)
-}
-
 // discreet makes a refusal of an error, without its reason if that could quote a secret.
 func discreet(err error, secret bool) refusal {
 	var (
@@ -52,7 +48,7 @@ func discreet(err error, secret bool) refusal {
 
 // presentable makes an error fit for HCL to show: no stack trace, and no part of a secret.
 func presentable(err error, args []cty.Value) error {
-	refused := discreet(err, !errors.As(err, new(refusal)) && slices.ContainsFunc(args, isSecret))
+	refused := discreet(err, !errors.As(err, new(refusal)) && slices.ContainsFunc(args, marks.ContainsSecret))
 	if refused.argument == wholeCall {
 		return refused
 	}

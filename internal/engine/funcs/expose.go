@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
 type argument struct {
@@ -98,7 +100,7 @@ func argumentType(p function.Parameter, m *memo) cty.Type {
 			})
 		}
 		if err != nil {
-			if isSecret(given) {
+			if marks.ContainsSecret(given) {
 				err = fmt.Errorf("%s required", p.Type.FriendlyNameForConstraint())
 			}
 			diags = diags.Append(&hcl.Diagnostic{

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
@@ -37,7 +38,7 @@ func (t templates) file(args []cty.Value) (cty.Value, error) {
 	if !name.IsKnown() || !vars.IsKnown() {
 		return cty.DynamicVal.WithMarks(own, nameMarks), nil
 	}
-	path, secret := name.AsString(), isSecret(args[0])
+	path, secret := name.AsString(), marks.ContainsSecret(args[0])
 	src, err := t.dir.readText(path)
 	if err != nil {
 		return cty.NilVal, discreet(err, secret)
@@ -64,7 +65,7 @@ func (t templates) text(args []cty.Value) (cty.Value, error) {
 	case !src.IsKnown():
 		return cty.UnknownVal(cty.String).WithMarks(own), nil
 	}
-	result, err := t.render(template{"template", src.AsString(), isSecret(given), inTemplateString, 0}, args[1])
+	result, err := t.render(template{"template", src.AsString(), marks.ContainsSecret(given), inTemplateString, 0}, args[1])
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -125,7 +126,7 @@ func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
 	result, diags := problem.Evaluate(expr, scope)
 	if diags.HasErrors() {
 		// The variables have lost their marks, so a detail could quote a secret.
-		return cty.NilVal, discreet(refuse(wholeCall, "the template cannot be rendered:%s", describe(diags, !isSecret(t.given[1]))), tpl.secret)
+		return cty.NilVal, discreet(refuse(wholeCall, "the template cannot be rendered:%s", describe(diags, !marks.ContainsSecret(t.given[1]))), tpl.secret)
 	}
 	return result, nil
 }

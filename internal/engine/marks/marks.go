@@ -30,6 +30,9 @@ func Contains(v cty.Value, m mark) bool {
 	return found
 }
 
+// ContainsSecret reports whether v, or any value inside it, is sensitive or ephemeral.
+func ContainsSecret(v cty.Value) bool { return Contains(v, Sensitive) || Contains(v, Ephemeral) }
+
 // Split removes all marks from v, at any depth, and returns the paths that had m:
 // parents first, then elements and attributes in their sorted order.
 func Split(v cty.Value, m mark) (unmarked cty.Value, paths []cty.Path) {

@@ -78,7 +78,7 @@ func depth(ctx *hcl.EvalContext) (n int) {
 func readsSecret(expr hcl.Expression, ctx *hcl.EvalContext) bool {
 	return callsSensitive(expr) || slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool {
 		v, _ := reference.TraverseAbs(ctx)
-		return marks.Contains(v, marks.Sensitive) || marks.Contains(v, marks.Ephemeral)
+		return marks.ContainsSecret(v)
 	})
 }
 
