@@ -115,8 +115,8 @@ func (r *run) checkOptions() check.Options {
 
 // hasOwnExamples reports whether the working directory has examples for a live check, and the provider's directory no others.
 func (r *run) hasOwnExamples() bool {
-	here, err := os.Stat(r.path(defaultExamplesDir))
-	if there, missing := os.Stat(filepath.Join(r.path(r.args[0]), defaultExamplesDir)); err != nil || missing == nil && !os.SameFile(here, there) {
+	providers := filepath.Join(r.path(r.args[0]), defaultExamplesDir)
+	if _, err := os.Stat(providers); err == nil && !sameFile(providers, r.path(defaultExamplesDir)) {
 		return false
 	}
 	return slices.ContainsFunc([]finding.Kind{finding.Resource, finding.Ephemeral, finding.Function}, func(kind finding.Kind) bool {
