@@ -84,8 +84,8 @@ func TestCLIConfirmsEveryReproducer(t *testing.T) {
 		for _, f := range p.checked().report(t, 2).Findings {
 			t.Run(f.Key.String(), func(t *testing.T) {
 				t.Parallel()
-				if _, err := exec.LookPath("unzip"); err != nil && f.Type == "fw_wallet" {
-					t.Skip("a saved plan is read with unzip")
+				if f.Type == "fw_wallet" {
+					testenv.Program(t, "unzip") // with which its reproducer reads a saved plan
 				}
 				dir, api := filepath.Join(t.TempDir(), "copy"), service.Client{Dir: t.TempDir()}
 				must(0, os.CopyFS(dir, os.DirFS(filepath.Join(p.checked().Dir, f.Reproducer))))
