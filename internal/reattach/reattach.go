@@ -26,7 +26,7 @@ const maxMessageSize = 256 << 20
 
 // Provider makes a new server each time that it is served. It logs only as TF_LOG and TF_LOG_PATH ask.
 type Provider struct {
-	// Overhear, unless nil, is given each request before the server is.
+	// Overhear, unless nil, is given each request before the server is, but for those of lists and actions.
 	Overhear func(method string, request proto.Message)
 
 	protocol int
@@ -62,7 +62,7 @@ func Serve(providers map[string]*Provider) (variable string, stop func(), err er
 	sockets, entries := map[*Provider]string{}, map[string]any{}
 	for source, provider := range providers {
 		if sockets[provider] == "" {
-			server := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessageSize), grpc.UnaryInterceptor(provider.intercept))
+			server := grpc.NewServer(grpc.MaxRecvMsgSize(maxMessageSize), grpc.UnaryInterceptor(provider.intercept), grpc.StreamInterceptor(interceptStream))
 			servers, sockets[provider] = append(servers, server), filepath.Join(dir, strconv.Itoa(len(servers)))
 			if err := survive(func() error { return provider.register(server) }); err != nil {
 				return "", stop, err
@@ -88,6 +88,10 @@ func (p *Provider) intercept(ctx context.Context, request any, call *grpc.UnaryS
 	}
 	err = survive(func() (err error) { response, err = handle(ctx, request); return err })
 	return response, err
+}
+
+func interceptStream(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+	return survive(func() error { return handle(server, stream) })
 }
 
 // survive keeps a provider's panic from ending the test's process before it has cleaned up.
