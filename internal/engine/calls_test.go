@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
 func (w *world) called(want string) {
@@ -134,4 +136,21 @@ func TestParallelismIsReachedAndNotPassed(t *testing.T) {
 			t.Errorf("%d plans and %d applies at once, want 3", planning.Load(), applying.Load())
 		}
 	})
+}
+
+func TestFunctionOfAProviderThatDoesNotRestartBlamesTheStart(t *testing.T) {
+	w := newWorld(t)
+	e := w.engine(`
+terraform {
+  required_providers {
+    test = { source = "hashicorp/test" }
+  }
+}
+resource "terraform_data" "a" { input = provider::test::refuse("x", []) }
+`)
+	p, diags := e.Plan(t.Context(), w.state, engine.PlanOptions{})
+	w.succeed(diags)
+	w.unstartable = errors.New("the binary is gone")
+	_, diags = e.Apply(t.Context(), p, nil, func(...state.Edit) error { return nil })
+	contains(t, describe(diags), "did not start: the binary is gone")
 }

@@ -54,7 +54,8 @@ type world struct {
 	onStop    func()
 	onRecord  func() error
 
-	unreadable client.Diagnostics // what an upgrade or a move reports
+	unreadable  client.Diagnostics // what an upgrade or a move reports
+	unstartable error
 
 	mu      sync.Mutex
 	calls   []string
@@ -77,7 +78,7 @@ func (w *world) engine(source string) *engine.Engine {
 	c, diags := config.LoadSnapshot(files)
 	w.succeed(diags)
 	return engine.New(c, engine.Options{Dir: w.t.TempDir(), Parallelism: w.parallelism, Providers: func(context.Context, addr.Provider) (client.Factory, error) {
-		return func(context.Context) (client.Provider, error) { return &fake{world: w}, nil }, nil
+		return func(context.Context) (client.Provider, error) { return &fake{world: w}, w.unstartable }, nil
 	}})
 }
 

@@ -54,12 +54,16 @@ func NewRun(ctx context.Context, setup Setup) *Run {
 
 func (r *Run) functions(provider addr.Provider) map[string]function.Function {
 	schema, diags := r.setup.Pool.Schema(r.calls, provider)
+	if !r.Problems.Add(diags) || len(schema.FunctionNames()) == 0 {
+		return nil
+	}
+	instance, diags := r.setup.Pool.Any(r.calls, provider)
 	if !r.Problems.Add(diags) {
 		return nil
 	}
 	functions := map[string]function.Function{}
 	for _, name := range schema.FunctionNames() {
-		if f, found := r.setup.Pool.Function(r.calls, provider, name); found {
+		if f, found := instance.Function(r.calls, name); found {
 			functions[name] = discreet(f)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -113,15 +112,6 @@ func (p *Pool) Any(ctx context.Context, provider addr.Provider) (instance client
 		return diags
 	})
 	return instance, diags
-}
-
-// Function returns one of the provider's functions, which works until [Pool.Close].
-func (p *Pool) Function(ctx context.Context, provider addr.Provider, name string) (function.Function, bool) {
-	instance, diags := p.Any(ctx, provider)
-	if diags.HasErrors() {
-		return function.Function{}, false
-	}
-	return instance.Function(ctx, name)
 }
 
 // Reserve starts the instance of a provider configuration, for the caller to configure.
