@@ -16,9 +16,15 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/privatefile"
 )
 
-const lockRetry = 50 * time.Millisecond
+const (
+	lockRetry  = 50 * time.Millisecond
+	maxReopens = 1000
+)
 
-var errHeld = errors.New("another program holds the lock")
+var (
+	errHeld     = errors.New("another program holds the lock")
+	errUnstable = errors.New("its file system gives it a new identity each time that it is opened")
+)
 
 // Holder says who has a lock, in the form that Terraform and OpenTofu write and show.
 type Holder struct {
@@ -64,7 +70,7 @@ func acquire(ctx context.Context, path string, options Options) (*lock, error) {
 	ctx, cancel := context.WithTimeout(ctx, options.LockTimeout)
 	defer cancel()
 	for attempt := 0; ; attempt++ {
-		l, err := tryLock(path)
+		l, err := tryLock(path, os.SameFile)
 		if err == nil {
 			announce(path, options.Operation)
 			return l, nil
@@ -86,11 +92,11 @@ func acquire(ctx context.Context, path string, options Options) (*lock, error) {
 	}
 }
 
-func tryLock(path string) (*lock, error) {
+func tryLock(path string, same func(a, b fs.FileInfo) bool) (*lock, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
-	for {
+	for range maxReopens {
 		_, err := os.Lstat(path)
 		created := errors.Is(err, fs.ErrNotExist)
 		f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, privatefile.Mode)
@@ -106,11 +112,12 @@ func tryLock(path string) (*lock, error) {
 			return nil, err
 		}
 		// The last holder removes a file that it left empty, and a lock on that one excludes nobody.
-		if named, err := os.Stat(path); err == nil && os.SameFile(locked, named) {
+		if named, err := os.Stat(path); err == nil && same(locked, named) {
 			return &lock{f, created}, nil
 		}
 		f.Close()
 	}
+	return nil, errUnstable
 }
 
 // announce tells others who holds the lock. The lock holds without it, as it must on a full disk.

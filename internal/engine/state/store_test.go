@@ -130,6 +130,12 @@ func TestLockExcludes(t *testing.T) {
 	}
 }
 
+func TestLockGivesUpOnAFileWithoutIdentity(t *testing.T) {
+	if _, err := tryLock(newPath(t), func(_, _ os.FileInfo) bool { return false }); !errors.Is(err, errUnstable) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestUnlockedReaderLeavesALiveJournal(t *testing.T) {
 	path := newPath(t)
 	store := open(t, path)
