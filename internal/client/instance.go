@@ -12,11 +12,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/plumb-tf/plumb/internal/emulated"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-// terraformVersion is the version whose behaviour providers may expect.
-const terraformVersion = "1.15.5"
 
 // sharedSchema is what the instances of one Factory have in common.
 type sharedSchema struct {
@@ -178,7 +176,7 @@ func (p *instance) ValidateConfig(ctx context.Context, config cty.Value) Diagnos
 
 func (p *instance) Configure(ctx context.Context, config cty.Value) Diagnostics {
 	x := p.begin(ctx)
-	x.call(configure, fields{"terraform_version": terraformVersion, "config": x.encode(config), "client_capabilities": clientCapabilities})
+	x.call(configure, fields{"terraform_version": emulated.Version, "config": x.encode(config), "client_capabilities": clientCapabilities})
 	return x.diags
 }
 

@@ -8,13 +8,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/emulated"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
-
-// LanguageVersion is the version of Terraform whose language Plumb implements, and which
-// required_version is checked against.
-const LanguageVersion = "1.15.5"
 
 // settings holds what a directory's terraform blocks say.
 type settings struct {
@@ -119,7 +116,7 @@ func (d *directory) stateStorage(block *hcl.Block) {
 	d.storage = block
 }
 
-var languageVersion = version.Must(version.NewVersion(LanguageVersion))
+var languageVersion = version.Must(version.NewVersion(emulated.Version))
 
 func (l *loader) checkLanguageVersion(n *node) {
 	for _, rule := range n.declared.versions {
@@ -127,7 +124,7 @@ func (l *loader) checkLanguageVersion(n *node) {
 			l.fail(rule.at, "Invalid required_version constraint", "A constraint on the language cannot name a prerelease. Remove the part from the dash on.")
 		} else if !rule.allowed.Check(languageVersion) {
 			l.fail(rule.at, "Unsupported Terraform Core version",
-				"Plumb implements the language of Terraform %s, which %q rules out. Widen the constraint, or use a CLI that meets it.", LanguageVersion, rule.allowed.String())
+				"Plumb implements the language of Terraform %s, which %q rules out. Widen the constraint, or use a CLI that meets it.", emulated.Version, rule.allowed.String())
 		}
 	}
 }

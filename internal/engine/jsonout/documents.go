@@ -9,14 +9,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/emulated"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
-
-// terraformVersion is the release whose formats these are. Tools read it to learn what to expect.
-const terraformVersion = "1.15.5"
 
 // Outputs writes "output -json".
 func Outputs(w io.Writer, outputs map[string]state.Output) error {
@@ -58,7 +56,7 @@ func Version(w io.Writer, plumbVersion string, selections map[addr.Provider]stri
 		Platform   string            `json:"platform"`
 		Selections map[string]string `json:"provider_selections"`
 		Outdated   bool              `json:"terraform_outdated"`
-	}{terraformVersion, plumbVersion, runtime.GOOS + "_" + runtime.GOARCH, versions, false})
+	}{emulated.Version, plumbVersion, runtime.GOOS + "_" + runtime.GOARCH, versions, false})
 }
 
 type output struct {

@@ -7,9 +7,7 @@ import (
 
 const (
 	formatVersion = 4
-	// terraformVersion is the release whose files these are modelled on. Both CLIs read it.
-	terraformVersion = "1.15.5"
-	taintedStatus    = "tainted"
+	taintedStatus = "tainted"
 )
 
 // The types below are format 4, with their fields in Terraform's order.
