@@ -11,8 +11,9 @@ import (
 // ListHandler finds existing objects of a resource type, for terraform query.
 type ListHandler[Query, Model any] interface {
 	// List yields the objects that match, with at least their identity fields. It is stopped at an
-	// error and at Terraform's limit. When Terraform wants whole objects, each goes to the resource's
-	// Read afterwards. An object is shown by its name attribute if it has one, or else by its identity.
+	// error and at Terraform's limit; a nil sequence is an empty one. When Terraform wants whole
+	// objects, each identity goes to the resource's Read afterwards. An object is shown by its name
+	// attribute if it has one, or else by its identity.
 	List(ctx context.Context, query Query) iter.Seq2[Model, error]
 }
 
@@ -21,7 +22,11 @@ type ListHandler[Query, Model any] interface {
 func ListResource[Client, Query, Model any, Handler ListHandler[Query, Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
 	d := define[Query](name, newHandler, options, func(handler Handler) server.Handler {
 		return server.Handler{List: func(ctx context.Context, query any, found func(any) bool) error {
-			for object, err := range handler.List(ctx, typed[Query](query)) {
+			objects := handler.List(ctx, typed[Query](query))
+			if objects == nil {
+				return nil
+			}
+			for object, err := range objects {
 				if err != nil || !found(object) {
 					return err
 				}

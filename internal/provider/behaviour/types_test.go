@@ -235,3 +235,16 @@ func TestCLIWriteOnlyTakesEphemeralValuesAtAnyDepth(t *testing.T) {
 		w.Run("show", "-json").OK().Omits("hunter22", "second")
 	})
 }
+
+func TestTimeKeepsItsInstantInAnyZone(t *testing.T) {
+	type model struct {
+		ID   string `tf:",computed"`
+		When time.Time
+	}
+	for when, offset := range map[string]int{"9999-12-31T23:59:59Z": 3600, "0000-01-01T00:00:00Z": -3600, "1960-01-01T00:00:00Z": -2670} {
+		api := &fake[model]{store: func(m *model) { m.When = m.When.In(time.FixedZone("", offset)) }}
+		rigOf(t, api).create(inJSON(`{"when": %q}`, when)).ok().holds(when)
+	}
+	api := &fake[model]{store: func(m *model) { m.When = m.When.AddDate(9000, 0, 0) }}
+	rigOf(t, api).create(inJSON(`{"when": "2000-01-01T00:00:00Z"}`)).failsAt("when", "the year is not between 0 and 9999")
+}

@@ -71,6 +71,10 @@ func (n *Node) zeroMeansNull() bool {
 	if n.IsPointer() {
 		return false
 	}
+	// A stub, such as Import returns, leaves most fields out. A function's result is whole.
+	if n.scalar != nil && n.scalar.noZero && n.isField() && n.model.purpose != ForFunction {
+		return true
+	}
 	kind := n.Base.Kind()
 	composite := n.scalar != nil && (kind == reflect.Struct || kind == reflect.Array || kind == reflect.Slice)
 	return n.Is(Timeouts) || composite && n.Kind == value.String && n.Is(Output|Chosen) && !n.HasDefault()

@@ -23,6 +23,7 @@ type scalar struct {
 	encode    func(from reflect.Value) (value.Value, error) // from is addressable
 	canonical func(value.Value) value.Value                 // nil if a value has one spelling
 	total     bool                                          // every value of the kind decodes
+	noZero    bool                                          // the type refuses to write its zero, as an enumeration may
 	sure      int                                           // every Number of this many digits or fewer, with no sign or point, decodes
 	format    string                                        // what the text must be, for docs and errors
 }
@@ -77,9 +78,7 @@ func newScalar(t reflect.Type) *scalar {
 func libraryScalar(t reflect.Type) *scalar {
 	switch t {
 	case reflect.TypeFor[time.Time]():
-		s := textScalar(t)
-		s.canonical, s.format = TimeForm.Canonical, TimeForm.Format
-		return s
+		return timeScalar()
 	case reflect.TypeFor[netip.Addr]():
 		return textScalar(t).withFormat(IPForm.Format)
 	case reflect.TypeFor[netip.Prefix]():
@@ -129,6 +128,25 @@ func stringScalar[T any](format string, parse func(string) (T, error), spell fun
 	}
 }
 
+// timeScalar writes a time in UTC where RFC 3339 cannot hold it in its zone, which is often that of the machine.
+func timeScalar() *scalar {
+	s := textScalar(reflect.TypeFor[time.Time]())
+	s.canonical, s.format = TimeForm.Canonical, TimeForm.Format
+	s.encode = func(from reflect.Value) (value.Value, error) {
+		t, _ := reflect.TypeAssert[time.Time](from)
+		text, err := t.MarshalText()
+		// MarshalText drops the seconds of an offset, and so names another instant.
+		if _, offset := t.Zone(); err != nil || offset%60 != 0 {
+			text, err = t.UTC().MarshalText()
+		}
+		if err != nil {
+			return value.Value{}, errors.New("the year is not between 0 and 9999, which RFC 3339 cannot write")
+		}
+		return value.NewString(string(text)), nil
+	}
+	return s
+}
+
 func bytesScalar() *scalar {
 	return stringScalar("base64 text", base64.StdEncoding.DecodeString, base64.StdEncoding.EncodeToString)
 }
@@ -152,6 +170,8 @@ func textScalar(t reflect.Type) *scalar {
 			return v, err
 		},
 	}
+	_, err := s.encode(reflect.New(t).Elem())
+	s.noZero = err != nil
 	return s.withRoundTrip(t)
 }
 

@@ -98,11 +98,18 @@ func (s *Server) listResult(ctx context.Context, req *tfprotov6.ListResourceRequ
 		identity := r.identity(state)
 		for i, field := range r.model.Identity {
 			if identity.At(i).IsBlank() && !field.IsOptionalForImport() {
-				return fmt.Errorf("List yielded an object whose %s is empty, so it has no identity.\n\nThis is a bug in the provider; please report it to its authors", field.Name) //nolint:staticcheck // a name
+				return fmt.Errorf("List yielded an object whose %s is empty, so it has no identity.\n\nFor the provider's authors: fill the field in, or tag it optional if it can be empty", field.Name) //nolint:staticcheck // a name
 			}
 		}
 		if req.IncludeResource {
-			if state, err = r.refresh(r.model.WithLocalDefaults(state, (*schema.Node).IsZero)); err != nil || state.IsNull() {
+			// Read as an import will, or a generated configuration would have the listing's order and spelling.
+			stub := r.model.Root.Absent()
+			for _, field := range r.model.Identity {
+				if !field.IsPrivate() {
+					stub.Elems()[field.Index] = state.At(field.Index)
+				}
+			}
+			if state, err = r.refresh(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero)); err != nil || state.IsNull() {
 				return err
 			}
 			if result.Resource, err = r.encode(state); err != nil {
