@@ -3,6 +3,7 @@ package behaviour
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"testing"
 
@@ -113,6 +114,20 @@ func TestActionEndsWithOneCompletion(t *testing.T) {
 	r.outcome(nil, nil, last.Diagnostics).fails("panic: worn out")
 }
 
+func TestProgressIsAlwaysUTF8(t *testing.T) {
+	r := newRig(t, provider(new(fake[named]).resource(), plumb.Action("test_tail", always(tail("caf\xc3")))), inJSON("{}"))
+	events := slices.Collect(must(r.server.(tfprotov6.ActionServer).InvokeAction(r.ctx, &tfprotov6.InvokeActionRequest{ActionType: "test_tail"})).Events)
+	equal[any](t, "the first event", events[0].Type, tfprotov6.ProgressInvokeActionEventType{Message: "caf\uFFFD"})
+}
+
+// tail reports a program's output.
+type tail string
+
+func (h tail) Invoke(ctx ctx, _ none) error {
+	plumb.Progress(ctx, string(h))
+	return nil
+}
+
 type misnamed struct{}
 
 func (misnamed) Open(_ ctx, want named) (named, error) { return want, nil }
@@ -123,4 +138,6 @@ func (misnamed) Plan(named)                            {}
 func TestWrongActionsAndEphemeralsAreRefused(t *testing.T) {
 	refused(t, provider(plumb.Ephemeral("a", always(misnamed{}))).Validate(), "ephemeral resource a: ", "declare Close(ctx context.Context, have behaviour.named) error")
 	refused(t, provider(plumb.Action("a", always(misnamed{}))).Validate(), "action a: ", "Plan has the wrong signature", "named.ID: this model holds only arguments")
+	timed := plumb.ProviderMeta[one[plumb.Timeouts]]()
+	refused(t, provider().With(timed).Validate(), ".F: only a resource or data source has plumb.Timeouts", "context.WithTimeout")
 }

@@ -3,6 +3,7 @@ package behaviour
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -281,4 +282,15 @@ func TestDeclaredSentencesStayOutOfMarkdownBlocks(t *testing.T) {
 		described := schemaOf[model](t, plumb.Describe(func(s *plumb.Schema, m *model) { plumb.Int(s, &m.Size).Doc(doc).AtLeast(0).Default(1) }))
 		equal(t, "the description", described.Block.Attributes[0].Description, doc+"\n\nMust be at least `0`. Defaults to `1`.")
 	}
+}
+
+func TestDataSourceWithoutAnIdentifierIsRefusedOnce(t *testing.T) {
+	type login struct {
+		User     string
+		Password string `tf:",writeonly"`
+	}
+	api := &fake[login]{}
+	err := provider(api.resource(), plumb.DataSource(typeName, always(api))).Validate()
+	refused(t, err, "no id to look it up by")
+	equal(t, "the number of further faults", strings.Count(fmt.Sprint(err), "\n"), 0)
 }

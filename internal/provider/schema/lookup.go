@@ -18,6 +18,8 @@ func (s *Scope) settleLookups() {
 		}
 		if len(s.lookups) == 0 {
 			s.Failf(root, "a data source shares this struct with a resource, but has no id to look it up by; call Schema.LookupBy in Describe")
+			// Go on as with one, lest each field that a lookup leaves out be reported too.
+			s.lookups = [][]*Node{nil}
 		}
 	}
 	if len(s.lookups) == 0 {

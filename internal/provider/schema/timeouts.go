@@ -14,8 +14,10 @@ const anyOperation = "Default"
 
 // settleTimeouts makes the timeouts object and its durations optional, with zero for null.
 func (s *Scope) settleTimeouts(n *Node) {
-	purpose := s.options.Purpose
-	if purpose != ForFunction && (n.Parent != s.model.Root || s.model.Timeouts != nil || purpose.isInput() || purpose == ForEphemeral) {
+	switch purpose := s.options.Purpose; {
+	case purpose.isInput() || purpose == ForEphemeral:
+		s.Failf(n, "only a resource or data source has plumb.Timeouts; take a time.Duration, and pass it to context.WithTimeout")
+	case purpose != ForFunction && (n.Parent != s.model.Root || s.model.Timeouts != nil):
 		s.Failf(n, "a resource or data source has one plumb.Timeouts, at its top level; move or remove the field")
 	}
 	s.model.Timeouts = n

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -64,7 +65,8 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 		diagnostics := s.serveAction(ctx, req.ActionType, "invoke", req.Config, func(r *request, _ bool, arguments any) error {
 			hide := mask.New(r.secrets)
 			r.Progress = func(message string) {
-				send(tfprotov6.ProgressInvokeActionEventType{Message: hide.Replace(message)}, false)
+				// gRPC would end the stream, and so the action, at a text that is not UTF-8.
+				send(tfprotov6.ProgressInvokeActionEventType{Message: strings.ToValidUTF8(hide.Replace(message), "\uFFFD")}, false)
 			}
 			_, err := r.run("Invoke", r.Root.Planned(), func(ctx context.Context, h Handler) (any, error) { return nil, h.Invoke(ctx, arguments) })
 			return err
