@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/plumb-tf/plumb"
 	"github.com/plumb-tf/plumb/examples/terraform-provider-postgres/internal/pg"
@@ -14,12 +15,18 @@ import (
 
 // Defaults are the settings with which the sessions of a role, or in a database, begin.
 type Defaults struct {
-	SearchPath []Name             `tf:",optional"`
+	SearchPath []string           `tf:",optional"`
 	Settings   map[Setting]string `tf:",optional"`
 }
 
 func (d *Defaults) Describe(s *plumb.Schema) {
-	plumb.List(s, &d.SearchPath).Doc("Schemas in which sessions look for names, in order. `$user` stands for the role's name.")
+	plumb.List(s, &d.SearchPath).Doc("Schemas in which sessions look for names, in order. `$user` stands for the role's name, and `[\"\"]` for no schema.")
+	plumb.String(s, plumb.Each(s, &d.SearchPath)).Check("A name has at most 63 bytes.", func(name string) error {
+		if name == "" {
+			return nil
+		}
+		return pg.CheckName(name)
+	})
 	plumb.Map(s, &d.Settings).Doc("Settings with which sessions begin, such as `work_mem`. Any others are reset.")
 	plumb.String(s, plumb.EachValue(s, &d.Settings)).Check("", pg.CheckText)
 	plumb.CanonicalByKey(s, &d.Settings, Setting.sql)
@@ -29,7 +36,13 @@ func (d *Defaults) Describe(s *plumb.Schema) {
 type Setting string
 
 func (n *Setting) Describe(s *plumb.Schema) {
-	plumb.String(s, n).Canonical(Setting.canonical).Matches(`^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$`).Check("", pg.CheckName).
+	plumb.String(s, n).Canonical(Setting.canonical).Check("", pg.CheckName).
+		Check("Must be one identifier, or several with dots between them.", func(n Setting) error {
+			if !settingName.MatchString(string(n)) {
+				return errors.New("must be one identifier, or several with dots between them, such as app.tenant")
+			}
+			return nil
+		}).
 		Check("Must not be search_path.", func(n Setting) error {
 			if n.canonical() == "search_path" {
 				return errors.New("is a list of names with an attribute of its own; set search_path")
@@ -38,10 +51,14 @@ func (n *Setting) Describe(s *plumb.Schema) {
 		})
 }
 
+const identifier = `[A-Za-z_[:^ascii:]][\w$[:^ascii:]]*`
+
+var settingName = regexp.MustCompile(`^` + identifier + `(\.` + identifier + `)*$`)
+
 var formerNames = map[Setting]Setting{"sort_mem": "work_mem", "vacuum_mem": "maintenance_work_mem"}
 
 func (n Setting) canonical() Setting {
-	lower := Setting(strings.ToLower(string(n)))
+	lower := Setting(fold(string(n)))
 	return cmp.Or(formerNames[lower], lower)
 }
 
@@ -60,9 +77,9 @@ func (n Setting) sql(value string) string {
 
 var listedName = regexp.MustCompile(`"((?:[^"]|"")*)"|([^,\s](?:[^,]*[^,\s])?)`)
 
-func splitNames(list string) (names []Name) {
+func splitNames(list string) (names []string) {
 	for _, match := range listedName.FindAllStringSubmatch(list, -1) {
-		names = append(names, Name(strings.ReplaceAll(match[1], `""`, `"`)+match[2]))
+		names = append(names, strings.ReplaceAll(match[1], `""`, `"`)+match[2])
 	}
 	return names
 }
@@ -73,8 +90,18 @@ func foldUnquoted(list string) string {
 		if name[0] == '"' {
 			return name
 		}
-		return strings.ToLower(name)
+		return fold(name)
 	})
+}
+
+// fold puts a name in lower case as PostgreSQL does, which leaves all but ASCII alone.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return r
+		}
+		return unicode.ToLower(r)
+	}, name)
 }
 
 // parseDefaults reads the name=value entries of pg_db_role_setting.
@@ -82,7 +109,7 @@ func parseDefaults(entries []string) Defaults {
 	d := Defaults{Settings: map[Setting]string{}}
 	for _, entry := range entries {
 		if name, value, _ := strings.Cut(entry, "="); name == "search_path" {
-			d.SearchPath = splitNames(foldUnquoted(value))
+			d.SearchPath = splitNames(foldUnquoted(cmp.Or(value, `""`)))
 		} else {
 			d.Settings[Setting(name)] = value
 		}

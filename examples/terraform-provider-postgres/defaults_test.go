@@ -17,10 +17,9 @@ func TestAnyTextComesBackFromTheServer(t *testing.T) {
 		Host: pgtest.Host, Port: uint16(server.Port), Username: pgtest.Superuser, Password: server.Password, Database: "postgres", SSLMode: "disable",
 	})))
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("\"'\\;,=$ \t\r\n./-*%?aZ1я倉🔑")), 1, -1, 60)
-	name := rapid.Map(text, func(s string) Name { return Name(s) })
 	rapid.Check(t, func(t *rapid.T) {
-		want := Role{Name: "~" + name.Draw(t, "name"), Defaults: Defaults{
-			SearchPath: rapid.SliceOfN(name, 0, 3).Draw(t, "search path"),
+		want := Role{Name: Name("~" + text.Draw(t, "name")), Defaults: Defaults{
+			SearchPath: rapid.SliceOfN(rapid.OneOf(text, rapid.Just("")), 0, 3).Draw(t, "search path"),
 			Settings:   map[Setting]string{"app.note": text.Draw(t, "note")},
 		}}
 		got, err := handler.Create(t.Context(), want)

@@ -40,7 +40,10 @@ func (r *Role) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &r.Inherit).Doc("Whether the role has the privileges of the roles that it joins.").Default(true)
 	plumb.Int(s, &r.ConnectionLimit).Doc("Most connections at a time, or `-1` for no limit.").AtLeast(-1).Default(-1)
 	plumb.Attr(s, r.ValidUntil).Doc("When the password expires.").
-		Check("Must be in whole microseconds.", func(t time.Time) error {
+		Check("Must be in whole microseconds, and in the years 1 to 9999 in UTC.", func(t time.Time) error {
+			if year := t.UTC().Year(); year < 1 || year > 9999 {
+				return errors.New("must be in the years 1 to 9999 in UTC; leave it out for a password that never expires")
+			}
 			if t.Nanosecond()%1000 != 0 {
 				return errors.New("must be in whole microseconds, since PostgreSQL keeps no more")
 			}

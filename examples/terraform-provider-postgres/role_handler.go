@@ -82,7 +82,8 @@ func readRole(ctx context.Context, tx pgx.Tx, name Name) (Role, error) {
 	var settings []string
 	err := tx.QueryRow(ctx, `
 		SELECT rolcanlogin, rolsuper, rolcreatedb, rolcreaterole, rolinherit, rolconnlimit, rolconfig,
-		       CASE rolvaliduntil WHEN 'infinity' THEN NULL WHEN '-infinity' THEN 'epoch' ELSE rolvaliduntil END,
+		       CASE WHEN rolvaliduntil < 'infinity' -- as the nearest time that RFC 3339 can write
+		            THEN least(greatest(rolvaliduntil, '0001-01-01Z'), '9999-12-31 23:59:59.999999Z') AT TIME ZONE 'UTC' END,
 		       ARRAY(SELECT DISTINCT pg_get_userbyid(roleid)::text FROM pg_auth_members WHERE member = r.oid),
 		       (SELECT json_agg(json_build_object('Group', pg_get_userbyid(roleid), 'Grantor', g.rolname))
 		        FROM pg_auth_members LEFT JOIN pg_roles g ON g.oid = grantor WHERE member = r.oid)

@@ -49,6 +49,25 @@ func TestRole(t *testing.T) {
 	server.Expect(t, "postgres", "NULL", stored)
 }
 
+func TestRoleMadeInSQLCanBeDescribed(t *testing.T) {
+	w, server := newWorkspace(t)
+	server.Exec(t, "postgres", "CREATE ROLE veteran VALID UNTIL '9999-12-31 23:59:59-05'",
+		"ALTER ROLE veteran SET search_path = ''", `ALTER ROLE veteran SET "App.Été$" = 1`)
+	w.Apply(`
+		import {
+		  to = postgres_role.r
+		  id = "veteran"
+		}
+		resource "postgres_role" "r" {
+		  name        = "veteran"
+		  valid_until = "9999-12-31T23:59:59.999999Z"
+		  search_path = [""]
+		  settings    = { "App.Été$" = "1" }
+		}`)
+	server.Expect(t, "postgres", `10000-01-01 04:59:59 search_path="" App.Été$=1`,
+		`SELECT (rolvaliduntil AT TIME ZONE 'UTC') || ' ' || array_to_string(rolconfig, ' ') FROM pg_roles WHERE rolname = 'veteran'`)
+}
+
 func TestPassword(t *testing.T) {
 	w, server := newWorkspace(t)
 	const config = `
