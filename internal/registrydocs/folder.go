@@ -77,7 +77,8 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 	return append(leftOver, differences...), nil
 }
 
-var subcategoryLine = regexp.MustCompile(`(?m)^subcategory:.*$`)
+// subcategoryLine takes in the indented lines onto which YAML lets a value run.
+var subcategoryLine = regexp.MustCompile(`(?m)^subcategory:.*(\n +.*)*$`)
 
 // inheriting gives a page the subcategory of the one that it replaces. No schema says which it is.
 func inheriting(page, old string) string {

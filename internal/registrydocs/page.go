@@ -7,14 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	markdown "github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -41,12 +39,11 @@ func (p *page) add(paragraphs ...string) {
 const noSubcategory = `subcategory: ""`
 
 func (p *page) head(title, heading string, docs schema.Docs) {
-	lead, _, _ := strings.Cut(clean(docs.Description), "\n\n")
 	// Go's escapes in a quoted string are YAML's too.
-	p.add(fmt.Sprintf("%spage_title: %q\n%s\ndescription: %q\n---", generated, title, noSubcategory, strings.Join(strings.Fields(lead), " ")))
+	p.add(fmt.Sprintf("%spage_title: %q\n%s\ndescription: %q\n---", generated, title, noSubcategory, lead(docs.Description)))
 	p.add("# " + escape(heading))
 	if docs.Deprecated {
-		p.add(strings.TrimSpace("~> **Deprecated.** " + escape(docs.DeprecationMessage)))
+		p.add("~> " + deprecation(docs))
 	}
 	p.add(prose(docs))
 }
@@ -122,60 +119,4 @@ func (p *page) quote(language, pattern string) (blocks []string) {
 		}
 	}
 	return blocks
-}
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-// clean removes the differences between editors.
-func clean(text string) string {
-	return strings.TrimSpace(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")))
-}
-
-func fenced(language, code string) string {
-	fence := "```"
-	for strings.Contains(code, fence) {
-		fence += "`"
-	}
-	return fence + language + "\n" + code + "\n" + fence
-}
-
-// prose returns a description as Markdown.
-func prose(docs schema.Docs) string {
-	if docs.Markdown {
-		return clean(docs.Description)
-	}
-	paragraphs := blankLines.Split(clean(docs.Description), -1)
-	for i, paragraph := range paragraphs {
-		paragraphs[i] = escape(paragraph)
-	}
-	return strings.Join(paragraphs, "\n\n")
-}
-
-var (
-	blankLines = regexp.MustCompile(`\n\s*\n`)
-	// blockStart is Markdown that means something only at the start of a line.
-	blockStart      = regexp.MustCompile("^(```|~~~|[|>]|[-~!]> |#+ |[-+*] |\\d+[.)] )")
-	innerUnderscore = regexp.MustCompile(`([\pL\pN])\\_([\pL\pN])`)
-	listMarker      = regexp.MustCompile(`^(\d*)([-+.)])`)
-)
-
-// escape returns one paragraph that reads as the plain text. An underscore within a word means nothing, and stays bare.
-func escape(text string) string {
-	text = markdown.EscapeMarkdown(strings.Join(strings.Fields(text), " "))
-	return listMarker.ReplaceAllString(innerUnderscore.ReplaceAllString(text, "${1}_$2"), `$1\$2`)
-}
-
-// item returns an entry of a list. Its later lines are indented, so that they stay within it.
-func item(marker, name, notes, about string) string {
-	if blockStart.MatchString(about) {
-		about = "\n\n" + about
-	}
-	lines := strings.Split(fmt.Sprintf("%s (%s) %s", markdown.Code(name), escape(notes), about), "\n")
-	lines[0] = marker + strings.TrimSpace(lines[0])
-	for i := 1; i < len(lines); i++ {
-		if lines[i] != "" {
-			lines[i] = strings.Repeat(" ", len(marker)) + lines[i]
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -91,7 +91,11 @@ func Render(name string, provider client.FullSchema, examples string) (Pages, er
 				file = shortName(name, typeName, kind.names)
 				p.head(title, heading, kind.schema(typeName).Docs)
 				p.usage(kind.example)
-				p.schema(kind.schema(typeName).Object, schemaLeads[kind.section])
+				object := kind.schema(typeName).Object
+				if kind.section == resources {
+					object = withReadOnlyID(object)
+				}
+				p.schema(object, schemaLeads[kind.section])
 			}
 			if kind.section == resources {
 				p.imports(provider.Identity(typeName))

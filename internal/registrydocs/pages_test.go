@@ -32,8 +32,11 @@ func sample() clienttest.Schema {
 		with(attr("script", cty.String, "ow"), schema.Docs{Description: "Markdown:\r\n\r\n```sh\r\nls\r\n```", Markdown: true, Deprecated: true, DeprecationMessage: "Use <name>."}),
 		with(attr("mode", cty.String, "o"), schema.Docs{Description: "- `a`: {{ .One }}\n- `b`: другой */", Markdown: true}),
 		with(attr("note", cty.String, "o"), schema.Docs{Description: "最初の\r\n段落。\r\n \r\n    - `Second`"}),
+		attr("id", cty.String, "oc"),
+		with(attr("zone", cty.String, "oc"), schema.Docs{Description: "Such as `a_1`"}),
+		with(attr("size", cty.Number, "oc"), schema.Docs{Description: "Defaults to `3`.", Markdown: true}),
 		attr("status", cty.Map(cty.Object(map[string]cty.Type{"up": cty.Bool})), "c"))
-	wall.Docs = schema.Docs{Description: "---\n1. A \"wall\": of fire", Deprecated: true}
+	wall.Docs = schema.Docs{Description: "-> Read this first.\n\n---\n1. A \"wall\": of fire", Deprecated: true}
 	return clienttest.Schema{
 		Resources:   clienttest.Types{"acme_wall": wall, "acme": clienttest.Type(0), "acme_acme": clienttest.Type(0), "acme_aux": clienttest.Type(0)},
 		Identities:  clienttest.Types{"acme_wall": clienttest.Type(0, attr("name", cty.String, "r"))},
@@ -156,7 +159,7 @@ func TestSubcategoryIsKept(t *testing.T) {
 	}
 	pages := Pages{"resources/current.md": page(`""`, "new"), "resources/stale.md": page(`""`, "new"), "resources/cut.md": page(`""`, "new")}
 	dir := write(t, t.TempDir(), map[string]string{
-		"resources/current.md": page(`"Sites"`, "new"),
+		"resources/current.md": page(">-\n  Sites", "new"),
 		"resources/stale.md":   strings.ReplaceAll(page(`"$1 Sites"`, "old"), "\n", "\r\n"),
 		"resources/cut.md":     generated + "---\nsubcategory: in the text\n",
 	})

@@ -3,6 +3,7 @@ package registrydocs
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,9 @@ func (p *page) nestedSchemas(all []nested) {
 	}
 }
 
+// namesDefault matches a description that says what stands in for an omitted value. An attribute with a default is served as computed too.
+var namesDefault = regexp.MustCompile(`(?i)\bdefaults?( to\b| is\b| value\b|:)|\bby default\b`)
+
 // fields lists an object's fields under headings of the given format, and returns the objects in them.
 func (p *page) fields(o *schema.Object, at nested, heading string) (inner []nested) {
 	for _, group := range []string{"Required", "Optional", "Read-Only"} {
@@ -43,8 +47,11 @@ func (p *page) fields(o *schema.Object, at nested, heading string) (inner []nest
 				continue
 			}
 			about := prose(f.Docs)
+			if group == "Optional" && f.Computed && !namesDefault.MatchString(about) {
+				about = follow(about, "If left out, the provider or the server may choose it.")
+			}
 			if f.Deprecated {
-				about = follow(about, strings.TrimSpace("**Deprecated.** "+escape(f.DeprecationMessage)))
+				about = follow(about, deprecation(f.Docs))
 			}
 			if _, body, _ := f.Unwrap(); body != nil && len(body.Fields) > 0 {
 				n := nested{body, append(slices.Clip(at.path), f.Name), at.output || f.IsReadOnly()}
@@ -69,12 +76,15 @@ func groupOf(f *schema.Field, output bool) string {
 	return "Optional"
 }
 
-// follow adds a sentence to Markdown, which may end in a code block or a list if it has several lines.
-func follow(text, sentence string) string {
-	if strings.Contains(text, "\n") {
-		return text + "\n\n" + sentence
+// withReadOnlyID returns a resource's attributes with SDKv2's own id as what it is in effect.
+func withReadOnlyID(o *schema.Object) *schema.Object {
+	i := slices.IndexFunc(o.Fields, (*schema.Field).IsImplicitID)
+	if i < 0 {
+		return o
 	}
-	return strings.TrimSpace(text + " " + sentence)
+	id, fields := *o.Fields[i], slices.Clone(o.Fields)
+	id.Optional, fields[i] = false, &id
+	return schema.NewObject(fields...)
 }
 
 func notes(f *schema.Field) string {

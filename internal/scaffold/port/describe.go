@@ -3,11 +3,9 @@ package port
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
-	"strings"
 
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/registrydocs"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -37,7 +35,7 @@ func (s *structure) add(field member, docs schema.Docs, limits string) {
 // document describes a struct, or a collection of them, with no builder where it can: each builder of
 // a new type adds to the time that the provider takes to compile.
 func (s *structure) document(address string, docs schema.Docs) {
-	if text := asMarkdown(docs); docs.Deprecated {
+	if text := registrydocs.Markdown(docs); docs.Deprecated {
 		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Attr(s, %s)%s", address, documentation(docs)))
 	} else if text != "" {
 		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Doc(s, %s, %q)", address, text))
@@ -59,29 +57,11 @@ func (s *structure) tagSets(address string, layers []schema.Nesting, from int) {
 }
 
 func documentation(docs schema.Docs) (calls string) {
-	if text := asMarkdown(docs); text != "" {
+	if text := registrydocs.Markdown(docs); text != "" {
 		calls = ".Doc(" + strconv.Quote(text) + ")"
 	}
 	if docs.Deprecated {
 		calls += ".Deprecated(" + strconv.Quote(cmp.Or(docs.DeprecationMessage, "It may be removed in a later version.")) + ")"
 	}
 	return calls
-}
-
-// markup finds what Markdown would swallow, as in <name> or projects/*/keys/*, in its first group. The
-// rest is passed over: authors put code, links, bold text and lists into plain descriptions on purpose.
-var markup = regexp.MustCompile("```(?s:.*?)```|`[^`]*`|" + `<https?:|\*\*|[<*\\]\s|([<*\\]|\b_+)`)
-
-// asMarkdown returns a description in the form in which Plumb serves all.
-func asMarkdown(docs schema.Docs) string {
-	text := strings.TrimSpace(docs.Description)
-	if docs.Markdown {
-		return text
-	}
-	return markup.ReplaceAllStringFunc(text, func(found string) string {
-		if markup.FindStringSubmatch(found)[1] == "" {
-			return found
-		}
-		return library.EscapeMarkdown(found)
-	})
 }
