@@ -2,6 +2,7 @@ package schemadiff
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/schema"
 )
+
+const noUpgrade = ", with no new schema version to upgrade what is stored"
 
 func (s site) object(before, after *schema.Object) {
 	var names []string
@@ -22,14 +25,29 @@ func (s site) object(before, after *schema.Object) {
 		case is == nil:
 			// An attribute that a schema lacks is dropped from a resource's state, but fails an identity's.
 			inner.record(harms(true, s.stored && s.in == inIdentity), "removed", "was removed")
-		case was == nil && is.IsRequired() && !s.output:
-			inner.report(true, "added-required", "was added, and is required")
 		case was == nil:
-			inner.report(false, "added", "was added")
+			inner.addition(is)
 		default:
 			inner.field(was, is)
 		}
 	}
+}
+
+func (s site) addition(f *schema.Field) {
+	required := f.IsRequired() && !s.output
+	kind, message := "added", "was added"
+	if required {
+		kind, message = "added-required", "was added, and is required"
+	}
+	// To the framework, a refresh that fills in the new attribute changes the identity, which it refuses.
+	changesIdentity := s.stored && s.in == inIdentity
+	switch {
+	case changesIdentity:
+		message += noUpgrade
+	case f.Contains(schema.SensitiveField) && s.isShown() && !s.wasSensitive:
+		message += "; an output of the whole object must be marked sensitive"
+	}
+	s.record(harms(required, changesIdentity), kind, message)
 }
 
 func (s site) field(before, after *schema.Field) {
@@ -38,17 +56,20 @@ func (s site) field(before, after *schema.Field) {
 	}
 	s.secrecy(before, after)
 	s.deprecation(before.Docs, after.Docs)
+	s.output = s.output || before.IsReadOnly() || after.IsReadOnly()
+	s.writeOnly = s.writeOnly || before.WriteOnly
+	s.wasSensitive, s.isSensitive = s.wasSensitive || before.Sensitive, s.isSensitive || after.Sensitive
+	s.stored = s.stored && !s.writeOnly
 	if before.Shape() != after.Shape() {
 		s.reshape(before, after)
-		return
+	} else {
+		s.form(before, after)
 	}
-	s.output = s.output || before.IsReadOnly() || after.IsReadOnly()
-	s.form(before, after)
-	if before.Block && before.IsCollection() {
+	if before.Block && before.IsCollection() && after.Block && after.IsCollection() {
 		s.limits(before, after)
 	}
-	if _, was, _ := before.Unwrap(); was != nil {
-		_, is, _ := after.Unwrap()
+	_, was, _ := before.Unwrap()
+	if _, is, _ := after.Unwrap(); was != nil && is != nil {
 		s.object(was, is)
 	}
 }
@@ -59,6 +80,9 @@ func (s site) presence(before, after *schema.Field) {
 		s.report(true, "now-required", "is now required")
 	case after.IsReadOnly() && s.in == inResource && s.path == "id" && before.IsImplicitID():
 		s.report(false, "implicit-id", "is now read-only, as SDKv2's id always is in effect")
+	case after.IsReadOnly() && s.in == inDataSource && s.path == "id" && before.IsImplicitID():
+		// Many data sources declare just such an id, to be looked up by.
+		s.report(true, "now-read-only", "can no longer be set, which is harmless only if it was the id that SDKv2 adds")
 	case after.IsReadOnly() && !before.IsReadOnly():
 		s.report(true, "now-read-only", "can no longer be set")
 	case before.Computed && !after.Computed && !s.isInput():
@@ -72,7 +96,8 @@ func (s site) presence(before, after *schema.Field) {
 
 func (s site) secrecy(before, after *schema.Field) {
 	switch {
-	case after.Sensitive && !before.Sensitive && (s.in == inResource || s.in == inDataSource):
+	case after.Sensitive && s.wasSensitive, before.Sensitive && s.isSensitive: // an object around it stands in
+	case after.Sensitive && !before.Sensitive && s.isShown():
 		s.report(true, "now-sensitive", "is now sensitive, so an output or for_each that uses it is refused")
 	case after.Sensitive && !before.Sensitive:
 		s.report(false, "now-sensitive", "is now sensitive")
@@ -82,6 +107,9 @@ func (s site) secrecy(before, after *schema.Field) {
 	switch {
 	case after.WriteOnly && !before.WriteOnly && s.isInput():
 		s.report(false, "now-write-only", "is now write-only, and takes an ephemeral value")
+	case after.WriteOnly && !before.WriteOnly && s.stored:
+		// Plumb drops the stored value. The framework passes it on, and Terraform refuses it.
+		s.record(harms(true, true), "now-write-only", "is now write-only, so a reference to it is null"+noUpgrade)
 	case after.WriteOnly && !before.WriteOnly:
 		s.report(true, "now-write-only", "is now write-only, so a reference to it is null")
 	case before.WriteOnly && !after.WriteOnly:
@@ -94,11 +122,13 @@ func (s site) reshape(before, after *schema.Field) {
 	if before.Block != after.Block {
 		kind = "syntax-changed"
 	}
-	unreadable := s.stored && !before.WriteOnly && !decodes(before.Type, after.Type)
+	unreadable := s.stored && !decodes(before.Type, after.Type)
 	if unreadable {
-		message += ", with no new schema version to upgrade what is stored"
+		message += noUpgrade
 	}
-	s.record(harms(true, unreadable), kind, message)
+	// Where no expression can read the value, it matters only that the old arguments are still taken.
+	fits := (s.isInput() || s.writeOnly) && !before.Block && !after.Block && widens(before.Type, after.Type)
+	s.record(harms(!fits, unreadable), kind, message)
 }
 
 // decodes reports whether the JSON of every value of one type can be read as another.
@@ -114,13 +144,29 @@ func decodes(stored, as cty.Type) bool {
 			}
 		}
 		return true
+	case stored.IsObjectType() && as.IsMapType():
+		return allDecode(slices.Collect(maps.Values(stored.AttributeTypes())), as.ElementType())
+	case stored.IsTupleType() && isSequence(as):
+		return allDecode(stored.TupleElementTypes(), as.ElementType())
+	case stored.IsTupleType() && as.IsTupleType():
+		return slices.EqualFunc(stored.TupleElementTypes(), as.TupleElementTypes(), decodes)
 	}
 	return stored.Equals(as) || stored.IsPrimitiveType() && as == cty.String
 }
 
+func allDecode(stored []cty.Type, as cty.Type) bool {
+	return !slices.ContainsFunc(stored, func(part cty.Type) bool { return !decodes(part, as) })
+}
+
 // form compares two fields of one shape, which may yet be declared in different ways.
 func (s site) form(before, after *schema.Field) {
+	tookBlocks := s.wasLegacy && !s.output && isObjectSequence(before)
 	switch {
+	case s.stored && (before.Type == cty.DynamicPseudoType) != (after.Type == cty.DynamicPseudoType):
+		// Blocks that hold a dynamic value are stored as one, together with its type.
+		s.record(harms(false, true), "type-changed", "changed in whether it holds a dynamic value"+noUpgrade)
+	case tookBlocks && after.Nesting == schema.Leaf && !s.isLegacy:
+		s.report(true, "form-changed", "can no longer be written as blocks, as the schema now has a nested attribute or a type that SDKv2 lacks")
 	case before.Nesting == after.Nesting:
 	case before.Nesting == schema.Group:
 		s.report(true, "form-changed", "is now null where the block is left out")
@@ -128,7 +174,7 @@ func (s site) form(before, after *schema.Field) {
 		s.report(true, "form-changed", "is no longer null where the block is left out")
 	case after.Nesting == schema.Leaf:
 		s.report(false, "form-changed", "is now of an object type, and was a nested attribute")
-	case !s.output && (after.Nesting == schema.List || after.Nesting == schema.Set):
+	case tookBlocks:
 		s.report(true, "form-changed", "is now a nested attribute, so it can no longer be written as blocks")
 	default:
 		s.report(false, "form-changed", "is now a nested attribute, and was of an object type")

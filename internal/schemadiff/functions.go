@@ -69,7 +69,7 @@ func (s site) parameter(before, after function.Parameter) {
 	}
 }
 
-// widens reports whether a parameter's new type takes, and keeps whole, every argument that the old one took.
+// widens reports whether a new type takes, and keeps whole, every argument that the old one took.
 func widens(before, after cty.Type) bool {
 	switch {
 	case before.Equals(after), after == cty.DynamicPseudoType:

@@ -48,8 +48,8 @@ func (c Change) IsBreaking() bool { return len(c.Breaks) > 0 }
 func Compare(before, after client.FullSchema) []Change {
 	var changes []Change
 	at := func(in, name string) site { return site{changes: &changes, in: in, name: name} }
-	at(inProvider, "").object(before.Config(), after.Config())
-	at(inMeta, "").resource(before.Meta(), after.Meta())
+	at(inProvider, "").root(before.Config(), after.Config())
+	at(inMeta, "").resource(meta(before), meta(after))
 	for _, name := range union(before.ResourceNames(), after.ResourceNames()) {
 		at(inResource, name).resource(before.Resource(name), after.Resource(name))
 		if before.Resource(name) != nil && after.Resource(name) != nil {
@@ -74,6 +74,14 @@ func Compare(before, after client.FullSchema) []Change {
 	return changes
 }
 
+// meta returns the provider_meta block, unless it is the empty one that SDKv2 serves for every provider.
+func meta(provider client.FullSchema) *schema.Resource {
+	if block := provider.Meta(); block != nil && len(block.Fields) > 0 {
+		return block
+	}
+	return nil
+}
+
 func union(a, b []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
@@ -84,7 +92,14 @@ type site struct {
 	in, name, path string
 	output         bool // no configuration sets what is here, in one schema or both
 	stored         bool // states hold what is here, and no upgrade comes between
+	writeOnly      bool // what is here was write-only
+
+	wasSensitive, isSensitive bool // an attribute around it
+	wasLegacy, isLegacy       bool // the schema as a whole
 }
+
+// isShown reports whether what is here can reach an output of the root module.
+func (s site) isShown() bool { return s.in == inResource || s.in == inDataSource }
 
 // isInput reports whether the block holds only arguments, to which no expression can refer.
 func (s site) isInput() bool {
@@ -129,7 +144,12 @@ func (s site) resource(before, after *schema.Resource) {
 	}
 	s.stored = hasState && after.Version == before.Version
 	s.deprecation(before.Docs, after.Docs)
-	s.object(before.Object, after.Object)
+	s.root(before.Object, after.Object)
+}
+
+func (s site) root(before, after *schema.Object) {
+	s.wasLegacy, s.isLegacy = isLegacy(before), isLegacy(after)
+	s.object(before, after)
 }
 
 func (s site) deprecation(before, after schema.Docs) {

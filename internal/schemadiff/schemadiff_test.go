@@ -65,6 +65,7 @@ func TestEachKindBothWays(t *testing.T) {
 	takes := func(ty cty.Type) provider { return call(cty.Bool, nil, function.Parameter{Name: "p", Type: ty}) }
 	omissible := cty.ObjectWithOptionalAttrs(object("a", "b").AttributeTypes(), []string{"b"})
 	b := func(flags string) *schema.Field { return attr("b", cty.String, flags) }
+	objects := attr("a", cty.List(object("b")), "o")
 	for name, c := range map[string]struct {
 		before, after     provider
 		forward, backward string
@@ -88,7 +89,7 @@ func TestEachKindBothWays(t *testing.T) {
 		"declared id":        {resource(documented), resource(attr("id", cty.String, "c")), "id now-read-only[configuration]", "id now-optional[]"},
 		"sensitive":          {text("o"), text("os"), "a now-sensitive[configuration]", "a no-longer-sensitive[]"},
 		"sensitive argument": {provider{Provider: []*schema.Field{b("o")}}, provider{Provider: []*schema.Field{b("os")}}, "b now-sensitive[]", "b no-longer-sensitive[]"},
-		"write-only":         {text("o"), text("ow"), "a now-write-only[configuration]", "a no-longer-write-only[configuration]"},
+		"write-only":         {text("o"), text("ow"), "a now-write-only[configuration state]", "a no-longer-write-only[configuration]"},
 		"deprecated":         {text("o"), resource(deprecated), "a deprecated[]", ""},
 
 		"primitive":     {typed(cty.Number, "o"), text("o"), "a type-changed[configuration]", "a type-changed[configuration state]"},
@@ -107,18 +108,37 @@ func TestEachKindBothWays(t *testing.T) {
 		"any blocks":    {blocks(0, 0), blocks(0, 2), "a max-items[configuration]", "a max-items[]"},
 
 		"identity":         {resource(), identity(0), "added[]", "removed[configuration state]"},
-		"identity's part":  {identity(0), identity(0, b("o")), "b added[]", "b removed[configuration state]"},
-		"identity's key":   {identity(0), identity(0, b("r")), "b added-required[configuration]", "b removed[configuration state]"},
+		"identity's part":  {identity(0), identity(0, b("o")), "b added[state]", "b removed[configuration state]"},
+		"identity's key":   {identity(0), identity(0, b("r")), "b added-required[configuration state]", "b removed[configuration state]"},
 		"identity's type":  {identity(0, b("r")), identity(0, attr("b", cty.Number, "r")), "b type-changed[configuration state]", "b type-changed[configuration]"},
 		"identity version": {identity(0), identity(1), "version-raised[]", "version-lowered[state]"},
 
 		"list resource":   {provider{}, provider{Lists: types(0, b("r"))}, "added[]", "removed[configuration]"},
 		"query":           {provider{Lists: types(0, b("o"))}, provider{Lists: types(1, b("rs"))}, "b now-required[configuration], b now-sensitive[]", "b now-optional[], b no-longer-sensitive[]"},
 		"action":          {provider{}, provider{Actions: types(0, b("r"))}, "added[]", "removed[configuration]"},
-		"action's type":   {provider{Actions: types(0, b("o"))}, provider{Actions: types(0, attr("b", cty.Bool, "o"))}, "b type-changed[configuration]", "b type-changed[configuration]"},
+		"action's type":   {provider{Actions: types(0, b("o"))}, provider{Actions: types(0, attr("b", cty.Bool, "o"))}, "b type-changed[configuration]", "b type-changed[]"},
 		"action's secret": {provider{Actions: types(0, b("o"))}, provider{Actions: types(0, b("ow"))}, "b now-write-only[]", "b no-longer-write-only[configuration]"},
 		"metadata":        {provider{}, provider{ProviderMeta: clienttest.Type(0, b("r"))}, "added[]", "removed[configuration]"},
-		"metadata's part": {provider{ProviderMeta: clienttest.Type(0)}, provider{ProviderMeta: clienttest.Type(0, b("r"))}, "b added-required[configuration]", "b removed[configuration]"},
+		"metadata's part": {provider{ProviderMeta: clienttest.Type(0, attr("a", cty.String, "o"))}, provider{ProviderMeta: clienttest.Type(0, attr("a", cty.String, "o"), b("r"))}, "b added-required[configuration]", "b removed[configuration]"},
+
+		"SDK's metadata":    {provider{ProviderMeta: clienttest.Type(0)}, provider{}, "", ""},
+		"queried id":        {provider{DataSources: types(0, attr("id", cty.String, "oc"))}, provider{DataSources: types(0, attr("id", cty.String, "c"))}, "id now-read-only[configuration]", "id now-optional[]"},
+		"identity upgraded": {identity(0), identity(1, b("o")), "version-raised[], b added[]", "version-lowered[state], b removed[configuration]"},
+		"secret upgraded":   {text("o"), provider{Resources: types(1, attr("a", cty.String, "ow"))}, "version-raised[], a now-write-only[configuration]", "version-lowered[state], a no-longer-write-only[configuration]"},
+		"secret's type":     {typed(cty.Number, "ow"), text("ow"), "a type-changed[]", "a type-changed[configuration]"},
+		"within a secret":   {resource(nested("a", schema.Single, "os", b("o"))), resource(nested("a", schema.Single, "os", b("os"))), "", ""},
+		"secret spread":     {resource(nested("a", schema.Single, "o", b("os"))), resource(nested("a", schema.Single, "os", b("o"))), "a now-sensitive[configuration]", "a no-longer-sensitive[]"},
+		"object and map":    {typed(object("b"), "o"), typed(cty.Map(cty.String), "o"), "a type-changed[configuration]", "a type-changed[configuration state]"},
+		"tuple and list":    {typed(cty.Tuple([]cty.Type{cty.Bool}), "o"), typed(cty.List(cty.String), "o"), "a type-changed[configuration]", "a type-changed[configuration state]"},
+		"tuples":            {typed(cty.Tuple([]cty.Type{cty.Bool}), "o"), typed(cty.Tuple([]cty.Type{cty.String}), "o"), "a type-changed[configuration]", "a type-changed[configuration state]"},
+		"blocks no more":    {resource(objects), resource(objects, nested("z", schema.Single, "o")), "a form-changed[configuration], z added[]", "z removed[configuration]"},
+		"blocks still":      {resource(objects), resource(objects, block("z", schema.Single)), "z added[]", "z removed[configuration]"},
+		"never blocks": {resource(objects, attr("z", object(), "c")), resource(nested("a", schema.List, "o", b("r")), attr("z", object(), "c")),
+			"a form-changed[]", "a form-changed[]"},
+		"within a new shape": {resource(block("a", schema.List)), resource(block("a", schema.Set, b("r"))),
+			"a type-changed[configuration], a.b added-required[configuration]", "a type-changed[configuration], a.b removed[configuration]"},
+		"first dynamic value": {resource(block("a", schema.List)), resource(block("a", schema.List, attr("b", cty.DynamicPseudoType, "o"))),
+			"a type-changed[state], a.b added[]", "a type-changed[state], a.b removed[configuration]"},
 
 		"function":  {provider{}, call(cty.Bool, nil), "added[]", "removed[configuration]"},
 		"result":    {call(object(), nil), call(object("b"), nil), "result.b added[]", "result.b removed[configuration]"},
@@ -140,6 +160,13 @@ func TestEachKindBothWays(t *testing.T) {
 		if got := summary(Compare(c.after, c.before)); got != c.backward {
 			t.Errorf("%s, undone: got %q, want %q", name, got, c.backward)
 		}
+	}
+}
+
+func TestANewSecretIsPointedOut(t *testing.T) {
+	changes := Compare(resource(), text("cs"))
+	if len(changes) != 1 || changes[0].IsBreaking() || !strings.Contains(changes[0].Message, "must be marked sensitive") {
+		t.Errorf("got %v", changes)
 	}
 }
 
