@@ -35,6 +35,10 @@ var Diff = Command{do: func(r *run) hcl.Diagnostics {
 // describe asks a binary or a Go package for its schema, and for nothing else.
 func (r *run) describe(path string) (client.FullSchema, hcl.Diagnostics) {
 	const summary = "Failed to load plugin schemas"
+	if path == "" {
+		// It would stand for the working directory, and an unset variable in a script would compare that with itself.
+		return nil, failure(summary, "The provider's path is empty. Give an executable file or a Go package, such as \".\".")
+	}
 	if r.finder == nil {
 		if errs := r.openFinder(); errs != nil {
 			return nil, errs

@@ -73,6 +73,8 @@ func (r *run) settlePages(pages registrydocs.Pages, out string) hcl.Diagnostics 
 	}
 	if r.Docs.Check {
 		r.outcome = FoundChanges
+	}
+	if r.Docs.Check && foreign < len(differences) {
 		return r.printLine("\nThe documentation is out of date. Run plumb docs without -check.")
 	}
 	return nil
