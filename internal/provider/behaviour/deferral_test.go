@@ -105,3 +105,15 @@ terraform {
 		equal(t, "what they saw without the block", seen.take(), []string{`read "" false`})
 	})
 }
+
+func TestWrongProviderMetaFailsThePlan(t *testing.T) {
+	r := newRig(t, provider(new(fake[named]).resource()).With(plumb.ProviderMeta[one[uint8]]()), inJSON("{}"))
+	plan := func(meta string) outcome {
+		config := inJSON(`{"name": "a"}`)
+		return r.outcome(nil, nil, must(r.server.PlanResourceChange(r.ctx, &tfprotov6.PlanResourceChangeRequest{
+			TypeName: typeName, Config: config, ProposedNewState: config, ProviderMeta: inJSON("%s", meta)})).Diagnostics)
+	}
+	plan("null").ok()
+	plan(`{"f": 1}`).ok()
+	plan(`{"f": 256}`).fails("Invalid provider_meta block", "f: must be")
+}

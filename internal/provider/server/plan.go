@@ -17,7 +17,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "plan", func(r *request) error {
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
 		resp.Deferred = r.deferral()
-		s.offerMeta(r, req.ProviderMeta)
+		if s.offerMeta(r, req.ProviderMeta); r.Meta != nil {
+			// No call validates the block, and a fault that Create found would taint the new object.
+			r.Meta()
+		}
 		config, err := r.decode("configuration", req.Config)
 		if err != nil {
 			return err
