@@ -46,3 +46,19 @@ func TestSuggestedMovesKeepObjects(t *testing.T) {
 		})
 	}
 }
+
+func TestMoveToAnotherKindOfBlockIsRefused(t *testing.T) {
+	for to, declared := range map[string]string{
+		"data.test_thing.a":      `data "test_thing" "a" {}`,
+		"data.test_thing.absent": "",
+		"ephemeral.test_token.a": `ephemeral "test_token" "a" {}`,
+	} {
+		w := newWorld(t)
+		w.apply(block("count = 2"))
+		diags := w.try(declared + "\nmoved {\nfrom = test_thing.a\nto = " + to + "\n}")
+		if len(diags) != 1 || len(w.state.Objects) != 2 {
+			t.Fatalf("%s leaves %d objects: %s", to, len(w.state.Objects), describe(diags))
+		}
+		contains(t, describe(diags), "test_thing.a[0] cannot become "+to, "destroy = false")
+	}
+}

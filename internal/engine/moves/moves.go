@@ -84,7 +84,7 @@ func Apply(c *config.Config, s *state.State, targets []addr.Target) (map[addr.In
 			previous[r.to], next[r.from] = r.from, r.to
 		}
 	}
-	if diags := requireTargeted(previous, targets); diags.HasErrors() {
+	if diags := append(requireSameMode(wanted), requireTargeted(previous, targets)...); diags.HasErrors() {
 		return nil, diags
 	}
 	var removals, arrivals []state.Edit
@@ -121,6 +121,7 @@ func newMover(c *config.Config, all []statement, s *state.State) *mover {
 type route struct {
 	from, to, occupied addr.Instance
 	blocked            bool
+	last               *config.Moved // the block that took it there, if any
 }
 
 func (m *mover) follow(from addr.Instance) route {
@@ -142,7 +143,7 @@ func (m *mover) follow(from addr.Instance) route {
 			r.blocked, r.occupied = true, to
 			return r
 		}
-		r.to = to
+		r.to, r.last = to, st.Moved
 	}
 	return r
 }

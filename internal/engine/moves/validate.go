@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/dag"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
@@ -90,6 +91,20 @@ func exists(s *eval.Scope, st statement) bool {
 	}
 	_, declared := s.Instance(st.From.Resource, st.From.Key)
 	return declared
+}
+
+// requireSameMode refuses to turn a managed object into a data source or an ephemeral resource, which
+// would forget it, or the reverse.
+func requireSameMode(routes []route) (diags hcl.Diagnostics) {
+	reported := map[*config.Moved]bool{}
+	for _, r := range routes {
+		if r.from.Mode != r.to.Mode && !reported[r.last] {
+			reported[r.last] = true
+			diags = append(diags, problem.Error(`Invalid "moved" addresses`, &r.last.Range,
+				"%s cannot become %s, which is another kind of block. To stop managing an object and keep it, write a removed block with destroy = false; to start managing one, an import block.", r.from, r.to)...)
+		}
+	}
+	return diags
 }
 
 // requireTargeted refuses targets that leave out a moved instance, since the state records all moves at once.
