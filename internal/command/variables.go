@@ -66,6 +66,10 @@ func (r *run) inputsBeside(p *plan.Plan) (map[string]config.Input, hcl.Diagnosti
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		v, input := r.config.Root.Variables[name], given[name]
 		if v.Ephemeral {
+			if !input.Value.IsNull() && !slices.Contains(p.Withheld, name) {
+				diags = append(diags, problem.Error("Ephemeral variable was not set during planning", input.Range,
+					"The plan was made without a value for var.%s, and now %s gives it one. Leave it out, or plan again with it.", name, input.Source)...)
+			}
 			continue
 		}
 		delete(given, name)
