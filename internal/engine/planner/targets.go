@@ -44,7 +44,29 @@ func (p *planner) choose() map[*graph.Node][]addr.Object {
 		}
 	}
 	p.createFirst = p.Graph.CreateFirst(p.selected)
+	if p.Mode == plan.Destroy {
+		p.dropIdle(orphans)
+	}
 	return orphans
+}
+
+// dropIdle leaves out the providers and ephemeral resources that no stored object needs. What they
+// connect to may be gone already, and must not stand in the way of destroying the rest.
+func (p *planner) dropIdle(orphans map[*graph.Node][]addr.Object) {
+	needed := make(graph.Selection, len(p.Graph.Nodes))
+	for holder := range orphans {
+		p.Graph.Select(needed, holder)
+	}
+	for block := range p.stored {
+		if n := p.Graph.Resource(block); n != nil && block.Mode == addr.Managed && p.selected[n.ID] {
+			p.Graph.Select(needed, p.Graph.Provider(n.ProviderAddr))
+		}
+	}
+	for _, n := range p.Graph.Nodes {
+		if (n.Kind == graph.Provider || n.IsEphemeral()) && !needed[n.ID] {
+			p.selected[n.ID] = false
+		}
+	}
 }
 
 // doom finds what a destroy plan takes: the targets, and all that depends on them.
