@@ -3,7 +3,9 @@ package engine_test
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -217,5 +219,23 @@ func TestNoObjectIsForgotten(t *testing.T) {
 				contains(t, string(o.Attributes), c.want)
 			}
 		})
+	}
+}
+
+func TestFunctionThatChangesItsResultIsBlamed(t *testing.T) {
+	const head = "terraform {\nrequired_providers {\ntest = { source = \"hashicorp/test\" }\n}\n}\n"
+	const call, blame = `provider::test::refuse("a", [])`, "another result for the same arguments"
+	newWorld(t).apply(head + `locals { a = [` + call + `, provider::test::refuse("b", []), ` + call + `] }`)
+
+	impure := func() *world {
+		w, calls := newWorld(t), new(atomic.Int64)
+		w.onCall = func(v *cty.Value) { *v = cty.StringVal(strconv.FormatInt(calls.Add(1), 10)) }
+		return w
+	}
+	contains(t, describe(impure().engine(head+`locals { a = [`+call+`, `+call+`] }`).Validate(t.Context())), blame)
+	w := impure()
+	contains(t, describe(w.try(head+block("pin = "+call))), blame)
+	if !slices.Contains(w.calls, "--") || len(w.state.Objects) > 0 {
+		t.Errorf("it should plan, and then create nothing: %q", w.calls)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/jsonout"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -51,6 +52,7 @@ type world struct {
 	onUpgrade func(*client.Object)
 	onImport  func(*client.Object)
 	onData    func(*cty.Value)
+	onCall    func(*cty.Value)
 	onStop    func()
 	onRecord  func() error
 
@@ -64,8 +66,8 @@ type world struct {
 
 func newWorld(t *testing.T) *world { return &world{t: t, state: state.New()} }
 
-// engine loads main.tf, and the other files that follow lines of the form "-- name --".
-func (w *world) engine(source string) *engine.Engine {
+// load reads main.tf, and the other files that follow lines of the form "-- name --".
+func (w *world) load(source string) *config.Config {
 	w.t.Helper()
 	files, name := map[string][]byte{}, "main.tf"
 	for line := range strings.Lines(source) {
@@ -77,7 +79,12 @@ func (w *world) engine(source string) *engine.Engine {
 	}
 	c, diags := config.LoadSnapshot(files)
 	w.succeed(diags)
-	return engine.New(c, engine.Options{Dir: w.t.TempDir(), Parallelism: w.parallelism, Providers: func(context.Context, addr.Provider) (client.Factory, error) {
+	return c
+}
+
+func (w *world) engine(source string) *engine.Engine {
+	w.t.Helper()
+	return engine.New(w.load(source), engine.Options{Dir: w.t.TempDir(), Parallelism: w.parallelism, Providers: func(context.Context, addr.Provider) (client.Factory, error) {
 		return func(context.Context) (client.Provider, error) { return &fake{world: w}, w.unstartable }, nil
 	}})
 }
@@ -101,6 +108,18 @@ func (w *world) plan(source string) *plan.Plan {
 	p, diags := w.engine(source).Plan(w.t.Context(), w.state, engine.PlanOptions{})
 	w.succeed(diags)
 	return p
+}
+
+// shown plans, and returns what "show -json" prints.
+func (w *world) shown(source string) string {
+	w.t.Helper()
+	var out strings.Builder
+	e := w.engine(source)
+	schemas := func(provider addr.Provider) (client.Schema, error) { return e.Schema(w.t.Context(), provider) }
+	if err := jsonout.Plan(&out, w.plan(source), w.load(source), schemas); err != nil {
+		w.t.Fatal(err)
+	}
+	return out.String()
 }
 
 // run plans and, if that succeeds, applies.

@@ -53,3 +53,15 @@ func TestImportByIdentity(t *testing.T) {
 		}
 	}
 }
+
+func TestPlanHasTheIdentitiesThatTheProviderGives(t *testing.T) {
+	const found, planned = `{"id":"7","zone":"found"}`, `{"id":"7","zone":"planned"}`
+	w := newWorld(t)
+	w.onRead = func(o *client.Object) { o.Identity.JSON = []byte(found) }
+	w.onPlan = func(_ client.PlanRequest, p *client.Planned) {
+		p.Identity = client.Identity{Version: 3, JSON: []byte(planned)}
+	}
+	contains(t, w.shown(importing("{ id = 7 }")),
+		`"importing":{"identity":`+found, `"before_identity":`+found, `"after_identity":`+planned, `"identity_schema_version":3,"identity":`+planned)
+	contains(t, w.shown(block("")), `"after_identity":`+planned)
+}

@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/schema/schematest"
 )
@@ -57,4 +59,50 @@ func TestEphemeralIsRenewedWhileInUseAndNeverStored(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestDestroyOpensOnlyWhatAProviderNeeds(t *testing.T) {
+	const head = `
+ephemeral "test_token" "login" { provider = test.vault }
+ephemeral "test_token" "pin" { provider = test.vault }
+provider "test" { alias = "vault" }
+provider "test" { endpoint = ephemeral.test_token.login.value }
+provider "test" {
+  alias    = "idle"
+  endpoint = ephemeral.test_token.pin.value
+}
+resource "test_thing" "none" {
+  provider = test.idle
+  count    = 0
+}
+`
+	source := head + block("pin = ephemeral.test_token.pin.value")
+	w := newWorld(t)
+	opens := func(source string) int {
+		w.calls = nil
+		_, diags := w.engine(source).Plan(t.Context(), w.state, engine.PlanOptions{Mode: plan.Destroy, SkipRefresh: true})
+		w.succeed(diags)
+		return strings.Count(strings.Join(w.calls, "\n"), "close")
+	}
+	if n := opens(source); n != 0 {
+		t.Errorf("with nothing to destroy, it opens %d", n)
+	}
+	w.apply(source)
+	for _, source := range []string{source, head} {
+		if n := opens(source); n != 1 || !strings.Contains(strings.Join(w.calls, " "), "@hunter2") {
+			t.Errorf("it opens %d: %q", n, w.calls)
+		}
+	}
+}
+
+func TestShownPlanHasNothingEphemeral(t *testing.T) {
+	shown := newWorld(t).shown(`
+ephemeral "test_token" "t" {}
+output "o" { value = ephemeralasnull({ (ephemeral.test_token.t.value) = 1 }) }`)
+	contains(t, shown, `"o":{`)
+	for _, unwanted := range []string{"hunter2", `"mode":"ephemeral"`} {
+		if strings.Contains(shown, unwanted) {
+			t.Errorf("it has %s: %s", unwanted, shown)
+		}
+	}
 }

@@ -81,7 +81,7 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	if !found.Add(moves.Validate(run.Evaluator)) {
 		return nil, nil, found.Sorted() // a wrong move is likely the cause of any other error
 	}
-	p.Checks = append(p.Checks, checks...)
+	p.Checks, p.Answers = append(p.Checks, checks...), run.Answers
 	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
 	p.Errored = !found.Add(run.Problems.Sorted())
 	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }) {
@@ -168,6 +168,9 @@ func (e *Engine) Apply(ctx context.Context, p *plan.Plan, inputs map[string]conf
 		return p.Prior.Clone(), diags
 	}
 	run := e.newRun(ctx, g, eval.Options{Phase: eval.Applying, FromState: p.Mode == plan.Destroy, PlanTime: p.Time, Inputs: values})
+	if p.Answers != nil {
+		run.Answers = p.Answers
+	}
 	if len(p.Targets) > 0 {
 		run.Problems.Add(problem.Warning("Applied changes may be incomplete", nil,
 			"The plan was made with -target, so other changes may be pending and outputs out of date. Plan again without it to see."))

@@ -12,13 +12,13 @@ import (
 )
 
 // Function is provider::test::refuse, which quotes its last argument.
-func (*fake) Function(context.Context, string) (function.Function, bool) {
+func (f *fake) Function(context.Context, string) (function.Function, bool) {
 	return function.New(&function.Spec{
 		Params: []function.Parameter{{Name: "first", Type: cty.String}, {Name: "words", Type: cty.List(cty.String)}},
 		Type:   function.StaticReturnType(cty.String),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 			if args[1].LengthInt() == 0 {
-				return args[0], nil
+				return edit(f.onCall, args[0]), nil
 			}
 			return cty.NilVal, function.NewArgErrorf(1, "refused %#v", args[1])
 		},

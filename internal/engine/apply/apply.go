@@ -224,16 +224,18 @@ func (a *applier) edit(edits ...state.Edit) hcl.Diagnostics {
 
 // finish stores the outputs and the checks, and after a destroy drops the data sources that nothing needs.
 func (a *applier) finish() {
+	if a.plan.Mode != plan.Destroy {
+		a.StoreOutputs(a.state)
+	}
 	for _, o := range a.plan.Outputs {
 		if o.Action == plan.Delete {
 			delete(a.state.Outputs, o.Name)
-		} else if o.After.IsWhollyKnown() { // even if what it refers to has failed, or was skipped
+		} else if o.After.IsWhollyKnown() { // even if what it refers to has failed, was skipped or has changed
 			a.StoreOutput(a.state, o.Name, o.After)
 		}
 	}
 	if a.plan.Mode != plan.Destroy {
 		a.state.Checks = a.Checks()
-		a.StoreOutputs(a.state)
 		return
 	}
 	needed := map[addr.ConfigResource]bool{}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 )
@@ -97,6 +98,9 @@ func (c *configuration) module(m *config.Module) (configModule, error) {
 		out.Variables[name] = declared
 	}
 	for _, r := range m.Resources {
+		if r.Addr.Mode == addr.Ephemeral { // readers of this format know two modes
+			continue
+		}
 		declared, err := c.resource(m, r)
 		if err != nil {
 			return out, err

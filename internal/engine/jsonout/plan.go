@@ -190,20 +190,17 @@ func (d *planDocument) addResources(p *plan.Plan, schemas render.Schemas) error 
 		if err != nil {
 			return err
 		}
-		var kept *state.Object // an object that stays keeps its identity
 		if p.Prior != nil && p.Prior.Objects[c.Addr] != nil {
 			entry.Change.BeforeIdentity = p.Prior.Objects[c.Addr].Identity
-			if c.Action == plan.NoOp || c.Action == plan.Update {
-				kept, entry.Change.AfterIdentity = p.Prior.Objects[c.Addr], entry.Change.BeforeIdentity
-			}
 		}
+		entry.Change.AfterIdentity = c.AfterIdentity
 		d.Changes = append(d.Changes, entry)
 		if c.Action != plan.Delete && c.Addr.Deposed == "" {
 			r := resource{Address: entry.Address, instance: entry.instance, SchemaVersion: version, Values: entry.Change.After, Sensitive: entry.Change.AfterSensitive}
 			if c.Action == plan.Forget {
 				r.Values = nil
 			}
-			r.setIdentity(kept)
+			r.setIdentity(c.AfterIdentity, c.IdentityVersion)
 			planned.add(c.Addr.Module, r)
 		}
 	}

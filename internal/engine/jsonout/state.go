@@ -65,9 +65,9 @@ type resource struct {
 	Deposed         string          `json:"deposed_key,omitempty"`
 }
 
-func (r *resource) setIdentity(object *state.Object) {
-	if object != nil && len(object.Identity) > 0 {
-		r.Identity, r.IdentityVersion = object.Identity, &object.IdentityVersion
+func (r *resource) setIdentity(identity []byte, version int64) {
+	if len(identity) > 0 {
+		r.Identity, r.IdentityVersion = identity, &version
 	}
 }
 
@@ -129,7 +129,7 @@ func newStateDocument(s *state.State, schemas render.Schemas) (*stateDocument, e
 			Tainted:       object.Tainted,
 			Deposed:       at.Deposed,
 		}
-		r.setIdentity(object)
+		r.setIdentity(object.Identity, object.IdentityVersion)
 		for _, dependency := range object.Dependencies {
 			r.DependsOn = append(r.DependsOn, dependency.String())
 		}

@@ -30,6 +30,7 @@ func (i *Instance) Change(d Decision) *plan.Change {
 		Addr: i.Addr, Previous: i.Addr.Instance, Provider: i.Provider,
 		Diff:   plan.Diff{Action: d.Action, Before: d.Prior.Value, After: d.After.Value, BeforeSensitive: d.Prior.Sensitive, AfterSensitive: d.After.Sensitive},
 		Reason: d.Reason, ReplacePaths: d.ReplacePaths, Private: d.After.Private,
+		AfterIdentity: d.After.Identity.JSON, IdentityVersion: d.After.Identity.Version,
 	}
 }
 

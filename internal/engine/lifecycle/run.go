@@ -9,9 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty/function"
 
-	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/dag"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -33,6 +31,7 @@ type Setup struct {
 type Run struct {
 	*eval.Evaluator
 	Problems problem.List
+	Answers  *sync.Map // as in a plan, which may give its own before the walk
 
 	setup     Setup
 	interrupt context.Context
@@ -46,28 +45,10 @@ type Run struct {
 
 // NewRun prepares a walk. When ctx ends, providers are asked to stop, and nothing more is started.
 func NewRun(ctx context.Context, setup Setup) *Run {
-	r := &Run{setup: setup, interrupt: ctx, calls: context.WithoutCancel(ctx), slots: make(chan struct{}, setup.Parallelism)}
+	r := &Run{Answers: &sync.Map{}, setup: setup, interrupt: ctx, calls: context.WithoutCancel(ctx), slots: make(chan struct{}, setup.Parallelism)}
 	setup.Values.Functions = r.functions
 	r.Evaluator = eval.New(setup.Graph, setup.Values)
 	return r
-}
-
-func (r *Run) functions(provider addr.Provider) map[string]function.Function {
-	schema, diags := r.setup.Pool.Schema(r.calls, provider)
-	if !r.Problems.Add(diags) || len(schema.FunctionNames()) == 0 {
-		return nil
-	}
-	instance, diags := r.setup.Pool.Any(r.calls, provider)
-	if !r.Problems.Add(diags) {
-		return nil
-	}
-	functions := map[string]function.Function{}
-	for _, name := range schema.FunctionNames() {
-		if f, found := instance.Function(r.calls, name); found {
-			functions[name] = discreet(f)
-		}
-	}
-	return functions
 }
 
 // Walk visits the parts of needs, each after those that it needs have succeeded.

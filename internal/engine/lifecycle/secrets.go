@@ -2,17 +2,14 @@ package lifecycle
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -100,26 +97,4 @@ func (i *Instance) redact(reported client.Diagnostics, sent cty.Value, secret []
 		reported = redact(reported, provider.config, provider.secret)
 	}
 	return redact(reported, sent, secret)
-}
-
-// discreet returns a provider's function whose errors do not quote a marked argument.
-func discreet(f function.Function) function.Function {
-	lenient := func(p function.Parameter) function.Parameter {
-		p.AllowMarked, p.AllowNull, p.AllowUnknown, p.AllowDynamicType = true, true, true, true
-		return p
-	}
-	spec := &function.Spec{Description: f.Description(), Type: function.StaticReturnType(cty.DynamicPseudoType)}
-	spec.Params, spec.VarParam = funcs.MapParams(f, lenient)
-	spec.Impl = func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		result, err := f.Call(args)
-		if err == nil {
-			return result, nil
-		}
-		shown := errors.New(hider(cty.TupleVal(args)).Replace(err.Error()))
-		if blamed, is := errors.AsType[function.ArgError](err); is {
-			return result, function.NewArgError(blamed.Index, shown)
-		}
-		return result, shown
-	}
-	return function.New(spec)
 }

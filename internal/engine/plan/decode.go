@@ -94,6 +94,7 @@ func (d *decoder) change(stored storedChange) *Change {
 		Addr: addr.Object{Instance: d.instance(stored.Instance), Deposed: stored.Deposed}, Provider: try(d, d.provider, stored.Provider),
 		Diff: d.diff(stored.Diff), Reason: Reason(stored.Reason), ReplacePaths: convert(stored.ReplacePaths, d.path),
 		Private: stored.Private, ImportID: stored.ImportID, ImportIdentity: stored.Identity,
+		AfterIdentity: stored.AfterIdentity, IdentityVersion: stored.IdentityVersion,
 	}
 	if c.Previous = c.Addr.Instance; stored.Previous != nil {
 		c.Previous = d.instance(*stored.Previous)

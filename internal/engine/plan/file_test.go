@@ -48,6 +48,7 @@ func example() Saved {
 	change := &Change{
 		Addr: addr.Object{Instance: instance, Deposed: "0badcafe"}, Previous: must(addr.ParseInstance(`data.x_y.old["k"]`)), Provider: provider,
 		Diff: Diff{CreateThenDelete, before, after, paths[:1], paths}, Reason: ReplaceTainted, ReplacePaths: paths[:1], Private: []byte{0, 255}, ImportID: "i", ImportIdentity: []byte(`{"name":"i"}`),
+		AfterIdentity: []byte(`{"name":"j"}`), IdentityVersion: 2,
 	}
 	prior := state.New()
 	prior.Lineage, prior.Serial = "lineage", 7
@@ -70,7 +71,8 @@ func example() Saved {
 // Every later release must open this file. Add others; never change it.
 func TestFormat1(t *testing.T) {
 	want := example()
-	want.Plan.Withheld = nil // optional, and absent from the file
+	// These are optional, and absent from the file.
+	want.Plan.Withheld, want.Plan.Changes[0].AfterIdentity, want.Plan.Changes[0].IdentityVersion = nil, nil, 0
 	if diff := differences(want, must(ReadFile("testdata/format-1.plan"))); diff != "" {
 		t.Fatal(diff)
 	}
@@ -80,7 +82,7 @@ func TestEveryFieldIsSaved(t *testing.T) {
 	want := example()
 	for _, part := range []any{*want.Plan, *want.Plan.Changes[0], want.Plan.Changes[0].Diff} {
 		for field, value := range reflect.ValueOf(part).Fields() {
-			if value.IsZero() {
+			if value.IsZero() && field.Name != "Answers" { // which must not be saved
 				t.Errorf("the example leaves %s unset, so nothing shows that it is saved", field.Name)
 			}
 		}

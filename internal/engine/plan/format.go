@@ -70,6 +70,9 @@ type storedChange struct {
 	Private      []byte          `msgpack:"private,omitempty"`
 	ImportID     string          `msgpack:"import_id,omitempty"`
 	Identity     []byte          `msgpack:"import_identity,omitempty"`
+
+	AfterIdentity   []byte `msgpack:"after_identity,omitempty"`
+	IdentityVersion int64  `msgpack:"identity_version,omitempty"`
 }
 
 type storedOutput struct {

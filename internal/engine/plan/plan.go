@@ -3,6 +3,7 @@ package plan
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -45,6 +46,10 @@ type Plan struct {
 	Relevant []Attribute
 	// Moves are the moved blocks that would keep an object which the plan destroys and creates again.
 	Moves []Move
+
+	// Answers has the digests of the calls of providers' functions, and of their results. It is not
+	// saved, because the digest of an ephemeral argument would confirm a guess at it.
+	Answers *sync.Map
 }
 
 // Attribute is a place in a resource instance. NoKey and an empty path stand for all.
@@ -119,6 +124,9 @@ type Change struct {
 	Private        []byte
 	ImportID       string // not empty if the object is imported; an identity is spelled for people
 	ImportIdentity []byte // as JSON
+	// AfterIdentity is the planned identity as JSON, if there is one and it is known.
+	AfterIdentity   []byte
+	IdentityVersion int64
 }
 
 // Moved reports whether the object has a new address.

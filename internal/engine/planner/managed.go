@@ -39,7 +39,9 @@ func (p *planner) managed(i *lifecycle.Instance, importID cty.Value) (diags hcl.
 	}
 	if importID.Type() != cty.NilType {
 		if change.ImportID = lifecycle.ShownID(importID); importID.Type() != cty.String && !importID.ContainsMarked() {
-			change.ImportIdentity, _ = ctyjson.Marshal(importID, importID.Type())
+			if change.ImportIdentity = prior.Identity.JSON; change.ImportIdentity == nil { // the provider's is complete
+				change.ImportIdentity, _ = ctyjson.Marshal(importID, importID.Type())
+			}
 		}
 	}
 	p.decide(change)

@@ -35,7 +35,9 @@ func (p *planner) output(name string) (diff plan.Diff, planned bool) {
 	} else {
 		var v cty.Value
 		v, planned = p.Root().Named(graph.Output, name)
-		diff.After, _ = v.UnmarkDeep()
+		if diff.After, _ = v.UnmarkDeep(); diff.After.IsNull() {
+			diff.After = null // its type may spell the keys of what ephemeralasnull has dropped
+		}
 		sensitive = n.Module.Outputs[name].Sensitive
 		switch {
 		case diff.Before.IsNull() && diff.After.IsNull():
