@@ -17,7 +17,7 @@ import (
 )
 
 // token is the ephemeral resource test_token. Its lease is due every minute.
-var token = &schema.Resource{Object: schema.NewObject(schematest.Attr("value", cty.String, "c"))}
+var token = &schema.Resource{Object: schema.NewObject(schematest.Attr("value", cty.String, "c"), schematest.Attr("role", cty.String, "o"))}
 
 func (catalog) Ephemeral(string) *schema.Resource { return token }
 func (catalog) EphemeralNames() []string          { return []string{"test_token"} }

@@ -53,6 +53,9 @@ func lacks(owner, name string, candidates []string) error {
 
 var namedKinds = map[string]graph.Kind{"var": graph.Variable, "local": graph.Local, "output": graph.Output}
 
+// prefixes are the words that may stand before a resource's type.
+var prefixes = map[string]addr.Mode{"data": addr.Data, "ephemeral": addr.Ephemeral, "resource": addr.Managed}
+
 func nameAt(path cty.Path, i int) string {
 	if i < len(path) {
 		step, _ := path[i].(cty.GetAttrStep)
@@ -68,8 +71,8 @@ func (t *tracer) resolve(scopes []*eval.Scope, path cty.Path) (found []subject, 
 	}
 	m, first, second := scopes[0].Module, nameAt(path, 0), nameAt(path, 1)
 	r, rest := addr.Resource{Type: first, Name: second}, path[min(2, len(path)):]
-	if first == "data" && len(rest) > 0 {
-		r, rest = addr.Resource{Mode: addr.Data, Type: second, Name: nameAt(path, 2)}, rest[1:]
+	if mode, prefixed := prefixes[first]; prefixed && len(rest) > 0 {
+		r, rest = addr.Resource{Mode: mode, Type: second, Name: nameAt(path, 2)}, rest[1:]
 	}
 	kind, named := namedKinds[first]
 	switch {

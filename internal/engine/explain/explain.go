@@ -73,6 +73,16 @@ func (t *tracer) index() {
 			t.pending[c.Addr.Config()] = append(t.pending[c.Addr.Config()], c)
 		}
 	}
+	for _, n := range t.Graph.Nodes {
+		if n.IsEphemeral() { // which is in neither the state nor the plan
+			for _, s := range t.Scopes(n.Module) {
+				expanded, _, _ := s.Expand(n)
+				for _, b := range expanded {
+					instances[addr.AbsResource{Module: s.Addr, Resource: n.Resource.Addr.Resource}.Instance(b.Key)] = true
+				}
+			}
+		}
+	}
 	for _, c := range t.plan.Drift {
 		t.drift[c.Addr.Instance] = c
 	}

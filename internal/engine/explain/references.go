@@ -31,7 +31,7 @@ func (w *walker) reference(f *frame, e *hclsyntax.ScopeTraversalExpr, path cty.P
 	case ref.Kind == addr.ModuleRef:
 		found = w.outputs(f.scope, ref.Name, rest)
 	case ref.Kind == addr.ResourceRef:
-		if root := e.Traversal.RootName(); root == "data" || root == "resource" {
+		if _, prefixed := prefixes[e.Traversal.RootName()]; prefixed {
 			rest = rest[1:]
 		}
 		found = slices.DeleteFunc(w.instances(f.scope, ref.Resource, rest), func(s subject) bool {

@@ -18,6 +18,8 @@ func (t *tracer) resource(s subject, v cty.Value) *step {
 	c := t.changes[s.at]
 	unknown := unknownAt(v, s.path)
 	switch whole := len(s.path) == 0; {
+	case s.at.Mode == addr.Ephemeral:
+		return t.ephemeral(s, unknown)
 	case c != nil && whole && s.asked && c.Action == plan.Create && unknown:
 		return t.step(s.block(), t.unknowns(s, v, c), "%s is created", s)
 	case c != nil && whole && s.asked && c.Action != plan.NoOp:
@@ -31,6 +33,9 @@ func (t *tracer) resource(s subject, v cty.Value) *step {
 	switch {
 	case s.at.Mode == addr.Data:
 		return t.step(s.block(), nil, "%s is known, as read during the plan: %s", s, show(v, s.path, s.secret))
+	case c != nil && c.Action == plan.Create && s.node.Schema.WriteOnlyAt(s.path):
+		at, causes := t.sources(s, true)
+		return t.step(at, causes, "%s is write-only, and so reads as null", s)
 	case c != nil && c.Action == plan.Create:
 		at, causes := t.sources(s, true)
 		return t.step(at, causes, "%s is known: %s", s, show(v, s.path, s.secret))
@@ -40,6 +45,15 @@ func (t *tracer) resource(s subject, v cty.Value) *step {
 		}
 	}
 	return t.step(s.block(), t.drifted(s), "%s is known and does not change: %s", s, show(v, s.path, s.secret))
+}
+
+// ephemeral explains a part of an ephemeral resource. All of one is unknown while any argument is.
+func (t *tracer) ephemeral(s subject, unknown bool) *step {
+	if !unknown {
+		return t.step(s.block(), nil, "%s is known, as opened during the plan", s)
+	}
+	_, causes := t.sources(subject{place: s.place, secret: true}, false)
+	return t.step(s.block(), causes, "%s is unknown, because %s is not opened during the plan", s, s.at)
 }
 
 func (t *tracer) oneOrMany(s subject, state string, parts []*step) *step {
@@ -192,6 +206,7 @@ func (t *tracer) drifted(s subject) []*step {
 
 // sources follows the arguments that make a part of an instance, and returns the place of the first.
 func (t *tracer) sources(s subject, known bool) (hcl.Range, []*step) {
+	s.secret = s.secret || t.setsWriteOnly(s)
 	w := t.walker(s, known)
 	at := w.body(t.frame(s.place), s.node.Resource.Body, s.node.Schema.Object, s.path)
 	steps := w.steps()
@@ -199,6 +214,13 @@ func (t *tracer) sources(s subject, known bool) (hcl.Range, []*step) {
 		steps = []*step{t.step(hcl.Range{}, nil, "the configuration does not set it")}
 	}
 	return cmp.Or(at, s.block()), steps
+}
+
+// setsWriteOnly reports whether the configuration of a part gives a value to a write-only argument.
+func (t *tracer) setsWriteOnly(s subject) bool {
+	config, _ := t.frame(s.place).configuration().UnmarkDeep()
+	o := s.node.Schema
+	return o.WriteOnlyAt(s.path) || slices.ContainsFunc(differences(o.NullWriteOnly(config), config, s.path), o.WriteOnlyAt)
 }
 
 func (t *tracer) subjectOf(at addr.Instance) subject {
