@@ -35,12 +35,11 @@ func (p *planner) output(name string) (diff plan.Diff, planned bool) {
 	} else {
 		var v cty.Value
 		v, planned = p.Root().Named(graph.Output, name)
-		if diff.After, _ = v.UnmarkDeep(); diff.After.IsNull() {
-			diff.After = null // its type may spell the keys of what ephemeralasnull has dropped
-		}
+		diff.After, _ = v.UnmarkDeep()
 		sensitive = n.Module.Outputs[name].Sensitive
 		switch {
 		case diff.Before.IsNull() && diff.After.IsNull():
+			diff.After = null // as in Terraform; its type may spell the keys of what ephemeralasnull has dropped
 		case !existed:
 			diff.Action = plan.Create
 		case sensitive != stored.Sensitive || !contract.Same(diff.Before, diff.After):
