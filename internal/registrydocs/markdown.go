@@ -25,12 +25,9 @@ func fenced(language, code string) string {
 }
 
 var (
-	// markup finds in its groups what Markdown would swallow, as in <name> or projects/*/keys/*, or take for a
-	// heading or for a code block without end. The rest is passed over: authors put code, links, bold text
-	// and lists into plain descriptions on purpose.
-	markup = regexp.MustCompile("(?m)```(?s:.*?)```|(```+)|`[^`]*`|" + `<?https?://[^\s<>*\\]+|\*\*|[<*\\]\s|([<*\\]|\b_+|^#|^[-=]+$)`)
-	// sourceIndent is what a text in a Go raw string picks up, and which would make code of it.
-	sourceIndent = regexp.MustCompile(`(?m)^( *\t| {4})[ \t]*`)
+	// verbatim is a code span or an address. Markdown shows each character of both, escapes too.
+	verbatim   = regexp.MustCompile("`[^`]+`|https?://[^\\s<>`]*[\\pL\\pN/]")
+	listMarker = regexp.MustCompile(`^(\d*)([-+.)])`)
 	// blockStart is Markdown that means something only at the start of a line.
 	blockStart      = regexp.MustCompile("^(```|~~~|[|>]|[-~!]> |#+ |[-+*] |\\d+[.)] )")
 	blankLines      = regexp.MustCompile(`\n\s*\n`)
@@ -38,30 +35,32 @@ var (
 	unfinished      = regexp.MustCompile("[\\pL\\pN`]$")
 )
 
-// Markdown returns a description as Markdown in which none of a plain one's text is lost.
-func Markdown(docs schema.Docs) string {
-	text := strings.TrimSpace(docs.Description)
+// prose returns a description as Markdown.
+func prose(docs schema.Docs) string {
 	if docs.Markdown {
-		return text
+		return clean(docs.Description)
 	}
-	if !strings.Contains(text, "```") {
-		text = sourceIndent.ReplaceAllString(text, "")
+	paragraphs := blankLines.Split(clean(docs.Description), -1)
+	for i, paragraph := range paragraphs {
+		paragraphs[i] = plainParagraph(paragraph)
 	}
-	var b strings.Builder
-	done := 0
-	for _, at := range markup.FindAllStringSubmatchIndex(text, -1) {
-		if at[2] >= 0 || at[4] >= 0 {
-			b.WriteString(text[done:at[0]] + `\` + strings.Join(strings.Split(text[at[0]:at[1]], ""), `\`))
-			done = at[1]
-		}
-	}
-	return b.String() + text[done:]
+	return strings.Join(paragraphs, "\n\n")
 }
 
-// prose returns a description as a page has it.
-func prose(docs schema.Docs) string {
-	docs.Description = clean(docs.Description)
-	return Markdown(docs)
+// plainParagraph returns one line that reads as the text.
+func plainParagraph(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	var line strings.Builder
+	done := 0
+	for _, at := range verbatim.FindAllStringIndex(text, -1) {
+		kept := text[at[0]:at[1]]
+		if kept[0] != '`' {
+			kept = "<" + kept + ">"
+		}
+		line.WriteString(escape(text[done:at[0]]) + kept)
+		done = at[1]
+	}
+	return listMarker.ReplaceAllString(line.String()+escape(text[done:]), `$1\$2`)
 }
 
 // lead returns the first paragraph of prose on one line, passing over a note or a heading before it.
@@ -75,7 +74,7 @@ func deprecation(docs schema.Docs) string {
 	return strings.TrimSpace("**Deprecated.** " + prose(schema.Docs{Description: docs.DeprecationMessage}))
 }
 
-// escape returns a name or a type as Markdown. An underscore within a word means nothing, and stays bare.
+// escape returns text within a line as Markdown. An underscore within a word means nothing, and stays bare.
 func escape(text string) string {
 	return innerUnderscore.ReplaceAllString(markdown.EscapeMarkdown(text), "${1}_$2")
 }

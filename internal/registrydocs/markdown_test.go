@@ -6,20 +6,20 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-func TestPlainDescriptionsLoseNoText(t *testing.T) {
-	const kept = "See [it](https://a.example/b_c) or <https://a.example>, **if** a < b:\n* `<x>/*`\n```\n<y>\n```"
+func TestPlainDescriptionsStayText(t *testing.T) {
 	for plain, want := range map[string]string{
-		kept: kept,
-		"Such as <group>/<name>, or keys/*/versions/*":              `Such as \<group>/\<name>, or keys/\*/versions/\*`,
-		`a\.b in __init__ or snake_case`:                            `a\\.b in \_\_init__ or snake_case`,
-		"At https://a.example/_b?c=1&d=~2#e, or https://<host>/*/*": `At https://a.example/_b?c=1&d=~2#e, or https://\<host>/\*/\*`,
-		"One\n\n\t\ttwo\n--\n# three":                               "One\n\ntwo\n\\-\\-\n\\# three",
-		"Open\n```\n<a>":                                            "Open\n\\`\\`\\`\n\\<a>",
+		"![a](b) and **c** &amp; <img src=x>":    `!\[a\](b) and \*\*c\*\* \&amp; \<img src=x\>`,
+		"Such as `<name>/*` or snake_case":       "Such as `<name>/*` or snake_case",
+		"A ` tick\n\n<b> and ` one":              "A \\` tick\n\n\\<b\\> and \\` one",
+		"See [it](https://a.example/_b?c=1&d).":  `See \[it\](<https://a.example/_b?c=1&d>).`,
+		"At https://<host>/*":                    `At https://\<host\>/\*`,
+		"One\n\n\t\t- two\n--\n# three\n\n4. it": "One\n\n\\- two -- \\# three\n\n4\\. it",
+		"```\n<a>":                               "\\`\\`\\` \\<a\\>",
 	} {
-		if got := Markdown(schema.Docs{Description: plain}); got != want {
+		if got := prose(schema.Docs{Description: plain}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		if got := Markdown(schema.Docs{Description: plain, Markdown: true}); got != plain {
+		if got := prose(schema.Docs{Description: plain, Markdown: true}); got != plain {
 			t.Errorf("the Markdown %s became %s", plain, got)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/plumb-tf/plumb/internal/registrydocs"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -35,7 +34,7 @@ func (s *structure) add(field member, docs schema.Docs, limits string) {
 // document describes a struct, or a collection of them, with no builder where it can: each builder of
 // a new type adds to the time that the provider takes to compile.
 func (s *structure) document(address string, docs schema.Docs) {
-	if text := registrydocs.Markdown(docs); docs.Deprecated {
+	if text := asMarkdown(docs); docs.Deprecated {
 		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Attr(s, %s)%s", address, documentation(docs)))
 	} else if text != "" {
 		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Doc(s, %s, %q)", address, text))
@@ -57,7 +56,7 @@ func (s *structure) tagSets(address string, layers []schema.Nesting, from int) {
 }
 
 func documentation(docs schema.Docs) (calls string) {
-	if text := registrydocs.Markdown(docs); text != "" {
+	if text := asMarkdown(docs); text != "" {
 		calls = ".Doc(" + strconv.Quote(text) + ")"
 	}
 	if docs.Deprecated {

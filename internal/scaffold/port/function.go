@@ -11,7 +11,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	library "github.com/plumb-tf/plumb/internal/provider/schema"
-	"github.com/plumb-tf/plumb/internal/registrydocs"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -48,7 +47,7 @@ func (m *modeller) signature(from *client.Signature) *signature {
 		}
 		value := m.value(goNames.claim(goName), name, parameter.Type)
 		value.pointer = parameter.AllowNull && parameter.Type != cty.DynamicPseudoType
-		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, registrydocs.Markdown(schema.Docs{Description: parameter.Description, Markdown: from.Markdown})))
+		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, asMarkdown(schema.Docs{Description: parameter.Description, Markdown: from.Markdown})))
 	}
 	return s
 }

@@ -1,0 +1,27 @@
+package port
+
+import (
+	"testing"
+
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+func TestPlainDescriptionsLoseNoText(t *testing.T) {
+	const kept = "See [it](https://a.example/b_c) or <https://a.example>, **if** a < b:\n* `<x>/*`\n```\n<y>\n```"
+	for plain, want := range map[string]string{
+		kept: kept,
+		"Such as <group>/<name>, or keys/*/versions/*":              `Such as \<group>/\<name>, or keys/\*/versions/\*`,
+		`a\.b in __init__ or snake_case`:                            `a\\.b in \_\_init__ or snake_case`,
+		"At https://a.example/_b?c=1&d=~2#e, or https://<host>/*/*": `At https://a.example/_b?c=1&d=~2#e, or https://\<host>/\*/\*`,
+		"One\n\n\t\ttwo\n--\n# three":                               "One\n\ntwo\n\\-\\-\n\\# three",
+		"A ` tick\n\n<b> and ` one":                                 "A ` tick\n\n\\<b> and ` one",
+		"Open\n```\n<a>":                                            "Open\n\\`\\`\\`\n\\<a>",
+	} {
+		if got := asMarkdown(schema.Docs{Description: plain}); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if got := asMarkdown(schema.Docs{Description: plain, Markdown: true}); got != plain {
+			t.Errorf("the Markdown %s became %s", plain, got)
+		}
+	}
+}
