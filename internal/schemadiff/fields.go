@@ -160,7 +160,7 @@ func allDecode(stored []cty.Type, as cty.Type) bool {
 
 // form compares two fields of one shape, which may yet be declared in different ways.
 func (s site) form(before, after *schema.Field) {
-	tookBlocks := s.wasLegacy && !s.output && isObjectSequence(before)
+	tookBlocks := s.wasLegacy && !s.output && before.IsObjectSequence()
 	switch {
 	case s.stored && (before.Type == cty.DynamicPseudoType) != (after.Type == cty.DynamicPseudoType):
 		// Blocks that hold a dynamic value are stored as one, together with its type.

@@ -148,7 +148,7 @@ func (s site) resource(before, after *schema.Resource) {
 }
 
 func (s site) root(before, after *schema.Object) {
-	s.wasLegacy, s.isLegacy = isLegacy(before), isLegacy(after)
+	s.wasLegacy, s.isLegacy = before.CouldBeLegacy(), after.CouldBeLegacy()
 	s.object(before, after)
 }
 

@@ -37,7 +37,7 @@ func layoutOf(o *schema.Object) *layout {
 	key := weak.Make(o)
 	l, ok := layouts.Load(key)
 	if !ok {
-		l = newLayout(o, couldBeLegacy(o))
+		l = newLayout(o, o.CouldBeLegacy())
 		layouts.Store(key, l)
 		runtime.AddCleanup(o, func(key weak.Pointer[schema.Object]) { layouts.Delete(key) }, key)
 	}
@@ -59,7 +59,7 @@ func newLayout(o *schema.Object, legacy bool) *layout {
 			continue
 		}
 		f.constraint = constraint(sf)
-		if legacy && (f.Type.IsListType() || f.Type.IsSetType()) && f.Type.ElementType().IsObjectType() {
+		if legacy && f.IsObjectSequence() {
 			f.inner = sync.OnceValue(func() *layout { return elementLayout(f.Type.ElementType()) })
 			l.either.Attributes = append(l.either.Attributes, hcl.AttributeSchema{Name: f.Name})
 		} else {
@@ -95,23 +95,6 @@ func constraint(f *schema.Field) cty.Type {
 	return object
 }
 
-// couldBeLegacy reports whether the legacy SDK could have made this schema. Only then may a list
-// or set of objects be written as blocks.
-func couldBeLegacy(o *schema.Object) bool {
-	return !slices.ContainsFunc(o.Fields, func(f *schema.Field) bool {
-		switch {
-		case f.Block:
-			return !couldBeLegacy(f.Object)
-		case !f.Type.IsCollectionType():
-			return f.Type.IsObjectType() || f.Type.IsTupleType()
-		}
-		element := f.Type.ElementType()
-		return f.Nesting != schema.Leaf ||
-			f.Type.IsMapType() && element.IsObjectType() ||
-			element.IsCollectionType() && !element.ElementType().IsPrimitiveType()
-	})
-}
-
 // elementLayout is the layout of a block that stands for an object in an attribute.
 func elementLayout(object cty.Type) *layout {
 	var fields []*schema.Field
@@ -119,7 +102,7 @@ func elementLayout(object cty.Type) *layout {
 		fields = append(fields, &schema.Field{Name: name, Type: ty, Optional: true})
 	}
 	o := schema.NewObject(fields...)
-	return newLayout(o, couldBeLegacy(o))
+	return newLayout(o, o.CouldBeLegacy())
 }
 
 // bodySchema returns what the body may hold. An attribute that may be written as blocks is a block
