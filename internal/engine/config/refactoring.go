@@ -67,7 +67,8 @@ func (d *directory) removal(block *hcl.Block) {
 	case r.From.Resource.Mode == addr.Data:
 		d.fail(at, "Data source address not allowed", "A data source has no object to destroy or to keep. Delete its block, and this one.")
 	case r.From.Resource.Mode == addr.Ephemeral:
-		d.fail(at, "Ephemeral resource address not allowed", "An ephemeral resource has no object to destroy or to keep. Delete its block, and this one.")
+		// Terraform reads "ephemeral" as a resource type here, hence the summary.
+		d.fail(at, "Resource instance keys not allowed", "An ephemeral resource has no object to destroy or to keep. Delete its block, and this one.")
 	case r.From.Key != addr.NoKey:
 		d.fail(at, "Resource instance keys not allowed", whole, withoutKeys(r.From))
 	}
