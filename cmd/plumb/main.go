@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/plumb-tf/plumb/internal/command"
+	"github.com/plumb-tf/plumb/internal/interrupt"
 )
 
 func main() {
@@ -27,11 +28,7 @@ func watchSignals() (context.Context, <-chan struct{}) {
 	// Without this, a reader that leaves, as in "plumb apply | head", would kill the apply.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	interrupts := make(chan os.Signal, 2)
-	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(interrupts, syscall.SIGHUP)
-	}
+	interrupts, _ := interrupt.Listen()
 	ctx, cancel := context.WithCancel(context.Background())
 	abort := make(chan struct{})
 	go func() {
@@ -39,7 +36,6 @@ func watchSignals() (context.Context, <-chan struct{}) {
 		cancel()
 		fmt.Fprintln(os.Stderr, "\nInterrupt received. Waiting for the operations under way; interrupt again to exit at once.")
 		<-interrupts
-		signal.Stop(interrupts)
 		fmt.Fprintln(os.Stderr, "\nTwo interrupts received. Exiting: finished operations are recorded, and those under way may not be.")
 		close(abort)
 	}()

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/plumb-tf/plumb/internal/interrupt"
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
@@ -169,7 +170,8 @@ resource "terraform_data" "never" { depends_on = [time_sleep.slow] }`,
 			if len(signals) == 2 {
 				signalProviders(syscall.SIGSTOP) // so that the graceful stop cannot end
 			}
-			for _, signal := range signals {
+			for i, signal := range signals {
+				time.Sleep(time.Duration(i) * interrupt.Together)
 				check(t, p.Process.Signal(signal))
 				p.await("nterrupt")
 			}

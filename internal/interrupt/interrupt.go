@@ -1,0 +1,47 @@
+// Package interrupt turns the signals that ask a process to end into a count of requests.
+package interrupt
+
+import (
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// Together is the time after an interrupt within which more signals belong to it. One request
+// often comes as several: timeout signals a process and then its group, and systemd follows
+// SIGTERM with SIGHUP.
+const Together = 500 * time.Millisecond
+
+// Listen catches SIGINT, SIGTERM and SIGHUP, and sends the first signal of each interrupt. A
+// SIGHUP is never a second interrupt: a terminal that closes sends several, and asks for no haste.
+//
+// stop gives the signals their usual effect again, and closes the channel. It may be called twice.
+func Listen() (interrupts <-chan os.Signal, stop func()) {
+	signals, counted := make(chan os.Signal, 8), make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	go count(signals, counted)
+	return counted, sync.OnceFunc(func() {
+		signal.Stop(signals)
+		close(signals)
+	})
+}
+
+func count(signals <-chan os.Signal, interrupts chan<- os.Signal) {
+	defer close(interrupts)
+	var last time.Time
+	for received := range signals {
+		if !last.IsZero() && (received == syscall.SIGHUP || time.Since(last) < Together) {
+			continue
+		}
+		last = time.Now()
+		select {
+		case interrupts <- received:
+		default: // two are waiting already
+		}
+	}
+}
