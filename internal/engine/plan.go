@@ -84,8 +84,11 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	p.Checks, p.Answers = append(p.Checks, checks...), run.Answers
 	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
 	p.Errored = !found.Add(run.Problems.Sorted())
-	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }) {
+	if !p.Errored && slices.ContainsFunc(p.Changes, destroys) {
 		_, diags := apply.NewSchedule(g, p) // only deletes can bring a cycle that the configuration lacks
+		if options.Mode == plan.Normal {
+			diags = append(diags, e.checkAgainstTerraform(ctx, stored, options, p)...)
+		}
 		p.Errored = !found.Add(diags)
 	}
 	return p, run.Evaluator, found.Sorted()

@@ -55,8 +55,13 @@ func loadExamples(j job.Job) (map[finding.Subject][]example, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("cannot read the examples: %w", err)
 		}
+		var names []string
 		for _, entry := range entries {
-			if name := entry.Name(); strings.HasSuffix(name, ".tf") && !strings.HasPrefix(name, ".") {
+			names = append(names, entry.Name())
+		}
+		names, _ = config.Choose(names)
+		for _, name := range names {
+			if !strings.HasSuffix(name, ".json") {
 				found, err := readExamples(j, subject, filepath.Join(dir, name))
 				if err != nil {
 					return nil, fmt.Errorf("an example is broken: %w", err)

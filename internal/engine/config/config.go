@@ -1,5 +1,5 @@
-// Package config reads a directory of .tf and .tf.json files, and the local modules that it calls,
-// into declarations. It reports what can be found wrong without evaluation or provider schemas.
+// Package config reads a directory of .tf and .tofu files, native or JSON, and the local modules that
+// it calls, into declarations. It reports what can be found wrong without evaluation or provider schemas.
 package config
 
 import (
@@ -18,10 +18,14 @@ type Config struct {
 	// Files holds every file that was read, by the name that its ranges carry: its path from the
 	// root directory, with slashes.
 	Files map[string]*hcl.File
+	// Shadowed names the .tf files that were not read, because a .tofu file takes their place.
+	Shadowed []string
 	// StatePath and WorkspaceDir come from a backend "local" block, and are empty without one.
 	StatePath, WorkspaceDir string
 	// RemoteState is the error for whatever needs the state, if the configuration keeps it anywhere else.
 	RemoteState hcl.Diagnostics
+
+	source tree
 }
 
 // Module is one call of a directory. Two calls of one directory are two Modules.
@@ -120,6 +124,7 @@ type Resource struct {
 	Preconditions       []*Condition
 	Postconditions      []*Condition
 	Provisioners        []*Provisioner
+	Connection          hcl.Body // nil without the block
 
 	Range, TypeRange hcl.Range
 }
@@ -127,6 +132,7 @@ type Resource struct {
 // Provisioner is a local-exec provisioner; the loader refuses the others.
 type Provisioner struct {
 	Body              hcl.Body // without when, on_failure and connection
+	Connection        hcl.Body // nil without the block
 	AtDestroy         bool
 	ContinueOnFailure bool
 	Range             hcl.Range

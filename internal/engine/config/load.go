@@ -81,7 +81,7 @@ type node struct {
 }
 
 func load(files tree) (*Config, hcl.Diagnostics) {
-	config := &Config{Modules: map[addr.Module]*Module{}, Files: map[string]*hcl.File{}}
+	config := &Config{Modules: map[addr.Module]*Module{}, Files: map[string]*hcl.File{}, source: files}
 	l := &loader{tree: files, config: config, directories: map[string]*directory{}}
 	declared, err := l.directory(".")
 	if err != nil {
@@ -137,7 +137,12 @@ func (l *loader) directory(dir string) (*directory, error) {
 
 func (l *loader) decode(dir string, files []string) *directory {
 	d := newDirectory(dir)
-	primary, overrides := configFiles(files)
+	read, shadowed := Choose(files)
+	for _, name := range shadowed {
+		l.config.Shadowed = append(l.config.Shadowed, path.Join(dir, name))
+	}
+	primary := slices.DeleteFunc(slices.Clone(read), IsOverride)
+	overrides := slices.DeleteFunc(read, func(name string) bool { return !IsOverride(name) })
 	for i, name := range slices.Concat(primary, overrides) {
 		name = path.Join(dir, name)
 		src, err := l.tree.read(name)
@@ -148,6 +153,9 @@ func (l *loader) decode(dir string, files []string) *directory {
 		file, diags := Parse(name, src)
 		d.add(diags)
 		l.config.Files[name] = file
+		if isTofu(name) && !diags.HasErrors() {
+			d.refuseTofuFunctions(file)
+		}
 		d.file(file.Body, i >= len(primary))
 	}
 	d.finish()

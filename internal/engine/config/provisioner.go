@@ -12,8 +12,7 @@ import (
 
 var provisionerSchema = schema("when on_failure", "connection", "lifecycle", "_")
 
-// provisioners reads those of a resource or removed block. A connection block is checked and then
-// dropped, as local-exec makes no use of it.
+// provisioners reads those of a resource or removed block.
 func (d *directory) provisioners(content *hcl.BodyContent) []*Provisioner {
 	var provisioners []*Provisioner
 	for _, block := range content.Blocks.OfType("provisioner") {
@@ -44,7 +43,7 @@ func (d *directory) provisioner(block *hcl.Block) *Provisioner {
 		Range:             block.DefRange,
 	}
 	d.reserved(content, "provisioner", "lifecycle")
-	d.connection(content, p.AtDestroy)
+	p.Connection = d.connection(content, p.AtDestroy)
 	if p.AtDestroy {
 		d.checkDestroyReferences(rest)
 	}
@@ -64,10 +63,16 @@ func (d *directory) choice(attr *hcl.Attribute, usual, other string) bool {
 	return keyword == other
 }
 
-func (d *directory) connection(content *hcl.BodyContent, atDestroy bool) {
-	if block := d.single(content, "connection", "Duplicate connection block"); block != nil && atDestroy {
+// connection returns the body of the connection block, or nil. local-exec makes no use of it, but its references count.
+func (d *directory) connection(content *hcl.BodyContent, atDestroy bool) hcl.Body {
+	block := d.single(content, "connection", "Duplicate connection block")
+	if block == nil {
+		return nil
+	}
+	if atDestroy {
 		d.checkDestroyReferences(block.Body)
 	}
+	return block.Body
 }
 
 func (d *directory) checkDestroyReferences(body hcl.Body) {

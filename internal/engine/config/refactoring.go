@@ -48,7 +48,8 @@ func (d *directory) move(block *hcl.Block) {
 
 func (d *directory) removal(block *hcl.Block) {
 	content := d.content(block.Body, removedSchema)
-	r := &Removed{Destroy: true, Provisioners: d.provisioners(content), Range: block.DefRange}
+	// Unless the block says otherwise, Terraform destroys the objects and OpenTofu forgets them.
+	r := &Removed{Destroy: !isTofu(block.DefRange.Filename), Provisioners: d.provisioners(content), Range: block.DefRange}
 	for _, lifecycle := range content.Blocks.OfType("lifecycle") {
 		literal(d.report, d.content(lifecycle.Body, removedLifecycleSchema).Attributes["destroy"], &r.Destroy)
 	}

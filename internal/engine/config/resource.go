@@ -59,6 +59,9 @@ func (d *directory) resource(block *hcl.Block, mode addr.Mode) {
 	if provisioners := d.provisioners(content); len(provisioners) > 0 {
 		r.Provisioners = provisioners
 	}
+	if connections := content.Blocks.OfType("connection"); len(connections) > 0 {
+		r.Connection = connections[0].Body
+	}
 }
 
 func (d *directory) newResource(block *hcl.Block, mode addr.Mode) *resourceBlock {

@@ -30,7 +30,7 @@ type versionRule struct {
 
 var (
 	terraformSchema = schema("required_version experiments language",
-		"required_providers", "provider_meta provider", "backend type", "cloud", "state_store type")
+		"required_providers", "provider_meta provider", "backend type", "cloud", "state_store type", "encryption")
 	backendSchema = schema("path workspace_dir")
 )
 
@@ -60,7 +60,7 @@ func (d *directory) terraform(block *hcl.Block) {
 			d.requiredProviders(nested)
 		case "provider_meta":
 			d.meta(nested)
-		case "state_store":
+		case "state_store", "encryption":
 			d.unsupported(nested)
 		default:
 			d.stateStorage(nested)
@@ -122,7 +122,7 @@ func (l *loader) checkLanguageVersion(n *node) {
 	for _, rule := range n.declared.versions {
 		if slices.ContainsFunc(rule.allowed, (*version.Constraint).Prerelease) {
 			l.fail(rule.at, "Invalid required_version constraint", "A constraint on the language cannot name a prerelease. Remove the part from the dash on.")
-		} else if !rule.allowed.Check(languageVersion) {
+		} else if !rule.allowed.Check(languageVersion) && (!isTofu(rule.at.Filename) || !rule.allowed.Check(tofuVersion)) {
 			l.fail(rule.at, "Unsupported Terraform Core version",
 				"Plumb implements the language of Terraform %s, which %q rules out. Widen the constraint, or use a CLI that meets it.", emulated.Version, rule.allowed.String())
 		}

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // tree is where files come from. Its paths start at the root module, and have slashes.
@@ -87,21 +85,6 @@ func (s snapshot) resolve(dir string) (string, error) {
 func (s snapshot) list(dir string) ([]string, error) { return s.dirs[dir], nil }
 
 func (s snapshot) read(name string) ([]byte, error) { return s.files[name], nil }
-
-// configFiles picks the configuration files from a directory's, and tells the overrides from the rest.
-func configFiles(files []string) (primary, overrides []string) {
-	for _, name := range files {
-		stem, isConfig := strings.CutSuffix(strings.TrimSuffix(name, ".json"), ".tf")
-		switch {
-		case !isConfig || strings.HasPrefix(name, "."):
-		case stem == "override" || strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, name)
-		default:
-			primary = append(primary, name)
-		}
-	}
-	return slices.Clip(primary), overrides
-}
 
 // cause returns an error without the absolute path that the file system puts in it.
 func cause(err error) error {

@@ -6,14 +6,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/engine/config"
 )
 
 // writeConfig puts the job's files on the disk, and takes any other out of the root module.
 func (s *session) writeConfig() error {
 	entries, err := os.ReadDir(s.Dir)
 	for _, entry := range entries {
-		if name := entry.Name(); s.job.Config.Files[name] == nil && !entry.IsDir() && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tf") {
+		name := entry.Name()
+		wanted := s.job.Config.Files[name] != nil || slices.Contains(s.job.Config.Shadowed, name)
+		if !wanted && !entry.IsDir() && config.IsFile(name) {
 			err = errors.Join(err, s.swap(filepath.Join(s.Dir, name), nil))
 		}
 	}

@@ -195,7 +195,7 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 	}
 	zeroes := map[string]string{} // by directory, the file that gets the block: an edited one saves parsing another
 	for _, name := range slices.Sorted(maps.Keys(edits)) {
-		if dir := path.Dir(name); strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, "override.tf") {
+		if dir := path.Dir(name); !strings.HasSuffix(name, ".json") && !config.IsOverride(name) {
 			zeroes[dir] = name
 		} else if zeroes[dir] == "" {
 			zeroes[dir] = path.Join(dir, zeroFile)

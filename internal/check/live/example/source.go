@@ -45,11 +45,20 @@ type Unusable string
 
 func (u Unusable) Error() string { return string(u) }
 
+// exampleFile returns the path of STEM.tofu if there is one, and else that of STEM.tf.
+func exampleFile(dir, stem string) string {
+	tofu := filepath.Join(dir, stem+".tofu")
+	if _, err := os.Stat(tofu); err == nil {
+		return tofu
+	}
+	return filepath.Join(dir, stem+".tf")
+}
+
 // Load returns an Example for each block of the type in resources/TYPE/resource.tf, or in
 // ephemeral-resources/TYPE/ephemeral-resource.tf.
 func Load(j job.Job, subject finding.Subject) ([]*Example, error) {
 	dir := filepath.Join(j.Examples, subject.Kind.Folder(), subject.Type)
-	own, shared := filepath.Join(dir, strings.TrimSuffix(subject.Kind.Folder(), "s")+".tf"), filepath.Join(j.Examples, "provider", "provider.tf")
+	own, shared := exampleFile(dir, strings.TrimSuffix(subject.Kind.Folder(), "s")), exampleFile(filepath.Join(j.Examples, "provider"), "provider")
 	files := map[string][]byte{}
 	var declared []declaration
 	madeUp := false

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/state"
+)
+
+func destroys(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }
+
+// checkAgainstTerraform refuses to destroy an object that Terraform, which reads no .tofu file, would keep.
+// A state does not say which program manages it, so where the two disagree the user has to.
+func (e *Engine) checkAgainstTerraform(ctx context.Context, stored *state.State, options PlanOptions, p *plan.Plan) hcl.Diagnostics {
+	other, files := e.config.AsTerraformReads()
+	if other == nil {
+		return nil
+	}
+	quiet := e.options
+	quiet.Observe = nil
+	terraform := New(other, quiet)
+	theirs, _ := terraform.Plan(ctx, stored, options)
+	planned := theirs != nil && !theirs.Errored
+	alsoDestroyed := map[addr.Object]bool{}
+	if planned {
+		for _, c := range theirs.Changes {
+			alsoDestroyed[c.Addr] = destroys(c)
+		}
+	}
+	// Without that plan, as when only the .tf files declare a variable, the blocks have to tell.
+	undeclared, undeclaredThere := e.orphans(p.Prior), terraform.orphans(p.Prior)
+	kept := slices.IndexFunc(p.Changes, func(c *plan.Change) bool {
+		_, gone := undeclared[c.Addr]
+		_, goneThere := undeclaredThere[c.Addr]
+		return destroys(c) && (planned && !alsoDestroyed[c.Addr] || !planned && gone && !goneThere)
+	})
+	if kept < 0 {
+		return nil
+	}
+	return problem.Error("The .tf and .tofu files disagree", nil,
+		"The plan would destroy %s, and Terraform, which does not read %s, would keep it. "+
+			"If Terraform manages this state, take the .tofu files away. If OpenTofu does, make the same change in the .tf files, "+
+			"or delete those that are shadowed and give override files the extension .tf.", p.Changes[kept].Addr, strings.Join(files, " or "))
+}
