@@ -80,7 +80,11 @@ func (x *exchange) knownIdentity(m message) Identity {
 
 func (x *exchange) upgradeIdentity(identity Identity) Identity {
 	switch current := x.catalog.Identity(x.typeName); {
-	case current == nil || !identity.stored():
+	case !identity.stored() || current == nil && identity.Version == 0:
+		return Identity{}
+	case current == nil:
+		x.errorf("Resource instance managed by newer provider version",
+			"The identity of this %s is stored at version %d, and the provider knows of no identity. Use the newer provider that wrote it.", x.typeName, identity.Version)
 		return Identity{}
 	case identity.Version == current.Version:
 		return identity

@@ -74,6 +74,7 @@ func NewSchedule(g *graph.Graph, p *plan.Plan) (*Schedule, hcl.Diagnostics) {
 			s.addRemoval(c, writes)
 		}
 	}
+	s.linkSiblings(writes)
 	s.linkNodes()
 	s.spreadCreateFirst()
 	diags := s.untangle()
@@ -175,6 +176,17 @@ func (s *Schedule) addRemoval(c *plan.Change, writes map[addr.Instance]int) {
 	}
 }
 
+// linkSiblings makes the instances of a block wait for the one that the block refers to, as its provisioner may.
+func (s *Schedule) linkSiblings(writes map[addr.Instance]int) {
+	for at, part := range writes {
+		for _, edge := range s.graph.Resource(at.Config()).SelfEdges {
+			if sibling, written := writes[at.AbsResource.Instance(edge.Key)]; written && sibling != part {
+				s.needs.Need(part, sibling)
+			}
+		}
+	}
+}
+
 // linkNodes selects the nodes to visit, and makes each wait for the values that it refers to.
 func (s *Schedule) linkNodes() {
 	g := s.graph
@@ -236,9 +248,10 @@ func (s *Schedule) spreadCreateFirst() {
 	}
 }
 
-// untangle gives up, within a cycle, the orderings that are only a courtesy: first that of reads
-// in check blocks and of writes after deletes; then, where a provider is configured from the very
-// objects, that of deletes. What remains is an error.
+// untangle gives up, within a cycle, the orderings that Terraform does not keep either. The reads of
+// check blocks need not come last. Writes need not follow the deletes in another instance of their
+// module, which a barrier cannot tell apart. Where a provider is configured from the very objects,
+// neither writes nor deletes wait for deletes. What remains is an error.
 func (s *Schedule) untangle() (diags hcl.Diagnostics) {
 	cycles := s.needs.Cycles()
 	if len(cycles) == 0 {
@@ -248,15 +261,21 @@ func (s *Schedule) untangle() (diags hcl.Diagnostics) {
 	for b, part := range s.barriers {
 		gathers[part] = b.gathers
 	}
-	isProvider := func(part int) bool { return part < len(s.graph.Nodes) && s.graph.Nodes[part].Kind == graph.Provider }
-	for _, expendable := range [][]gathering{{everything, goneFirst, dependentsGoneFirst}, {dependentsGone, dependentsWritten, written}} {
+	for _, stage := range []struct {
+		expendable []gathering
+		within     func(cycle []int) bool
+	}{
+		{[]gathering{everything}, func([]int) bool { return true }},
+		{[]gathering{goneFirst, dependentsGoneFirst}, func(cycle []int) bool { return s.hasProvider(cycle) || s.spansModuleInstances(cycle) }},
+		{[]gathering{dependentsGone, dependentsWritten, written}, s.hasProvider},
+	} {
 		for _, cycle := range cycles {
-			if expendable[0] == dependentsGone && !slices.ContainsFunc(cycle, isProvider) {
+			if !stage.within(cycle) {
 				continue
 			}
 			slices.Sort(cycle)
 			for _, part := range cycle {
-				if g, isBarrier := gathers[part]; isBarrier && slices.Contains(expendable, g) {
+				if g, isBarrier := gathers[part]; isBarrier && slices.Contains(stage.expendable, g) {
 					s.needs[part] = slices.DeleteFunc(s.needs[part], func(needed int) bool {
 						_, inside := slices.BinarySearch(cycle, needed)
 						return inside
@@ -272,6 +291,25 @@ func (s *Schedule) untangle() (diags hcl.Diagnostics) {
 			strings.Join(s.names(s.needs.Loop(cycle[0], cycle)), "\n  "))...)
 	}
 	return diags
+}
+
+func (s *Schedule) hasProvider(parts []int) bool {
+	return slices.ContainsFunc(parts, func(part int) bool { return part < len(s.graph.Nodes) && s.graph.Nodes[part].Kind == graph.Provider })
+}
+
+// spansModuleInstances reports whether the parts have operations in two instances of one module.
+func (s *Schedule) spansModuleInstances(parts []int) bool {
+	seen := map[addr.Module]addr.ModuleInstance{}
+	for _, part := range parts {
+		if op, isOperation := s.operations[part]; isOperation {
+			at := op.Addr.Module
+			if other, found := seen[at.Module()]; found && other != at {
+				return true
+			}
+			seen[at.Module()] = at
+		}
+	}
+	return false
 }
 
 func (s *Schedule) names(parts []int) (names []string) {

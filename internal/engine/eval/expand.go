@@ -33,7 +33,25 @@ func (s *Scope) Expand(n *graph.Node) (instances []Bindings, known bool, diags h
 	if s.evaluator.Phase == Validating {
 		return []Bindings{{}}, true, diags
 	}
+	if refusal := s.checkInstances(n, instances); refusal != nil {
+		return nil, false, append(diags, refusal...)
+	}
 	return instances, known, diags
+}
+
+// checkInstances reports the faults of a block that only its instances bring out.
+func (s *Scope) checkInstances(n *graph.Node, instances []Bindings) hcl.Diagnostics {
+	if len(instances) == 0 || s.evaluator.FromState {
+		return nil
+	}
+	if len(n.SelfEdges) == 0 || n.PlanProblems != nil {
+		return n.PlanProblems
+	}
+	keys := make([]addr.Key, len(instances))
+	for i, b := range instances {
+		keys[i] = b.Key
+	}
+	return n.InstanceCycle(s.Addr, keys)
 }
 
 func (e *Evaluator) reserve(instances int64, at hcl.Range) hcl.Diagnostics {

@@ -53,11 +53,13 @@ func (g *Graph) linkImports() {
 		if n == nil {
 			continue // only a plan refuses it
 		}
+		ownEdges := len(n.SelfEdges)
 		root := site{graph: g, node: n, module: g.Config.Root}
 		forEach := root.expr(block.ForEach)
 		if forEach != nil {
 			root.keys = addr.Named
 		}
 		n.Imports = append(n.Imports, Import{root.address(block.To), root.expr(block.ID), forEach, block.ByIdentity, block.Range})
+		n.SelfEdges = n.SelfEdges[:ownEdges] // what an import block says of its target orders nothing
 	}
 }

@@ -205,6 +205,9 @@ func (n *Node) findMeta() {
 			var diags hcl.Diagnostics
 			n.Meta, diags = decode.Prepare(block.Body, o).Value(nil)
 			n.Problems = append(n.Problems, diags...)
+		} else if !n.IsEphemeral() {
+			n.PlanProblems = problem.Error("Provider "+n.ProviderAddr.Provider.String()+" doesn't support provider_meta", &block.DefRange,
+				"This release of the provider takes no provider_meta, so the block would have no effect. Remove it, or use a release that takes one.")
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
@@ -41,3 +42,30 @@ func (e Edge) verb(from *Node) string {
 	}
 	return "waits for"
 }
+
+// InstanceCycle reports whether a resource's references to itself leave no order for these instances,
+// which are those of one module instance. A reference makes each instance wait for the one that it
+// names, and for all if its key is computed or names none. So at most one instance may be waited for.
+func (n *Node) InstanceCycle(module addr.ModuleInstance, keys []addr.Key) hcl.Diagnostics {
+	if len(keys) < 2 {
+		return nil
+	}
+	for _, edge := range n.SelfEdges {
+		awaited := []addr.Key{n.SelfEdges[0].Key, edge.Key}
+		if !slices.Contains(keys, edge.Key) {
+			awaited = keys[:min(len(keys), mostInstancesNamed)]
+		} else if awaited[0] == awaited[1] {
+			continue
+		}
+		names := make([]string, len(awaited))
+		for i, key := range awaited {
+			names[i] = module.Prefix() + n.LocalName() + key.String()
+		}
+		return problem.Error("Cycle: "+strings.Join(names, ", "), nil,
+			"At %s:%d, %s refers to its own instances, so each of them waits for another. In a provisioner or a postcondition, "+
+				"write self for the instance at hand. Move what needs the other instances to a block of its own.", edge.Range.Filename, edge.Range.Start.Line, n.LocalName())
+	}
+	return nil
+}
+
+const mostInstancesNamed = 10

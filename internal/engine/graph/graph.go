@@ -61,8 +61,12 @@ type Node struct {
 	Name   string         // of a variable, local, output or check
 	Range  hcl.Range
 	Edges  []Edge
+	// SelfEdges are the references of a block to itself. They order its instances.
+	SelfEdges []Edge
 	// Problems is what is wrong with the block, apart from its expressions. Validation reports it.
 	Problems hcl.Diagnostics
+	// PlanProblems is what is wrong with it only once it has an instance to plan.
+	PlanProblems hcl.Diagnostics
 
 	Value          *Expr // of a local or output, or the argument for a module's variable
 	Count, ForEach *Expr

@@ -111,6 +111,25 @@ func (s site) resource(n *Node) {
 	n.Provisioners = s.provisioners(r.Provisioners)
 	s.self = true
 	n.Postconditions = s.conditions(r.Postconditions)
+	problems := s.connection(r.Connection)
+	for _, p := range r.Provisioners {
+		problems = append(problems, s.connection(p.Connection)...)
+	}
+	if len(r.Provisioners) > 0 { // Terraform looks into a connection only on behalf of a provisioner
+		n.Problems = append(n.Problems, problems...)
+	}
+}
+
+// connection links the references of a connection block, which may be nil. It is never evaluated.
+func (s site) connection(body hcl.Body) (problems hcl.Diagnostics) {
+	if body == nil {
+		return nil
+	}
+	attrs, _ := body.JustAttributes()
+	for _, attr := range sorted(attrs) {
+		problems = append(problems, s.uses(attr.Expr.Variables(), Reference).Problems...)
+	}
+	return problems
 }
 
 func (s site) provisioners(blocks []*config.Provisioner) []Provisioner {
@@ -243,8 +262,12 @@ func (s site) connect(ref addr.Ref, cause Cause) addr.Ref {
 			to, ref.Output = g.Named(path.Child(ref.Name), Close, ""), ""
 		}
 	}
-	if s.node != nil && to != nil && to != s.node {
-		s.node.Edges = append(s.node.Edges, Edge{to, ref.Range(), key, ref.Rest, cause})
+	switch edge := (Edge{to, ref.Range(), key, ref.Rest, cause}); {
+	case s.node == nil || to == nil:
+	case to == s.node:
+		s.node.SelfEdges = append(s.node.SelfEdges, edge)
+	default:
+		s.node.Edges = append(s.node.Edges, edge)
 	}
 	return ref
 }
