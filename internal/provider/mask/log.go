@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -17,9 +18,7 @@ import (
 // tflog's own masks see only the root logger's strings. So this one stands in the logger's output,
 // where errors and structs have become text, and which subsystems inherit.
 func Logs(ctx context.Context, secrets []string) context.Context {
-	if len(secrets) == 0 {
-		return ctx
-	}
+	track(ctx, secrets)
 	keys := tflogKeys()
 	logger, _ := ctx.Value(keys.logger).(hclog.Logger)
 	options, _ := ctx.Value(keys.options).(*hclog.LoggerOptions)
@@ -28,7 +27,7 @@ func Logs(ctx context.Context, secrets []string) context.Context {
 		return ctx
 	case logger == nil || options == nil || options.Output == nil:
 		// A provider may be built with a later tflog, which keeps its logger in another way.
-		return tflog.MaskLogStrings(ctx, spellings(secrets)...)
+		return tflog.MaskLogStrings(ctx, slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return secret == "" })...)
 	}
 	masked := *options
 	masked.Output = lineWriter{options.Output, New(secrets)}

@@ -2,87 +2,58 @@
 package mask
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/base64"
-	"encoding/hex"
-	"encoding/json"
-	"fmt"
 	"net/url"
-	"slices"
-	"strconv"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
-// minLength keeps a secret such as "a" from blanking out letters of every word, which would both
-// ruin the message and give the secret away. Plumb's own messages never hold a secret of any length.
-const minLength = 4
-
 // Mask replaces secrets in texts.
-type Mask struct{ replacer func() *strings.Replacer }
+type Mask struct{ redactor *redact.Redactor }
 
-// New returns the mask of secrets. It does no work until it is given a text.
+// New returns the mask of some secrets, and of those in the environment. It does no work until it is given a text.
 func New(secrets []string) Mask {
-	return Mask{sync.OnceValue(func() *strings.Replacer {
-		var replacements []string
-		for _, spelling := range spellings(secrets) {
-			replacements = append(replacements, spelling, schema.Redacted)
-		}
-		return strings.NewReplacer(replacements...)
-	})}
+	r := redact.New(secrets...)
+	r.AddLazily(inEnvironment)
+	return Mask{r}
 }
 
 // Replace returns text without the secrets.
-func (m Mask) Replace(text string) string { return m.replacer().Replace(text) }
+func (m Mask) Replace(text string) string { return m.redactor.Hide(text) }
 
-// spellings returns the secrets as a text may spell them, the longest first.
-func spellings(secrets []string) (all []string) {
-	for _, secret := range slices.Compact(slices.Sorted(slices.Values(secrets))) {
-		for _, form := range forms(secret) {
-			if len(form) >= minLength {
-				all = append(all, encodings(form)...)
-			}
+var secretName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIALS?|(API|ACCESS|PRIVATE|SECRET)_?KEY)$`)
+})
+
+// inEnvironment returns what a provider may take from the environment in place of a sensitive
+// argument. Which variables it reads is not known, least of all when another server configures it.
+func inEnvironment() (secrets []string) {
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if address, err := url.Parse(value); err == nil && address.User != nil {
+			value, _ = address.User.Password()
+		} else if !secretName().MatchString(name) {
+			continue
+		}
+		if !isOrdinary(value) {
+			secrets = append(secrets, value)
 		}
 	}
-	slices.SortFunc(all, func(a, b string) int { return cmp.Or(cmp.Compare(len(b), len(a)), cmp.Compare(a, b)) })
-	return slices.Compact(all)
+	return secrets
 }
 
-// forms returns a secret, and what a handler commonly makes of one.
-func forms(secret string) []string {
-	trimmed := strings.TrimSpace(secret)
-	all := []string{secret, trimmed}
-	if decoded, err := base64.StdEncoding.DecodeString(trimmed); err == nil && len(decoded) >= minLength {
-		all = append(all, string(decoded), string(bytes.TrimSpace(decoded)), fmt.Sprintf("%d", decoded), hex.EncodeToString(decoded))
+// isOrdinary is true for what messages need for their own sake: a word such as "postgres", a number, or a file's path.
+func isOrdinary(value string) bool {
+	const shortest, longestWord = 6, 11
+	mixed := strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) })
+	if len(value) < shortest || len(value) <= longestWord && !mixed {
+		return true
 	}
-	if compact, err := json.Marshal(json.RawMessage(trimmed)); err == nil {
-		all = append(all, string(compact))
-	}
-	if address, err := url.Parse(trimmed); err == nil && address.Host != "" {
-		all = append(all, urlParts(address)...)
-	}
-	return all
-}
-
-// urlParts leaves out the host and the user's name, which errors need, unless the name stands alone as a token does.
-func urlParts(u *url.URL) []string {
-	password, _ := u.User.Password()
-	credential := cmp.Or(password, u.User.Username())
-	return []string{u.String(), credential, url.User(credential).String(), u.Path, u.EscapedPath(), u.RawQuery}
-}
-
-func encodings(text string) []string {
-	var unescaped strings.Builder
-	encoder := json.NewEncoder(&unescaped)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always can be
-	escaped, _ := json.Marshal(text)
-	inside := func(quoted string) string { return quoted[1:strings.LastIndex(quoted, `"`)] }
-	return []string{
-		text, inside(strconv.Quote(text)), inside(string(escaped)), inside(unescaped.String()),
-		url.QueryEscape(text), url.PathEscape(text), base64.StdEncoding.EncodeToString([]byte(text)),
-	}
+	_, err := os.Stat(value)
+	return err == nil && filepath.Base(value) != value
 }

@@ -5,7 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log"
+	"log/slog"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,22 +20,33 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestWhatHandlersMakeOfASecret(t *testing.T) {
-	const hidden = "(sensitive value)"
-	for _, c := range []struct{ secret, text, want string }{
-		{" hunter2\r\n", "refused hunter2.", "refused " + hidden + "."},
-		{"aHVudGVyMgo=", fmt.Sprintf("%s|%[1]v|%[1]x|hunter2", []byte("hunter2\n")), strings.Repeat(hidden+"|", 3) + hidden},
-		{"hunter2", "aHVudGVyMg==", hidden},
-		{"hunter 2&", "?a=" + url.QueryEscape("hunter 2&"), "?a=" + hidden},
-		{`{ "k": "hunter2" }`, `body {"k":"hunter2"}`, "body " + hidden},
-		{"pg://app:hunter%402@db/x", "app on db: hunter@2, hunter%402", "app on db: " + hidden + ", " + hidden},
-		{"https://hunter2@host", "hunter2 at host", hidden + " at host"},
-		{"https://app:hunter2@host/hook/hunter3?t=hunter4", "https://app:***@host/hook/hunter3?t=hunter4", "https://app:***@host" + hidden + "?" + hidden},
-		{"a\n\n\n", "a cat", "a cat"},
+func TestSecretsOfTheEnvironment(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "key-1.json")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range map[string]string{
+		"EDGE_TOKEN": "hunter2", "EDGE_URL": "pg://app:hunter3@db-12345", "PGPASSWORD": "postgres", "EDGE_CREDENTIALS": file, "EDGE_REGION": "north-1",
 	} {
-		if got := New([]string{c.secret}).Replace(c.text); got != c.want {
-			t.Errorf("with the secret %q, got %q, want %q", c.secret, got, c.want)
-		}
+		t.Setenv(name, value)
+	}
+	rest := " postgres db-12345 north-1 " + file
+	if got := New(nil).Replace("hunter2 hunter3" + rest); got != "(sensitive value) (sensitive value)"+rest {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestStandardLog(t *testing.T) {
+	var out strings.Builder
+	defer log.SetOutput(log.Writer())
+	defer standardMasked.Store(false)
+	log.SetOutput(&out)
+	StandardLog()
+	Logs(t.Context(), []string{"hunter&2"})
+	log.Printf("[DEBUG] sent %s", url.QueryEscape("hunter&2"))
+	slog.Info("sent", "password", "hunter&2")
+	if got := out.String(); strings.Count(got, "(sensitive value)") != 2 || strings.Contains(got, "hunter") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // Redacted stands for a secret in messages.
-const Redacted = "(sensitive value)"
+const Redacted = redact.Hidden
 
 const (
 	maxRendered = 400

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
+
+	"github.com/plumb-tf/plumb/internal/provider/mask"
 )
 
 // Serve runs the provider as a plugin, until Terraform is done with it or, with debug, until interrupted.
@@ -26,6 +28,7 @@ func Serve(p *Provider, debug bool) error {
 	if err := limitLogging(p.Address, debug); err != nil {
 		return err
 	}
+	mask.StandardLog()
 	return tf6server.Serve(p.Address, func() tfprotov6.ProviderServer { return s }, options...)
 }
 
