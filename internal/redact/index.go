@@ -9,7 +9,7 @@ import (
 // The shorter a secret is, the likelier a text has it by chance. To hide it there would ruin the
 // text, and give the secret away. These are lengths in bytes.
 const (
-	shortestWord     = 3  // is hidden where it stands alone; a shorter one only between quotes
+	shortestWord     = 3  // is hidden where it stands alone; a shorter one only between quotes, or as the whole text
 	shortestAnywhere = 4  // is hidden inside a word too
 	shortestFolded   = 8  // is hidden whatever its case and spacing
 	shortestFragment = 16 // is hidden as the start of a secret that was cut short
@@ -123,7 +123,7 @@ func (x *index) matches(n node, length int, text string, s span) bool {
 	case size >= shortestWord:
 		return standsAlone(text, s)
 	}
-	return s.start > 0 && s.end < len(text) && text[s.start-1] == text[s.end] && strings.ContainsRune("\"'`", rune(text[s.end]))
+	return s == span{0, len(text)} || s.start > 0 && s.end < len(text) && text[s.start-1] == text[s.end] && strings.ContainsRune("\"'`", rune(text[s.end]))
 }
 
 func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -52,6 +52,7 @@ func (s *Schedule) Run(run *lifecycle.Run, record Recorder) *state.State {
 			a.untouched[at.Config()] = append(a.untouched[at.Config()], at)
 		}
 	}
+	run.NotePlan(s.plan)
 	run.Walk(s.needs, a.visit)
 	a.finish()
 	return a.state

@@ -11,12 +11,16 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/secret"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // tracer holds a plan, indexed, and the steps found so far.
 type tracer struct {
 	*eval.Evaluator
+	secrets        *redact.Redactor // for what a provider has made from them, which has no mark
 	plan           *plan.Plan
 	changes, drift map[addr.Instance]*plan.Change
 	keys           map[addr.AbsResource][]addr.Key
@@ -39,12 +43,13 @@ type call struct {
 // returns its diagnostics, without the errors about an unknown count or for_each that the text explains.
 func Trace(p *plan.Plan, values *eval.Evaluator, planned hcl.Diagnostics, address Address) (string, hcl.Diagnostics) {
 	t := &tracer{
-		Evaluator: values, plan: p, failures: slices.Clone(planned),
+		Evaluator: values, secrets: redact.New(), plan: p, failures: slices.Clone(planned),
 		changes: map[addr.Instance]*plan.Change{}, drift: map[addr.Instance]*plan.Change{},
 		keys: map[addr.AbsResource][]addr.Key{}, pending: map[addr.ConfigResource][]*plan.Change{}, children: map[call][]*eval.Scope{},
 		frames: map[place]*frame{}, traced: map[question]*step{}, shapes: map[string]int{},
 	}
 	t.index()
+	t.secrets.AddLazily(t.plannedSecrets)
 	t.findStuck()
 	subjects, err := t.resolve([]*eval.Scope{t.Root()}, address.path)
 	if err != nil {
@@ -58,6 +63,16 @@ func Trace(p *plan.Plan, values *eval.Evaluator, planned hcl.Diagnostics, addres
 		return address.text + " has nothing that is unknown or changes.", t.failures
 	}
 	return render(steps), t.failures
+}
+
+func (t *tracer) plannedSecrets() (texts []string) {
+	for _, c := range t.plan.Changes {
+		if n := t.Graph.Resource(c.Addr.Config()); n != nil && n.Schema != nil {
+			texts = append(texts, secret.InBlock(marks.Apply(before(c), marks.Sensitive, c.FromImportID), n.Schema.Object)...)
+			texts = append(texts, secret.InBlock(after(c), n.Schema.Object)...)
+		}
+	}
+	return texts
 }
 
 func (t *tracer) index() {

@@ -27,7 +27,7 @@ func (t *tracer) named(s subject, v cty.Value) *step {
 	if unknown {
 		return t.step(at, causes(), "%s is %s", s, howUnknown(v, s.path))
 	}
-	shown := show(v, s.path, s.secret)
+	shown := t.show(v, s.path, s.secret)
 	if !s.asked {
 		return t.step(at, causes(), "%s is %s", s, shown)
 	}
@@ -40,7 +40,7 @@ func (t *tracer) named(s subject, v cty.Value) *step {
 		return t.step(at, nil, "%s is known and does not change: %s", s, shown)
 	}
 	s.secret = s.secret || len(o.BeforeSensitive) > 0
-	return t.step(at, causes(), "%s changes: %s -> %s", s, show(o.Before, s.path, s.secret), show(v, s.path, s.secret))
+	return t.step(at, causes(), "%s changes: %s -> %s", s, t.show(o.Before, s.path, s.secret), t.show(v, s.path, s.secret))
 }
 
 // input explains a variable that no module block sets.
@@ -51,7 +51,7 @@ func (t *tracer) input(s subject, v cty.Value) *step {
 			at = *given.Range
 		}
 	}
-	return t.step(at, nil, "%s is %s, from %s", s, show(v, s.path, s.secret), source)
+	return t.step(at, nil, "%s is %s, from %s", s, t.show(v, s.path, s.secret), source)
 }
 
 func repeater(n *graph.Node) (name string, e *graph.Expr) {

@@ -41,7 +41,7 @@ func (w *walker) reference(f *frame, e *hclsyntax.ScopeTraversalExpr, path cty.P
 	case ref.Kind == addr.EachRef && ref.Name == "value":
 		return w.walk(w.frame(f.block), f.block.node.ForEach.Expression, prepend(keyStep(f.bindings.Key.Value()), rest))
 	default:
-		return w.origin(e.Range(), "%s is %s", ref, show(f.value(e), nil, w.secret))
+		return w.origin(e.Range(), "%s is %s", ref, w.show(f.value(e), nil, w.secret))
 	}
 	before := len(w.subjects)
 	for _, s := range found {

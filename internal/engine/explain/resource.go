@@ -32,19 +32,19 @@ func (t *tracer) resource(s subject, v cty.Value) *step {
 	s.secret = s.secret || markedAt(v, s.path)
 	switch {
 	case s.at.Mode == addr.Data:
-		return t.step(s.block(), nil, "%s is known, as read during the plan: %s", s, show(v, s.path, s.secret))
+		return t.step(s.block(), nil, "%s is known, as read during the plan: %s", s, t.show(v, s.path, s.secret))
 	case c != nil && c.Action == plan.Create && s.node.Schema.WriteOnlyAt(s.path):
 		at, causes := t.sources(s, true)
 		return t.step(at, causes, "%s is write-only, and so reads as null", s)
 	case c != nil && c.Action == plan.Create:
 		at, causes := t.sources(s, true)
-		return t.step(at, causes, "%s is known: %s", s, show(v, s.path, s.secret))
+		return t.step(at, causes, "%s is known: %s", s, t.show(v, s.path, s.secret))
 	case c != nil:
 		if changed := t.changed(s, c, s.path); len(changed) > 0 {
 			return t.oneOrMany(s, "changed", changed)
 		}
 	}
-	return t.step(s.block(), t.drifted(s), "%s is known and does not change: %s", s, show(v, s.path, s.secret))
+	return t.step(s.block(), t.drifted(s), "%s is known and does not change: %s", s, t.show(v, s.path, s.secret))
 }
 
 // ephemeral explains a part of an ephemeral resource. All of one is unknown while any argument is.
@@ -192,7 +192,7 @@ func (t *tracer) difference(s subject, c *plan.Change, verb string) *step {
 	}
 	s.secret = s.secret || markedAt(old, s.path) || markedAt(planned, s.path)
 	at, causes := t.sources(s, !unknownAt(t.frame(s.place).configuration(), s.path))
-	return t.step(at, slices.Concat(t.drifted(s), causes), "%s %s: %s -> %s", s, verb, show(old, s.path, s.secret), show(planned, s.path, s.secret))
+	return t.step(at, slices.Concat(t.drifted(s), causes), "%s %s: %s -> %s", s, verb, t.show(old, s.path, s.secret), t.show(planned, s.path, s.secret))
 }
 
 func (t *tracer) drifted(s subject) []*step {
@@ -201,7 +201,7 @@ func (t *tracer) drifted(s subject) []*step {
 		return nil
 	}
 	secret := s.secret || markedAt(before(c), s.path) || markedAt(after(c), s.path)
-	return []*step{t.step(hcl.Range{}, nil, "it was changed outside Plumb, from %s", show(c.Before, s.path, secret))}
+	return []*step{t.step(hcl.Range{}, nil, "it was changed outside Plumb, from %s", t.show(c.Before, s.path, secret))}
 }
 
 // sources follows the arguments that make a part of an instance, and returns the place of the first.

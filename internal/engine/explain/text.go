@@ -99,7 +99,7 @@ func enumerate(names []string) string {
 func isName(text string) bool { return hclsyntax.ValidIdentifier(text) }
 
 // show writes the value at a path on one short line.
-func show(v cty.Value, path cty.Path, secret bool) string {
+func (t *tracer) show(v cty.Value, path cty.Path, secret bool) string {
 	secret = secret || markedAt(v, path)
 	v = pick(v, path)
 	switch {
@@ -110,10 +110,11 @@ func show(v cty.Value, path cty.Path, secret bool) string {
 	}
 	var text strings.Builder
 	write(&text, v)
-	if letters := []rune(text.String()); len(letters) > valueWidth {
+	shown := t.secrets.Hide(text.String())
+	if letters := []rune(shown); len(letters) > valueWidth {
 		return string(letters[:valueWidth]) + "..."
 	}
-	return text.String()
+	return shown
 }
 
 // pick returns the value at a path, which is a tuple where the path takes every element.

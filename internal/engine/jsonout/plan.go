@@ -217,7 +217,7 @@ func newResourceChange(c *plan.Change, schemas render.Schemas) (resourceChange, 
 	if err != nil {
 		return resourceChange{}, 0, err
 	}
-	before, after := tree.NewObject(c.Before, c.BeforeSensitive, found.Object), tree.NewObject(c.After, c.AfterSensitive, found.Object)
+	before, after := tree.NewObject(c.Before, slices.Concat(c.BeforeSensitive, c.FromImportID), found.Object), tree.NewObject(c.After, slices.Concat(c.AfterSensitive, c.FromImportID), found.Object)
 	entry := resourceChange{
 		Address:  c.Addr.Instance.String(),
 		Module:   c.Addr.Module.String(),

@@ -86,7 +86,7 @@ func (i *Instance) Apply(d Decision, save Save) (o Object, diags hcl.Diagnostics
 // send makes the Apply call of a create or update, and judges its answer.
 func (i *Instance) send(d Decision) (Object, hcl.Diagnostics) {
 	applied, reported := i.client.Apply(i.withMeta(), i.Addr.Type, client.ApplyRequest{Prior: d.Prior.Value, Config: d.Config.Value, Planned: d.After.Object})
-	diags := i.place(redact(reported, d.Prior.Value, d.Prior.Sensitive), d.Config.Value, d.Config.all())
+	diags := i.place(reported, applied.Value, d.After.Sensitive)
 	if applied.Value.IsNull() || !applied.Value.IsKnown() {
 		if !diags.HasErrors() {
 			diags = append(diags, i.fault(inconsistentResult, "returned no object and no error. This is a bug in the provider: an object that it made is not in the state.")...)

@@ -19,7 +19,7 @@ func (i *Instance) Read(config Configuration) (o Object, diags hcl.Diagnostics) 
 	done := i.announce(plan.Event{Phase: plan.Applying, Action: plan.Read}, i.None())
 	defer func() { done(o, diags) }()
 	v, reported := i.client.ReadDataSource(i.withMeta(), i.Addr.Type, config.Value)
-	if diags = i.place(reported, config.Value, config.all()); diags.HasErrors() {
+	if diags = i.place(reported, v, config.sensitive); diags.HasErrors() {
 		return i.None(), diags
 	}
 	if v.IsNull() {

@@ -42,6 +42,7 @@ func (i *Instance) open() hcl.Diagnostics {
 	}
 	done := i.announce(plan.Event{Phase: plan.Leasing, Action: plan.Open}, i.None())
 	v, lease, reported := i.client.OpenEphemeral(i.run.calls, i.Addr.Type, config.Value)
+	i.noteOpened(v)
 	diags = append(diags, i.place(reported, config.Value, config.all())...)
 	if done(i.None(), diags); diags.HasErrors() {
 		return diags

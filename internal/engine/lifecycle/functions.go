@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
+	"github.com/plumb-tf/plumb/internal/engine/secret"
 )
 
 func (r *Run) functions(provider addr.Provider) map[string]function.Function {
@@ -46,13 +47,25 @@ func (r *Run) guarded(name string, f function.Function) function.Function {
 			}
 			return cty.NilVal, errImpure
 		}
-		shown := errors.New(hider(cty.TupleVal(args)).Replace(err.Error()))
+		r.Secrets.Add(secretsOfCall(f, args)...)
+		shown := errors.New(r.Secrets.Hide(err.Error()))
 		if blamed, is := errors.AsType[function.ArgError](err); is {
 			return result, function.NewArgError(blamed.Index, shown)
 		}
 		return result, shown
 	}
 	return function.New(spec)
+}
+
+func secretsOfCall(f function.Function, args []cty.Value) (texts []string) {
+	for i, arg := range args {
+		parameter := f.VarParam()
+		if i < len(f.Params()) {
+			parameter = &f.Params()[i]
+		}
+		texts = append(texts, secret.InValue(arg, parameter.Type)...)
+	}
+	return texts
 }
 
 var errImpure = errors.New("a function must be pure, and this one gave another result for the same arguments earlier; use a data source for what may change")

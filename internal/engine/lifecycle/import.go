@@ -12,12 +12,13 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/providers"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // ShownID returns an import's identifier or identity, which may be sensitive, as plans and messages have it.
 func ShownID(id cty.Value) string {
 	if id.ContainsMarked() {
-		return hidden
+		return redact.Hidden
 	}
 	if id.Type() == cty.String {
 		return id.AsString()
@@ -47,7 +48,7 @@ func (i *Instance) Import(id cty.Value) (Object, hcl.Diagnostics) {
 }
 
 func (i *Instance) stub(marked cty.Value) (Object, hcl.Diagnostics) {
-	text, secret := unmark(marked)
+	text, _ := marked.UnmarkDeep()
 	var found []client.Imported
 	var reported client.Diagnostics
 	if text.Type() == cty.String {
@@ -55,7 +56,7 @@ func (i *Instance) stub(marked cty.Value) (Object, hcl.Diagnostics) {
 	} else {
 		found, reported = i.client.ImportByIdentity(i.run.calls, i.Addr.Type, text)
 	}
-	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(i.redact(reported, text, secret.all()), nil, nil))
+	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(i.run.redact(reported), nil, nil))
 	switch {
 	case diags.HasErrors():
 	case len(found) == 0:

@@ -64,6 +64,7 @@ func (r *Run) addImport(ids map[addr.Instance]cty.Value, n *graph.Node, block gr
 	} else {
 		ids[to], diags = r.importID(block.ID, b)
 	}
+	r.noteImportID(to, ids[to])
 	return diags
 }
 

@@ -104,6 +104,7 @@ func (i *Instance) None() Object {
 
 // object adds what the schema calls sensitive to the paths given, and keeps those that exist.
 func (i *Instance) object(o client.Object, sensitive []cty.Path) Object {
+	i.note(o.Value, sensitive)
 	return Object{Object: o, Sensitive: sensitivePaths(i.schema.Object, o.Value, sensitive)}
 }
 
@@ -137,11 +138,12 @@ func (i *Instance) block() *hcl.Range {
 	return &i.Node.Range
 }
 
-// place puts a provider's diagnostics in the configuration, without the secrets of the object that it was sent.
-func (i *Instance) place(reported client.Diagnostics, sent cty.Value, secret []cty.Path) hcl.Diagnostics {
+// place puts a provider's diagnostics in the configuration, without the secrets of the run and of an object of the call.
+func (i *Instance) place(reported client.Diagnostics, object cty.Value, secret []cty.Path) hcl.Diagnostics {
 	if len(reported) == 0 {
 		return nil
 	}
+	i.note(object, secret)
 	var locate func(cty.Path) (hcl.Range, bool)
 	if i.Node != nil {
 		locate = i.Node.Body.Range
@@ -150,7 +152,7 @@ func (i *Instance) place(reported client.Diagnostics, sent cty.Value, secret []c
 	if i.Provider.Provider == addr.Builtin && len(reported[0].Path) == 0 {
 		block = nil // as in Terraform, where it is no plugin
 	}
-	return problem.About(i.Addr, providers.Place(i.redact(reported, sent, sensitivePaths(i.schema.Object, sent, secret)), locate, block))
+	return problem.About(i.Addr, providers.Place(i.run.redact(reported), locate, block))
 }
 
 const mostBreachesShown = 10
@@ -167,7 +169,7 @@ func (i *Instance) blame(summary, did string, breaches []contract.Breach, secret
 	if more := len(breaches) - mostBreachesShown; more > 0 {
 		fmt.Fprintf(&list, "\n\nThere are %d more.", more)
 	}
-	return i.fault(summary, "%s. This is a bug in the provider.%s", did, &list)
+	return i.fault(summary, "%s. This is a bug in the provider.%s", did, i.run.Secrets.Hide(list.String()))
 }
 
 // fault reports what a provider did wrong. Like Terraform's, the error has no place, as the configuration is not to blame.
@@ -177,7 +179,7 @@ func (i *Instance) fault(summary, format string, args ...any) hcl.Diagnostics {
 
 // announce tells of some work, and returns the function that tells of its end.
 func (i *Instance) announce(event plan.Event, before Object) func(after Object, diags hcl.Diagnostics) {
-	event.Addr, event.Stage, event.Value = i.Addr, plan.Started, before.marked()
+	event.Addr, event.Stage, event.Value, event.Secrets = i.Addr, plan.Started, before.marked(), i.run.Secrets
 	i.run.observe(event)
 	start := time.Now()
 	return func(after Object, diags hcl.Diagnostics) {

@@ -31,6 +31,7 @@ func (i *Instance) Change(d Decision) *plan.Change {
 		Diff:   plan.Diff{Action: d.Action, Before: d.Prior.Value, After: d.After.Value, BeforeSensitive: d.Prior.Sensitive, AfterSensitive: d.After.Sensitive},
 		Reason: d.Reason, ReplacePaths: d.ReplacePaths, Private: d.After.Private,
 		AfterIdentity: d.After.Identity.JSON, IdentityVersion: d.After.Identity.Version,
+		FromImportID: i.fromImportID(d.Prior.Value),
 	}
 }
 
@@ -94,7 +95,7 @@ func (i *Instance) propose(prior Object, c Configuration) (client.Planned, []cty
 		config, secret = unmark(i.ignoring(prior.marked(), c.marked))
 	}
 	planned, reported := i.client.Plan(i.withMeta(), i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: config, Proposed: contract.Propose(o, prior.Value, config)})
-	diags := i.place(redact(reported, prior.Value, prior.Sensitive), config, secret.all())
+	diags := i.place(reported, planned.Value, secret.sensitive)
 	switch {
 	case diags.HasErrors():
 	case planned.Value.IsNull() || !planned.Value.IsKnown():

@@ -37,9 +37,8 @@ func (r *Run) provider(n *graph.Node) hcl.Diagnostics {
 		if !validating && !reported.HasErrors() {
 			reported = append(reported, instance.Configure(r.calls, config)...)
 		}
-		secret := sensitivePaths(n.ProviderSchema.Config(), config, secrets.all())
-		r.configs.Store(n.ProviderAddr.Canonical(), configured{config, secret})
-		diags = append(diags, providers.Place(redact(reported, config, secret), n.Body.Range, block)...)
+		r.note(n.ProviderSchema.Config(), config, secrets.all())
+		diags = append(diags, providers.Place(r.redact(reported), n.Body.Range, block)...)
 	}
 	if block == nil && diags.HasErrors() {
 		for _, d := range diags {

@@ -58,10 +58,11 @@ func (i *Instance) execute(p graph.Provisioner) hcl.Diagnostics {
 	}
 	done := i.announce(plan.Event{Phase: plan.Provisioning}, i.None())
 	show := func(line string) {
-		i.run.observe(plan.Event{Phase: plan.Provisioning, Stage: plan.Printed, Addr: i.Addr, Text: line})
+		i.run.observe(plan.Event{Phase: plan.Provisioning, Stage: plan.Printed, Addr: i.Addr, Text: i.run.Secrets.Hide(line)})
 	}
 	quiet := len(secret.all()) > 0
 	if quiet {
+		i.run.note(localexec.Schema, config, secret.all())
 		cause := "sensitive"
 		if len(secret.sensitive) == 0 {
 			cause = "ephemeral"
@@ -77,7 +78,7 @@ func (i *Instance) execute(p graph.Provisioner) hcl.Diagnostics {
 	case errors.Is(err, localexec.ErrEmptyCommand):
 		failure = problem.Error("Invalid local-exec provisioner command", &p.Range, "%s", err)
 	case err != nil:
-		failure = problem.Error("local-exec provisioner error", &p.Range, "%s", err)
+		failure = problem.Error("local-exec provisioner error", &p.Range, "%s", i.run.Secrets.Hide(err.Error()))
 	}
 	if done(i.None(), failure); p.ContinueOnFailure && i.run.interrupt.Err() == nil {
 		return diags

@@ -16,6 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/providers"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // Setup is what a run is made from.
@@ -31,7 +32,8 @@ type Setup struct {
 type Run struct {
 	*eval.Evaluator
 	Problems problem.List
-	Answers  *sync.Map // as in a plan, which may give its own before the walk
+	Answers  *sync.Map        // as in a plan, which may give its own before the walk
+	Secrets  *redact.Redactor // all that the run has met
 
 	setup     Setup
 	interrupt context.Context
@@ -39,15 +41,16 @@ type Run struct {
 	slots     chan struct{}
 	observing sync.Mutex // also guards closers
 	closers   []func()
-	configs   sync.Map // each provider configuration's address to its configured
+	importIDs sync.Map // by addr.Instance, the texts of its sensitive import identifier
 	keepOpen  bool     // the caller closes the ephemeral resources
 }
 
 // NewRun prepares a walk. When ctx ends, providers are asked to stop, and nothing more is started.
 func NewRun(ctx context.Context, setup Setup) *Run {
-	r := &Run{Answers: &sync.Map{}, setup: setup, interrupt: ctx, calls: context.WithoutCancel(ctx), slots: make(chan struct{}, setup.Parallelism)}
+	r := &Run{Answers: &sync.Map{}, Secrets: redact.New(), setup: setup, interrupt: ctx, calls: context.WithoutCancel(ctx), slots: make(chan struct{}, setup.Parallelism)}
 	setup.Values.Functions = r.functions
 	r.Evaluator = eval.New(setup.Graph, setup.Values)
+	r.noteVariables()
 	return r
 }
 
@@ -70,7 +73,7 @@ func (r *Run) Walk(needs dag.Graph, visit func(part int) bool) {
 
 // Try does some work, keeps its diagnostics, and reports whether it succeeded.
 func (r *Run) Try(subject fmt.Stringer, work func() hcl.Diagnostics) bool {
-	return r.Problems.Add(problem.Guard(subject, work))
+	return r.Problems.Add(problem.Redact(r.Secrets, problem.Guard(subject, work)))
 }
 
 // Each does count pieces of work, sharing the run's parallelism with other callers. It reports

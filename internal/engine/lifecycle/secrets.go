@@ -1,18 +1,25 @@
 package lifecycle
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/secret"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/redact"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
+
+// Marks do not cross the wire, so a provider cannot know which values are secret, and may quote any
+// that it has met in a message about any object. So a run notes all secrets in one redactor. They are
+// taken from their values only once there is a message to show.
 
 // secrets is where a value had marks.
 type secrets struct {
@@ -33,68 +40,133 @@ func (s secrets) all() []cty.Path { return slices.Concat(s.sensitive, s.ephemera
 
 var wholly = []cty.Path{{}}
 
-const hidden = "(sensitive value)"
-
-// A shorter string is too likely to be part of an ordinary word.
-const shortestSecret = 4
-
-// redact hides the sensitive strings of v in a provider's messages. Marks do not cross the wire,
-// so the provider cannot know which of its arguments were made from a sensitive value.
-func redact(reported client.Diagnostics, v cty.Value, sensitive []cty.Path) client.Diagnostics {
-	if len(reported) == 0 || len(sensitive) == 0 {
-		return reported
-	}
-	hide := hider(marks.Apply(v, marks.Sensitive, sensitive))
-	redacted := slices.Clone(reported)
-	for i, d := range redacted {
-		redacted[i].Summary, redacted[i].Detail = hide.Replace(d.Summary), hide.Replace(d.Detail)
-	}
-	return redacted
+func mayHaveSecrets(body *schema.Object, paths []cty.Path) bool {
+	return len(paths) > 0 || body != nil && body.Contains(schema.SensitiveField|schema.WriteOnlyField)
 }
 
-// redactStored is redact for an object as the state holds it, whose schema may be gone.
-func redactStored(reported client.Diagnostics, stored *state.Object) client.Diagnostics {
-	var attributes ctyjson.SimpleJSONValue
-	if len(reported) == 0 || attributes.UnmarshalJSON(stored.Attributes) != nil {
-		return reported
+// note notes the secrets of a block's value: those at the paths, and those that its schema declares.
+func (r *Run) note(body *schema.Object, v cty.Value, paths []cty.Path) {
+	if v.Type() != cty.NilType && mayHaveSecrets(body, paths) {
+		r.Secrets.AddLazily(func() []string { return secret.InBlock(marks.Apply(v, marks.Sensitive, paths), body) })
 	}
-	return redact(reported, attributes.Value, stored.Sensitive)
 }
 
-// hider replaces the strings in the marked parts of v.
-func hider(v cty.Value) *strings.Replacer {
-	var texts []string
-	for _, marked := range cty.DeepValues(v) {
-		if !marked.IsMarked() {
-			continue
+func (i *Instance) note(v cty.Value, paths []cty.Path) {
+	i.run.note(i.schema.Object, v, slices.Concat(paths, i.fromImportID(v)))
+}
+
+// noteOpened notes what the provider has added to the arguments of an ephemeral resource.
+func (i *Instance) noteOpened(v cty.Value) {
+	var results []cty.Path
+	for _, f := range i.schema.Fields {
+		if f.IsReadOnly() {
+			results = append(results, cty.GetAttrPath(f.Name))
 		}
-		secret, _ := marked.UnmarkDeep()
-		for _, part := range cty.DeepValues(secret) {
-			if part.Type() == cty.String && part.IsKnown() && !part.IsNull() && len(part.AsString()) >= shortestSecret {
-				quoted := strconv.Quote(part.AsString())
-				texts = append(texts, part.AsString(), quoted[1:len(quoted)-1])
+	}
+	i.note(v, results)
+}
+
+func (r *Run) noteVariables() {
+	for name, declared := range r.Graph.Config.Root.Variables {
+		if declared.Sensitive || declared.Ephemeral {
+			v := declared.Default
+			if input, given := r.Inputs[name]; given {
+				v = input.Value
+			}
+			r.Secrets.AddLazily(func() []string { return secret.InVariable(v) })
+		}
+	}
+}
+
+// NoteState notes the secrets of a state, which must not change during the run.
+func (r *Run) NoteState(s *state.State) {
+	r.Secrets.AddLazily(func() (texts []string) {
+		for at, stored := range s.Objects {
+			if body := r.bodyOf(at, stored.Provider); mayHaveSecrets(body, stored.Sensitive) {
+				texts = append(texts, secret.InBlock(marks.Apply(decodeStored(stored, body), marks.Sensitive, stored.Sensitive), body)...)
 			}
 		}
-	}
-	slices.SortFunc(texts, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, text := range texts {
-		pairs = append(pairs, text, hidden)
-	}
-	return strings.NewReplacer(pairs...)
+		for _, output := range s.Outputs {
+			if output.Sensitive {
+				texts = append(texts, secret.InVariable(output.Value)...)
+			}
+		}
+		return texts
+	})
 }
 
-// configured is what a provider was configured with, and may quote in any later message.
-type configured struct {
-	config cty.Value
-	secret []cty.Path
+// NotePlan notes the secrets of a plan that is to be applied.
+func (r *Run) NotePlan(p *plan.Plan) {
+	r.NoteState(p.Prior)
+	for _, c := range p.Changes {
+		body := r.bodyOf(c.Addr, c.Provider)
+		r.note(body, c.Before, slices.Concat(c.BeforeSensitive, c.FromImportID))
+		r.note(body, c.After, c.AfterSensitive)
+	}
 }
 
-// redact hides the secrets of an object that was sent, and those of the provider's configuration.
-func (i *Instance) redact(reported client.Diagnostics, sent cty.Value, secret []cty.Path) client.Diagnostics {
-	if stored, found := i.run.configs.Load(i.Provider.Canonical()); found {
-		provider := stored.(configured)
-		reported = redact(reported, provider.config, provider.secret)
+// bodyOf returns nil if the run does not have the schema.
+func (r *Run) bodyOf(at addr.Object, provider addr.ProviderConfig) *schema.Object {
+	n := r.Graph.Provider(provider)
+	if n == nil || n.ProviderSchema == nil {
+		return nil
 	}
-	return redact(reported, sent, secret)
+	find := n.ProviderSchema.Resource
+	if at.Mode == addr.Data {
+		find = n.ProviderSchema.DataSource
+	}
+	if found := find(at.Type); found != nil {
+		return found.Object
+	}
+	return nil
+}
+
+// decodeStored also reads an object whose schema is gone or has changed.
+func decodeStored(stored *state.Object, body *schema.Object) cty.Value {
+	if body != nil {
+		if v, err := ctyjson.Unmarshal(stored.Attributes, body.Type); err == nil {
+			return v
+		}
+	}
+	var untyped ctyjson.SimpleJSONValue
+	if untyped.UnmarshalJSON(stored.Attributes) == nil {
+		return untyped.Value
+	}
+	flat := map[string]cty.Value{}
+	for name, text := range stored.FlatAttributes {
+		flat[name] = cty.StringVal(text)
+	}
+	return cty.ObjectVal(flat)
+}
+
+// noteImportID notes an import's identifier or identity, as far as it is sensitive.
+func (r *Run) noteImportID(to addr.Instance, id cty.Value) {
+	if id.Type() == cty.NilType {
+		return
+	}
+	if texts := secret.InValue(id, id.Type()); len(texts) > 0 {
+		r.Secrets.Add(texts...)
+		r.importIDs.Store(to, texts)
+	}
+}
+
+// fromImportID returns where an object has its sensitive import identifier, or a part of it. These
+// places are only kept from view. To mark them would change the outputs and resources that use them.
+func (i *Instance) fromImportID(v cty.Value) []cty.Path {
+	stored, _ := i.run.importIDs.Load(i.Addr.Instance)
+	ids, _ := stored.([]string)
+	if len(ids) == 0 || v.Type() == cty.NilType {
+		return nil
+	}
+	whole, parts := redact.New(ids...), redact.Read(strings.Join(ids, "\n"))
+	return secret.Where(v, func(text string) bool { return whole.Holds(text) || parts.Find(text) != "" })
+}
+
+// redact hides the run's secrets in a provider's messages.
+func (r *Run) redact(reported client.Diagnostics) client.Diagnostics {
+	redacted := slices.Clone(reported)
+	for i, d := range redacted {
+		redacted[i].Summary, redacted[i].Detail = r.Secrets.Hide(d.Summary), r.Secrets.Hide(d.Detail)
+	}
+	return redacted
 }

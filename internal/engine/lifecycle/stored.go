@@ -26,7 +26,7 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 	case from.Type != i.Addr.Type || from.Config() != i.Addr.Config() && addr.Canonical(stored.Provider.Provider) != addr.Canonical(i.Provider.Provider):
 		opened, reported = i.client.Move(i.run.calls, i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: from.Type, Stored: raw})
 		if reported.HasErrors() {
-			return i.None(), problem.About(i.Addr, providers.Place(i.redact(redactStored(reported, stored), cty.NilVal, nil), nil, nil))
+			return i.None(), problem.About(i.Addr, providers.Place(i.run.redact(reported), nil, nil))
 		}
 	case stored.SchemaVersion > i.schema.Version:
 		return i.None(), problem.Error("Resource instance managed by newer provider version", nil,
@@ -36,7 +36,7 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 		opened, reported = i.client.Upgrade(i.run.calls, i.Addr.Type, raw)
 		opened.Private = stored.Private
 	}
-	diags := i.place(redactStored(reported, stored), opened.Value, nil)
+	diags := i.place(reported, opened.Value, stored.Sensitive)
 	if diags.HasErrors() {
 		return i.None(), diags
 	}
@@ -74,6 +74,7 @@ func (r *Run) Linger(n *graph.Node, at addr.Object, s *state.State) {
 // providers and open ephemeral resources, which the caller then closes.
 func (r *Run) Recall(s *state.State, selected graph.Selection, online bool) {
 	r.keepOpen = true
+	r.NoteState(s)
 	r.Walk(r.Graph.Needs, func(id int) bool {
 		n := r.Graph.Nodes[id]
 		if !selected[id] || !online && (n.Kind == graph.Provider || n.IsEphemeral()) {
@@ -127,7 +128,7 @@ func (i *Instance) Refresh(prior Object) (o Object, diags hcl.Diagnostics) {
 	done := i.announce(plan.Event{Phase: plan.Refreshing}, prior)
 	defer func() { done(o, diags) }()
 	read, reported := i.client.Read(i.withMeta(), i.Addr.Type, prior.Object)
-	if diags = i.place(reported, prior.Value, prior.Sensitive); diags.HasErrors() {
+	if diags = i.place(reported, read.Value, prior.Sensitive); diags.HasErrors() {
 		return prior, diags
 	}
 	if read.Value.IsNull() {

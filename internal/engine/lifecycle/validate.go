@@ -90,6 +90,7 @@ func (i *Instance) Configuration() (Configuration, hcl.Diagnostics) {
 	}
 	c := Configuration{marked: marked}
 	c.Value, c.secrets = unmark(marked)
+	i.note(c.Value, c.all())
 	for _, path := range c.ephemeral {
 		if i.Addr.Mode != addr.Ephemeral && !i.schema.WriteOnlyAt(path) {
 			at, found := i.Node.Body.Range(path)

@@ -93,7 +93,7 @@ func (d *decoder) change(stored storedChange) *Change {
 	c := &Change{
 		Addr: addr.Object{Instance: d.instance(stored.Instance), Deposed: stored.Deposed}, Provider: try(d, d.provider, stored.Provider),
 		Diff: d.diff(stored.Diff), Reason: Reason(stored.Reason), ReplacePaths: convert(stored.ReplacePaths, d.path),
-		Private: stored.Private, ImportID: stored.ImportID, ImportIdentity: stored.Identity,
+		Private: stored.Private, ImportID: stored.ImportID, ImportIdentity: stored.Identity, FromImportID: convert(stored.FromImportID, d.path),
 		AfterIdentity: stored.AfterIdentity, IdentityVersion: stored.IdentityVersion,
 	}
 	if c.Previous = c.Addr.Instance; stored.Previous != nil {

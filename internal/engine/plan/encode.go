@@ -103,6 +103,7 @@ func (e *encoder) change(c *Change) storedChange {
 	stored := storedChange{
 		Instance: encodeInstance(c.Addr.Instance), Deposed: c.Addr.Deposed, Provider: c.Provider.String(), Diff: e.diff(c.Diff),
 		Reason: string(c.Reason), ReplacePaths: convert(c.ReplacePaths, e.path), Private: c.Private, ImportID: c.ImportID, Identity: c.ImportIdentity,
+		FromImportID:  convert(c.FromImportID, e.path),
 		AfterIdentity: c.AfterIdentity, IdentityVersion: c.IdentityVersion,
 	}
 	if c.Moved() {

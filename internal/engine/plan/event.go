@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // Phase is the kind of work that an [Event] tells of.
@@ -40,4 +41,6 @@ type Event struct {
 	Value   cty.Value     // the object before a start or after a finish, with its sensitive parts marked; may be null
 	Text    string        // the line that was Printed, or the identifier when Importing
 	Elapsed time.Duration // when Finished or Failed
+	// Secrets knows what else of Value must not be shown. It may be nil.
+	Secrets *redact.Redactor
 }

@@ -47,7 +47,7 @@ func example() Saved {
 	paths := []cty.Path{cty.GetAttrPath("any").IndexInt(0), {}}
 	change := &Change{
 		Addr: addr.Object{Instance: instance, Deposed: "0badcafe"}, Previous: must(addr.ParseInstance(`data.x_y.old["k"]`)), Provider: provider,
-		Diff: Diff{CreateThenDelete, before, after, paths[:1], paths}, Reason: ReplaceTainted, ReplacePaths: paths[:1], Private: []byte{0, 255}, ImportID: "i", ImportIdentity: []byte(`{"name":"i"}`),
+		Diff: Diff{CreateThenDelete, before, after, paths[:1], paths}, Reason: ReplaceTainted, ReplacePaths: paths[:1], Private: []byte{0, 255}, ImportID: "i", FromImportID: paths[:1], ImportIdentity: []byte(`{"name":"i"}`),
 		AfterIdentity: []byte(`{"name":"j"}`), IdentityVersion: 2,
 	}
 	prior := state.New()
@@ -73,6 +73,7 @@ func TestFormat1(t *testing.T) {
 	want := example()
 	// These are optional, and absent from the file.
 	want.Plan.Withheld, want.Plan.Changes[0].AfterIdentity, want.Plan.Changes[0].IdentityVersion = nil, nil, 0
+	want.Plan.Changes[0].FromImportID = nil
 	if diff := differences(want, must(ReadFile("testdata/format-1.plan"))); diff != "" {
 		t.Fatal(diff)
 	}

@@ -68,6 +68,7 @@ type storedChange struct {
 	Reason       string          `msgpack:"reason,omitempty"`
 	ReplacePaths [][]storedStep  `msgpack:"replace_paths,omitempty"`
 	Private      []byte          `msgpack:"private,omitempty"`
+	FromImportID [][]storedStep  `msgpack:"from_import_id,omitempty"`
 	ImportID     string          `msgpack:"import_id,omitempty"`
 	Identity     []byte          `msgpack:"import_identity,omitempty"`
 

@@ -124,6 +124,8 @@ type Change struct {
 	Private        []byte
 	ImportID       string // not empty if the object is imported; an identity is spelled for people
 	ImportIdentity []byte // as JSON
+	// FromImportID is where the object has its sensitive import identifier. Views hide it, and expressions see no mark.
+	FromImportID []cty.Path
 	// AfterIdentity is the planned identity as JSON, if there is one and it is known.
 	AfterIdentity   []byte
 	IdentityVersion int64

@@ -60,6 +60,7 @@ func Plan(run *lifecycle.Run, request Request) *plan.Plan {
 	for _, at := range p.Replace {
 		p.replace[at] = true
 	}
+	p.NoteState(p.Stored)
 	p.walk()
 	p.finish()
 	return p.plan

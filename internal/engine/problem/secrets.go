@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // withoutKeys has other details for those of HCL's errors that quote the keys of a value.
@@ -93,4 +94,26 @@ func callsSensitive(expr hcl.Expression) (calls bool) {
 		})
 	}
 	return calls
+}
+
+type redacted struct {
+	wrapper
+	secrets *redact.Redactor
+}
+
+// Redact hides secrets in the errors of expressions. A value has no mark if a provider made it from a secret.
+func Redact(secrets *redact.Redactor, diags hcl.Diagnostics) hcl.Diagnostics {
+	return edit(diags, func(d *hcl.Diagnostic) {
+		if d.Expression != nil {
+			d.Detail, d.Extra = secrets.Hide(d.Detail), redacted{wrapper{d.Extra}, secrets}
+		}
+	})
+}
+
+// Hide hides the secrets that [Redact] was given for d, in a text that is shown with it.
+func Hide(d *hcl.Diagnostic, text string) string {
+	if extra, found := hcl.DiagnosticExtra[redacted](d); found {
+		return extra.secrets.Hide(text)
+	}
+	return text
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render/diff"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
+	"github.com/plumb-tf/plumb/internal/engine/secret"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -55,7 +56,8 @@ func withSchemas(changes []*plan.Change, schemas Schemas) ([]typedChange, error)
 }
 
 func (c typedChange) compare(relevant *diff.Paths) *diff.Change {
-	before, after := tree.NewObject(c.Before, c.BeforeSensitive, c.body), tree.NewObject(c.After, c.AfterSensitive, c.body)
+	copies := slices.Concat(c.FromImportID, secret.Copies(c.body, secret.Object{Value: c.Before, Sensitive: c.BeforeSensitive}, secret.Object{Value: c.After, Sensitive: c.AfterSensitive}))
+	before, after := tree.NewObject(c.Before, slices.Concat(c.BeforeSensitive, copies), c.body), tree.NewObject(c.After, slices.Concat(c.AfterSensitive, copies), c.body)
 	if c.Action == plan.Forget {
 		after = before
 	}

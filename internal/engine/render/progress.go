@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // Step is an event as a view tells of it.
 type Step struct {
 	plan.Event
-	IDKey, ID string // the attribute that best names the object, unless it is sensitive
+	IDKey, ID string // the attribute that best names the object, unless it holds a secret
 	Reminder  bool   // the work has Started and, after Elapsed, still goes on
 }
 
@@ -45,7 +46,7 @@ func NewStream(w io.Writer, tell func(*bufio.Writer, Step)) *Stream {
 // Event reports progress.
 func (s *Stream) Event(event plan.Event) {
 	step := Step{Event: event}
-	step.IDKey, step.ID = identify(event.Value)
+	step.IDKey, step.ID = identify(event.Value, event.Secrets)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if event.Phase == plan.Applying {
@@ -114,13 +115,13 @@ func (s *Stream) Close() (err error) {
 	return err
 }
 
-func identify(object cty.Value) (key, id string) {
+func identify(object cty.Value, secrets *redact.Redactor) (key, id string) {
 	if !isPlain(object) || !object.Type().IsObjectType() {
 		return "", ""
 	}
 	for _, key := range []string{"id", "name"} {
 		if object.Type().HasAttribute(key) {
-			if v := object.GetAttr(key); isPlain(v) && v.Type() == cty.String {
+			if v := object.GetAttr(key); isPlain(v) && v.Type() == cty.String && (secrets == nil || !secrets.Holds(v.AsString())) {
 				return key, v.AsString()
 			}
 		}

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 
+	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
@@ -36,18 +37,26 @@ func SchemaOf(schemas Schemas, provider addr.Provider, resource addr.Resource) (
 
 // Decode returns the value of a stored object, and its schema.
 func Decode(schemas Schemas, at addr.Object, object *state.Object) (*tree.Node, *schema.Resource, error) {
-	found, err := SchemaOf(schemas, object.Provider.Provider, at.Resource)
+	value, found, err := decode(schemas, at, object)
 	if err != nil {
 		return nil, nil, err
 	}
+	return tree.NewObject(value, object.Sensitive, found.Object), found, nil
+}
+
+func decode(schemas Schemas, at addr.Object, object *state.Object) (cty.Value, *schema.Resource, error) {
+	found, err := SchemaOf(schemas, object.Provider.Provider, at.Resource)
+	if err != nil {
+		return cty.NilVal, nil, err
+	}
 	const fix = `run "plumb apply -refresh-only" to bring the state up to date`
 	if object.SchemaVersion != found.Version || object.Attributes == nil {
-		return nil, nil, fmt.Errorf("%s is stored in the form of schema version %d, and its provider has version %d; %s",
+		return cty.NilVal, nil, fmt.Errorf("%s is stored in the form of schema version %d, and its provider has version %d; %s",
 			at, object.SchemaVersion, found.Version, fix)
 	}
 	value, err := ctyjson.Unmarshal(object.Attributes, found.Type)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s does not fit its provider's schema: %w; %s", at, err, fix)
+		return cty.NilVal, nil, fmt.Errorf("%s does not fit its provider's schema: %w; %s", at, err, fix)
 	}
-	return tree.NewObject(value, object.Sensitive, found.Object), found, nil
+	return value, found, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render/diff"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
+	"github.com/plumb-tf/plumb/internal/engine/secret"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
@@ -71,10 +72,12 @@ func (t *Text) Object(at addr.Object, object *state.Object, schemas Schemas) err
 }
 
 func stored(at addr.Object, object *state.Object, schemas Schemas) (*diff.Change, error) {
-	value, found, err := Decode(schemas, at, object)
+	v, found, err := decode(schemas, at, object)
 	if err != nil {
 		return nil, err
 	}
+	copies := secret.Copies(found.Object, secret.Object{Value: v, Sensitive: object.Sensitive})
+	value := tree.NewObject(v, slices.Concat(object.Sensitive, copies), found.Object)
 	return diff.Resource(found.Object, value, value, nil, diff.Everything), nil
 }
 

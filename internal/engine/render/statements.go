@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/render/diff"
 )
 
@@ -37,7 +38,7 @@ func statements(diag *hcl.Diagnostic) []Statement {
 				text = "is of type " + value.Type().FriendlyName()
 			}
 			if text != "" && !seen[name] {
-				found = append(found, Statement{name, text})
+				found = append(found, Statement{name, problem.Hide(diag, text)})
 			}
 			seen[name] = true
 			break
