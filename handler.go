@@ -74,8 +74,12 @@ func Warn(ctx context.Context, summary, detail string) {
 	}
 }
 
-// Client returns the provider's client, for a plan modifier or an upgrade. There is none while the
-// provider's configuration is unknown; a modifier should then plan as unknown what depends on it.
+// Client returns the provider's client, for a plan modifier or an upgrade that must ask the API. There
+// is none while an argument of the provider is unknown. To plan from an argument, such as a default
+// owner, use [ProviderArgument], which does not wait for the others.
+//
+// A modifier that gets no client may plan its value as unknown. Where that would replace an existing
+// object, the stored value is planned instead.
 func Client[C any](ctx context.Context) (C, bool) { return call.Client[C](ctx) }
 
 // TerraformVersion returns the version of the CLI that configured the provider, for a User-Agent header.

@@ -139,6 +139,13 @@ func Field[T, S, F any](p *Plan[T], pick func(*S) *F) *Plan[F] {
 // F is the field's Go type, or [Dynamic] for any.
 func Named[F, T any](p *Plan[T], name string) *Plan[F] { return &Plan[F]{plan.Named[F](p.site, name)} }
 
+// ProviderArgument returns an argument of the provider block, with its default. Unlike [Client], it
+// works while other arguments are unknown. pick returns the field's address, as for [Field].
+func ProviderArgument[T, Config, F any](p *Plan[T], pick func(*Config) *F) Value[F] {
+	site := plan.Argument(p.site, pick)
+	return Value[F]{site, site.Planned()}
+}
+
 // Elements leads to each planned element of a slice. There are none while it is null or wholly unknown.
 func Elements[Slice ~[]Elem, Elem any](p *Plan[Slice]) []*Plan[Elem] {
 	var elements []*Plan[Elem]

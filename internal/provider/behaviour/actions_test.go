@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -86,6 +87,40 @@ resource "test_thing" "it" {
 		equal(t, "the calls of actions that failed to plan", f.calls.take(), nil)
 		invoke(`server = "stuck"`).Fails(errRefused.Error())
 	})
+}
+
+// slowAction runs until it is interrupted, and then ends in its own way.
+type slowAction struct {
+	started chan struct{}
+	end     func(ctx) error
+}
+
+func (h slowAction) Invoke(ctx ctx, _ none) error {
+	close(h.started)
+	<-ctx.Done()
+	plumb.Progress(ctx, "Cleaning up")
+	return h.end(ctx)
+}
+
+func TestCLIInterruptedActionFails(t *testing.T) {
+	for name, c := range map[string]struct {
+		end  func(ctx) error
+		says string
+	}{
+		"with its own error": {func(ctx) error { return errRefused }, errRefused.Error()},
+		"with no error":      {func(ctx) error { return nil }, ""},
+		"much later":         {func(ctx) error { time.Sleep(3 * time.Second); return nil }, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			clitest.Only(t, onlyTerraform, func(t *testing.T, w *workspace) {
+				action := slowAction{make(chan struct{}), c.end}
+				w.Serve(address, provider(plumb.Action("test_slow", always(action))).Server)
+				w.Write("provider \"test\" {}\naction \"test_slow\" \"it\" {}").
+					Interrupt(action.started, "apply", "-no-color", "-auto-approve", "-invoke=action.test_slow.it").
+					Fails("The action was stopped", c.says).Omits("Apply complete")
+			})
+		})
+	}
 }
 
 // chatter reports from many goroutines, and keeps its context to report once more afterwards.

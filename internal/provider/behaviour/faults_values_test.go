@@ -200,7 +200,7 @@ func TestCLIFaultDifferentAnswerBlamesTheAPI(t *testing.T) {
 			slices.Sort(m.Names)
 		}
 		w.Write(thing("routes = [{ host = \"a\", weight = 50 }]\nnames = [\"b\", \"a\"]")).TryApply().Fails(
-			"The API returned a different value", "routes[0].weight: the API stored something other", "sent: 50 received: 10", "tag the field unordered")
+			"The API returned a different value", "routes[0].weight: the API stored something other", "sent: 50 received: 10")
 		w.State().Get(it).Has("id", `"1"`).Has("routes.0.weight", "10")
 	})
 }

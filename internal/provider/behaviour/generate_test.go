@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/plumb-tf/plumb"
@@ -22,7 +23,9 @@ func TestCLIWhatGeneratedConfigurationCannotKeep(t *testing.T) {
 		api := &fake[model]{}
 		api.post(model{Word: "hunter2", Text: spaced, Document: json.RawMessage(spaced)})
 		w.Serve(address, provider(api.resource(plumb.Describe(func(s *plumb.Schema, m *model) { plumb.Int(s, &m.Unread).Default(7) }))).Server)
-		w.Write("provider \"test\" {}\nimport {\n to = test_thing.it\n id = \"1\"\n}").TryPlan("-generate-config-out=generated.tf").OK().
-			Says("- word = (sensitive value) -> null", "~ text = jsonencode(", "+ unread = 7").Omits("~ document")
+		w.Write("provider \"test\" {}\nimport {\n to = test_thing.it\n id = \"1\"\n}").TryPlan("-generate-config-out=generated.tf").Fails(erasure)
+		w.TryApply().Fails(erasure)
+		filled := strings.ReplaceAll(w.ReadFile("generated.tf"), "null # sensitive", `"hunter2"`)
+		w.WriteFile("generated.tf", filled).TryPlan().OK().Says("~ text = jsonencode(", "+ unread = 7").Omits("~ document", "- word")
 	})
 }

@@ -216,23 +216,6 @@ func TestCLIProviderArguments(t *testing.T) {
 	})
 }
 
-func TestBlameNamesTheLikelyFix(t *testing.T) {
-	type model struct {
-		ID      string `tf:",computed"`
-		Zone    *string
-		Name    string
-		Hidden  string
-		Tags    []string `tf:",set"`
-		Created string   `tf:",computed"`
-	}
-	api := &fake[model]{}
-	made := rigOf(t, api).create(inJSON(`{"name": "a", "hidden": "h", "tags": []}`)).ok()
-	api.store = func(m *model) { *m = model{m.ID, new("north"), "B", "", append(m.Tags, "default"), "now"} }
-	made.change(inJSON(`{"name": "b", "hidden": "h", "tags": ["t"]}`)).
-		fails("tag the field optional,computed", "declare a canonical form", "tag the field noread", "filter them in the handler", "tag the field volatile").
-		holds(`"name":"B"`, `"zone":"north"`)
-}
-
 func TestSetThatTheAPIAnswersWithRepeats(t *testing.T) {
 	type model struct {
 		ID   string   `tf:",computed"`

@@ -77,6 +77,14 @@ func (r *rig) upgrade(version int64, state string) outcome {
 	return r.outcome(resp.UpgradedState, nil, resp.Diagnostics)
 }
 
+// imported imports an object, and reads it.
+func (r *rig) imported(id string) outcome {
+	r.t.Helper()
+	resp := must(r.server.ImportResourceState(r.ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeName, ID: id}))
+	r.outcome(nil, nil, resp.Diagnostics).ok()
+	return r.outcome(resp.ImportedResources[0].State, resp.ImportedResources[0].Private, nil).read().ok()
+}
+
 func (r *rig) create(configuration *wire) outcome { return r.stored("null").change(configuration) }
 
 func (o outcome) plan(configuration *wire) outcome {

@@ -48,6 +48,10 @@ type Call struct {
 	// Progress is set while an action runs, and RenewAt while an ephemeral resource is opened or renewed.
 	Progress func(message string)
 	RenewAt  func(time.Time)
+	// MissPrivate is called when the author asks for private state that is lost.
+	MissPrivate func()
+	// MissedClient says that the author has asked for the client, and that there was none.
+	MissedClient atomic.Bool
 	// MayDefer says that the client can come back later; Deferred, that the author asked it to.
 	MayDefer bool
 	Deferred atomic.Bool
@@ -140,7 +144,11 @@ func (c *Call) At(object, field any, err error) error {
 // Client returns the provider's client, if there is one yet.
 func Client[C any](ctx context.Context) (client C, ok bool) {
 	c := From(ctx)
-	if c == nil || !c.HasClient {
+	if c == nil {
+		return client, false
+	}
+	if !c.HasClient {
+		c.MissedClient.Store(true)
 		return client, false
 	}
 	if client, ok = c.Client.(C); !ok && c.Client != nil {
@@ -168,6 +176,8 @@ func UsePrivate(ctx context.Context, use func(*private.State) error) {
 	case c == nil:
 	case c.Private == nil:
 		c.Misuse("PrivateKey", errors.New("only the handlers and plan modifiers of resources, ephemeral ones too, have private state"))
+	case c.Private.Lost():
+		c.MissPrivate()
 	default:
 		if err := use(c.Private); err != nil {
 			c.Misuse("PrivateKey", err)

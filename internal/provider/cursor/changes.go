@@ -112,10 +112,19 @@ func (c *Cursor) baseline(n *schema.Node, prior value.Value) value.Value {
 	switch {
 	case !c.tree.imported || !n.Holds(schema.NoRead):
 		return prior
-	case n.Is(schema.NoRead) && n.Is(schema.Pinned) && (prior.IsNull() || n.Is(schema.Block|schema.Lax) && prior.IsBlank() && !n.IsLeaf()):
+	case isUnreadAndFixed(n, prior):
 		return value.NewUnknown()
 	case n.IsLeaf():
 		return prior
 	}
 	return prior.Rebuild(func(i int, part value.Value) value.Value { return c.baseline(n.Part(i), part) })
+}
+
+// IsTakenOnTrust reports whether the place is one of those that baseline makes a wildcard.
+func (c *Cursor) IsTakenOnTrust() bool {
+	return c.tree.imported && c.Parent.Prior.IsPresent() && isUnreadAndFixed(c.Node, c.Prior)
+}
+
+func isUnreadAndFixed(n *schema.Node, prior value.Value) bool {
+	return n.Is(schema.NoRead) && n.Is(schema.Pinned) && (prior.IsNull() || n.Is(schema.Block|schema.Lax) && prior.IsBlank() && !n.IsLeaf())
 }

@@ -2,7 +2,6 @@ package match
 
 import (
 	"hash/maphash"
-	"math/bits"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -52,7 +51,7 @@ func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 	}
 	sum := uint64(1)
 	for i, part := range v.Elems() {
-		sum += mix(position(n, v, i), l.hash(n.Part(i), part))
+		sum += schema.Combine(position(n, v, i), l.hash(n.Part(i), part))
 	}
 	return sum
 }
@@ -71,7 +70,7 @@ func position(n *schema.Node, v value.Value, i int) uint64 {
 func (l lens) hashUntyped(v value.Value) uint64 {
 	sum := maphash.String(seed, v.Text())
 	for i, part := range v.Elems() {
-		sum += mix(l.untypedPosition(v, i), l.hashUntyped(part))
+		sum += schema.Combine(l.untypedPosition(v, i), l.hashUntyped(part))
 	}
 	return sum
 }
@@ -84,14 +83,6 @@ func (l lens) untypedPosition(v value.Value, i int) uint64 {
 		return 0
 	}
 	return uint64(i)
-}
-
-// mix scatters a pair, so that sums of different pairs differ.
-func mix(a, b uint64) uint64 {
-	const odd = 0x9e3779b97f4a7c15
-	high, low := bits.Mul64((a+1)*odd^b, odd)
-	high, low = bits.Mul64(high^low, odd)
-	return high ^ low
 }
 
 // CanonicalKey returns the form in which a key of the map n is compared.

@@ -95,7 +95,7 @@ func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func
 	}
 	if !n.IsLeaf() {
 		for i, part := range n.UnderKeys(v).Elems() {
-			x.eachClue(n.Part(i), part, mix(trail, position(n, v, i)), visit)
+			x.eachClue(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
 		}
 	}
 }
@@ -105,10 +105,10 @@ func (x *index) cluesOf(n *schema.Node, v value.Value, trail uint64, visit func(
 	switch {
 	case n.Kind == value.Dynamic && !n.Is(schema.Respelled) && v.Len() > 0:
 		for i, part := range v.Elems() {
-			x.cluesOf(n, part, mix(trail, x.untypedPosition(v, i)), visit)
+			x.cluesOf(n, part, schema.Combine(trail, x.untypedPosition(v, i)), visit)
 		}
 	case !v.IsUnknown() && (!n.IsLeaf() || !v.HasUnknown()):
-		visit(n, mix(trail, x.hashInside(n, v)))
+		visit(n, schema.Combine(trail, x.hashInside(n, v)))
 	}
 }
 
@@ -123,7 +123,7 @@ func (x *index) eachValueAt(target, n *schema.Node, v value.Value, trail uint64,
 	}
 	for i, part := range n.UnderKeys(v).Elems() {
 		if n.Part(i) == towards {
-			x.eachValueAt(target, towards, part, mix(trail, position(n, v, i)), visit)
+			x.eachValueAt(target, towards, part, schema.Combine(trail, position(n, v, i)), visit)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 
+	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
@@ -32,7 +33,9 @@ func (p *planner) runModifiers(ctx context.Context, c *cursor.Cursor) {
 	for i := range c.Node.Modifiers {
 		modifier := &c.Node.Modifiers[i]
 		hook, _ := modifier.Hook.(Hook)
-		if err := diag.Guard(func() error { return hook(ctx, Site{c, p, modifier}) }); err != nil {
+		missedClient := &call.From(ctx).MissedClient
+		missedClient.Store(false)
+		if err := diag.Guard(func() error { return hook(ctx, Site{c, p, modifier, missedClient}) }); err != nil {
 			p.report.Fail(c.Path(), "Cannot plan this change", err)
 			return
 		}

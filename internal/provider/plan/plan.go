@@ -16,8 +16,11 @@ import (
 type Request struct {
 	Model         *schema.Model
 	Config, Prior value.Value
-	Imported      bool
-	Report        *diag.Report
+	// Imported says that the object was imported, and that no apply has touched it since.
+	Imported bool
+	Report   *diag.Report
+	// Provider is the provider block, in which anything may be unknown.
+	Provider *cursor.Cursor
 }
 
 // Result is a planned state, and the top-level attributes whose change replaces the object.
@@ -27,8 +30,9 @@ type Result struct {
 }
 
 type planner struct {
-	root   *cursor.Cursor
-	report *diag.Report
+	root     *cursor.Cursor
+	report   *diag.Report
+	provider *cursor.Cursor
 
 	marks     []mark           // the unknowns that modifiers were shown
 	pinned    map[string]bool  // the computed places that modifiers decided, by cursor ID
@@ -41,7 +45,7 @@ type planner struct {
 func Make(ctx context.Context, r Request) Result {
 	n := r.Model.Root
 	config := n.WithoutUnset(r.Config, r.Config)
-	p := &planner{root: cursor.New(n, config, n.Draft(config), r.Prior, r.Imported), report: r.Report, pinned: map[string]bool{}}
+	p := &planner{root: cursor.New(n, config, n.Draft(config), r.Prior, r.Imported), report: r.Report, provider: r.Provider, pinned: map[string]bool{}}
 	p.carry(p.root)
 	keepSpelling(p.root)
 	if n.Holds(schema.Modified) {
@@ -52,6 +56,12 @@ func Make(ctx context.Context, r Request) Result {
 		p.pairAgain()
 	}
 	replace := p.replacements()
+	if r.Imported {
+		p.refuseErasure(p.root, r.Prior)
+		if len(replace) == 0 {
+			p.warnOfRecorded(p.root)
+		}
+	}
 	p.markUnknowns()
 	if n.Holds(schema.Fractional) {
 		p.warnOfLongFractions(p.root)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
@@ -16,9 +17,11 @@ type Site struct {
 	*cursor.Cursor
 	planner  *planner
 	modifier *schema.Modifier
+	// missedClient says that the modifier has asked for the client, and that there was none.
+	missedClient *atomic.Bool
 }
 
-func (s Site) at(c *cursor.Cursor) Site { return Site{c, s.planner, s.modifier} }
+func (s Site) at(c *cursor.Cursor) Site { return Site{c, s.planner, s.modifier, s.missedClient} }
 
 // nowhere reports a wrong turn. It returns a place where all is unknown and nothing can be set, so
 // that the modifier can run to its end.
@@ -79,6 +82,19 @@ func Pick[S, F any](s Site, pick func(*S) *F) Site {
 		return s.nowhere("plumb.Field was given a function that does not return the address of an attribute of %s", reflect.TypeFor[S]())
 	}
 	return s.nowhere("plumb.Field found no %s at or around %s", reflect.TypeFor[S](), s.Node.GoName())
+}
+
+// Argument returns the place of the provider's argument that pick selects. Nothing can be set there.
+func Argument[Config, F any](s Site, pick func(*Config) *F) Site {
+	block := s.planner.provider
+	if block.Node.Go != reflect.TypeFor[Config]() {
+		return s.nowhere("plumb.ProviderArgument was given a function for %s, and the provider block is a %s", reflect.TypeFor[Config](), block.Node.Go)
+	}
+	argument := Pick(s.at(block), pick)
+	if argument.Root() != block {
+		return s.nowhere("plumb.ProviderArgument was given a function that does not return the address of an argument of %s", block.Node.Go)
+	}
+	return argument
 }
 
 // Named returns the place of the attribute of this name in the nearest object at or around s that has one.
@@ -143,6 +159,9 @@ func (s Site) Plan(v value.Value) {
 	if !s.Exists() || s.isNowhere() {
 		return
 	}
+	if v.IsUnknown() && s.missedClient.Load() && s.wouldReplaceBlindly() {
+		v = s.Prior
+	}
 	before := s.Planned()
 	s.Set(v.Clone())
 	if err := refusal(s.Cursor); err != nil {
@@ -159,6 +178,12 @@ func (s Site) Plan(v value.Value) {
 	} else {
 		s.planner.pinEdits(s.Cursor, before)
 	}
+}
+
+// wouldReplaceBlindly reports whether an unknown here would replace an existing object. The lack of a
+// client is no evidence of a change: as the object is not refreshed either, it is taken to stay as it is.
+func (s Site) wouldReplaceBlindly() bool {
+	return s.Parent != nil && s.Parent.Prior.IsPresent() && s.Node.Holds(schema.Pinned)
 }
 
 // pinEdits pins the computed places inside a newly set value that differ from what was there.

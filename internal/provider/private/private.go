@@ -20,7 +20,7 @@ const (
 	stubKey = ".plumb.stub"
 	// objectKey holds an ephemeral resource's object, since Renew and Close are sent nothing else.
 	objectKey = ".plumb.object"
-	// priorKey holds the stored private state inside a planned one that differs. Apply is sent only the
+	// priorKey holds the stored private state inside a planned one. Apply is sent only the
 	// planned, yet a failed update and the deletion of a replaced object need the stored.
 	priorKey = ".plumb.prior"
 )
@@ -33,6 +33,11 @@ type State struct {
 	current entries
 	stored  entries
 	written map[string]bool
+
+	planned     bool // it was opened from the plan of an existing object
+	ofNewObject bool // it was opened from the plan of a new one
+	mayReplace  map[uint64][]byte
+	lost        bool
 }
 
 // New returns an empty private state.
@@ -47,12 +52,15 @@ func Planned(data []byte) (*State, error) {
 	if s.current == nil {
 		s.current = entries{}
 	}
-	planned, err := s.get(priorKey, &s.stored)
+	var priorErr, replacedErr error
+	s.planned, priorErr = s.get(priorKey, &s.stored)
+	s.ofNewObject, replacedErr = s.get(replacedKey, &s.mayReplace)
 	delete(s.current, priorKey)
-	if !planned || s.stored == nil {
+	delete(s.current, replacedKey)
+	if !s.planned && !s.ofNewObject || s.stored == nil {
 		s.stored = maps.Clone(s.current)
 	}
-	return s, err
+	return s, errors.Join(priorErr, replacedErr)
 }
 
 // Stored opens private state as it was before any plan.
@@ -126,19 +134,34 @@ func checkKey(key string) error {
 	return nil
 }
 
-// MarkImported records that the object came by import.
+// MarkImported records that the object came by import, and that no apply has touched it since.
 func (s *State) MarkImported() { s.put(importedKey, []byte("true")) }
 
-// Imported reports whether the object came by import.
+// MarkApplied removes the mark of MarkImported.
+func (s *State) MarkApplied() { s.put(importedKey, nil) }
+
+// Imported reports whether the mark of MarkImported is there.
 func (s *State) Imported() bool { return s.snapshot()[importedKey] != nil }
 
-// MarkStub records that the object has yet to be read, so that its identity may still change.
-func (s *State) MarkStub() { s.put(stubKey, []byte("true")) }
+// Stub says how an object came that has not been read yet. It is the JSON that is stored.
+type Stub string
 
-// TakeStub removes the mark of MarkStub, and reports whether it was there.
-func (s *State) TakeStub() bool {
-	defer s.put(stubKey, nil)
-	return s.snapshot()[stubKey] != nil
+// The kinds of stub.
+const (
+	NoStub       Stub = ""
+	ImportedStub Stub = "true"
+	MovedStub    Stub = `"moved"`
+)
+
+// MarkStub records that the object has yet to be read, so that a null in it says nothing and its identity may still change.
+func (s *State) MarkStub(kind Stub) { s.put(stubKey, []byte(kind)) }
+
+// TakeStub removes the mark of MarkStub, and returns it.
+func (s *State) TakeStub() Stub {
+	var kind json.RawMessage
+	_, _ = s.get(stubKey, &kind) // what is unreadable is absent
+	s.put(stubKey, nil)
+	return Stub(kind)
 }
 
 // Opened is an object of an ephemeral resource.
@@ -173,16 +196,14 @@ func (s *State) Bytes() []byte { return s.snapshot().bytes() }
 
 // BeforePlan returns the private state as it was stored.
 func (s *State) BeforePlan() *State {
-	return &State{current: maps.Clone(s.stored), stored: s.stored, written: map[string]bool{}}
+	return &State{current: maps.Clone(s.stored), stored: s.stored, written: map[string]bool{}, planned: s.planned, lost: s.lost}
 }
 
-// PlannedBytes returns the private state to send with a plan.
+// PlannedBytes returns the private state to send with the plan of an existing object.
 func (s *State) PlannedBytes() []byte {
 	planned := s.snapshot()
-	if stored := s.stored.bytes(); string(stored) != string(planned.bytes()) {
-		text, _ := json.Marshal(s.stored)
-		planned[priorKey] = wrap(text)
-	}
+	text, _ := json.Marshal(s.stored)
+	planned[priorKey] = wrap(text)
 	return planned.bytes()
 }
 

@@ -63,15 +63,8 @@ func (b *blamer) differs(n *schema.Node, planned, merged value.Value, fix string
 }
 
 func advice(n *schema.Node, planned, merged value.Value) string {
-	switch {
-	case n.Is(schema.Output):
-		return "If updates change it, tag the field volatile or declare ChangesWith."
-	case planned.IsNull():
-		return "If the API fills it in when it is left out, tag the field optional,computed or give it a Default."
-	case n.IsZero(merged) || n.Is(schema.Secret):
-		return "Check that the handler returns it. If the API never does, tag the field noread."
-	case n.IsLeaf():
-		return "If both mean the same, declare a canonical form, such as IgnoreCase, JSON or Canonical. If the API cannot take the value, add a validator."
+	if n.IsLeaf() && !n.Is(schema.Output) && planned.IsPresent() && !n.IsZero(merged) {
+		return "If the API cannot take the value, add a validator."
 	}
-	return "If the API drops or adds elements of its own, filter them in the handler or add a validator."
+	return "Check that the handler sends the value, also when it is empty, and that it returns the API's answer."
 }

@@ -109,6 +109,9 @@ func (n *Node) attribute() *tfprotov6.SchemaAttribute {
 	return attribute
 }
 
+// IsHiddenInConfiguration reports whether Terraform writes null for n when it generates a configuration.
+func (n *Node) IsHiddenInConfiguration() bool { return !n.Is(Block) && n.isMarkedSensitive() }
+
 // isMarkedSensitive lifts a mark from where the protocol has no place for it to the attribute around it.
 func (n *Node) isMarkedSensitive() bool {
 	if !n.IsNested() {

@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"strings"
-	"sync"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -52,25 +50,14 @@ func (s *Server) InvokeAction(ctx context.Context, req *tfprotov6.InvokeActionRe
 	return &tfprotov6.InvokeActionServerStream{Events: func(yield func(tfprotov6.InvokeActionEvent) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		// The author's goroutines may report at the same time, and after Invoke has returned.
-		var mu sync.Mutex
-		open := true
-		send := func(event tfprotov6.InvokeActionEventType, last bool) {
-			mu.Lock()
-			defer mu.Unlock()
-			if open = open && yield(tfprotov6.InvokeActionEvent{Type: event}) && !last; !open {
-				cancel()
-			}
-		}
-		diagnostics := s.serveAction(ctx, req.ActionType, "invoke", req.Config, func(r *request, _ bool, arguments any) error {
+		run := &invocation{name: req.ActionType, yield: yield, cancel: cancel, ended: make(chan struct{})}
+		s.invocations.Store(run, nil)
+		defer s.invocations.Delete(run)
+		run.complete(s.serveAction(ctx, req.ActionType, "invoke", req.Config, func(r *request, _ bool, arguments any) error {
 			hide := mask.New(r.secrets)
-			r.Progress = func(message string) {
-				// gRPC would end the stream, and so the action, at a text that is not UTF-8.
-				send(tfprotov6.ProgressInvokeActionEventType{Message: strings.ToValidUTF8(hide.Replace(message), "\uFFFD")}, false)
-			}
+			r.Progress = func(message string) { run.progress(hide.Replace(message)) }
 			_, err := r.run("Invoke", r.Root.Planned(), func(ctx context.Context, h Handler) (any, error) { return nil, h.Invoke(ctx, arguments) })
 			return err
-		})
-		send(tfprotov6.CompletedInvokeActionEventType{Diagnostics: diagnostics}, true)
+		}))
 	}}, nil
 }

@@ -20,23 +20,29 @@ import (
 // state, so that no failure forgets an object or records a change that was not made.
 func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
 	resp := &tfprotov6.ApplyResourceChangeResponse{NewState: req.PriorState, Private: req.PlannedPrivate, NewIdentity: req.PlannedIdentity}
-	action, open := "update", private.Planned
+	action := "update"
 	switch {
 	case isNull(req.PlannedState):
-		action, open = "delete", private.Stored
+		action = "delete"
 	case isNull(req.PriorState):
 		action = "create"
 	}
-	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, action, func(r *request) (err error) {
-		if r.Private, err = open(req.PlannedPrivate); err != nil {
-			return err
-		}
-		resp.Private = r.Private.BeforePlan().Bytes()
+	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, action, func(r *request) error {
 		prior, err := r.decodeState(req.PriorState)
 		if err != nil {
 			return err
 		}
-		if s.offerMeta(r, req.ProviderMeta); !prior.IsNull() {
+		if action == "delete" {
+			r.Private, err = private.OfDeleted(req.PlannedPrivate, r.model.Root.Fingerprint(prior, 0))
+		} else {
+			r.Private, err = private.Planned(req.PlannedPrivate)
+		}
+		if err != nil {
+			return err
+		}
+		resp.Private = r.Private.BeforePlan().Bytes()
+		s.offerMeta(r, req.ProviderMeta)
+		if !prior.IsNull() {
 			// The planned identity may have a name that the object does not have yet.
 			resp.NewIdentity = r.identityOf(prior)
 		}
@@ -48,12 +54,18 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		var state value.Value
 		var failure error
 		if planned.IsNull() {
+			if r.Private.Lost() {
+				// After an error, a null state has Terraform keep the object with the private state that it has stored.
+				resp.NewState, resp.NewIdentity = req.PlannedState, nil
+			}
 			if err := r.delete("Delete", prior); err != nil {
 				return err
 			}
 			r.Private.Clear()
 		} else if state, failure = r.write(req.Config, planned, prior); state.IsNull() {
 			return failure
+		} else if failure == nil {
+			r.Private.MarkApplied()
 		}
 		r.leaveTimeouts(state)
 		encoded, err := r.encode(state)
@@ -77,12 +89,23 @@ func (r *request) delete(operation string, prior value.Value) error {
 	if prior.IsNull() {
 		return nil
 	}
+	if r.Private.Lost() && len(r.model.Private) > 0 {
+		return errPrivateLost
+	}
 	have, err := r.toGo(prior)
 	if err != nil {
 		return err
 	}
+	// Whether Delete needs a private key shows only when it asks for one. It must then send nothing more.
+	var cancel context.CancelCauseFunc
+	r.ctx, cancel = context.WithCancelCause(r.ctx)
+	defer cancel(nil)
+	r.MissPrivate = func() { cancel(errPrivateLost) }
 	r.Root = cursor.New(r.model.Root, value.Value{}, prior, prior, false)
 	_, err = r.run(operation, prior, func(ctx context.Context, h Handler) (any, error) { return nil, h.Delete(ctx, have.Interface()) })
+	if errors.Is(context.Cause(r.ctx), errPrivateLost) {
+		return errPrivateLost
+	}
 	if errors.Is(err, call.ErrNotFound) {
 		return nil
 	}

@@ -85,22 +85,28 @@ func fits(n *schema.Node, t *value.Type) error {
 }
 
 // open returns a configuration of the block as JSON, from which a model takes what it has fields for.
-// If an argument is unknown, it returns its name instead.
-func (b lentBlock) open(r *request, wire *tfprotov6.DynamicValue) (_ *tfprotov6.DynamicValue, unknown string, err error) {
+// Arguments that hold an unknown are null in it, and their names are returned.
+func (b lentBlock) open(r *request, wire *tfprotov6.DynamicValue) (_ *tfprotov6.DynamicValue, unknowns []string, err error) {
 	config, err := decodeWire(wire, b.typ)
 	if err != nil {
-		return nil, "", fmt.Errorf("the configuration does not fit the schema: %s", err.Error()) // without its path, which is not the model's
+		return nil, nil, fmt.Errorf("the configuration does not fit the schema: %s", err.Error()) // without its path, which is not the model's
 	}
 	if b.schema != nil {
 		r.secrets = appendBlockSecrets(r.secrets, b.schema.Block, config)
 	}
 	for _, name := range b.typ.Names {
-		if config.At(config.Find(name)).HasUnknown() {
-			return nil, name, nil
+		if i := config.Find(name); config.At(i).HasUnknown() {
+			unknowns = append(unknowns, name)
+			if config.IsPresent() {
+				config.Elems()[i] = value.Value{}
+			}
 		}
 	}
+	if config.IsUnknown() {
+		return nil, unknowns, nil
+	}
 	text, err := value.EncodeJSON(config, b.typ)
-	return &tfprotov6.DynamicValue{JSON: text}, "", err
+	return &tfprotov6.DynamicValue{JSON: text}, unknowns, err
 }
 
 func appendBlockSecrets(secrets []string, block *tfprotov6.SchemaBlock, object value.Value) []string {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -16,12 +18,23 @@ import (
 // session is the outcome of configuring the provider.
 type session struct {
 	configured       bool
+	config           value.Value // of the provider block, with its defaults; null before it is configured
 	client           any
 	unknown          string // the argument that kept it from being configured, if one did
 	deferred         bool   // the author's configure function asked Terraform to come back
 	secrets          []string
 	terraformVersion string
 	handlers         sync.Map // *Definition to func() Handler
+	unplanned        sync.Map // *Definition to *unplanned
+}
+
+// arguments returns the provider block, which is unknown until the provider is configured.
+func (s *session) arguments(block *schema.Model) *cursor.Cursor {
+	config := s.config
+	if config.IsNull() {
+		config = value.NewUnknown()
+	}
+	return cursor.New(block.Root, config, config, value.Value{}, false)
 }
 
 // handler returns the type's one handler, which is made when first needed.
@@ -51,15 +64,23 @@ func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue
 			r.Report.Fail(nil, wrongDeclaration, err)
 			return nil
 		}
-		var unknown string
+		var unknowns []string
 		if lent != nil {
-			if wire, unknown, err = lent.provider.open(r, wire); err != nil {
+			if wire, unknowns, err = lent.provider.open(r, wire); err != nil {
 				return err
 			}
 		}
 		config, err := r.decodeConfig(wire)
 		if err != nil {
 			return err
+		}
+		var unknown string
+		for _, name := range unknowns {
+			// The other server's client, which this one shares, may be made from any of them.
+			unknown = cmp.Or(unknown, name)
+			if field := r.model.Root.Field(name); field != nil {
+				config.Elems()[field.Index] = value.NewUnknown()
+			}
 		}
 		if path, found := r.model.Root.FirstUnknown(config); found {
 			unknown = r.model.Root.PublicPath(path).String()
@@ -70,11 +91,8 @@ func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue
 
 // ValidateProviderConfig checks the provider block.
 func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
-	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, unknown string) error {
-		// Nothing of a borrowed block is passed on until all of it is known.
-		if s.provider.Lender == nil || unknown == "" {
-			validate.Config(r.model, config, false, r.Report)
-		}
+	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, _ string) error {
+		validate.Config(r.model, config, false, r.Report)
 		return nil
 	})
 	return &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config, Diagnostics: diagnostics}, nil
@@ -87,11 +105,12 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, unknown string) error {
 		root := r.model.Root
 		next.secrets, r.TerraformVersion = r.secrets[len(r.session.secrets):], req.TerraformVersion
-		if next.unknown = unknown; unknown != "" {
+		completed := root.WithDefaults(config)
+		next.config, next.unknown = completed, unknown
+		if unknown != "" {
 			return nil
 		}
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
-		completed := root.WithDefaults(config)
 		object, err := r.toGo(completed)
 		if err != nil {
 			return err

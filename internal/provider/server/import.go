@@ -27,7 +27,7 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 		if resp.Deferred = r.deferral(); resp.Deferred != nil {
 			stub = value.NewUnknown()
 		}
-		r.markAdopted()
+		r.markAdopted(private.ImportedStub)
 		r.leaveTimeouts(stub)
 		state, err := r.encode(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero))
 		resp.ImportedResources = []*tfprotov6.ImportedResource{{TypeName: req.TypeName, State: state, Private: r.Private.Bytes(), Identity: r.identityOf(stub)}}
@@ -37,11 +37,9 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 }
 
 // markAdopted records that this resource type did not create the object, and has yet to read it.
-func (r *request) markAdopted() {
+func (r *request) markAdopted(kind private.Stub) {
 	r.Private.MarkImported()
-	if len(r.model.Identity) > 0 {
-		r.Private.MarkStub()
-	}
+	r.Private.MarkStub(kind)
 }
 
 func (r *request) importStub(req *tfprotov6.ImportResourceStateRequest) (value.Value, error) {

@@ -95,7 +95,7 @@ func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResou
 		if err != nil || r.Report.Errors() > 0 {
 			return err
 		}
-		r.markAdopted()
+		r.markAdopted(private.MovedStub)
 		resp.TargetPrivate, resp.TargetIdentity = r.Private.Bytes(), r.identityOf(state)
 		resp.TargetState, err = r.encode(state)
 		return err

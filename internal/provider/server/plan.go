@@ -25,8 +25,15 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if err != nil {
 			return err
 		}
-		if req, err = r.withIdentityStored(req); err != nil {
+		prior, err := r.decodeState(req.PriorState)
+		if err != nil {
 			return err
+		}
+		if !prior.IsNull() {
+			r.unplanned().remove(func() uint64 { return r.model.Root.Fingerprint(prior, 0) }, req.PriorPrivate)
+			if req, err = r.withIdentityStored(req); err != nil {
+				return err
+			}
 		}
 		if !config.IsPresent() {
 			resp.PlannedPrivate = req.PriorPrivate
@@ -36,10 +43,6 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			resp.Deferred = r.deferral()
 			return err
 		}
-		prior, err := r.decodeState(req.PriorState)
-		if err != nil {
-			return err
-		}
 		if r.Private, err = private.Stored(req.PriorPrivate); err != nil {
 			return err
 		}
@@ -47,7 +50,11 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			r.Private.Clear()
 		}
 
-		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report})
+		block, err := s.config()
+		if err != nil {
+			return err
+		}
+		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report, Provider: r.session.arguments(block)})
 		r.noteSecrets(result.Planned)
 		for _, field := range result.Replace {
 			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(r.model.Root, field.Path()))
@@ -60,11 +67,13 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		if resp.Deferred = r.deferral(); r.Deferred.Load() && config.HasUnknown() {
 			resp.Deferred.Reason = tfprotov6.DeferredReasonResourceConfigUnknown
 		}
-		if !prior.IsNull() {
+		if prior.IsNull() {
+			resp.PlannedPrivate = r.Private.NewObjectBytes(func() map[uint64][]byte { return r.unplanned().privates(r.ctx) })
+		} else {
+			resp.PlannedPrivate = r.Private.PlannedBytes()
 			// An identity cannot be planned as unknown, so one that will change stays until apply.
 			resp.PlannedIdentity = cmp.Or(r.identityOf(result.Planned), req.PriorIdentity)
 		}
-		resp.PlannedPrivate = r.Private.PlannedBytes()
 		resp.PlannedState, err = r.encode(result.Planned)
 		return err
 	})

@@ -24,11 +24,6 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 		if resp.Deferred = r.deferral(); resp.Deferred != nil {
 			return nil
 		}
-		if r.session.unknown != "" {
-			r.Report.Add(diag.Diagnostic{Warning: true, Summary: "Resource not refreshed", Detail: fmt.Sprintf(
-				"The provider's argument %s is not known until apply, so this plan assumes that the object is as Terraform last saw it.", r.session.unknown)})
-			return nil
-		}
 		prior, err := r.decodeState(req.CurrentState)
 		if err != nil || prior.IsNull() {
 			return err
@@ -41,11 +36,19 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 		if err != nil {
 			return err
 		}
+		if r.session.unknown != "" {
+			r.Report.Add(diag.Diagnostic{Warning: true, Summary: "Resource not refreshed", Detail: fmt.Sprintf(
+				"The provider's argument %s is not known until apply, so this plan assumes that the object is as Terraform last saw it.", r.session.unknown)})
+			resp.Private = r.Private.Bytes()
+			r.unplanned().add(r.model.Root.Fingerprint(prior, 0), resp.Private)
+			return nil
+		}
+		stub := r.Private.TakeStub()
 		state, err := r.refresh(prior)
 		if resp.Deferred = r.deferral(); err != nil || resp.Deferred != nil {
 			return err
 		}
-		if len(r.model.Identity) > 0 && !r.Private.TakeStub() && state.IsPresent() {
+		if len(r.model.Identity) > 0 && stub == private.NoStub && state.IsPresent() {
 			r.requireSameIdentity(known, state)
 		}
 		if r.Report.Errors() > 0 {
@@ -53,6 +56,10 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 		}
 		resp.Private, resp.NewIdentity = r.Private.Bytes(), r.identityOf(state)
 		resp.NewState, err = r.encode(state)
+		// An import is read even when nothing else is, and is never tainted.
+		if state.IsPresent() && stub != private.ImportedStub {
+			r.unplanned().add(r.model.Root.Fingerprint(state, 0), resp.Private)
+		}
 		return err
 	})
 	return resp, nil

@@ -35,6 +35,8 @@ type Server struct {
 	session atomic.Pointer[session]
 	// renewed has the latest private data of each open ephemeral object, by ID. Terraform gives Close that of Open.
 	renewed sync.Map
+	// invocations has a key for each action that is running.
+	invocations sync.Map
 
 	stopMu  sync.Mutex
 	running context.Context // ends at the next stop
@@ -148,11 +150,13 @@ func schemas(kinds map[string]*kind) map[string]*tfprotov6.Schema {
 
 // StopProvider cancels the context of every running handler.
 func (s *Server) StopProvider(context.Context, *tfprotov6.StopProviderRequest) (*tfprotov6.StopProviderResponse, error) {
+	interrupted := s.interruptActions()
 	s.stopMu.Lock()
-	defer s.stopMu.Unlock()
 	s.stop()
 	// Under a debugger the process outlives the interrupted command, and serves the next.
 	s.running, s.stop = context.WithCancel(context.Background())
+	s.stopMu.Unlock()
+	awaitActions(interrupted)
 	return &tfprotov6.StopProviderResponse{}, nil
 }
 

@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// This file has the rules for an object that was imported, until the first apply that touches it.
+
+// warnOfRecorded names each value that the plan shows as a change, and that the API is not told to set.
+func (p *planner) warnOfRecorded(c *cursor.Cursor) {
+	if !c.Node.Is(schema.NoRead) {
+		c.Children(schema.NoRead, p.warnOfRecorded)
+	} else if c.IsTakenOnTrust() && !c.Planned().IsBlank() && !c.Node.Is(schema.Output) {
+		p.report.Add(diag.Diagnostic{Warning: true, Path: c.Path(), Summary: onlyRecorded,
+			Detail: "the import could not read this value, and an update cannot set it. It is taken to be what the object has already, " +
+				"and is only written to the state. If the object has another, apply with -replace."})
+	}
+}
+
+const onlyRecorded = "This value is only recorded"
+
+// refuseErasure refuses to clear an imported secret that the configuration leaves out. Terraform
+// writes every sensitive argument of a generated configuration as null, so that is seldom meant.
+func (p *planner) refuseErasure(c *cursor.Cursor, stored value.Value) {
+	n, planned := c.Node, c.Planned()
+	switch {
+	case n.Is(schema.Output|schema.Local|schema.WriteOnly) || !stored.IsPresent() || planned.IsUnknown():
+	case c.Parent != nil && c.Config.IsNull() && n.IsHiddenInConfiguration():
+		if !n.MeansNull(stored) && !stored.IsBlank() && !match.Matches(n, planned, stored, match.Unstored) {
+			p.report.Errorf(c.Path(), "This would erase an imported secret",
+				"has a value in the imported object and none in the configuration, so the apply would clear or reset it. "+
+					"A generated configuration has null for every sensitive argument.\n\n"+
+					"To keep it, fill it in, or list it in ignore_changes.\n"+
+					`To clear it on purpose, set it to an empty value such as "", or apply any other change to the object before you remove it.`)
+		}
+	case planned.IsNull():
+	case n.Kind == value.Object:
+		c.Children(schema.Sensitive, func(field *cursor.Cursor) { p.refuseErasure(field, stored.At(field.Index())) })
+	case n.IsNested():
+		for i, j := range partnersWithoutSecrets(c, stored) {
+			p.refuseErasure(c.Element(i), stored.At(j))
+		}
+	}
+}
+
+// partnersWithoutSecrets also pairs the elements that the lack of a secret sets apart, and then the rest in order.
+func partnersWithoutSecrets(c *cursor.Cursor, stored value.Value) []int {
+	n := c.Node
+	if n.Kind == value.Map {
+		return match.ByMapKey(n, c.Planned(), stored)
+	}
+	pairing := match.NewPairing(n, c.Planned(), stored)
+	if n.IsKeyed() {
+		return pairing.ByContent(schema.NotKey).Partners
+	}
+	pairing.Loosening(match.Unstored, schema.ReadOnly|schema.NoRead, schema.Sensitive)
+	added, removed := pairing.Leftovers()
+	for k := range min(len(added), len(removed)) {
+		pairing.Join(added[k], removed[k])
+	}
+	return pairing.Partners
+}
