@@ -15,7 +15,8 @@ import (
 )
 
 func TestCLIGivesTheSameVerdicts(t *testing.T) {
-	tests := []string{"TestRole", "TestGrant", "TestNamesStayTextAndAreRenamedInPlace", "TestHalfMadeDatabaseIsNotLost", "TestFunctionAndDataSource", "TestQuoteIdentifier"}
+	tests := []string{"TestRole", "TestGrant", "TestInheritActsOnMemberships", "TestPasswordsThatSASLprepChanges",
+		"TestNamesStayTextAndAreRenamedInPlace", "TestHalfMadeDatabaseIsNotLost", "TestFunctionAndDataSource", "TestQuoteIdentifier"}
 	for _, cli := range []string{"terraform", "tofu"} {
 		t.Run(cli, func(t *testing.T) {
 			t.Parallel()

@@ -18,7 +18,7 @@ func TestAnyTextComesBackFromTheServer(t *testing.T) {
 	})))
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("\"'\\;,=$ \t\r\n./-*%?aZ1я倉🔑")), 1, -1, 60)
 	rapid.Check(t, func(t *rapid.T) {
-		want := Role{Name: Name("~" + text.Draw(t, "name")), Defaults: Defaults{
+		want := Role{Inherit: new(true), Name: Name("~" + text.Draw(t, "name")), Defaults: Defaults{
 			SearchPath: rapid.SliceOfN(rapid.OneOf(text, rapid.Just("")), 0, 3).Draw(t, "search path"),
 			Settings:   map[Setting]string{"app.note": text.Draw(t, "note")},
 		}}

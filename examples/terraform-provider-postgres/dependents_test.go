@@ -7,19 +7,7 @@ import (
 	"github.com/plumb-tf/plumb/plumbtest"
 )
 
-// Grantors count from PostgreSQL 16 on.
-func TestMembershipIsRevokedWhoeverGrantedIt(t *testing.T) {
-	w, server := newWorkspace(t)
-	const config = `resource "postgres_role" "r" { name = "joiner" }`
-	w.Apply(config)
-	server.Exec(t, "postgres", `CREATE ROLE club`, `CREATE ROLE "door ""man"""`, `CREATE ROLE friend`,
-		`GRANT club TO "door ""man""" WITH ADMIN OPTION`, `GRANT club TO joiner GRANTED BY "door ""man"""`,
-		`GRANT club TO joiner WITH ADMIN OPTION`, `GRANT club TO friend GRANTED BY joiner`)
-	w.Apply(config, plumbtest.Updates("postgres_role.r"))
-	server.Expect(t, "postgres", "0", `SELECT count(*) FROM pg_auth_members WHERE member = 'joiner'::regrole`)
-}
-
-func TestPrivilegeThatWasPassedOnIsRevoked(t *testing.T) {
+func TestPrivilegeThatWasPassedOnIsRevokedOnlyByCascade(t *testing.T) {
 	w, server := newWorkspace(t)
 	server.Exec(t, "postgres", "CREATE ROLE giver", "CREATE ROLE taker", "CREATE SCHEMA gift")
 	const config = `
@@ -31,18 +19,56 @@ func TestPrivilegeThatWasPassedOnIsRevoked(t *testing.T) {
 		  with_grant_option = true
 		}`
 	const stored = "SELECT nspacl FROM pg_namespace WHERE nspname = 'gift'"
-	passOn := func() {
+	const passedOn = "{admin=UC/admin,giver=C*/admin,taker=C/giver}"
+	cascading := strings.Replace(config, "with_grant_option", "cascade = (true)\n with_grant_option", 1)
+	passOn := func(config string) {
 		w.Apply(config)
 		server.Exec(t, "postgres", "SET ROLE giver; GRANT CREATE ON SCHEMA gift TO taker")
 		w.Apply(config, plumbtest.NoChanges())
-		server.Expect(t, "postgres", "{admin=UC/admin,giver=C*/admin,taker=C/giver}", stored)
+		server.Expect(t, "postgres", passedOn, stored)
 	}
-	passOn()
-	w.Apply(strings.Replace(config, "true", "false", 1))
+	passOn(config)
+	w.Apply(strings.Replace(config, "= true", "= false", 1), plumbtest.Error("passed this privilege on"))
+	w.Destroy(plumbtest.Error("passed this privilege on"))
+	server.Expect(t, "postgres", passedOn, stored)
+
+	w.Apply(strings.Replace(cascading, "= true", "= false", 1))
 	server.Expect(t, "postgres", "{admin=UC/admin,giver=C/admin}", stored)
-	passOn()
+	passOn(cascading)
 	w.Destroy()
 	server.Expect(t, "postgres", "{admin=UC/admin}", stored)
+}
+
+func TestOwnerKeepsItsPrivilegesWithoutAGrant(t *testing.T) {
+	w, server := newWorkspace(t)
+	server.Exec(t, "postgres", "CREATE ROLE landlord", "CREATE SCHEMA manor AUTHORIZATION landlord")
+	w.Apply(`
+		resource "postgres_grant" "g" {
+		  role       = "landlord"
+		  database   = "postgres"
+		  schema     = "manor"
+		  privileges = ["usage"]
+		}`)
+	w.Apply("", plumbtest.Lingers("postgres_grant"))
+	server.Expect(t, "postgres", "{landlord=UC/landlord}", "SELECT nspacl FROM pg_namespace WHERE nspname = 'manor'")
+}
+
+// The public schema has one OID in every database.
+func TestSchemaDoesNotTakeOverItsNamesake(t *testing.T) {
+	w, server := newWorkspace(t)
+	server.Exec(t, "postgres", "CREATE DATABASE twin1", "CREATE DATABASE twin2")
+	const config = `
+		resource "postgres_schema" "s" {
+		  database = "twin1"
+		  name     = "public"
+		}
+		`
+	w.Apply(config + `
+		import {
+		  to = postgres_schema.s
+		  id = "twin1/public"
+		}`)
+	w.Apply(strings.Replace(config, "twin1", "twin2", 1), plumbtest.Error("a schema cannot move to another database"))
 }
 
 func TestOwnerIsRemovedInASecondApply(t *testing.T) {

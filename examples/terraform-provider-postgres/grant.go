@@ -15,7 +15,8 @@ type Grant struct {
 	Database        Name        `tf:",identity,replace"`
 	Schema          *Name       `tf:",identity,replace"`
 	Privileges      []Privilege `tf:",unordered"`
-	WithGrantOption bool
+	WithGrantOption *bool       `tf:",optional,computed"` // nil if only some privileges have it
+	Cascade         bool        `tf:",local"`
 }
 
 func (g *Grant) Describe(s *plumb.Schema) {
@@ -25,7 +26,8 @@ func (g *Grant) Describe(s *plumb.Schema) {
 	plumb.String(s, g.Schema).Doc("Schema that the privileges are on.")
 	plumb.List(s, &g.Privileges).Doc("The privileges, in any order and case. `TEMP` is `TEMPORARY`.").MinLength(1)
 	plumb.String(s, plumb.Each(s, &g.Privileges)).Key()
-	plumb.Bool(s, &g.WithGrantOption).Doc("Whether the role can pass the privileges on. What it has passed on is revoked when it loses the privilege or this option.").Default(false)
+	plumb.Bool(s, g.WithGrantOption).Doc("Whether the role can pass the privileges on.").ModifyFunc(defaultsTo(false))
+	plumb.Bool(s, &g.Cascade).Doc("Whether taking a privilege or the grant option from the role also revokes what it has passed on to others. Otherwise that fails.").Default(false)
 
 	plumb.Check2(s, plumb.Each(s, &g.Privileges), &g.Schema,
 		"A database has CONNECT, CREATE and TEMPORARY, and a schema CREATE and USAGE.",
@@ -35,7 +37,7 @@ func (g *Grant) Describe(s *plumb.Schema) {
 			}
 			return nil
 		})
-	plumb.Check2(s, &g.WithGrantOption, &g.Role, "The grant option cannot be given to public.", func(option bool, role Name) error {
+	plumb.Check2(s, g.WithGrantOption, &g.Role, "The grant option cannot be given to public.", func(option bool, role Name) error {
 		if option && role == public {
 			return errors.New("cannot be given to public; name a role")
 		}

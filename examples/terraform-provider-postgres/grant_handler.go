@@ -18,8 +18,15 @@ type grants struct{ client *pg.Client }
 func newGrants(client *pg.Client) grants { return grants{client} }
 
 func (g grants) Create(ctx context.Context, want Grant) (Grant, error) {
-	return pg.Transact(ctx, g.in(want), func(tx pgx.Tx) (Grant, error) { return setGrant(ctx, tx, want) })
+	got, err := pg.Transact(ctx, g.in(want), func(tx pgx.Tx) (Grant, error) { return setGrant(ctx, tx, want) })
+	if pg.HasDependents(err) {
+		err = fmt.Errorf("%w\n\n%s", err, privilegePassedOn)
+	}
+	return got, err
 }
+
+const privilegePassedOn = "The role has passed this privilege on to others, who would lose it. " +
+	"Grant it to them anew and revoke the role's grants, or first apply cascade = true to revoke theirs too."
 
 func (g grants) Read(ctx context.Context, have Grant) (Grant, error) {
 	got, err := pg.Transact(ctx, g.in(have), func(tx pgx.Tx) (Grant, error) { return readGrant(ctx, tx, have) })
@@ -36,8 +43,20 @@ func (g grants) Delete(ctx context.Context, have Grant) error {
 	if _, err := g.Read(ctx, have); err != nil {
 		return err
 	}
-	have.Privileges = nil
-	_, err := g.Create(ctx, have)
+	isOwner, err := pg.Transact(ctx, g.in(have), func(tx pgx.Tx) (is bool, err error) {
+		err = tx.QueryRow(ctx, `SELECT pg_get_userbyid(owner) = $2::text FROM (`+kindOf(have.Schema).query+`) AS object (owner, acl)`,
+			have.object(), have.Role).Scan(&is)
+		return is, err
+	})
+	if err != nil {
+		return err
+	}
+	have.Privileges, have.WithGrantOption = nil, new(false)
+	// An owner has all privileges without any grant.
+	if isOwner {
+		have.Privileges = kindOf(have.Schema).privileges
+	}
+	_, err = g.Create(ctx, have)
 	return err
 }
 
@@ -56,23 +75,25 @@ func setGrant(ctx context.Context, tx pgx.Tx, want Grant) (Grant, error) {
 	}
 	got, err := readGrant(ctx, tx, want)
 	// To a role that may not grant or revoke, PostgreSQL gives only a warning.
-	if err == nil && !slices.Equal(got.statements(), want.statements()) {
+	if err == nil && (got.WithGrantOption == nil || !slices.Equal(got.statements(), want.statements())) {
 		err = errors.New("the provider's role cannot change these privileges; connect as the owner, a member of it, or a superuser")
 	}
 	return got, err
 }
 
 // statements has one for each privilege of the kind of object, so that no keyword is the user's text.
-// PostgreSQL revokes a privilege only together with what the role has passed on of it.
 func (g Grant) statements() (statements []string) {
 	on := kindOf(g.Schema)
 	for _, privilege := range on.privileges {
 		what := fmt.Sprintf("%s ON %s %s", privilege, on.keyword, g.object().Quoted())
-		to, from := what+" TO "+g.Role.Quoted(), what+" FROM "+g.Role.Quoted()+" CASCADE"
+		to, from := what+" TO "+g.Role.Quoted(), what+" FROM "+g.Role.Quoted()
+		if g.Cascade {
+			from += " CASCADE"
+		}
 		switch {
 		case !slices.ContainsFunc(g.Privileges, func(p Privilege) bool { return p.canonical() == privilege }):
 			statements = append(statements, "REVOKE "+from)
-		case g.WithGrantOption:
+		case *g.WithGrantOption:
 			statements = append(statements, "GRANT "+to+" WITH GRANT OPTION")
 		default:
 			statements = append(statements, "GRANT "+to, "REVOKE GRANT OPTION FOR "+from)
@@ -91,7 +112,10 @@ func readGrant(ctx context.Context, tx pgx.Tx, which Grant) (Grant, error) {
 		WHERE grantor = owner
 		  AND grantee = CASE $2::text WHEN 'public' THEN 0::oid ELSE (SELECT oid FROM pg_roles WHERE rolname = $2::text) END`,
 		which.object(), which.Role).Scan(&got.Privileges, &grantable)
+	got.WithGrantOption = new(grantable > 0)
 	// If only some can be passed on, that is drift whichever was wanted.
-	got.WithGrantOption = grantable > 0 && (grantable == len(got.Privileges) || !which.WithGrantOption)
+	if grantable > 0 && grantable < len(got.Privileges) {
+		got.WithGrantOption = nil
+	}
 	return got, err
 }

@@ -42,6 +42,7 @@ func TestGrant(t *testing.T) {
 	server.Expect(t, "postgres", others+"visitor=T*c*/admin", stored)
 	server.Exec(t, "postgres", "REVOKE GRANT OPTION FOR TEMP ON DATABASE museum FROM visitor")
 	w.Plan(passedOn, plumbtest.Updates(grant))
+	w.Plan(config, plumbtest.Updates(grant))
 
 	server.Exec(t, "postgres", "REVOKE ALL ON DATABASE museum FROM visitor")
 	w.Plan(passedOn, plumbtest.Creates(grant))

@@ -21,7 +21,7 @@ func newProvider() *plumb.Provider {
 		plumb.Resource("postgres_database", newDatabases),
 		plumb.Resource("postgres_schema", newSchemas),
 		plumb.Resource("postgres_grant", newGrants),
-		plumb.DataSource("postgres_role", newRoles),
+		plumb.DataSource("postgres_role", newRoleLookup),
 		plumb.ListResource("postgres_role", newRoles),
 	).With(
 		plumb.Function("quote_identifier", Name.Quoted).

@@ -45,6 +45,24 @@ func providerBlock(server *pgtest.Server, other Config) string {
 		`, pgtest.Host, server.Port, cmp.Or(other.Username, pgtest.Superuser), cmp.Or(other.Password, server.Password), cmp.Or(other.Database, "postgres"))
 }
 
+// needPostgres16 skips a test of what came with PostgreSQL 16.
+func needPostgres16(t *testing.T, server *pgtest.Server) {
+	t.Helper()
+	if !isPostgres16(t, server) {
+		t.Skip("this needs PostgreSQL 16")
+	}
+}
+
+func isPostgres16(t *testing.T, server *pgtest.Server) (has bool) {
+	t.Helper()
+	conn := must(server.Connect("postgres", pgtest.Superuser, server.Password))
+	defer conn.Close(t.Context())
+	if err := conn.QueryRow(t.Context(), "SELECT current_setting('server_version_num')::int >= 160000").Scan(&has); err != nil {
+		t.Fatal(err)
+	}
+	return has
+}
+
 func connect(t *testing.T, dir string, server *pgtest.Server, other Config) {
 	write(t, filepath.Join(dir, "provider.tf"), providerBlock(server, other))
 }

@@ -15,18 +15,14 @@ type Role struct {
 	Superuser         bool
 	CreateDatabase    bool
 	CreateRole        bool
-	Inherit           bool
+	Inherit           *bool `tf:",optional,computed"` // nil if the role and its memberships disagree
 	ConnectionLimit   int32
 	ValidUntil        *time.Time
 	MemberOf          []Name `tf:",optional,set"`
 	PasswordWO        string `tf:",optional,sensitive,writeonly"`
 	PasswordWOVersion *int   `tf:"password_wo_version,noread"`
 	Defaults
-
-	memberships []membership // as read; a role can be in one group by several grants
 }
-
-type membership struct{ Group, Grantor Name }
 
 func (r *Role) Describe(s *plumb.Schema) {
 	s.MutableIdentity()
@@ -37,7 +33,7 @@ func (r *Role) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &r.Superuser).Doc("Whether the role passes every check of privileges.").Default(false)
 	plumb.Bool(s, &r.CreateDatabase).Doc("Whether the role can create databases.").Default(false)
 	plumb.Bool(s, &r.CreateRole).Doc("Whether the role can create roles.").Default(false)
-	plumb.Bool(s, &r.Inherit).Doc("Whether the role has the privileges of the roles that it joins.").Default(true)
+	plumb.Bool(s, r.Inherit).Doc("Whether the role has the privileges of the roles in `member_of` without `SET ROLE`, and the default for its other memberships.").ModifyFunc(defaultsTo(true))
 	plumb.Int(s, &r.ConnectionLimit).Doc("Most connections at a time, or `-1` for no limit.").AtLeast(-1).Default(-1)
 	plumb.Attr(s, r.ValidUntil).Doc("When the password expires.").
 		Check("Must be in whole microseconds, and in the years 1 to 9999 in UTC.", func(t time.Time) error {
@@ -49,12 +45,13 @@ func (r *Role) Describe(s *plumb.Schema) {
 			}
 			return nil
 		})
-	plumb.List(s, &r.MemberOf).Doc("Roles of which this one is a member. It leaves any others, whoever granted them.")
+	plumb.List(s, &r.MemberOf).Doc("Roles of which this one is a member.")
 	plumb.String(s, &r.PasswordWO).Doc("The password. Only a SCRAM verifier of it is sent to the server.").Check("", pg.CheckText)
 	plumb.Int(s, r.PasswordWOVersion).Doc("Change it to set the password again. Remove both to remove the password.")
 	// The data source may look up PostgreSQL's own roles.
 	if s.IsResource() {
 		plumb.String(s, &r.Name).Doc("Name of the role. A change renames it.").Check("Must not be public or none, or start with pg_.", creatable)
+		plumb.List(s, &r.MemberOf).Doc("Roles of which this one is a member. Any other membership that the provider's role has granted is revoked. Those that other roles have granted stay.")
 	}
 }
 

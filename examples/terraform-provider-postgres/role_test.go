@@ -104,6 +104,61 @@ func TestPassword(t *testing.T) {
 	}
 }
 
+func TestPasswordsThatSASLprepChanges(t *testing.T) {
+	w, server := newWorkspace(t)
+	const config = `
+		variable "password" { ephemeral = true }
+		variable "generation" {}
+		resource "postgres_role" "r" {
+		  name                = "polyglot"
+		  login               = true
+		  password_wo         = var.password
+		  password_wo_version = var.generation
+		}`
+	for i, password := range []string{"zero\u200bwidth", "raised \u1d43", "soft\u1806hyphen", "\ufb01ne \u2135 letters"} {
+		w.Apply(config, plumbtest.Var("password", password), plumbtest.Var("generation", i))
+		expectLogin(t, server, "polyglot", password, true)
+
+		own := plumbtest.New(t, underTest())
+		connect(t, own.Dir(), server, Config{Username: "polyglot", Password: password})
+		own.Apply(`data "postgres_role" "r" { name = "polyglot" }`, plumbtest.Equal("data.postgres_role.r.login", true))
+	}
+}
+
+func TestPasswordIsHashedAsOftenAsTheServerSays(t *testing.T) {
+	w, server := newWorkspace(t)
+	needPostgres16(t, server)
+	server.Exec(t, "postgres", "CREATE ROLE careful LOGIN CREATEROLE PASSWORD 'taking care'", "ALTER ROLE careful SET scram_iterations = 9000")
+	connect(t, w.Dir(), server, Config{Username: "careful", Password: "taking care"})
+	w.Apply(`
+		resource "postgres_role" "r" {
+		  name                = "hardened"
+		  login               = true
+		  password_wo         = "many rounds"
+		  password_wo_version = 1
+		}`)
+	server.Expect(t, "postgres", "SCRAM-SHA-256$9000", "SELECT split_part(rolpassword, ':', 1) FROM pg_authid WHERE rolname = 'hardened'")
+	expectLogin(t, server, "hardened", "many rounds", true)
+}
+
+func TestRenameDoesNotEraseAnMD5Password(t *testing.T) {
+	w, server := newWorkspace(t)
+	server.Exec(t, "postgres", "CREATE ROLE quiet LOGIN CREATEROLE PASSWORD 'no notices'", "ALTER ROLE quiet SET client_min_messages = error")
+	connect(t, w.Dir(), server, Config{Username: "quiet", Password: "no notices"})
+	w.Apply(`resource "postgres_role" "r" { name = "elder" }`)
+	server.Exec(t, "postgres", "SET password_encryption = md5; ALTER ROLE elder PASSWORD 'old'")
+	w.Apply(`resource "postgres_role" "r" { name = "eldest" }`, plumbtest.Error("a rename would erase"))
+	server.Expect(t, "postgres", "md5", "SELECT left(rolpassword, 3) FROM pg_authid WHERE rolname = 'elder'")
+	w.Apply(`
+		resource "postgres_role" "r" {
+		  name                = "eldest"
+		  login               = true
+		  password_wo         = "a newer secret"
+		  password_wo_version = 1
+		}`)
+	expectLogin(t, server, "eldest", "a newer secret", true)
+}
+
 // expectLogin asks psql, since pgx prepares some passwords otherwise than PostgreSQL does.
 func expectLogin(t *testing.T, server *pgtest.Server, role, password string, works bool) {
 	t.Helper()

@@ -64,7 +64,7 @@ func (s schemas) read(ctx context.Context, which Schema) (Schema, error) {
 func (s schemas) Update(ctx context.Context, have, want Schema) (Schema, error) {
 	if want.Database != have.Database {
 		there, err := s.read(ctx, Schema{Database: want.Database, Name: have.Name})
-		if errors.Is(err, plumb.ErrNotFound) || err == nil && there.OID != have.OID {
+		if errors.Is(err, plumb.ErrNotFound) || err == nil && (there.DatabaseID != have.DatabaseID || there.OID != have.OID) {
 			err = errors.New("a schema cannot move to another database; to drop it and make a new one there, apply with -replace; to leave it where it is, remove it from the state")
 		}
 		if err != nil {

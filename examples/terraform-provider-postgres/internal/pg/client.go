@@ -36,6 +36,8 @@ func NewClient(server url.URL, password string) (*Client, error) {
 	config.RuntimeParams["role"] = "none"
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	config.RuntimeParams["default_transaction_read_only"] = "off"
+	config.RuntimeParams["client_min_messages"] = "notice"
+	config.OnNotice = func(conn *pgconn.PgConn, notice *pgconn.Notice) { conn.CustomData()[notice.Routine] = notice }
 	return &Client{config: config}, nil
 }
 
@@ -90,18 +92,35 @@ func HasDependents(err error) bool {
 	return ok && refusal.Code == dependents
 }
 
+// LostPassword reports whether the rename of a role has erased its MD5 password, of which the name is
+// the salt. Only a superuser can read passwords, but the server tells everyone in a notice.
+func LostPassword(tx pgx.Tx) bool { return tx.Conn().PgConn().CustomData()["RenameRole"] != nil }
+
 const (
+	notAuthorized  = "28" // a class of codes
 	dependents     = "2BP01"
 	noSuchDatabase = "3D000"
 	deadlock       = "40P01"
 	internalError  = "XX000"
 )
 
+// connect prepares the password for SCRAM itself, as pgx does so otherwise than the server. The other
+// methods of authentication need it as it is.
+func (c *Client) connect(ctx context.Context) (*pgx.Conn, error) {
+	prepared := c.config.Copy()
+	prepared.Password = prepare(c.config.Password)
+	conn, err := pgx.ConnectConfig(ctx, prepared)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(refusal.Code, notAuthorized) && prepared.Password != c.config.Password {
+		return pgx.ConnectConfig(ctx, c.config)
+	}
+	return conn, err
+}
+
 func (c *Client) session(ctx context.Context, work func(*pgx.Conn) error) error {
 	if err := CheckName(c.config.Database); err != nil {
 		return fmt.Errorf("the name of the database %w", err)
 	}
-	conn, err := pgx.ConnectConfig(ctx, c.config)
+	conn, err := c.connect(ctx)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == noSuchDatabase && c.chosen {
 		return fmt.Errorf("database %q: %w", c.config.Database, plumb.ErrNotFound)
 	} else if err != nil {
