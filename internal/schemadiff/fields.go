@@ -14,6 +14,7 @@ import (
 const noUpgrade = ", with no new schema version to upgrade what is stored"
 
 func (s site) object(before, after *schema.Object) {
+	s.heldSecret = s.wasSensitive || slices.ContainsFunc(before.Fields, isAlwaysSensitive)
 	var names []string
 	for _, f := range slices.Concat(before.Fields, after.Fields) {
 		names = append(names, f.Name)
@@ -31,23 +32,6 @@ func (s site) object(before, after *schema.Object) {
 			inner.field(was, is)
 		}
 	}
-}
-
-func (s site) addition(f *schema.Field) {
-	required := f.IsRequired() && !s.output
-	kind, message := "added", "was added"
-	if required {
-		kind, message = "added-required", "was added, and is required"
-	}
-	// To the framework, a refresh that fills in the new attribute changes the identity, which it refuses.
-	changesIdentity := s.stored && s.in == inIdentity
-	switch {
-	case changesIdentity:
-		message += noUpgrade
-	case f.Contains(schema.SensitiveField) && s.isShown() && !s.wasSensitive:
-		message += "; an output of the whole object must be marked sensitive"
-	}
-	s.record(harms(required, changesIdentity), kind, message)
 }
 
 func (s site) field(before, after *schema.Field) {
@@ -89,6 +73,8 @@ func (s site) presence(before, after *schema.Field) {
 		s.report(true, "no-longer-computed", "is no longer computed, so it becomes null where it is left out")
 	case before.IsRequired() && !after.IsRequired(), before.IsReadOnly() && !after.IsReadOnly():
 		s.report(false, "now-optional", "is now optional")
+	case after.Computed && !before.Computed && s.failsOutputs(after):
+		s.report(true, "now-computed", "is now computed where it is left out"+wholeOutput)
 	case after.Computed && !before.Computed:
 		s.report(false, "now-computed", "is now computed where it is left out")
 	}

@@ -94,6 +94,8 @@ type site struct {
 	stored         bool // states hold what is here, and no upgrade comes between
 	writeOnly      bool // what is here was write-only
 
+	heldSecret bool // the object around it had a sensitive value in every configuration
+
 	wasSensitive, isSensitive bool // an attribute around it
 	wasLegacy, isLegacy       bool // the schema as a whole
 }

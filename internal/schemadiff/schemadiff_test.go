@@ -89,6 +89,9 @@ func TestEachKindBothWays(t *testing.T) {
 		"declared id":        {resource(documented), resource(attr("id", cty.String, "c")), "id now-read-only[configuration]", "id now-optional[]"},
 		"sensitive":          {text("o"), text("os"), "a now-sensitive[configuration]", "a no-longer-sensitive[]"},
 		"sensitive argument": {provider{Provider: []*schema.Field{b("o")}}, provider{Provider: []*schema.Field{b("os")}}, "b now-sensitive[]", "b no-longer-sensitive[]"},
+		"new secret":         {resource(), text("cs"), "a added-sensitive[configuration]", "a removed[configuration]"},
+		"second secret":      {text("os"), resource(attr("a", cty.String, "os"), b("os")), "b added[]", "b removed[configuration]"},
+		"single block":       {resource(), resource(block("a", schema.Single, b("r"))), "a added-required[configuration]", "a removed[configuration]"},
 		"write-only":         {text("o"), text("ow"), "a now-write-only[configuration state]", "a no-longer-write-only[configuration]"},
 		"deprecated":         {text("o"), resource(deprecated), "a deprecated[]", ""},
 
@@ -160,13 +163,6 @@ func TestEachKindBothWays(t *testing.T) {
 		if got := summary(Compare(c.after, c.before)); got != c.backward {
 			t.Errorf("%s, undone: got %q, want %q", name, got, c.backward)
 		}
-	}
-}
-
-func TestANewSecretIsPointedOut(t *testing.T) {
-	changes := Compare(resource(), text("cs"))
-	if len(changes) != 1 || changes[0].IsBreaking() || !strings.Contains(changes[0].Message, "must be marked sensitive") {
-		t.Errorf("got %v", changes)
 	}
 }
 
