@@ -119,6 +119,13 @@ func TestCLIPortedListAndActionAreNotImplemented(t *testing.T) {
 	})
 }
 
+func TestNumbersKeepEveryDigit(t *testing.T) {
+	source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{"x_y": clienttest.Type(0, attr("account", cty.Number, "r"))}}))
+	if file := string(source.Files["y_resource.go"]); !strings.Contains(file, "Account json.Number") {
+		t.Errorf("a float64 would round an identifier above 2^53:\n%s", file)
+	}
+}
+
 func TestGapsAreNamed(t *testing.T) {
 	source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{
 		"../x":  clienttest.Type(0),

@@ -16,7 +16,7 @@ func (s *structure) add(field member, docs schema.Docs, limits string) {
 		s.document(address, docs)
 	} else if calls := documentation(docs) + limits; calls != "" {
 		builder, subject := "Attr", address
-		switch scalar, isScalar := map[string]string{"string": "String", "float64": "Float", "bool": "Bool"}[field.base]; {
+		switch scalar, isScalar := map[string]string{"string": "String", "bool": "Bool"}[field.base]; {
 		case len(field.layers) > 0 && field.layers[0] == schema.Map:
 			builder = "Map"
 		case len(field.layers) > 0:

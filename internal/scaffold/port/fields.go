@@ -36,9 +36,13 @@ func (m member) Type() string {
 	return b.String() + m.base
 }
 
-const dynamic = "plumb.Dynamic"
+const (
+	dynamic = "plumb.Dynamic"
+	// A schema does not say which numbers are whole, and a float64 would round a large identifier.
+	number = "json.Number"
+)
 
-var goTypes = map[cty.Type]string{cty.String: "string", cty.Number: "float64", cty.Bool: "bool", cty.DynamicPseudoType: dynamic}
+var goTypes = map[cty.Type]string{cty.String: "string", cty.Number: number, cty.Bool: "bool", cty.DynamicPseudoType: dynamic}
 
 func (m member) isNilable() bool { return len(m.layers) > 0 || m.base == dynamic }
 

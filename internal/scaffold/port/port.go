@@ -74,6 +74,21 @@ func (u *unit) UsesPlumb() bool {
 	})
 }
 
+// UsesJSON reports whether the unit has a number.
+func (u *unit) UsesJSON() bool {
+	var members []member
+	if u.Signature != nil {
+		members = append(slices.Clone(u.Signature.Parameters), u.Signature.Result)
+	}
+	for _, s := range u.Structures {
+		members = append(members, s.Fields...)
+		if s.Collection != nil {
+			members = append(members, *s.Collection)
+		}
+	}
+	return slices.ContainsFunc(members, func(m member) bool { return m.base == number })
+}
+
 // UsesTime reports whether the model gives its timeouts a fallback.
 func (u *unit) UsesTime() bool { return u.Structures[0].usesTime }
 
