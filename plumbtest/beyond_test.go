@@ -2,7 +2,9 @@ package plumbtest_test
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
+	"fmt"
 	"os"
 
 	pt "github.com/plumb-tf/plumb/plumbtest"
@@ -139,10 +141,23 @@ var writeOnly = []scenario{
 		b.misread = func(a *account) { a.Memo = *b.pin.Load() }
 		w.Import(savings)
 	}, "Import by identity: the state holds"),
+	atBank("a pin in an attribute that exposes it", func(w *pt.Workspace, b *bank) {
+		b.leak = intoNote
+		w.Apply(savingsWith(`pin = "hunter2"`), pt.Exposes("note"))
+	}),
 	atBank("a pin in an ignored attribute", func(w *pt.Workspace, b *bank) {
 		b.leak = intoNote
 		w.Apply(savingsWith(`pin = "hunter2"`), pt.Ignore("note"))
-	}),
+	}, noteLeaks, "name with Exposes"),
+	atBank("a pin in an attribute that an import ignores", func(w *pt.Workspace, b *bank) {
+		w.Apply(savingsWith(`pin = "hunter2"`))
+		b.misread = func(a *account) { a.Note = *b.pin.Load() }
+		w.Import(savings, pt.Ignore("note"))
+	}, noteLeaks),
+	leaking("a pin in basic auth inside a text", "hunter2", func(_ context.Context, a *account, pin string) {
+		a.Note = "Authorization: Basic " + base64.RawURLEncoding.EncodeToString([]byte("me?:"+pin))
+	}, noteLeaks),
+	leaking("a pin in hex", "hunter2", func(_ context.Context, a *account, pin string) { a.Note = fmt.Sprintf("0x%X", pin) }, noteLeaks),
 	atBank("a pin that is also an argument", func(w *pt.Workspace, b *bank) {
 		b.leak = intoNote
 		w.Apply(savingsWith("pin = \"hunter2\"\nowner = \"Mr HUNTER2\""))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,8 +14,38 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
+// grace is how long an interrupted test has to end, and run the functions of its own that it gave to t.Cleanup.
+const grace = time.Second
+
+// guardObjects makes a signal wait for the cleaning up. It also starts that if the test is busy with
+// something other than a step when a signal comes, or when go test is about to time out.
+func (w *Workspace) guardObjects() (release func()) {
+	allowInterrupt := delayInterrupt()
+	ending, cancel := beforeDeadline(w.t)
+	spare := context.AfterFunc(ending, func() {
+		if interrupted.Err() != nil {
+			time.Sleep(grace)
+		} else {
+			timingOut.Store(true)
+		}
+		w.cleanUp()
+	})
+	return func() {
+		spare()
+		cancel()
+		allowInterrupt()
+	}
+}
+
+// cleanUp destroys the workspace's objects, once.
 func (w *Workspace) cleanUp() {
+	w.busy.Lock()
+	defer w.busy.Unlock()
+	if w.cleaned {
+		return
+	}
 	w.t.Helper()
+	w.cleaned = true
 	if w.release != nil {
 		defer w.release()
 	}

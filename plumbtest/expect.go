@@ -49,7 +49,7 @@ type expectations struct {
 	planValues, stateValues []expectedValue
 	errors, warnings        []string
 	skipUnknowns, ignore    []string
-	lingering               []string
+	exposed, lingering      []string
 	gone                    []addr.Instance
 	moves                   []plan.Move
 	results                 []wanted

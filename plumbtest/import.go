@@ -129,7 +129,7 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value, origi
 		return err
 	}
 	s.secrets.Learn(scope)
-	return errors.Join(s.leaks.InState(job, after, s.ignore), judgeValues(s.stateValues, scope), s.compareImported(job, at, after, original))
+	return errors.Join(s.leaks.InState(job, after, s.exposed), judgeValues(s.stateValues, scope), s.compareImported(job, at, after, original))
 }
 
 func (s *step) object(in *state.State, at addr.Instance) (described, error) {

@@ -56,7 +56,13 @@ func (s *step) importComparison() values.Comparison {
 
 func (s *step) differences(imported, original described) []string {
 	lines := s.importComparison().Differences(imported.value, original.value)
-	for _, line := range (values.Comparison{Ignore: s.ignore}).Differences(imported.identity, original.identity) {
+	var inIdentity values.Comparison
+	for _, path := range s.ignore {
+		if name, found := strings.CutPrefix(path, "identity."); found {
+			inIdentity.Ignore = append(inIdentity.Ignore, name)
+		}
+	}
+	for _, line := range inIdentity.Differences(imported.identity, original.identity) {
 		lines = append(lines, "in the identity, "+line)
 	}
 	return lines

@@ -7,37 +7,35 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/plumb-tf/plumb/internal/interrupt"
 )
 
-// interrupted ends at a Ctrl-C that is being put off. No step runs after that.
-var interrupted, interrupt = context.WithCancelCause(context.Background())
+// interrupted ends at a signal that is being put off. No step runs after that.
+var interrupted, stopSteps = context.WithCancelCause(context.Background())
 
-// delay puts off Ctrl-C for as long as some test may have objects to destroy. At other times the
-// package does not listen for it.
+// A shell starts its background jobs with Ctrl-C ignored.
+var ignoresCtrlC = signal.Ignored(os.Interrupt)
+
+// delay puts off SIGINT, SIGTERM and SIGHUP for as long as some test may have objects to destroy.
+// At other times the package does not listen for them.
 var delay struct {
 	sync.Mutex
-	holders   int
-	signals   chan os.Signal
-	listening sync.WaitGroup
+	holders int
+	// stop ends the listening, and returns the signal that was put off, or nil.
+	stop func() os.Signal
 }
 
 // delayInterrupt returns the function to call when the caller has nothing left. The last call after
-// a Ctrl-C lets that take its course.
+// a signal lets that take its course.
 func delayInterrupt() (release func()) {
 	delay.Lock()
 	defer delay.Unlock()
-	if delay.holders++; delay.holders == 1 {
-		signals := make(chan os.Signal, 1)
-		if delay.signals = signals; !signal.Ignored(os.Interrupt) && interrupted.Err() == nil {
-			signal.Notify(signals, os.Interrupt)
-		}
-		delay.listening.Go(func() {
-			if _, received := <-signals; received {
-				signal.Stop(signals)
-				fmt.Fprintln(os.Stderr, "plumbtest: interrupted; destroying what the tests made. Interrupt again to leave it.")
-				interrupt(errors.New("interrupted"))
-			}
-		})
+	delay.holders++
+	if delay.holders == 1 {
+		delay.stop = listen()
 	}
 	return releaseInterrupt
 }
@@ -45,22 +43,57 @@ func delayInterrupt() (release func()) {
 func releaseInterrupt() {
 	delay.Lock()
 	defer delay.Unlock()
-	if delay.holders--; delay.holders > 0 {
+	delay.holders--
+	if delay.holders > 0 {
 		return
 	}
-	signal.Stop(delay.signals)
-	close(delay.signals)
-	if delay.listening.Wait(); interrupted.Err() == nil {
-		return
-	}
-	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(os.Interrupt) != nil {
-		os.Exit(1) //nolint:gocritic // Windows cannot send one, and nothing waits for the lock
+	if received := delay.stop(); received != nil {
+		raise(received)
 	}
 }
 
-// tellNow prints what an interrupted test would not live to report.
+func listen() (stop func() os.Signal) {
+	interrupts, stopListening := interrupt.Listen()
+	// The signal may end go test, which reads this program's output. The next write would then end this program.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	var first os.Signal
+	var listening sync.WaitGroup
+	listening.Go(func() {
+		for received := range interrupts {
+			switch {
+			case received == os.Interrupt && ignoresCtrlC:
+			case first == nil:
+				first = received
+				stopSteps(errors.New("interrupted"))
+				fmt.Fprintln(os.Stderr, "plumbtest: interrupted; destroying what the tests made. Interrupt again to leave it.")
+			default:
+				stopListening()
+				raise(received)
+			}
+		}
+	})
+	return func() os.Signal {
+		stopListening()
+		listening.Wait()
+		signal.Stop(brokenPipe)
+		return first
+	}
+}
+
+func raise(received os.Signal) {
+	self, err := os.FindProcess(os.Getpid())
+	if err != nil || self.Signal(received) != nil {
+		os.Exit(1) // Windows cannot send one
+	}
+}
+
+// timingOut says that go test is about to end the program.
+var timingOut atomic.Bool
+
+// tellNow prints what a test that is being ended would not live to report.
 func tellNow(test, text string) {
-	if interrupted.Err() != nil {
+	if interrupted.Err() != nil || timingOut.Load() {
 		fmt.Fprintf(os.Stderr, "plumbtest: %s: %s\n", test, text)
 	}
 }

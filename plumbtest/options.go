@@ -141,8 +141,8 @@ func Unsettled() Option {
 }
 
 // SkipUnknowns keeps arguments known when an Apply or Plan tries its configuration with values that are
-// unknown until apply. A place is a block or an argument, without indexes: edge_policy.logs, or
-// edge_policy.logs.routes.host. With no place, there is no trial.
+// unknown until apply. A place is a block or an argument, without indexes: edge_policy.logs,
+// edge_policy.logs.routes.host, or provider.edge.token. With no place, there is no trial.
 //
 // The trial only plans. It fails the test if such a plan has an error, or promises what the plan with
 // the known values does not keep.
@@ -153,11 +153,20 @@ func SkipUnknowns(places ...string) Option {
 	}}
 }
 
-// Ignore leaves attributes out of an Import's comparison, the check of an upgrade, and a step's search for
-// write-only values. A path has no indexes: password, or routes.token.
+// Ignore leaves attributes out of an Import's comparison or, in an Apply or Plan, out of the check of an
+// upgrade. A path has no indexes: password, routes.token, or identity.region for a part of the identity.
 func Ignore(paths ...string) Option {
 	return Option{"Ignore", applyStep | planStep | importStep, func(e *expectations) error {
 		e.ignore = append(e.ignore, paths...)
+		return withoutIndexes(paths)
+	}}
+}
+
+// Exposes names attributes that are meant to hold a write-only value, and leaves them out of a step's search
+// for such values. A path has no indexes: dsn, or routes.token.
+func Exposes(paths ...string) Option {
+	return Option{"Exposes", applyStep | planStep | importStep, func(e *expectations) error {
+		e.exposed = append(e.exposed, paths...)
 		return withoutIndexes(paths)
 	}}
 }

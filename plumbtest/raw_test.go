@@ -23,6 +23,21 @@ var (
 	}}
 )
 
+var rawBlock = &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{Attributes: []*tfprotov6.SchemaAttribute{
+	{Name: "base", Type: tftypes.String, Optional: true},
+	{Name: "owner", Type: tftypes.String, Optional: true},
+	{Name: "retries", Type: tftypes.Number, Optional: true},
+	{Name: "token", Type: tftypes.String, Optional: true, Sensitive: true},
+}}}
+
+func asError(problem string) []*tfprotov6.Diagnostic {
+	if problem == "" {
+		return nil
+	}
+	summary, detail, _ := strings.Cut(problem, "\n\n")
+	return []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: detail}}
+}
+
 func text(s string) tftypes.Value { return tftypes.NewValue(tftypes.String, s) }
 
 func must[T any](v T, err error) T {
@@ -40,10 +55,14 @@ type raw struct {
 	plan        func(prior, planned fields) (replace bool)
 	read        func(have fields)
 	planPrivate func(config fields) []byte
+	// configure is given the provider block, and returns its hooks for this instance and an error.
+	configure func(block fields) (hooks raw, problem string)
+	planError string
+	trigger   *tftypes.Value // what to plan for it
 }
 
 func (r raw) provider() plumbtest.Provider {
-	return plumbtest.Protocol6("raw", func() tfprotov6.ProviderServer { return r })
+	return plumbtest.Protocol6("raw", func() tfprotov6.ProviderServer { return new(r) })
 }
 
 func decode(v *tfprotov6.DynamicValue) (object fields) {
@@ -64,11 +83,11 @@ func (raw) GetProviderSchema(context.Context, *tfprotov6.GetProviderSchemaReques
 	}}}
 	for name, ty := range thingType.AttributeTypes {
 		if name != "rule" {
-			block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{Name: name, Type: ty, Optional: name != "id", Computed: name == "id", WriteOnly: name == "secret"})
+			block.Attributes = append(block.Attributes, &tfprotov6.SchemaAttribute{Name: name, Type: ty, Optional: name != "id", Computed: name == "id" || name == "trigger", WriteOnly: name == "secret"})
 		}
 	}
 	return &tfprotov6.GetProviderSchemaResponse{
-		Provider: &tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{}}, ResourceSchemas: map[string]*tfprotov6.Schema{"raw_thing": {Block: block}},
+		Provider: rawBlock, ResourceSchemas: map[string]*tfprotov6.Schema{"raw_thing": {Block: block}},
 		Functions: map[string]*tfprotov6.Function{"greeting": {Return: &tfprotov6.FunctionReturn{Type: tftypes.String}}},
 	}, nil
 }
@@ -89,17 +108,21 @@ func (raw) ValidateProviderConfig(context.Context, *tfprotov6.ValidateProviderCo
 	return &tfprotov6.ValidateProviderConfigResponse{}, nil
 }
 
-func (raw) ConfigureProvider(context.Context, *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
-	return &tfprotov6.ConfigureProviderResponse{}, nil
+func (r *raw) ConfigureProvider(_ context.Context, request *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+	var problem string
+	if configure := r.configure; configure != nil {
+		var block fields
+		_ = must(request.Config.Unmarshal(rawBlock.ValueType())).As(&block)
+		*r, problem = configure(block)
+		r.configure = configure
+	}
+	return &tfprotov6.ConfigureProviderResponse{Diagnostics: asError(problem)}, nil
 }
 
 func (r raw) ValidateResourceConfig(_ context.Context, request *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	response := &tfprotov6.ValidateResourceConfigResponse{}
 	if r.validate != nil {
-		if problem := r.validate(decode(request.Config)); problem != "" {
-			summary, detail, _ := strings.Cut(problem, "\n\n")
-			response.Diagnostics = []*tfprotov6.Diagnostic{{Severity: tfprotov6.DiagnosticSeverityError, Summary: summary, Detail: detail}}
-		}
+		response.Diagnostics = asError(r.validate(decode(request.Config)))
 	}
 	return response, nil
 }
@@ -125,6 +148,10 @@ func (r raw) PlanResourceChange(_ context.Context, request *tfprotov6.PlanResour
 	if r.plan != nil && prior != nil && r.plan(prior, planned) {
 		response.RequiresReplace = append(response.RequiresReplace, tftypes.NewAttributePath().WithAttributeName("a"))
 	}
+	if r.trigger != nil {
+		planned["trigger"] = *r.trigger
+	}
+	response.Diagnostics = asError(r.planError)
 	if r.planPrivate != nil {
 		response.PlannedPrivate = r.planPrivate(decode(request.Config))
 	}

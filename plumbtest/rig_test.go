@@ -93,7 +93,7 @@ func (s scenario) check(t *testing.T, cli string) {
 	}
 }
 
-var scenarios = slices.Concat(passing, failing, withUnknowns, cleaningUp, mistakes, functions, ephemerals, writeOnly, identities, moves, deleting, importing, upgrading)
+var scenarios = slices.Concat(passing, failing, withUnknowns, withUnknownProvider, cleaningUp, mistakes, functions, ephemerals, writeOnly, identities, moves, deleting, importing, upgrading)
 
 func TestScenarios(t *testing.T) {
 	t.Parallel()

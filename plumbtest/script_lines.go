@@ -79,7 +79,7 @@ var scriptOptions = map[string]optionParser{
 	"gone": whole(Gone), "lingers": whole(Lingers),
 	"null": whole(Null), "unknown": whole(Unknown), "error": whole(Error), "warning": whole(Warning), "stored-by": whole(StoredBy),
 	"no-changes": bare(NoChanges), "no-warnings": bare(NoWarnings), "unsettled": bare(Unsettled),
-	"skip-unknowns": words(SkipUnknowns), "ignore": words(Ignore),
+	"skip-unknowns": words(SkipUnknowns), "ignore": words(Ignore), "exposes": words(Exposes),
 	"equal": equation("Equal", equal), "planned": equation("Planned", planned),
 	"import-id": key(importID), "import-identity": key(importIdentity),
 	"var": func(_ *script, rest string) (Option, error) {

@@ -55,12 +55,14 @@ type step struct {
 
 func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) {
 	w.t.Helper()
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	ctx, cancel := beforeDeadline(w.t)
 	defer cancel()
 	ctx, stop := w.tellIfSlow(ctx, kind.String())
 	defer stop()
 	s := &step{Workspace: w, title: kind.String(), ctx: ctx, echo: &driver.Echo{Driver: w.driver}}
-	err := cmp.Or(context.Cause(interrupted), s.gather(kind, options), s.noteLingering())
+	err := cmp.Or(context.Cause(ctx), s.gather(kind, options), s.noteLingering())
 	if err == nil {
 		err = do(s)
 		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), err)
@@ -92,10 +94,10 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if p == nil || err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.leaks.InPlan(p, s.ignore), s.judgeUpgrades(p)); err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
+	if err := errors.Join(s.leaks.InPlan(p, s.exposed), s.judgeUpgrades(p)); err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
 		return p, err
 	}
-	fault, err := unknowns.Try(s.ctx, s.driver, s.schemas, p, s.skipUnknowns)
+	fault, err := unknowns.Try(s.ctx, s.driver, s.engine(), s.schemas, p, s.skipUnknowns)
 	if fault != nil {
 		err = fmt.Errorf("with %s unknown until apply, %s\n\nUsers meet this when a value comes from another resource. If that cannot work, say so with SkipUnknowns",
 			strings.Join(fault.Unknown, " and "), fault.Problem)
@@ -128,20 +130,20 @@ func (s *step) apply(config string) error {
 		return err
 	}
 	if err := s.carryOut(p); err != nil || s.reported.Failed() || len(s.errors) > 0 {
-		return errors.Join(err, s.leaks.InState(p.Job, s.state, s.ignore))
+		return errors.Join(err, s.leaks.InState(p.Job, s.state, s.exposed))
 	}
 	job := p.Job
 	job.State, job.Validated = s.state, true
 	again, diags := s.driver.Plan(s.ctx, job)
 	// The search waits for this plan, in which a listener hears every argument with its value known.
-	if err := s.leaks.InState(p.Job, s.state, s.ignore); err != nil {
+	if err := s.leaks.InState(p.Job, s.state, s.exposed); err != nil {
 		return err
 	}
 	if diags.Failed() {
 		return errors.New("the plan after the apply fails:\n" + diags.Errors().Describe(s.files))
 	}
 	again.Job = p.Job
-	switch err := s.leaks.InPlan(again, s.ignore); {
+	switch err := s.leaks.InPlan(again, s.exposed); {
 	case err != nil:
 		return fmt.Errorf("after the apply, %w", err)
 	case again.Empty() && s.unsettled:
@@ -158,7 +160,7 @@ func (s *step) carryOut(p *driver.Plan) error {
 	clear(s.given)
 	s.swapped = false
 	if s.release == nil {
-		s.release = delayInterrupt()
+		s.release = s.guardObjects()
 	}
 	applied, diags := s.echo.Apply(s.ctx, p)
 	s.state, s.opened = applied, s.echo.Opened()

@@ -30,6 +30,8 @@ func Get[T any](w *Workspace, expression string) T {
 }
 
 func (w *Workspace) get(expression string) ([]byte, error) {
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	expr, err := parseExpression(expression)
 	if err != nil {
 		return nil, err

@@ -99,6 +99,20 @@ var withUnknowns = []scenario{
 	inFiles("a fault in JSON", needsB, "t.tf.json", `{"resource": {"raw_thing": {"t": {"a": "a", "b": "${1}"}}}}`, "", pt.Option{}, "with raw_thing.t.b unknown"),
 	inFiles("a fault in a block in JSON", refusing(func(c fields) bool { return hasUnknownPart(c["rule"]) }),
 		"t.tf.json", `{"resource": {"raw_thing": {"t": {"rule": [{"port": 1}]}}}}`, "", pt.Option{}, "with raw_thing.t.rule[0].port unknown"),
+	inFiles("unknown blocks in JSON", refusing(func(c fields) bool { return !c["rule"].IsKnown() }),
+		"t.tf.json", `{"resource": {"raw_thing": {"t": {"rule": [{"port": 1}, {"port": 2}]}}}}`, "", pt.Option{}, "with raw_thing.t.rule unknown", "Value Conversion").everywhere(),
+	inFiles("a fault in a dynamic block in JSON", refusing(func(c fields) bool { return hasUnknownPart(c["rule"]) }),
+		"t.tf.json", `{"resource": {"raw_thing": {"t": {"dynamic": {"rule": {"for_each": [1], "content": {"port": "${rule.value}"}}}}}}}`, "", pt.Option{}, "with raw_thing.t.rule[0].port unknown"),
+	inFiles("correct blocks in JSON", raw{}, "t.tf.json",
+		`{"resource": {"raw_thing": {"t": [{"rule": {"port": 1}}], "u": {"dynamic": {"rule": {"for_each": [1], "content": {"port": "${rule.value}"}}}}}}}`, "", pt.Creates("raw_thing.u")),
+	inFiles("a fault in a block that JSON refers to", needsB, "t.tf.json", `{"output": {"o": {"value": "${raw_thing.t.a}"}}}`, thing(`"a"`), pt.Option{}, "with raw_thing.t.b unknown"),
+	inFiles("what JSON must know stays so", raw{}, "t.tf.json",
+		`{"resource": {"raw_thing": {"u": [{"a": "${raw_thing.t.a}"}], "v": {"count": "${length(raw_thing.u.a)}"}}}}`, thing(`"a"`), pt.Creates("raw_thing.v[0]")),
+	{name: "a fault in a module elsewhere", cli: true, fails: []string{"with module.m.raw_thing.t.b unknown"}, run: func(w *pt.Workspace, _ *shop) {
+		write(w, "../elsewhere/main.tf", thing(`"a"`))
+		w.Use(needsB.provider())
+		w.Plan(`module "m" { source = "../elsewhere" }`)
+	}},
 	{name: "a lost change in a module", fails: []string{"with module.m.raw_thing.t.a unknown", `module.m[0].raw_thing.t: `}, run: func(w *pt.Workspace, _ *shop) {
 		const call = "module \"m\" {\n source = \"./m\"\n count = 1\n}"
 		write(w, "m/main.tf", thing(`"one"`))

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/leaks"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
@@ -50,13 +52,16 @@ type Workspace struct {
 	foreign map[*state.Object]bool
 	// swapped says that Use has replaced a provider since the last apply.
 	swapped bool
-	// release is not nil once there may be objects, for which a Ctrl-C has to wait.
+	// release is not nil while there may be objects, for which a signal has to wait.
 	release func()
+	// busy is held during a step and the cleaning up, which a signal may start on another goroutine.
+	busy    sync.Mutex
+	cleaned bool
 	// place is the line of a script that is being run.
 	place string
 }
 
-// New returns an empty workspace. When the test ends, even by t.Fatal, a panic or Ctrl-C, what the
+// New returns an empty workspace. When the test ends, even by t.Fatal, a panic or a signal, what the
 // workspace made is destroyed, and the test fails with a list of what could not be.
 //
 // That happens in a t.Cleanup. So stop a fake API with a t.Cleanup from before New, and not with defer.
@@ -69,7 +74,7 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 	t.Helper()
 	w := &Workspace{
 		t: t, dir: t.TempDir(), providers: driver.Providers{}, commands: map[string]func(...string) error{},
-		secrets: values.Secrets{}, state: state.New(), given: map[addr.Object]bool{}, foreign: map[*state.Object]bool{},
+		secrets: values.Secrets{Redactor: redact.New()}, state: state.New(), given: map[addr.Object]bool{}, foreign: map[*state.Object]bool{},
 		patience: patience, lingers: map[string]bool{},
 	}
 	w.leaks = leaks.New(w.schemas)
@@ -98,6 +103,8 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 // with the [Binary] of an earlier release, and then use the current code.
 func (w *Workspace) Use(provider Provider) {
 	w.t.Helper()
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	opened, err := provider.start(w.dir)
 	w.end("Use", err)
 	w.swapped = w.swapped || w.providers[provider.name] != nil
@@ -163,7 +170,7 @@ func (w *Workspace) schemas(provider addr.Provider) (client.Schema, error) {
 
 var errDeadline = errors.New("stopped to leave time for cleaning up before go test's -timeout")
 
-// beforeDeadline returns a context that ends at a Ctrl-C, or before go test would end the process without cleaning up.
+// beforeDeadline returns a context that ends at a signal, or before go test would end the process without cleaning up.
 func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
 	if t, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
 		if deadline, limited := t.Deadline(); limited {

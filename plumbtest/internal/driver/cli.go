@@ -33,6 +33,9 @@ func (c CLI) with(name string, provider *Provider) Driver {
 
 // Plan implements [Driver].
 func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
+	if c.changesForeignFile(job) {
+		return Engine{c.Dir, c.Providers}.Plan(ctx, job)
+	}
 	c.rehearse(ctx, job)
 	p := &Plan{Job: job}
 	diags := c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {

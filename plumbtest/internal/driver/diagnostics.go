@@ -19,6 +19,9 @@ type Diagnostic struct {
 	Line            int
 }
 
+// IsCrash reports whether a provider on the engine panicked or ended.
+func (d Diagnostic) IsCrash() bool { return d.Summary == "Plugin did not respond" }
+
 // Diagnostics is all that a command reported.
 type Diagnostics []Diagnostic
 

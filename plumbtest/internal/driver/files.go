@@ -30,11 +30,24 @@ func (s *session) writeConfig() error {
 }
 
 // owns reports whether a directory is the workspace's own. A module elsewhere may be the author's source.
-func (s *session) owns(dir string) bool {
-	root, badRoot := filepath.EvalSymlinks(s.Dir)
+func (c CLI) owns(dir string) bool {
+	root, badRoot := filepath.EvalSymlinks(c.Dir)
 	dir, badDir := filepath.EvalSymlinks(dir)
 	relative, apart := filepath.Rel(root, dir)
 	return errors.Join(badRoot, badDir, apart) == nil && filepath.IsLocal(relative)
+}
+
+// changesForeignFile reports whether the job is a trial that has rewritten a module outside the workspace.
+// A CLI would plan that module as it is on the disk.
+func (c CLI) changesForeignFile(job Job) bool {
+	for name, file := range job.Config.Files {
+		if path := filepath.Join(c.Dir, name); job.Trial && !c.owns(filepath.Dir(path)) {
+			if saved, _ := os.ReadFile(path); !bytes.Equal(saved, file.Bytes) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // swap gives a file other content, or none, until restoreConfig.

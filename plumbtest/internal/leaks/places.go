@@ -1,12 +1,12 @@
 package leaks
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
 
@@ -16,12 +16,10 @@ type place struct {
 	provider addr.Provider
 	names    string // the attribute's path without indexes; empty for the identity and the private state
 	shown    string
-	readings []string
+	text     redact.Text
 }
 
-func (p place) holds(value string) bool {
-	return slices.ContainsFunc(p.readings, func(text string) bool { return holds(text, value) })
-}
+func (p place) holds(value string) bool { return p.text.Find(value) != "" }
 
 func (p place) inside(path string) bool { return strings.HasPrefix(p.names+".", path+".") }
 
@@ -42,7 +40,7 @@ func inPlan(p *plan.Plan) []place {
 
 func inObject(at addr.Object, o *state.Object) (places []place) {
 	add := func(names, shown, text string) {
-		places = append(places, place{at, o.Provider.Provider, names, shown, readings(text, 0)})
+		places = append(places, place{at, o.Provider.Provider, names, shown, redact.Read(text)})
 	}
 	for names, text := range stringsIn(o.Attributes) {
 		add(names, at.String()+"."+names, text)

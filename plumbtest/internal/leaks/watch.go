@@ -18,6 +18,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
@@ -97,17 +98,17 @@ func (w *Watch) Values() []string {
 	return slices.Sorted(maps.Keys(w.secrets))
 }
 
-// InPlan returns an error that names each place of a plan which has such a value. The attributes in ignore may.
-func (w *Watch) InPlan(p *driver.Plan, ignore []string) error {
-	return w.search("the plan", p.Job, ignore, func() []place { return inPlan(p.Plan) })
+// InPlan returns an error that names each place of a plan which has such a value. The attributes in exposed may.
+func (w *Watch) InPlan(p *driver.Plan, exposed []string) error {
+	return w.search("the plan", p.Job, exposed, func() []place { return inPlan(p.Plan) })
 }
 
 // InState is [Watch.InPlan] for the state that a job led to.
-func (w *Watch) InState(job driver.Job, s *state.State, ignore []string) error {
-	return w.search("the state", job, ignore, func() []place { return inState(s) })
+func (w *Watch) InState(job driver.Job, s *state.State, exposed []string) error {
+	return w.search("the state", job, exposed, func() []place { return inState(s) })
 }
 
-func (w *Watch) search(where string, job driver.Job, ignore []string, list func() []place) error {
+func (w *Watch) search(where string, job driver.Job, exposed []string, list func() []place) error {
 	all := slices.DeleteFunc(w.Values(), func(value string) bool { return !distinctive(value) })
 	if len(all) == 0 {
 		return nil
@@ -127,7 +128,7 @@ func (w *Watch) search(where string, job driver.Job, ignore []string, list func(
 			continue
 		}
 		for _, p := range found {
-			if !slices.ContainsFunc(ignore, p.inside) && !w.readsBack(p) {
+			if !slices.ContainsFunc(exposed, p.inside) && !w.readsBack(p) {
 				lines = append(lines, fmt.Sprintf("%s has the value of %s's %s", p.shown, s.typeName, s.names))
 			}
 		}
@@ -136,7 +137,7 @@ func (w *Watch) search(where string, job driver.Job, ignore []string, list func(
 		return nil
 	}
 	slices.Sort(lines)
-	return fmt.Errorf("%s holds a write-only value:\n  %s\n\nPlans and states are kept in clear. Keep only a version or a salted hash of the value, or name with Ignore an attribute that is meant to have it",
+	return fmt.Errorf("%s holds a write-only value:\n  %s\n\nPlans and states are kept in clear. Keep only a version or a salted hash of the value, or name with Exposes an attribute that is meant to have it",
 		where, strings.Join(slices.Compact(lines), "\n  "))
 }
 
@@ -146,7 +147,7 @@ func (w *Watch) isOrdinary(value string, found []place) bool {
 		return true // no listener hears terraform_data, which holds nothing but its arguments
 	}
 	for given := range w.ordinary {
-		if slices.ContainsFunc(readings(given, 0), func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(value)) }) {
+		if strings.Contains(strings.ToLower(given), strings.ToLower(value)) || redact.Read(given).Find(value) != "" {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package unknowns
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,12 +14,12 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// jsonBody is [finder.body] for Terraform's JSON syntax. It leaves the collections of blocks known.
-func (f *finder) jsonBody(body hcl.Body, object *schema.Object, path cty.Path) {
-	var wanted hcl.BodySchema
+// jsonBody is [finder.body] for Terraform's JSON syntax.
+func (f *finder) jsonBody(body hcl.Body, object *schema.Object, path cty.Path, blockLevel int) {
+	wanted := hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "dynamic", LabelNames: []string{"name"}}}}
 	for _, field := range object.Fields {
 		switch {
-		case path == nil && slices.Contains(metaArguments, field.Name):
+		case path == nil && slices.Contains(metaArguments, field.Name), field.Name == "dynamic":
 		case !field.Block:
 			wanted.Attributes = append(wanted.Attributes, hcl.AttributeSchema{Name: field.Name})
 		case field.Nesting != schema.Map:
@@ -31,13 +32,52 @@ func (f *finder) jsonBody(body hcl.Body, object *schema.Object, path cty.Path) {
 	}
 	seen := map[string]int{}
 	for _, block := range content.Blocks {
-		field, inner := object.Field(block.Type), path.GetAttr(block.Type)
-		if field.IsCollection() {
-			inner = inner.IndexInt(seen[block.Type])
+		name, dynamic := block.Type, block.Type == "dynamic"
+		if dynamic {
+			name = block.Labels[0]
 		}
-		seen[block.Type]++
-		f.jsonBody(block.Body, field.Object, inner)
+		field, inner := object.Field(name), path.GetAttr(name)
+		if field == nil || !field.Block || field.Nesting == schema.Map {
+			continue
+		}
+		switch {
+		case !field.IsCollection() || seen[name] > 0: // one unknown block makes the collection unknown
+		case dynamic:
+			whole := finder{source: f.source}
+			whole.jsonExpression(property(block.Body, "for_each").Expr, nil, 0)
+			f.add(inner, blockLevel, whole.sites[len(whole.sites)-1].edits...)
+		default:
+			f.jsonBlocks(property(body, name), inner, blockLevel)
+		}
+		if field.IsCollection() {
+			inner = inner.IndexInt(seen[name])
+		}
+		seen[name]++
+		if dynamic {
+			parts, _, _ := block.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "content"}}})
+			block = parts.Blocks[0]
+		}
+		f.jsonBody(block.Body, field.Object, inner, blockLevel-1)
 	}
+}
+
+// property returns the first property with a name, be it an argument or blocks.
+func property(body hcl.Body, name string) *hcl.Attribute {
+	content, _, _ := body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	return content.Attributes[name]
+}
+
+// jsonBlocks adds a dynamic block to a collection of blocks. It turns out to make none, and has the first for its content.
+func (f *finder) jsonBlocks(blocks *hcl.Attribute, path cty.Path, level int) {
+	first := blocks.Expr
+	if elements, diags := hcl.ExprList(first); !diags.HasErrors() {
+		if len(elements) == 0 {
+			return
+		}
+		first = elements[0]
+	}
+	text := fmt.Sprintf(`"dynamic": {%q: {"for_each": "${[[]][%s]}", "iterator": "plumbtest", "content": %s}}, `, blocks.Name, unknownZero, first.Range().SliceBytes(f.source))
+	f.add(path, level, edit{blocks.NameRange.Start.Byte, blocks.NameRange.Start.Byte, text})
 }
 
 // jsonExpression replaces a value with a string that holds it as an expression, and returns that expression.
@@ -60,8 +100,10 @@ func (f *finder) jsonExpression(expr hcl.Expression, path cty.Path, level int) (
 		}
 		native = "{" + strings.Join(parts, ", ") + "}"
 	}
-	wrapped, _ := json.Marshal("${[" + native + "][" + unknownZero + "]}")
-	f.add(path, level, edit{expr.Range().Start.Byte, expr.Range().End.Byte, string(wrapped)})
+	f.addExpression(path, level, expr, func(before, after string) []edit {
+		wrapped, _ := json.Marshal("${" + before + native + after + "}")
+		return []edit{{expr.Range().Start.Byte, expr.Range().End.Byte, string(wrapped)}}
+	})
 	return native
 }
 

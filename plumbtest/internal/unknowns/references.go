@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
@@ -101,20 +102,42 @@ func (m inModule) block(block *hclsyntax.Block) {
 	}
 }
 
-// json takes all that a file refers to for needed, since without a schema it does not tell a dynamic block from an argument.
+// json is [inModule.block] for the blocks of a JSON file.
 func (m inModule) json(file *hcl.File) {
-	var used []name
-	sections, _ := file.Body.JustAttributes()
-	for _, section := range sections {
-		used = append(used, m.names(section.Expr)...)
-	}
 	if bytes.Contains(file.Bytes, []byte(planTime.local)) {
 		m.link(m.name(whole), []name{planTime})
 	}
-	m.needed = append(m.needed, used...)
-	for _, block := range resourceBlocks(file) {
-		m.link(m.name(resourceOf(block.Type, block.Labels).String()), used)
+	for _, block := range blocksOf(file, resourceHeaders...) {
+		at := resourceOf(block.Type, block.Labels)
+		used := m.namesInJSON(file, block)
+		for _, traversal := range m.Resources[at].DependsOn {
+			used = append(used, m.named(traversal)...)
+		}
+		m.link(m.name(at.String()), used)
+		m.need(m.Resources[at].Count, m.Resources[at].ForEach)
+		// Without a schema, a dynamic block's labels cannot be told from an argument.
+		if source := jsonSource(file, block); bytes.Contains(source, []byte(`"dynamic"`)) && bytes.Contains(source, []byte(`"labels"`)) {
+			m.needed = append(m.needed, used...)
+		}
 	}
+	for _, block := range blocksOf(file, providerHeader, hcl.BlockHeaderSchema{Type: "import"}) {
+		m.needed = append(m.needed, m.namesInJSON(file, block)...)
+	}
+}
+
+// jsonSource returns the text of a block's object. In an array of blocks, it also has those before it.
+func jsonSource(file *hcl.File, block *hcl.Block) []byte {
+	return hcl.RangeBetween(block.DefRange, block.Body.MissingItemRange()).SliceBytes(file.Bytes)
+}
+
+// namesInJSON reads a block as one expression, since its properties may repeat.
+func (m inModule) namesInJSON(file *hcl.File, block *hcl.Block) []name {
+	source := jsonSource(file, block)
+	if source[0] == '[' {
+		source = slices.Concat(source, []byte("]"))
+	}
+	expr, _ := hcljson.ParseExpression(source, "") // it has been loaded
+	return m.names(expr)
 }
 
 func (m inModule) labelledBlocks(body *hclsyntax.Body) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -22,8 +23,10 @@ import (
 // unknownZero is 0, though not before its resource has been applied.
 const (
 	unknownZero = "terraform_data.plumbtest_zero.output"
-	zeroFile    = "plumbtest_zero.tf"
-	zeroBlock   = `resource "terraform_data" "plumbtest_zero" { input = 0 }`
+	// Around an expression, these keep its value and references, and hide the value until apply.
+	beforeUnknown, afterUnknown = "[", "][" + unknownZero + "]"
+	zeroFile                    = "plumbtest_zero.tf"
+	zeroBlock                   = `resource "terraform_data" "plumbtest_zero" { input = 0 }`
 )
 
 // site is a place in a configuration that can be made unknown.
@@ -35,6 +38,9 @@ type site struct {
 	level int
 	file  string
 	edits []edit
+	// An expression has these, and a collection of blocks does not.
+	expr hcl.Expression
+	wrap func(before, after string) []edit
 }
 
 // edit replaces the bytes from start to end.
@@ -66,28 +72,40 @@ func resourceOf(kind string, labels []string) addr.Resource {
 	return addr.Resource{Mode: modes[kind], Type: labels[0], Name: labels[1]}
 }
 
-func resourceBlocks(file *hcl.File) hcl.Blocks {
-	var wanted hcl.BodySchema
-	for kind := range modes {
-		wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: kind, LabelNames: []string{"type", "name"}})
+var (
+	providerHeader  = hcl.BlockHeaderSchema{Type: "provider", LabelNames: []string{"name"}}
+	resourceHeaders = []hcl.BlockHeaderSchema{
+		{Type: "resource", LabelNames: []string{"type", "name"}},
+		{Type: "data", LabelNames: []string{"type", "name"}},
+		{Type: "ephemeral", LabelNames: []string{"type", "name"}},
 	}
-	content, _, _ := file.Body.PartialContent(&wanted) // it has been loaded
+)
+
+func blocksOf(file *hcl.File, headers ...hcl.BlockHeaderSchema) hcl.Blocks {
+	content, _, _ := file.Body.PartialContent(&hcl.BodySchema{Blocks: headers}) // it has been loaded
 	return content.Blocks
 }
 
-// findSites returns those in resources, data sources and ephemeral resources, but for the pinned.
-func findSites(c *config.Config, schemas render.Schemas, pinned map[name]bool) ([]site, error) {
+// filesOf yields the name of each file in order, with the calls of its module.
+func filesOf(c *config.Config) iter.Seq2[string, []*config.Module] {
 	calls := map[string][]*config.Module{}
 	for _, m := range c.Modules {
 		calls[path.Clean(m.Dir)] = append(calls[path.Clean(m.Dir)], m)
 	}
-	var sites []site
-	for _, filename := range slices.Sorted(maps.Keys(c.Files)) {
-		modules := calls[path.Dir(filename)]
-		if len(modules) == 0 {
-			continue
+	return func(yield func(string, []*config.Module) bool) {
+		for _, filename := range slices.Sorted(maps.Keys(c.Files)) {
+			if modules := calls[path.Dir(filename)]; len(modules) > 0 && !yield(filename, modules) {
+				return
+			}
 		}
-		for _, block := range resourceBlocks(c.Files[filename]) {
+	}
+}
+
+// findSites returns those in resources, data sources and ephemeral resources, but for the pinned.
+func findSites(c *config.Config, schemas render.Schemas, pinned map[name]bool) ([]site, error) {
+	var sites []site
+	for filename, modules := range filesOf(c) {
+		for _, block := range blocksOf(c.Files[filename], resourceHeaders...) {
 			at := resourceOf(block.Type, block.Labels)
 			provider := modules[0].Resources[at].Provider.Provider
 			if pinned[nameIn(modules[0], at.String())] || provider == addr.Builtin {
@@ -97,17 +115,8 @@ func findSites(c *config.Config, schemas render.Schemas, pinned map[name]bool) (
 			if err != nil {
 				return nil, err
 			}
-			f := finder{file: filename, source: c.Files[filename].Bytes}
-			for _, m := range modules {
-				f.blocks = append(f.blocks, m.Resources[at].Addr.String())
-			}
-			slices.Sort(f.blocks)
-			if body, native := block.Body.(*hclsyntax.Body); native {
-				f.body(body, found.Object, nil, -1)
-			} else {
-				f.jsonBody(block.Body, found.Object, nil)
-			}
-			sites = append(sites, f.sites...)
+			f := newFinder(c, filename, modules, func(m *config.Module) string { return m.Resources[at].Addr.String() })
+			sites = append(sites, f.block(block, found.Object)...)
 		}
 	}
 	return sites, nil
@@ -121,8 +130,30 @@ type finder struct {
 	sites  []site
 }
 
+func newFinder(c *config.Config, filename string, modules []*config.Module, addressIn func(*config.Module) string) *finder {
+	f := &finder{file: filename, source: c.Files[filename].Bytes}
+	for _, m := range modules {
+		f.blocks = append(f.blocks, addressIn(m))
+	}
+	slices.Sort(f.blocks)
+	return f
+}
+
+func (f *finder) block(block *hcl.Block, object *schema.Object) []site {
+	if body, native := block.Body.(*hclsyntax.Body); native {
+		f.body(body, object, nil, -1)
+	} else {
+		f.jsonBody(block.Body, object, nil, -1)
+	}
+	return f.sites
+}
+
 func (f *finder) add(path cty.Path, level int, edits ...edit) {
-	f.sites = append(f.sites, site{f.blocks, path, level, f.file, edits})
+	f.sites = append(f.sites, site{blocks: f.blocks, path: path, level: level, file: f.file, edits: edits})
+}
+
+func (f *finder) addExpression(path cty.Path, level int, expr hcl.Expression, wrap func(before, after string) []edit) {
+	f.sites = append(f.sites, site{f.blocks, path, level, f.file, wrap(beforeUnknown, afterUnknown), expr, wrap})
 }
 
 func (f *finder) body(body *hclsyntax.Body, object *schema.Object, path cty.Path, blockLevel int) {
@@ -149,7 +180,7 @@ func (f *finder) body(body *hclsyntax.Body, object *schema.Object, path cty.Path
 			end := block.CloseBraceRange.End.Byte
 			f.add(inner, blockLevel, edit{block.TypeRange.Start.Byte, block.TypeRange.End.Byte, header}, edit{end, end, "\n}"})
 		case forEach != nil:
-			f.add(inner, blockLevel, f.wrap(forEach.Expr.Range())...)
+			f.add(inner, blockLevel, f.wrapper(forEach.Expr.Range())(beforeUnknown, afterUnknown)...)
 		}
 		if repeats {
 			inner = inner.IndexInt(seen[name])
@@ -163,7 +194,7 @@ func (f *finder) body(body *hclsyntax.Body, object *schema.Object, path cty.Path
 }
 
 func (f *finder) expression(expr hclsyntax.Expression, path cty.Path, level int) {
-	f.add(path, level, f.wrap(expr.Range())...)
+	f.addExpression(path, level, expr, f.wrapper(expr.Range()))
 	switch expr := expr.(type) {
 	case *hclsyntax.TupleConsExpr:
 		for i, element := range expr.Exprs {
@@ -178,13 +209,14 @@ func (f *finder) expression(expr hclsyntax.Expression, path cty.Path, level int)
 	}
 }
 
-// wrap keeps an expression's value and references, and hides the value until apply.
-func (f *finder) wrap(at hcl.Range) []edit {
-	after := "][" + unknownZero + "]"
-	if bytes.Contains(at.SliceBytes(f.source), []byte("<<")) {
-		after = "\n" + after // a heredoc's last line holds nothing else
+// wrapper returns the function that writes texts around an expression.
+func (f *finder) wrapper(at hcl.Range) func(before, after string) []edit {
+	return func(before, after string) []edit {
+		if bytes.Contains(at.SliceBytes(f.source), []byte("<<")) {
+			after = "\n" + after // a heredoc's last line holds nothing else
+		}
+		return []edit{{at.Start.Byte, at.Start.Byte, before}, {at.End.Byte, at.End.Byte, after}}
 	}
-	return []edit{{at.Start.Byte, at.Start.Byte, "["}, {at.End.Byte, at.End.Byte, after}}
 }
 
 // rewrite returns the configuration with the sites unknown.

@@ -36,8 +36,9 @@ type trial struct {
 }
 
 // Try returns the first fault in the configuration of a plan, or nil. Whatever is at, inside or
-// around one of the places in skip stays known.
-func Try(ctx context.Context, d driver.Driver, schemas render.Schemas, known *driver.Plan, skip []string) (*Fault, error) {
+// around one of the places in skip stays known. Provider blocks are tried on the engine, which
+// survives the crash of a provider in this process.
+func Try(ctx context.Context, d driver.Driver, engine driver.Engine, schemas render.Schemas, known *driver.Plan, skip []string) (*Fault, error) {
 	t := &trial{schemas: schemas, known: known, references: findReferences(known.Job.Config)}
 	sites, err := findSites(known.Job.Config, schemas, closure(t.references.uses, t.references.needed))
 	if err != nil {
@@ -62,6 +63,19 @@ func Try(ctx context.Context, d driver.Driver, schemas render.Schemas, known *dr
 				break
 			}
 			round = rest
+		}
+	}
+	t.driver = engine
+	for _, a := range findArguments(known.Job, schemas) {
+		if slices.ContainsFunc(skip, a.overlaps) {
+			continue
+		}
+		problem, err := t.tryArgument(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		if problem != "" {
+			return &Fault{[]string{a.String()}, problem}, nil
 		}
 	}
 	return nil, nil
@@ -91,20 +105,30 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault
 	return fault
 }
 
-// run plans a draft, and returns what is wrong.
-func (t *trial) run(ctx context.Context, d draft) (problem string, err error) {
+func (t *trial) plan(ctx context.Context, d draft, skipRefresh bool) (*driver.Plan, driver.Diagnostics, error) {
 	rewritten, diags := d.rewritten()
 	if diags.HasErrors() {
-		return "", fmt.Errorf("the configuration cannot be rewritten with unknown values: %w", diags)
+		return nil, nil, fmt.Errorf("the configuration cannot be rewritten with unknown values: %w", diags)
 	}
+	p, reported := t.driver.Plan(ctx, driver.Job{Config: rewritten, Variables: t.known.Job.Variables, State: t.known.Prior, SkipRefresh: skipRefresh, Validated: true, Trial: true})
+	return p, reported, context.Cause(ctx)
+}
+
+// run plans a draft, and returns what is wrong.
+func (t *trial) run(ctx context.Context, d draft) (problem string, err error) {
 	// Another refresh could find other values than the known plan started from.
-	early, reported := t.driver.Plan(ctx, driver.Job{Config: rewritten, Variables: t.known.Job.Variables, State: t.known.Prior, SkipRefresh: true, Validated: true})
-	if err := context.Cause(ctx); err != nil {
+	early, reported, err := t.plan(ctx, d, true)
+	if err != nil {
 		return "", err
 	}
 	if reported.Failed() {
 		return "the plan fails:\n" + reported.Errors().Describe(nil), nil
 	}
+	return t.judge(early)
+}
+
+// judge returns the promises of an early plan that the known one breaks.
+func (t *trial) judge(early *driver.Plan) (problem string, err error) {
 	incomparable := closure(t.references.usedBy, t.diverging(early))
 	var problems []string
 	for _, first := range early.Changes {

@@ -2,53 +2,27 @@ package values
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/render"
-	"github.com/plumb-tf/plumb/internal/provider/mask"
+	"github.com/plumb-tf/plumb/internal/engine/secret"
+	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// Secrets holds the sensitive strings that a test has met, which a provider's messages may quote.
-type Secrets map[string]bool
+// Secrets holds the sensitive values that a test has met, which a provider's messages may quote.
+type Secrets struct{ *redact.Redactor }
 
-// Hide returns the text without them, in any spelling that the library would mask.
-func (s Secrets) Hide(text string) string {
-	var all []string
-	for secret := range s {
-		all = append(append(all, secret), respaced(secret, text)...)
-	}
-	return mask.New(all).Replace(text)
-}
-
-// respaced finds a secret in text whatever is between its words: a CLI wraps the lines of a
-// message, and a failure indents them.
-func respaced(secret, text string) []string {
-	words := strings.Fields(strings.ToValidUTF8(secret, "\uFFFD"))
-	if len(words) < 2 || !strings.Contains(text, words[0]) {
-		return nil
-	}
-	for i, word := range words {
-		words[i] = regexp.QuoteMeta(word)
-	}
-	pattern, err := regexp.Compile(strings.Join(words, `[\s\pZ]+`))
-	if err != nil {
-		return nil // larger than a pattern can be, and than any message
-	}
-	return pattern.FindAllString(text, -1)
-}
-
-// Learn notes the marked strings of a scope.
+// Learn notes the marked values of a scope.
 func (s Secrets) Learn(scope Scope) {
 	for _, v := range slices.AppendSeq(slices.Collect(maps.Values(scope.Objects)), maps.Values(scope.Outputs)) {
-		s.learn(v)
+		s.AddLazily(func() []string { return secret.InValue(v, v.Type()) })
 	}
 }
 
@@ -59,28 +33,8 @@ func (s Secrets) LearnEphemeral(schemas render.Schemas, c *config.Config, opened
 	s.Learn(scope)
 }
 
-// Add notes strings that are known to be secret.
-func (s Secrets) Add(texts ...string) {
-	for _, text := range texts {
-		s[text] = true
-	}
-}
-
-func (s Secrets) learn(v cty.Value) {
-	for _, part := range cty.DeepValues(v) {
-		if part.IsMarked() {
-			s.add(part)
-		}
-	}
-}
-
-func (s Secrets) add(secret cty.Value) {
-	secret, _ = secret.UnmarkDeep()
-	for _, part := range cty.DeepValues(secret) {
-		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() {
-			s.Add(part.AsString())
-		}
-	}
+func (s Secrets) add(v cty.Value, declared cty.Type) {
+	s.AddLazily(func() []string { return secret.InValue(v.Mark(marks.Sensitive), declared) })
 }
 
 // LearnConfig notes the sensitive variables, and what the root module gives to sensitive and
@@ -96,7 +50,7 @@ func (s Secrets) LearnConfig(c *config.Config, given map[string]cty.Value, schem
 			continue
 		}
 		if variables[name] = v; declared.Sensitive || declared.Ephemeral {
-			s.add(v)
+			s.add(v, declared.Type)
 		}
 	}
 	context := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
@@ -112,8 +66,6 @@ func (s Secrets) LearnConfig(c *config.Config, given map[string]cty.Value, schem
 	}
 }
 
-func isSecret(f *schema.Field) bool { return f.Sensitive || f.WriteOnly }
-
 func (s Secrets) learnBody(body hcl.Body, object *schema.Object, context *hcl.EvalContext) {
 	var wanted hcl.BodySchema
 	for _, f := range object.Fields {
@@ -128,27 +80,9 @@ func (s Secrets) learnBody(body hcl.Body, object *schema.Object, context *hcl.Ev
 	content, _, _ := body.PartialContent(&wanted) // the plan reports what is wrong
 	for name, attr := range content.Attributes {
 		v, _ := attr.Expr.Value(context)
-		s.learnField(v, object.Field(name))
+		s.AddLazily(func() []string { return secret.InBlock(cty.ObjectVal(map[string]cty.Value{name: v}), object) })
 	}
 	for _, block := range content.Blocks {
 		s.learnBody(block.Body, object.Field(block.Type).Object, context)
-	}
-}
-
-// learnField takes a value as it is written, which need not have the field's type.
-func (s Secrets) learnField(v cty.Value, f *schema.Field) {
-	if isSecret(f) {
-		s.add(v)
-		return
-	}
-	for _, object := range f.Objects(v) {
-		if object.IsNull() || !object.IsKnown() || !isMapping(object) {
-			continue
-		}
-		for name, inner := range object.AsValueMap() {
-			if child := f.Object.Field(name); child != nil {
-				s.learnField(inner, child)
-			}
-		}
 	}
 }
