@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -81,6 +82,7 @@ type binary struct {
 	plugin *plugin.Client
 	child  *child
 	conn   *grpc.ClientConn
+	calls  atomic.Int32 // under way
 }
 
 func launch(ctx context.Context, path string, options BinaryOptions, useTLS bool) (*binary, error) {
@@ -144,7 +146,14 @@ func invokeRemote(ctx context.Context, conn *grpc.ClientConn, m method, request 
 }
 
 func (b *binary) invoke(ctx context.Context, m method, request proto.Message) (proto.Message, error) {
+	if strings.HasPrefix(m.name, "Stop") {
+		b.child.interrupted.Store(true)
+	}
+	b.calls.Add(1)
 	response, err := invokeRemote(ctx, b.conn, m, request)
+	if b.calls.Add(-1) == 0 {
+		b.child.group.ReturnTerminal()
+	}
 	if status.Code(err) == codes.Unavailable {
 		select {
 		case <-b.child.exited:

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/client/process"
@@ -28,6 +29,7 @@ const pipeGrace = 250 * time.Millisecond
 // for the provider's children, and panic on a certificate that it did not ask for.
 type child struct {
 	cmd       *exec.Cmd
+	group     *process.Group
 	socketDir string
 	useTLS    bool
 	output    *output
@@ -38,6 +40,8 @@ type child struct {
 	exited   chan struct{}
 	kill     func()
 	killed   context.Context
+
+	interrupted atomic.Bool // it was asked to stop
 }
 
 func newChild(output *output, useTLS bool) *child {
@@ -59,7 +63,7 @@ func (c *child) Start(context.Context) error {
 		record(line)
 	}
 	c.cmd.Stdout, c.cmd.Stderr, c.cmd.WaitDelay = stdout, stderr, pipeGrace
-	c.cmd.SysProcAttr = process.NewGroup()
+	c.group = process.InGroup(c.cmd)
 	process.DieWithParent(c.cmd.SysProcAttr)
 
 	started := make(chan error)
@@ -68,13 +72,17 @@ func (c *child) Start(context.Context) error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(c.exited)
-		err := c.cmd.Start()
+		defer c.group.Close()
+		err := c.group.StartWithoutHangup()
 		started <- err
 		if err != nil {
 			return
 		}
-		defer context.AfterFunc(c.killed, func() { _ = process.KillGroup(c.cmd.Process) })()
+		defer context.AfterFunc(c.killed, func() { _ = c.group.Kill() })()
 		_ = c.cmd.Wait()
+		if c.interrupted.Load() {
+			_ = c.group.Kill() // its children have not seen the interrupt
+		}
 		stdout.Flush()
 		stderr.Flush()
 		greet.Do(func() { close(c.greeted) })

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 	"golang.org/x/term"
@@ -22,6 +23,10 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
+
+// abortGrace is how long a command has, once an abort has ended its providers, to save the state and
+// remove its temporary files.
+const abortGrace = 2 * time.Second
 
 // run is one execution of a command.
 type run struct {
@@ -44,6 +49,7 @@ type run struct {
 	engine        *engine.Engine
 	started       instances
 	stores        []*state.Store
+	claimed       []string // the paths that the command writes
 }
 
 // Run runs a command to its end, reports on the streams, and leaves no lock and no provider behind.
@@ -66,6 +72,10 @@ func Run(ctx context.Context, env Env, command Command, options Options, args ..
 		return r.outcome
 	case <-env.Abort:
 		r.started.abort()
+		select {
+		case <-done:
+		case <-time.After(abortGrace):
+		}
 		return Failed
 	}
 }

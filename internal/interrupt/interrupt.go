@@ -14,6 +14,11 @@ import (
 // SIGTERM with SIGHUP.
 const Together = 500 * time.Millisecond
 
+var hangups = struct {
+	sync.Mutex
+	listeners map[chan os.Signal]bool
+}{listeners: map[chan os.Signal]bool{}}
+
 // Listen catches SIGINT, SIGTERM and SIGHUP, and sends the first signal of each interrupt. A
 // SIGHUP is never a second interrupt: a terminal that closes sends several, and asks for no haste.
 //
@@ -21,14 +26,35 @@ const Together = 500 * time.Millisecond
 func Listen() (interrupts <-chan os.Signal, stop func()) {
 	signals, counted := make(chan os.Signal, 8), make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	hangups.Lock()
+	defer hangups.Unlock()
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
+		hangups.listeners[signals] = true
 	}
 	go count(signals, counted)
 	return counted, sync.OnceFunc(func() {
+		hangups.Lock()
+		defer hangups.Unlock()
+		delete(hangups.listeners, signals)
 		signal.Stop(signals)
 		close(signals)
 	})
+}
+
+// WithoutHangup calls start, which starts a child. If this process outlives a SIGHUP then so does the
+// child. It can inherit that only as an ignored signal, so a SIGHUP during the call goes unnoticed.
+func WithoutHangup(start func() error) error {
+	hangups.Lock()
+	defer hangups.Unlock()
+	if len(hangups.listeners) > 0 {
+		signal.Ignore(syscall.SIGHUP)
+	}
+	err := start()
+	for signals := range hangups.listeners {
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	return err
 }
 
 func count(signals <-chan os.Signal, interrupts chan<- os.Signal) {

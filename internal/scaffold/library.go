@@ -16,6 +16,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/semver"
+
+	"github.com/plumb-tf/plumb/internal/client/process"
 )
 
 const (
@@ -99,11 +101,14 @@ func (p Project) resolveModules(ctx context.Context, dir string) error {
 	for _, args := range [][]string{{"mod", "tidy", "-e"}, {"list", "-deps", "-test", "-buildvcs=false", "-f={{/**/}}", "."}} {
 		cmd := exec.CommandContext(ctx, "go", args...)
 		cmd.Dir, cmd.Env = dir, slices.Concat(p.Environ, []string{"GOWORK=off", "PWD=" + dir})
+		group := process.InGroup(cmd) // git, under go, may ask for a password, and would outlive an interrupt
+		cmd.Cancel = group.Kill
 		output, err := cmd.CombinedOutput()
+		interrupted := group.Close()
 		switch {
 		case err == nil:
 			continue
-		case ctx.Err() != nil:
+		case ctx.Err() != nil || interrupted:
 			return errors.New("it was interrupted, and nothing was written")
 		case errors.Is(err, exec.ErrNotFound):
 			return fmt.Errorf("the go command is not on PATH; install Go %s or later", goVersion)

@@ -86,11 +86,18 @@ func Run(ctx context.Context, dir string, config cty.Value, print func(line stri
 	}
 	cmd.Env = append(cmd.Environ(), environment(config.GetAttr("environment"))...)
 	cmd.Stdout, cmd.Stderr = lines, lines
-	cmd.SysProcAttr = process.NewGroup()
-	cmd.Cancel = func() error { return process.KillGroup(cmd.Process) }
-	cmd.WaitDelay = backgroundGrace
+	group := process.InGroup(cmd)
+	cmd.Cancel, cmd.WaitDelay = group.Kill, backgroundGrace
 
 	err := cmd.Run()
+	if group.Close() {
+		// Ctrl-C reached the command first. Its end must not pass for a failure that may be ignored.
+		_ = group.Kill()
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Second):
+		}
+	}
 	lines.Flush()
 	if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return nil
