@@ -34,7 +34,9 @@ func start(t *testing.T, dir string, command ...string) *process {
 	check(t, err)
 	defer writer.Close()
 	p := &process{Cmd: exec.CommandContext(t.Context(), command[0], command[1:]...), t: t, pipe: reader, lines: bufio.NewScanner(reader)}
+	p.lines.Buffer(nil, 16<<20)
 	p.Dir, p.Stdout, p.Stderr = dir, writer, writer
+	p.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // a group to signal, and no terminal
 	check(t, p.Start())
 	check(t, reader.SetReadDeadline(time.Now().Add(2*time.Minute)))
 	t.Cleanup(func() { reader.Close() })
@@ -185,5 +187,65 @@ resource "terraform_data" "never" { depends_on = [time_sleep.slow] }`,
 				t.Errorf("the state has %q", got)
 			}
 		})
+	}
+}
+
+// held is an object whose creation is under way until the file "go" exists.
+const held = worldHeader + `
+resource "world_thing" "held" { script = "touch begun; until [ -e go ]; do sleep 0.02; done" }`
+
+func awaitFile(t *testing.T, path string) {
+	t.Helper()
+	eventually(t, path+" exists", func() bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("still untrue that %s", what)
+		}
+	}
+}
+
+func TestSignalsTogetherAreOneInterrupt(t *testing.T) {
+	for _, signals := range [][]syscall.Signal{
+		{syscall.SIGTERM, syscall.SIGTERM, syscall.SIGCONT}, {syscall.SIGTERM, syscall.SIGHUP}, {syscall.SIGINT, syscall.SIGINT},
+	} {
+		t.Run(fmt.Sprint(signals), func(t *testing.T) {
+			dir := newWorld(t, held)
+			p := start(t, dir, "plumb", "apply", "-auto-approve")
+			awaitFile(t, filepath.Join(dir, "begun"))
+			check(t, p.Process.Signal(signals[0]))
+			p.await("Interrupt received")
+			for _, signal := range signals[1:] {
+				check(t, syscall.Kill(-p.Process.Pid, signal))
+			}
+			time.Sleep(100 * time.Millisecond)
+			check(t, os.WriteFile(filepath.Join(dir, "go"), nil, 0o600))
+			if output, _ := p.finish(); strings.Contains(output, "Two interrupts") {
+				t.Error(output)
+			}
+			expectStateIsWorld(t, dir, 1)
+		})
+	}
+}
+
+func TestInterruptedNewLeavesNothing(t *testing.T) {
+	// The go command's child holds its output open, as git does.
+	tools := directory(t, map[string]string{"go": "#!/bin/sh\ntouch \"$0.begun\"\nsleep 600 &\nwait\n"})
+	t.Setenv("PATH", tools+":"+os.Getenv("PATH"))
+	root, err := filepath.Abs("../..")
+	check(t, err)
+	dir := t.TempDir()
+	p := start(t, dir, "plumb", "new", "-plumb", root, "acme")
+	awaitFile(t, filepath.Join(tools, "go.begun"))
+	check(t, p.Process.Signal(syscall.SIGINT))
+	output, code := p.finish()
+	if left, _ := os.ReadDir(dir); code != 1 || len(left) > 0 {
+		t.Errorf("exit %d, leaving %v:\n%s", code, left, output)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -14,8 +15,10 @@ import (
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
-// TestMain puts this test binary on PATH as plumb.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"plumb": main}) }
+// TestMain puts this test binary on PATH as plumb, and as a provider.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"plumb": main, worldProgram: serveWorld})
+}
 
 func scripts(t *testing.T, dir string, environment ...string) {
 	testscript.Run(t, testscript.Params{
@@ -31,6 +34,14 @@ func scripts(t *testing.T, dir string, environment ...string) {
 				if !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
 					ts.Fatalf("got %v, want exit status %s", exit, args[0])
 				}
+			},
+			// replace FILE OLD NEW
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				text := ts.ReadFile(args[0])
+				if !strings.Contains(text, args[1]) {
+					ts.Fatalf("%s lacks %s", args[0], args[1])
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, args[1], args[2])), 0o600))
 			},
 			// private FILE...
 			"private": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -48,11 +59,11 @@ func scripts(t *testing.T, dir string, environment ...string) {
 func TestCommands(t *testing.T) { scripts(t, "testdata/script") }
 
 func TestCLIScripts(t *testing.T) {
-	fixture, err := filepath.Abs("../../internal/engine/state/testdata/every-field.tfstate")
+	testdata, err := filepath.Abs("../../internal/engine/state/testdata")
 	check(t, err)
 	for _, cli := range []string{"terraform", "tofu"} {
 		t.Run(cli, func(t *testing.T) {
-			scripts(t, "testdata/cli", "CLI="+testenv.Program(t, cli), "MIRROR="+testenv.Mirror(t), "FIXTURE="+fixture)
+			scripts(t, "testdata/cli", "CLI="+testenv.Program(t, cli), "MIRROR="+testenv.Mirror(t), "TESTDATA="+testdata)
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/planner"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -126,6 +127,9 @@ func (r *run) applySaved(name string) hcl.Diagnostics {
 		return errs
 	}
 	if errs := p.Applicable(at.workspace, store.State()); errs != nil {
+		return errs
+	}
+	if errs := planner.CheckSaved(p, store.State()); errs != nil {
 		return errs
 	}
 	given, errs := r.inputsBeside(p)

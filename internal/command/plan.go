@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -18,8 +17,10 @@ var Plan = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 	if errs != nil {
 		return errs
 	}
-	if errs := r.checkOut(); errs != nil {
-		return errs
+	if r.Out != "" {
+		if errs := r.claim(r.path(r.Out), r.planFile()); errs != nil {
+			return errs
+		}
 	}
 	p, errs := r.plan(store.State(), options)
 	if p != nil && r.Out != "" {
@@ -108,32 +109,6 @@ func (r *run) plan(stored *state.State, options engine.PlanOptions) (*plan.Plan,
 		diags = append(diags, failed("Failed to show the plan", r.view.Plan(p, r.schemas))...)
 	}
 	return p, r.check(diags)
-}
-
-// checkOut keeps a slip such as -out=main.tf from destroying the file.
-func (r *run) checkOut() hcl.Diagnostics {
-	if r.Out == "" {
-		return nil
-	}
-	at, _ := r.locate()
-	precious := []string{at.path}
-	for name := range r.config.Files {
-		precious = append(precious, r.path(name))
-	}
-	for _, flag := range r.Variables {
-		if flag.File {
-			precious = append(precious, r.path(flag.Text))
-		}
-	}
-	if strings.HasSuffix(strings.TrimSuffix(r.Out, ".json"), ".tfvars") {
-		precious = append(precious, r.path(r.Out))
-	}
-	for _, path := range precious {
-		if sameFile(path, r.path(r.Out)) {
-			return failure("Failed to write plan file", "%s is part of the configuration or its state. Give -out another name, such as tfplan.", r.Out)
-		}
-	}
-	return nil
 }
 
 func (r *run) savePlan(p *plan.Plan) hcl.Diagnostics {

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -50,7 +49,7 @@ var StateList = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	var lines strings.Builder
 	for _, instance := range found {
-		if r.ID == "" || r.ID == idOf(stored.Objects[instance.Current()]) {
+		if object := stored.Objects[instance.Current()]; r.ID == "" || object != nil && object.ID() == r.ID {
 			lines.WriteString(instance.String() + "\n")
 		}
 	}
@@ -65,15 +64,6 @@ func unknownSummary(target addr.Target) string {
 		return "Unknown resource"
 	}
 	return "Unknown resource instance"
-}
-
-func idOf(object *state.Object) string {
-	if object == nil {
-		return ""
-	}
-	attributes := struct{ ID string }{object.FlatAttributes["id"]}
-	_ = json.Unmarshal(object.Attributes, &attributes) // an id that is not a string matches nothing
-	return attributes.ID
 }
 
 // StateShow shows the object at an address.
@@ -175,12 +165,6 @@ var StateMove = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	return r.print(fmt.Sprintf("%sSuccessfully moved %d object(s).\n", describe("Move"), len(renamed)))
 }}
-
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
-}
 
 // StateRemove forgets the instances at the addresses given, without destroying them.
 var StateRemove = Command{do: func(r *run) hcl.Diagnostics {

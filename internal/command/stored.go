@@ -3,9 +3,11 @@ package command
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -78,8 +80,12 @@ func (r *run) openStore(path, operation, backup string) (*state.Store, hcl.Diagn
 	default:
 		backup = r.path(r.Backup)
 	}
-	if sameFile(backup, path) {
-		return nil, failure("Invalid backup file", "%s is the state file itself. Give the backup another name, or - for none.", r.Backup)
+	errs := r.claim(path, stateFile)
+	if errs == nil && backup != "" {
+		errs = r.claim(backup, r.backupFile(path))
+	}
+	if errs != nil {
+		return nil, errs
 	}
 	store, err := state.Open(r.ctx, path, state.Options{
 		NoLock: r.NoLock, LockTimeout: r.LockTimeout, Operation: operation, Backup: backup,
@@ -106,7 +112,7 @@ func (r *run) closeStores() (diags hcl.Diagnostics) {
 }
 
 const safeInJournal = "Every finished operation is in the journal beside it, which Plumb's commands read. " +
-	`Free some space or mend the cause, then run "plumb plan", which completes the state file, before Terraform or OpenTofu reads it.`
+	`Free some space or mend the cause, then run "plumb plan", which completes the state file, and so lets Terraform and OpenTofu read it again.`
 
 // saveApplied stores the result of operations that cannot be taken back.
 func (r *run) saveApplied(store *state.Store, final *state.State) hcl.Diagnostics {
@@ -119,7 +125,7 @@ func (r *run) saveApplied(store *state.Store, final *state.State) hcl.Diagnostic
 	}
 	rescued := final.Clone()
 	rescued.Lineage, rescued.Serial = store.State().Lineage, store.State().Serial+2 // past the journal's own
-	path := r.path("errored.tfstate")
+	path := r.rescuePath()
 	rescue := state.WriteFile(path, rescued)
 	if rescue != nil {
 		var dir string
@@ -132,4 +138,19 @@ func (r *run) saveApplied(store *state.Store, final *state.State) hcl.Diagnostic
 		return failure("Failed to save state", "%s. No copy could be written either (%s). The last operations above may be missing from the state: import their objects.", err, rescue)
 	}
 	return failure("Failed to save state", "%s. The whole state is in %s. Before the next apply, copy that over the state file and delete the journal beside it.", err, path)
+}
+
+// rescuePath spares the state that an earlier run rescued.
+func (r *run) rescuePath() string {
+	path := r.path("errored.tfstate")
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = r.path(fmt.Sprintf("errored.%d.tfstate", n))
+	}
+}
+
+func isRescued(name string) bool {
+	return strings.HasPrefix(name, "errored.") && strings.HasSuffix(name, ".tfstate")
 }

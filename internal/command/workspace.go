@@ -2,6 +2,7 @@ package command
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,6 +99,9 @@ func (r *run) createWorkspace(b backend, name string) hcl.Diagnostics {
 		if errs != nil {
 			return errs
 		}
+		if present := store.State(); present.Lineage != "" || len(present.Objects) > 0 { // behind a link, say
+			return failure(summary, "%s holds a state already, and is left as it is. Choose another name.", b.pathOf(name))
+		}
 		if err := store.Save(first); err != nil {
 			return failed(summary, err)
 		}
@@ -168,13 +172,15 @@ var WorkspaceDelete = Command{do: func(r *run) hcl.Diagnostics {
 	if errs != nil {
 		return errs
 	}
-	var managed []string
-	for _, at := range store.State().Addresses() {
-		if at.Mode == addr.Managed {
-			managed = append(managed, "\n  - "+at.String())
+	if store.Warning() != "" { // the journal may have objects to set aside
+		if err := store.Save(store.State()); err != nil {
+			return failed("Failed to save state", err)
 		}
 	}
-	if len(managed) > 0 {
+	if other := otherState(b, name); other != "" {
+		return failure("Workspace holds another state", "%s records objects that may exist, and would be deleted with workspace %q. Move that file elsewhere, or delete it.", other, name)
+	}
+	if managed := managedObjects(store.State()); len(managed) > 0 {
 		if !r.Force {
 			return failure("Workspace is not empty", "Workspace %q manages:%s\n\nDestroy these first, or pass -force to forget them.", name, strings.Join(managed, ""))
 		}
@@ -188,3 +194,28 @@ var WorkspaceDelete = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	return r.printLine(fmt.Sprintf("Deleted workspace %q!", name))
 }}
+
+func managedObjects(s *state.State) (lines []string) {
+	for _, at := range s.Addresses() {
+		if at.Mode == addr.Managed {
+			lines = append(lines, "\n  - "+at.String())
+		}
+	}
+	return lines
+}
+
+// otherState returns a state with objects that lies in a workspace's directory and is not that
+// workspace's own or a backup, such as one recovered from a journal. It returns "" if there is none.
+func otherState(b backend, workspace string) (found string) {
+	own := b.pathOf(workspace)
+	_ = filepath.WalkDir(filepath.Dir(own), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() || path == own && !sameFile(own, b.defaultPath) || hasEnding(path, ".backup") {
+			return nil //nolint:nilerr // the deletion reports what cannot be read
+		}
+		if stored, err := state.Read(path); err == nil && len(managedObjects(stored)) > 0 {
+			found = path
+		}
+		return nil
+	})
+	return found
+}

@@ -187,6 +187,9 @@ func (a *applier) saver(i *lifecycle.Instance, c *plan.Change, writes bool) life
 	depose := writes && c.Action == plan.CreateThenDelete
 	return func(o lifecycle.Object, failed bool) hcl.Diagnostics {
 		object, diags := i.Store(o)
+		if object != nil && old != nil && (!writes || !c.Action.IsReplace()) {
+			object.Foreign = old.Foreign
+		}
 		if failed && old != nil && (!writes || c.Action == plan.Update) {
 			object.Dependencies, object.CreateBeforeDestroy = old.Dependencies, old.CreateBeforeDestroy
 		}

@@ -186,6 +186,7 @@ type Moved struct {
 type Removed struct {
 	From         addr.Target
 	Destroy      bool
+	Explicit     bool // the block sets destroy itself
 	Provisioners []*Provisioner
 	Range        hcl.Range
 }

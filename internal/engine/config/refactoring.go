@@ -51,7 +51,9 @@ func (d *directory) removal(block *hcl.Block) {
 	// Unless the block says otherwise, Terraform destroys the objects and OpenTofu forgets them.
 	r := &Removed{Destroy: !isTofu(block.DefRange.Filename), Provisioners: d.provisioners(content), Range: block.DefRange}
 	for _, lifecycle := range content.Blocks.OfType("lifecycle") {
-		literal(d.report, d.content(lifecycle.Body, removedLifecycleSchema).Attributes["destroy"], &r.Destroy)
+		destroy := d.content(lifecycle.Body, removedLifecycleSchema).Attributes["destroy"]
+		literal(d.report, destroy, &r.Destroy)
+		r.Explicit = r.Explicit || destroy != nil
 	}
 	if from := content.Attributes["from"]; from != nil && namesAttribute(from.Expr) {
 		d.fail(from.Expr.Range(), "Resource instance keys not allowed", "A removed block is about a whole resource. End the address at its name.")

@@ -45,7 +45,7 @@ func (p *planner) managed(i *lifecycle.Instance, importID cty.Value) (diags hcl.
 		}
 	}
 	p.decide(change)
-	if diags = append(diags, protected(i, change)...); diags.HasErrors() {
+	if diags = append(diags, p.protected(i, change)...); diags.HasErrors() {
 		return diags
 	}
 	return append(diags, i.Conditions(eval.Postcondition)...)
@@ -121,8 +121,10 @@ func (p *planner) current(i *lifecycle.Instance, refresh bool) (lifecycle.Object
 // beside the configured ones: they order what happens to it, and are dropped when that is done.
 func (p *planner) remember(i *lifecycle.Instance, o lifecycle.Object, settled bool) hcl.Diagnostics {
 	object, diags := i.Store(o)
-	if stored := p.Stored.Objects[i.Addr]; object != nil && stored != nil && i.Addr.Mode == addr.Managed {
+	if stored := p.Stored.Objects[i.Addr]; object != nil && stored != nil {
+		object.Foreign = stored.Foreign
 		switch {
+		case i.Addr.Mode != addr.Managed:
 		case i.Scope == nil:
 			object.Dependencies, object.CreateBeforeDestroy = stored.Dependencies, stored.CreateBeforeDestroy
 		case !settled && !slices.Equal(object.Dependencies, stored.Dependencies):
@@ -136,6 +138,10 @@ func (p *planner) remember(i *lifecycle.Instance, o lifecycle.Object, settled bo
 }
 
 func (p *planner) delete(i *lifecycle.Instance, prior lifecycle.Object, reason plan.Reason) hcl.Diagnostics {
+	if p.foreign(i).SkipDestroy {
+		p.forget(i, prior, reason)
+		return nil
+	}
 	d, diags := i.PlanDelete(prior)
 	if diags.HasErrors() {
 		return diags
@@ -143,12 +149,16 @@ func (p *planner) delete(i *lifecycle.Instance, prior lifecycle.Object, reason p
 	d.Reason = reason
 	change := i.Change(d)
 	p.decide(change)
-	return append(diags, protected(i, change)...)
+	return append(diags, p.protected(i, change)...)
 }
 
-func protected(i *lifecycle.Instance, c *plan.Change) hcl.Diagnostics {
+func (p *planner) forget(i *lifecycle.Instance, prior lifecycle.Object, reason plan.Reason) {
+	p.decide(i.Change(lifecycle.Decision{Action: plan.Forget, Reason: reason, Prior: prior, After: i.None()}))
+}
+
+func (p *planner) protected(i *lifecycle.Instance, c *plan.Change) hcl.Diagnostics {
 	if i.Node == nil || !i.Node.Resource.PreventDestroy || i.Addr.Deposed != "" || c.Action != plan.Delete && !c.Action.IsReplace() {
-		return nil
+		return spared(c, p.foreign(i))
 	}
 	return problem.Error("Instance cannot be destroyed", &i.Node.Range,
 		"The plan would destroy %s, which has prevent_destroy = true. Undo the change that causes it, leave the resource out with -target, or remove prevent_destroy.", i.Addr)

@@ -39,7 +39,7 @@ func (p *planner) orphan(at addr.Object) hcl.Diagnostics {
 	case !prior.Exists() || p.Mode == plan.RefreshOnly || p.Mode == plan.Destroy && !p.doomed[at]:
 		return diags
 	case forget:
-		p.decide(i.Change(lifecycle.Decision{Action: plan.Forget, Reason: p.whyOrphaned(i), Prior: prior, After: i.None()}))
+		p.forget(i, prior, p.whyOrphaned(i))
 		return diags
 	}
 	return append(diags, p.delete(i, prior, p.whyOrphaned(i))...)

@@ -56,7 +56,7 @@ func TestEqualSeesEveryField(t *testing.T) {
 	address := at("a.b")
 	other := Object{
 		addr.ProviderConfig{Provider: addr.ImpliedProvider("x")}, 1, []byte(`{"id":"2"}`), map[string]string{"a": "b"}, []cty.Path{cty.GetAttrPath("id")},
-		[]byte("p"), []byte(`{"i":1}`), 1, []addr.ConfigResource{address.Config()}, true, true, []byte(`{"x":1}`),
+		[]byte("p"), []byte(`{"i":1}`), 1, []addr.ConfigResource{address.Config()}, true, true, Foreign{Extra: `{"x":1}`},
 	}
 	for field, value := range reflect.ValueOf(other).Fields() {
 		changed := object("1")
@@ -98,7 +98,7 @@ func TestBadStateIsRefusedAndLeftAlone(t *testing.T) {
 		"{\"version\":4,\"lineage\":\"\xe9\"}":                              "invalid UTF-8",
 		`{"version":4} {"version":4}`:                                       "not valid JSON",
 		`{"version":4,"serial":"hunter2"}`:                                  `wrong kind of value for "/serial"`,
-		`!"version":4}`:                                                     "was interrupted",
+		`!"version":4}`:                                                     "was cut short",
 		utf16(unicode.LittleEndian, unicode.UseBOM):                         "UTF-16",
 		utf16(unicode.BigEndian, unicode.IgnoreBOM):                         "UTF-16",
 		instance(`{},{}`):                                                   "holds a.b twice",

@@ -139,7 +139,8 @@ func (d decoder) object(resource *resourceJSON, instance *instanceJSON) (Edit, e
 	o := &Object{
 		SchemaVersion: instance.SchemaVersion, Attributes: present(instance.Attributes), FlatAttributes: instance.FlatAttributes,
 		Private: instance.Private, Identity: present(instance.Identity), IdentityVersion: instance.IdentityVersion,
-		Tainted: instance.Status == taintedStatus, CreateBeforeDestroy: instance.CreateBeforeDestroy, Extra: present(instance.Extra),
+		Tainted: instance.Status == taintedStatus, CreateBeforeDestroy: instance.CreateBeforeDestroy,
+		Foreign: Foreign{instance.SkipDestroy, string(present(instance.Extra)), string(present(resource.Extra))},
 	}
 	if instance.Status != "" && !o.Tainted {
 		return Edit{}, fmt.Errorf("the status %q is unknown", instance.Status)

@@ -43,13 +43,14 @@ func encode(s *State, layout json.Options) ([]byte, error) {
 	}
 	addresses := s.Addresses()
 	instances := make([]instanceJSON, len(addresses))
-	first, size := 0, 0
+	first, size, extra := 0, 0, ""
 	for i, at := range addresses {
 		instances[i] = encodeInstance(at, s.Objects[at])
+		extra = cmp.Or(extra, s.Objects[at].ResourceExtra)
 		size += 2*len(instances[i].Attributes) + 400 // a guess that spares most regrowth
 		if i+1 == len(addresses) || addresses[i+1].AbsResource != at.AbsResource {
-			file.Resources = append(file.Resources, encodeResource(at.AbsResource, s.Objects[addresses[first]].Provider, instances[first:i+1]))
-			first = i + 1
+			file.Resources = append(file.Resources, encodeResource(at.AbsResource, s.Objects[addresses[first]].Provider, extra, instances[first:i+1]))
+			first, extra = i+1, ""
 		}
 	}
 	out := bytes.NewBuffer(make([]byte, 0, size))
@@ -67,8 +68,11 @@ func encodeOutput(output Output) (outputJSON, error) {
 	return outputJSON{value, ty, output.Sensitive}, err
 }
 
-func encodeResource(at addr.AbsResource, provider addr.ProviderConfig, instances []instanceJSON) resourceJSON {
-	return resourceJSON{at.Module.String(), at.Mode.String(), at.Type, at.Name, provider.String(), instances}
+func encodeResource(at addr.AbsResource, provider addr.ProviderConfig, extra string, instances []instanceJSON) resourceJSON {
+	return resourceJSON{
+		Module: at.Module.String(), Mode: at.Mode.String(), Type: at.Type, Name: at.Name, Provider: provider.String(),
+		Instances: instances, Extra: present([]byte(extra)),
+	}
 }
 
 func encodeInstance(at addr.Object, o *Object) instanceJSON {
@@ -76,7 +80,7 @@ func encodeInstance(at addr.Object, o *Object) instanceJSON {
 		Key: encodeKey(at.Key), Deposed: at.Deposed, SchemaVersion: o.SchemaVersion,
 		Attributes: present(o.Attributes), FlatAttributes: o.FlatAttributes, Sensitive: encodePaths(o.Sensitive),
 		IdentityVersion: o.IdentityVersion, Identity: present(o.Identity), Private: o.Private,
-		CreateBeforeDestroy: o.CreateBeforeDestroy, Extra: present(o.Extra),
+		CreateBeforeDestroy: o.CreateBeforeDestroy, SkipDestroy: o.SkipDestroy, Extra: present([]byte(o.Extra)),
 	}
 	if o.Tainted {
 		instance.Status = taintedStatus

@@ -35,6 +35,8 @@ type resourceJSON struct {
 	Name      string         `json:"name"`
 	Provider  string         `json:"provider"`
 	Instances []instanceJSON `json:"instances"`
+	Each      string         `json:"each,omitzero"` // from Terraform 0.12; the keys say the same
+	Extra     jsontext.Value `json:",embed"`        //nolint:staticcheck // an option of JSON v2
 }
 
 type instanceJSON struct {
@@ -50,7 +52,9 @@ type instanceJSON struct {
 	Private             []byte            `json:"private,omitempty"`
 	Dependencies        []string          `json:"dependencies,omitzero"`
 	CreateBeforeDestroy bool              `json:"create_before_destroy,omitzero"`
-	Extra               jsontext.Value    `json:",embed"` //nolint:staticcheck // an option of JSON v2
+	SkipDestroy         bool              `json:"skip_destroy,omitzero"`
+	DependsOn           jsontext.Value    `json:"depends_on,omitzero"` // from Terraform 0.12, which Terraform drops too
+	Extra               jsontext.Value    `json:",embed"`              //nolint:staticcheck // an option of JSON v2
 }
 
 const (

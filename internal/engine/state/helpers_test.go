@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
@@ -73,6 +74,17 @@ func open(t testing.TB, path string) *Store {
 	return store
 }
 
+// The costs of a rewrite that make a store catch up after each record, and never.
+func free(int) time.Duration { return 0 }
+func dear(int) time.Duration { return time.Hour }
+
+// onDisk opens a store whose files are on d.
+func onDisk(t testing.TB, path string, d *disk, cost func(int) time.Duration) *Store {
+	store := open(t, path)
+	store.open, store.cost = d.open, cost
+	return store
+}
+
 func save(t testing.TB, path string, s *State) {
 	t.Helper()
 	store := open(t, path)
@@ -82,6 +94,9 @@ func save(t testing.TB, path string, s *State) {
 
 // kill lets go of a store's files as the end of its process would.
 func kill(store *Store) {
+	store.writing.Lock()
+	defer store.writing.Unlock()
+	store.cancelCatchUp()
 	store.closeJournal()
 	unlockFile(store.lock.file, false)
 }
@@ -112,6 +127,7 @@ func genObject(t *rapid.T) *Object {
 		Provider:      addr.ProviderConfig{Module: "module.a", Provider: addr.ImpliedProvider("x"), Alias: "west"},
 		SchemaVersion: rapid.Int64Range(0, 9).Draw(t, "version"), IdentityVersion: rapid.Int64Range(0, 9).Draw(t, "identity version"),
 		Tainted: rapid.Bool().Draw(t, "tainted"), CreateBeforeDestroy: rapid.Bool().Draw(t, "cbd"),
+		Foreign: Foreign{ResourceExtra: `{"owner":1}`},
 	}
 	text := genText.Draw(t, "text")
 	if rapid.Bool().Draw(t, "flat") {
@@ -122,7 +138,7 @@ func genObject(t *rapid.T) *Object {
 	o.Identity, o.Private = o.Attributes, rapid.SliceOfN(rapid.Byte(), 1, 8).Draw(t, "private")
 	o.Sensitive = []cty.Path{cty.GetAttrPath("m").IndexString(text), cty.GetAttrPath("l").IndexInt(3).GetAttr("x")}
 	o.Dependencies = []addr.ConfigResource{genAddress(t).Config()}
-	o.Extra = []byte(`{"skip_destroy":true}`)
+	o.SkipDestroy, o.Extra = true, `{"later":true}`
 	return o
 }
 

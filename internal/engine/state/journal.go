@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,11 +23,12 @@ import (
 // hold room for more. Each line is synced before the next is written, so only the last can be torn.
 const (
 	journalMagic   = "plumb journal "
-	journalVersion = 1
+	journalVersion = 2 // format 1 has no saved record, and its edits left the state file unmarked
 
 	baseRecord     = "base"  // the lineage and serial that the edits start from
 	editsRecord    = "edits" // operations that finished together
-	snapshotRecord = "state" // what is about to be written over the state file
+	snapshotRecord = "state" // a whole state: the one that edits follow, or one about to be written
+	savedRecord    = "saved" // the state file has all of the above, and is about to lose its mark
 
 	minimumRoom = 128 << 10
 	maximumRoom = 32 << 20
@@ -58,7 +61,7 @@ func fingerprint(o *Object) string {
 
 func encodeEdit(edit Edit, was *Object) ([]byte, error) {
 	at, o := edit.Addr, cmp.Or(edit.Object, &Object{Provider: addr.ProviderConfig{Provider: addr.Builtin}})
-	resource := encodeResource(at.AbsResource, o.Provider, []instanceJSON{encodeInstance(at, o)})
+	resource := encodeResource(at.AbsResource, o.Provider, o.ResourceExtra, []instanceJSON{encodeInstance(at, o)})
 	if edit.Object == nil {
 		resource.Provider = ""
 	}
@@ -70,8 +73,10 @@ type history struct {
 	base     baseJSON
 	edits    []Edit
 	was      map[addr.Object]string
-	snapshot []byte
-	length   int64 // of the part that is whole
+	snapshot []byte // the last one
+	included int    // how many of the edits precede the snapshot
+	unsaved  bool   // an edit follows the last saved record
+	length   int64  // of the part that is whole
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -83,13 +88,13 @@ func checksum(record []byte) []byte {
 func decodeJournal(data []byte) (*history, error) {
 	h := &history{was: map[addr.Object]string{}}
 	first, rest, whole := bytes.Cut(data, []byte("\n"))
-	if !whole {
+	if begun := string(bytes.TrimRight(first, "\x000123456789")); !whole && strings.HasPrefix(journalMagic, begun) {
 		return h, nil
 	}
 	text, ok := bytes.CutPrefix(bytes.TrimSpace(first), []byte(journalMagic))
 	if version, err := strconv.Atoi(string(text)); !ok || err != nil {
 		return nil, errors.New("it is not a journal of Plumb's. Move it away")
-	} else if version != journalVersion {
+	} else if version < 1 || version > journalVersion {
 		return nil, fmt.Errorf("it has format %d, and this Plumb reads format %d. Run the newer Plumb that wrote it", version, journalVersion)
 	}
 	h.length = int64(len(first) + 1)
@@ -114,9 +119,13 @@ func (h *history) add(d decoder, record []byte) error {
 	case baseRecord:
 		return json.Unmarshal(payload, &h.base)
 	case snapshotRecord:
-		h.snapshot = payload
+		h.snapshot, h.included = payload, len(h.edits)
+		return nil
+	case savedRecord:
+		h.unsaved = false
 		return nil
 	case editsRecord:
+		h.unsaved = true
 		var entries []editJSON
 		if err := json.Unmarshal(payload, &entries, reading); err != nil {
 			return err
@@ -149,7 +158,7 @@ type journal struct {
 	file    file
 	end     int64 // of the records
 	size    int64 // of the file, with the room
-	longest int64 // of the records so far
+	longest int64 // of the edits records so far
 }
 
 // openJournal goes on after the first length bytes, or starts a journal if there are none.
@@ -171,26 +180,34 @@ func openJournal(open opener, path string, length int64, base baseJSON) (*journa
 	return j, nil
 }
 
+// appendRecord puts JSON on one line, which keeps its meaning: its strings hold no raw line break.
 func appendRecord(to []byte, kind string, payload []byte) []byte {
+	const blankSum = "00000000 "
 	start := len(to)
-	to = append(append(to, "00000000 "+kind+" "...), payload...)
-	copy(to[start:], checksum(to[start+len("00000000 "):]))
-	return append(to, '\n')
+	to = slices.Concat(to, []byte(blankSum+kind+" "), bytes.TrimSpace(payload), []byte("\n"))
+	record := to[start+len(blankSum) : len(to)-1]
+	for i, c := range record {
+		if c == '\n' {
+			record[i] = ' '
+		}
+	}
+	copy(to[start:], checksum(record))
+	return to
 }
 
 func (j *journal) append(kind string, payload []byte) error {
+	if kind == editsRecord {
+		j.longest = max(j.longest, int64(len(payload)))
+	}
 	return j.write(appendRecord(nil, kind, payload))
 }
 
 func (j *journal) write(line []byte) error {
-	if _, err := j.file.WriteAt(line, j.end); err != nil {
-		return err
-	}
-	if err := j.file.Sync(); err != nil {
+	if err := writeSynced(j.file, line, j.end); err != nil {
 		return err
 	}
 	j.end += int64(len(line))
-	j.size, j.longest = max(j.size, j.end), max(j.longest, int64(len(line)))
+	j.size = max(j.size, j.end)
 	return nil
 }
 

@@ -33,7 +33,7 @@ type Object struct {
 	Dependencies        []addr.ConfigResource
 	Tainted             bool
 	CreateBeforeDestroy bool
-	Extra               json.RawMessage // an object of the fields that Plumb does not know, kept for the program that wrote them
+	Foreign
 }
 
 // Output is the value of a root output, without marks.

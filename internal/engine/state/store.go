@@ -42,34 +42,38 @@ func openPrivate(path string, flag int) (file, error) {
 }
 
 // Store is one state file, held for a command that may change it. Only Record is safe for concurrent use.
+//
+// At every moment the file either has each recorded edit or is marked, which makes Terraform and
+// OpenTofu refuse it.
 type Store struct {
 	path    string
 	options Options
 	open    opener
+	cost    func(size int) time.Duration
 	lock    *lock // nil with NoLock
 	stored  *stored
-	backup  []byte // the file as it was found, until it is copied
+	found   *stored // as it was opened, until it is backed up
 	journal *journal
 	failed  bool // the last save did not finish, so the journal has to stay
 
-	queue   sync.Mutex // guards edits and batch
-	edits   []Edit     // recorded since the last save
-	batch   *batch     // waiting for its turn to be written
-	writing sync.Mutex // guards the journal and lost
-	lost    bool
-}
+	queue sync.Mutex // guards edits and batch
+	edits []Edit     // recorded since the last save
+	batch *batch     // waiting for its turn to be written
 
-// batch is the records that share one write to the disk.
-type batch struct {
-	entries [][]byte
-	done    chan struct{}
-	err     error
+	writing    sync.Mutex // guards both files, and the rest
+	lost       bool
+	marked     bool
+	mark       []byte      // fits the file's present content
+	advanced   bool        // the file has had the next serial
+	size       int         // about that of the state with the edits
+	spentUntil time.Time   // how much of the past the rewrites have used as their share
+	pause      *time.Timer // the catch-up that waits for a pause
 }
 
 // Open locks the state at path and reads it. A missing file is an empty state. If another
 // program holds the lock, the error is a [*LockError].
 func Open(ctx context.Context, path string, options Options) (*Store, error) {
-	s := &Store{path: path, options: options, open: openPrivate}
+	s := &Store{path: path, options: options, open: openPrivate, cost: rewriteCost}
 	var err error
 	if !options.NoLock {
 		if s.lock, err = acquire(ctx, path, options); err != nil {
@@ -80,7 +84,7 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 		s.lock.release()
 		return nil, err
 	}
-	s.backup = s.stored.data
+	s.found = s.stored
 	return s, nil
 }
 
@@ -90,135 +94,116 @@ func (s *Store) State() *State { return s.stored.state.Clone() }
 // Warning is that of [Inspect].
 func (s *Store) Warning() string { return s.stored.warning }
 
-// Begin saves the state that the edits to come are relative to, and makes sure that they can be recorded.
-func (s *Store) Begin(base *State) error {
-	if err := s.Save(base); err != nil {
-		return err
-	}
-	if err := s.startJournal(); err != nil {
-		return s.unwritable(err)
-	}
-	return s.unwritable(s.journal.reserve())
-}
-
-func (s *Store) startJournal() (err error) {
-	if s.journal != nil {
-		return nil
-	}
-	var length int64
-	if left := s.stored.journal; left != nil {
-		length = left.length
-	}
-	s.journal, err = openJournal(s.open, journalPath(s.path), length, baseJSON{s.stored.state.Lineage, s.stored.state.Serial})
-	return err
-}
-
-// Record returns once the edits are on the disk, all or none. It follows [Store.Begin]. After an
-// error no more operations should start; those under way are still recorded, in room kept for them.
-func (s *Store) Record(edits ...Edit) error {
-	if s.journal == nil {
-		return errors.New("an operation was recorded before the journal was begun")
-	}
-	entries := make([][]byte, len(edits))
-	for i, edit := range edits {
-		var err error
-		if entries[i], err = encodeEdit(edit, s.stored.state.Objects[edit.Addr]); err != nil {
-			return fmt.Errorf("%s cannot be stored: %w", edit.Addr, err)
-		}
-	}
-	s.queue.Lock()
-	leads := s.batch == nil
-	if leads {
-		s.batch = &batch{done: make(chan struct{})}
-	}
-	b := s.batch
-	b.entries, s.edits = append(b.entries, entries...), append(s.edits, edits...)
-	s.queue.Unlock()
-	if leads {
-		s.commit(b)
-	}
-	<-b.done
-	return b.err
-}
-
-func (s *Store) commit(b *batch) {
-	defer close(b.done)
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	s.queue.Lock()
-	s.batch = nil
-	s.queue.Unlock()
-	err := s.journal.append(editsRecord, fmt.Appendf(nil, "[%s]", bytes.Join(b.entries, []byte(","))))
-	if s.lost = s.lost || err != nil; err == nil {
-		err = s.journal.reserve()
-	}
-	b.err = s.unwritable(err)
-}
-
-// Lost reports whether a recorded edit is neither in the journal nor in the state file.
-func (s *Store) Lost() bool { return s.lost }
-
 // Save makes next the stored state, under this store's lineage. The serial rises if it differs from
 // the last. After an error, the next command finds either next or all that was recorded.
 func (s *Store) Save(next *State) error {
-	last := s.stored.state
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.cancelCatchUp()
 	next = next.Clone()
-	next.Lineage, next.Serial = cmp.Or(last.Lineage, uuid.NewString()), last.Serial
-	if last.Lineage == "" || !Equal(last, next) {
-		next.Serial++
-	}
+	s.number(next)
 	err := s.replace(next)
 	s.failed = err != nil
 	return s.unwritable(err)
 }
 
+// number gives next its lineage and serial.
+func (s *Store) number(next *State) {
+	last := s.stored.state
+	next.Lineage, next.Serial = cmp.Or(last.Lineage, uuid.NewString()), last.Serial
+	if last.Lineage == "" || s.advanced || !Equal(last, next) {
+		next.Serial++
+	}
+}
+
 // replace writes next if the file differs from it, and ends the journal.
-func (s *Store) replace(next *State) error {
+func (s *Store) replace(next *State) (err error) {
 	if aside := s.stored.aside; aside != nil {
 		if err := WriteFile(asidePath(s.path, aside), aside); err != nil {
 			return err
 		}
 	}
-	if s.stored.behind || next.Serial != s.stored.state.Serial {
-		if err := s.write(next); err != nil {
+	data := s.stored.data
+	if s.stored.behind || len(s.edits) > 0 || next.Serial != s.stored.state.Serial {
+		if data, err = s.write(next); err != nil {
 			return err
 		}
 	}
 	s.closeJournal()
+	s.stored, s.edits = &stored{state: next, data: data, warning: s.stored.warning}, nil
+	s.lost, s.advanced = false, false
 	if err := os.Remove(journalPath(s.path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	s.stored, s.edits, s.lost = &stored{state: next, warning: s.stored.warning}, nil, false
 	return nil
 }
 
-func (s *Store) write(next *State) error {
+func (s *Store) write(next *State) ([]byte, error) {
 	data, err := Encode(next)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if len(bytes.TrimSpace(s.backup)) > 0 && s.options.Backup != "" {
-		if err := privatefile.Write(s.options.Backup, s.backup); err != nil {
+	if err := s.backUp(next); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(s.path), 0o755); err != nil {
+		return nil, err
+	}
+	if err := s.appendSnapshot(data); err != nil {
+		return nil, err
+	}
+	if err := writeMarked(s.open, s.path, data, s.marked); err != nil {
+		return nil, err
+	}
+	return data, s.unmark(data)
+}
+
+// backUp copies the state as it was found, before next first changes it.
+func (s *Store) backUp(next *State) (err error) {
+	found := s.found
+	if found == nil || s.options.Backup == "" || next.Serial == found.state.Serial && found.warning == "" {
+		return nil
+	}
+	if found.behind && found.warning == "" {
+		err = WriteFile(s.options.Backup, found.state)
+	} else if len(bytes.TrimSpace(found.data)) > 0 {
+		err = privatefile.Write(s.options.Backup, found.data)
+	}
+	if err == nil {
+		s.found = nil
+	}
+	return err
+}
+
+// appendSnapshot goes on with the journal if the file depends on it, and else starts a new one.
+func (s *Store) appendSnapshot(data []byte) (err error) {
+	if s.journal == nil {
+		var length int64
+		if s.stored.behind {
+			length = s.stored.journal.length
+		}
+		s.journal, err = openJournal(s.open, journalPath(s.path), length, baseJSON{s.stored.state.Lineage, s.stored.state.Serial})
+		if err != nil {
 			return err
 		}
 	}
-	s.backup = nil
-	if err := os.MkdirAll(filepath.Dir(s.path), 0o755); err != nil {
+	return s.journal.append(snapshotRecord, data)
+}
+
+// unmark follows writeMarked. The journal learns first, so that it is never replayed over the work
+// of a program that has read the file.
+func (s *Store) unmark(data []byte) error {
+	if err := s.journal.append(savedRecord, []byte("{}")); err != nil {
 		return err
 	}
-	if err := s.startJournal(); err != nil {
-		return err
-	}
-	if err := s.journal.append(snapshotRecord, oneLine(data)); err != nil {
-		return err
-	}
-	return overwrite(s.open, s.path, data)
+	s.marked = false
+	return writeStart(s.open, s.path, data[:len(markFor(data))])
 }
 
 func (s *Store) closeJournal() {
 	if s.journal != nil {
 		s.journal.file.Close()
-		s.stored.journal, s.journal = &history{length: s.journal.end}, nil
+		s.journal = nil
 	}
 }
 
