@@ -126,6 +126,16 @@ var passing = []scenario{
 	{name: "unsettled on purpose", run: func(w *pt.Workspace, _ *shop) {
 		w.Apply(hatWith("labels = { at = uuid() }"), pt.Unsettled())
 	}},
+	{name: "a secret that an error quotes in JSON", cli: true, fails: []string{`{"(sensitive value)":"(sensitive value)"}`}, run: func(w *pt.Workspace, api *shop) {
+		api.intercept(func(_ context.Context, _ string, i item) error {
+			return errors.New(string(must(json.Marshal(i.Labels))))
+		})
+		w.Apply(`variable "labels" {
+			  type      = map(string)
+			  sensitive = true
+			}
+			`+hatWith("labels = var.labels"), known, pt.Var("labels", map[string]string{"hunter2<": "&hunter2"}))
+	}},
 	{name: "ignored in an import", run: func(w *pt.Workspace, _ *shop) {
 		w.Apply(hatWith(`password = "hunter2"`), pt.Equal(hat+".password", "hunter2"), pt.Option{})
 		w.Import(hat, pt.Ignore("password"))

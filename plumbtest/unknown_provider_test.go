@@ -79,6 +79,18 @@ var withUnknownProvider = []scenario{
 		w.Use(owning(func(fields) (raw, string) { return raw{trigger: new(text("nobody"))}, "" }).provider())
 		w.Plan(rawProviderBlock + `resource "raw_thing" "t" {}`)
 	}},
+	{name: "aliases of a provider", cli: true, run: func(w *pt.Workspace, _ *shop) {
+		const one = rawProviderBlock + `resource "raw_thing" "t" {}` + "\n"
+		w.Use(usesWhatIsKnown.provider())
+		w.Apply(one, known)
+		w.Apply(one+`provider "raw" {
+			  alias = "west"
+			  owner = "west"
+			}
+			resource "raw_thing" "west" { provider = raw.west }`, pt.Equal("raw_thing.t.trigger", "team"), pt.Equal("raw_thing.west.trigger", "west"))
+		w.Destroy()
+		w.Apply(one, known)
+	}},
 	{name: "a provider on Plumb with a data source", cli: true, run: func(w *pt.Workspace, api *shop) {
 		type block struct {
 			Token string `tf:",sensitive"`

@@ -33,7 +33,7 @@ func (c CLI) with(name string, provider *Provider) Driver {
 
 // Plan implements [Driver].
 func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
-	if c.changesForeignFile(job) {
+	if c.hasAliases(job) || c.changesForeignFile(job) {
 		return Engine{c.Dir, c.Providers}.Plan(ctx, job)
 	}
 	c.rehearse(ctx, job)
@@ -60,6 +60,9 @@ func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 
 // Apply implements [Driver].
 func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
+	if c.hasAliases(p.Job) {
+		return Engine{c.Dir, c.Providers}.Apply(ctx, p)
+	}
 	applied := p.Job.State
 	diags := c.within(ctx, p.Job, func(s *session) (Diagnostics, error) {
 		if err := os.WriteFile(s.planFile(), p.saved, 0o600); err != nil {
@@ -83,6 +86,9 @@ func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
 
 // Import implements [Driver].
 func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (imported *state.State, diags Diagnostics) {
+	if c.hasAliases(job) {
+		return Engine{c.Dir, c.Providers}.Import(ctx, job, to, id)
+	}
 	diags = c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		activityOf(ctx).note(to.String(), "import", true) // this command has no -json
 		printed, diags := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)

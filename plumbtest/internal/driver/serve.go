@@ -16,6 +16,32 @@ import (
 // for the schema of each, though it needs none of that.
 func absent() *Provider { return new(Echo).provider() }
 
+// hasAliases reports whether the job uses several configurations of a provider in this process. A CLI
+// would send them all to one server, and so make objects with the wrong one. Such a job runs on the engine.
+func (c CLI) hasAliases(job Job) bool {
+	first := map[string]addr.ProviderConfig{}
+	differs := func(config addr.ProviderConfig) bool {
+		name := config.Provider.Type
+		if _, seen := first[name]; !seen {
+			first[name] = config
+		}
+		return first[name] != config && c.Providers[name] != nil && c.Providers[name].server != nil
+	}
+	for _, module := range job.Config.Modules {
+		for _, block := range module.Providers {
+			if differs(block.Addr) {
+				return true
+			}
+		}
+		for _, resource := range module.Resources {
+			if differs(resource.Provider) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // sources returns each provider that the job names, with every way to spell its address. The short
 // one stands for another host in OpenTofu than in Terraform.
 func (s *session) sources() map[string]*Provider {
