@@ -46,7 +46,7 @@ func TestProviderLinksNeitherHCLNorCty(t *testing.T) {
 		t.Fatalf("these are not the provider's packages:\n%s", linked)
 	}
 	for path := range strings.Lines(linked) {
-		own := strings.Contains(path, "plumb/internal/") && !strings.Contains(path, "plumb/internal/provider/")
+		own := strings.Contains(path, "plumb/internal/") && !strings.Contains(path, "plumb/internal/provider/") && !strings.Contains(path, "plumb/internal/redact")
 		if own || strings.Contains(path, "hashicorp/hcl") || strings.Contains(path, "go-cty") || strings.Contains(path, "rapid") {
 			t.Errorf("the provider links %s", path)
 		}

@@ -141,7 +141,7 @@ resource "toy_it" "a" {
 		report := run(t, only(guarded), check.Options{Examples: examples(t, content)})
 		equal(t, keys(report.Findings), []string{"unknown-value toy_it.size"})
 		for _, f := range report.Findings {
-			equal(t, f.Detail, "Too small for (sensitive)")
+			equal(t, f.Detail, "Too small for (sensitive value)")
 			equal(t, strings.Contains(f.Summary, "sesame"), false)
 		}
 	}

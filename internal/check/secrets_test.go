@@ -36,7 +36,7 @@ func TestSecretIsHiddenHoweverItIsQuoted(t *testing.T) {
 				for _, f := range report.Findings {
 					said += f.Summary + f.Detail
 				}
-				if strings.Contains(said, "sesame") || !strings.Contains(said, "(sensitive)") {
+				if strings.Contains(said, "sesame") || !strings.Contains(said, "(sensitive value)") {
 					t.Errorf("got %.300q", said)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -33,7 +34,8 @@ type explorer struct {
 	halt                  class // hung or stopped, once nothing more can be asked
 	cut, legacy           bool
 	uncovered             string
-	warnings, secrets     []string
+	warnings              []string
+	secrets               redact.Redactor
 
 	findings  []finding.Finding
 	settled   map[outcome]bool

@@ -125,7 +125,7 @@ func (i *Instance) changedAmong(paths []cty.Path, prior, planned cty.Value) ([]c
 		after, notAfter := hcl.ApplyPath(planned, path, nil)
 		switch {
 		case notBefore.HasErrors() && notAfter.HasErrors():
-			return nil, i.fault(invalidPlan, "asked for replacement because of %s, which is in neither the stored nor the planned object. This is a bug in the provider.", schema.FormatPath(path))
+			return nil, i.fault(invalidPlan, "asked for replacement because of %s, which is in neither the stored nor the planned object. This is a bug in the provider.", i.run.Secrets.Hide(schema.FormatPath(path)))
 		case notBefore.HasErrors():
 			before = cty.NullVal(after.Type())
 		case notAfter.HasErrors():

@@ -139,6 +139,9 @@ func appendTexts(texts []string, v value.Value) []string {
 	if v.Kind() == value.String || v.Kind() == value.Number {
 		return append(texts, v.Text())
 	}
+	if v.Kind() == value.Map {
+		texts = append(texts, v.Keys()...)
+	}
 	for _, part := range v.Elems() {
 		texts = appendTexts(texts, part)
 	}
