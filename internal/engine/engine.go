@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/builtin"
+	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -88,5 +89,8 @@ func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.Pr
 
 func (e *Engine) newRun(ctx context.Context, g *graph.Graph, values eval.Options) *lifecycle.Run {
 	values.Dir, values.WorkingDir, values.Workspace = e.options.Dir, e.options.WorkingDir, e.options.Workspace
+	if values.Calls == nil && !values.Console {
+		values.Calls = calls.NewLog()
+	}
 	return lifecycle.NewRun(ctx, lifecycle.Setup{Graph: g, Pool: e.pool, Parallelism: e.options.Parallelism, Observe: e.options.Observe, Values: values})
 }

@@ -11,8 +11,10 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/apply"
+	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
+	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/moves"
@@ -78,10 +80,15 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	}
 	run := e.newRun(ctx, g, values)
 	p := planner.Plan(run, request)
+	p.Calls = recordCalls(run, p)
+	if run.OverBudget() { // to show the changes so far would cost as much again
+		found.Add(run.Problems.Sorted())
+		return nil, nil, found.Sorted()
+	}
 	if !found.Add(moves.Validate(run.Evaluator)) {
 		return nil, nil, found.Sorted() // a wrong move is likely the cause of any other error
 	}
-	p.Checks, p.Answers = append(p.Checks, checks...), run.Answers
+	p.Checks = append(p.Checks, checks...)
 	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
 	p.Errored = !found.Add(run.Problems.Sorted())
 	if !p.Errored && slices.ContainsFunc(p.Changes, destroys) {
@@ -92,6 +99,28 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 		p.Errored = !found.Add(diags)
 	}
 	return p, run.Evaluator, found.Sorted()
+}
+
+// recordCalls returns what the apply of a plan is held to.
+func recordCalls(run *lifecycle.Run, p *plan.Plan) calls.Record {
+	if run.Problems.Sorted().HasErrors() {
+		return calls.Record{}
+	}
+	for _, c := range p.Changes {
+		stored := p.Prior.Objects[c.Addr]
+		if !run.Try(&c.Addr, func() hcl.Diagnostics { return run.PreviewProvisioners(c, stored != nil && stored.Tainted) }) {
+			break
+		}
+	}
+	return run.Calls.Record(func() map[addr.Instance]bool {
+		written := map[addr.Instance]bool{}
+		for _, c := range p.Changes {
+			if c.Action != plan.NoOp && c.Action != plan.Delete && c.Action != plan.Forget {
+				written[c.Addr.Instance] = true
+			}
+		}
+		return written
+	})
 }
 
 // refreshToDestroy brings the state up to date by an ordinary plan, which knows the data sources
@@ -170,10 +199,12 @@ func (e *Engine) Apply(ctx context.Context, p *plan.Plan, inputs map[string]conf
 	if diags.HasErrors() {
 		return p.Prior.Clone(), diags
 	}
-	run := e.newRun(ctx, g, eval.Options{Phase: eval.Applying, FromState: p.Mode == plan.Destroy, PlanTime: p.Time, Inputs: values})
-	if p.Answers != nil {
-		run.Answers = p.Answers
+	if changed := p.Calls.Verify(funcs.Reread(e.options.Dir)); changed.HasErrors() {
+		return p.Prior.Clone(), changed
 	}
+	run := e.newRun(ctx, g, eval.Options{
+		Phase: eval.Applying, FromState: p.Mode == plan.Destroy, PlanTime: p.Time, Inputs: values, Calls: p.Calls.ForApply(), Targeted: len(p.Targets) > 0,
+	})
 	if len(p.Targets) > 0 {
 		run.Problems.Add(problem.Warning("Applied changes may be incomplete", nil,
 			"The plan was made with -target, so other changes may be pending and outputs out of date. Plan again without it to see."))

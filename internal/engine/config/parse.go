@@ -15,6 +15,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
 // ReadFile reads a file for [Parse], and stops once it has more than Parse accepts.
@@ -50,6 +52,9 @@ func Parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
 		return file, explain(diags, src)
 	}
 	file, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
+	if refusal := budget.CheckConstants(file.Body.(*hclsyntax.Body), src); refusal != nil {
+		return &hcl.File{Body: hcl.EmptyBody(), Bytes: src}, refusal
+	}
 	return file, explain(diags, src)
 }
 
@@ -64,10 +69,15 @@ func parseExpressionAt(name string, src []byte, start hcl.Pos) (hcl.Expression, 
 	if refusal == nil {
 		refusal = checkNative(name, src, start, false)
 	}
+	unknown := hcl.StaticExpr(cty.DynamicVal, hcl.Range{Filename: name, Start: start, End: start})
 	if refusal != nil {
-		return hcl.StaticExpr(cty.DynamicVal, hcl.Range{Filename: name, Start: start, End: start}), hcl.Diagnostics{refusal}
+		return unknown, hcl.Diagnostics{refusal}
 	}
-	return hclsyntax.ParseExpression(src, name, start)
+	expr, diags := hclsyntax.ParseExpression(src, name, start)
+	if refusal := budget.CheckConstants(expr, src); refusal != nil {
+		return unknown, refusal
+	}
+	return expr, diags
 }
 
 const (

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -27,6 +28,7 @@ type written struct {
 	argument  *hcl.Attribute
 	evaluated *hcl.Attribute // the argument, or its rewritten equal
 	constant  cty.Value      // the argument's value, if no evaluation can change it
+	size      budget.Size    // of the constant
 	blocks    []*block
 }
 
@@ -50,6 +52,9 @@ func prepare(body hcl.Body, l *layout) *Body {
 	for name, argument := range content.Attributes {
 		i := l.index[name]
 		b.written[i] = written{argument: argument, evaluated: argument, constant: constant(argument, l.fields[i])}
+		if b.written[i].constant.Type() != cty.NilType {
+			b.written[i].size = budget.Measure(b.written[i].constant)
+		}
 	}
 	for _, nested := range content.Blocks {
 		b.addBlock(nested)
@@ -70,6 +75,12 @@ func (b *Body) Rewrite(rewrite func(hcl.Expression) hcl.Expression) {
 		}
 		for _, nested := range w.blocks {
 			nested.body.Rewrite(rewrite)
+			if d := nested.dynamic; d != nil {
+				d.evaluatedForEach = rewrite(d.forEach)
+				if d.label != nil {
+					d.evaluatedLabel = rewrite(d.label)
+				}
+			}
 		}
 	}
 }

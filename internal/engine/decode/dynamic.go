@@ -19,6 +19,8 @@ type dynamic struct {
 	forEach  hcl.Expression
 	iterator string
 	label    hcl.Expression // nil unless the blocks form a map
+
+	evaluatedForEach, evaluatedLabel hcl.Expression // those two, or their rewritten equals
 }
 
 func (b *block) prepareDynamic(source *hcl.Block, f *field) hcl.Diagnostics {
@@ -44,6 +46,7 @@ func (b *block) prepareDynamic(source *hcl.Block, f *field) hcl.Diagnostics {
 			return diags
 		}
 	}
+	b.dynamic.evaluatedForEach, b.dynamic.evaluatedLabel = b.dynamic.forEach, b.dynamic.label
 	switch len(content.Blocks) {
 	case 0:
 		return diags.Append(failure(content.MissingItemRange, "Missing dynamic content block",
@@ -103,7 +106,7 @@ func (e *evaluation) expand(blocks []*block, outer scope) []instance {
 			instances = append(instances, instance{b, b.key, inner})
 			continue
 		}
-		collection, ok := e.forEach(b.dynamic.forEach, outer.ctx)
+		collection, ok := e.forEach(b.dynamic.evaluatedForEach, outer.ctx)
 		if !ok {
 			continue
 		}
@@ -113,12 +116,13 @@ func (e *evaluation) expand(blocks []*block, outer scope) []instance {
 			inner.marks = cty.NewValueMarks(inner.marks, taken)
 		}
 		generate := func(key, value cty.Value) {
+			e.meter.Block()
 			inner.ctx = outer.ctx.NewChild()
 			inner.ctx.Variables = map[string]cty.Value{b.dynamic.iterator: cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})}
 			if secret {
 				problem.BindsSecret(inner.ctx)
 			}
-			if label, ok := e.label(b.dynamic.label, inner.ctx); ok {
+			if label, ok := e.label(b.dynamic.evaluatedLabel, inner.ctx); ok {
 				instances = append(instances, instance{b, label, inner})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -14,13 +15,14 @@ import (
 
 // Value evaluates the body. The result keeps its marks and has the schema's type, even with errors.
 func (b *Body) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	var e evaluation
+	e := evaluation{meter: budget.Of(ctx)}
 	v := e.body(b, scope{ctx: ctx})
 	return v, e.diags
 }
 
 // evaluation is one call of Value.
 type evaluation struct {
+	meter    *budget.Meter
 	diags    hcl.Diagnostics
 	reported map[*Body]bool // a template's problems count once, however often it is repeated
 }
@@ -51,6 +53,7 @@ func (e *evaluation) body(b *Body, s scope) cty.Value {
 		case s.placeholder:
 			fields[f.Name] = s.mark(cty.UnknownVal(f.Type))
 		case w.constant != cty.NilVal:
+			e.meter.StoreSize(w.size)
 			fields[f.Name] = s.mark(w.constant)
 		default:
 			fields[f.Name] = s.mark(e.argument(f, w.evaluated, s))
@@ -84,6 +87,7 @@ func (e *evaluation) reportProblems(b *Body) {
 
 func (e *evaluation) argument(f *field, argument *hcl.Attribute, s scope) cty.Value {
 	v, _ := e.evaluate(argument.Expr, s.ctx)
+	e.meter.Store(v)
 	converted, err := conform.To(v, f.constraint)
 	if err == nil {
 		return converted

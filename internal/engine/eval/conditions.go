@@ -103,7 +103,7 @@ func (s *Scope) validate(n *graph.Node, v cty.Value, blame hcl.Range) (diags hcl
 			if e.Problems.HasErrors() {
 				return s.Expr(e, Bindings{})
 			}
-			return problem.Evaluate(e.Expression, context(e.Refs))
+			return s.evaluator.perform(s.exprTask(e), Bindings{}, context(e.Refs))
 		}, true)
 		s.record(n, addr.NoKey, o)
 		if diags = append(diags, o.diags...); o.status == state.Fail {

@@ -13,6 +13,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/budget"
+	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -41,6 +43,10 @@ type Options struct {
 	Dir, WorkingDir, Workspace string
 	PlanTime                   time.Time
 	Inputs                     map[string]config.Input
+	// Calls, if not nil, gathers and checks the calls of functions whose results could change.
+	Calls *calls.Log
+	// Targeted says that -target leaves a part of the configuration out.
+	Targeted bool
 	// Functions returns the functions of a provider by name.
 	Functions func(addr.Provider) map[string]function.Function
 }
@@ -54,8 +60,9 @@ type Evaluator struct {
 	modules   map[*config.Module]*module
 	instances atomic.Int64
 	checks    results
-	scale     funcs.Scale
-	searched  sync.Map // the *graph.Uses that were searched for deprecated values
+	budget    budget.Account
+	nodes     []nodeTotals // by ID
+	searched  sync.Map     // the *graph.Uses that were searched for deprecated values
 }
 
 // module is what the instances of one module share.
@@ -67,7 +74,7 @@ type module struct {
 
 // New returns an evaluator in which only the root module has an instance.
 func New(g *graph.Graph, options Options) *Evaluator {
-	e := &Evaluator{Options: options, Graph: g, modules: map[*config.Module]*module{}}
+	e := &Evaluator{Options: options, Graph: g, modules: map[*config.Module]*module{}, nodes: make([]nodeTotals, len(g.Nodes))}
 	builtin := &hcl.EvalContext{Functions: funcs.Table(funcs.Options{
 		BaseDir:  options.Dir,
 		Pure:     options.Phase != Applying && !options.Console,

@@ -33,6 +33,7 @@ func (s *Scope) Expand(n *graph.Node) (instances []Bindings, known bool, diags h
 	if s.evaluator.Phase == Validating {
 		return []Bindings{{}}, true, diags
 	}
+	s.evaluator.nodes[n.ID].instances.Add(int64(len(instances)))
 	if refusal := s.checkInstances(n, instances); refusal != nil {
 		return nil, false, append(diags, refusal...)
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -33,6 +34,9 @@ func (s *Scope) variable(n *graph.Node) hcl.Diagnostics {
 	if diags.HasErrors() {
 		return diags
 	}
+	if n.Value == nil && s == s.evaluator.Scopes(s.Module)[0] {
+		s.evaluator.nodes[n.ID].grow(budget.Measure(v)) // a default, or an input of the root module
+	}
 	s.set(graph.Variable, n.Name, v)
 	return append(diags, s.validate(n, v, at)...)
 }
@@ -53,7 +57,6 @@ func (s *Scope) given(n *graph.Node, declared *config.Variable, at hcl.Range) (v
 	switch input, found := s.evaluator.Inputs[n.Name]; {
 	case n.Value != nil:
 		v, diags = s.Parent.passOn(n.Value, s.Call)
-		v, diags = s.bounded(n, v, diags)
 	case s.Parent != nil:
 	case found:
 		v = input.Value
@@ -110,19 +113,8 @@ func (s *Scope) variableValue(name string) cty.Value {
 
 func (s *Scope) local(n *graph.Node) hcl.Diagnostics {
 	v, diags := s.Expr(n.Value, Bindings{})
-	v, diags = s.bounded(n, v, diags)
 	s.set(graph.Local, n.Name, v)
 	return diags
-}
-
-// bounded refuses a vast value. Named values can each repeat the one before, so that a few lines
-// describe more than any machine can walk.
-func (s *Scope) bounded(n *graph.Node, v cty.Value, diags hcl.Diagnostics) (cty.Value, hcl.Diagnostics) {
-	if err := s.evaluator.scale.Check(v); err != nil {
-		return cty.DynamicVal, append(diags, problem.Error("Value too large", n.Value.Range().Ptr(),
-			"%s holds %s. Look for values that each repeat the one before.", n, err)...)
-	}
-	return v, diags
 }
 
 func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
@@ -136,7 +128,6 @@ func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 		evaluate = s.passOn
 	}
 	v, failures := evaluate(n.Value, Bindings{})
-	v, failures = s.bounded(n, v, failures)
 	if diags = append(diags, failures...); diags.HasErrors() {
 		return diags
 	}

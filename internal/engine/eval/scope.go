@@ -12,7 +12,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/hoist"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
-	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // Scope is the values of one module instance.
@@ -90,14 +89,12 @@ func (s *Scope) Expr(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
 
 // passOn is Expr for a value that is only handed on, and so is no use of anything deprecated in it.
 func (s *Scope) passOn(e *graph.Expr, b Bindings) (cty.Value, hcl.Diagnostics) {
-	return s.evaluate(e.Uses, b, func(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		return problem.Evaluate(e.Evaluated, ctx)
-	})
+	return s.evaluate(e.Uses, b, s.exprTask(e))
 }
 
 // Body evaluates the arguments of a block.
 func (s *Scope) Body(body *graph.Body, b Bindings) (cty.Value, hcl.Diagnostics) {
-	v, diags := s.evaluate(body.Uses, b, body.Value)
+	v, diags := s.evaluate(body.Uses, b, s.bodyTask(body, b))
 	if diags.HasErrors() {
 		return v, diags
 	}
@@ -106,7 +103,7 @@ func (s *Scope) Body(body *graph.Body, b Bindings) (cty.Value, hcl.Diagnostics) 
 
 type evaluation func(*hcl.EvalContext) (cty.Value, hcl.Diagnostics)
 
-func (s *Scope) evaluate(uses graph.Uses, b Bindings, value evaluation) (cty.Value, hcl.Diagnostics) {
+func (s *Scope) evaluate(uses graph.Uses, b Bindings, t task) (cty.Value, hcl.Diagnostics) {
 	if uses.Problems.HasErrors() {
 		return cty.DynamicVal, slices.Clip(uses.Problems)
 	}
@@ -117,7 +114,7 @@ func (s *Scope) evaluate(uses graph.Uses, b Bindings, value evaluation) (cty.Val
 	if uses.Shares {
 		s.shared.Attach(ctx)
 	}
-	v, diags := value(ctx)
+	v, diags := s.evaluator.perform(t, b, ctx)
 	for _, d := range diags {
 		explainUnknownFunction(d)
 	}

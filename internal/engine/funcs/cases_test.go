@@ -112,7 +112,7 @@ func workDir(t testing.TB) string {
 
 // newScope has the functions, and what testdata/locals.tf declares.
 func newScope(options Options) *hcl.EvalContext {
-	scope := &hcl.EvalContext{Functions: Table(options)}
+	scope := &hcl.EvalContext{Functions: maps.Clone(Table(options))}
 	for name, f := range TerraformProvider() {
 		scope.Functions["provider::terraform::"+name] = f
 	}

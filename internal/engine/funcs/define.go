@@ -106,15 +106,15 @@ func checked(f function.Function, check func(args []cty.Value) error) function.F
 func passThrough(f function.Function, impl implementation) function.Function {
 	spec := specify(cty.DynamicPseudoType, impl)
 	spec.RefineResult = nil
-	spec.Params, spec.VarParam = MapParams(f, func(p function.Parameter) function.Parameter {
+	spec.Params, spec.VarParam = mapParams(f, func(p function.Parameter) function.Parameter {
 		p.AllowUnknown, p.AllowDynamicType, p.AllowMarked = true, true, true
 		return p
 	})
 	return function.New(spec)
 }
 
-// MapParams returns the parameters of f, each changed.
-func MapParams(f function.Function, change func(function.Parameter) function.Parameter) ([]function.Parameter, *function.Parameter) {
+// mapParams returns the parameters of f, each changed.
+func mapParams(f function.Function, change func(function.Parameter) function.Parameter) ([]function.Parameter, *function.Parameter) {
 	params, rest := f.Params(), f.VarParam()
 	for i := range params {
 		params[i] = change(params[i])

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
@@ -48,6 +49,9 @@ func discreet(err error, secret bool) refusal {
 
 // presentable makes an error fit for HCL to show: no stack trace, and no part of a secret.
 func presentable(err error, args []cty.Value) error {
+	if errors.As(err, new(budget.Fatal)) {
+		return err
+	}
 	refused := discreet(err, !errors.As(err, new(refusal)) && slices.ContainsFunc(args, marks.ContainsSecret))
 	if refused.argument == wholeCall {
 		return refused

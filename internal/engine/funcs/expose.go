@@ -7,19 +7,49 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 type argument struct {
-	value cty.Value
-	scope *hcl.EvalContext
+	value   cty.Value
+	scope   *hcl.EvalContext
+	literal bool
 }
 
-// A caller runs a function for a call that was written in scope.
-type caller func(args []cty.Value, scope *hcl.EvalContext) (cty.Value, error)
+// Call is one call of a function.
+type Call struct {
+	Args []cty.Value
+
+	scope   *hcl.EvalContext // where it was written; nil if it has no arguments
+	written []*argument
+}
+
+// Ephemeral reports whether an argument may be made from an ephemeral value.
+func (c Call) Ephemeral() bool { return c.mayHave(marks.Ephemeral, len(c.Args)) }
+
+// mayHave reports whether one of the first arguments has a mark, or may have lost it on its way through a loop or a template.
+func (c Call) mayHave(mark any, arguments int) bool {
+	lost := budget.Of(c.scope).Lost(mark) || problem.InSecretLoop(c.scope)
+	return slices.ContainsFunc(c.written[:arguments], func(arg *argument) bool {
+		return arg != nil && (lost && !arg.literal || arg.value.HasMarkDeep(mark))
+	})
+}
+
+// A caller runs a function.
+type caller func(Call) (cty.Value, error)
+
+// Provided returns the function that HCL calls in place of a provider's, and that leaves the work to call.
+func Provided(f function.Function, call func(Call) (cty.Value, error)) function.Function {
+	return expose(f, new(memo), func(c Call) (cty.Value, error) {
+		return budget.Of(c.scope).Call(c.Args, asText, func() (cty.Value, error) { return call(c) })
+	})
+}
 
 // expose returns the function that HCL calls in place of f. Its arguments travel in capsules,
 // because cty walks the whole of any other argument in search of marks, on every call.
@@ -31,31 +61,26 @@ func expose(f function.Function, m *memo, call caller) function.Function {
 		}
 		return *rest
 	}
-	spec := &function.Spec{Type: function.StaticReturnType(cty.DynamicPseudoType)}
-	spec.Params, spec.VarParam = MapParams(f, func(p function.Parameter) function.Parameter {
+	spec := &function.Spec{Description: f.Description(), Type: function.StaticReturnType(cty.DynamicPseudoType)}
+	spec.Params, spec.VarParam = mapParams(f, func(p function.Parameter) function.Parameter {
 		if p.Type.IsCapsuleType() {
 			return p
 		}
 		return function.Parameter{Name: p.Name, Type: argumentType(p, m)}
 	})
 	spec.Impl = func(capsules []cty.Value, _ cty.Type) (cty.Value, error) {
-		var scope *hcl.EvalContext
-		args := slices.Clone(capsules)
+		c := Call{Args: slices.Clone(capsules), written: make([]*argument, len(capsules))}
 		for i, capsule := range capsules {
 			arg, ok := capsule.EncapsulatedValue().(*argument)
 			if !ok {
 				continue
 			}
-			if arg.value.IsNull() && !parameter(i).AllowNull && !awaitsType(args[:i], parameter) {
+			if arg.value.IsNull() && !parameter(i).AllowNull && !awaitsType(c.Args[:i], parameter) {
 				return cty.NilVal, function.NewArgErrorf(i, "argument must not be null")
 			}
-			args[i], scope = arg.value, arg.scope
+			c.Args[i], c.written[i], c.scope = arg.value, arg, arg.scope
 		}
-		result, err := call(args, scope)
-		if err != nil {
-			return cty.NilVal, presentable(err, args)
-		}
-		return result, nil
+		return call(c)
 	}
 	return function.New(spec)
 }
@@ -96,6 +121,7 @@ func argumentType(p function.Parameter, m *memo) cty.Type {
 		value, err := given, error(nil)
 		if p.Type != cty.DynamicPseudoType && !given.Type().Equals(p.Type) {
 			value, err = m.onCollection("as "+p.Type.FriendlyName(), given, func() (cty.Value, error) {
+				budget.Of(scope).Visit(given)
 				return convertTo(given, p.Type)
 			})
 		}
@@ -112,6 +138,7 @@ func argumentType(p function.Parameter, m *memo) cty.Type {
 				EvalContext: scope,
 			})
 		}
-		return &argument{value, scope}, diags
+		template, isTemplate := expr.(*hclsyntax.TemplateExpr)
+		return &argument{value, scope, isTemplate && template.IsStringLiteral()}, diags
 	})
 }

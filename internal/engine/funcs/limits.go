@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
 const (
@@ -79,7 +81,7 @@ func checkFormat(args []cty.Value) error {
 	if !present(args[0]) {
 		return nil
 	}
-	rows, longest := 1, 0
+	rows, longest, listed := 1, 0, 0
 	for i, arg := range args[1:] {
 		if !present(arg) {
 			continue
@@ -88,8 +90,13 @@ func checkFormat(args []cty.Value) error {
 		if isSequence(arg.Type()) {
 			cells = arg.AsValueSlice()
 			rows = max(rows, len(cells))
-		} else if arg.Type() == cty.String {
-			longest = max(longest, len(arg.AsString()))
+		}
+		// A verb writes all of an argument, or in formatlist one element of it for each row.
+		size := budget.Measure(arg)
+		if isSequence(arg.Type()) {
+			listed = max(listed, int(size.Text+size.Values))
+		} else {
+			longest = max(longest, int(size.Text+size.Values)-1)
 		}
 		for _, cell := range cells {
 			if err := checkNumeral(cell, args[0].AsString(), i+1); err != nil {
@@ -98,7 +105,11 @@ func checkFormat(args []cty.Value) error {
 		}
 	}
 	size := len(args[0].AsString())
-	for _, verb := range formatVerb.FindAllStringSubmatch(args[0].AsString(), -1) {
+	verbs := formatVerb.FindAllStringSubmatch(args[0].AsString(), -1)
+	if err := checkText(len(verbs), listed); err != nil {
+		return err
+	}
+	for _, verb := range verbs {
 		for _, digits := range verb[1:] {
 			width, _ := strconv.Atoi(digits) // saturates
 			if width > maxWidth {

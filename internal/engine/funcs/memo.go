@@ -4,7 +4,10 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
 const (
@@ -110,9 +113,12 @@ func (m *memo) onCollection(question string, v cty.Value, work func() (cty.Value
 	return work()
 }
 
-func (m *memo) whollyKnown(v cty.Value) bool {
+func (m *memo) whollyKnown(v cty.Value, scope *hcl.EvalContext) bool {
 	v, _ = v.Unmark()
 	known, _ := m.onCollection("wholly known", v, func() (cty.Value, error) {
+		if !v.Type().IsPrimitiveType() {
+			budget.Of(scope).Visit(v)
+		}
 		return cty.BoolVal(v.IsWhollyKnown()), nil
 	})
 	return known.True()

@@ -1,11 +1,13 @@
 package funcs
 
 import (
+	"cmp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
 // A shortcut answers a call without walking its arguments, or declines. Configurations call
@@ -22,31 +24,44 @@ var shortcuts = map[string]shortcut{
 
 // callerFor chooses how the named function runs.
 func callerFor(name string, f function.Function, options Options, m *memo) caller {
-	run := func(f function.Function, args []cty.Value) (cty.Value, error) {
-		for i, arg := range args {
-			if err := checkNumbers(arg, i); err != nil {
-				return cty.NilVal, err
+	run := func(f function.Function, c Call) (cty.Value, error) {
+		return budget.Of(c.scope).Call(c.Args, forecastFor(name, c.Args), func() (cty.Value, error) {
+			for i, arg := range c.Args {
+				if err := checkNumbers(arg, i); err != nil {
+					return cty.NilVal, err
+				}
 			}
-		}
-		return f.Call(args)
-	}
-	if strings.HasPrefix(name, "template") {
-		return func(args []cty.Value, scope *hcl.EvalContext) (cty.Value, error) {
-			return run(templates{directory(options.BaseDir), m, scope, args}.functions()[name], args)
-		}
+			return f.Call(c.Args)
+		})
 	}
 	quick := shortcuts[name]
-	return func(args []cty.Value, _ *hcl.EvalContext) (cty.Value, error) {
+	choose := func(c Call) (cty.Value, error) {
 		if quick != nil {
-			if result, ok := quick(m, args); ok {
+			if result, ok := quick(m, c.Args); ok {
 				return result, nil
 			}
 		}
-		if len(args) != 1 {
-			return run(f, args)
+		switch {
+		case strings.HasPrefix(name, "template"):
+			t := templates{directory(options.BaseDir), m, c}
+			if name == "templatefile" && !c.Args[1].IsKnown() {
+				t.preview()
+			}
+			return run(t.functions()[name], c)
+		case strings.HasPrefix(name, "file"):
+			result, err := run(f, c)
+			return result, cmp.Or(c.noteRead(name, len(c.Args), true, result, err), err)
+		case len(c.Args) == 1: // every function of one collection depends on nothing else
+			return m.onCollection(name, c.Args[0], func() (cty.Value, error) { return run(f, c) })
 		}
-		// Every function of one collection depends on nothing else.
-		return m.onCollection(name, args[0], func() (cty.Value, error) { return run(f, args) })
+		return run(f, c)
+	}
+	return func(c Call) (cty.Value, error) {
+		result, err := choose(c)
+		if err != nil {
+			return cty.NilVal, presentable(err, c.Args)
+		}
+		return result, nil
 	}
 }
 

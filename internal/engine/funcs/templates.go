@@ -1,26 +1,29 @@
 package funcs
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // templates serves one call, and renders with the functions of the scope that it was written in.
 type templates struct {
-	dir   directory
-	memo  *memo
-	scope *hcl.EvalContext
-	given []cty.Value // the arguments, with their marks
+	dir  directory
+	memo *memo
+	call Call
 }
 
 type template struct {
 	name, text  string
 	secret      bool
+	marks       cty.ValueMarks
 	forbidden   library
 	blameSyntax int // the argument that a syntax error is put down to
 }
@@ -40,14 +43,23 @@ func (t templates) file(args []cty.Value) (cty.Value, error) {
 	}
 	path, secret := name.AsString(), marks.ContainsSecret(args[0])
 	src, err := t.dir.readText(path)
+	if changed := t.call.noteRead("templatefile", 1, vars.IsWhollyKnown(), cty.StringVal(src), err); changed != nil {
+		return cty.NilVal, changed
+	}
 	if err != nil {
 		return cty.NilVal, discreet(err, secret)
 	}
-	result, err := t.render(template{path, src, secret, inTemplateFile, wholeCall}, vars)
+	result, err := t.render(template{path, src, secret, nameMarks, inTemplateFile, wholeCall}, vars)
 	if err == nil && result.IsNull() {
 		err = refuse(wholeCall, "the template's result is null")
 	}
 	return result.WithMarks(own, nameMarks), err
+}
+
+// preview notes a template that cannot be rendered until the apply.
+func (t templates) preview() {
+	src, err := t.dir.readText(textOf(t.call.Args[0]))
+	_ = t.call.noteRead("templatefile", 1, false, cty.StringVal(src), err) // the call that renders it reports a change
 }
 
 func (t templates) text(args []cty.Value) (cty.Value, error) {
@@ -65,7 +77,7 @@ func (t templates) text(args []cty.Value) (cty.Value, error) {
 	case !src.IsKnown():
 		return cty.UnknownVal(cty.String).WithMarks(own), nil
 	}
-	result, err := t.render(template{"template", src.AsString(), marks.ContainsSecret(given), inTemplateString, 0}, args[1])
+	result, err := t.render(template{"template", src.AsString(), marks.ContainsSecret(given), own, inTemplateString, 0}, args[1])
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -111,7 +123,7 @@ func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
 	if !isMapping(vars.Type()) {
 		return cty.NilVal, refuse(1, "must be a map or an object")
 	}
-	scope := functionsOf(t.scope).NewChild()
+	scope := functionsOf(t.call.scope).NewChild()
 	scope.Functions, scope.Variables = tpl.forbidden, vars.AsValueMap()
 	for variable := range scope.Variables {
 		if !hclsyntax.ValidIdentifier(variable) {
@@ -123,10 +135,13 @@ func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
 			return cty.NilVal, discreet(refuse(1, "has no key %q, which is used at %s", reference.RootName(), reference.SourceRange()), tpl.secret)
 		}
 	}
-	result, diags := problem.Evaluate(expr, scope)
+	var result cty.Value
+	var diags hcl.Diagnostics
+	_, lost := t.call.Args[1].UnmarkDeep()
+	budget.Of(scope).Unmarked(cty.NewValueMarks(lost, tpl.marks), func() { result, diags = problem.Evaluate(expr, scope) })
 	if diags.HasErrors() {
 		// The variables have lost their marks, so a detail could quote a secret.
-		return cty.NilVal, discreet(refuse(wholeCall, "the template cannot be rendered:%s", describe(diags, !marks.ContainsSecret(t.given[1]))), tpl.secret)
+		return cty.NilVal, discreet(refuse(wholeCall, "the template cannot be rendered:%s", describe(diags, !marks.ContainsSecret(t.call.Args[1]))), tpl.secret)
 	}
 	return result, nil
 }
@@ -139,15 +154,21 @@ func (tpl template) parse() (hcl.Expression, error) {
 	if diags.HasErrors() {
 		return nil, refuse(tpl.blameSyntax, "the template is not valid:%s", describe(diags, true))
 	}
-	return expr, nil
+	return budget.Instrument(expr, nil), nil
 }
 
-// functionsOf returns a scope that has the functions of the given one, and no variables.
+// functionsOf returns a scope that has the functions of the given one. Of its variables, it has only
+// the engine's own, such as the meter, whose names no identifier can spell.
 func functionsOf(scope *hcl.EvalContext) *hcl.EvalContext {
 	if scope == nil {
 		return &hcl.EvalContext{}
 	}
 	bare := functionsOf(scope.Parent()).NewChild()
-	bare.Functions = scope.Functions
+	bare.Functions, bare.Variables = scope.Functions, map[string]cty.Value{}
+	for name, v := range scope.Variables {
+		if strings.HasPrefix(name, "(") {
+			bare.Variables[name] = v
+		}
+	}
 	return bare
 }

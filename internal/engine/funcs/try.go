@@ -22,10 +22,11 @@ func tryFunctions(m *memo) library {
 		}
 		var failures []hcl.Diagnostics
 		for _, arg := range args {
-			switch v, diags := customdecode.ExpressionClosureFromVal(arg).Value(); {
+			closure := customdecode.ExpressionClosureFromVal(arg)
+			switch v, diags := closure.Value(); {
 			case diags.HasErrors():
 				failures = append(failures, diags)
-			case m.whollyKnown(v):
+			case m.whollyKnown(v, closure.EvalContext):
 				return v, nil
 			default:
 				return cty.DynamicVal, nil
@@ -41,8 +42,9 @@ func tryFunctions(m *memo) library {
 	try.RefineResult = nil
 
 	can := func(args []cty.Value) (cty.Value, error) {
-		v, diags := customdecode.ExpressionClosureFromVal(args[0]).Value()
-		if !diags.HasErrors() && !m.whollyKnown(v) {
+		closure := customdecode.ExpressionClosureFromVal(args[0])
+		v, diags := closure.Value()
+		if !diags.HasErrors() && !m.whollyKnown(v, closure.EvalContext) {
 			return cty.UnknownVal(cty.Bool), nil
 		}
 		return cty.BoolVal(!diags.HasErrors()), nil

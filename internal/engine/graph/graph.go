@@ -110,6 +110,7 @@ const (
 
 // Uses is what an expression or body refers to.
 type Uses struct {
+	Node     *Node      // whose expression it is; nil outside the graph
 	Refs     []addr.Ref // the valid ones
 	Problems hcl.Diagnostics
 	// Broken says that the Problems are with references to objects, rather than with plain names.
@@ -125,7 +126,7 @@ type Uses struct {
 type Expr struct {
 	hcl.Expression // as written
 	Uses
-	Evaluated hcl.Expression // its equal, with the shared parts
+	Evaluated hcl.Expression // its equal, with the shared parts and the charges to the budget
 	Invariant bool           // the whole is the same for every instance of a repeated block
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/hoist"
@@ -145,10 +146,11 @@ func (s site) expr(e hcl.Expression) *Expr {
 	if e == nil {
 		return nil
 	}
-	result := &Expr{Expression: e, Uses: s.uses(e.Variables(), Reference), Evaluated: e}
-	if r := s.rewriter(result.Refs); r != nil {
-		result.Evaluated, result.Invariant = r.Rewrite(e), r.Invariant(e)
-		result.Shares = r.Found
+	result := &Expr{Expression: e, Uses: s.uses(e.Variables(), Reference)}
+	r := s.rewriter(result.Refs)
+	result.Evaluated = instrument(e, r)
+	if r != nil {
+		result.Invariant, result.Shares = r.Invariant(e), r.Found
 	}
 	return result
 }
@@ -156,11 +158,17 @@ func (s site) expr(e hcl.Expression) *Expr {
 func (s site) body(body hcl.Body, o *schema.Object) *Body {
 	prepared := decode.Prepare(body, o)
 	uses := s.uses(prepared.Traversals(), Reference)
-	if r := s.rewriter(uses.Refs); r != nil {
-		prepared.Rewrite(r.Rewrite)
-		uses.Shares = r.Found
-	}
+	r := s.rewriter(uses.Refs)
+	prepared.Rewrite(func(e hcl.Expression) hcl.Expression { return instrument(e, r) })
+	uses.Shares = r != nil && r.Found
 	return &Body{prepared, uses}
+}
+
+func instrument(e hcl.Expression, r *hoist.Rewriter) hcl.Expression {
+	if r == nil {
+		return budget.Instrument(e, nil)
+	}
+	return budget.Instrument(e, r.Share)
 }
 
 // rewriter finds what the instances of a repeated block can share; it is nil elsewhere. A traversal
@@ -202,7 +210,7 @@ func (s site) dependsOn(traversals []hcl.Traversal) {
 var typeKeywords = map[string]bool{"string": true, "number": true, "bool": true, "any": true}
 
 func (s site) uses(traversals []hcl.Traversal, cause Cause) Uses {
-	var uses Uses
+	uses := Uses{Node: s.node}
 	var late hcl.Diagnostics
 	for _, traversal := range traversals {
 		if len(traversal) == 1 && typeKeywords[traversal.RootName()] {

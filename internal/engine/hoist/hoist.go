@@ -85,77 +85,14 @@ func varies(function string) bool {
 	return function == "uuid" || function == "timestamp" || function == "bcrypt" || strings.HasPrefix(function, "file") || strings.HasPrefix(function, "template")
 }
 
-// Rewrite returns an expression of the same meaning, and leaves e as it is.
-func (r *Rewriter) Rewrite(e hcl.Expression) hcl.Expression {
-	if native, ok := e.(hclsyntax.Expression); ok {
-		return r.rewrite(native)
-	}
-	return e
-}
-
-func (r *Rewriter) rewrite(e hclsyntax.Expression) hclsyntax.Expression {
+// Share returns the function that makes a part shared, or nil if the part differs between instances or is not worth it.
+func (r *Rewriter) Share(e hclsyntax.Expression) func(hclsyntax.Expression) hclsyntax.Expression {
 	switch e.(type) {
 	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr, *hclsyntax.ConditionalExpr:
 		if r.Invariant(e) {
 			r.Found = true
-			return &shared{e}
+			return func(part hclsyntax.Expression) hclsyntax.Expression { return &shared{part} }
 		}
 	}
-	switch e := e.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		if e.Name == "templatestring" || e.Name == "convert" {
-			return e // these look at how their arguments are written
-		}
-		return edit(e, func(c *hclsyntax.FunctionCallExpr) { c.Args = r.each(c.Args) })
-	case *hclsyntax.IndexExpr:
-		return edit(e, func(c *hclsyntax.IndexExpr) { r.inPlace(&c.Collection, &c.Key) })
-	case *hclsyntax.RelativeTraversalExpr:
-		return edit(e, func(c *hclsyntax.RelativeTraversalExpr) { r.inPlace(&c.Source) })
-	case *hclsyntax.ParenthesesExpr:
-		return edit(e, func(c *hclsyntax.ParenthesesExpr) { r.inPlace(&c.Expression) })
-	case *hclsyntax.ConditionalExpr:
-		return edit(e, func(c *hclsyntax.ConditionalExpr) { r.inPlace(&c.Condition, &c.TrueResult, &c.FalseResult) })
-	case *hclsyntax.BinaryOpExpr:
-		return edit(e, func(c *hclsyntax.BinaryOpExpr) { r.inPlace(&c.LHS, &c.RHS) })
-	case *hclsyntax.UnaryOpExpr:
-		return edit(e, func(c *hclsyntax.UnaryOpExpr) { r.inPlace(&c.Val) })
-	case *hclsyntax.TemplateWrapExpr:
-		return edit(e, func(c *hclsyntax.TemplateWrapExpr) { r.inPlace(&c.Wrapped) })
-	case *hclsyntax.TemplateExpr:
-		return edit(e, func(c *hclsyntax.TemplateExpr) { c.Parts = r.each(c.Parts) })
-	case *hclsyntax.TupleConsExpr:
-		return edit(e, func(c *hclsyntax.TupleConsExpr) { c.Exprs = r.each(c.Exprs) })
-	case *hclsyntax.ForExpr:
-		return edit(e, func(c *hclsyntax.ForExpr) { r.inPlace(&c.CollExpr, &c.KeyExpr, &c.ValExpr, &c.CondExpr) })
-	case *hclsyntax.ObjectConsExpr:
-		return edit(e, func(c *hclsyntax.ObjectConsExpr) {
-			c.Items = slices.Clone(c.Items)
-			for i := range c.Items {
-				r.inPlace(&c.Items[i].ValueExpr)
-			}
-		})
-	}
-	return e
-}
-
-func edit[T any](node *T, change func(*T)) *T {
-	duplicate := new(*node)
-	change(duplicate)
-	return duplicate
-}
-
-func (r *Rewriter) inPlace(parts ...*hclsyntax.Expression) {
-	for _, part := range parts {
-		if *part != nil {
-			*part = r.rewrite(*part)
-		}
-	}
-}
-
-func (r *Rewriter) each(parts []hclsyntax.Expression) []hclsyntax.Expression {
-	parts = slices.Clone(parts)
-	for i := range parts {
-		r.inPlace(&parts[i])
-	}
-	return parts
+	return nil
 }

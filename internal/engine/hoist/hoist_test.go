@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"pgregory.net/rapid"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
+
 	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
 
@@ -21,7 +23,7 @@ func instances(t rapid.TB, source string, share bool) (results []string, calls i
 	}
 	var e hcl.Expression = parsed
 	if share {
-		e = (&Rewriter{Fixed: func(t hcl.Traversal) bool { return t.RootName() == "all" }}).Rewrite(e)
+		e = budget.Instrument(e, (&Rewriter{Fixed: func(t hcl.Traversal) bool { return t.RootName() == "all" }}).Share)
 	}
 	counted := function.New(&function.Spec{
 		Params: []function.Parameter{{Type: cty.DynamicPseudoType}},

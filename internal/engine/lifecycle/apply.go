@@ -35,8 +35,11 @@ func (i *Instance) Replan(prior Object, saved *plan.Change) (Decision, hcl.Diagn
 }
 
 func (i *Instance) stillUnknown() hcl.Diagnostics {
-	return problem.Error("Configuration contains unknown value", i.block(),
-		"%s still has an unknown argument, because it refers to an object that this run leaves out. Plan without -target, or target that object too.", i.Addr)
+	cause := "a value that this run does not compute. `plumb explain` shows where it comes from."
+	if i.run.Targeted {
+		cause = "an object that this run leaves out. Plan without -target, or target that object too."
+	}
+	return problem.Error("Configuration contains unknown value", i.block(), "%s still has an unknown argument, because it refers to %s", i.Addr, cause)
 }
 
 // ReadNow reads a data source that the plan put off.

@@ -1,12 +1,11 @@
 package lifecycle
 
 import (
-	"crypto/sha256"
+	"cmp"
 	"errors"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
@@ -24,7 +23,12 @@ func (r *Run) functions(provider addr.Provider) map[string]function.Function {
 	}
 	functions := map[string]function.Function{}
 	for _, name := range schema.FunctionNames() {
-		if f, found := instance.Function(r.calls, name); found {
+		f, found := instance.Function(r.calls, name)
+		switch {
+		case !found:
+		case provider == addr.Builtin: // its functions are the engine's own
+			functions[name] = f
+		default:
 			functions[name] = r.guarded(provider.String()+"::"+name, f)
 		}
 	}
@@ -33,28 +37,25 @@ func (r *Run) functions(provider addr.Provider) map[string]function.Function {
 
 // guarded returns a provider's function that must be pure, and whose errors do not quote a marked argument.
 func (r *Run) guarded(name string, f function.Function) function.Function {
-	lenient := func(p function.Parameter) function.Parameter {
-		p.AllowMarked, p.AllowNull, p.AllowUnknown, p.AllowDynamicType = true, true, true, true
-		return p
-	}
-	spec := &function.Spec{Description: f.Description(), Type: function.StaticReturnType(cty.DynamicPseudoType)}
-	spec.Params, spec.VarParam = funcs.MapParams(f, lenient)
-	spec.Impl = func(args []cty.Value, _ cty.Type) (cty.Value, error) {
-		result, err := f.Call(args)
-		if err == nil {
-			if r.Console || r.consistent(name, args, result) {
-				return result, nil
-			}
-			return cty.NilVal, errImpure
+	return funcs.Provided(f, func(c funcs.Call) (cty.Value, error) {
+		result, err := f.Call(c.Args)
+		if err != nil {
+			err = r.withoutSecrets(err, f, c.Args)
 		}
-		r.Secrets.Add(secretsOfCall(f, args)...)
-		shown := errors.New(r.Secrets.Hide(err.Error()))
-		if blamed, is := errors.AsType[function.ArgError](err); is {
-			return result, function.NewArgError(blamed.Index, shown)
+		if r.Calls == nil {
+			return result, err
 		}
-		return result, shown
+		return result, cmp.Or(r.Calls.Answer(name, c.Args, c.Ephemeral(), result, err), err)
+	})
+}
+
+func (r *Run) withoutSecrets(err error, f function.Function, args []cty.Value) error {
+	r.Secrets.Add(secretsOfCall(f, args)...)
+	shown := errors.New(r.Secrets.Hide(err.Error()))
+	if blamed, is := errors.AsType[function.ArgError](err); is {
+		return function.NewArgError(blamed.Index, shown)
 	}
-	return function.New(spec)
+	return shown
 }
 
 func secretsOfCall(f function.Function, args []cty.Value) (texts []string) {
@@ -66,25 +67,4 @@ func secretsOfCall(f function.Function, args []cty.Value) (texts []string) {
 		texts = append(texts, secret.InValue(arg, parameter.Type)...)
 	}
 	return texts
-}
-
-var errImpure = errors.New("a function must be pure, and this one gave another result for the same arguments earlier; use a data source for what may change")
-
-// consistent notes a call's result, and reports whether each earlier call like it had the same.
-func (r *Run) consistent(name string, args []cty.Value, result cty.Value) bool {
-	call, knownCall := digest(cty.TupleVal([]cty.Value{cty.StringVal(name), cty.TupleVal(args)}))
-	answer, knownAnswer := digest(result)
-	if !knownCall || !knownAnswer {
-		return true
-	}
-	first, _ := r.Answers.LoadOrStore(call, answer)
-	return first == answer
-}
-
-func digest(v cty.Value) (sum [sha256.Size]byte, known bool) {
-	if v, _ = v.UnmarkDeep(); !v.IsWhollyKnown() {
-		return sum, false
-	}
-	encoded, err := ctymsgpack.Marshal(v, cty.DynamicPseudoType)
-	return sha256.Sum256(encoded), err == nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/localexec"
@@ -17,8 +18,37 @@ func hasProvisioners(provisioners []graph.Provisioner, atDestroy bool) bool {
 	return slices.ContainsFunc(provisioners, func(p graph.Provisioner) bool { return p.AtDestroy == atDestroy })
 }
 
-// provisionAtDestroy runs the provisioners of the object's block, or else of the removed block that names it.
+// PreviewProvisioners evaluates the provisioners that a change will run, so that the run's log has the
+// files and functions that they use. It reports only a refusal for cost: other errors are the apply's.
+func (r *Run) PreviewProvisioners(c *plan.Change, tainted bool) (refusal hcl.Diagnostics) {
+	i := &Instance{Addr: c.Addr, Node: r.Graph.Resource(c.Addr.Config()), run: r}
+	preview := func(provisioners []graph.Provisioner, atDestroy bool) {
+		for _, p := range provisioners {
+			if p.AtDestroy != atDestroy {
+				continue
+			}
+			if _, diags := i.Scope.Body(p.Body, i.Bindings); r.OverBudget() {
+				refusal = diags
+			}
+		}
+	}
+	if (c.Action == plan.Create || c.Action.IsReplace()) && len(i.Node.Provisioners) > 0 {
+		i.Scope, i.Bindings = r.Instance(c.Addr.Instance)
+		preview(i.Node.Provisioners, false)
+	}
+	if c.Action == plan.Delete || c.Action.IsReplace() {
+		preview(i.bindForDestroy(Object{Object: client.Object{Value: c.Before}, Sensitive: c.BeforeSensitive, Tainted: tainted}), true)
+	}
+	return refusal
+}
+
 func (i *Instance) provisionAtDestroy(prior Object) hcl.Diagnostics {
+	return i.provision(i.bindForDestroy(prior), true)
+}
+
+// bindForDestroy returns the provisioners of the object's block, or else of the removed block that
+// names it, and gives the instance the scope that they see.
+func (i *Instance) bindForDestroy(prior Object) []graph.Provisioner {
 	if prior.Tainted || i.Addr.Deposed != "" {
 		return nil
 	}
@@ -33,7 +63,7 @@ func (i *Instance) provisionAtDestroy(prior Object) hcl.Diagnostics {
 		return nil
 	}
 	i.Bindings = eval.Bindings{Key: i.Addr.Key, Self: prior.marked()}
-	return i.provision(provisioners, true)
+	return provisioners
 }
 
 func (i *Instance) provision(provisioners []graph.Provisioner, atDestroy bool) (diags hcl.Diagnostics) {

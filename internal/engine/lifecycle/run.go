@@ -32,7 +32,6 @@ type Setup struct {
 type Run struct {
 	*eval.Evaluator
 	Problems problem.List
-	Answers  *sync.Map        // as in a plan, which may give its own before the walk
 	Secrets  *redact.Redactor // all that the run has met
 
 	setup     Setup
@@ -47,7 +46,7 @@ type Run struct {
 
 // NewRun prepares a walk. When ctx ends, providers are asked to stop, and nothing more is started.
 func NewRun(ctx context.Context, setup Setup) *Run {
-	r := &Run{Answers: &sync.Map{}, Secrets: redact.New(), setup: setup, interrupt: ctx, calls: context.WithoutCancel(ctx), slots: make(chan struct{}, setup.Parallelism)}
+	r := &Run{Secrets: redact.New(), setup: setup, interrupt: ctx, calls: context.WithoutCancel(ctx), slots: make(chan struct{}, setup.Parallelism)}
 	setup.Values.Functions = r.functions
 	r.Evaluator = eval.New(setup.Graph, setup.Values)
 	r.noteVariables()

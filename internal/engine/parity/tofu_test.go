@@ -19,6 +19,10 @@ func applied(t *testing.T, cli, files string) *workspace {
 	return w
 }
 
+func only(name, text string) *txtar.Archive {
+	return &txtar.Archive{Files: []txtar.File{{Name: name, Data: []byte(text)}}}
+}
+
 // expect runs a command with -json, and wants its exit status and a part of what it prints.
 func (w *workspace) expect(status int, text, verb string, args ...string) {
 	w.t.Helper()
@@ -110,6 +114,6 @@ func TestWhatOnlyOpenTofuRunsIsRefused(t *testing.T) {
 		{"a.tofu", `output "o" { value = try(urldecode("a"), "") }`, "Only OpenTofu has"},
 		{"a.tofu.json", `{"output": {"o": {"value": "${try(urldecode(\"a\"), 1)}"}}}`, "Only OpenTofu has"},
 	} {
-		newWorkspace(t, testenv.Engine(t), &txtar.Archive{Files: []txtar.File{{Name: c.name, Data: []byte(c.text)}}}).expect(1, c.want, "plan")
+		newWorkspace(t, testenv.Engine(t), only(c.name, c.text)).expect(1, c.want, "plan")
 	}
 }

@@ -34,6 +34,7 @@ func decodeDocument(stored *document) (Saved, error) {
 		Mode: Mode(d.oneOf(modeNames, stored.Mode)), Time: stored.Time.UTC(), Workspace: stored.Workspace, Errored: stored.Errored,
 		Variables: map[string]cty.Value{},
 		Withheld:  stored.Withheld,
+		Calls:     decodeCalls(stored.Calls),
 		Prior:     try(d, state.Decode, stored.Prior),
 		Targets:   convert(stored.Targets, func(text string) addr.Target { return try(d, addr.ParseTargetText, text) }),
 		Changes:   convert(stored.Changes, d.change),

@@ -33,6 +33,7 @@ func encodeDocument(saved Saved) (*document, error) {
 		Mode: modeNames[p.Mode], Time: p.Time, Workspace: p.Workspace, Errored: p.Errored, Files: saved.Files,
 		Variables: map[string]storedValue{},
 		Withheld:  p.Withheld,
+		Calls:     encodeCalls(p.Calls),
 		Targets:   convert(p.Targets, addr.Target.String),
 		Changes:   convert(p.Changes, e.change),
 		Drift:     convert(p.Drift, e.change),

@@ -19,6 +19,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
 )
@@ -58,9 +59,13 @@ func example() Saved {
 		Plan: &Plan{
 			Mode: RefreshOnly, Time: time.Date(2020, 1, 2, 3, 4, 5, 6, time.UTC), Workspace: "prod", Errored: true, Prior: prior,
 			Variables: map[string]cty.Value{"v": cty.ListValEmpty(cty.Bool)},
-			Withheld:  []string{"token"},
-			Targets:   []addr.Target{must(addr.ParseTargetText(`module.m["a b"]`)), addr.TargetOf(instance)},
-			Changes:   []*Change{change}, Drift: []*Change{change},
+			Calls: calls.Record{
+				Salt: []byte("salt"), Answers: []calls.Answer{{Call: calls.Digest{1}, Result: calls.Digest{2}}},
+				Files: []calls.File{{Function: "file", Args: []string{"a"}, Result: calls.Digest{3}, Needed: true, Fixed: true, Sensitive: true}},
+			},
+			Withheld: []string{"token"},
+			Targets:  []addr.Target{must(addr.ParseTargetText(`module.m["a b"]`)), addr.TargetOf(instance)},
+			Changes:  []*Change{change}, Drift: []*Change{change},
 			Outputs:  []*OutputChange{{"o", Diff{NoOp, before, before, paths[1:], paths[1:]}}},
 			Checks:   []state.Check{{Kind: "check", Block: "check.c", Status: state.Fail, Instances: []state.CheckInstance{{Address: "check.c", Status: state.Fail, Failures: []string{"no"}}}}},
 			Relevant: []Attribute{{instance, paths[0]}}, Moves: []Move{{change.Previous, instance}},
@@ -73,6 +78,7 @@ func TestFormat1(t *testing.T) {
 	want := example()
 	// These are optional, and absent from the file.
 	want.Plan.Withheld, want.Plan.Changes[0].AfterIdentity, want.Plan.Changes[0].IdentityVersion = nil, nil, 0
+	want.Plan.Calls = calls.Record{}
 	want.Plan.Changes[0].FromImportID = nil
 	if diff := differences(want, must(ReadFile("testdata/format-1.plan"))); diff != "" {
 		t.Fatal(diff)
@@ -83,7 +89,7 @@ func TestEveryFieldIsSaved(t *testing.T) {
 	want := example()
 	for _, part := range []any{*want.Plan, *want.Plan.Changes[0], want.Plan.Changes[0].Diff} {
 		for field, value := range reflect.ValueOf(part).Fields() {
-			if value.IsZero() && field.Name != "Answers" { // which must not be saved
+			if value.IsZero() {
 				t.Errorf("the example leaves %s unset, so nothing shows that it is saved", field.Name)
 			}
 		}

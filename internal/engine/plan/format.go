@@ -21,6 +21,7 @@ type document struct {
 	Checks    []storedCheck          `msgpack:"checks"`
 	Relevant  []storedAttribute      `msgpack:"relevant"`
 	Moves     [][2]storedInstance    `msgpack:"moves"`
+	Calls     *storedCalls           `msgpack:"calls,omitempty"`
 }
 
 var (

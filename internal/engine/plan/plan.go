@@ -3,12 +3,12 @@ package plan
 
 import (
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
@@ -47,9 +47,8 @@ type Plan struct {
 	// Moves are the moved blocks that would keep an object which the plan destroys and creates again.
 	Moves []Move
 
-	// Answers has the digests of the calls of providers' functions, and of their results. It is not
-	// saved, because the digest of an ephemeral argument would confirm a guess at it.
-	Answers *sync.Map
+	// Calls is what the functions that read files, and those of providers, returned. Calls with ephemeral arguments are not saved.
+	Calls calls.Record
 }
 
 // Attribute is a place in a resource instance. NoKey and an empty path stand for all.
