@@ -113,6 +113,17 @@ func TestIDMadeFromASecretIsShownNowhere(t *testing.T) {
 	contains(t, w.printed(secretHead+block(`name = "plain"`)), "[id=id-plain]")
 }
 
+func TestAttributeWithOnlyAPartOfASecretIsShown(t *testing.T) {
+	w := newWorld(t)
+	w.onApply = func(_ client.ApplyRequest, applied *client.Applied) client.Diagnostics {
+		applied.Value = with(applied.Value, "revision", cty.StringVal("public-0123456789abcdef"))
+		return nil
+	}
+	w.apply(block(`token = "SECRET-1\npublic-0123456789abcdef"`))
+	w.onApply = nil
+	lacksSecret(t, w.printed(""), `"public-0123456789abcdef" -> null`)
+}
+
 func TestSensitiveImportIDIsShownNowhere(t *testing.T) {
 	for name, id := range map[string]string{"whole": "SECRET-1", "part": "zone/SECRET-1"} {
 		t.Run(name, func(t *testing.T) {

@@ -80,7 +80,7 @@ var encodings = map[string]func(string) string{
 	},
 	"hex":        func(s string) string { return hex.EncodeToString([]byte(s)) },
 	"spaced hex": func(s string) string { return fmt.Sprintf("% X", s) },
-	"bytes":      func(s string) string { return fmt.Sprint([]byte(s)) },
+	"bytes":      func(s string) string { return fmt.Sprintf("%d", []byte(s)) },
 	"Go bytes":   func(s string) string { return fmt.Sprintf("%#v", []byte(s)) },
 	"base64":     func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) },
 	"base64url":  func(s string) string { return base64.RawURLEncoding.EncodeToString([]byte(s)) },

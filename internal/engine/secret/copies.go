@@ -1,7 +1,9 @@
 package secret
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -38,23 +40,34 @@ type Object struct {
 // Copies returns the paths at which a provider has put a secret of an object in a computed attribute,
 // as when it makes the id from a sensitive name. The versions are those of one object.
 func Copies(body *schema.Object, versions ...Object) (paths []cty.Path) {
-	var secrets redact.Redactor
+	secrets := map[string]bool{}
 	for _, o := range versions {
 		if len(o.Sensitive) > 0 {
-			secrets.Add(InBlock(marks.Apply(o.Value, marks.Sensitive, o.Sensitive), body)...)
+			for _, text := range InBlock(marks.Apply(o.Value, marks.Sensitive, o.Sensitive), body) {
+				secrets[text] = true
+			}
 		}
 	}
-	if !slices.ContainsFunc(versions, func(o Object) bool { return len(o.Sensitive) > 0 }) {
+	if len(secrets) == 0 {
 		return nil
 	}
+	all := slices.Collect(maps.Keys(secrets))
+	redactor := redact.New(all...)
+	// A part of a secret is not enough: a public key shares some with its private key.
+	isCopy := func(text string) bool { return secrets[text] || redactor.Holds(text) && holdsWhole(text, all) }
 	for _, o := range versions {
-		for _, path := range Where(o.Value, secrets.Holds) {
+		for _, path := range Where(o.Value, isCopy) {
 			if isChosenByProvider(body, path) {
 				paths = append(paths, path)
 			}
 		}
 	}
 	return paths
+}
+
+func holdsWhole(text string, secrets []string) bool {
+	read := redact.Read(text)
+	return slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(text, secret) || read.Find(secret) != "" })
 }
 
 // isChosenByProvider leaves out ordinary arguments. To hide one that happens to match would keep a
