@@ -22,7 +22,7 @@ func TestCloseLeavesNothing(t *testing.T) {
 	for _, frozen := range []bool{false, true} {
 		p := start(t, self("6", BinaryOptions{}))
 		pid, _ := strconv.Atoi(importName(t, p, "pid"))
-		if group, _ := syscall.Getpgid(pid); group != pid {
+		if group, _ := syscall.Getpgid(pid); group == syscall.Getpgrp() {
 			t.Error("the provider is in our process group, and so gets our Ctrl-C")
 		}
 		sockets := p.(*instance).transport.(*binary).child.socketDir

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/mod/module"
 
@@ -55,6 +56,7 @@ func (f *Finder) build(ctx context.Context, dir, target, built string) error {
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", built, target)
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(f.options.Environ, []string{"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH, "PWD=" + dir})
+	cmd.WaitDelay = time.Second // after an interrupt, its children may hold its output open
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return errorf(buildFailed, "`go build %s` failed in %s (%v). A provider is given as an executable file or as a Go package.\n\n%s",
 			target, dir, err, bytes.TrimSpace(output))

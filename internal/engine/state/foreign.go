@@ -23,5 +23,6 @@ func (f Foreign) UnknownFields() []string {
 			_ = json.Unmarshal([]byte(object), &fields, reading) // it was decoded before
 		}
 	}
+	delete(fields, "depends_on") // of Terraform 0.12 and OpenTofu 1.13; it only orders operations
 	return slices.Sorted(maps.Keys(fields))
 }

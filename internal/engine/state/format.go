@@ -53,8 +53,7 @@ type instanceJSON struct {
 	Dependencies        []string          `json:"dependencies,omitzero"`
 	CreateBeforeDestroy bool              `json:"create_before_destroy,omitzero"`
 	SkipDestroy         bool              `json:"skip_destroy,omitzero"`
-	DependsOn           jsontext.Value    `json:"depends_on,omitzero"` // from Terraform 0.12, which Terraform drops too
-	Extra               jsontext.Value    `json:",embed"`              //nolint:staticcheck // an option of JSON v2
+	Extra               jsontext.Value    `json:",embed"` //nolint:staticcheck // an option of JSON v2
 }
 
 const (

@@ -355,7 +355,7 @@ func TestFileIsReadableBetweenSlowOperations(t *testing.T) {
 		store := onDisk(t, path, &disk{calls: -1, free: -1}, rewriteCost)
 		defer store.Close()
 		check(t, store.Begin(want))
-		for i := range 5 {
+		for i := range 10 {
 			edit := put(fmt.Sprintf("new[%d]", i), "y")
 			want.Apply(edit)
 			check(t, store.Record(edit))

@@ -84,17 +84,17 @@ func (s *Store) commit(b *batch) {
 	}
 }
 
-// rewriteCost is the time that a rewrite of the state file is reckoned to take. It errs high.
+// rewriteCost is the time that a rewrite of the state file is reckoned to take.
 func rewriteCost(size int) time.Duration {
-	const bytesPerMillisecond = 20 << 10
+	const bytesPerMillisecond = 80 << 10
 	return time.Duration(2+size/bytesPerMillisecond) * time.Millisecond
 }
 
 // scheduleCatchUp brings the state file up to date at once, if that keeps rewrites to a small share
-// of the time. Otherwise it waits for a pause as long as a rewrite. Either way the bytes written are
+// of the time. Otherwise it waits for a pause of several rewrites. Either way the bytes written are
 // bounded by the length of the run, and a stream of quick operations pays for the journal alone.
 func (s *Store) scheduleCatchUp() {
-	const share, burst = 20, 400 * time.Millisecond
+	const share, rewritesInPause, burst = 20, 4, 400 * time.Millisecond
 	s.cancelCatchUp()
 	cost, now := s.cost(s.size), time.Now()
 	if credit := min(now.Sub(s.spentUntil), burst); credit >= share*cost {
@@ -103,7 +103,7 @@ func (s *Store) scheduleCatchUp() {
 		return
 	}
 	var pause *time.Timer
-	pause = time.AfterFunc(cost, func() {
+	pause = time.AfterFunc(rewritesInPause*cost, func() {
 		s.writing.Lock()
 		defer s.writing.Unlock()
 		if s.pause == pause {
