@@ -33,8 +33,11 @@ func TestChangedResultReachesNothing(t *testing.T) {
 	for place, around := range map[string]func(call string) string{
 		"write-only argument": func(call string) string { return block("pin = " + call) },
 		"try":                 func(call string) string { return block("pin = try(" + call + `, "fallback")`) },
-		"provider":            func(call string) string { return `provider "test" { endpoint = ` + call + " }\n" + block("") },
-		"output":              func(call string) string { return `output "o" { value = ` + call + " }" },
+		"shared, in try": func(call string) string {
+			return block("count = 5\npin = try(try(" + call + ", count.index), count.index)")
+		},
+		"provider": func(call string) string { return `provider "test" { endpoint = ` + call + " }\n" + block("") },
+		"output":   func(call string) string { return `output "o" { value = ` + call + " }" },
 		"provisioner": func(call string) string {
 			return `resource "terraform_data" "a" {` + "\n" + `provisioner "local-exec" { command = ` + call + " }\n}"
 		},
@@ -45,6 +48,9 @@ func TestChangedResultReachesNothing(t *testing.T) {
 				w.onCall = func(v *cty.Value) { *v = cty.StringVal(answer) }
 				got := w.applyAfter(head+around(`provider::test::refuse("a", [])`), saved, func() { answer = "exit 1" })
 				contains(t, got, "another result for the same arguments")
+				if w.writes() != "" {
+					t.Errorf("the provider was asked to %s", w.writes())
+				}
 
 				path := filepath.Join(t.TempDir(), "value")
 				write := func(text string) {

@@ -65,3 +65,12 @@ func TestPlanHasTheIdentitiesThatTheProviderGives(t *testing.T) {
 		`"importing":{"identity":`+found, `"before_identity":`+found, `"after_identity":`+planned, `"identity_schema_version":3,"identity":`+planned)
 	contains(t, w.shown(block("")), `"after_identity":`+planned)
 }
+
+func TestImportInACalledModuleCreatesNoSecondObject(t *testing.T) {
+	called := "module \"m\" { source = \"./m\" }\n-- m/main.tf --\n" + block("") + "import {\nto = test_thing.a\nid = \"7\"\n}\n"
+	w := newWorld(t)
+	contains(t, describe(w.try(called)), "would create module.m.test_thing.a")
+	w.holds("")
+	w.apply("import {\nto = module.m.test_thing.a\nid = \"7\"\n}\n" + called)
+	w.apply(called)
+}

@@ -90,15 +90,28 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	}
 	p.Checks = append(p.Checks, checks...)
 	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
+	run.Problems.Add(e.checkIgnoredImports(p))
 	p.Errored = !found.Add(run.Problems.Sorted())
 	if !p.Errored && slices.ContainsFunc(p.Changes, destroys) {
 		_, diags := apply.NewSchedule(g, p) // only deletes can bring a cycle that the configuration lacks
 		if options.Mode == plan.Normal {
-			diags = append(diags, e.checkAgainstTerraform(ctx, stored, options, p)...)
+			diags = slices.Concat(diags, checkRemovedUnderTofu(g, moved, p), e.checkAgainstTerraform(ctx, stored, options, p))
 		}
 		p.Errored = !found.Add(diags)
 	}
 	return p, run.Evaluator, found.Sorted()
+}
+
+// checkIgnoredImports refuses to create a second object where a called module asks to import the first.
+// Terraform 1.15 ignores such a block in silence.
+func (e *Engine) checkIgnoredImports(p *plan.Plan) (diags hcl.Diagnostics) {
+	for _, c := range p.Changes {
+		if at, asked := e.config.IgnoredImports[c.Addr.Config()]; asked && c.Action == plan.Create {
+			diags = append(diags, problem.Error("Import block in a called module", &at,
+				"The plan would create %s, which this block says exists, because only the root module imports. Move the block there, or delete it to have a new object.", c.Addr.Config())...)
+		}
+	}
+	return diags
 }
 
 // recordCalls returns what the apply of a plan is held to.

@@ -8,12 +8,29 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
 func destroys(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }
+
+// checkRemovedUnderTofu refuses to destroy by a removed block that does not say whether to, if the object's
+// provider comes from OpenTofu's registry. Terraform would destroy it, but OpenTofu would only forget it.
+func checkRemovedUnderTofu(g *graph.Graph, stored *state.State, p *plan.Plan) (diags hcl.Diagnostics) {
+	for _, c := range p.Changes {
+		object := stored.Objects[c.Addr]
+		if c.Action != plan.Delete || object == nil || object.Provider.Provider == addr.Canonical(object.Provider.Provider) {
+			continue
+		}
+		if removed, _ := g.Removed(c.Addr.Config()); removed != nil && !removed.Explicit {
+			diags = append(diags, problem.Error("Ambiguous removed block", &removed.Range,
+				"OpenTofu has stored %s, and would forget it where Terraform destroys it. Add lifecycle { destroy = false } or destroy = true.", c.Addr.Config())...)
+		}
+	}
+	return diags
+}
 
 // checkAgainstTerraform refuses to destroy an object that Terraform, which reads no .tofu file, would keep.
 // A state does not say which program manages it, so where the two disagree the user has to.

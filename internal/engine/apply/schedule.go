@@ -180,7 +180,7 @@ func (s *Schedule) addRemoval(c *plan.Change, writes map[addr.Instance]int) {
 func (s *Schedule) linkSiblings(writes map[addr.Instance]int) {
 	for at, part := range writes {
 		for _, edge := range s.graph.Resource(at.Config()).SelfEdges {
-			if sibling, written := writes[at.AbsResource.Instance(edge.Key)]; written && sibling != part {
+			if sibling, written := writes[at.Instance(edge.Key)]; written && sibling != part {
 				s.needs.Need(part, sibling)
 			}
 		}

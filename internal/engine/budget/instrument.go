@@ -78,7 +78,7 @@ func (in instrumenter) node(e hclsyntax.Expression, body *cost) hclsyntax.Expres
 	if in.share != nil {
 		if shared := in.share(e); shared != nil {
 			in.share, in.repeated = nil, false
-			return shared(in.node(e, &cost{}))
+			return &sharedPart{in.wrap(shared(in.node(e, &cost{})))}
 		}
 	}
 	copied, operands := syntax.Copy(e)

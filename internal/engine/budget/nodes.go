@@ -130,6 +130,24 @@ func (e *call) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	return v, diags
 }
 
+// sharedPart is a part that one evaluation computes for many. If that one is stopped, each of the others is too.
+type sharedPart struct{ wrapper }
+
+func (e *sharedPart) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *stop:
+			m := e.meter(ctx)
+			m.stopped = new(*cause)
+			m.resume()
+		default:
+			panic(cause)
+		}
+	}()
+	return e.Expression.Value(ctx)
+}
+
 // loop is a for expression that is being evaluated.
 type loop struct {
 	marks    cty.ValueMarks // of its collection

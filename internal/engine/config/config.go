@@ -20,6 +20,8 @@ type Config struct {
 	Files map[string]*hcl.File
 	// Shadowed names the .tf files that were not read, because a .tofu file takes their place.
 	Shadowed []string
+	// IgnoredImports has the places of the import blocks in called modules, by the resource that each names.
+	IgnoredImports map[addr.ConfigResource]hcl.Range
 	// StatePath and WorkspaceDir come from a backend "local" block, and are empty without one.
 	StatePath, WorkspaceDir string
 	// RemoteState is the error for whatever needs the state, if the configuration keeps it anywhere else.

@@ -81,7 +81,7 @@ type node struct {
 }
 
 func load(files tree) (*Config, hcl.Diagnostics) {
-	config := &Config{Modules: map[addr.Module]*Module{}, Files: map[string]*hcl.File{}, source: files}
+	config := &Config{Modules: map[addr.Module]*Module{}, Files: map[string]*hcl.File{}, IgnoredImports: map[addr.ConfigResource]hcl.Range{}, source: files}
 	l := &loader{tree: files, config: config, directories: map[string]*directory{}}
 	declared, err := l.directory(".")
 	if err != nil {
@@ -235,7 +235,11 @@ func (l *loader) instantiate(d *directory, parent *node, call *callBlock) *node 
 		m.Path, m.Parent, m.Call = parent.Path.Child(call.Name), parent.Module, parent.Calls[call.Name]
 		m.Call.Module = m
 		for _, i := range d.imports {
-			// Terraform 1.15 ignores it too, but in silence, and then creates a second object.
+			target := addr.ConfigResource{Module: m.Path, Resource: i.Resource.Resource}
+			for _, name := range i.Resource.Module.Names() {
+				target.Module = target.Module.Child(name)
+			}
+			l.config.IgnoredImports[target] = i.Range
 			l.warn(i.Range, "Import block is ignored", "Only the root module imports. Move this block there, and start its address with that of the module.")
 		}
 	}

@@ -103,6 +103,22 @@ func TestCLITofuFilesDestroyNothingThatTerraformKeeps(t *testing.T) {
 	})
 }
 
+func TestCLIRemovedBlockThatOpenTofuReadsOtherwiseIsRefused(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, testenv.Program(t, "tofu"), txtar.Parse([]byte(`providers
+-- main.tf --
+resource "null_resource" "a" {}
+-- @removed/main.tf --
+removed { from = null_resource.a }
+`)))
+	w.expect(0, "", "apply", "-auto-approve")
+	w.edit("@removed/")
+	w.expect(0, `"action":"remove"`, "plan")
+	w.binary = testenv.Engine(t)
+	w.edit("@removed/")
+	w.expect(1, "Ambiguous removed block", "plan")
+}
+
 func TestWhatOnlyOpenTofuRunsIsRefused(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"a.tofu", "terraform {\nencryption {}\n}", "does not support encryption"},

@@ -4,7 +4,6 @@ package planner
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -15,7 +14,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/moves"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
-	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
@@ -144,7 +142,9 @@ func (p *planner) resource(n *graph.Node) bool {
 		if instances, diags = p.Instances(n); diags.HasErrors() {
 			return diags
 		}
-		diags = append(diags, selfReferences(n, instances)...)
+		if len(instances) > 0 {
+			diags = append(diags, n.SelfReferences(&graph.Expr{Uses: n.Body.Uses})...)
+		}
 		var failures hcl.Diagnostics
 		if p.Mode == plan.Normal && !p.SkipImports {
 			imports, failures = p.Imports(n)
@@ -188,25 +188,6 @@ func (p *planner) resource(n *graph.Node) bool {
 		})
 	})
 	return p.orphans(orphans) && succeeded
-}
-
-// selfReferences refuses arguments that refer to their own block. If they refer to all of several
-// instances, those wait for one another.
-func selfReferences(n *graph.Node, instances []*lifecycle.Instance) hcl.Diagnostics {
-	diags := n.SelfReferences(&graph.Expr{Uses: n.Body.Uses})
-	if len(instances) == 0 || len(diags) == 0 {
-		return nil
-	}
-	var siblings []string
-	for _, i := range instances {
-		if i.Scope == instances[0].Scope {
-			siblings = append(siblings, i.Addr.String())
-		}
-	}
-	if len(siblings) == 1 || !slices.ContainsFunc(n.Body.Refs, func(ref addr.Ref) bool { return n.IsSelf(ref) && ref.Key == addr.NoKey }) {
-		return diags
-	}
-	return problem.Error("Cycle: "+strings.Join(siblings, ", "), nil, "At %s:%d, %s", diags[0].Subject.Filename, diags[0].Subject.Start.Line, diags[0].Detail)
 }
 
 func (p *planner) declares(at addr.Instance) bool {
