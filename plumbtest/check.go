@@ -22,6 +22,8 @@ type CheckOptions struct {
 	Live   bool   // also run lifecycles, which creates real objects, without asking
 	Budget string // how many lifecycles for each type, or a time for all, such as "10m"
 	Seed   uint64 // chooses which variations the lifecycles try
+	// TakeOver names the resource types that may change and destroy an object which exists already, such as settings.
+	TakeOver []string
 }
 
 // Check runs plumb check on a provider. The test fails on a finding, with the configuration that
@@ -39,7 +41,7 @@ func Check(t testing.TB, provider Provider, options CheckOptions) {
 	defer cancel()
 	report, err := check.Run(ctx, opened.Start, check.Options{
 		Source: provider.name, Types: options.Types, Examples: options.Examples, Baseline: options.Baseline, Out: options.Out,
-		Live: options.Live, Budget: options.Budget, Seed: options.Seed,
+		Live: options.Live, Budget: options.Budget, Seed: options.Seed, TakeOver: options.TakeOver,
 	})
 	var text strings.Builder
 	err = errors.Join(err, output.Text(&text, report))

@@ -141,7 +141,11 @@ func TestCheckLive(t *testing.T) {
 	if err := os.CopyFS(examples, fstest.MapFS{"resources/raw_thing/resource.tf": {Data: []byte(thing(`"one"`))}}); err != nil {
 		t.Fatal(err)
 	}
-	drifting := raw{read: func(have fields) { have["a"] = text("other") }}.provider()
+	drifting := raw{read: func(have fields) {
+		if have["id"].Equal(text("thing")) {
+			have["a"] = text("other")
+		}
+	}}.provider()
 	pt.Check(t, drifting, pt.CheckOptions{Examples: examples})
 	got := record(t, func(t testing.TB) {
 		pt.Check(t, drifting, pt.CheckOptions{Examples: examples, Live: true, Budget: "3", Seed: 1})

@@ -29,6 +29,7 @@ func (in *invocation) checkCommand() *cli.Command {
 		boolean("live", &o.Live, "also call functions and run lifecycles, which creates real objects"),
 		boolean("auto-approve", &in.options.AutoApprove, "do not ask before -live"),
 		text("budget", &o.Budget, "=LIMIT: -live's lifecycles for each type, 500 by default, or a time for all, such as 10m"),
+		list("take-over", &o.TakeOver, "=TYPE: let -live change and destroy an existing object of this resource type, such as settings"),
 		flag("seed", "=N: choose which variations -live tries", setter{set: func(text string) (err error) {
 			o.Seeded = true
 			if o.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {

@@ -16,8 +16,10 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/offline"
 	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
@@ -39,9 +41,12 @@ type Options struct {
 	Live   bool
 	Budget string
 	Seed   uint64
+	// TakeOver names the resource types that may change and destroy an object which exists already.
+	TakeOver []string
 
 	// Approve, if there is one, is asked before a live check, once the options and the examples are known to be sound.
-	Approve  func() error
+	// It is given the letters that the names of the run's objects have.
+	Approve  func(marker string) error
 	Progress func(finding.Progress)
 }
 
@@ -59,10 +64,12 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 	if err != nil {
 		return finding.Report{}, err
 	}
-	if err := options.admit(j); err != nil {
+	markers := naming.NewMarkers()
+	if err := options.admit(j, markers.Run); err != nil {
 		return finding.Report{}, err
 	}
-	report, err := runParts(ctx, j, options.Live)
+	report, err := runParts(ctx, j, options.Live, markers)
+	err = conceal(&report, err, j.Secrets, markers)
 	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
 		err = errors.New("none of the selected types could be checked; give valid configurations with -examples")
 	}
@@ -89,12 +96,14 @@ func (o Options) checkFlags() error {
 		return NeedsLive("budget")
 	case o.Seed != 0:
 		return NeedsLive("seed")
+	case len(o.TakeOver) > 0:
+		return NeedsLive("take-over")
 	}
 	return nil
 }
 
 // admit finds the mistakes that show only with the schema, and then asks for approval.
-func (o Options) admit(j job.Job) error {
+func (o Options) admit(j job.Job, marker string) error {
 	lifecycles := j.Only(finding.Resource, finding.Ephemeral)
 	switch {
 	case !o.Live && len(j.Only(finding.Function).Subjects) == len(j.Subjects):
@@ -108,11 +117,11 @@ func (o Options) admit(j job.Job) error {
 			return err
 		}
 	}
-	return o.Approve()
+	return o.Approve(marker)
 }
 
 // runParts validates and, if the check is live, calls functions and runs lifecycles.
-func runParts(ctx context.Context, j job.Job, isLive bool) (finding.Report, error) {
+func runParts(ctx context.Context, j job.Job, isLive bool, markers *naming.Markers) (finding.Report, error) {
 	blocks := j.Only(finding.Provider, finding.Resource, finding.DataSource, finding.Ephemeral)
 	functions, lifecycles := j.Only(finding.Function), j.Only(finding.Resource, finding.Ephemeral)
 	report, err := offline.Run(ctx, blocks)
@@ -129,7 +138,7 @@ func runParts(ctx context.Context, j job.Job, isLive bool) (finding.Report, erro
 	if report.Merge(calls); err != nil || len(lifecycles.Subjects) == 0 && len(functions.Subjects) > 0 {
 		return report, err
 	}
-	lived, err := live.Run(ctx, lifecycles)
+	lived, err := live.Run(ctx, lifecycles, markers)
 	report.Merge(lived)
 	return report, err
 }
@@ -137,7 +146,7 @@ func runParts(ctx context.Context, j job.Job, isLive bool) (finding.Report, erro
 func prepare(ctx context.Context, start client.Factory, options Options) (job.Job, error) {
 	j := job.Job{
 		Start: start, Examples: options.Examples, Timeout: cmp.Or(options.Timeout, DefaultTimeout),
-		Progress: options.Progress, Budget: options.Budget, Seed: options.Seed,
+		Progress: options.Progress, Budget: options.Budget, Seed: options.Seed, TakeOver: options.TakeOver, Secrets: &secrets.Set{},
 	}
 	if j.Progress == nil {
 		j.Progress = func(finding.Progress) {}
@@ -163,6 +172,11 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 				names = append(names, subject.Type, subject.String())
 			}
 			return j, fmt.Errorf("-type=%s matches none of the provider's types.%s", glob, suggest.Closest(glob, names))
+		}
+	}
+	for _, name := range options.TakeOver {
+		if j.Schema.Resource(name) == nil {
+			return j, fmt.Errorf("-take-over=%s must be the whole name of a resource type.%s", name, suggest.Closest(name, j.Schema.ResourceNames()))
 		}
 	}
 	j.Subjects = job.Subjects(j.Schema, options.Types...)

@@ -34,6 +34,8 @@ type boxes struct {
 	objects map[string]box
 	dying   map[string]time.Time // when an object will be gone
 
+	takeOver []string
+
 	id     func(box) string
 	write  func(old, want *box) error
 	read   func(box) (box, bool)
@@ -96,7 +98,7 @@ func (b *boxes) check(t *testing.T, arguments string) (finding.Report, error) {
 		plumb.Resource("toy_it", func(struct{}) *boxes { return b }), plumb.Resource("toy_other", func(struct{}) label { return label{} }))
 	dir := examples(t, "resource \"toy_it\" \"a\" {\nname = \"one\"\nsize = 5\n"+arguments+"\n}")
 	write(t, filepath.Join(dir, "resources", "toy_other", "resource.tf"), `resource "toy_other" "a" { name = "a" }`)
-	return check.Run(t.Context(), client.InProcess6(provider.Server), check.Options{Live: true, Examples: dir, Timeout: time.Second, Budget: "60"})
+	return check.Run(t.Context(), client.InProcess6(provider.Server), check.Options{Live: true, Examples: dir, Timeout: time.Second, Budget: "60", TakeOver: b.takeOver})
 }
 
 func forget(context.Context, *boxes, box) {}
@@ -109,7 +111,7 @@ func TestDeleteIsConfirmedByRead(t *testing.T) {
 			delete(b.objects, have.ID)
 		}
 	}
-	settings := &boxes{delete: forget}
+	settings := &boxes{delete: forget, takeOver: []string{"toy_it"}}
 	settings.write = func(_, want *box) error { settings.objects["settings"] = *want; return nil }
 	settings.read = func(have box) (box, bool) {
 		found := settings.objects["settings"]
@@ -125,12 +127,12 @@ func TestDeleteIsConfirmedByRead(t *testing.T) {
 		stay      bool // objects rightly stay, and are not listed
 	}{
 		"deletes nothing":                {boxes: &boxes{delete: forget}, found: true},
-		"deletes nothing, and upserts":   {boxes: &boxes{delete: forget, id: func(b box) string { return b.Name }}, found: true, warning: adopts},
+		"deletes nothing, and upserts":   {boxes: &boxes{delete: forget, id: func(b box) string { return b.Name }}, found: true},
 		"says that it only forgets":      {boxes: &boxes{delete: func(ctx context.Context, _ *boxes, _ box) { plumb.Warn(ctx, "Kept", "") }}, warning: meant, err: stopped},
-		"is told by its example to keep": {boxes: &boxes{delete: skips}, arguments: "skip_destroy = true", warning: meant, err: stopped},
+		"is told by its example to keep": {boxes: &boxes{delete: skips}, arguments: "skip_destroy = true"},
 		"is told by a variation to keep": {boxes: &boxes{delete: skips}},
 		"is slow":                        {boxes: &boxes{delete: func(_ context.Context, b *boxes, have box) { b.dying[have.ID] = time.Now().Add(100 * time.Millisecond) }}},
-		"adopts a default":               {boxes: &boxes{delete: forget, id: func(box) string { return "vpc-0a1b" }}, warning: adopts, stay: true},
+		"adopts a default":               {boxes: &boxes{delete: forget, takeOver: settings.takeOver, id: func(box) string { return "vpc-0a1b" }}, warning: adopts, stay: true},
 		"settings with a random id":      {boxes: settings, warning: adopts, stay: true},
 		"has nothing remote":             {boxes: &boxes{delete: forget, read: func(have box) (box, bool) { return have, true }}, stay: true},
 		"marks it": {boxes: &boxes{delete: func(_ context.Context, b *boxes, have box) {
@@ -180,7 +182,7 @@ func TestRefusalsAreNotHidden(t *testing.T) {
 	}{
 		"every update":      {boxes: refuse(func(old, _ *box) bool { return old != nil }), err: "none of its updates succeeded"},
 		"all but local one": {boxes: refuse(func(old, want *box) bool { return old != nil && (size(old) != size(want) || old.Zone != want.Zone) }), err: "none of its updates succeeded"},
-		"shrinking":         {boxes: refuse(func(old, want *box) bool { return old != nil && size(want) < size(old) }), text: "No findings.\n"},
+		"shrinking":         {boxes: refuse(func(old, want *box) bool { return old != nil && size(want) < size(old) }), text: "what a destroy does\nNo findings in what was covered.\n"},
 		"one update":        {boxes: refuse(func(old, want *box) bool { return old != nil && old.Zone != want.Zone }), text: "toy_it.zone: no update of it succeeded"},
 		"one argument":      {boxes: refuse(func(_, want *box) bool { return want.Zone != "" }), text: "  toy_it.zone: Cannot create toy_it: 422 not allowed\nNo findings in what was covered."},
 		"the example":       {boxes: refuse(func(_, want *box) bool { return want.Zone == "a" }), arguments: `zone = "a"`, err: "its example fails as it is written"},

@@ -50,9 +50,9 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 	options := r.checkOptions()
 	erase := r.showProgress(&options)
 	var refusal hcl.Diagnostics
-	options.Approve = func() error {
+	options.Approve = func(marker string) error {
 		erase()
-		if refusal = r.approveLive(options.Examples); refusal.HasErrors() {
+		if refusal = r.approveLive(options.Examples, marker); refusal.HasErrors() {
 			return refusal
 		}
 		return nil
@@ -80,6 +80,8 @@ func (r *run) liveFlag() string {
 		return "budget"
 	case r.Check.Seeded:
 		return "seed"
+	case len(r.Check.TakeOver) > 0:
+		return "take-over"
 	case r.AutoApprove:
 		return "auto-approve"
 	}
@@ -138,11 +140,15 @@ func mirroredSource(path string) string {
 	return source
 }
 
-func (r *run) approveLive(examples string) hcl.Diagnostics {
+func (r *run) approveLive(examples, marker string) hcl.Diagnostics {
 	const unapproved = "The live check was not approved"
 	notice := "With -live, the check creates, changes and destroys real objects, with the provider's credentials."
 	if examples != "" && r.Check.Examples == "" {
 		notice += " It starts from the examples in ./" + defaultExamplesDir + "."
+	}
+	notice += fmt.Sprintf(" It puts %q in their names.", marker)
+	if len(r.Check.TakeOver) > 0 {
+		notice += " It may also change and destroy existing objects of " + strings.Join(r.Check.TakeOver, ", ") + "."
 	}
 	if r.AutoApprove {
 		fmt.Fprintln(r.env.Stderr, notice)

@@ -103,7 +103,7 @@ type Unreached struct {
 	Reason string `json:"reason"` // such as the provider's refusal
 }
 
-// Leftover is a real object that a live check made and could not destroy.
+// Leftover is a real object that a live check made or changed, or may have, and did not destroy.
 type Leftover struct {
 	Type   string `json:"type"`
 	ID     string `json:"id"`

@@ -9,6 +9,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -19,6 +20,7 @@ type Job struct {
 	Schema   client.Details
 	Source   tfaddr.Provider        // its Type is the provider's local name in reproducers
 	Subjects []finding.Subject      // those that are selected, sorted
+	Secrets  *secrets.Set           // of the examples; each half adds those that it meets
 	Examples string                 // the directory; may be empty
 	Timeout  time.Duration          // for one validation
 	Progress func(finding.Progress) // never nil; not to be called concurrently
@@ -26,6 +28,8 @@ type Job struct {
 	// Only the live half uses these.
 	Budget string // as -budget has it; empty for the default
 	Seed   uint64
+	// TakeOver names the types that may change and destroy an object which the check did not make.
+	TakeOver []string
 }
 
 // Object returns the schema of a subject's block. A function has none.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -72,7 +73,10 @@ func (x *explorer) establish(ctx context.Context) error {
 	if refusal := x.lab.Objections(ctx, x.base); refusal != "" && x.lab.Trouble() == "" {
 		return errors.New("the provider refuses it: " + refusal)
 	}
-	first := x.play(ctx, trial.Scenario{Stages: stages(x.base)})
+	first, objection, skipped := x.name(ctx)
+	if skipped {
+		return example.Unusable("it is skipped. " + objection)
+	}
 	if first.Settled == 0 {
 		if len(first.Faults) == 0 {
 			x.refusal = x.lab.WithoutIDs(first.Refusal)
@@ -91,9 +95,9 @@ func (x *explorer) establish(ctx context.Context) error {
 	case !first.Created && len(first.Faults) > 0:
 		return example.Unusable("a fault keeps its example from being created")
 	case !first.Created:
-		return failure{reason: "its example cannot be created: " + first.Refusal}
+		return failure{reason: "its example cannot be created: " + strings.TrimSpace(first.Refusal+"\n"+objection)}
 	}
-	again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true})
+	again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true, SameNames: true})
 	if again.Refusal != "" && !again.Created {
 		return failure{reason: "its example cannot be created again after it was destroyed: " + again.Refusal, mayFollow: true}
 	}
@@ -102,6 +106,32 @@ func (x *explorer) establish(ctx context.Context) error {
 	}
 	x.play(ctx, trial.Scenario{Stages: stages(x.base, vary.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})
 	return nil
+}
+
+// name plays the example with names of each style, until the API accepts one. If it accepts none, the
+// first stands. objection is the ledger's reason to refuse a style, and skipped says that it is final.
+func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection string, skipped bool) {
+	var tried []*values.Tree
+	for style := naming.Everywhere; style <= naming.AsWritten && objection == ""; style++ {
+		x.lab.Rename(ctx, style)
+		x.base = x.lab.Config
+		if slices.ContainsFunc(tried, func(config *values.Tree) bool { return same(config, x.base) }) {
+			continue
+		}
+		x.allowance.trials = 0
+		outcome := x.play(ctx, trial.Scenario{Stages: stages(x.base)})
+		if outcome.Created || len(outcome.Faults) > 0 || x.lab.Trouble() != "" || ctx.Err() != nil {
+			return outcome, "", false
+		}
+		objection, skipped = x.lab.Objection()
+		if len(tried) == 0 {
+			first, skipped = outcome, objection != ""
+		}
+		tried = append(tried, x.base)
+	}
+	x.lab.Rename(ctx, naming.Everywhere)
+	x.base = x.lab.Config
+	return first, objection, skipped
 }
 
 // reductions returns the example without each of its optional arguments, and without them all.
@@ -150,6 +180,7 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 		// It is opened only with known values, and is neither updated nor stored.
 		s = trial.Scenario{Stages: stages(s.Stages[0].Config), Focus: s.Focus, Zero: s.Zero, Hostile: s.Hostile}
 	}
+	s.Stages = x.confined(ctx, s.Stages)
 	var key strings.Builder
 	for i, stage := range s.Stages {
 		if !x.valid(ctx, stage.Config) {
@@ -182,6 +213,14 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 	return outcome
 }
 
+// confined returns the stages without the changes that could touch or leave an object. Some may then be alike.
+func (x *explorer) confined(ctx context.Context, stages []trial.Stage) (all []trial.Stage) {
+	for _, stage := range stages {
+		all = append(all, trial.Stage{Config: x.lab.Confine(ctx, stage.Config), Late: stage.Late})
+	}
+	return slices.CompactFunc(all, func(a, b trial.Stage) bool { return same(a.Config, b.Config) && a.Late == nil && b.Late == nil })
+}
+
 func (x *explorer) valid(ctx context.Context, config *values.Tree) bool {
 	return len(x.lab.Validate(ctx, config)) == 0
 }
@@ -200,37 +239,13 @@ func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome tria
 
 // attack tries to make a create fail, until one loses its object.
 func (x *explorer) attack(ctx context.Context) {
-	rename := x.spareName(ctx)
 	x.random.Shuffle(len(x.attacks), func(i, j int) { x.attacks[i], x.attacks[j] = x.attacks[j], x.attacks[i] })
 	for _, s := range x.attacks {
-		if slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == finding.LostOnFailure }) {
+		if x.lab.MayLoseObjects() || slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == finding.LostOnFailure }) {
 			break
 		}
-		s.Stages = stages(rename(s.Stages[0].Config))
 		x.play(ctx, s)
 	}
-	x.lab.Trust(ctx, x.base)
-}
-
-// spareName returns a function that gives a configuration another name, so that an object which is
-// lost for good does not take the one that other examples need.
-func (x *explorer) spareName(ctx context.Context) func(*values.Tree) *values.Tree {
-	path := values.Path{"name"}
-	if name := x.base.Get(path); name != nil && len(x.attacks) > 0 {
-		for _, renamed := range x.changes(ctx, x.base, path) {
-			if x.play(ctx, trial.Scenario{Stages: stages(renamed), Focus: "name"}).Settled == 0 {
-				continue
-			}
-			x.lab.Trust(ctx, renamed)
-			return func(config *values.Tree) *values.Tree {
-				if own := config.Get(path); own == nil || !same(own, name) {
-					return config
-				}
-				return config.With(path, renamed.Get(path))
-			}
-		}
-	}
-	return func(config *values.Tree) *values.Tree { return config }
 }
 
 const (

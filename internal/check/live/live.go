@@ -13,6 +13,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -26,7 +28,8 @@ func CheckBudget(budget string) error {
 
 // Run checks the job's resource types and ephemeral resource types that have an example, one after
 // another. The report counts even with an error: it lists what could not be destroyed.
-func Run(ctx context.Context, j job.Job) (finding.Report, error) {
+// The names of all that it creates have one of the markers in them.
+func Run(ctx context.Context, j job.Job, markers *naming.Markers) (finding.Report, error) {
 	var report finding.Report
 	limit, err := parseBudget(j.Budget)
 	if err != nil {
@@ -36,6 +39,7 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	if err != nil {
 		return report, err
 	}
+	run := ledger.NewRun(j, markers)
 	var checks []*typeCheck
 	var errs []error
 	start := time.Now()
@@ -43,7 +47,7 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 		c := newTypeCheck(j, subject, moveTargets(j, subject, report.Findings))
 		for _, e := range examples[subject] {
 			if ctx.Err() == nil && !c.leavesObjects {
-				errs = append(errs, c.check(ctx, e, limit.share(time.Since(start), len(examples)-i, len(examples[subject]))))
+				errs = append(errs, c.check(ctx, run, e, limit.share(time.Since(start), len(examples)-i, len(examples[subject]))))
 			}
 		}
 		report.Merge(c.result(ctx))
@@ -160,14 +164,14 @@ func newTypeCheck(j job.Job, subject finding.Subject, moveTo []string) *typeChec
 }
 
 // check explores one example, and destroys what it made. It returns an error if the example is broken or fails.
-func (c *typeCheck) check(ctx context.Context, e *example.Example, limit budget) error {
-	stage, err := e.Set(ctx)
+func (c *typeCheck) check(ctx context.Context, run *ledger.Run, e *example.Example, limit budget) error {
+	stage, err := e.Set(ctx, run)
 	c.dependencies = append(c.dependencies, stage.Objects()...)
 	defer func() { c.report.Leftovers = append(c.report.Leftovers, stage.Strike(ctx)...) }()
 	if err == nil {
 		lab := trial.New(ctx, c.job, stage)
-		defer lab.Close()
 		err = newExplorer(c, lab, limit).explore(ctx)
+		lab.Close()
 		c.report.Leftovers = append(c.report.Leftovers, lab.Leftovers...)
 		c.report.Warnings = append(c.report.Warnings, lab.Warnings...)
 		c.leavesObjects = lab.LeavesObjects()
@@ -180,7 +184,7 @@ func (c *typeCheck) check(ctx context.Context, e *example.Example, limit budget)
 		f.reason, f.mayFollow = err.Error(), errors.Is(err, example.ErrDependency)
 	}
 	_, sound := errors.AsType[example.Unusable](err)
-	if e.MadeUp && !errors.Is(err, example.ErrUnconfigured) && len(c.reach.reached) == 0 {
+	if e.MadeUp && !sound && !errors.Is(err, example.ErrUnconfigured) && len(c.reach.reached) == 0 {
 		f.reason, sound = "with a made-up string for each ephemeral value in its example: "+f.reason, true
 	}
 	f.example, c.coverage.Uncovered = e, cmp.Or(c.coverage.Uncovered, f.reason)

@@ -25,6 +25,10 @@ func (x *explorer) visitParts(host *values.Tree, path values.Path) {
 
 // visit finds a configuration that sets a place, and plans the variations there.
 func (x *explorer) visit(ctx context.Context, host *values.Tree, path values.Path) {
+	if reason := x.lab.Unvaried(path); reason != "" {
+		x.reach.hinder(host.Pattern(path), reason, true)
+		return
+	}
 	if host.Get(path) == nil {
 		if host = x.add(ctx, host, path); host == nil {
 			return

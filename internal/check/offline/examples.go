@@ -29,6 +29,7 @@ type example struct {
 // adopt returns an example with a guess in place of each unknown.
 func (x *explorer) adopt(e example) *values.Tree {
 	t := values.From(x.root, e.value)
+	x.job.Secrets.AddBlock(x.subject, x.root.Object, e.value)
 	for _, path := range secretsIn(t) {
 		x.noteSecret(t.Get(path).Value().AsString())
 	}

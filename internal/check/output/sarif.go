@@ -43,7 +43,7 @@ func SARIF(w io.Writer, report finding.Report, version string, complete bool) er
 		}
 	}
 	for _, left := range report.Leftovers {
-		notes = append(notes, left.Type+" "+left.ID+" could not be destroyed: "+left.Reason)
+		notes = append(notes, left.Type+" "+left.ID+" was not destroyed: "+left.Reason)
 	}
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(complete)
 	for _, note := range notes {

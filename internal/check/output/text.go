@@ -28,7 +28,7 @@ func Text(w io.Writer, report finding.Report) error {
 		fmt.Fprintf(&text, "Warning: %s\n\n", strings.ReplaceAll(warning, "\n", "\n    | "))
 	}
 	if len(report.Leftovers) > 0 {
-		text.WriteString("These objects could not be destroyed, and may still exist:\n")
+		text.WriteString("These objects were not destroyed, and may still exist:\n")
 		for _, left := range report.Leftovers {
 			fmt.Fprintf(&text, "  %s %s: %s\n", left.Type, left.ID, left.Reason)
 		}
@@ -135,7 +135,7 @@ func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) i
 		fmt.Fprintf(text, "Not covered, and so not known to be clean%s:\n%s", hint, strings.Join(uncovered, ""))
 	}
 	if len(unreached) > 0 {
-		fmt.Fprintf(text, "Not reached, as no lifecycle with them succeeded (-json has each in full):\n%s", strings.Join(unreached[:min(len(unreached), mostUnreached)], ""))
+		fmt.Fprintf(text, "Not reached by a lifecycle that succeeded (-json has each in full):\n%s", strings.Join(unreached[:min(len(unreached), mostUnreached)], ""))
 	}
 	if more := len(unreached) - mostUnreached; more > 0 {
 		fmt.Fprintf(text, "  and %d more\n", more)

@@ -61,7 +61,7 @@ func (x *things) create(d *schema.ResourceData) error {
 	if x.namesAreIDs {
 		id = name
 	}
-	if name == "forbidden" {
+	if strings.HasPrefix(name, "for") {
 		return errors.New("400 the name is reserved")
 	}
 	if x.uniqueNames && slices.ContainsFunc(slices.Collect(maps.Values(x.objects)), func(other thing) bool { return other.name == name }) {
@@ -202,7 +202,7 @@ func TestAwkwardAPIs(t *testing.T) {
 		"setting that always exists":      {things: &things{namesAreIDs: true, resetsOnDelete: true}, left: -1},
 		"cache that ends with a command":  {things: &things{caches: true, failsUpdates: true}},
 		"timestamp in whole seconds":      {things: &things{stamps: true}, findings: []string{"inconsistent-result x_thing.changed"}},
-		"undeletable":                     {&things{refusesDelete: true}, nil, 1, "403 forbidden"},
+		"undeletable":                     {&things{refusesDelete: true}, nil, 2, "403 forbidden"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -87,7 +87,7 @@ output "unrelated" {
 	}
 	expectFindings(t, report, "lost-on-failure x_thing")
 	text := string(must(os.ReadFile(filepath.Join(report.Findings[0].Reproducer, "main.tf"))))
-	for _, want := range []string{`provider "cloud" {`, `= cloud.west`, `"in-${x_thing.parent.id}"`, `depends_on = [x_thing.parent]`} {
+	for _, want := range []string{`provider "cloud" {`, `= cloud.west`, `"in-${x_thing.parent.id}plumbmade"`, `depends_on = [x_thing.parent]`} {
 		if !strings.Contains(text, want) || strings.Count(text, "provider ") != 3 {
 			t.Errorf("the reproducer lacks %s, or names a provider too often:\n%s", want, text)
 		}

@@ -25,6 +25,10 @@ import (
 var shared string
 
 func TestMain(m *testing.M) {
+	if os.Getenv("TF_PLUGIN_MAGIC_COOKIE") != "" {
+		serveCredentialed()
+		return
+	}
 	log.SetOutput(io.Discard) // SDKv2 in this process
 	shared = must(os.MkdirTemp("", "planted"))
 	status := m.Run()

@@ -91,8 +91,8 @@ func TestEveryObjectThatStaysIsListed(t *testing.T) {
 			t.Errorf("%s is not among %v", o.ID, report.Leftovers)
 		}
 	}
-	if len(left) != 3 || len(report.Leftovers) != 3 {
-		t.Errorf("the service has %v, want a topic, the child's parent and a queue; the report lists %v", left, report.Leftovers)
+	if len(left) != 4 || len(report.Leftovers) != 4 {
+		t.Errorf("the service has %v, want two topics, the child's parent and a queue; the report lists %v", left, report.Leftovers)
 	}
 }
 

@@ -71,6 +71,7 @@ func follow(t *testing.T, dir, name string, api service.Client) (output string) 
 		shell := exec.Command(testenv.Program(t, "sh"), "-c", match[1])
 		shell.Dir = dir
 		shell.Env = append(os.Environ(), "TF_CLI_CONFIG_FILE="+settings, "TF_CLI_ARGS=-no-color", "CHECKPOINT_DISABLE=1", "TF_DISABLE_PLUGIN_TLS=1", "PLANTED_DIR="+api.Dir)
+		shell.Env = append(shell.Env, "TF_VAR_example_pin=never-shown", "TF_VAR_example_password_wo=never-shown")
 		printed, _ := shell.CombinedOutput()
 		output = string(printed)
 		t.Logf("$ %s\n%s", match[1], output)
@@ -112,7 +113,7 @@ func TestReproducersAreShrunk(t *testing.T) {
 	for _, f := range run.report(t, 2).Findings {
 		want, pinned := map[string][]string{
 			"fw_firewall": {"name", "rules", "action"},
-			"fw_user":     {"name", "pin", "title", "value"},
+			"fw_user":     {"name", "pin", "title", "value", "sensitive"},
 			"fw_disk":     {"depends_on", "name", "size", "topic_id"},
 		}[f.Type]
 		if !pinned {

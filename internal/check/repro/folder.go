@@ -42,10 +42,11 @@ func Write(dir string, source tfaddr.Provider, findings []finding.Finding) error
 }
 
 func writeFolder(dir string, source tfaddr.Provider, f finding.Finding) error {
-	var failures []error
+	failures := []error{os.MkdirAll(filepath.Dir(dir), 0o755)}
 	write := func(name, text string) {
 		path := filepath.Join(dir, name)
-		failures = append(failures, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644))
+		// They tell of the user's systems, and a run there leaves a state with the secrets beside them.
+		failures = append(failures, os.MkdirAll(filepath.Dir(path), 0o700), os.Chmod(dir, 0o700), os.WriteFile(path, []byte(text), 0o600), os.Chmod(path, 0o600))
 	}
 	configs := 0
 	for _, step := range f.Steps {

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 )
 
 var (
@@ -55,4 +58,13 @@ func splitList(list string) []string {
 		return nil // prose
 	}
 	return words
+}
+
+// Text returns a known string, number or bool as a string, and anything else as the empty one.
+func Text(v cty.Value) string {
+	if v.IsMarked() || !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
+		return ""
+	}
+	text, _ := convert.Convert(v, cty.String)
+	return text.AsString()
 }

@@ -2,13 +2,13 @@ package example
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-)
 
-// madeUpSecret passes the usual rules for a password.
-const madeUpSecret = `"Plumb-example-4711"`
+	"github.com/plumb-tf/plumb/internal/check/secrets"
+)
 
 // withoutEphemerals puts a string wherever a resource refers to an attribute of an ephemeral resource,
 // and reports whether one does. That is how examples set a write-only argument, mostly from another
@@ -29,7 +29,7 @@ func withoutEphemerals(text []byte, body *hclsyntax.Body) ([]byte, bool) {
 	}
 	slices.SortFunc(found, func(a, b hcl.Range) int { return b.Start.Byte - a.Start.Byte })
 	for _, at := range found {
-		text = slices.Concat(text[:at.Start.Byte], []byte(madeUpSecret), text[at.End.Byte:])
+		text = slices.Concat(text[:at.Start.Byte], []byte(strconv.Quote(secrets.MadeUp)), text[at.End.Byte:])
 	}
 	return text, len(found) > 0
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -22,12 +21,24 @@ import (
 type reference struct{ pattern, value string }
 
 func referenceAt(config *values.Tree, path values.Path) reference {
-	return reference{config.Pattern(path), workspace.Text(config.Get(path).Value())}
+	return reference{config.Pattern(path), values.Text(config.Get(path).Value())}
 }
 
 // IsReference reports whether a scalar has the value that it got from another object.
 func (s *Stage) IsReference(config *values.Tree, path values.Path) bool {
 	return config.Get(path) != nil && s.references[referenceAt(config, path)] != ""
+}
+
+// Extend returns a configuration with a suffix after a string that is a reference, which stays one.
+func (s *Stage) Extend(config *values.Tree, path values.Path, suffix string) *values.Tree {
+	at := referenceAt(config, path)
+	template, quoted := strings.CutSuffix(s.references[at], `"`)
+	if !quoted || !strings.HasPrefix(template, `"`) {
+		template = `"${` + s.references[at] + "}"
+	}
+	extended := config.Set(path, cty.StringVal(at.value+suffix))
+	s.references[referenceAt(extended, path)] = template + suffix + `"`
+	return extended
 }
 
 // origin is a value that the provider chose for a dependency.
@@ -46,7 +57,7 @@ func (s *Stage) findReferences(planned *plan.Plan) {
 		}
 		for path, v := range cty.DeepValues(s.workspace.Value(change.Addr, change.After.Type())) {
 			early, err := path.Apply(change.After)
-			if text := workspace.Text(v); text != "" && (err != nil || !early.IsKnown()) && !strings.Contains(schema.FormatPath(path), "[...]") {
+			if text := values.Text(v); text != "" && (err != nil || !early.IsKnown()) && !strings.Contains(schema.FormatPath(path), "[...]") {
 				origins = append(origins, origin{change.Addr.String() + "." + schema.FormatPath(path), text})
 			}
 		}
@@ -166,15 +177,6 @@ func (s *Stage) Standalone(config *values.Tree, late values.Path) string {
 		meta += "depends_on = [" + strings.Join(s.depends, ", ") + "]\n\n"
 	}
 	return s.Surrounded(strings.NewReplacer(append(pairs, header, header+meta)...).Replace(s.Block(marked, late)))
-}
-
-// Surrounded returns blocks after the provider's and all that the example depends on.
-func (s *Stage) Surrounded(blocks string) string {
-	var text strings.Builder
-	for _, d := range s.needed {
-		text.WriteString(s.text(d.node) + "\n\n")
-	}
-	return string(hclwrite.Format([]byte(text.String() + blocks)))
 }
 
 // Dependencies returns the addresses of the resources that the example depends on.

@@ -32,6 +32,7 @@ type Example struct {
 	files  map[string][]byte // by path; the ranges below are in these
 	target *hclsyntax.Block
 	needed []declaration
+	edits  []edit // that give the dependencies their names
 }
 
 // declaration is a top-level block, or one value of a locals block.
@@ -140,17 +141,11 @@ func (e *Example) gather(declared []declaration) error {
 			wanted = append(wanted, d.address)
 		}
 	}
-	taken := map[hclsyntax.Node]bool{e.target: true}
-	for i := 0; i < len(wanted); i++ {
-		for _, d := range declared {
-			if d.address == wanted[i] && !taken[d.node] {
-				if err := e.usable(d); err != nil {
-					return err
-				}
-				taken[d.node] = true
-				e.needed = append(e.needed, d)
-				wanted = append(wanted, references(d.node)...)
-			}
+	others := slices.DeleteFunc(slices.Clone(declared), func(d declaration) bool { return d.node == e.target })
+	e.needed = reachable(others, wanted)
+	for _, d := range e.needed {
+		if err := e.usable(d); err != nil {
+			return err
 		}
 	}
 	slices.SortFunc(e.needed, func(a, b declaration) int {
@@ -158,6 +153,19 @@ func (e *Example) gather(declared []declaration) error {
 		return cmp.Or(cmp.Compare(left.Filename, right.Filename), cmp.Compare(left.Start.Byte, right.Start.Byte))
 	})
 	return nil
+}
+
+// reachable returns the declarations with some addresses, and those that they refer to at any remove.
+func reachable(declared []declaration, wanted []string) (found []declaration) {
+	for i := 0; i < len(wanted); i++ {
+		for _, d := range declared {
+			if d.address == wanted[i] && !slices.Contains(found, d) {
+				found = append(found, d)
+				wanted = append(wanted, references(d.node)...)
+			}
+		}
+	}
+	return found
 }
 
 // references returns the addresses that a node may refer to.

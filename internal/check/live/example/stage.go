@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,10 +14,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -27,6 +31,7 @@ type Stage struct {
 	Config   *values.Tree // the block's arguments; of its last instance, if it has several
 	Provider cty.Value    // the configuration of its provider
 
+	ledger     *ledger.Ledger
 	workspace  *workspace.Workspace
 	references map[reference]string
 	depends    []string
@@ -35,6 +40,9 @@ type Stage struct {
 	final        cty.Value // the arguments at apply
 	unknown      []string  // the paths of those that were unknown at a plan
 	unconfigured bool
+	objection    string // of the ledger, to the create of a dependency
+	objectSeen   bool
+	refusedType  string // of the last create that the API refused
 }
 
 // ErrUnconfigured means that the provider refused its configuration, so that no type can be checked.
@@ -49,34 +57,76 @@ func (e *Example) Needs(typeName string) bool {
 }
 
 // Set creates what the example depends on. The Stage must be struck even if there is an error.
-func (e *Example) Set(ctx context.Context) (*Stage, error) {
-	s := &Stage{Example: e}
-	files := map[string]string{}
-	for path, text := range e.snapshot() {
-		files[filepath.Base(path)] = text
-	}
+func (e *Example) Set(ctx context.Context, run *ledger.Run) (*Stage, error) {
+	s := &Stage{Example: e, ledger: run.NewLedger()}
+	e.withhold() // so that messages hide its secret variables
 	s.workspace = workspace.New(e.job.Source, e.dir, func(context.Context) (client.Provider, error) {
-		started, err := workspace.Start(ctx, e.job)
-		return &standIn{Provider: started, stage: s}, err
+		guard, err := s.ledger.Start(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &standIn{Provider: guard, stage: s}, nil
 	})
-	planned, diags := s.workspace.Plan(ctx, files)
+	planned, diags := s.workspace.Plan(ctx, e.snapshot())
 	switch {
 	case s.unconfigured:
 		return s, errors.Join(ErrUnconfigured, errors.New(e.describe(diags)))
 	case diags.HasErrors() && !slices.ContainsFunc(diags, workspace.IsProviderFault):
 		return s, errors.New(e.describe(diags))
-	case !diags.HasErrors():
-		diags = s.workspace.Apply(ctx, planned)
-	}
-	switch {
 	case diags.HasErrors():
 		return s, fmt.Errorf("%w: %s", ErrDependency, e.describe(diags))
-	case s.final.Type() == cty.NilType:
+	}
+	if err := s.create(ctx, planned); err != nil {
+		return s, err
+	}
+	if s.final.Type() == cty.NilType {
 		return s, Unusable("its example has no instance")
 	}
 	s.Config = values.From(values.Root(e.job.Object(e.Subject)), s.final)
 	s.findReferences(planned)
 	return s, nil
+}
+
+// create applies the example with new names for its dependencies. When the API refuses one, it tries
+// names of the next style for that type.
+func (s *Stage) create(ctx context.Context, written *plan.Plan) error {
+	r := renamer{Stage: s, planned: written, marker: s.ledger.Markers.Next(), styles: map[string]naming.Style{}}
+	if len(written.Changes) > 1 {
+		guard, err := s.ledger.Start(ctx)
+		if err != nil {
+			return fmt.Errorf("%w: %w", ErrDependency, err)
+		}
+		defer guard.Close()
+		r.provider = guard
+	}
+	var tried map[string]string
+	var refusals []string
+	for ; r.styles[s.refusedType] <= naming.AsWritten && ctx.Err() == nil; r.styles[s.refusedType]++ {
+		s.edits = r.edits(ctx)
+		files := s.snapshot()
+		if maps.Equal(files, tried) {
+			continue
+		}
+		tried, s.refusedType = files, ""
+		planned, diags := s.workspace.Plan(ctx, files)
+		if !diags.HasErrors() {
+			diags = s.workspace.Apply(ctx, planned)
+		}
+		if !diags.HasErrors() {
+			return nil
+		}
+		if s.objection != "" && (s.objectSeen || len(refusals) == 0) {
+			return Unusable("it is skipped, as its example needs another type. " + s.objection)
+		}
+		refusals = append(refusals, s.describe(diags))
+		if s.objection != "" || s.refusedType == "" {
+			break
+		}
+	}
+	if len(refusals) == 0 {
+		return context.Cause(ctx)
+	}
+	return fmt.Errorf("%w: %s", ErrDependency, strings.TrimSpace(refusals[0]+"\n"+s.objection))
 }
 
 // describe words errors in terms of the files as they were written.
@@ -94,8 +144,11 @@ func (e *Example) describe(diags hcl.Diagnostics) string {
 // Strike destroys what Set created, and returns what it could not.
 func (s *Stage) Strike(ctx context.Context) []finding.Leftover {
 	s.workspace.Forget(func(at addr.Object) bool { return strings.HasSuffix(at.Type, standInSuffix) })
-	return s.workspace.Destroy(ctx)
+	return slices.Concat(s.workspace.Destroy(ctx), s.ledger.Left)
 }
+
+// Ledger returns a new one for the objects of the block itself.
+func (s *Stage) Ledger() *ledger.Ledger { return s.ledger.Inner() }
 
 // Objects returns those that the example depends on.
 func (s *Stage) Objects() []finding.Leftover {
@@ -135,6 +188,7 @@ func (p *standIn) Schema(ctx context.Context) (client.Schema, client.Diagnostics
 }
 
 func (p *standIn) ValidateConfig(ctx context.Context, config cty.Value) client.Diagnostics {
+	p.noteSecrets(finding.ProviderBlock, config)
 	if !config.IsWhollyKnown() {
 		return nil // the offline half's business
 	}
@@ -143,7 +197,17 @@ func (p *standIn) ValidateConfig(ctx context.Context, config cty.Value) client.D
 
 func (p *standIn) Configure(ctx context.Context, config cty.Value) client.Diagnostics {
 	p.config = config
+	p.noteSecrets(finding.ProviderBlock, config)
 	return p.noteRefusal(p.Provider.Configure(ctx, config))
+}
+
+func (p *standIn) ValidateDataSource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
+	p.noteSecrets(finding.Subject{Kind: finding.DataSource, Type: typeName}, config)
+	return p.Provider.ValidateDataSource(ctx, typeName, config)
+}
+
+func (p *standIn) noteSecrets(subject finding.Subject, config cty.Value) {
+	p.stage.job.Secrets.AddBlock(subject, p.stage.job.Object(subject), config)
 }
 
 func (p *standIn) noteRefusal(diags client.Diagnostics) client.Diagnostics {
@@ -154,6 +218,11 @@ func (p *standIn) noteRefusal(diags client.Diagnostics) client.Diagnostics {
 }
 
 func (p *standIn) ValidateResource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
+	if strings.HasSuffix(typeName, standInSuffix) {
+		p.noteSecrets(p.stage.Subject, config)
+	} else {
+		p.noteSecrets(finding.Subject{Kind: finding.Resource, Type: typeName}, config)
+	}
 	if strings.HasSuffix(typeName, standInSuffix) || !config.IsWhollyKnown() {
 		return nil
 	}
@@ -176,10 +245,28 @@ func (p *standIn) Plan(ctx context.Context, typeName string, request client.Plan
 
 func (p *standIn) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
 	if !strings.HasSuffix(typeName, standInSuffix) {
-		return p.Provider.Apply(ctx, typeName, request)
+		return p.applyDependency(ctx, typeName, request)
 	}
 	p.stage.mu.Lock()
 	defer p.stage.mu.Unlock()
 	p.stage.final, p.stage.Provider = request.Config, p.config
 	return client.Applied{Object: request.Planned, Legacy: true}, nil
+}
+
+func (p *standIn) applyDependency(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
+	p.stage.mu.Lock()
+	defer p.stage.mu.Unlock()
+	applied, diags := p.Provider.Apply(ctx, typeName, request)
+	if reason, seen := p.stage.ledger.Objection(); reason != "" && p.stage.objection == "" {
+		p.stage.objection, p.stage.objectSeen = reason, seen
+	}
+	cutShort := slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed || d.Summary == workspace.Unanswered })
+	switch {
+	case !request.Prior.IsNull() || !diags.HasErrors():
+	case cutShort:
+		p.stage.ledger.Left = append(p.stage.ledger.Left, finding.Leftover{Type: typeName, Reason: "it may or may not exist: its create ended without an answer"})
+	default:
+		p.stage.refusedType = typeName
+	}
+	return applied, diags
 }

@@ -2,6 +2,7 @@ package example
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,10 +18,13 @@ type edit struct {
 }
 
 func (e *Example) source(at hcl.Range, edits ...edit) string {
-	slices.SortFunc(edits, func(a, b edit) int { return cmp.Compare(a.at.Start.Byte, b.at.Start.Byte) })
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(a.at.Start.Byte, b.at.Start.Byte) })
 	var text strings.Builder
 	file, from := e.files[at.Filename], at.Start.Byte
 	for _, change := range edits {
+		if change.at.Filename != at.Filename || change.at.Start.Byte < from || change.at.End.Byte > at.End.Byte {
+			continue // it is elsewhere, or in what has been replaced
+		}
 		text.Write(file[from:change.at.Start.Byte])
 		text.WriteString(change.text)
 		from = change.at.End.Byte
@@ -29,9 +33,18 @@ func (e *Example) source(at hcl.Range, edits ...edit) string {
 	return strings.ReplaceAll(text.String(), "\r\n", "\n")
 }
 
-// text returns a declaration as it is written, but with the provider under the local name that reproducers use.
+// text returns a declaration as it is written, but with the provider under the local name that reproducers use,
+// and with the check's names. A resource loses its provisioners, and its lifecycle, which may forbid a destroy.
 func (e *Example) text(node hclsyntax.Node, edits ...edit) string {
 	block, isBlock := node.(*hclsyntax.Block)
+	edits = append(edits, e.edits...)
+	if isBlock && (block.Type == "resource" || node == e.target) {
+		for _, inner := range block.Body.Blocks {
+			if inner.Type == "lifecycle" || inner.Type == "provisioner" {
+				edits = append(edits, edit{inner.Range(), strings.Repeat("\n", strings.Count(e.source(inner.Range()), "\n"))})
+			}
+		}
+	}
 	local := e.job.Source.Type
 	switch {
 	case !isBlock:
@@ -61,15 +74,10 @@ func (e *Example) providerOf(block *hclsyntax.Block) string {
 }
 
 // snapshot returns the example's files with only what is needed, each part on its own line, so that
-// errors name the right one. The target is a resource of a stand-in type, with neither lifecycle
-// nor provisioners. As that may stand for an ephemeral block, no variable is ephemeral.
+// errors name the right one. The target is a resource of a stand-in type.
+// As that may stand for an ephemeral block, no variable is ephemeral.
 func (e *Example) snapshot() map[string]string {
 	edits := []edit{{e.target.TypeRange, "resource"}, {e.target.LabelRanges[0], strconv.Quote(e.Type + standInSuffix)}}
-	for _, block := range e.target.Body.Blocks {
-		if block.Type == "lifecycle" || block.Type == "provisioner" {
-			edits = append(edits, edit{block.Range(), strings.Repeat("\n", strings.Count(e.source(block.Range()), "\n"))})
-		}
-	}
 	parts := map[hcl.Range]string{e.target.Range(): e.text(e.target, edits...)}
 	order := []hcl.Range{e.target.Range()}
 	for _, d := range e.needed {
@@ -83,8 +91,9 @@ func (e *Example) snapshot() map[string]string {
 	slices.SortFunc(order, func(a, b hcl.Range) int { return cmp.Compare(a.Start.Byte, b.Start.Byte) })
 	files := map[string]string{}
 	for _, at := range order {
-		missing := at.Start.Line - 1 - strings.Count(files[at.Filename], "\n")
-		files[at.Filename] += strings.Repeat("\n", max(missing, 0)) + parts[at] + "\n"
+		name := filepath.Base(at.Filename)
+		missing := at.Start.Line - 1 - strings.Count(files[name], "\n")
+		files[name] += strings.Repeat("\n", max(missing, 0)) + parts[at] + "\n"
 	}
 	return files
 }

@@ -78,7 +78,7 @@ func (l *Lab) isProbe(d difference, config *values.Tree) bool {
 		if config.Pattern(path) != d.path || part.IsScalar() && !contract.Same(part.Value(), d.before) {
 			continue
 		}
-		if !l.ordinary[ordinaryKey(config, path)] && len(semantically.between(part.Shape, d.before, d.after)) > 0 {
+		if !l.ordinary[l.ordinaryKey(config, path)] && len(semantically.between(part.Shape, d.before, d.after)) > 0 {
 			return true
 		}
 	}
@@ -88,12 +88,12 @@ func (l *Lab) isProbe(d difference, config *values.Tree) bool {
 // noteOrdinary records values as ones that the API is meant to store: the example has them, or it has stored them.
 func (l *Lab) noteOrdinary(config *values.Tree) {
 	for path := range config.All() {
-		l.ordinary[ordinaryKey(config, path)] = true
+		l.ordinary[l.ordinaryKey(config, path)] = true
 	}
 }
 
-func ordinaryKey(config *values.Tree, path values.Path) string {
-	return config.Pattern(path) + "=" + config.Get(path).Value().GoString()
+func (l *Lab) ordinaryKey(config *values.Tree, path values.Path) string {
+	return config.Pattern(path) + "=" + l.ledger.Markers.Hide(config.Get(path).Value().GoString())
 }
 
 // warnOfProbe tells of the first made-up value at a path for which the API stored another.

@@ -1,15 +1,17 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 )
@@ -28,7 +30,6 @@ type deletes struct {
 	lags    bool       // Read still finds an object for a while
 	awaited []deletion // those that it may yet show to be gone
 	adopts  bool       // an object stayed, and Create took it again
-	made    []string   // identifiers that had no object before a create of such a type
 	fails   bool       // it left objects that Create had made
 }
 
@@ -43,17 +44,26 @@ func (r *run) confirmDeletions(ctx context.Context) {
 		}
 		switch {
 		case r.deletes.example != cty.NilVal:
-			r.deleteAsExample(ctx, d)
+			r.deleteAgain(ctx, d)
 		case r.deletes.fails:
 			r.leaveUndeleted(d)
-		case r.deletes.adopts:
-			if slices.Contains(r.deletes.made, r.id(d.Value)) && r.outlasts(ctx, d) {
-				r.reportUndeleted(d, "Before the create, Read found no such object.")
-			}
-		default:
+		case !r.deletes.adopts:
 			r.judgeSurvivor(ctx, d)
 		}
 	}
+}
+
+// confirmNamesAreFree finds an object that a variation has archived, which Read does not show. A variation
+// that forces a replacement needs no such trial, as its lifecycle uses the names twice.
+func (r *run) confirmNamesAreFree(ctx context.Context) {
+	if !r.ledger.DeletedUnrestored() || r.control == nil || r.failed != nil || r.left != "" || r.Trouble() != "" || ctx.Err() != nil {
+		return
+	}
+	if conflict.MatchString(r.createControl(ctx)) {
+		r.leave(finding.Leftover{Type: r.Type, ID: r.id(r.latest.Value), Reason: nameStaysTaken})
+		r.left = "a destroy left its object"
+	}
+	r.confirmDeletions(context.WithoutCancel(ctx))
 }
 
 // survives reports whether Read returns a deleted object as it was.
@@ -65,18 +75,21 @@ func (l *Lab) survives(ctx context.Context, d deletion) bool {
 	if read.IsNull() {
 		return false
 	}
+	if l.deletes.example != cty.NilVal {
+		return true // the example's object went, so this one is kept, if only as an archive
+	}
 	for _, before := range []cty.Value{d.Value, d.read} {
 		if before != cty.NilVal && !slices.ContainsFunc(loosely.between(l.root, before, read), isNoTick) {
 			return true
 		}
 	}
 	// Delete has done something: reset it, or marked it as deleted.
-	l.deletes.unseen = l.deletes.example == cty.NilVal && !l.deletes.adopts
+	l.deletes.unseen = !l.deletes.adopts
 	return false
 }
 
 func isNoTick(d difference) bool {
-	return !isInstant(workspace.Text(d.before)) || !isInstant(workspace.Text(d.after))
+	return !isInstant(values.Text(d.before)) || !isInstant(values.Text(d.after))
 }
 
 // read returns an object, or null, and whether Read says in any way that there is none.
@@ -90,10 +103,8 @@ func (l *Lab) read(ctx context.Context, object client.Object) (_ cty.Value, gone
 	return cty.NullVal(l.root.Type), c.refused() && slices.ContainsFunc(c.diags, saysNoSuchObject)
 }
 
-var noSuchObject = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|no such|n[o']t exist`)
-
 func saysNoSuchObject(d client.Diagnostic) bool {
-	return !d.Warning && noSuchObject.MatchString(d.Summary+" "+d.Detail)
+	return !d.Warning && ledger.NoSuchObject.MatchString(d.Summary+" "+d.Detail)
 }
 
 // outlasts reports whether an object is still there once a slow API has had some time.
@@ -127,18 +138,30 @@ func (r *run) judgeSurvivor(ctx context.Context, d deletion) {
 		r.leaveUndeleted(d)
 		return
 	}
+	if byName && strings.Contains(strings.ToLower(id), r.marker) {
+		r.reportUndeleted(d, "Read calls an unknown name gone, and this one is the check's own.")
+		return
+	}
 	refusal := r.createAndDestroy(ctx, config)
 	again := r.provider.takeDeletions()
+	if len(again) > 0 && r.id(again[0].Value) == id && byID {
+		// The API may have taken the same name for the same object.
+		r.withNewNames(func() bool { return r.createAndDestroy(ctx, r.unnamed[0].Config) == "" })
+		again = append(r.provider.takeDeletions(), again...)
+	}
 	switch {
 	case conflict.MatchString(refusal):
 		r.reportUndeleted(d, "To create it again fails:\n"+refusal)
 	case len(again) == 0:
 		r.leaveUndeleted(d)
 	case byID && r.id(again[0].Value) != id && r.survives(ctx, d):
-		r.reportUndeleted(d, "Read calls an unknown identifier gone, and the same configuration then made a second object beside the first.")
+		r.reportUndeleted(d, "Read calls an unknown identifier gone, and another create then made a second object beside the first.")
 		if r.survives(ctx, again[0]) {
 			r.leaveUndeleted(again[0])
 		}
+	case len(r.Dependencies()) == 0 && !slices.Contains(r.job.TakeOver, r.Type):
+		r.leaveUndeleted(d)
+		r.left += ", and a create takes it again. If it always exists, and the check may change it, give -take-over=" + r.Type
 	default:
 		r.deletes.adopts = true
 		r.Warnings = append(r.Warnings, r.Type+": Read still finds the object after a destroy, and a create takes it again. That is right for what always exists, such as settings; it may keep the check's values.")
@@ -150,7 +173,7 @@ func (r *run) judgeSurvivor(ctx context.Context, d deletion) {
 func (l *Lab) callsGone(ctx context.Context, object cty.Value, withNames bool) bool {
 	attributes, id := object.AsValueMap(), l.id(object)
 	for name, v := range attributes {
-		if text := workspace.Text(v); name == l.key || withNames && isText(v) && (name == "name" || isPartOf(id, text)) {
+		if text := values.Text(v); name == l.key || withNames && isText(v) && (name == "name" || isPartOf(id, text)) {
 			if other, ok := values.OtherIdentifier(v); ok {
 				attributes[name] = other
 			}
@@ -158,18 +181,6 @@ func (l *Lab) callsGone(ctx context.Context, object cty.Value, withNames bool) b
 	}
 	_, gone := l.read(ctx, client.Object{Value: cty.ObjectVal(attributes)})
 	return gone
-}
-
-// noteAbsent looks for the object that a create is about to make or adopt, if its identifier can be foreseen.
-func (r *run) noteAbsent(ctx context.Context, planned cty.Value) {
-	if !r.deletes.adopts {
-		return
-	}
-	if object, foreseen := r.guess(r.Stages[r.stage].Config, planned); foreseen {
-		if _, gone := r.read(ctx, object); gone {
-			r.deletes.made = append(r.deletes.made, r.id(object.Value))
-		}
-	}
 }
 
 var (
@@ -202,23 +213,15 @@ func (r *run) reportUndeleted(d deletion, evidence string) {
 
 func (l *Lab) leaveUndeleted(d deletion) {
 	l.leave(finding.Leftover{Type: l.Type, ID: l.id(d.Value), Reason: "Delete gave no error, and Read still finds it"})
-	l.provider.trouble = "a destroy left its object"
+	l.left = "a destroy left its object"
 }
 
-// deleteAsExample deals with a survivor of a type whose Delete works: the API is slow, or a variation
-// has turned on something like skip_destroy.
-func (l *Lab) deleteAsExample(ctx context.Context, d deletion) {
-	attributes := d.Value.AsValueMap()
-	for _, f := range l.root.Object.Fields {
-		if f.Optional && (f.Type == cty.Bool || retentionName.MatchString(f.Name)) {
-			attributes[f.Name] = f.In(l.deletes.example)
-		}
-	}
-	if plain := cty.ObjectVal(attributes); !plain.RawEquals(d.Value) {
-		l.remove(ctx, client.Object{Value: plain, Private: d.Private, Identity: d.Identity})
-		if l.provider.takeDeletions(); !l.survives(ctx, d) {
-			return
-		}
+// deleteAgain deals with a survivor of a type whose Delete works: the API is slow, or the ledger could not
+// undo a variation that keeps the object. That may work from the state that Read now gives.
+func (l *Lab) deleteAgain(ctx context.Context, d deletion) {
+	if read, _ := l.read(ctx, d.Object); !l.deletes.lags && !read.IsNull() {
+		l.remove(ctx, client.Object{Value: read, Private: d.Private, Identity: d.Identity})
+		l.provider.takeDeletions()
 	}
 	if l.deletes.lags {
 		l.deletes.awaited = append(l.deletes.awaited, d)
@@ -238,4 +241,5 @@ func (l *Lab) AwaitDeletions(ctx context.Context) {
 		}
 	}
 	l.deletes.awaited = nil
+	l.provider.trouble = cmp.Or(l.provider.trouble, l.left)
 }

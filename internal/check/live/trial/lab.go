@@ -2,15 +2,17 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -29,21 +31,32 @@ type Lab struct {
 	root     values.Shape
 	address  addr.Instance
 	provider *recorder
-	log      *listener // nil if the type has nothing write-only
-	key      string    // the attribute that identifies an object; may be empty
+	ledger   *ledger.Ledger
+	written  *values.Tree // the example before it was renamed
+	log      *listener    // nil if the type has nothing write-only
+	key      string       // the attribute that identifies an object; may be empty
+
+	names  []values.Path     // make an object the check's own, so every variation keeps them or their marker
+	marked []values.Path     // other strings that have a marker
+	pinned map[string]string // why an argument is not varied
+	marker string            // of the lifecycle that is under way
 
 	// What trials have shown so far.
-	control     *values.Tree    // can be created again and again
-	latest      client.Object   // the last object that was created
-	ids         map[string]bool // of all that were created
-	listed      []string        // what data sources showed while none of them existed
-	importID    *importID       // nil until it has been looked for
-	ordinary    map[string]bool // values, with their paths, that the API is meant to store
-	deletes     deletes
-	detectsGone bool
-	logical     bool
-	losses      int // how often something was left behind
-	waited      map[plan.Action]bool
+	control           *values.Tree    // can be created again and again
+	latest            client.Object   // the last object that was created
+	ids               map[string]bool // of all that were created
+	listed            []string        // what data sources showed while none of them existed
+	importID          *importID       // nil until it has been looked for
+	ordinary          map[string]bool // values, with their paths, that the API is meant to store
+	deletes           deletes
+	detectsGone       bool
+	logical           bool
+	controlWorks      bool   // nothing has been created since control was
+	unsure            bool   // a failed create may have left an object that cannot be told from those of others
+	left              string // what the lifecycle has left behind
+	leavingVariations int
+	losses            int // how often something was left behind
+	waited            map[plan.Action]bool
 }
 
 // New returns a lab, which must be closed.
@@ -54,22 +67,33 @@ func New(ctx context.Context, j job.Job, stage *example.Stage) *Lab {
 		provider: &recorder{job: j, kind: stage.Kind, interrupt: ctx, config: stage.Provider, validated: map[string]client.Diagnostics{}},
 		logical:  stage.Kind == finding.Ephemeral,
 	}
+	l.ledger, l.written, l.pinned, l.key = stage.Ledger(), stage.Config, map[string]string{}, ledger.Key(l.root.Object)
+	l.provider.ledger = l.ledger
 	l.noteOrdinary(stage.Config)
 	if l.root.Object.Contains(schema.WriteOnlyField) {
 		l.log = &listener{}
 		l.provider.interrupt = client.WithListener(ctx, l.log)
 	}
-	for _, f := range l.root.Object.Fields {
-		assigned := f.Computed && !f.Optional && strings.HasSuffix(f.Name, "id")
-		if f.Type.IsPrimitiveType() && !f.Sensitive && (f.Name == "id" || l.key != "id" && assigned || l.key == "" && f.Name == "name") {
-			l.key = f.Name
-		}
-	}
 	return l
 }
 
-// Close ends the provider.
-func (l *Lab) Close() { l.provider.end() }
+// Close ends the provider, and completes Leftovers.
+func (l *Lab) Close() {
+	l.provider.end()
+	l.leave(l.ledger.Left...)
+}
+
+// MayLoseObjects reports whether a create that fails might leave an object which the check cannot delete.
+func (l *Lab) MayLoseObjects() bool { return l.unsure }
+
+// begin starts a lifecycle, whose objects have a marker in their names.
+func (l *Lab) begin(marker string) {
+	l.marker = marker
+	l.ledger.Begin(l.named(l.Config), l.names)
+}
+
+// named returns a configuration with the names of the lifecycle that is under way.
+func (l *Lab) named(config *values.Tree) *values.Tree { return naming.Fill(config, l.marker) }
 
 // Trouble says why no more trials can be made, if that is so.
 func (l *Lab) Trouble() string { return l.provider.trouble }
@@ -79,6 +103,7 @@ func (l *Lab) Trouble() string { return l.provider.trouble }
 func (l *Lab) Trust(ctx context.Context, control *values.Tree) {
 	if l.Kind == finding.Resource {
 		l.control, l.listed = control, append(l.listed, l.searchDataSources(ctx, control)...)
+		l.pinIdentifier()
 	}
 }
 
@@ -110,7 +135,7 @@ func (l *Lab) newWorkspace() *workspace.Workspace {
 }
 
 func (l *Lab) files(s Stage) map[string]string {
-	return map[string]string{workspace.TrialFile: l.Block(s.Config, s.Late)}
+	return map[string]string{workspace.TrialFile: naming.FillText(l.Block(s.Config, s.Late), cmp.Or(l.marker, naming.Placeholder))}
 }
 
 // change returns what a plan does to the object under trial.
@@ -123,7 +148,7 @@ func (l *Lab) id(object cty.Value) string {
 	if l.key == "" || object.Type() == cty.NilType || object.IsNull() {
 		return ""
 	}
-	return workspace.Text(object.GetAttr(l.key))
+	return values.Text(object.GetAttr(l.key))
 }
 
 // leave records something that was or may have been left behind.
@@ -144,7 +169,7 @@ func (l *Lab) converge(ctx context.Context, w *workspace.Workspace, config *valu
 	}
 	calls := l.provider.take()
 	l.noteCreated(calls)
-	if c, sent := last(calls, applying); sent && c.refused() {
+	if c, sent := last(calls, applying); sent && c.refused() && !c.withheld() {
 		return workspace.Describe(diags)
 	}
 	return ""
@@ -161,6 +186,7 @@ func (l *Lab) collidesWithItself(ctx context.Context, config *values.Tree) bool 
 func (l *Lab) noteCreated(calls []call) {
 	if c, found := last(calls, applying); found && !c.refused() && !c.result.Value.IsNull() {
 		l.latest, l.ids[l.id(c.result.Value)] = c.result, true
+		l.controlWorks = false
 	}
 }
 
@@ -173,15 +199,9 @@ func (l *Lab) destroy(ctx context.Context, w *workspace.Workspace) []Fault {
 	_ = w.Load(nil) // the configuration may be what the provider fails on
 	diags := w.Delete(ctx, false)
 	faults := crashes(l.provider.take(), diags)
-	if len(w.Objects()) > 0 && len(w.Destroy(ctx)) > 0 {
-		// A variation may have made the object hard to delete, as by turning a protection on.
-		w.Untaint()
-		l.converge(ctx, w, l.Config)
-		_ = w.Load(nil)
-	}
 	if left := w.Destroy(ctx); len(left) > 0 {
 		l.leave(left...)
-		l.provider.trouble = "an object could not be destroyed"
+		l.left = "an object could not be destroyed"
 	}
 	l.provider.take()
 	return faults

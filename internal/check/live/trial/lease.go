@@ -110,7 +110,7 @@ func (r *recorder) ValidateEphemeral(ctx context.Context, typeName string, confi
 func (r *recorder) OpenEphemeral(ctx context.Context, typeName string, config cty.Value) (cty.Value, client.Lease, client.Diagnostics) {
 	r.lease = client.Lease{}
 	c := r.record(ctx, typeName, call{method: opening, config: config}, func(c *call) (diags client.Diagnostics) {
-		c.result.Value, r.lease, diags = r.Provider.OpenEphemeral(ctx, typeName, config)
+		c.result.Value, r.lease, diags = r.Guard.OpenEphemeral(ctx, typeName, config)
 		return diags
 	})
 	if _, malformed := c.said(invalidObject); malformed {
@@ -131,6 +131,6 @@ func (r *recorder) CloseEphemeral(ctx context.Context, typeName string, lease cl
 			return diags
 		})
 	}
-	closed := r.record(ctx, typeName, call{method: closing}, func(*call) client.Diagnostics { return r.Provider.CloseEphemeral(ctx, typeName, lease) })
+	closed := r.record(ctx, typeName, call{method: closing}, func(*call) client.Diagnostics { return r.Guard.CloseEphemeral(ctx, typeName, lease) })
 	return slices.Concat(renewal.diags, closed.diags)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -21,7 +21,7 @@ type failure struct {
 }
 
 var (
-	conflict  = regexp.MustCompile(`(?i)already|exists\b|conflict|\b409\b|duplicate|taken|in use|unique`)
+	conflict  = ledger.Conflict
 	transient = regexp.MustCompile(`(?i)\b(?:429|50[0234])\b|throttl|rate.?limit|too many requests|timed? ?out|temporar|connection re`)
 )
 
@@ -33,63 +33,124 @@ func (r *run) account(ctx context.Context, f failure) {
 	if r.detectsGone { // otherwise a read proves nothing
 		lost, found = r.search(ctx, f, "")
 	}
-	retry, collision := r.collide(ctx, f, found)
-	evidence := "Afterwards the object could be read by its identifier."
-	switch {
-	case collision != "":
-		evidence = "The retry collided with what it left:\n" + collision
-		if !found {
-			lost, found = r.search(ctx, f, collision)
-		}
+	// What an earlier create returned was not lost by this one. Its destroy has left it.
+	returned := found && r.ids[r.id(lost.Value)]
+	c := r.collide(ctx, f, found)
+	if !found && c.errors != "" {
+		lost, found = r.search(ctx, f, c.errors)
 		if !found {
 			lost, found = r.guess(f.config, f.call.planned)
+			found = found && r.ledger.Claim(r.Type, lost.Value, nil)
 		}
-	case !found:
-		if _, made := f.call.said(noIdentifier); made {
-			r.leave(finding.Leftover{Type: r.Type, ID: nameIn(f.config), Reason: "its create returned no identifier"})
-			r.provider.trouble = "a create left an object that could not be destroyed"
-		} else if !f.call.refused() && !r.wouldHaveShown(ctx, f) {
-			r.leave(finding.Leftover{Type: r.Type, ID: nameIn(f.config), Reason: "it may or may not exist: its create ended without an answer"})
-		}
+		returned = found && r.ids[r.id(lost.Value)]
+	}
+	if !found && c.errors == "" {
+		r.accountUnseen(ctx, f)
 		return
 	}
-	if f.call.refused() {
+	blamed := !returned && (found || c.proven)
+	if blamed && f.call.refused() {
+		evidence := "Afterwards the object could be read by its identifier."
+		if c.errors != "" {
+			evidence = "The retry collided with what it left:\n" + c.errors
+		}
 		r.add(atApply, Fault{
 			Rule: finding.LostOnFailure, Summary: "A create that fails leaves an object behind, and returns no state for it",
-			Detail: "The create failed:\n" + f.errors + "\n" + evidence, retry: retry,
+			Detail: "The create failed:\n" + f.errors + "\n" + evidence, retry: c.config,
 		})
 	}
-	if !found || !r.deleteLost(ctx, lost, f.config) || retry != nil && retry == r.control && r.createAndDestroy(ctx, retry) != "" {
-		r.leave(finding.Leftover{Type: r.Type, ID: cmp.Or(r.id(lost.Value), nameIn(f.config)), Reason: "a create failed without returning it, and it could not be destroyed"})
-		r.provider.trouble = "a failed create left an object that could not be destroyed"
+	if found && r.deleteLost(ctx, lost, f.config) && (c.config == nil || c.config != r.control || r.createControl(ctx) == "") {
+		return
 	}
+	left := finding.Leftover{Type: r.Type, ID: cmp.Or(r.id(lost.Value), nameIn(f.config), r.markedName(f.config))}
+	if blamed {
+		left.Reason = "a create failed without returning it, and it could not be destroyed"
+		r.provider.trouble = "a failed create left an object that could not be destroyed"
+	} else {
+		left.Reason, r.left = nameStaysTaken, "a destroy left its object"
+	}
+	r.leave(left)
 }
 
-// collide creates again, and returns the configuration and the errors of a retry that collides.
-func (r *run) collide(ctx context.Context, f failure, found bool) (*values.Tree, string) {
-	if r.Trouble() != "" {
-		return nil, ""
+const nameStaysTaken = "it may still exist: after a destroy, the same object cannot be created again"
+
+// accountUnseen lists an object of which there is no sign, unless one would have shown.
+func (r *run) accountUnseen(ctx context.Context, f failure) {
+	left := finding.Leftover{Type: r.Type, ID: cmp.Or(nameIn(f.config), r.markedName(f.config))}
+	switch _, made := f.call.said(noIdentifier); {
+	case made:
+		left.Reason = "its create returned no identifier"
+		r.provider.trouble = "a create left an object that could not be destroyed"
+	case !f.call.refused() && !r.wouldHaveShown(ctx, f):
+		left.Reason = "it may or may not exist: its create ended without an answer"
+	case r.SameNames && conflict.MatchString(f.errors):
+		left.Reason = nameStaysTaken
+	default:
+		return
 	}
+	r.leave(left)
+}
+
+// collision is a create that was refused after another had failed.
+type collision struct {
+	config *values.Tree
+	errors string
+	proven bool // nothing but the failed create can have left what it collides with
+}
+
+// collide creates again, with the same names.
+func (r *run) collide(ctx context.Context, f failure, found bool) collision {
+	if r.Trouble() != "" {
+		return collision{}
+	}
+	// Otherwise the names were in use before, and it may be a destroy that has left them taken.
+	firstUse := r.stage == 0 && !r.SameNames
 	if r.control != nil {
-		if refusal := r.createAndDestroy(ctx, r.control); refusal != "" {
+		worked := r.controlWorks
+		if refusal := r.createControl(ctx); refusal != "" {
 			// One failure could be chance.
-			if transient.MatchString(refusal) || r.createAndDestroy(ctx, r.control) == "" {
-				return nil, ""
+			if transient.MatchString(refusal) || r.createControl(ctx) == "" {
+				return collision{}
 			}
-			return r.control, refusal
+			return collision{r.control, refusal, firstUse && (worked || r.withNewNames(func() bool { return r.createAndDestroy(ctx, r.control) == "" }))}
 		}
-		if r.sharesName(f.config, r.control) {
-			return nil, ""
+		if r.sharesName(f.config, r.named(r.control)) {
+			return collision{}
 		}
 	}
 	// The lost object may have a name that only its own configuration collides with.
 	if found || conflict.MatchString(f.errors) || !f.call.refused() {
-		return nil, ""
+		return collision{}
 	}
 	if refusal := r.createAndDestroy(ctx, f.config); conflict.MatchString(refusal) {
-		return f.config, refusal
+		return collision{f.config, refusal, true}
 	}
-	return nil, ""
+	return collision{}
+}
+
+// createControl creates and destroys the configuration that is known to be good, and returns the API's refusal.
+func (l *Lab) createControl(ctx context.Context) string {
+	refusal := l.createAndDestroy(ctx, l.control)
+	l.controlWorks = refusal == ""
+	return refusal
+}
+
+// withNewNames makes a trial with another marker than the lifecycle's.
+func (l *Lab) withNewNames(try func() bool) bool {
+	own := l.marker
+	defer func() { l.marker = own }()
+	l.marker = l.ledger.Markers.Next()
+	return len(l.ownNames()) > 0 && try()
+}
+
+// markedName returns a name by which a person can find the object of a configuration, or "".
+func (l *Lab) markedName(config *values.Tree) string {
+	for _, path := range l.ownNames() {
+		if name := config.Get(path); name != nil && !name.Field.Sensitive {
+			return values.Text(name.Value())
+		}
+	}
+	return ""
 }
 
 // wouldHaveShown reports whether account would have met an object, if the create had made one.
@@ -97,14 +158,14 @@ func (r *run) wouldHaveShown(ctx context.Context, f failure) bool {
 	if r.logical || r.detectsGone && r.hasPredictableIDs() && r.Trouble() == "" {
 		return true
 	}
-	return r.control != nil && r.Trouble() == "" && r.sharesName(f.config, r.control) && r.collidesWithItself(ctx, r.control)
+	return r.control != nil && r.Trouble() == "" && r.sharesName(f.config, r.named(r.control)) && r.collidesWithItself(ctx, r.control)
 }
 
 // sharesName reports whether two configurations agree in all that could be an object's name.
 func (l *Lab) sharesName(a, b *values.Tree) bool {
 	return !slices.ContainsFunc(l.root.Object.Fields, func(f *schema.Field) bool {
 		isName := f.Name == "name" || f.Required && l.root.Object.Field("name") == nil
-		return isName && workspace.Text(f.In(a.Value())) != workspace.Text(f.In(b.Value()))
+		return isName && values.Text(f.In(a.Value())) != values.Text(f.In(b.Value()))
 	})
 }
 
@@ -116,7 +177,7 @@ func (l *Lab) createAndDestroy(ctx context.Context, config *values.Tree) string 
 
 func nameIn(config *values.Tree) string {
 	if name := config.Get(values.Path{"name"}); name != nil && !name.Field.Sensitive {
-		return workspace.Text(name.Value())
+		return values.Text(name.Value())
 	}
 	return ""
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
 // Marker returns the text by which a write-only path's value is known again. It is in nothing else,
@@ -63,7 +63,7 @@ func (s secret) in(text string) string {
 // inValue returns the path of a string or a map that has the marker, and its form there.
 func (s secret) inValue(v cty.Value) (cty.Path, string) {
 	for path, inner := range cty.DeepValues(v) {
-		text := workspace.Text(inner)
+		text := values.Text(inner)
 		if isPresent(inner) && (inner.Type().IsMapType() || inner.Type().IsObjectType()) {
 			for key := range inner.Elements() {
 				text += key.AsString() + "\n"
@@ -84,7 +84,7 @@ func secretsOf(stages []Stage) (secrets []secret) {
 				continue
 			}
 			s := secretAt(stage.Config.Pattern(path))
-			if s.in(workspace.Text(part.Value())) != "" && !slices.ContainsFunc(secrets, func(other secret) bool { return other.path == s.path }) {
+			if s.in(values.Text(part.Value())) != "" && !slices.ContainsFunc(secrets, func(other secret) bool { return other.path == s.path }) {
 				secrets = append(secrets, s)
 			}
 		}

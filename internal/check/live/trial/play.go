@@ -37,6 +37,8 @@ type Scenario struct {
 	Imports bool     // import the object after the first stage
 	Vanish  bool     // delete it behind the engine's back after the last
 	MoveTo  []string // the types to move its state to after the first stage
+	// SameNames takes the names of the lifecycle before, to see that its destroy has freed them.
+	SameNames bool
 
 	slow bool // let the clock move on between plan and apply
 }
@@ -58,6 +60,7 @@ type run struct {
 	*Lab
 	Scenario
 	Outcome
+	unnamed   []Stage // as they were given, with no marker of this lifecycle
 	workspace *workspace.Workspace
 	stage     int
 	failed    *failure
@@ -67,14 +70,27 @@ type run struct {
 
 // Play runs a scenario, and destroys what it made even if ctx ends.
 func (l *Lab) Play(ctx context.Context, s Scenario) Outcome {
-	r, losses := &run{Lab: l, Scenario: s, workspace: l.newWorkspace()}, l.losses
+	r, losses := &run{Lab: l, Scenario: s, unnamed: s.Stages, workspace: l.newWorkspace()}, l.losses
+	if !s.SameNames {
+		l.begin(l.ledger.Markers.Next())
+	}
+	r.Stages = nil
+	for _, stage := range s.Stages {
+		r.Stages = append(r.Stages, Stage{l.named(stage.Config), stage.Late})
+	}
+	if s.Hostile && l.control != nil && !l.controlWorks && len(l.ownNames()) == 0 {
+		// With no new names, only this shows that a later collision is with what the create left.
+		l.createControl(ctx)
+	}
 	if l.Kind == finding.Ephemeral {
 		r.lease(ctx)
 	} else if r.watchingSecrets(func() { r.live(ctx) }); r.failed != nil {
 		r.account(context.WithoutCancel(ctx), *r.failed)
 	}
 	r.confirmDeletions(context.WithoutCancel(ctx))
-	r.costly = l.losses > losses
+	r.confirmNamesAreFree(ctx)
+	r.recover()
+	r.costly, r.Refusal = l.losses > losses, l.ledger.Markers.Hide(r.Refusal)
 	return r.Outcome
 }
 
@@ -137,16 +153,17 @@ func (r *run) step(ctx context.Context) bool {
 	}
 
 	saved := r.change(p)
-	r.noteAbsent(ctx, saved.After)
 	r.letClockMove(saved)
 	diags = r.workspace.Apply(ctx, p)
 	calls = r.provider.take()
 	r.noteCreated(calls)
 	applied, sent := last(calls, applying)
 	faults = slices.Concat(r.judgeReplan(calls, diags, saved, stage), r.judge(calls, diags, stage))
-	if sent && !applied.prior.IsNull() {
+	switch {
+	case !sent || applied.withheld():
+	case !applied.prior.IsNull():
 		r.noteUpdate(applied, diags, faults)
-	} else if sent {
+	default:
 		turnedDown := applied.refused() || slices.ContainsFunc(faults, func(f Fault) bool { return f.probed })
 		r.Created = r.Created || !turnedDown && !applied.result.Value.IsNull()
 		if applied.result.Value.IsNull() || applied.refused() && r.key != "" && r.id(applied.result.Value) == "" {
@@ -258,7 +275,7 @@ func (r *run) letClockMove(change *plan.Change) {
 		marks = append(marks, t.Format("15:04:"), t.UTC().Format("15:04:"), strconv.FormatInt(t.Unix()/100, 10))
 	}
 	for _, v := range cty.DeepValues(change.After) {
-		if text := workspace.Text(v); slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) {
+		if text := values.Text(v); slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) {
 			r.waited[change.Action], r.Outcome.slow = true, true
 			time.Sleep(time.Until(now.Truncate(time.Second).Add(time.Second)))
 			return

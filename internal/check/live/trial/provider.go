@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -46,8 +47,9 @@ type call struct {
 // recorder is the provider as trials see it: configured already, alive from one command to the
 // next, started again after a crash, and keeping its calls to be judged.
 type recorder struct {
-	client.Provider // the process; nil between a crash and the next call
+	*ledger.Guard // the process; nil between a crash and the next call
 
+	ledger    *ledger.Ledger
 	job       job.Job
 	kind      finding.Kind
 	interrupt context.Context
@@ -79,22 +81,22 @@ func (r *recorder) takeDeletions() []deletion {
 }
 
 func (r *recorder) end() {
-	if r.Provider != nil {
-		_ = r.Provider.Close()
-		r.Provider = nil
+	if r.Guard != nil {
+		_ = r.Guard.Close()
+		r.Guard = nil
 	}
 }
 
 func (r *recorder) ensure(ctx context.Context) client.Diagnostics {
-	if r.Provider != nil {
+	if r.Guard != nil {
 		return nil
 	}
-	started, err := workspace.Start(r.interrupt, r.job)
+	started, err := r.ledger.Start(r.interrupt)
 	if err != nil {
 		r.trouble, r.unusable = err.Error(), true
 		return client.Diagnostics{{Summary: r.trouble}}
 	}
-	r.Provider = started
+	r.Guard = started
 	diags := started.Configure(ctx, r.config)
 	if diags.HasErrors() {
 		r.trouble, r.unusable = "the provider refused the configuration that it had accepted before", true
@@ -143,6 +145,12 @@ func (c call) refused() bool {
 	})
 }
 
+// withheld reports whether the error is the ledger's, and not the provider's.
+func (c call) withheld() bool {
+	_, said := c.said(ledger.Refused)
+	return said
+}
+
 // said returns the first error that begins with one of the summaries. SDKv2 puts a whole text in a summary.
 func (c call) said(summaries ...string) (client.Diagnostic, bool) {
 	for _, d := range c.diags {
@@ -186,11 +194,11 @@ func (r *recorder) ValidateResource(ctx context.Context, typeName string, config
 	}
 	c := r.record(ctx, typeName, call{method: validating, config: config}, func(*call) client.Diagnostics {
 		if r.kind == finding.Ephemeral {
-			return r.Provider.ValidateEphemeral(ctx, typeName, config)
+			return r.Guard.ValidateEphemeral(ctx, typeName, config)
 		}
-		return r.Provider.ValidateResource(ctx, typeName, config)
+		return r.Guard.ValidateResource(ctx, typeName, config)
 	})
-	if err == nil && r.Provider != nil {
+	if err == nil && r.Guard != nil {
 		r.validated[string(key)] = c.diags
 	}
 	return c.diags
@@ -198,7 +206,7 @@ func (r *recorder) ValidateResource(ctx context.Context, typeName string, config
 
 func (r *recorder) Upgrade(ctx context.Context, typeName string, stored client.Stored) (client.Object, client.Diagnostics) {
 	c := r.record(ctx, typeName, call{method: upgrading}, func(c *call) (diags client.Diagnostics) {
-		c.result, diags = r.Provider.Upgrade(ctx, typeName, stored)
+		c.result, diags = r.Guard.Upgrade(ctx, typeName, stored)
 		return diags
 	})
 	return c.result, c.diags
@@ -206,7 +214,7 @@ func (r *recorder) Upgrade(ctx context.Context, typeName string, stored client.S
 
 func (r *recorder) Read(ctx context.Context, typeName string, current client.Object) (client.Object, client.Diagnostics) {
 	c := r.record(ctx, typeName, call{method: reading, prior: current.Value, priorIdentity: current.Identity}, func(c *call) (diags client.Diagnostics) {
-		c.result, diags = r.Provider.Read(ctx, typeName, current)
+		c.result, diags = r.Guard.Read(ctx, typeName, current)
 		return diags
 	})
 	if !c.result.Value.IsNull() {
@@ -217,7 +225,7 @@ func (r *recorder) Read(ctx context.Context, typeName string, current client.Obj
 
 func (r *recorder) Plan(ctx context.Context, typeName string, request client.PlanRequest) (client.Planned, client.Diagnostics) {
 	c := r.record(ctx, typeName, call{method: planning, prior: request.Prior.Value, config: request.Config}, func(c *call) client.Diagnostics {
-		planned, diags := r.Provider.Plan(ctx, typeName, request)
+		planned, diags := r.Guard.Plan(ctx, typeName, request)
 		c.result, c.replace, c.legacy = planned.Object, planned.RequiresReplace, planned.Legacy
 		return diags
 	})
@@ -227,7 +235,7 @@ func (r *recorder) Plan(ctx context.Context, typeName string, request client.Pla
 func (r *recorder) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
 	sent := call{method: applying, prior: request.Prior, config: request.Config, planned: request.Planned.Value}
 	c := r.record(ctx, typeName, sent, func(c *call) client.Diagnostics {
-		applied, diags := r.Provider.Apply(ctx, typeName, request)
+		applied, diags := r.Guard.Apply(ctx, typeName, request)
 		c.result, c.legacy = applied.Object, applied.Legacy
 		return diags
 	})
@@ -239,12 +247,12 @@ func (r *recorder) Apply(ctx context.Context, typeName string, request client.Ap
 }
 
 func (r *recorder) Import(ctx context.Context, typeName, id string) ([]client.Imported, client.Diagnostics) {
-	return r.recordImport(ctx, typeName, func() ([]client.Imported, client.Diagnostics) { return r.Provider.Import(ctx, typeName, id) })
+	return r.recordImport(ctx, typeName, func() ([]client.Imported, client.Diagnostics) { return r.Guard.Import(ctx, typeName, id) })
 }
 
 func (r *recorder) ImportByIdentity(ctx context.Context, typeName string, identity cty.Value) ([]client.Imported, client.Diagnostics) {
 	return r.recordImport(ctx, typeName, func() ([]client.Imported, client.Diagnostics) {
-		return r.Provider.ImportByIdentity(ctx, typeName, identity)
+		return r.Guard.ImportByIdentity(ctx, typeName, identity)
 	})
 }
 
@@ -260,7 +268,7 @@ func (r *recorder) recordImport(ctx context.Context, typeName string, send func(
 
 func (r *recorder) Move(ctx context.Context, typeName string, from client.MoveSource) (client.Object, client.Diagnostics) {
 	c := r.record(ctx, typeName, call{method: moving}, func(c *call) (diags client.Diagnostics) {
-		c.result, diags = r.Provider.Move(ctx, typeName, from)
+		c.result, diags = r.Guard.Move(ctx, typeName, from)
 		return diags
 	})
 	return c.result, c.diags

@@ -24,7 +24,7 @@ type importID struct {
 func (i importID) of(object cty.Value) string {
 	var parts []string
 	for _, name := range i.attributes {
-		parts = append(parts, workspace.Text(object.GetAttr(name)))
+		parts = append(parts, values.Text(object.GetAttr(name)))
 	}
 	return strings.Join(parts, i.separator)
 }
@@ -38,7 +38,7 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 		names = append(names, l.key)
 	}
 	for _, f := range l.root.Object.Fields {
-		if f.Required && !f.Sensitive && f.Name != l.key && workspace.Text(f.In(object)) != "" && len(names) < mostIdentifyingAttributes {
+		if f.Required && !f.Sensitive && f.Name != l.key && values.Text(f.In(object)) != "" && len(names) < mostIdentifyingAttributes {
 			names = append(names, f.Name)
 		}
 	}
@@ -55,7 +55,7 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 	}
 	for _, guess := range slices.Concat(singles, pairs) {
 		found, diags := l.fetch(ctx, guess.of(object))
-		if !found.Value.IsNull() && l.id(found.Value) == l.id(object) {
+		if !found.Value.IsNull() && l.id(found.Value) == l.id(object) && !l.hasOtherName(found.Value, object) {
 			return guess
 		}
 		if slices.ContainsFunc(diags, isCrash) && slices.Equal(guess.attributes, []string{l.key}) {
@@ -71,6 +71,14 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 		return singles[0]
 	}
 	return importID{}
+}
+
+// hasOtherName reports whether an import has found somebody else's object, which the identifier does not show if there is none.
+func (l *Lab) hasOtherName(found, own cty.Value) bool {
+	return l.key == "" && slices.ContainsFunc(l.ownNames(), func(path values.Path) bool {
+		name := values.From(l.root, found).Get(path)
+		return name != nil && !isBlank(name.Value()) && !l.hasMarker(name) && values.From(l.root, own).Get(path) != nil
+	})
 }
 
 var noImport = regexp.MustCompile(`(?i)not (?:implemented|support)|n't support`)

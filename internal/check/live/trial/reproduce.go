@@ -17,7 +17,7 @@ const mostShrinkingTrials = 40
 // Reproduce shrinks the scenario that showed a fault, and returns the finding. It fails if the
 // fault does not show again with a new process for each command, as under Terraform.
 func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
-	s.Stages, s.slow = s.Stages[:f.stage+1], o.slow
+	s.Stages, s.slow, s.SameNames = s.Stages[:f.stage+1], o.slow, false
 	s.Imports, s.Vanish, s.MoveTo = f.moment == atImport || f.moment == atIdentityImport, f.moment == afterDeletion, nil
 	subject, origin := l.Subject, finding.Origin{Live: true}
 	if f.target != "" {
@@ -27,6 +27,9 @@ func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (fi
 	able := func() bool { return ctx.Err() == nil && l.Trouble() == "" && l.losses == losses && !o.costly }
 	shows := func(stages []Stage) bool {
 		if trials++; !able() || slices.ContainsFunc(stages, func(stage Stage) bool { return len(l.Validate(ctx, stage.Config)) > 0 }) {
+			return false
+		}
+		if slices.ContainsFunc(stages, func(stage Stage) bool { return !l.Confine(ctx, stage.Config).Value().RawEquals(stage.Config.Value()) }) {
 			return false
 		}
 		candidate := s

@@ -3,6 +3,7 @@ package trial
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -19,17 +20,14 @@ import (
 
 const mostLookups = 24
 
-// search looks for the object that a failed create left. As that will be deleted, it takes only one
-// that resembles what was sent, under an identifier that an older object cannot have had.
-// collision is the error that proves its name to be taken by it, if there was one.
+// search looks for the object that a failed create left, and returns it if the ledger takes it for the
+// check's. An object that only resembles what was sent may be anybody's, and is listed. collision is the
+// error of a retry, if there was one.
 func (l *Lab) search(ctx context.Context, f failure, collision string) (client.Object, bool) {
 	latest, derived := l.id(l.latest.Value), l.derivedID(f.config)
-	var candidates []string
-	switch {
-	case collision != "":
-		candidates = []string{derived, nameIn(f.config)}
-	case l.ids[derived]:
-		candidates = []string{derived}
+	candidates := []string{derived}
+	if collision != "" || latest == "" {
+		candidates = append(candidates, nameIn(f.config))
 	}
 	if derived == "" {
 		candidates = append(candidates, successors(latest)...)
@@ -42,11 +40,31 @@ func (l *Lab) search(ctx context.Context, f failure, collision string) (client.O
 		}
 	}
 	for _, id := range candidates[:min(len(candidates), mostLookups)] {
-		if object, found := l.lookUp(ctx, id, f.config); found && !l.Owns(l.id(object.Value)) {
+		object, found := l.lookUp(ctx, id, f.config)
+		switch {
+		case !found || l.Owns(l.id(object.Value)):
+		case l.claim(object, f.config):
 			return object, true
+		case !l.showsName(object.Value):
+			l.unsure = true
+			l.leave(finding.Leftover{Type: l.Type, ID: l.id(object.Value), Reason: "it resembles what a failed create sent, but may be somebody else's, so it was not destroyed"})
 		}
 	}
 	return client.Object{}, false
+}
+
+// claim has the ledger enter an object that was read. A reference proves nothing, as it was in the request.
+func (l *Lab) claim(object client.Object, config *values.Tree) bool {
+	names := slices.DeleteFunc(slices.Concat(l.names, l.marked), func(path values.Path) bool { return l.IsReference(config, path) })
+	return l.ledger.Claim(l.Type, object.Value, names)
+}
+
+// showsName reports whether an object has a value where those of the check have their marker.
+func (l *Lab) showsName(object cty.Value) bool {
+	return slices.ContainsFunc(l.ownNames(), func(path values.Path) bool {
+		name := values.From(l.root, object).Get(path)
+		return name != nil && !isBlank(name.Value())
+	})
 }
 
 // guess returns the state that a create would give, if its identifier follows from its configuration.
@@ -132,7 +150,7 @@ func (l *Lab) derivedID(config *values.Tree) string {
 	var pairs []string
 	for key, part := range config.Parts() {
 		if was := l.latest.Value.GetAttr(key); isText(was) && isPartOf(id, was.AsString()) && !part.Field.Sensitive {
-			pairs = append(pairs, was.AsString(), workspace.Text(part.Value()))
+			pairs = append(pairs, was.AsString(), values.Text(part.Value()))
 		}
 	}
 	if len(pairs) == 0 {
@@ -202,36 +220,16 @@ func looksLike(text, id string) bool {
 	return max(len(text)-len(id), len(id)-len(text)) <= 1 && letters.ReplaceAllString(text, "a") == letters.ReplaceAllString(id, "a")
 }
 
-// searchDataSources returns the values that the type's data sources give, such as those of x_widget
-// and x_widgets for x_widget. Arguments are taken from the configuration, by name.
+// searchDataSources returns the values that the type's data sources give.
 func (l *Lab) searchDataSources(ctx context.Context, config *values.Tree) (found []string) {
-	for _, name := range []string{l.Type, l.Type + "s", l.Type + "es", strings.TrimSuffix(l.Type, "y") + "ies"} {
-		source := l.job.Schema.DataSource(name)
-		if source == nil {
-			continue
+	if l.provider.ensure(ctx).HasErrors() {
+		return nil
+	}
+	results := l.provider.ReadDataSources(ctx, l.Type, l.named(config))
+	for _, name := range slices.Sorted(maps.Keys(results)) {
+		for _, v := range cty.DeepValues(results[name]) {
+			found = append(found, values.Text(v))
 		}
-		complete := true
-		query := source.Build(func(f *schema.Field) cty.Value {
-			if given := config.Get(values.Path{f.Name}); given != nil && given.Type.Equals(f.Type) && (f.Required || f.Optional && f.Name == "name") {
-				return given.Value()
-			}
-			complete = complete && !f.Required && f.MinItems == 0
-			return f.Empty()
-		})
-		if !complete {
-			continue
-		}
-		l.provider.record(ctx, l.Type, call{method: reading}, func(*call) client.Diagnostics {
-			if diags := l.provider.ValidateDataSource(ctx, name, query); diags.HasErrors() {
-				return diags
-			}
-			result, diags := l.provider.ReadDataSource(ctx, name, query)
-			for _, v := range cty.DeepValues(result) {
-				found = append(found, workspace.Text(v))
-			}
-			return diags
-		})
-		l.provider.take()
 	}
 	return found
 }

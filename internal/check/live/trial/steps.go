@@ -103,5 +103,5 @@ func (l *Lab) importOutput() string {
 	if len(parts) > 1 {
 		value = `"${` + strings.Join(parts, "}"+l.importID.separator+"${") + `}"`
 	}
-	return fmt.Sprintf("\noutput \"import_id\" {\n  value = %s\n}\n", value)
+	return fmt.Sprintf("\noutput \"import_id\" {\n  value     = %s\n  sensitive = true\n}\n", value)
 }

@@ -23,7 +23,7 @@ func (r *run) noteUpdate(c call, diags hcl.Diagnostics, faults []Fault) {
 	if r.stage == 0 || c.cutShort() || c.refused() && len(faults) > 0 {
 		return
 	}
-	u := Update{From: r.Stages[r.stage-1].Config, To: r.Stages[r.stage].Config}
+	u := Update{From: r.unnamed[r.stage-1].Config, To: r.unnamed[r.stage].Config}
 	for _, d := range semantically.between(r.root, c.planned, c.prior) {
 		if top := r.root.Object.Field(d.top()); top != nil && (top.Optional || top.Required) && !slices.Contains(u.Changed, top.Name) {
 			u.Changed, u.Remote = append(u.Changed, top.Name), u.Remote || top.Sensitive || !unreadableName.MatchString(top.Name)

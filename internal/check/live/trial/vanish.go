@@ -70,7 +70,7 @@ func (r *run) vanish(ctx context.Context) {
 func (r *run) proveGone(ctx context.Context, config *values.Tree, ghost client.Object, seenBefore bool) string {
 	const empty = "The plan is empty, but "
 	for _, d := range exactly.between(r.root, r.latest.Value, ghost.Value) {
-		if deleted.MatchString(workspace.Text(d.after)) {
+		if deleted.MatchString(values.Text(d.after)) {
 			return empty + "Read has set " + d.path + " to " + d.spell(d.after) + "."
 		}
 	}
@@ -97,7 +97,7 @@ func (r *run) updateGhost(ctx context.Context, config *values.Tree) string {
 			continue
 		}
 		for n := range 2 {
-			p, diags := r.workspace.Plan(ctx, r.files(Stage{Config: config.With(path, values.Sample(r.root.Child(key), n))}))
+			p, diags := r.workspace.Plan(ctx, r.files(Stage{Config: r.Confine(ctx, config.With(path, values.Sample(r.root.Child(key), n)))}))
 			if r.provider.take(); diags.HasErrors() || r.change(p).Action != plan.Update {
 				continue
 			}

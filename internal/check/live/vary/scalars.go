@@ -15,6 +15,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -92,6 +93,9 @@ func Others(t *values.Tree) []cty.Value {
 		one := cty.NumberIntVal(1)
 		others = slices.Concat([]cty.Value{v.Add(one), v.Subtract(one), v.Add(v)}, Hinted(t.Shape, t.Field.Description))
 		others = slices.DeleteFunc(others, func(other cty.Value) bool { return other.RawEquals(cty.Zero) })
+	case v.Type() == cty.String && secrets.IsSecret(t.Field) && !json.Valid([]byte(v.AsString())):
+		// A reproducer can make these from the secret, and so need not show any of it.
+		others = Texts(append(values.Choices(t.Field.Description), v.AsString()+"plumb", v.AsString()+"1"))
 	case v.Type() == cty.String:
 		others = slices.Concat(Texts(values.Choices(t.Field.Description)), Texts(altered(v.AsString())), Hinted(t.Shape, t.Field.Name))
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
@@ -172,22 +171,4 @@ func (w *Workspace) MoveSource(at addr.Object) client.MoveSource {
 // Forget takes objects out of the state.
 func (w *Workspace) Forget(which func(addr.Object) bool) {
 	maps.DeleteFunc(w.state.Objects, func(at addr.Object, _ *state.Object) bool { return which(at) })
-}
-
-// Untaint lets the next plan update the objects, rather than replace them.
-func (w *Workspace) Untaint() {
-	for at, object := range w.state.Objects {
-		sound := *object
-		sound.Tainted = false
-		w.state.Objects[at] = &sound
-	}
-}
-
-// Text returns a known string, number or bool as a string, and anything else as the empty one.
-func Text(v cty.Value) string {
-	if !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
-		return ""
-	}
-	text, _ := convert.Convert(v, cty.String)
-	return text.AsString()
 }

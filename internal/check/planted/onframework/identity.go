@@ -17,7 +17,7 @@ import (
 type identified struct {
 	*crud[Named]
 	immutable        bool
-	skips            string // a name for which Create sets no identity
+	skipsUpperCase   bool // Create sets no identity for such a name
 	respellsInRead   bool
 	importsOnlyByID  bool
 	importsFromKinds bool // an import takes an object of any kind that has the name
@@ -32,7 +32,7 @@ func bucket(sound bool) resource.Resource {
 
 // queue sets no identity on one path through Create.
 func queue(sound bool) resource.Resource {
-	return identified{crud: named("queue", sound), skips: map[bool]string{false: "JOBS"}[sound]}
+	return identified{crud: named("queue", sound), skipsUpperCase: !sound}
 }
 
 // cache reads its identity in another spelling than it creates it.
@@ -66,7 +66,8 @@ func identify(ctx context.Context, state tfsdk.State, identity *tfsdk.ResourceId
 }
 
 func (r identified) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	if r.crud.Create(ctx, req, resp); get[string](ctx, req.Plan, "name", &resp.Diagnostics) != r.skips {
+	r.crud.Create(ctx, req, resp)
+	if name := get[string](ctx, req.Plan, "name", &resp.Diagnostics); !r.skipsUpperCase || name != strings.ToUpper(name) {
 		identify(ctx, resp.State, resp.Identity, strings.Clone, &resp.Diagnostics)
 	}
 }

@@ -1,0 +1,122 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// asExample prepares the delete of a variation. Any argument may make a delete archive, keep or protect
+// the object, and nothing need say so. So the object first gets the example's arguments back.
+func (g *Guard) asExample(ctx context.Context, typeName string, e *entry, request client.ApplyRequest) client.ApplyRequest {
+	l := g.ledger
+	if l.example == nil || e.config == nil {
+		return request
+	}
+	varied := slices.DeleteFunc(e.config.Keys(), func(name string) bool {
+		f := e.config.Child(name).Field
+		isName := slices.ContainsFunc(l.example.names, values.Path{name}.Contains)
+		return isName && f.Object == nil || f.WriteOnly || f.In(e.config.Value()).RawEquals(f.In(l.example.config.Value()))
+	})
+	if len(varied) == 0 {
+		return request
+	}
+	current := client.Object{Value: request.Prior, Private: request.Planned.Private, Identity: request.Planned.Identity}
+	current, varied = g.updateBack(ctx, typeName, e, current, varied)
+	if len(varied) > 0 {
+		current = g.readBack(ctx, typeName, current, varied)
+	}
+	request.Prior, request.Planned.Private, request.Planned.Identity = current.Value, current.Private, current.Identity
+	return request
+}
+
+// updateBack gives the arguments the example's values, as far as an update can. It returns those that are left.
+func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, current client.Object, varied []string) (client.Object, []string) {
+	var fixed []string // by a replacement only
+	for len(varied) > 0 {
+		config := e.config
+		for _, name := range varied {
+			config = config.With(values.Path{name}, g.ledger.example.argument(name))
+		}
+		planned, ok := g.plan(ctx, typeName, current, config.Value())
+		if !ok {
+			break
+		}
+		replaces := func(name string) bool {
+			f := config.Child(name).Field
+			return !f.In(planned.Value).RawEquals(f.In(current.Value)) && slices.ContainsFunc(planned.RequiresReplace, func(path cty.Path) bool { return path.HasPrefix(cty.GetAttrPath(name)) })
+		}
+		if i := slices.IndexFunc(varied, replaces); i >= 0 {
+			fixed = append(fixed, varied[i])
+			varied = slices.Delete(varied, i, i+1)
+			continue
+		}
+		if planned.Value.RawEquals(current.Value) || slices.ContainsFunc(config.Keys(), func(name string) bool { return name != "id" && replaces(name) }) {
+			break
+		}
+		applied, diags := g.update(ctx, typeName, e, client.ApplyRequest{Prior: current.Value, Config: config.Value(), Planned: planned.Object})
+		done := g.succeeded(ctx, diags)
+		if g.ledger.id(typeName, applied.Value) != "" || done && !applied.Value.IsNull() {
+			current = applied.Object
+			current.Value = cty.UnknownAsNull(current.Value)
+		}
+		if done {
+			return current, fixed
+		}
+		break
+	}
+	g.ledger.unrestored = g.ledger.unrestored || len(varied) > 0
+	return current, append(fixed, varied...)
+}
+
+// DeletedUnrestored reports whether the lifecycle has deleted a variation that an update should have undone, and did not.
+func (l *Ledger) DeletedUnrestored() bool { return l.unrestored }
+
+// argument returns what to configure to get the example's value. To leave a computed one out would keep the variation's.
+func (e *example) argument(name string) *values.Tree {
+	path, shape := values.Path{name}, e.config.Child(name)
+	switch {
+	case e.config.Get(path) != nil || !shape.Field.Computed || e.state == cty.NilVal:
+	case shape.IsScalar() && !e.state.GetAttr(name).IsNull():
+		return values.From(shape, e.state.GetAttr(name))
+	case shape.Type == cty.Bool:
+		return values.From(shape, cty.False) // SDKv2 may store that as null
+	}
+	return e.config.Get(path)
+}
+
+// readBack resets the arguments that only the provider acts on. It puts the example's values in the state
+// and reads it, which corrects those that the API holds and leaves the others.
+func (g *Guard) readBack(ctx context.Context, typeName string, current client.Object, varied []string) client.Object {
+	l := g.ledger
+	if l.example.state == cty.NilVal {
+		return current
+	}
+	id, attributes := l.id(typeName, current.Value), current.Value.AsValueMap()
+	// A string may say where the object is. Only a marker shows that Read has not found another.
+	verifiable := l.know(typeName).callsGone && slices.ContainsFunc(current.Value.AsValueSlice(), func(v cty.Value) bool { return l.Markers.In(values.Text(v)) })
+	for _, name := range varied {
+		f := l.root(typeName).Object.Field(name)
+		text := values.Text(attributes[name])
+		inID := text != "" && strings.Contains(id, text)
+		if f.Type == cty.Bool || verifiable && !inID && !f.Required && !f.Contains(schema.SensitiveField) {
+			attributes[name] = l.example.state.GetAttr(name)
+		}
+	}
+	stub := client.Object{Value: cty.ObjectVal(attributes), Private: current.Private, Identity: current.Identity}
+	if stub.Value.RawEquals(current.Value) {
+		return current
+	}
+	read, diags := g.Provider.Read(ctx, typeName, stub)
+	if !g.succeeded(ctx, diags) || read.Value.IsNull() || l.id(typeName, read.Value) != id || !l.isSameObject(typeName, current.Value, read.Value) {
+		return current
+	}
+	read.Value = cty.UnknownAsNull(read.Value)
+	return read
+}

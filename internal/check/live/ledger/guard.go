@@ -1,0 +1,199 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+)
+
+// Refused is the summary of the error for a write that the guard did not send, or whose object it disowns.
+const Refused = "The check touches only what it made"
+
+// Guard is a provider that writes only to what is in a ledger.
+type Guard struct {
+	client.Provider
+	ledger    *Ledger
+	interrupt context.Context
+	config    cty.Value
+	hung      client.Diagnostics // of a call of the guard's own that was given up
+}
+
+// Start starts a provider. See [workspace.Start] for what interrupt does.
+func (l *Ledger) Start(interrupt context.Context) (*Guard, error) {
+	started, err := workspace.Start(interrupt, l.job)
+	if err != nil {
+		return nil, err
+	}
+	return &Guard{Provider: started, ledger: l, interrupt: interrupt}, nil
+}
+
+// Configure keeps the configuration, to start the provider again.
+func (g *Guard) Configure(ctx context.Context, config cty.Value) client.Diagnostics {
+	g.config = config
+	return g.Provider.Configure(ctx, config)
+}
+
+// succeeded judges a call of the guard's own. Terraform would not make it, so a crash is no finding, and
+// must not spoil the call that is waiting.
+func (g *Guard) succeeded(ctx context.Context, diags client.Diagnostics) bool {
+	for _, d := range diags {
+		if d.Summary == workspace.Unanswered {
+			g.hung = diags
+		}
+		if d.Crashed {
+			g.restart(ctx)
+			break
+		}
+	}
+	return !diags.HasErrors()
+}
+
+func (g *Guard) restart(ctx context.Context) {
+	_ = g.Provider.Close()
+	started, err := workspace.Start(g.interrupt, g.ledger.job)
+	if err != nil {
+		return // the next call fails, and says why
+	}
+	g.Provider = started
+	_ = started.Configure(ctx, g.config)
+}
+
+// Read follows an object whose identifier the provider respells or completes.
+func (g *Guard) Read(ctx context.Context, typeName string, current client.Object) (client.Object, client.Diagnostics) {
+	result, diags := g.Provider.Read(ctx, typeName, current)
+	l := g.ledger
+	e, id := l.made[object{typeName, l.id(typeName, current.Value)}], l.id(typeName, result.Value)
+	if e != nil && !e.deleted && id != "" && l.isSameObject(typeName, current.Value, result.Value) {
+		l.made[object{typeName, id}] = e
+	}
+	return result, diags
+}
+
+// isSameObject reports whether a result of Read has kept the identifier, or else every marker, of what was asked for.
+func (l *Ledger) isSameObject(typeName string, asked, found cty.Value) bool {
+	marked := false
+	for name, v := range asked.AsValueMap() {
+		if l.Markers.In(values.Text(v)) {
+			if other := values.Text(found.GetAttr(name)); other != "" && !l.Markers.In(other) {
+				return false
+			}
+			marked = true
+		}
+	}
+	return marked || l.id(typeName, asked) == l.id(typeName, found)
+}
+
+// Apply creates, updates or deletes an object, if that is known to touch no other.
+func (g *Guard) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
+	l := g.ledger
+	if request.Prior.IsNull() {
+		return g.create(ctx, typeName, request)
+	}
+	id := l.id(typeName, request.Prior)
+	e := l.made[object{typeName, id}]
+	if e == nil {
+		return refuse(request, "%s %q is not an object that this run created.", typeName, id)
+	}
+	if request.Planned.Value.IsNull() {
+		applied, diags := g.Provider.Apply(ctx, typeName, g.asExample(ctx, typeName, e, request))
+		e.deleted = e.deleted || !diags.HasErrors()
+		return applied, diags
+	}
+	config := values.From(l.root(typeName), request.Config)
+	if path, lost := l.lostName(config); lost {
+		return refuse(request, "An update would give %s a %s that another object may have.", typeName, config.Pattern(path))
+	}
+	e.config = config
+	return g.update(ctx, typeName, e, request)
+}
+
+func (g *Guard) update(ctx context.Context, typeName string, e *entry, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
+	applied, diags := g.Provider.Apply(ctx, typeName, request)
+	if !applied.Value.IsNull() {
+		g.ledger.made[object{typeName, g.ledger.id(typeName, applied.Value)}] = e // a rename may change it
+	}
+	return applied, diags
+}
+
+// Conflict matches an API's ways to say that a name is taken.
+var Conflict = regexp.MustCompile(`(?i)already|exists\b|conflict|\b409\b|duplicate|taken|in use|unique`)
+
+func (g *Guard) create(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
+	l := g.ledger
+	c := candidate{typeName: typeName, config: values.From(l.root(typeName), request.Config), planned: request.Planned}
+	if path, lost := l.lostName(c.config); lost {
+		return refuse(request, "A create would give %s a %s that another object may have.", typeName, c.config.Pattern(path))
+	}
+	takesOver := slices.Contains(l.job.TakeOver, typeName)
+	l.refusal = objection{}
+	if !takesOver {
+		found := g.occupied(ctx, c)
+		if g.hung != nil {
+			return client.Applied{Object: client.Object{Value: request.Prior}}, g.hung
+		}
+		if found.reason != "" {
+			return l.refuseCreate(typeName, request, found)
+		}
+	}
+	applied, diags := g.Provider.Apply(ctx, typeName, request)
+	if applied.Value.IsNull() {
+		return applied, diags
+	}
+	id := l.id(typeName, applied.Value)
+	if !takesOver && !l.Markers.In(id) && !l.has(typeName, id) {
+		// A provider may save the identifier before it asks, and so return the object that was in its way.
+		if slices.ContainsFunc(diags, isConflict) && !g.hasMarkedName(ctx, c, id) {
+			return client.Applied{Object: client.Object{Value: request.Prior}}, diags
+		}
+		if g.existedBefore(ctx, c, applied.Object, diags.HasErrors()) {
+			l.know(typeName).adopted = objection{fmt.Sprintf("its create returned %q, and did not make it", id), true}
+			l.Left = append(l.Left, finding.Leftover{Type: typeName, ID: id, Reason: "a create took it over, so it was not destroyed; it may have the example's values"})
+			return l.refuseCreate(typeName, request, l.know(typeName).adopted)
+		}
+	}
+	l.made[object{typeName, id}] = &entry{config: c.config}
+	if l.example != nil && l.example.state == cty.NilVal && !diags.HasErrors() && request.Config.RawEquals(l.example.config.Value()) {
+		l.example.state = cty.UnknownAsNull(applied.Value)
+	}
+	return applied, diags
+}
+
+func (l *Ledger) refuseCreate(typeName string, request client.ApplyRequest, o objection) (client.Applied, client.Diagnostics) {
+	l.refusal = o
+	l.refusal.reason = fmt.Sprintf("%s may take over an object that exists: %s. To let the check change and destroy that object, give -take-over=%[1]s", typeName, o.reason)
+	return refuse(request, "%s.", l.refusal.reason)
+}
+
+func isConflict(d client.Diagnostic) bool {
+	return !d.Warning && Conflict.MatchString(d.Summary+" "+d.Detail)
+}
+
+// lostName returns a place that makes the example's object the check's own, and that a variation has changed.
+func (l *Ledger) lostName(config *values.Tree) (values.Path, bool) {
+	if l.example == nil {
+		return nil, false
+	}
+	for _, path := range l.example.names {
+		name := config.Get(path)
+		if name == nil || !name.Value().RawEquals(l.example.config.Get(path).Value()) && !l.Markers.In(values.Text(name.Value())) {
+			return path, true
+		}
+	}
+	return nil, false
+}
+
+func refuse(request client.ApplyRequest, format string, arguments ...any) (client.Applied, client.Diagnostics) {
+	unchanged := client.Object{Value: request.Prior}
+	if !request.Prior.IsNull() {
+		unchanged.Private, unchanged.Identity = request.Planned.Private, request.Planned.Identity
+	}
+	return client.Applied{Object: unchanged}, client.Diagnostics{{Summary: Refused, Detail: fmt.Sprintf(format, arguments...)}}
+}

@@ -1,0 +1,341 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+)
+
+// This file looks for the object that a create would take over. It only reads, and all that a wrong
+// guess can cost is a type or a variation that is not checked.
+
+// candidate is a create that has not been sent.
+type candidate struct {
+	typeName string
+	config   *values.Tree
+	planned  client.Object
+}
+
+// objection is a reason to think that a create writes to an object that exists.
+type objection struct {
+	reason string
+	seen   bool // Read or a create has returned the object
+}
+
+// knowledge is what has been found out about a type.
+type knowledge struct {
+	surveyed  bool            // the questions that are asked once have been
+	echoes    bool            // Read returns the state for a made-up identifier
+	callsGone bool            // Read has said that there is no such object, so it asks an API
+	listed    []string        // the identifiers in its data sources before the first create
+	absent    []string        // identifiers from arguments, under which there was no object with those
+	free      map[string]bool // configurations and identifiers under which nothing was found
+	adopted   objection       // a create was seen to take an object over
+}
+
+func (l *Ledger) know(typeName string) *knowledge {
+	if l.types[typeName] == nil {
+		l.types[typeName] = &knowledge{free: map[string]bool{}}
+	}
+	return l.types[typeName]
+}
+
+// standing is how far a configuration is tied to this run.
+type standing struct {
+	named    bool // a name is the check's own
+	unusual  bool // but it has no marker
+	attached bool // it refers to an object of the check
+	marked   bool // some string has a marker
+	// An argument that keeps the example's value, and that may say which object is meant. A name comes first.
+	kept       string
+	keptIsName bool
+}
+
+func (l *Ledger) standingOf(c candidate) (s standing) {
+	for _, path := range naming.Places(c.config) {
+		place := c.config.Get(path)
+		text, isName := values.Text(place.Value()), naming.IsName(c.typeName, place.Field)
+		s.marked = s.marked || l.Markers.In(text)
+		switch {
+		case l.refersToDependency(place):
+			s.attached = true
+		case l.Markers.In(text) || l.chosen[object{c.typeName, text}]:
+			s.named = s.named || isName
+			s.unusual = s.unusual || !l.Markers.In(text)
+		case isName && !s.keptIsName:
+			s.kept, s.keptIsName = place.Field.Name, true
+		case s.kept == "" && place.Field.Required && place.Type == cty.String && !place.Field.Sensitive:
+			s.kept = place.Field.Name
+		}
+	}
+	return s
+}
+
+var (
+	singletonName = regexp.MustCompile(`_(?:settings?|config(?:uration)?|preferences|singleton)$|_(?:default|global)_`)
+	singletonText = regexp.MustCompile(`(?i)singleton|\badopts?\b|takes? over|always exists|(?:only|exactly) one (?:\w+ ){0,3}(?:per|exists?)\b`)
+)
+
+// occupied returns the objection to a create. Its reason is empty if there is none.
+func (g *Guard) occupied(ctx context.Context, c candidate) objection {
+	l, known := g.ledger, g.ledger.know(c.typeName)
+	if known.adopted.seen {
+		return known.adopted
+	}
+	s := l.standingOf(c)
+	if fingerprint := l.Markers.Hide(c.config.Value().GoString()); !known.free[fingerprint] {
+		if g.findsWithoutIdentifier(ctx, c, s) {
+			return objection{"its Read finds one under an identifier and names that the check made up", true}
+		}
+		known.free[fingerprint] = true
+	}
+	if id := g.findsByGuess(ctx, c, s); id != "" {
+		return objection{fmt.Sprintf("its Read finds one under the identifier %q", id), true}
+	}
+	switch {
+	case s.attached || s.named && c.config.Get(values.Path{"name"}) != nil:
+	case singletonName.MatchString(c.typeName) || singletonText.MatchString(c.config.Object.Description):
+		return objection{reason: "its name or description is that of something which always exists"}
+	case !s.named && s.keptIsName, !s.named && !s.marked && s.kept != "" && known.callsGone:
+		return objection{reason: fmt.Sprintf("its %s takes no value of the check's own, and may say which object is meant", s.kept)}
+	}
+	if !known.surveyed {
+		known.surveyed, known.listed = true, g.listIdentifiers(ctx, c)
+	}
+	return objection{}
+}
+
+// NoSuchObject matches an API's ways to say that.
+var NoSuchObject = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|no such|n[o']t exist`)
+
+// read returns the object under a stub, unless it is one of the check's.
+func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *values.Tree {
+	l := g.ledger
+	if g.hung != nil {
+		return nil
+	}
+	result, diags := g.Provider.Read(ctx, typeName, stub)
+	if !g.succeeded(ctx, diags) || result.Value.IsNull() {
+		gone := !diags.HasErrors() || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return NoSuchObject.MatchString(d.Summary + " " + d.Detail) })
+		l.know(typeName).callsGone = l.know(typeName).callsGone || gone
+		return nil
+	}
+	if id := l.id(typeName, result.Value); id != "" && (l.has(typeName, id) || l.outer.has(typeName, id)) {
+		return nil
+	}
+	return values.From(l.root(typeName), cty.UnknownAsNull(result.Value))
+}
+
+// withID returns a state with an identifier, or nil if the text cannot be one.
+func withID(state *values.Tree, id string) *values.Tree {
+	key := Key(state.Object)
+	if key == "" {
+		return nil
+	}
+	v, err := convert.Convert(cty.StringVal(id), state.Child(key).Type)
+	if err != nil {
+		return nil
+	}
+	return state.Set(values.Path{key}, v)
+}
+
+// findsWithoutIdentifier reads a state in which the identifier, and all that is the check's own, is such
+// as nothing has. A Read that brings values back has found something that depends on none of them.
+func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s standing) bool {
+	l, known := g.ledger, g.ledger.know(c.typeName)
+	marker := l.Markers.Next()
+	full := values.From(l.root(c.typeName), cty.UnknownAsNull(c.planned.Value))
+	bare := values.Empty(full.Shape)
+	for _, path := range naming.Places(c.config) {
+		place := c.config.Get(path)
+		if !l.IsOwn(place) {
+			continue
+		}
+		other, ok := values.OtherIdentifier(place.Value())
+		if text := values.Text(place.Value()); l.Markers.In(text) {
+			other, ok = cty.StringVal(l.Markers.Replace(text, marker)), true
+		}
+		if !ok {
+			return false // what Read finds may belong to the check's object
+		}
+		full, bare = full.Set(path, other), bare.Set(path, other)
+	}
+	// Only a bare state shows an object that has the very values of the example.
+	for _, stub := range []*values.Tree{full, bare} {
+		stubs := []*values.Tree{stub}
+		if key := Key(stub.Object); key != "" && full.Get(values.Path{key}) == nil {
+			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, marker), withID(stub, "79197919")}, func(t *values.Tree) bool { return t == nil })
+		} else if key != "" {
+			stubs[0] = stub.With(values.Path{key}, full.Get(values.Path{key}))
+		}
+		returned := false
+		for _, asked := range stubs {
+			found := g.read(ctx, c.typeName, client.Object{Value: asked.Value()})
+			returned = returned || found != nil
+			if found != nil && showsObject(c.config, asked, found, stub == bare, s) {
+				return true
+			}
+		}
+		if !known.surveyed && stub == full {
+			known.echoes = returned
+		}
+		if !returned || known.surveyed {
+			break
+		}
+	}
+	return false
+}
+
+// showsObject reports whether Read has brought back values of arguments, and not just the state that it was given.
+func showsObject(config, asked, found *values.Tree, bare bool, s standing) bool {
+	for _, name := range found.Keys() {
+		path := values.Path{name}
+		sent, got, wanted := scalarsIn(asked.Get(path)), scalarsIn(found.Get(path)), scalarsIn(config.Get(path))
+		gained := slices.ContainsFunc(got, func(text string) bool { return !slices.Contains(sent, text) })
+		switch {
+		case name == Key(found.Object):
+		case bare:
+			// Read may fill in a default by itself, but cannot know the example.
+			if gained && slices.Equal(got, wanted) {
+				return true
+			}
+		case gained:
+			return true
+		case len(got) == 0 && len(sent) > 0 && !s.attached && !asked.Child(name).Field.Sensitive:
+			// Under a parent that does not exist, an empty answer is a way to say so.
+			return true
+		}
+	}
+	return false
+}
+
+// scalarsIn returns the values in a tree that are not blank, without their order or letter case.
+func scalarsIn(t *values.Tree) (all []string) {
+	if t == nil {
+		return nil
+	}
+	for _, v := range cty.DeepValues(t.Value()) {
+		if text := strings.ToLower(values.Text(v)); text != "" && text != "0" && text != "false" {
+			all = append(all, text)
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+// guess is an identifier that an object would have if it were made of some arguments, or of none.
+type guess struct {
+	id    string
+	parts []values.Path
+}
+
+const mostIdentifyingArguments = 4
+
+// guesses returns identifiers from the arguments that are not the check's own. Any other is new.
+func (l *Ledger) guesses(c candidate, s standing, thorough bool) (all []guess) {
+	var identifying []guess
+	for _, path := range naming.Places(c.config) {
+		place := c.config.Get(path)
+		if l.IsOwn(place) || place.Field.Sensitive || place.Field.WriteOnly {
+			continue
+		}
+		single := guess{values.Text(place.Value()), []values.Path{path}}
+		if place.Field.Required || naming.IsName(c.typeName, place.Field) {
+			identifying = append(identifying, single)
+		}
+		all = append(all, single)
+	}
+	if !thorough {
+		return all
+	}
+	identifying = identifying[:min(len(identifying), mostIdentifyingArguments)]
+	for _, first := range identifying {
+		for _, second := range identifying {
+			for _, separator := range []string{"/", ":", ",", "_", "-", ".", "|"} {
+				if !slices.Equal(first.parts[0], second.parts[0]) {
+					all = append(all, guess{first.id + separator + second.id, slices.Concat(first.parts, second.parts)})
+				}
+			}
+		}
+	}
+	_, noun, _ := strings.Cut(c.typeName, "_")
+	lastWord := noun[strings.LastIndex(noun, "_")+1:]
+	for _, single := range identifying {
+		for _, prefix := range []string{"/", "s/", "-", ":"} {
+			all = append(all, guess{lastWord + prefix + single.id, single.parts})
+		}
+	}
+	if !s.attached {
+		fixed := []string{noun, lastWord, c.typeName, "singleton", "settings"}
+		if !s.named {
+			fixed = append(fixed, "default", "global") // where objects have names, these are just two of them
+		}
+		for _, id := range fixed {
+			all = append(all, guess{id: id})
+		}
+	}
+	return all
+}
+
+// findsByGuess returns the identifier of an object that has some of the configuration's values for it.
+func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) string {
+	l, known := g.ledger, g.ledger.know(c.typeName)
+	if known.echoes {
+		return "" // it would return whatever it is asked for
+	}
+	planned := values.From(l.root(c.typeName), cty.UnknownAsNull(c.planned.Value))
+	for _, guessed := range l.guesses(c, s, !known.surveyed) {
+		question := fmt.Sprint(guessed)
+		if known.free[question] {
+			continue
+		}
+		for _, stub := range g.stubs(ctx, c.typeName, planned, guessed.id) {
+			if found := g.read(ctx, c.typeName, stub); found != nil && l.isMeant(c, guessed, found) {
+				return guessed.id
+			}
+		}
+		known.free[question] = true
+		if len(guessed.parts) > 0 {
+			known.absent = append(known.absent, guessed.id)
+		}
+	}
+	return ""
+}
+
+// stubs returns the states from which Read may find the object with an identifier.
+func (g *Guard) stubs(ctx context.Context, typeName string, planned *values.Tree, id string) (stubs []client.Object) {
+	if state := withID(planned, id); state != nil {
+		stubs = append(stubs, client.Object{Value: state.Value()})
+	}
+	if g.hung != nil {
+		return nil
+	}
+	imported, diags := g.Provider.Import(ctx, typeName, id)
+	if g.succeeded(ctx, diags) && len(imported) > 0 && imported[0].TypeName == typeName && !imported[0].Value.IsNull() {
+		stubs = append(stubs, imported[0].Object)
+	}
+	return stubs
+}
+
+// isMeant reports whether an object has its identifier for the reason that was guessed. The object 5 is
+// not meant by a size of 5, nor is one that somebody named "settings" by a type that has names.
+func (l *Ledger) isMeant(c candidate, guessed guess, found *values.Tree) bool {
+	for _, path := range guessed.parts {
+		if !slices.Equal(scalarsIn(found.Get(path)), scalarsIn(c.config.Get(path))) {
+			return false
+		}
+	}
+	// If the identifier is the value of an argument that the check has renamed, its own object gets another.
+	return !slices.ContainsFunc(naming.Places(c.config), func(path values.Path) bool {
+		return l.IsOwn(c.config.Get(path)) && slices.Equal(scalarsIn(found.Get(path)), []string{strings.ToLower(guessed.id)})
+	})
+}

@@ -1,0 +1,171 @@
+package ledger
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// This file tells whether a create made the object that it returned.
+
+// hasMarkedName reports whether Read gives a marker for an identifier, with no other help.
+func (g *Guard) hasMarkedName(ctx context.Context, c candidate, id string) bool {
+	l := g.ledger
+	stub := withID(values.Empty(l.root(c.typeName)), id)
+	if stub == nil {
+		return false
+	}
+	for _, path := range naming.Places(c.config) {
+		if place := c.config.Get(path); l.refersToDependency(place) {
+			stub = stub.With(path, place)
+		}
+	}
+	found := g.read(ctx, c.typeName, client.Object{Value: stub.Value()})
+	return found != nil && slices.ContainsFunc(naming.Places(found), func(path values.Path) bool {
+		return stub.Get(path) == nil && l.Markers.In(values.Text(found.Get(path).Value()))
+	})
+}
+
+// existedBefore reports whether a data source listed an object before the first create, or whether a
+// second create, with other names, gives it again. That is tried once for each type.
+func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Object, failed bool) bool {
+	l, known := g.ledger, g.ledger.know(c.typeName)
+	id, s := l.id(c.typeName, first.Value), l.standingOf(c)
+	switch {
+	case id == "":
+		return false
+	case slices.Contains(known.listed, id):
+		return true
+	case failed || l.distinct[c.typeName] || !known.callsGone || s.attached || s.unusual || slices.Contains(known.absent, id):
+		return false
+	}
+	l.distinct[c.typeName] = true
+	marker := l.Markers.Next()
+	second, diags := g.createAgain(ctx, c, marker)
+	secondID := l.id(c.typeName, second.Value)
+	if secondID == "" || slices.ContainsFunc(diags, isConflict) {
+		return false
+	}
+	second.Value = cty.UnknownAsNull(second.Value)
+	// Two objects may share an identifier, as files do that have one checksum. Then each keeps its name.
+	if secondID == id && (!s.marked || g.readsMarker(ctx, c.typeName, first, marker)) {
+		l.distinct[c.typeName] = false
+		return true
+	}
+	g.deleteSecond(ctx, c.typeName, second)
+	return false
+}
+
+func (g *Guard) createAgain(ctx context.Context, c candidate, marker string) (client.Object, client.Diagnostics) {
+	l := g.ledger
+	config, _ := cty.Transform(c.config.Value(), func(_ cty.Path, v cty.Value) (cty.Value, error) {
+		if text := values.Text(v); l.Markers.In(text) {
+			return cty.StringVal(l.Markers.Replace(text, marker)), nil
+		}
+		return v, nil
+	})
+	none := client.Object{Value: cty.NullVal(c.config.Type)}
+	planned, ok := g.plan(ctx, c.typeName, none, config)
+	if !ok {
+		return none, nil
+	}
+	applied, diags := g.Provider.Apply(ctx, c.typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
+	g.succeeded(ctx, diags)
+	if g.hung != nil || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }) {
+		l.Left = append(l.Left, finding.Leftover{Type: c.typeName, Reason: "it may or may not exist: its create ended without an answer"})
+	}
+	return applied.Object, diags
+}
+
+func (g *Guard) readsMarker(ctx context.Context, typeName string, stored client.Object, marker string) bool {
+	stored.Value = cty.UnknownAsNull(stored.Value)
+	found := g.read(ctx, typeName, stored)
+	return slices.ContainsFunc(scalarsIn(found), func(text string) bool { return strings.Contains(text, marker) })
+}
+
+// deleteSecond deletes what createAgain made, and lists it if it stays as it was.
+func (g *Guard) deleteSecond(ctx context.Context, typeName string, second client.Object) {
+	l, none := g.ledger, cty.NullVal(second.Value.Type())
+	before := scalarsIn(g.read(ctx, typeName, second))
+	_, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{
+		Prior: second.Value, Config: none, Planned: client.Object{Value: none, Private: second.Private, Identity: second.Identity},
+	})
+	left := finding.Leftover{Type: typeName, ID: l.id(typeName, second.Value), Reason: "Delete gave no error, and Read still finds it"}
+	if !g.succeeded(ctx, diags) {
+		left.Reason = "it could not be destroyed: " + diags[0].Summary
+		l.Left = append(l.Left, left)
+		return
+	}
+	deadline := time.Now().Add(l.job.Timeout / 2)
+	for pause := 20 * time.Millisecond; len(before) > 0 && slices.Equal(scalarsIn(g.read(ctx, typeName, second)), before); pause *= 2 {
+		if time.Now().After(deadline) {
+			l.Left = append(l.Left, left)
+			return
+		}
+		time.Sleep(min(pause, time.Until(deadline)))
+		g.restart(ctx) // it may have a cache
+	}
+}
+
+func (g *Guard) plan(ctx context.Context, typeName string, prior client.Object, config cty.Value) (client.Planned, bool) {
+	if !g.succeeded(ctx, g.Provider.ValidateResource(ctx, typeName, config)) {
+		return client.Planned{}, false
+	}
+	proposed := contract.Propose(g.ledger.root(typeName).Object, prior.Value, config)
+	planned, diags := g.Provider.Plan(ctx, typeName, client.PlanRequest{Prior: prior, Config: config, Proposed: proposed})
+	return planned, g.succeeded(ctx, diags)
+}
+
+// listIdentifiers returns those of the objects that the type's data sources give.
+func (g *Guard) listIdentifiers(ctx context.Context, c candidate) (ids []string) {
+	const deepest = 3 // as in widgets[0].id; a deeper one is that of a part or an owner
+	for name, result := range g.ReadDataSources(ctx, c.typeName, c.config) {
+		for path, v := range cty.DeepValues(result) {
+			pattern := values.Pattern(path)
+			own := pattern == "id" && name == c.typeName
+			listed := pattern == "ids[*]" || len(path) == deepest && strings.HasSuffix(pattern, "[*].id") && name != c.typeName
+			if own || listed {
+				ids = append(ids, values.Text(v))
+			}
+		}
+	}
+	return ids
+}
+
+// ReadDataSources returns what the data sources of a type give, such as x_widget and x_widgets for
+// x_widget, by their names. Arguments are taken from the configuration, by name.
+func (g *Guard) ReadDataSources(ctx context.Context, typeName string, config *values.Tree) map[string]cty.Value {
+	results := map[string]cty.Value{}
+	for _, name := range []string{typeName, typeName + "s", typeName + "es", strings.TrimSuffix(typeName, "y") + "ies"} {
+		source := g.ledger.job.Schema.DataSource(name)
+		if source == nil || g.hung != nil {
+			continue
+		}
+		complete := true
+		query := source.Build(func(f *schema.Field) cty.Value {
+			if given := config.Get(values.Path{f.Name}); given != nil && given.Type.Equals(f.Type) && (f.Required || f.Optional && f.Name == "name") {
+				return given.Value()
+			}
+			complete = complete && !f.Required && f.MinItems == 0
+			return f.Empty()
+		})
+		if !complete || !g.succeeded(ctx, g.Provider.ValidateDataSource(ctx, name, query)) {
+			continue
+		}
+		result, diags := g.Provider.ReadDataSource(ctx, name, query)
+		if g.succeeded(ctx, diags) {
+			results[name] = result
+		}
+	}
+	return results
+}

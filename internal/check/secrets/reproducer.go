@@ -1,0 +1,216 @@
+package secrets
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/redact"
+)
+
+// Conceal takes the secrets out of the configurations of a reproducer, and says in its first step how to
+// give them. Each becomes a variable or, for terraform validate, which reads no variable, a file.
+func (s *Set) Conceal(steps []finding.Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(steps) == 0 {
+		return
+	}
+	c := concealer{Set: s, inputs: map[string]string{}, fromFiles: slices.Contains(steps[0].Commands, "terraform validate")}
+	var variables []string
+	for i, step := range steps {
+		steps[i].Config = c.rewrite(step.Config)
+		variables = append(variables, withoutDefault(steps[i].Config)...)
+	}
+	slices.Sort(variables)
+	switch {
+	case c.fromFiles && len(c.inputs) > 0:
+		files := strings.Join(slices.Sorted(maps.Values(c.inputs)), fileSuffix+", ") + fileSuffix
+		steps[0].Note = "Write the secrets of your example to " + files + ", with no newline. " + steps[0].Note
+	case !c.fromFiles && len(variables) > 0:
+		steps[0].Note = "Set TF_VAR_" + strings.Join(slices.Compact(variables), ", TF_VAR_") + " as in your example. " + steps[0].Note
+	}
+}
+
+const fileSuffix = ".secret"
+
+type concealer struct {
+	*Set
+	fromFiles bool
+	inputs    map[string]string // the name of the variable or file, by secret
+	used      []string          // those of the configuration at hand
+}
+
+type replacement struct {
+	at   hcl.Range
+	text string
+}
+
+func parse(config string) *hclsyntax.Body {
+	file, _ := hclsyntax.ParseConfig([]byte(config), "", hcl.InitialPos)
+	return file.Body.(*hclsyntax.Body)
+}
+
+func withoutDefault(config string) (variables []string) {
+	for _, block := range parse(config).Blocks {
+		if block.Type == "variable" && block.Body.Attributes["default"] == nil {
+			variables = append(variables, block.Labels[0])
+		}
+	}
+	return variables
+}
+
+func (c *concealer) rewrite(config string) string {
+	c.used = nil
+	var all []replacement
+	for _, block := range parse(config).Blocks {
+		if block.Type != "variable" {
+			all = append(all, c.replacements(config, block)...)
+			continue
+		}
+		// A default cannot refer to anything, so it goes whole.
+		trial := concealer{Set: c.Set, inputs: map[string]string{}}
+		if given := block.Body.Attributes["default"]; given != nil && len(trial.replacements(config, given)) > 0 {
+			all = append(all, replacement{given.Range(), ""})
+		}
+	}
+	if len(all) == 0 {
+		return config
+	}
+	var text strings.Builder
+	slices.Sort(c.used)
+	for _, name := range slices.Compact(c.used) {
+		if !c.fromFiles {
+			fmt.Fprintf(&text, "variable %q {\ntype = string\nsensitive = true\n}\n\n", name)
+		}
+	}
+	from := 0
+	slices.SortStableFunc(all, func(a, b replacement) int { return cmp.Compare(a.at.Start.Byte, b.at.Start.Byte) })
+	for _, r := range all {
+		if r.at.Start.Byte >= from {
+			text.WriteString(config[from:r.at.Start.Byte] + r.text)
+			from = r.at.End.Byte
+		}
+	}
+	return string(hclwrite.Format([]byte(text.String() + config[from:])))
+}
+
+// replacements returns one for each literal in a node that has a secret.
+func (c *concealer) replacements(config string, node hclsyntax.Node) (all []replacement) {
+	var literals []hclsyntax.Expression
+	var parts []hclsyntax.Expression // of strings that have more than text in them
+	_ = hclsyntax.VisitAll(node, func(n hclsyntax.Node) hcl.Diagnostics {
+		switch n := n.(type) {
+		case *hclsyntax.TemplateExpr:
+			if len(n.Variables()) == 0 {
+				literals = append(literals, n)
+			} else {
+				parts = append(parts, n.Parts...)
+			}
+		case *hclsyntax.LiteralValueExpr:
+			if n.Val.Type() == cty.Number || slices.Contains(parts, hclsyntax.Expression(n)) {
+				literals = append(literals, n)
+			}
+		}
+		return nil
+	})
+	// Attributes are visited in no order, and the names of variables must not depend on that.
+	slices.SortStableFunc(literals, func(a, b hclsyntax.Expression) int { return a.Range().Start.Byte - b.Range().Start.Byte })
+	for _, literal := range literals {
+		v, _ := literal.Value(nil)
+		at := literal.Range()
+		line := config[strings.LastIndex(config[:at.Start.Byte], "\n")+1 : at.Start.Byte]
+		template := c.template(values.Text(v), line)
+		switch inner, alone := strings.CutPrefix(template, "${"); {
+		case template == escape(values.Text(v)):
+			continue
+		case slices.Contains(parts, literal):
+		case alone && strings.Index(inner, "}") == len(inner)-1:
+			template = strings.TrimSuffix(inner, "}")
+		default:
+			template = `"` + template + `"`
+		}
+		all = append(all, replacement{at, template})
+	}
+	return all
+}
+
+const (
+	// A shorter secret may well be a word, so it counts only in an argument that is called as its own was.
+	shortestAnywhere = 8
+	shortestStart    = 4
+)
+
+// template returns the inside of a quoted string that gives a text. line is what stands before it.
+func (c *concealer) template(text, line string) string {
+	secrets := slices.SortedFunc(maps.Keys(c.names), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	isOwnLine := func(secret string) bool {
+		return slices.ContainsFunc(c.names[secret], func(name string) bool { return strings.Contains(line, name) })
+	}
+	for _, secret := range secrets {
+		if len(secret) < shortestAnywhere && !isOwnLine(secret) && (text != secret || !strings.Contains(line, "default")) {
+			continue
+		}
+		// A variation may have changed its case.
+		for _, form := range [][2]string{{secret, "%s"}, {strings.ToUpper(secret), "upper(%s)"}, {strings.ToLower(secret), "lower(%s)"}} {
+			if before, after, found := strings.Cut(text, form[0]); found {
+				return c.template(before, line) + "${" + fmt.Sprintf(form[1], c.input(secret, line)) + "}" + c.template(after, line)
+			}
+		}
+	}
+	for _, secret := range secrets {
+		// Or its end, or the layout of its JSON.
+		start := commonStart(secret, text)
+		switch {
+		case json.Valid([]byte(secret)) && len(secret) >= shortestAnywhere && redact.New(secret).Holds(text):
+			return "${" + c.input(secret, line) + "}"
+		case isOwnLine(secret) && len(start) >= shortestStart:
+			return fmt.Sprintf("${substr(%s, 0, %d)}", c.input(secret, line), utf8.RuneCountInString(start)) + c.template(text[len(start):], line)
+		}
+	}
+	return escape(text)
+}
+
+func commonStart(a, b string) string {
+	for i, r := range a {
+		if !strings.HasPrefix(b[min(i, len(b)):], string(r)) {
+			return a[:i]
+		}
+	}
+	return a
+}
+
+func escape(text string) string {
+	quoted := string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+	return quoted[1 : len(quoted)-1]
+}
+
+// input returns the expression that gives a secret.
+func (c *concealer) input(secret, line string) string {
+	if c.inputs[secret] == "" {
+		names := slices.Sorted(slices.Values(c.names[secret]))
+		own := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(strings.TrimSpace(line), name+" ") })
+		stem := "example_" + names[max(own, 0)]
+		name := stem
+		for n := 2; slices.Contains(slices.Collect(maps.Values(c.inputs)), name); n++ {
+			name = fmt.Sprintf("%s_%d", stem, n)
+		}
+		c.inputs[secret] = name
+	}
+	c.used = append(c.used, c.inputs[secret])
+	if c.fromFiles {
+		return fmt.Sprintf("file(%q)", c.inputs[secret]+fileSuffix)
+	}
+	return "var." + c.inputs[secret]
+}

@@ -1,0 +1,99 @@
+// Package secrets keeps what an example may hold of credentials out of reports and reproducers.
+package secrets
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/redact"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// Set is the secrets of one check's examples. The zero value is empty, and it is safe for concurrent use.
+type Set struct {
+	mu       sync.Mutex
+	names    map[string][]string // of the arguments that had each secret
+	redactor redact.Redactor
+}
+
+var (
+	secretName = regexp.MustCompile(`(?:^|_)(?:password|passwd|pass|passphrase|pin|secret|token|credentials?|apikey|(?:private|api|access|secret|license)_key)s?(?:_wo|_pem)?$`)
+	// A provider often forgets to mark a credential, so only these of its strings are taken to be none.
+	harmlessName = regexp.MustCompile(`(?:^|_)(?:account|region|zone|location|project|org|organization|namespace|environment|profile|` +
+		`host|hostname|address|endpoint|url|server|port|scheme|database|user|username|sslmode|version|timeout|dir|directory)$`)
+	// A URL may have a credential before its host, and anywhere after it.
+	harmlessText = regexp.MustCompile(`^(?:(?:\w+://)?[\w.-]{0,63}(?::\d+)?/?|\.{0,2}/[\w./ -]*)$`)
+)
+
+// IsSecret reports whether the schema or the name of an argument says that it is one.
+func IsSecret(f *schema.Field) bool {
+	return f.Sensitive || f.WriteOnly || f.Type != cty.Bool && secretName.MatchString(f.Name)
+}
+
+// IsHarmless reports whether a value of an argument of the provider block is known to be no credential.
+func IsHarmless(f *schema.Field, v cty.Value) bool {
+	if IsSecret(f) {
+		return false
+	}
+	return v.Type() != cty.String || harmlessName.MatchString(f.Name) && harmlessText.MatchString(values.Text(v))
+}
+
+// shortestUnmarked keeps a setting of the provider, such as "disable", readable in messages.
+const shortestUnmarked = 12
+
+// AddBlock adds the secrets in the arguments of a block, at any depth.
+func (s *Set) AddBlock(subject finding.Subject, o *schema.Object, arguments cty.Value) {
+	config := values.From(values.Root(o), arguments)
+	for path, place := range config.All() {
+		if !place.IsScalar() {
+			continue
+		}
+		secret := false
+		for n := range path {
+			secret = secret || IsSecret(config.At(path[:n+1]).Field)
+		}
+		for _, v := range cty.DeepValues(place.Value()) { // a value of dynamic type may have parts
+			text := values.Text(v)
+			unmarked := subject.Kind == finding.Provider && !IsHarmless(place.Field, v) && len(text) >= shortestUnmarked
+			if (secret || unmarked) && v.Type() != cty.Bool {
+				s.Add(place.Field.Name, text)
+			}
+			s.Add(place.Field.Name, passwordIn(text))
+		}
+	}
+}
+
+func passwordIn(text string) string {
+	address, err := url.Parse(text)
+	if err != nil {
+		return ""
+	}
+	password, _ := address.User.Password()
+	return password
+}
+
+// Add adds the value of an argument or a variable.
+func (s *Set) Add(name, secret string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if secret == "" || secret == MadeUp || slices.Contains(s.names[secret], name) {
+		return
+	}
+	if s.names == nil {
+		s.names = map[string][]string{}
+	}
+	s.names[secret] = append(s.names[secret], name)
+	s.redactor.Add(secret)
+}
+
+// MadeUp stands for a secret that an example takes from elsewhere. It passes the usual rules for a password.
+const MadeUp = "Plumb-example-4711"
+
+// Hide returns a message without the secrets.
+func (s *Set) Hide(text string) string { return s.redactor.Hide(text) }
