@@ -48,7 +48,7 @@ var verdicts = map[string]string{
 	"write-only-leak sdk_safe":     `Error: Provider produced invalid plan[\s\S]*write-only`,
 	"invalid-identity":             `Error: Unexpected Identity Change`,
 	"invalid-identity fw_queue":    `Error: Missing Resource Identity After Create`,
-	"invalid-identity fw_cache":    `< +"name": "PAGES"\s+---\s+> +"name": "pages"`,
+	"invalid-identity fw_cache":    `< +"name": "PAGESPLUMBMADE"\s+---\s+> +"name": "pagesplumbmade"`,
 	"identity-import":              `Error: Cannot import non-existent remote object`,
 	"identity-import fw_lake":      `will be imported[\s\S]*"topic_ok-1"`,
 	"invalid-move fw_archive":      `fw_archive.test will be created[\s\S]*1 to add, 0 to change, 0 to destroy`,

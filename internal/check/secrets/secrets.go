@@ -44,8 +44,8 @@ func IsHarmless(f *schema.Field, v cty.Value) bool {
 	return v.Type() != cty.String || harmlessName.MatchString(f.Name) && harmlessText.MatchString(values.Text(v))
 }
 
-// shortestUnmarked keeps a setting of the provider, such as "disable", readable in messages.
-const shortestUnmarked = 12
+// shortestUnmarked keeps a setting of the provider, such as "false", readable in messages.
+const shortestUnmarked = 6
 
 // AddBlock adds the secrets in the arguments of a block, at any depth.
 func (s *Set) AddBlock(subject finding.Subject, o *schema.Object, arguments cty.Value) {

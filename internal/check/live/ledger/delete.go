@@ -36,6 +36,19 @@ func (g *Guard) asExample(ctx context.Context, typeName string, e *entry, reques
 	return request
 }
 
+// withVariations returns a configuration with the arguments of an earlier one where it has the example's.
+func (l *Ledger) withVariations(config, earlier *values.Tree) *values.Tree {
+	if l.example == nil || earlier == nil {
+		return config
+	}
+	for _, name := range config.Keys() {
+		if f := config.Child(name).Field; f.In(config.Value()).RawEquals(f.In(l.example.config.Value())) {
+			config = config.With(values.Path{name}, earlier.Get(values.Path{name}))
+		}
+	}
+	return config
+}
+
 // updateBack gives the arguments the example's values, as far as an update can. It returns those that are left.
 func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, current client.Object, varied []string) (client.Object, []string) {
 	var fixed []string // by a replacement only

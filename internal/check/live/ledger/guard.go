@@ -111,8 +111,12 @@ func (g *Guard) Apply(ctx context.Context, typeName string, request client.Apply
 	if path, lost := l.lostName(config); lost {
 		return refuse(request, "An update would give %s a %s that another object may have.", typeName, config.Pattern(path))
 	}
+	applied, diags := g.update(ctx, typeName, e, request)
+	if diags.HasErrors() {
+		config = l.withVariations(config, e.config) // the object may have either
+	}
 	e.config = config
-	return g.update(ctx, typeName, e, request)
+	return applied, diags
 }
 
 func (g *Guard) update(ctx context.Context, typeName string, e *entry, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
