@@ -54,8 +54,11 @@ func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, curre
 	var fixed []string // by a replacement only
 	for len(varied) > 0 {
 		config := e.config
-		for _, name := range varied {
-			config = config.With(values.Path{name}, g.ledger.example.argument(name))
+		for _, name := range config.Keys() {
+			// No reproducer has this update, so it must not send a secret that the check is looking for.
+			if slices.Contains(varied, name) || config.Child(name).Field.WriteOnly {
+				config = config.With(values.Path{name}, g.ledger.example.argument(name))
+			}
 		}
 		planned, ok := g.plan(ctx, typeName, current, config.Value())
 		if !ok {

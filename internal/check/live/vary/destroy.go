@@ -10,12 +10,12 @@ import (
 )
 
 var (
-	destroyName = regexp.MustCompile(`destroy|delet(?:e|ion)|removal|on_remove|abandon|orphan|purge|(?:termination|drop)_protection|final_(?:snapshot|backup)|recovery_window|cascade|(?:^|_)(?:keep|retain|preserve)(?:$|_)`)
+	destroyName = regexp.MustCompile(`destroy|delet(?:e|ion)|removal|on_remove|abandon|orphan|purge|(?:termination|drop)_protection|final_(?:snapshot|backup)|recovery_window|cascade|skip_drop|(?:^|_)(?:keep|retain|preserve)(?:$|_)`)
 	destroyText = regexp.MustCompile(`(?i)\b(?:on|upon|when|during|before|after|instead of|rather than|prevents?|protects?|against) (?:[\w']+ ){0,5}(?:destroy|delet(?:e|ed|ing|ion)\b)`)
 	// These have the words, and are about something else.
 	otherName = regexp.MustCompile(`keep_?alive|branch_after_merge|^(?:can|allow|allows)_delet|^timeouts$`)
 
-	keepingName  = regexp.MustCompile(`^(?:(?:skip|prevent|no|soft)_(?:destroy|delet\w+)|(?:archive|keep|retain|preserve|abandon|orphan|disable)_on_(?:destroy|delet\w+)|(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?|keep|retain|abandon|orphan)$`)
+	keepingName  = regexp.MustCompile(`^(?:(?:skip|prevent|no|soft)_(?:destroy|delet\w+|drop\w*)|(?:archive|keep|retain|preserve|abandon|orphan|disable)_on_(?:destroy|delet\w+)|(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?|keep|retain|abandon|orphan)$`)
 	keepingValue = regexp.MustCompile(`(?i)^(?:abandon|retain|keep|orphan|archive|prevent)$`)
 )
 
