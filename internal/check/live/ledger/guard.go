@@ -57,7 +57,7 @@ func (g *Guard) succeeded(ctx context.Context, diags client.Diagnostics) bool {
 }
 
 func (g *Guard) restart(ctx context.Context) {
-	_ = g.Provider.Close()
+	_ = g.Close()
 	started, err := workspace.Start(g.interrupt, g.ledger.job)
 	if err != nil {
 		return // the next call fails, and says why

@@ -319,7 +319,7 @@ func (g *Guard) stubs(ctx context.Context, typeName string, planned *values.Tree
 	if g.hung != nil {
 		return nil
 	}
-	imported, diags := g.Provider.Import(ctx, typeName, id)
+	imported, diags := g.Import(ctx, typeName, id)
 	if g.succeeded(ctx, diags) && len(imported) > 0 && imported[0].TypeName == typeName && !imported[0].Value.IsNull() {
 		stubs = append(stubs, imported[0].Object)
 	}

@@ -118,11 +118,11 @@ func (g *Guard) deleteSecond(ctx context.Context, typeName string, second client
 }
 
 func (g *Guard) plan(ctx context.Context, typeName string, prior client.Object, config cty.Value) (client.Planned, bool) {
-	if !g.succeeded(ctx, g.Provider.ValidateResource(ctx, typeName, config)) {
+	if !g.succeeded(ctx, g.ValidateResource(ctx, typeName, config)) {
 		return client.Planned{}, false
 	}
 	proposed := contract.Propose(g.ledger.root(typeName).Object, prior.Value, config)
-	planned, diags := g.Provider.Plan(ctx, typeName, client.PlanRequest{Prior: prior, Config: config, Proposed: proposed})
+	planned, diags := g.Plan(ctx, typeName, client.PlanRequest{Prior: prior, Config: config, Proposed: proposed})
 	return planned, g.succeeded(ctx, diags)
 }
 
@@ -159,10 +159,10 @@ func (g *Guard) ReadDataSources(ctx context.Context, typeName string, config *va
 			complete = complete && !f.Required && f.MinItems == 0
 			return f.Empty()
 		})
-		if !complete || !g.succeeded(ctx, g.Provider.ValidateDataSource(ctx, name, query)) {
+		if !complete || !g.succeeded(ctx, g.ValidateDataSource(ctx, name, query)) {
 			continue
 		}
-		result, diags := g.Provider.ReadDataSource(ctx, name, query)
+		result, diags := g.ReadDataSource(ctx, name, query)
 		if g.succeeded(ctx, diags) {
 			results[name] = result
 		}

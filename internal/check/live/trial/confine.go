@@ -176,9 +176,9 @@ func (l *Lab) pinIdentifier() {
 // mostLeavingVariations bounds the objects that a type may leave while its check goes on.
 const mostLeavingVariations = 3
 
-// recover goes on after a lifecycle has left an object, if the example itself leaves none. What the
+// avoidVariation goes on after a lifecycle has left an object, if the example itself leaves none. What the
 // lifecycle varied is not varied again.
-func (r *run) recover() {
+func (r *run) avoidVariation() {
 	if r.left == "" {
 		return
 	}

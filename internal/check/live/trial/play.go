@@ -89,7 +89,7 @@ func (l *Lab) Play(ctx context.Context, s Scenario) Outcome {
 	}
 	r.confirmDeletions(context.WithoutCancel(ctx))
 	r.confirmNamesAreFree(ctx)
-	r.recover()
+	r.avoidVariation()
 	r.costly, r.Refusal = l.losses > losses, l.ledger.Markers.Hide(r.Refusal)
 	return r.Outcome
 }
