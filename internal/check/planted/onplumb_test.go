@@ -39,10 +39,10 @@ func checkOnPlumb(types ...string) *invocation {
 // What the library says of each fault, in the report and under Terraform.
 var admissions = map[string]string{
 	"inconsistent-result pl_group.members": `tag\s+the\s+field\s+unordered`,
-	"inconsistent-result pl_host.hostname": `such\s+as\s+IgnoreCase`,
-	"inconsistent-result pl_login.secret":  `tag\s+the\s+field\s+noread`,
-	"inconsistent-result pl_note.revision": `tag\s+the\s+field\s+volatile`,
-	"inconsistent-result pl_disk.size":     `tag\s+the\s+field\s+optional,computed`,
+	"inconsistent-result pl_host.hostname": `hostname: the API stored something other`,
+	"inconsistent-result pl_login.secret":  `sent: +\(sensitive value\)\s+received: null`,
+	"inconsistent-result pl_note.revision": `revision: the API changed a value`,
+	"inconsistent-result pl_disk.size":     `sent: +null\s+received: 10`,
 	"invalid-plan pl_pool.note":            `Faulty plan modifier`,
 	"crash pl_volume.name":                 `The provider panicked`,
 	"invalid-identity pl_cache":            `identity has changed`,
