@@ -1,17 +1,17 @@
 package trial
 
 import (
-	"encoding/base64"
-	"encoding/hex"
 	"fmt"
 	"hash/fnv"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // Marker returns the text by which a write-only path's value is known again. It is in nothing else,
@@ -23,41 +23,25 @@ func Marker(pattern string) string {
 }
 
 // secret is a marker that a scenario sends.
-type secret struct {
-	path  string
-	forms []string
-}
+type secret struct{ path, marker string }
 
-// secretAt spells a path's marker in each way from which it can be read back. A hash is none of them.
-func secretAt(pattern string) secret {
-	marker := Marker(pattern)
-	s := secret{path: pattern}
-	for _, text := range []string{marker, strings.ToUpper(marker)} {
-		s.forms = append(s.forms, text, hex.EncodeToString([]byte(text)))
-		s.forms = append(s.forms, inBase64(text)...)
-	}
-	// The framework encodes private state, which may hold what was encoded already.
-	for _, once := range inBase64(marker) {
-		s.forms = append(s.forms, inBase64(once)...)
-	}
-	return s
-}
+func secretAt(pattern string) secret { return secret{pattern, Marker(pattern)} }
 
-// inBase64 returns, for each offset, the part of an encoding that does not depend on what is around the text.
-func inBase64(text string) (forms []string) {
-	for skip := range 3 {
-		whole := text[skip:]
-		forms = append(forms, base64.StdEncoding.EncodeToString([]byte(whole[:len(whole)/3*3])))
-	}
-	return forms
-}
+// in returns the form of the marker that a text has, or "". A hash of it is none.
+func (s secret) in(text string) string { return s.inRead(redact.Read(text)) }
 
-// in returns the form of the marker that a text has, or "".
-func (s secret) in(text string) string {
-	if i := slices.IndexFunc(s.forms, func(form string) bool { return strings.Contains(text, form) }); i >= 0 {
-		return s.forms[i]
+// inRead returns a word for grep. The ends of an encoded marker are left off, as they depend on what is around it.
+func (s secret) inRead(text redact.Text) string {
+	const end = 3
+	form := text.Find(s.marker)
+	if len(form) > len(s.marker) {
+		form = form[end : len(form)-end]
 	}
-	return ""
+	words := strings.FieldsFunc(form, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' })
+	if len(words) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
 }
 
 // inValue returns the path of a string or a map that has the marker, and its form there.
@@ -102,8 +86,9 @@ type listener struct {
 func (l *listener) Write(line []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	read := sync.OnceValue(func() redact.Text { return redact.Read(string(line)) })
 	for _, s := range l.secrets {
-		if form := s.in(string(line)); form != "" {
+		if form := s.inRead(read()); form != "" {
 			l.heard[s.path] = form
 		}
 	}
