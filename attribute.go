@@ -84,6 +84,15 @@ func (b *Builder[T, B]) check(description string, advice bool, check func(T) err
 	return b.self
 }
 
+// CheckConfigured is [Builder.Check] for a validator that must tell a default from a configured value.
+// It can pass ctx, its argument and the address of any field in that to [Configured] and [FieldError].
+func (b *Builder[T, B]) CheckConfigured(description string, check func(ctx context.Context, v *T) error) B {
+	if b.scope.Require(b.field, "CheckConfigured", check != nil) {
+		validate.Inspecting(b.scope, b.field, description, check)
+	}
+	return b.self
+}
+
 // ConflictsWith forbids setting the field together with any of the others. See [Schema.ExactlyOneOf].
 func (b *Builder[T, B]) ConflictsWith(others ...Ref) B {
 	validate.Conflicts(b.scope, b.field, nodes(others))
@@ -113,6 +122,29 @@ func (b *Builder[T, B]) RequiresReplaceIf(condition string, test func(prior, pla
 		after, okAfter := validate.Input[T](b.field, planned)
 		return !okBefore || !okAfter || test(before, after)
 	}}, condition)
+	return b.self
+}
+
+// RefuseChangeIf fails a change of the field for which test says so, unless something else replaces
+// the resource. While the new value is unknown the plan shows an update, and the apply fails before
+// Update is called. So unlike [Builder.RequiresReplaceIf], it never destroys an object on a guess.
+// condition completes "It cannot change if". test is skipped for a null that T cannot show.
+func (b *Builder[T, B]) RefuseChangeIf(condition string, test func(prior, planned T) bool) B {
+	if b.scope.Require(b.field, "RefuseChangeIf", test != nil) {
+		plan.AddRefusal(b.scope, b.field, condition, func(prior, planned value.Value) bool {
+			before, okBefore := validate.Input[T](b.field, prior)
+			after, okAfter := validate.Input[T](b.field, planned)
+			return okBefore && okAfter && test(before, after)
+		})
+	}
+	return b.self
+}
+
+// SerializeWrites makes the creates, updates and deletes of objects that have the same value here run
+// one at a time, in all resource types that name the same group. Declare it on the field that names the
+// parent, or on the model for all of its objects. Each configured provider has locks of its own.
+func (b *Builder[T, B]) SerializeWrites(group string) B {
+	b.scope.SerializeWrites(b.field, group)
 	return b.self
 }
 

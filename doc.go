@@ -31,6 +31,8 @@
 //	sensitive          hidden in plans, messages and logs
 //	noread             the API never returns it; the state keeps what was sent
 //	writeonly          sent to the API, and never stored
+//	nowait             an argument of the provider block that configure does not wait for while it is unknown
+//	depth=N            a field through which a struct contains itself, to N levels in all
 //	private            no attribute: kept in the resource's private state
 //
 // A name that is also an option looks like a forgotten comma, so unless it is the field's own name,

@@ -7,6 +7,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/server"
 )
 
 // ErrNotFound says that the remote object does not exist. Wrap it or return it as it is. From Read,
@@ -38,13 +39,36 @@ func Checkpoint[Model any](ctx context.Context, object Model) {
 // null. A write-only field has no past, and counts as changed whenever it is set.
 //
 // want is the address of the handler's argument, as given; field is the address of any field in it.
-// Where Plumb did not make the call, as in a unit test, the answer is true.
+// In a unit test, ctx must come from [TestContext].
 func Changed[Model, F any](ctx context.Context, want *Model, field *F) bool {
 	changed := true
-	if c := call.From(ctx); c != nil {
-		c.Inspect("Changed", want, field, func(place *cursor.Cursor) { changed = place.Edited() })
-	}
+	call.Required(ctx, "Changed").Inspect("Changed", want, field, func(place *cursor.Cursor) { changed = place.Edited() })
 	return changed
+}
+
+// Added returns the elements of a slice or map in want that the API must be sent: those that are new,
+// and those that have the key of a stored one and mean something else. In Create that is all of them.
+// It takes pointers as [Changed] does.
+func Added[Model, F any](ctx context.Context, want *Model, field *F) F {
+	return call.Elements(call.Required(ctx, "Added"), "Added", want, field, call.Added)
+}
+
+// Removed returns the stored elements of a slice or map that want no longer has, with their computed
+// fields. Without a key, an edited element is one removed and one added. It takes pointers into want, as [Changed] does.
+func Removed[Model, F any](ctx context.Context, want *Model, field *F) F {
+	return call.Elements(call.Required(ctx, "Removed"), "Removed", want, field, (*cursor.Cursor).Removed)
+}
+
+// TestContext returns the context for a unit test that calls a resource's handler itself. In it,
+// [Changed], [Added] and [Removed] compare want with have, and [PrivateKey] keeps its values for as long as
+// the context is used. For Create, pass a zero have. Pass the resource's [Describe] options too.
+// It panics if the model is declared wrongly, as do the functions that are misused with it.
+func TestContext[Model any](ctx context.Context, have, want Model, options ...Option) context.Context {
+	c, err := server.DirectCall(language, define[Model, struct{}, struct{}]("", nil, options, nil), reflect.ValueOf(have), reflect.ValueOf(want))
+	if err != nil {
+		panic("plumb.TestContext: " + err.Error())
+	}
+	return call.With(ctx, c)
 }
 
 // Configured reports whether the configuration sets a field, even to zero or to its default. It

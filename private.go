@@ -13,6 +13,7 @@ import (
 //
 // Keys work in a resource's handlers and plan modifiers. What a modifier sets is seen by later
 // modifiers and by Create or Update, and is stored if the apply succeeds. A new object starts with none.
+// In a unit test, the context must come from [TestContext].
 type PrivateKey[T any] string
 
 // Get returns the value, and whether there is one.

@@ -21,8 +21,8 @@ type Provider struct {
 // NewProvider declares a provider. Its address has the form host/namespace/name.
 //
 // Config is the model of the provider block; use struct{} for none. configure turns it into the
-// client that every handler is made from. It is not called while any argument is unknown, and its
-// context lasts until the provider is stopped.
+// client that every handler is made from. It is not called while an argument is unknown, unless that
+// is tagged nowait. Its context lasts until the provider is stopped.
 func NewProvider[Config, Client any](address string, configure func(context.Context, Config) (Client, error), types ...Type[Client]) *Provider {
 	declared := &server.Provider{Address: address, Language: language, Config: reflect.TypeFor[Config]()}
 	if configure != nil {

@@ -2,6 +2,7 @@ package plumb
 
 import (
 	"reflect"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
@@ -54,6 +55,7 @@ func nodes(refs []Ref) []*schema.Node {
 //
 // In this rule and its like, a field is set if it is configured and not null. An empty string or
 // collection is not set if the Go type cannot tell it from null. An unknown may yet be either.
+// While one of several exclusive fields is set, handlers are not given the others' defaults or stored values.
 func (s *Schema) ExactlyOneOf(fields ...Ref) { validate.Count(s.scope, nodes(fields), true, true) }
 
 // AtLeastOneOf requires that one or more of the fields be set.
@@ -68,8 +70,14 @@ func (s *Schema) RequiredTogether(fields ...Ref) { validate.Together(s.scope, no
 // ImportBy names the top-level fields that identify the object, in place of id. An import
 // identifier gives them in this order with slashes between, and may leave out optional ones at the
 // end. A part that holds a slash, unless it is the last, goes in double quotes, with "" for a quote.
-// It has no effect where the struct is nested in another.
+// With no fields the object is a singleton, which any identifier imports and a data source reads with
+// no arguments. It has no effect where the struct is nested in another.
 func (s *Schema) ImportBy(fields ...Ref) { s.scope.ImportBy(nodes(fields)) }
+
+// EventuallyConsistent is for an API whose reads lag behind its writes. After Create or Update, Plumb
+// calls Read until two answers in a row agree with the plan, and takes [ErrNotFound] for "not yet". The
+// object is saved even if that fails, or takes longer than limit. It has no effect where the struct is nested in another.
+func (s *Schema) EventuallyConsistent(limit time.Duration) { s.scope.EventuallyConsistent(limit) }
 
 // MutableIdentity allows the fields tagged identity to change, for an object that can be renamed.
 // Without it each must be computed or force replacement, and a Read that changes one is an error.
@@ -84,7 +92,8 @@ func (s *Schema) ZeroIsNull() { s.scope.ZeroIsNull() }
 
 // LookupBy makes a field an argument of the data source that has this model, and makes every field
 // that is no argument a result. Given several fields, it takes exactly one of them. Call it once
-// for each argument. It has no effect on a resource, or where the struct is nested in another.
+// for each argument. A field that Describe tags optional for the data source alone is an optional argument.
+// It has no effect on a resource, or where the struct is nested in another.
 func (s *Schema) LookupBy(alternatives ...Ref) {
 	if s.scope.LookupBy(nodes(alternatives)) && len(alternatives) > 1 {
 		s.ExactlyOneOf(alternatives...)

@@ -37,8 +37,11 @@ const (
 )
 
 func newCore(t *rapid.T) *core {
-	c := &core{t: t, model: modelgen.Models().Draw(t, "model")}
-	c.api = c.model.NewAPI(rapid.Uint64().Draw(t, "seed"))
+	return coreOf(t, modelgen.Models().Draw(t, "model"), rapid.Uint64().Draw(t, "seed"))
+}
+
+func coreOf(t *rapid.T, model *modelgen.Model, seed uint64) *core {
+	c := &core{t: t, model: model, api: model.NewAPI(seed)}
 	declared := modelgen.NewProvider(map[string]*modelgen.API{typeName: c.api})
 	c.provider = must(client.InProcess6(func() tfprotov6.ProviderServer { return server.New(declared) })(t.Context()))
 	t.Cleanup(func() { c.provider.Close() })
@@ -53,8 +56,10 @@ func newCore(t *rapid.T) *core {
 func (c *core) nothing() client.Object { return client.Object{Value: cty.NullVal(c.schema.Type)} }
 
 func (c *core) ok(call string, diagnostics client.Diagnostics) {
-	if len(diagnostics) > 0 {
-		c.t.Fatalf("%s: %s: %s", call, diagnostics[0].Summary, diagnostics[0].Detail)
+	for _, d := range diagnostics {
+		if d.Summary != onlyRecorded && d.Summary != "An imported value is reset" {
+			c.t.Fatalf("%s: %s: %s", call, d.Summary, d.Detail)
+		}
 	}
 }
 

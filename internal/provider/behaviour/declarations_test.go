@@ -58,7 +58,7 @@ func TestWrongTypesAreRefused(t *testing.T) {
 	refused(t, declared[one[error]](), ".F: Terraform has no type for error")
 	refused(t, declared[one[map[int]string]](), ".F[key]: the keys of a Terraform map are strings", "use a string type")
 	refused(t, declared[one[opaque]](), ".F: behaviour.opaque has no exported field", "MarshalText")
-	refused(t, declared[linked](), "linked.Next: behaviour.linked contains itself", "declare a type for each level")
+	refused(t, declared[linked](), "linked.Next: behaviour.linked contains itself", "give the number of levels")
 	refused(t, declared[one[loop]](), ".F[]: behaviour.loop contains itself")
 	refused(t, declared[embedsSelf](), "embedsSelf.embedsSelf: an embedded pointer", "embed the struct by value")
 	refused(t, declared[*named](), "*behaviour.named, which is not a struct", "by value")

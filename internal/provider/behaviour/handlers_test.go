@@ -230,13 +230,22 @@ func TestHandlersCanBeCalledWithoutPlumb(t *testing.T) {
 	c, want := t.Context(), named{Name: "a"}
 	plumb.Warn(c, "Unseen", "")
 	plumb.Checkpoint(c, want)
-	plumb.PrivateKey[int]("key").Set(c, 1)
-	_, stored := plumb.PrivateKey[int]("key").Get(c)
 	_, configured := plumb.Client[none](c)
-	equal(t, "the answers",
-		[]any{plumb.Changed(c, &want, &want.ID), plumb.Configured(c, &want, &want.ID), plumb.Configured(c, &want, &want.Name), stored, configured, plumb.TerraformVersion(c)},
-		[]any{true, false, true, false, false, ""})
+	equal(t, "the answers", []any{plumb.Configured(c, &want, &want.ID), plumb.Configured(c, &want, &want.Name), configured, plumb.TerraformVersion(c)}, []any{false, true, false, ""})
 	equal(t, "the errors", []error{plumb.FieldError(c, &want, &want.ID, errRefused), plumb.Partial(nil)}, []error{errRefused, nil})
+
+	// These have no right answer without Plumb's context.
+	panics(t, "plumb.Changed was given a context that does not come from Plumb", func() { plumb.Changed(c, &want, &want.ID) })
+	panics(t, "plumb.TestContext", func() { plumb.PrivateKey[int]("key").Set(c, 1) })
+}
+
+func TestContextOfAUnitTestComparesAndStores(t *testing.T) {
+	have, want := dnsRecord{"1", "alias", "a"}, dnsRecord{"1", "ALIAS", ""}
+	c := plumb.TestContext(t.Context(), have, want, plumb.Describe(func(s *plumb.Schema, m *dnsRecord) { plumb.String(s, &m.Kind).IgnoreCase() }))
+	plumb.PrivateKey[int]("key").Set(c, 7)
+	stored, _ := plumb.PrivateKey[int]("key").Get(c)
+	equal(t, "the answers", []any{plumb.Changed(c, &want, &want.Kind), plumb.Changed(c, &want, &want.Target), plumb.Configured(c, &want, &want.Target), stored}, []any{false, true, false, 7})
+	panics(t, "does not point to an attribute", func() { plumb.Changed(c, &want, &have.Kind) })
 }
 
 func TestPartialErrorWithoutAnObjectSaysWhatMayBeLost(t *testing.T) {

@@ -55,6 +55,18 @@ func TestApplyThenPlanSettles(t *testing.T) {
 	})
 }
 
+// isHeld reports whether the API holds what is configured. A field that is switched off is nil there, which reads as its default.
+func (c *core) isHeld(config, held value.Value, ignore schema.Trait) bool {
+	root := c.model.Schema.Root
+	return match.Matches(root, root.Draft(config), held, schema.WriteOnly|ignore)
+}
+
+func ignoresExtra(n *schema.Node) bool { return n.Extras != nil }
+
+func holdsAny(n *schema.Node, test func(*schema.Node) bool) bool {
+	return test(n) || n.Elem != nil && holdsAny(n.Elem, test) || slices.ContainsFunc(n.Fields, func(f *schema.Node) bool { return holdsAny(f, test) })
+}
+
 func TestRephrasingNeverReachesTheAPI(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := newCore(t)
@@ -75,7 +87,7 @@ func TestEveryEditReachesTheAPI(t *testing.T) {
 		c.apply(config, config)
 		edited := c.model.Edit(t, config)
 		c.apply(edited, c.model.Obscure(t, edited))
-		if held := c.api.Objects(); len(held) != 1 || !match.Matches(root, root.Draft(edited), held[0], schema.WriteOnly) {
+		if held := c.api.Objects(); len(held) != 1 || !c.isHeld(edited, held[0], 0) {
 			t.Fatalf("the API holds %d objects, the first %s; want %s", len(held), root.Render(held[0]), root.Render(edited))
 		}
 	})
@@ -92,7 +104,7 @@ func TestDriftIsUndone(t *testing.T) {
 		}
 		c.apply(config, config)
 		c.settled(config)
-		if held := c.api.Objects()[0]; !match.Matches(root, root.Draft(config), held, schema.WriteOnly|schema.NoRead) {
+		if held := c.api.Objects()[0]; !c.isHeld(config, held, schema.NoRead|schema.Withheld) && !holdsAny(root, ignoresExtra) {
 			t.Fatalf("the API holds %s, want %s", root.Render(held), root.Render(config))
 		}
 	})
@@ -107,7 +119,7 @@ func TestImportThenApplySettles(t *testing.T) {
 		c.ok("import", diagnostics)
 		c.state = imported[0].Object
 		done := c.apply(config, config)
-		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead) {
+		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead|schema.Withheld|schema.Resets) {
 			t.Fatalf("the import of an object that is as configured led to a %s", done)
 		}
 		c.settled(config)
@@ -116,7 +128,7 @@ func TestImportThenApplySettles(t *testing.T) {
 
 // hidesInASet reports whether elements of a set can differ only in secrets, which an import reads as one element.
 func hidesInASet(n *schema.Node) bool {
-	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(schema.NoRead) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
+	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(schema.NoRead|schema.Withheld) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
 }
 
 // history is a generated model, and the configurations that it goes through.

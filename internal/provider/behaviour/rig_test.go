@@ -138,6 +138,36 @@ func (o outcome) fails(texts ...string) outcome {
 	return o
 }
 
+// warns requires success, with each of the texts in a warning.
+func (o outcome) warns(texts ...string) outcome {
+	o.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(o.ok().text(), text) {
+			o.t.Errorf("the warnings lack %q:\n%s", text, o.text())
+		}
+	}
+	return o
+}
+
+// replaces reports whether the plan of a configuration, which must succeed, asks for replacement.
+func (o outcome) replaces(configuration *wire) bool {
+	o.t.Helper()
+	resp := must(o.server.PlanResourceChange(o.ctx, &tfprotov6.PlanResourceChangeRequest{
+		TypeName: typeName, Config: configuration, ProposedNewState: configuration, PriorState: o.object, PriorPrivate: o.private}))
+	o.outcome(nil, nil, resp.Diagnostics).ok()
+	return len(resp.RequiresReplace) > 0
+}
+
+func panics(t *testing.T, text string, f func()) {
+	t.Helper()
+	defer func() {
+		if recovered := fmt.Sprint(recover()); !strings.Contains(recovered, text) {
+			t.Errorf("the panic is %s, want %q in it", recovered, text)
+		}
+	}()
+	f()
+}
+
 // failsAt requires an error that both names a top-level attribute's path and points at it.
 func (o outcome) failsAt(path string, texts ...string) outcome {
 	o.t.Helper()

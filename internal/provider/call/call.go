@@ -52,6 +52,8 @@ type Call struct {
 	MissPrivate func()
 	// MissedClient says that the author has asked for the client, and that there was none.
 	MissedClient atomic.Bool
+	// Direct says that a unit test has made the call, and reads no Report.
+	Direct bool
 	// MayDefer says that the client can come back later; Deferred, that the author asked it to.
 	MayDefer bool
 	Deferred atomic.Bool
@@ -74,8 +76,20 @@ func From(ctx context.Context) *Call {
 	return c
 }
 
+// Required is From for a function that would otherwise give a wrong answer in silence.
+func Required(ctx context.Context, function string) *Call {
+	c := From(ctx)
+	if c == nil {
+		panic("plumb." + function + " was given a context that does not come from Plumb. In a handler, pass on the context that it is given; in a unit test, make one with plumb.TestContext")
+	}
+	return c
+}
+
 // Misuse reports a mistake of the provider's author.
 func (c *Call) Misuse(function string, err error) {
+	if c.Direct {
+		panic(fmt.Sprintf("wrong use of plumb.%s: %v", function, err))
+	}
 	c.Report.Errorf(nil, "Wrong use of plumb."+function, "%v.\n\nThis is a bug in the provider; please report it to its authors.", err)
 }
 
@@ -107,7 +121,7 @@ func (c *Call) checkModel(t reflect.Type) error {
 	switch {
 	case c.Root == nil:
 		return errors.New("it works only in a handler")
-	case t != c.Root.Node.Go:
+	case t != c.Root.Node.Go && t != c.Root.Node.Base:
 		return fmt.Errorf("it was given a %s, and the handler's model is %s", t, c.Root.Node.Go)
 	}
 	return nil
@@ -172,8 +186,7 @@ func Meta[M any](ctx context.Context) (meta M, ok bool) {
 
 // UsePrivate calls use with the request's private state, and reports its error.
 func UsePrivate(ctx context.Context, use func(*private.State) error) {
-	switch c := From(ctx); {
-	case c == nil:
+	switch c := Required(ctx, "PrivateKey"); {
 	case c.Private == nil:
 		c.Misuse("PrivateKey", errors.New("only the handlers and plan modifiers of resources, ephemeral ones too, have private state"))
 	case c.Private.Lost():

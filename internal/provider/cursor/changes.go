@@ -52,17 +52,30 @@ func (c *Cursor) pair(planned value.Value) []int {
 	case c.Prior.Len() == 0:
 		return slices.Repeat([]int{match.None}, planned.Len())
 	case n.Kind == value.Map:
-		return match.ByMapKey(n, planned, c.Prior)
-	case !n.IsKeyed() && match.HasUnknown(n, c.Config, notConfigured):
-		// The unknown may turn out equal to any element, and take its partner.
-		return slices.Repeat([]int{match.Undecided}, planned.Len())
+		partners := match.ByMapKey(n, planned, c.Prior)
+		for i := 0; n.Is(schema.Sparse) && i < len(partners); i++ {
+			if planned.At(i).IsNull() {
+				partners[i] = match.Excluded
+			} else if c.Prior.At(partners[i]).IsNull() {
+				partners[i] = match.None
+			}
+		}
+		return partners
 	}
-	pairing := match.NewPairing(n, planned, c.Prior)
+	pairing := match.NewPairing(n, planned, c.Prior).ByOptionalKey()
+	if !n.IsKeyed() && match.HasUnknown(n, c.Config, notConfigured) {
+		// The unknown may turn out equal to any element that has no key, and take its partner.
+		unpaired, _ := pairing.WithoutOptionalKeys().Leftovers()
+		for _, i := range unpaired {
+			pairing.Partners[i] = match.Undecided
+		}
+		return pairing.Partners
+	}
 	if !n.IsKeyed() {
-		pairing.Loosening(match.Unstored, schema.ReadOnly, schema.NoRead)
+		pairing.Loosening(match.Unstored, schema.ReadOnly, schema.NoRead|schema.Withheld)
 		if c.tree.imported && n.Holds(schema.NoRead) && !pairing.IsComplete() {
 			// An element with a secret, which the import lacks, may have lost its partner to one that would take any.
-			if blind := match.NewPairing(n, planned, c.Prior).ByContent(notConfigured | schema.NoRead); blind.IsComplete() {
+			if blind := match.NewPairing(n, planned, c.Prior).ByOptionalKey().ByContent(notConfigured | schema.NoRead); blind.IsComplete() {
 				return blind.Partners
 			}
 		}

@@ -2,6 +2,7 @@
 package cursor
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/plumb-tf/plumb/internal/provider/match"
@@ -23,6 +24,8 @@ type Cursor struct {
 
 type tree struct {
 	planned  value.Value
+	stored   value.Value
+	outside  *Cursor // see around
 	imported bool
 	partners map[*value.Value][]int // by the address of a planned collection's first element
 }
@@ -30,17 +33,32 @@ type tree struct {
 // New returns the root of a walk. It owns planned. imported says that the object came by import,
 // so that a secret it lacks was never known rather than never set.
 func New(n *schema.Node, config, planned, prior value.Value, imported bool) *Cursor {
-	return &Cursor{Node: n, Config: config, Prior: prior, tree: &tree{planned: planned, imported: imported}}
+	return &Cursor{Node: n, Config: config, Prior: prior, tree: &tree{planned: planned, stored: prior, imported: imported}}
+}
+
+// ComparedWith sets the prior value that the root's planned one is compared with, where that is not the stored one.
+func (c *Cursor) ComparedWith(prior value.Value) *Cursor {
+	c.Prior = prior
+	return c
 }
 
 // Against returns a walk of a copy of c's planned value, set against another prior value.
 func (c *Cursor) Against(prior value.Value) *Cursor {
-	return New(c.Node, c.Config, c.Planned().Clone(), prior, c.tree.imported)
+	return New(c.Node, c.Config, c.Planned().Clone(), prior, c.tree.imported).around(c)
+}
+
+// around lets a walk of one part of a resource read the fields outside it, as the cursor of that part does.
+func (c *Cursor) around(part *Cursor) *Cursor {
+	c.tree.outside = part.Parent
+	if part.Parent == nil {
+		c.tree.outside = part.tree.outside
+	}
+	return c
 }
 
 // Redrafted returns a walk of what c's configuration plans before anything is taken from the prior value.
 func (c *Cursor) Redrafted() *Cursor {
-	return New(c.Node, c.Config, c.Node.Draft(c.Config), c.Prior, c.tree.imported)
+	return New(c.Node, c.Config, c.Node.Draft(c.Config), c.Prior, c.tree.imported).around(c)
 }
 
 // Planned returns the planned value as it is now.
@@ -68,7 +86,7 @@ func (c *Cursor) Set(v value.Value) {
 // Stored returns the prior value at the very same path, which is what Terraform compares with.
 func (c *Cursor) Stored() value.Value {
 	if c.Parent == nil {
-		return c.Prior
+		return c.tree.stored
 	}
 	return c.Parent.samePlace(c.Parent.Stored(), c.index)
 }
@@ -157,7 +175,7 @@ func (c *Cursor) Glance(holding schema.Trait, visit func(*Cursor)) {
 // Enclosing returns the nearest cursor, from c upwards, whose node contains target.
 func (c *Cursor) Enclosing(target *schema.Node) *Cursor {
 	for c != nil && !c.Node.Contains(target) {
-		c = c.Parent
+		c = cmp.Or(c.Parent, c.tree.outside)
 	}
 	return c
 }

@@ -12,10 +12,15 @@ import (
 // that was decoded from c's planned value.
 func (c *Cursor) Addresses(decoded reflect.Value) map[any]*Cursor {
 	places := map[any]*Cursor{}
+	c.Aligned().addAddresses(decoded, places)
+	return places
+}
+
+// Aligned returns a cursor of the same place, for a planned value that has been through Terraform.
+func (c *Cursor) Aligned() *Cursor {
 	aligned := *c
 	aligned.Config = inPlannedOrder(c.Node, c.Config, c.Planned())
-	aligned.addAddresses(decoded, places)
-	return places
+	return &aligned
 }
 
 // inPlannedOrder moves the elements of a configuration's sets to where the plan has them. Terraform
@@ -26,16 +31,8 @@ func inPlannedOrder(n *schema.Node, config, planned value.Value) value.Value {
 	}
 	from := func(i int) int { return i }
 	if n.Kind == value.Set && config.Len() > 1 {
-		pairing := match.NewPairing(n, n.Draft(config), planned).Loosening(0, schema.Modified, schema.Optional)
-		unpaired, free := pairing.Leftovers()
-		for k := range unpaired {
-			pairing.Join(unpaired[k], free[k])
-		}
-		origins := make([]int, config.Len())
-		for i, j := range pairing.Partners {
-			origins[j] = i
-		}
-		from = func(i int) int { return origins[i] }
+		pairing := match.NewPairing(n, n.Draft(config), planned).Loosening(0, schema.Modified|schema.Supplied|schema.Yields, schema.Optional)
+		from = pairing.JoinInOrder().Owner
 	}
 	return config.Rebuild(func(i int, _ value.Value) value.Value {
 		return inPlannedOrder(n.Part(i), config.At(from(i)), planned.At(i))
@@ -46,7 +43,7 @@ func (c *Cursor) addAddresses(v reflect.Value, places map[any]*Cursor) {
 	if v.CanAddr() {
 		places[v.Addr().Interface()] = c
 	}
-	if c.Node.IsPointer() {
+	if c.Node.IsPointer() && v.Kind() == reflect.Pointer {
 		if v.IsNil() {
 			return
 		}
@@ -57,8 +54,12 @@ func (c *Cursor) addAddresses(v reflect.Value, places map[any]*Cursor) {
 	case value.Object:
 		c.Children(0, func(field *Cursor) { field.addAddresses(field.Node.GoField(v), places) })
 	case value.List, value.Set:
-		for i := range min(v.Len(), c.Planned().Len()) {
-			c.Element(i).addAddresses(v.Index(i), places)
+		inGo := 0
+		for i, elem := range c.Planned().Elems() {
+			if inGo < v.Len() && (!c.Node.Is(schema.Sparse) || !elem.IsNull()) {
+				c.Element(i).addAddresses(v.Index(inGo), places)
+				inGo++
+			}
 		}
 	case value.Map:
 		for i, name := range c.Planned().Keys() {

@@ -40,7 +40,7 @@ func Config(model *schema.Model, state value.Value) value.Value {
 
 func countFaults(model *schema.Model, config value.Value) int {
 	var report diag.Report
-	validate.Config(model, config, true, &report)
+	validate.Config(model, validate.Unsupplied(model.Root, config), true, &report)
 	return report.Errors()
 }
 
@@ -50,7 +50,7 @@ type generator struct {
 }
 
 func (g *generator) configure(n *schema.Node, v value.Value) value.Value {
-	if v.IsNull() || n.Is(schema.ReadOnly|schema.WriteOnly|schema.Timeouts) || g.leavesOut(n, v) {
+	if v.IsNull() || n.Merges != nil || n.Is(schema.ReadOnly|schema.WriteOnly|schema.Timeouts) || g.leavesOut(n, v) {
 		return value.Value{}
 	}
 	if !n.IsNested() {

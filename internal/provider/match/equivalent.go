@@ -27,9 +27,9 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return matchesUntyped(want, have) || !want.HasUnknown() && !have.HasUnknown() && matchesUntyped(n.Canonical(want), n.Canonical(have))
 	case n.IsLeaf():
 		return n.Canonical(want).Text() == n.Canonical(have).Text()
-	case n.Is(schema.Sparse):
-		want, have = n.Dense(want), n.Dense(have)
-	case n.Is(schema.Unordered):
+	}
+	want, have = n.Dense(want), n.Dense(have)
+	if n.Is(schema.Unordered) {
 		return IsPermutation(n, want, have, ignore)
 	}
 	if want.Len() != have.Len() {
@@ -70,7 +70,7 @@ func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]
 	// Each distinct element has the first slot that was free, counting up from its hash.
 	firsts := make(map[uint64]int, v.Len())
 	for i, elem := range v.Elems() {
-		if HasUnknown(n.Elem, elem, ignore) {
+		if HasUnknown(n.Elem, elem, ignore) || n.Is(schema.Sparse) && elem.IsNull() {
 			continue
 		}
 		for slot := l.hash(n.Elem, elem); ; slot++ {

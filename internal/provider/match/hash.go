@@ -61,7 +61,7 @@ func position(n *schema.Node, v value.Value, i int) uint64 {
 	switch {
 	case n.Kind == value.Map:
 		return maphash.String(seed, CanonicalKey(n, v.Keys()[i]))
-	case n.Is(schema.Unordered):
+	case n.Is(schema.Unordered | schema.Sparse):
 		return 0
 	}
 	return uint64(i)

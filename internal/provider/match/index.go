@@ -95,7 +95,9 @@ func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func
 	}
 	if !n.IsLeaf() {
 		for i, part := range n.UnderKeys(v).Elems() {
-			x.eachClue(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
+			if !n.Is(schema.Sparse) || !part.IsNull() {
+				x.eachClue(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
+			}
 		}
 	}
 }

@@ -79,7 +79,9 @@ func newGenerator(t *rapid.T, rules *schema.Node) generator {
 }
 
 // oneIn is nearer to even odds than rapid's integers, which favour small values.
-func (g generator) oneIn(n uint64) bool { return mix(0, rapid.Uint64().Draw(g.T, "odds"))%n == 0 }
+func (g generator) oneIn(n uint64) bool {
+	return schema.Combine(0, rapid.Uint64().Draw(g.T, "odds"))%n == 0
+}
 
 func (g generator) several(most int, draw func() value.Value) []value.Value {
 	elems := make([]value.Value, rapid.IntRange(0, most).Draw(g.T, "length"))

@@ -13,6 +13,8 @@ const (
 	None = -1
 	// Undecided marks an element whose partner depends on an unknown.
 	Undecided = -2
+	// Excluded marks an element that takes no part, such as a null that stands for no element.
+	Excluded = -3
 )
 
 // Pairing gives the elements of one list or set, the wanted, partners among those of another.
@@ -28,17 +30,43 @@ type Pairing struct {
 
 // NewPairing returns a pairing with no pairs yet.
 func NewPairing(n *schema.Node, want, have value.Value) *Pairing {
-	return newPairing(n.Elem, want, have)
+	p := PairingOf(n.Elem, want.Elems(), have.Elems())
+	if n.Is(schema.Sparse) {
+		p.exclude(value.Value.IsNull)
+	}
+	return p
 }
 
-func newPairing(elem *schema.Node, want, have value.Value) *Pairing {
-	return &Pairing{
-		Partners: slices.Repeat([]int{None}, want.Len()),
-		owners:   slices.Repeat([]int{None}, have.Len()),
-		elem:     elem,
-		want:     want.Elems(),
-		have:     have.Elems(),
+// PairingOf is NewPairing for any values of the node elem.
+func PairingOf(elem *schema.Node, want, have []value.Value) *Pairing {
+	return &Pairing{Partners: slices.Repeat([]int{None}, len(want)), owners: slices.Repeat([]int{None}, len(have)), elem: elem, want: want, have: have}
+}
+
+// exclude takes the free elements that test selects out of the pairing, on both sides.
+func (p *Pairing) exclude(test func(value.Value) bool) {
+	wants, haves := p.Leftovers()
+	for _, i := range wants {
+		if test(p.want[i]) {
+			p.Partners[i] = Excluded
+		}
 	}
+	for _, j := range haves {
+		if test(p.have[j]) {
+			p.owners[j] = Excluded
+		}
+	}
+}
+
+// Owner returns the wanted element whose partner is have, or a negative number.
+func (p *Pairing) Owner(have int) int { return p.owners[have] }
+
+// JoinInOrder pairs the free elements by their order.
+func (p *Pairing) JoinInOrder() *Pairing {
+	wants, haves := p.Leftovers()
+	for k := range min(len(wants), len(haves)) {
+		p.Join(wants[k], haves[k])
+	}
+	return p
 }
 
 // Join makes a pair.
@@ -64,11 +92,16 @@ func free(partners []int) (positions []int) {
 
 // ByContent makes as many pairs as there can be of elements that match apart from ignore.
 func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
+	return p.ByTest(ignore, func(i, j int) bool { return Matches(p.elem, p.want[i], p.have[j], ignore) })
+}
+
+// ByTest is ByContent for a test of two positions, which no pair passes unless it matches apart from ignore.
+func (p *Pairing) ByTest(ignore schema.Trait, matches func(want, have int) bool) *Pairing {
 	wants, haves := p.Leftovers()
 	if len(wants) == 0 || len(haves) == 0 {
 		return p
 	}
-	s := solver{Pairing: p, matches: func(i, j int) bool { return Matches(p.elem, p.want[i], p.have[j], ignore) }}
+	s := solver{Pairing: p, matches: matches}
 	if s.joinEnds(wants, haves) || len(wants) == 1 && len(haves) == 1 {
 		return p
 	}

@@ -21,7 +21,7 @@ func matchesUntyped(want, have value.Value) bool {
 func isSequence(v value.Value) bool { return v.Kind() == value.List || v.Kind() == value.Set }
 
 func isUntypedPermutation(want, have value.Value) bool {
-	p := newPairing(nil, want, have)
+	p := PairingOf(nil, want.Elems(), have.Elems())
 	s := solver{Pairing: p, matches: func(i, j int) bool { return matchesUntyped(p.want[i], p.have[j]) }}
 	wants, haves := p.Leftovers()
 	if s.joinEnds(wants, haves) || len(wants) == 1 {

@@ -129,11 +129,11 @@ func (a *API) delete(_ context.Context, have any) error {
 
 // fill chooses a value for each place that was planned as unknown.
 func (a *API) fill(s *shape, planned value.Value, into reflect.Value) {
-	if planned.IsUnknown() {
+	if planned.IsUnknown() || planned.IsNull() && s.does(chooses) {
 		into.Set(s.sample(s.node, a.random.IntN))
 		return
 	}
-	if s.node.IsLeaf() {
+	if s.node.IsLeaf() || s.node.Is(schema.Sparse) {
 		return
 	}
 	into = reflect.Indirect(into)
@@ -181,6 +181,7 @@ func (a *API) answer(s *shape, stored reflect.Value) reflect.Value {
 			a.random.Shuffle(v.Len(), reflect.Swapper(v.Interface()))
 		}
 	}
+	s.alter(v)
 	if s.pointer {
 		return v.Addr()
 	}

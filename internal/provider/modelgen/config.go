@@ -16,7 +16,7 @@ func (m *Model) Config(t *rapid.T) value.Value { return m.root.present(t) }
 
 // Edit draws a valid configuration near config: some values change, come, go, move or are respelled.
 func (m *Model) Edit(t *rapid.T, config value.Value) value.Value {
-	return config.Rebuild(func(i int, part value.Value) value.Value { return m.root.fields[i].edit(t, part) })
+	return m.root.valid(config.Rebuild(func(i int, part value.Value) value.Value { return m.root.fields[i].edit(t, part) }))
 }
 
 // Rephrase draws a configuration that means the same as config, in another order and spelling.
@@ -57,10 +57,13 @@ func (s *shape) present(t *rapid.T) value.Value {
 		for _, f := range s.fields {
 			parts = append(parts, f.draw(t))
 		}
-		return value.NewSequence(value.Object, parts)
+		return s.valid(value.NewSequence(value.Object, parts))
 	}
 	for range pick(t, 1, 2, 3, 0) {
 		parts = append(parts, s.elem.draw(t))
+	}
+	if s.does(dropsNulls) && oneIn(t, 2) {
+		parts = slices.Insert(parts, len(parts)/2, value.Value{})
 	}
 	return s.collect(parts)
 }
@@ -75,6 +78,15 @@ func (s *shape) collect(elems []value.Value) value.Value {
 		}
 		v, _ := value.NewMap(entries)
 		return v
+	}
+	if field := n.Elem.OptionalKeyField(); field != nil {
+		seen := map[string]bool{}
+		elems = slices.DeleteFunc(elems, func(elem value.Value) bool {
+			key, set := match.OptionalKey(field, elem)
+			repeated := seen[key]
+			seen[key] = set
+			return repeated
+		})
 	}
 	var ignore schema.Trait
 	if n.IsKeyed() {
@@ -107,7 +119,7 @@ func (s *shape) edit(t *rapid.T, v value.Value) value.Value {
 	}
 	v = v.Rebuild(func(i int, part value.Value) value.Value { return s.part(i).edit(t, part) })
 	if s.elem == nil {
-		return v
+		return s.valid(v)
 	}
 	elems := slices.Clone(v.Elems())
 	if len(elems) > 0 && oneIn(t, 5) {

@@ -52,17 +52,20 @@ func (s *shape) build() reflect.Type {
 func (s *shape) tag() string { return "," + strings.Join(s.options, ",") }
 
 // describe does what a Describe method would.
-func (m *Model) describe(scope *schema.Scope, root any) { m.root.describe(scope, scope.Resolve(root)) }
+func (m *Model) describe(scope *schema.Scope, root any) {
+	m.root.describe(m, scope, scope.Resolve(root))
+}
 
-func (s *shape) describe(scope *schema.Scope, n *schema.Node) {
+func (s *shape) describe(m *Model, scope *schema.Scope, n *schema.Node) {
 	for i, f := range s.fields {
-		f.describe(scope, n.Fields[i])
+		f.describe(m, scope, n.Fields[i])
 	}
 	if s.elem != nil {
 		scope.Tag(n.Elem, s.elem.tag())
-		s.elem.describe(scope, n.Elem)
+		s.elem.describe(m, scope, n.Elem)
 	}
-	if s.leaf != nil && s.leaf.form != nil {
+	follow(m.advice, scope, n)
+	if s.leaf != nil && s.leaf.form != nil && s != m.unknownTo {
 		scope.AddCanonical(n, s.leaf.form.Canonical)
 	}
 	if s.changesWith != nil {
@@ -70,6 +73,9 @@ func (s *shape) describe(scope *schema.Scope, n *schema.Node) {
 	}
 	for _, name := range s.declares {
 		s.declare(name, scope, n)
+		if s != m.unknownTo {
+			declareQuirk(name, scope, n)
+		}
 	}
 }
 

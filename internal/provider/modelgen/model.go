@@ -24,6 +24,9 @@ type Model struct {
 	Immutable bool
 
 	root *shape
+	// unknownTo is the shape whose quirk is not declared, and advice what is declared in its place.
+	unknownTo *shape
+	advice    []string
 }
 
 // shape is a field, or the elements of a collection.
@@ -76,6 +79,7 @@ const maxDepth = 3
 func Models() *rapid.Generator[*Model] {
 	return rapid.Custom(func(t *rapid.T) *Model {
 		root := object(t, place{blockBody: true}, false)
+		root.addQuirks(t, false)
 		root.fields = append(root.fields, &shape{name: "id", kind: value.String, leaf: leaves[0], options: []string{"computed"}})
 		m := &Model{Go: root.build(), Immutable: oneIn(t, 8), root: root}
 		var err error
@@ -198,6 +202,7 @@ func nested(t *rapid.T, at place) *shape {
 	if oneIn(t, 3) {
 		inner.filled = role == "optional"
 		s = object(t, inner, false)
+		s.addQuirks(t, false)
 		s.pointer = role == "pointer" || role == "chosen"
 		if block && s.pointer && oneIn(t, 2) {
 			s.with("group")
@@ -211,6 +216,7 @@ func nested(t *rapid.T, at place) *shape {
 			inner.noWriteOnly = inner.noWriteOnly || !inner.noDynamic
 		}
 		s.elem = object(t, inner, s.kind != value.Map && oneIn(t, 2))
+		s.elem.addQuirks(t, s.kind != value.Map)
 		s.pointer = role == "pointer" && !block
 	}
 	if block {

@@ -9,7 +9,7 @@ import (
 
 // isOpen reports whether the configuration leaves the place to the server or to the prior state.
 func isOpen(c *cursor.Cursor) bool {
-	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.Chosen) && c.Config.IsNull()
+	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.Chosen) && c.Config.IsNull() || c.IsReleased()
 }
 
 // carry fills the open places of a draft from the paired prior elements. Those of a new element stay unknown.
@@ -17,7 +17,7 @@ func (p *planner) carry(c *cursor.Cursor) {
 	n := c.Node
 	if isOpen(c) && c.Planned().IsUnknown() && !p.isPinned(c) {
 		switch {
-		case n.HasDefault() && c.Prior.IsNull():
+		case n.HasDefault() && c.Prior.IsNull() && !c.IsReleased():
 			c.Set(n.Draft(n.Default))
 		case c.Parent != nil && c.Parent.Prior.IsPresent():
 			c.Set(c.Prior.Clone())
@@ -27,7 +27,7 @@ func (p *planner) carry(c *cursor.Cursor) {
 	if n.Is(schema.Lax|schema.Loose) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
 		keepZero(c)
 	} else if c.Planned().IsPresent() {
-		c.Glance(schema.ReadOnly|schema.Chosen|schema.Lax|schema.Loose, p.carry)
+		c.Glance(schema.ReadOnly|schema.Chosen|schema.Yields|schema.Lax|schema.Loose, p.carry)
 	}
 }
 
@@ -75,12 +75,27 @@ func keepSpelling(c *cursor.Cursor) {
 	}
 	stored := c.Stored()
 	switch {
+	case n.Merges != nil && planned.IsBlank() && stored.IsBlank() && c.Parent.Stored().IsPresent():
+		c.Set(stored)
 	case !stored.IsPresent():
 	case n.Kind.IsScalar() || n.HasDefault() && c.Config.IsNull() && !n.Holds(schema.ReadOnly|schema.Chosen):
 		if !n.Is(schema.Timeouts) && match.Matches(n, planned, stored, 0) {
 			c.Set(stored.Clone())
 		}
 	case n.IsNested():
-		c.Children(schema.Respelled|schema.Unordered, keepSpelling)
+		c.Children(schema.Respelled|schema.Unordered|schema.Supplied, keepSpelling)
+	}
+}
+
+// keepEquivalent plans a stored value that satisfies the configured one, so that no change shows.
+// It comes last, since all else compares with the baseline, which has the configured value there.
+func keepEquivalent(c *cursor.Cursor) {
+	n, planned := c.Node, c.Planned()
+	switch {
+	case !planned.IsPresent() || n.Kind == value.List || n.Kind == value.Set:
+	case !n.IsLeaf():
+		c.Children(schema.Remembered, keepEquivalent)
+	case n.KeepsEquivalent() && c.Stored().IsPresent() && match.Matches(n, planned, c.Prior, 0):
+		c.Set(c.Stored())
 	}
 }

@@ -2,26 +2,10 @@ package plan
 
 import (
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
-	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
-
-// This file has the rules for an object that was imported, until the first apply that touches it.
-
-// warnOfRecorded names each value that the plan shows as a change, and that the API is not told to set.
-func (p *planner) warnOfRecorded(c *cursor.Cursor) {
-	if !c.Node.Is(schema.NoRead) {
-		c.Children(schema.NoRead, p.warnOfRecorded)
-	} else if c.IsTakenOnTrust() && !c.Planned().IsBlank() && !c.Node.Is(schema.Output) {
-		p.report.Add(diag.Diagnostic{Warning: true, Path: c.Path(), Summary: onlyRecorded,
-			Detail: "the import could not read this value, and an update cannot set it. It is taken to be what the object has already, " +
-				"and is only written to the state. If the object has another, apply with -replace."})
-	}
-}
-
-const onlyRecorded = "This value is only recorded"
 
 // refuseErasure refuses to clear an imported secret that the configuration leaves out. Terraform
 // writes every sensitive argument of a generated configuration as null, so that is seldom meant.
@@ -57,10 +41,5 @@ func partnersWithoutSecrets(c *cursor.Cursor, stored value.Value) []int {
 	if n.IsKeyed() {
 		return pairing.ByContent(schema.NotKey).Partners
 	}
-	pairing.Loosening(match.Unstored, schema.ReadOnly|schema.NoRead, schema.Sensitive)
-	added, removed := pairing.Leftovers()
-	for k := range min(len(added), len(removed)) {
-		pairing.Join(added[k], removed[k])
-	}
-	return pairing.Partners
+	return pairing.ByOptionalKey().Loosening(match.Unstored, schema.ReadOnly|schema.NoRead, schema.Sensitive).JoinInOrder().Partners
 }

@@ -2,11 +2,14 @@ package plan
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Hook is a plan modifier with its type erased.
@@ -40,4 +43,18 @@ func (p *planner) runModifiers(ctx context.Context, c *cursor.Cursor) {
 			return
 		}
 	}
+}
+
+// AddRefusal declares the changes of n that fail the plan, unless the object is replaced. condition is plain text.
+func AddRefusal(s *schema.Scope, n *schema.Node, condition string, refuses func(prior, planned value.Value) bool) {
+	hook := Hook(func(_ context.Context, at Site) error {
+		undecided := at.Planned().IsUnknown() || at.Prior.IsUnknown() || match.HasUnknown(n, at.Config, schema.ReadOnly|match.Unstored)
+		isNew := at.Creating() || at.Parent != nil && (!at.Exists() || !at.Parent.Prior.IsPresent() || at.Parent.Node.Elem != nil && at.Prior.IsNull())
+		if !undecided && !isNew && at.Changed() && refuses(at.Prior, at.Planned()) {
+			at.planner.refusals = append(at.planner.refusals, diag.Diagnostic{Path: at.Path(), Summary: "This change is not possible",
+				Detail: fmt.Sprintf("cannot change from %s to %s, because %s. Change it back, or taint the object to have it replaced.", n.Render(at.Prior), n.Render(at.Planned()), condition)})
+		}
+		return nil
+	})
+	s.AddModifier(n, schema.Modifier{Description: condition, Hook: hook}, "It cannot change if "+schema.EscapeMarkdown(condition))
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/reconcile"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -16,9 +18,9 @@ import (
 type Request struct {
 	Model         *schema.Model
 	Config, Prior value.Value
-	// Imported says that the object was imported, and that no apply has touched it since.
-	Imported bool
-	Report   *diag.Report
+	History       reconcile.History
+	Acceptor      *reconcile.Acceptor
+	Report        *diag.Report
 	// Provider is the provider block, in which anything may be unknown.
 	Provider *cursor.Cursor
 }
@@ -34,10 +36,11 @@ type planner struct {
 	report   *diag.Report
 	provider *cursor.Cursor
 
-	marks     []mark           // the unknowns that modifiers were shown
-	pinned    map[string]bool  // the computed places that modifiers decided, by cursor ID
-	edited    bool             // a modifier has set something
-	requested []*cursor.Cursor // the places at which modifiers asked for replacement
+	marks     []mark            // the unknowns that modifiers were shown
+	pinned    map[string]bool   // the computed places that modifiers decided, by cursor ID
+	edited    bool              // a modifier has set something
+	requested []*cursor.Cursor  // the places at which modifiers asked for replacement
+	refusals  []diag.Diagnostic // the changes that modifiers refuse, unless the object is replaced
 }
 
 // Make runs the pipeline: defaults; pairing and what is kept of the prior state; modifiers;
@@ -45,8 +48,19 @@ type planner struct {
 func Make(ctx context.Context, r Request) Result {
 	n := r.Model.Root
 	config := n.WithoutUnset(r.Config, r.Config)
-	p := &planner{root: cursor.New(n, config, n.Draft(config), r.Prior, r.Imported), report: r.Report, provider: r.Provider, pinned: map[string]bool{}}
+	draft := cursor.Draft(n, config)
+	baseline, err := r.Acceptor.Baseline(n, draft, r.Prior, r.History)
+	if err != nil {
+		r.Report.Fail(nil, "Cannot plan this change", err)
+	}
+	root := cursor.New(n, config, draft, r.Prior, r.History.Imported).ComparedWith(baseline.Prior)
+	p := &planner{root: root, report: r.Report, provider: r.Provider, pinned: map[string]bool{}}
+	for _, place := range baseline.Reset {
+		p.pinned[place.ID] = true
+	}
 	p.carry(p.root)
+	// A condition may read a computed value, which is known only now.
+	p.root.SwitchDefaults(value.NewUnknown())
 	keepSpelling(p.root)
 	if n.Holds(schema.Modified) {
 		// Modifiers must not take a stale value for known, yet may cause or cancel the change that outdates it.
@@ -56,13 +70,17 @@ func Make(ctx context.Context, r Request) Result {
 		p.pairAgain()
 	}
 	replace := p.replacements()
-	if r.Imported {
+	if r.History.Imported {
 		p.refuseErasure(p.root, r.Prior)
-		if len(replace) == 0 {
-			p.warnOfRecorded(p.root)
-		}
+	}
+	if len(replace) == 0 {
+		p.explain(baseline, r.History)
 	}
 	p.markUnknowns()
+	if n.Holds(schema.Conditional) {
+		validate.Conditions(p.root, p.report)
+	}
+	keepEquivalent(p.root)
 	if n.Holds(schema.Fractional) {
 		p.warnOfLongFractions(p.root)
 	}

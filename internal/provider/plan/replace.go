@@ -77,6 +77,11 @@ func (p *planner) fires(c *cursor.Cursor) bool {
 	}
 	return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) (fires bool) {
 		switch {
+		case trigger.OnSwitch:
+			set, decided := c.Node.IsSet(c.Config)
+			wasSet, _ := c.Node.IsSet(c.Prior)
+			// A switch away from this variant shows in the one that comes, so an unknown here need not replace.
+			return decided && set != wasSet || !decided && !wasSet
 		case trigger.IfConfigured:
 			return !c.Config.IsNull()
 		case trigger.If == nil || c.Planned().IsUnknown() || match.HasUnknown(c.Node, c.Config, schema.ReadOnly|match.Unstored):
@@ -112,7 +117,7 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 			return true
 		}
 	}
-	added, removed := pairing.Leftovers()
+	added, removed := pairing.WithoutOptionalKeys().Leftovers()
 	switch {
 	case keyReplaces:
 		return len(added)+len(removed) > 0
@@ -127,7 +132,7 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 	// The plan that did not yet know the pairs may have promised an update, so its reading counts too.
 	drafted := c.Redrafted()
 	return p.editsReplace(c, pairing, false) &&
-		(drafted.Planned().Len() != planned.Len() || p.editsReplace(drafted, match.NewPairing(n, drafted.Planned(), c.Prior), false))
+		(drafted.Planned().Len() != planned.Len() || p.editsReplace(drafted, match.NewPairing(n, drafted.Planned(), c.Prior).ByOptionalKey().WithoutOptionalKeys(), false))
 }
 
 // editsReplace pairs the free elements of a collection without a key, where an edited element is one
@@ -139,9 +144,7 @@ func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecid
 	if undecided && len(added)*len(removed) > 1 {
 		return true
 	}
-	for k := range min(len(added), len(removed)) {
-		pairing.Join(added[k], removed[k])
-	}
+	pairing.JoinInOrder()
 	return slices.ContainsFunc(unpaired, func(i int) bool {
 		return pairing.Partners[i] >= 0 && p.replacesAgainst(c.Element(i), c.Prior.At(pairing.Partners[i]))
 	})

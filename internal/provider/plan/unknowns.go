@@ -23,7 +23,7 @@ type source struct {
 // markUnknowns makes unknown the computed values that a real change outdates. Without one it marks
 // nothing, since an unknown is itself a change and the plan would never settle.
 func (p *planner) markUnknowns() {
-	if p.creating() || !p.root.Node.Holds(schema.Computed) || !p.root.Changed() {
+	if p.creating() || !p.root.Node.Holds(schema.Computed|schema.Yields) || !p.root.Changed() {
 		return
 	}
 	// A value can change with one that changes with a third.
@@ -39,17 +39,24 @@ func (p *planner) markUnknowns() {
 func (p *planner) markOutdated(c *cursor.Cursor, changed map[source]bool) {
 	planned := c.Planned()
 	if isOpen(c) && !planned.IsUnknown() && isOutdated(c, changed) && !p.isPinned(c) {
-		if made := unknownExceptKept(c.Node, planned); !made.Identical(planned) {
+		made := unknownExceptKept(c.Node, planned)
+		if c.IsReleased() {
+			made = value.NewUnknown()
+		}
+		if !made.Identical(planned) {
 			p.marks = append(p.marks, mark{c, planned, made})
 			c.Set(made)
 		}
 	} else if planned.IsPresent() {
-		c.Children(schema.Computed, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
+		c.Children(schema.Computed|schema.Yields, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
 	}
 }
 
 func isOutdated(c *cursor.Cursor, changed map[source]bool) bool {
 	n := c.Node
+	if c.IsReleased() {
+		return true
+	}
 	if !n.Is(schema.Fickle) {
 		// There is nothing to keep: the server has yet to choose, or the state is older than the field.
 		// What is never read back, an update would not return either.

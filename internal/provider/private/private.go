@@ -194,6 +194,11 @@ func (s *State) Clear() { s.current = entries{} }
 // Bytes returns the private state to store.
 func (s *State) Bytes() []byte { return s.snapshot().bytes() }
 
+// Clone returns a copy that can be written without changing s.
+func (s *State) Clone() *State {
+	return &State{current: s.snapshot(), stored: s.stored, written: map[string]bool{}}
+}
+
 // BeforePlan returns the private state as it was stored.
 func (s *State) BeforePlan() *State {
 	return &State{current: maps.Clone(s.stored), stored: s.stored, written: map[string]bool{}, planned: s.planned, lost: s.lost}

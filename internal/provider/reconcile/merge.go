@@ -35,7 +35,24 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 	case n.Kind == value.Map:
 		return mergeMap(n, reference, answer)
 	}
-	return mergeElements(n, reference, answer)
+	return withNulls(n, reference, mergeElements(n, n.Dense(reference), n.Dense(answer)))
+}
+
+// withNulls puts the null elements of the reference, which the API never saw, back where they were.
+func withNulls(n *schema.Node, reference, merged value.Value) value.Value {
+	if !n.Is(schema.Sparse) {
+		return merged
+	}
+	var elems []value.Value
+	rest := merged.Elems()
+	for _, was := range reference.Elems() {
+		if was.IsNull() {
+			elems = append(elems, was)
+		} else if len(rest) > 0 {
+			elems, rest = append(elems, rest[0]), rest[1:]
+		}
+	}
+	return value.NewSequence(n.Kind, append(elems, rest...))
 }
 
 // Unread returns an answer that has no reference. Whatever it holds for a secret is a mask or a zero.
@@ -93,7 +110,15 @@ func pair(n *schema.Node, reference, answer value.Value) *match.Pairing {
 	if n.IsKeyed() {
 		return pairing.ByContent(unanswered).ByContent(schema.NotKey)
 	}
-	return pairing.Loosening(unanswered, schema.Fickle, schema.ReadOnly, schema.Chosen)
+	return pairing.ByOptionalKey().Loosening(unanswered, schema.Fickle, schema.ReadOnly, schema.Chosen)
+}
+
+// partners returns the position in the answer of each element of the reference, which may be a map too.
+func partners(n *schema.Node, reference, answer value.Value) []int {
+	if n.Kind == value.Map {
+		return match.ByMapKey(n, reference, answer)
+	}
+	return pair(n, reference, answer).Partners
 }
 
 func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
@@ -159,13 +184,8 @@ func Overlay(n *schema.Node, reference, answer value.Value) value.Value {
 	}
 	partner := func(i int) int { return i }
 	if n.Kind != value.Object {
-		var partners []int
-		if n.Kind == value.Map {
-			partners = match.ByMapKey(n, reference, answer)
-		} else {
-			partners = pair(n, reference, answer).Partners
-		}
-		partner = func(i int) int { return partners[i] }
+		positions := partners(n, reference, answer)
+		partner = func(i int) int { return positions[i] }
 	}
 	return reference.Rebuild(func(i int, part value.Value) value.Value { return Overlay(n.Part(i), part, answer.At(partner(i))) })
 }

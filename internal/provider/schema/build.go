@@ -43,6 +43,7 @@ func (s *Scope) build(n *Node, slot reflect.Value) {
 	case kind == reflect.Struct:
 		n.Kind = value.Object
 		s.buildFields(n, n.probe, nil, "")
+		n.dropIfOnlyTooDeep()
 	case kind == reflect.Slice:
 		n.Kind, n.Elem = value.List, s.buildPart(n, n.Base.Elem())
 	case kind == reflect.Map:
@@ -61,9 +62,7 @@ func (s *Scope) buildPart(parent *Node, t reflect.Type) *Node {
 func (s *Scope) tooMuch(n *Node) string {
 	depth := 0
 	for above := n.Parent; above != nil; above = above.Parent {
-		if depth++; above.Base == n.Base {
-			return fmt.Sprintf(`%s contains itself, and a Terraform schema cannot; declare a type for each level, use json.RawMessage, or tag the field tf:"-"`, n.Base)
-		}
+		depth++
 	}
 	switch {
 	case depth > maxDepth:
@@ -71,7 +70,7 @@ func (s *Scope) tooMuch(n *Node) string {
 	case len(s.model.byAddress) > maxNodes:
 		return fmt.Sprintf(`the model has more than %d attributes; tag what you do not need tf:"-"`, maxNodes)
 	}
-	return ""
+	return n.endlessRecursion()
 }
 
 // isDynamic reports whether t is any, []any or map[string]any, under whatever name. A slice or map of
@@ -103,8 +102,9 @@ func (s *Scope) buildFields(n *Node, probe reflect.Value, index []int, prefix st
 			s.Failf(field, `an embedded pointer can be nil, and its fields with it; embed the struct by value, give it a name with tf:"name", or tag it tf:"-"`)
 		case declared.IsExported():
 			field.Name = SnakeCase(declared.Name)
+			s.limitDepth(field, declared.Type)
 			s.build(field, probe.Field(i))
-			s.Tag(field, tag)
+			s.applyTag(field, tag)
 			if former := declared.Tag.Get("tfsdk"); former != "" && former != field.Name && (tag == "" || tag[0] == ',') {
 				s.Failf(field, "Plumb does not read the tfsdk tag, and would name the attribute %s; write tf:%q, or remove the tfsdk tag", field.Name, former+tag)
 			}

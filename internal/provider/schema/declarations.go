@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -18,7 +19,8 @@ func (s *Scope) checkDeclaration(n *Node) {
 	if n.problem != "" {
 		return
 	}
-	finders := []func(*Node) string{s.wrongName, wrongShape, s.wrongDynamic, wrongWrapper, wrongGroup, s.wrongPresence, wrongNesting, s.wrongSecret, s.wrongLocal, wrongKey, wrongPlanRule}
+	finders := []func(*Node) string{s.wrongName, wrongShape, s.wrongDynamic, wrongWrapper, wrongGroup, s.wrongPresence, wrongNesting, s.wrongSecret, s.wrongLocal, wrongKey, wrongOptionalKey, wrongPlanRule,
+		wrongCondition, wrongAccepted, s.wrongSupplied}
 	if s.options.Purpose == ForFunction {
 		finders = finders[:3]
 	}
@@ -72,7 +74,7 @@ func (s *Scope) wrongPresence(n *Node) string {
 		return "nothing can compute a provider's argument; tag it optional, and fill it in where you configure the client"
 	case n.Is(Computed) && s.options.Purpose.isInput():
 		return "this model holds only arguments, and nothing can compute one; tag it optional, or declare a struct for the arguments alone"
-	case n.Is(Output | Timeouts):
+	case n.Is(Output|Timeouts|Mandatory) || n.Is(Resets) && n.Base.Kind() == reflect.String:
 	case n.Is(Chosen) && n.Is(Computed) && !n.isNilable() && !n.Is(alternative):
 		return "the server chooses this field when it is left out, and a zero " + n.Go.String() + " cannot say that it was; make it a pointer"
 	case n.Is(Optional) && !n.isNilable() && !n.Is(ZeroIsNull|Filled|Computed) && !n.goDefault.IsValid():
@@ -108,9 +110,22 @@ func wrongKey(n *Node) string {
 	case n.Holds(NoRead):
 		return "a key pairs elements with the API's answer, so it must be read back; choose another key"
 	case n.Holds(Computed|Chosen) && (n.Parent == nil || !n.Parent.Is(Output)):
-		return "a key pairs configured elements, so the configuration must decide it; choose a field that is not computed"
+		return "a key pairs configured elements, so the configuration must decide it; choose a field that is not computed, or declare OptionalKey"
 	case n.isField() && n.Parent.isField() && n.enclosingElement().Parent != nil && !n.enclosingElement().Parent.IsKeyed():
 		return "a key is a direct field of the element; declare it on " + n.Parent.GoName()
+	}
+	return ""
+}
+
+func wrongOptionalKey(n *Node) string {
+	switch {
+	case !n.Is(OptionalKey) || n.Is(Output) && !n.Is(ReadOnly) || n.isField() && n.Parent.enclosingElement().Parent == nil:
+	case !n.isField() || n.Parent.isField() || !n.Kind.IsScalar():
+		return "an optional key is a string or number, and a direct field of the element; declare it on one"
+	case !n.Is(Optional) || n.HasDefault() || n.Is(NoRead|WriteOnly|Supplied):
+		return "an optional key is optional, has no default, and is read back; change the tag, or declare Key"
+	case n.Parent.Parent.Kind != value.Map && (n.Parent.Parent.IsKeyed() || n.Parent.OptionalKeyField() != n):
+		return "an element with an optional key has no other key; keep one"
 	}
 	return ""
 }
@@ -147,7 +162,7 @@ func (s *Scope) checkDefaultPart(owner, n *Node, v value.Value) {
 		return
 	}
 	for _, c := range n.Checks {
-		if len(c.Inputs) > 1 || c.Advice {
+		if len(c.Inputs) > 1 || c.Needs == Presence || c.Advice {
 			continue
 		}
 		if err := c.Run([]value.Value{v}); err != nil {

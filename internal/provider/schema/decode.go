@@ -24,11 +24,12 @@ func (n *Node) Decode(v value.Value, into reflect.Value) error {
 		into.Set(reflect.New(n.Base))
 		into = into.Elem()
 	}
+	v = n.Dense(v)
 	switch n.Kind {
 	case value.Dynamic:
 		return n.decodeDynamic(v, into)
 	case value.Map:
-		return n.decodeMap(n.Dense(v), into)
+		return n.decodeMap(v, into)
 	case value.List, value.Set:
 		into.Set(reflect.MakeSlice(n.Base, v.Len(), v.Len()))
 	case value.Object:

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,8 +39,18 @@ func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
 	for _, note := range n.notes {
 		add(prefix, note())
 	}
-	if fallback := n.documentedDefault(); !fallback.IsNull() && !n.Is(Secret) {
-		add(prefix, "Defaults to "+Code(n.renderAuthored(fallback, 1<<16))+".")
+	for _, c := range n.OnlyIf {
+		add(prefix, "Applies only while "+c.Clause(Code)+".")
+	}
+	add(prefix, n.whenLeftOut())
+	for _, c := range n.NoReadIf {
+		add(prefix, "While "+c.Clause(Code)+", a change made outside Terraform is not noticed.")
+	}
+	if n.Is(OptionalKey) {
+		add(prefix, "If it is set, it identifies the element through edits and moves.")
+	}
+	if n.depth > 0 {
+		add(prefix, fmt.Sprintf("There can be %d levels in all.", n.depth))
 	}
 	if n.Kind == value.List && n.Is(Unordered) {
 		add(prefix, "The order of the elements does not matter.")
@@ -53,6 +64,28 @@ func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
 	if n.Elem != nil {
 		n.Elem.addRules("Each element: ", add)
 	}
+}
+
+// whenLeftOut returns the sentence on what becomes of n when the configuration leaves it out, if it needs one.
+func (n *Node) whenLeftOut() string {
+	var sources []string
+	if n.Is(Supplied) {
+		sources = append(sources, n.Source(Code))
+	}
+	if fallback := n.documentedDefault(); !fallback.IsNull() && !n.Is(Secret) {
+		sources = append(sources, Code(n.renderAuthored(fallback, 1<<16)))
+	}
+	switch {
+	case n.Merges != nil:
+		return "Holds " + n.Source(Code) + ", and over it " + Code(n.Merges.Path().String()) + "."
+	case n.Is(Mandatory) && n.Is(Supplied):
+		return "Required, unless " + n.Source(Code) + " is set."
+	case n.Is(Mandatory):
+		return "Required while it applies."
+	case len(sources) > 0:
+		return "Defaults to " + strings.Join(sources, ", and then to ") + "."
+	}
+	return ""
 }
 
 func (n *Node) documentedDefault() value.Value {

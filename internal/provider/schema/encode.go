@@ -90,6 +90,7 @@ func (e *encoder) encodePresent(n *Node, from reflect.Value) value.Value {
 	case value.Map:
 		return e.encodeMap(n, from)
 	case value.Object:
+		e.fail(n.refuseTooDeep(from))
 		parts = make([]value.Value, len(n.Fields))
 		for i, field := range n.Fields {
 			parts[i] = e.part(field.step(), field, field.GoField(from))
@@ -158,4 +159,10 @@ func encodeDynamic(from reflect.Value) (v value.Value, err error) {
 func (n *Node) IsZero(v value.Value) bool {
 	zero, _ := n.Encode(reflect.Zero(n.Go))
 	return v.IsNull() || v.Identical(zero)
+}
+
+// IsEmpty is IsZero that also takes a pointer to a zero for one.
+func (n *Node) IsEmpty(v value.Value) bool {
+	zero, _ := n.Encode(reflect.Zero(n.Base))
+	return v.IsBlank() || v.Identical(zero)
 }

@@ -14,6 +14,9 @@ const identifierSeparator = "/"
 
 func (s *Scope) settleIdentifier() {
 	m := s.model
+	if m.Singleton {
+		return
+	}
 	if id := m.Root.Field("id"); len(m.Identifier) == 0 && id != nil && id.Kind.IsScalar() && !id.isDropped() {
 		m.Identifier = []*Node{id}
 	}
@@ -27,8 +30,11 @@ func (s *Scope) settleIdentifier() {
 	}
 }
 
-// ParseIdentifier returns the stub of the object that an import identifier names.
-func (m *Model) ParseIdentifier(id string) (value.Value, error) {
+// ParseIdentifier returns the stub of the object that an import identifier names. fallback gives the parts that it leaves out.
+func (m *Model) ParseIdentifier(id string, fallback func(*Node) value.Value) (value.Value, error) {
+	if m.Singleton {
+		return m.Root.Absent(), nil
+	}
 	if len(m.Identifier) == 0 {
 		if len(m.Identity) > 0 {
 			return value.Value{}, errors.New("this resource type is imported by identity; use an import block with identity = { ... }")
@@ -41,13 +47,15 @@ func (m *Model) ParseIdentifier(id string) (value.Value, error) {
 	}
 	form := strings.Join(names, identifierSeparator)
 	parts := splitIdentifier(id, len(names))
-	if slices.ContainsFunc(m.Identifier[len(parts):], func(field *Node) bool { return !field.Is(Optional) }) || slices.Contains(parts, "") {
+	if slices.ContainsFunc(m.Identifier[len(parts):], func(field *Node) bool {
+		return !field.Is(Optional) || field.Is(Mandatory) && field.Is(Supplied) && fallback(field).IsNull()
+	}) || slices.Contains(parts, "") {
 		return value.Value{}, fmt.Errorf("the identifier must have the form %s", form)
 	}
 	stub := m.Root.Absent()
 	for i, field := range m.Identifier {
 		if i >= len(parts) {
-			stub.Elems()[field.Index] = field.Default
+			stub.Elems()[field.Index] = fallback(field)
 			continue
 		}
 		part, err := field.parseText(parts[i])
@@ -93,7 +101,7 @@ func (n *Node) parseText(text string) (value.Value, error) {
 // KeepIdentifier restores the identifying fields that an answer left empty, so that the object is not lost.
 func (m *Model) KeepIdentifier(known, answer value.Value) {
 	for _, field := range slices.Concat(m.Identifier, m.Identity) {
-		if had := known.At(field.Index); !field.IsPrivate() && had.IsPresent() && field.IsZero(answer.At(field.Index)) && !field.Is(Optional) {
+		if had := known.At(field.Index); !field.IsPrivate() && had.IsPresent() && field.IsZero(answer.At(field.Index)) && (!field.Is(Optional) || field.Is(Mandatory|Supplied)) {
 			answer.Elems()[field.Index] = had
 		}
 	}

@@ -44,7 +44,7 @@ func (s *Scope) checkIdentity() {
 
 func (m *Model) wrongIdentity(n *Node) string {
 	alwaysReplaces := func(n *Node) bool {
-		return slices.ContainsFunc(n.Triggers, func(r Replacement) bool { return r.If == nil })
+		return slices.ContainsFunc(n.Triggers, func(r Replacement) bool { return r.If == nil && !r.OnSwitch })
 	}
 	switch {
 	case !n.Kind.IsScalar() && (n.Kind != value.List || !n.Elem.Kind.IsScalar() || n.Is(asSet)):

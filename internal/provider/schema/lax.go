@@ -28,7 +28,7 @@ func (s *Scope) deriveLoose(n *Node) {
 // MeansNull reports whether v is null, or a zero that n cannot tell from it.
 func (n *Node) MeansNull(v value.Value) bool {
 	switch {
-	case v.IsNull() || n.Is(ZeroIsNull|Loose) && v.IsBlank():
+	case v.IsNull() || n.Is(ZeroIsNull|Loose) && n.Dense(v).IsBlank():
 		return true
 	case !n.Is(Lax | Loose):
 		return false
@@ -41,7 +41,7 @@ func (n *Node) MeansNull(v value.Value) bool {
 	case value.String:
 		return v.Text() == n.zeroText
 	default:
-		return n.Is(Sparse) && n.Dense(v).IsBlank()
+		return false
 	}
 }
 
@@ -50,19 +50,12 @@ func (n *Node) KeepsZero() bool {
 	return n.Is(Lax) || n.Is(Loose) && n.HasDefault() && n.MeansNull(n.Default)
 }
 
-// Dense returns a Sparse map without its null elements.
+// Dense returns a Sparse collection without its null elements.
 func (n *Node) Dense(v value.Value) value.Value {
 	if !n.Is(Sparse) || !slices.ContainsFunc(v.Elems(), value.Value.IsNull) {
 		return v
 	}
-	var entries []value.Entry
-	for i, key := range v.Keys() {
-		if !v.At(i).IsNull() {
-			entries = append(entries, value.Entry{Key: key, Value: v.At(i)})
-		}
-	}
-	v, _ = value.NewMap(entries)
-	return v
+	return v.Filter(func(i int) bool { return !v.At(i).IsNull() })
 }
 
 // isStoredEmpty reports whether n is a Lax collection. Stored as empty, it plans no change whether the

@@ -17,9 +17,11 @@ func (s *Scope) settleLookups() {
 			s.lookups = append(s.lookups, []*Node{field})
 		}
 		if len(s.lookups) == 0 {
-			s.Failf(root, "a data source shares this struct with a resource, but has no id to look it up by; call Schema.LookupBy in Describe")
-			// Go on as with one, lest each field that a lookup leaves out be reported too.
+			// Go on as with one even after a failure, lest each field that a lookup leaves out be reported too.
 			s.lookups = [][]*Node{nil}
+			if !s.model.Singleton {
+				s.Failf(root, "a data source shares this struct with a resource, but has no id to look it up by; call Schema.LookupBy in Describe")
+			}
 		}
 	}
 	if len(s.lookups) == 0 {
@@ -27,7 +29,11 @@ func (s *Scope) settleLookups() {
 	}
 	arguments := slices.Concat(s.lookups...)
 	for _, field := range root.Fields {
-		if !slices.Contains(arguments, field) && field.Base != s.options.Language.Timeouts {
+		switch {
+		case field.Base == s.options.Language.Timeouts || slices.Contains(arguments, field):
+		case s.isOptionalArgument(field):
+			s.lookups = append(s.lookups, []*Node{field})
+		default:
 			field.traits |= ReadOnly
 		}
 	}
@@ -36,10 +42,24 @@ func (s *Scope) settleLookups() {
 			if field.Parent != root || field.isDropped() || field.Is(Block) {
 				s.Failf(field, "LookupBy takes attributes at the top level; declare a struct of its own for the data source")
 			}
-			field.traits &^= Required | Optional | Computed | Volatile | KeepPrior | NoRead
+			field.traits &^= Required | Optional | Computed | Volatile | KeepPrior | NoRead | Resets
 			field.goDefault, field.ChangesWith = reflect.Value{}, nil
-			field.set(Required, len(alternatives) == 1)
-			field.set(Optional|Computed|alternative, len(alternatives) > 1)
+			optional := len(alternatives) > 1 || s.isOptionalArgument(field)
+			field.set(Required, !optional)
+			field.set(Optional|Computed|alternative, optional)
 		}
 	}
+}
+
+// isOptionalArgument reports whether Describe tags the field optional for the data source alone. What it
+// says of the resource too is about writing the object, and Read may not look at such a field at all.
+func (s *Scope) isOptionalArgument(field *Node) bool {
+	if !field.madeOptional || field.isDropped() {
+		return false
+	}
+	if s.options.Resource == nil {
+		return !s.options.SharedWithResource
+	}
+	same := s.options.Resource.Root.fieldInGo(field.goName)
+	return same == nil || !same.madeOptional
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -56,8 +57,11 @@ type Options struct {
 	Extra []func(s *Scope, root any)
 	// Immutable says that a resource has no Update, so that every change replaces it.
 	Immutable bool
-	// SharedWithResource says that a data source's struct is also a resource's.
+	// SharedWithResource says that a data source's struct is also a resource's, and Resource is that one's model if it compiles.
 	SharedWithResource bool
+	Resource           *Model
+	// Provider is the model of the provider block, for a type that is served with one.
+	Provider *Model
 }
 
 // Model is a compiled struct.
@@ -65,6 +69,10 @@ type Model struct {
 	Root *Node
 	// Identifier holds the fields that an import identifier fills, in order.
 	Identifier []*Node
+	// Singleton says that there is only one object, so that an import needs no identifier.
+	Singleton bool
+	// Consistency is how long a write may take to show in reads, or zero.
+	Consistency time.Duration
 	// Identity holds the fields of a resource's identity, private ones too.
 	Identity        []*Node
 	MutableIdentity bool
@@ -87,16 +95,33 @@ func Compile(t reflect.Type, options Options) (*Model, error) {
 	if t.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("the model is %s, which is not a struct; take and return the struct itself, by value", t)
 	}
-	m := &Model{purpose: options.Purpose, byAddress: map[any]*Node{}}
-	s := &Scope{options: options, model: m}
+	depths := map[goField]int{}
+	for {
+		s := &Scope{options: options, model: &Model{purpose: options.Purpose, byAddress: map[any]*Node{}}, depths: depths}
+		err := s.compile(t)
+		switch {
+		case s.outdated:
+		case err != nil:
+			return nil, err
+		default:
+			return s.model, nil
+		}
+	}
+}
+
+func (s *Scope) compile(t reflect.Type) error {
+	m := s.model
 	m.Root = &Node{Go: t, Base: t, Kind: value.Object, model: m, probe: reflect.New(t).Elem()}
 	m.Type = sync.OnceValue(m.Root.wireType)
 	s.register(m.Root.probe, m.Root)
 	s.buildFields(m.Root, m.Root.probe, nil, "")
+	if s.outdated {
+		return nil
+	}
 
 	err := diag.Guard(func() error {
 		s.describeAll(m.Root)
-		for _, extra := range options.Extra {
+		for _, extra := range s.options.Extra {
 			extra(s, m.Root.probe.Addr().Interface())
 		}
 		s.refuseSuspects()
@@ -106,8 +131,5 @@ func Compile(t reflect.Type, options Options) (*Model, error) {
 	if err != nil && strings.Contains(err.Error(), "index out of range") {
 		err = fmt.Errorf("%w\n\nThe value that Describe is shown holds no data; name the elements of a slice with plumb.Each", err)
 	}
-	if err = errors.Join(append(s.problems, err)...); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return errors.Join(append(s.problems, err)...)
 }

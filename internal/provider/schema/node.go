@@ -27,7 +27,14 @@ const (
 	KeepPrior
 	Trigger // a change may force replacement
 	Identity
-	Local // a setting of the provider's, which the API never sees
+	Local       // a setting of the provider's, which the API never sees
+	NoWait      // an argument of the provider's that configure does not wait for
+	OptionalKey // pairs the elements in which it is set
+	Resets      // the server chooses it again when the configuration stops setting it
+	Variant     // one of several fields, of which one is set
+	Supplied    // when left out, it comes from the environment or the provider block
+	Locking     // its value names a lock
+	Sparse      // a collection in which a null element is no element
 	asObject
 	asList
 	asSet
@@ -39,31 +46,37 @@ const (
 
 	// What settling derives.
 
-	ReadOnly   // computed, and not configurable
-	Chosen     // configurable; when left out, the value is the server's or the prior one
-	Output     // at or under a ReadOnly node
-	Filled     // a struct that is made from its fields' defaults when left out
-	ZeroIsNull // the Go type cannot tell null from empty
-	Plain      // inside an attribute that Terraform treats as one value
-	Fickle     // Volatile, or changes with other fields
-	Timeouts   // the timeouts object, which the API never sees
-	Modified   // has plan modifiers
-	Guarded    // has destroy checks
-	Pinned     // at or under a Trigger
-	Mutable    // neither Pinned nor above a Trigger
-	NotKey     // a field of a keyed element that is no part of the key
-	Respelled  // has a canonical form
-	Dynamic    // its type is the configuration's to choose
-	Fractional // may hold a number that is not whole
-	Uniform    // a collection that holds dynamic values, and has one type for all its elements
-	demoted    // declared a block where Terraform has none
-	Lax        // false and 0 mean null too, and a stored zero stays when the field is left out
-	Secret     // at or under a Sensitive or WriteOnly node
+	ReadOnly    // computed, and not configurable
+	Chosen      // configurable; when left out, the value is the server's or the prior one
+	Output      // at or under a ReadOnly node
+	Filled      // a struct that is made from its fields' defaults when left out
+	ZeroIsNull  // the Go type cannot tell null from empty
+	Plain       // inside an attribute that Terraform treats as one value
+	Fickle      // Volatile, or changes with other fields
+	Timeouts    // the timeouts object, which the API never sees
+	Modified    // has plan modifiers
+	Guarded     // has destroy checks
+	Pinned      // at or under a Trigger
+	Mutable     // neither Pinned nor above a Trigger
+	NotKey      // a field of a keyed element that is no part of the key
+	Respelled   // has a canonical form
+	Dynamic     // its type is the configuration's to choose
+	Fractional  // may hold a number that is not whole
+	Uniform     // a collection that holds dynamic values, and has one type for all its elements
+	demoted     // declared a block where Terraform has none
+	Lax         // false and 0 mean null too, and a stored zero stays when the field is left out
+	Secret      // at or under a Sensitive or WriteOnly node
+	Withheld    // the API does not return it while a condition holds
+	Conditional // it applies only while a condition holds
+	Yields      // left out, its default or stored value gives way to a rival or a condition
+	Accepted    // an answer that differs from it may be accepted, so no hash can stand for it
+	Remembered  // private state keeps a fingerprint of how it was last configured
+	Mandatory   // required, but optional to Terraform, since it may be Supplied or not apply
+	TooDeep     // a field that the last level of a recursive type lacks
 
 	// How SDKv2 compared, for a model that comes from it.
 
 	Loose        // null and zero are the same, whatever leaving the field out means
-	Sparse       // a map in which a null element is no element
 	BlankIsUnset // a Chosen string that "" leaves to the server too
 )
 
@@ -80,14 +93,21 @@ type Node struct {
 	Go   reflect.Type // as declared
 	Base reflect.Type // Go, less one pointer
 
-	Doc           string
-	Deprecation   string
-	Default       value.Value
-	Checks        []*Check // those that run here; their inputs may lie elsewhere
-	Modifiers     []Modifier
-	Triggers      []Replacement
-	DestroyChecks []DestroyCheck
-	ChangesWith   []*Node
+	Doc              string
+	Deprecation      string
+	Default          value.Value
+	Checks           []*Check // those that run here; their inputs may lie elsewhere
+	Modifiers        []Modifier
+	Triggers         []Replacement
+	DestroyChecks    []DestroyCheck
+	ChangesWith      []*Node
+	Rivals           []*Node // the fields that cannot be configured together with this one
+	OnlyIf, NoReadIf []*Condition
+	Equivalences     []Equivalence
+	Extras           *Extras
+	Env              []string
+	Argument         *Node // of the provider block, from which this field is Supplied
+	Merges           *Node // the map that this one holds over its Argument
 	// MinItems and MaxItems are what Terraform is told of the length of repeated blocks; 0 is no limit.
 	MinItems, MaxItems int
 
@@ -101,6 +121,12 @@ type Node struct {
 	canonical     []func(value.Value) value.Value
 	byKey         []func(key, v value.Value) value.Value // the canonical forms of a map's elements that depend on the key
 	goDefault     reflect.Value
+	holdsJSON     bool
+	mergedInto    *Node
+	lockGroups    []string
+	depth         int             // the levels that a recursive field has
+	tooDeep       []*Node         // the fields that are left out of this struct as TooDeep
+	madeOptional  bool            // by Describe rather than by a struct tag
 	zeroText      string          // of a Loose text type, such as 0s
 	notes         []func() string // Markdown sentences for the docs
 	problem       string          // why the Go type cannot be used; reported unless the field is ignored
@@ -128,6 +154,13 @@ func (n *Node) Field(name string) *Node {
 	return nil
 }
 
+func (n *Node) fieldInGo(goName string) *Node {
+	if i := slices.IndexFunc(n.Fields, func(f *Node) bool { return f.goName == goName }); i >= 0 {
+		return n.Fields[i]
+	}
+	return nil
+}
+
 // IsLeaf reports whether n has no nodes under it.
 func (n *Node) IsLeaf() bool { return n.Elem == nil && n.Kind != value.Object }
 
@@ -142,6 +175,14 @@ func (n *Node) IsTuple() bool { return n.Kind == value.Object && n.Is(asTuple) }
 // IsKeyed reports whether the elements of the collection n have a key.
 func (n *Node) IsKeyed() bool {
 	return n.Kind == value.Map || n.Elem.Is(Key) || slices.ContainsFunc(n.Elem.Fields, func(f *Node) bool { return f.Is(Key) })
+}
+
+// OptionalKeyField returns the field that pairs the elements n in which it is set, or nil.
+func (n *Node) OptionalKeyField() *Node {
+	if i := slices.IndexFunc(n.Fields, func(f *Node) bool { return f.Is(OptionalKey) }); i >= 0 {
+		return n.Fields[i]
+	}
+	return nil
 }
 
 // IsPointer reports whether the declared Go type is a pointer.

@@ -43,6 +43,40 @@ func (n *Node) GoName() string {
 	return n.Parent.GoName() + "[]"
 }
 
+// GoExpression spells the pointer by which a Describe method with the receiver m names n.
+func (n *Node) GoExpression() string {
+	switch {
+	case n.Parent == nil:
+		return "m"
+	case n.isField() && n.IsPointer():
+		return n.goSelector()
+	case n.isField():
+		return "&" + n.goSelector()
+	}
+	each := "Each"
+	if n.isMapKey() {
+		each = "EachKey"
+	} else if n.Parent.Kind == value.Map {
+		each = "EachValue"
+	}
+	call := "plumb." + each + "(s, " + n.Parent.GoExpression() + ")"
+	if n.IsPointer() {
+		return "*" + call
+	}
+	return call
+}
+
+func (n *Node) goSelector() string {
+	switch owner := n.Parent; {
+	case owner.isField():
+		return owner.goSelector() + "." + n.goName
+	case owner.IsPointer():
+		return "(" + owner.GoExpression() + ")." + n.goName
+	default:
+		return owner.GoExpression() + "." + n.goName
+	}
+}
+
 // step leads to the field n from its struct.
 func (n *Node) step() value.Step {
 	if n.Parent.Is(asTuple) {

@@ -82,7 +82,7 @@ func (n *Node) nestedBlock() *tfprotov6.SchemaNestedBlock {
 
 // IsPlannedByProvider reports whether the attribute must be Computed for Terraform to accept its plan.
 func (n *Node) IsPlannedByProvider() bool {
-	return !n.Is(Block) && (n.Is(Computed|Output|Filled) || n.HasDefault() || n.Is(Lax) && n.model.purpose == ForResource)
+	return !n.Is(Block) && (n.Is(Computed|Output|Filled|Supplied) || n.HasDefault() || n.Is(Lax) && n.model.purpose == ForResource)
 }
 
 func (n *Node) attribute() *tfprotov6.SchemaAttribute {
@@ -91,7 +91,7 @@ func (n *Node) attribute() *tfprotov6.SchemaAttribute {
 		Description:        n.Description(),
 		DescriptionKind:    tfprotov6.StringKindMarkdown,
 		Required:           n.Is(Required) && !n.Is(Output),
-		Optional:           n.Is(Optional) && !n.Is(Output),
+		Optional:           n.Is(Optional) && !n.Is(Output) && n.Merges == nil,
 		Computed:           n.IsPlannedByProvider() && !n.model.purpose.isInput(),
 		Sensitive:          n.isMarkedSensitive(),
 		WriteOnly:          n.Is(WriteOnly),

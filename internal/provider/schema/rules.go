@@ -29,6 +29,8 @@ type Check struct {
 	// An author's check also comes in two steps, so that an input which many elements share is decoded once.
 	Decode     func(i int, input value.Value) (decoded any, ok bool)
 	RunDecoded func(decoded []any) error
+	// Inspect takes the place of RunDecoded for a check that asks, through ctx, what is configured in its one input.
+	Inspect func(ctx context.Context, decoded any) error
 }
 
 // Modifier is an author's plan modifier.
@@ -43,5 +45,6 @@ type DestroyCheck func(ctx context.Context, stored value.Value) error
 // Replacement says when a change of a node replaces the resource.
 type Replacement struct {
 	IfConfigured bool
+	OnSwitch     bool                                  // only when the field comes or goes
 	If           func(prior, planned value.Value) bool // nil for always
 }

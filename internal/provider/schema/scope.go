@@ -25,6 +25,10 @@ type Scope struct {
 	lookups  [][]*Node
 	suspects []suspect
 
+	// depths holds the declared levels of recursive fields. outdated says that the model was built without one.
+	depths   map[goField]int
+	outdated bool
+
 	// What the Describe methods of embedded structs have declared, and what the running one has.
 	inherited, declared map[declaration]bool
 }
@@ -105,6 +109,21 @@ func (s *Scope) PartProbe(n *Node, key bool, t reflect.Type) any {
 	slot.Elem().Set(part.probe.Addr())
 	s.register(slot.Elem(), part)
 	return slot.Interface()
+}
+
+// Counterpart returns the node that stands where other does in another model of the same struct.
+func (s *Scope) Counterpart(other *Node) *Node {
+	if other.Parent == nil {
+		return s.model.Root
+	}
+	parent := s.Counterpart(other.Parent)
+	switch {
+	case other.isMapKey():
+		return parent.MapKey
+	case other.isField():
+		return parent.fieldInGo(other.goName)
+	}
+	return parent.Elem
 }
 
 // Expect fails unless n is of a kind that a builder is for.
@@ -243,8 +262,13 @@ func (s *Scope) IsResource() bool {
 
 // ImportBy records the fields that an import identifier fills.
 func (s *Scope) ImportBy(fields []*Node) {
-	if s.current == s.model.Root {
-		s.model.Identifier = fields
+	s.clearCallers()
+	if s.current != s.model.Root {
+		return
+	}
+	s.model.Identifier, s.model.Singleton = fields, len(fields) == 0
+	if s.model.Singleton && s.options.Purpose == ForResource {
+		s.Note(s.current, "There is only one, so an import takes any identifier.")
 	}
 }
 

@@ -55,10 +55,13 @@ func (s *Scope) derive(n *Node) {
 	if n.Base == s.options.Language.Timeouts {
 		s.settleTimeouts(n)
 	}
+	s.settleConditions(n)
+	s.settleSupplied(n)
 	if n.isField() {
 		s.derivePresence(n)
 	}
 	s.inherit(n)
+	s.deriveAccepted(n)
 	if n.isField() {
 		s.deriveNull(n)
 		s.deriveLoose(n)
@@ -85,7 +88,7 @@ func (s *Scope) derive(n *Node) {
 func (n *Node) makePlainValue() {
 	n.set(Optional, n.Is(Computed|Volatile|Block) && !n.Is(Required) || len(n.ChangesWith) > 0)
 	n.set(Sensitive, n.Is(WriteOnly))
-	n.traits &^= Computed | Volatile | Block | WriteOnly | KeepPrior
+	n.traits &^= Computed | Volatile | Block | WriteOnly | KeepPrior | Resets
 	n.ChangesWith = nil
 }
 
@@ -99,6 +102,9 @@ func (s *Scope) derivePresence(n *Node) {
 	n.set(Computed|Fickle, n.Is(Volatile) || len(n.ChangesWith) > 0)
 	n.set(Optional, !n.Is(Required|Computed) && (n.IsPointer() || n.Is(Block) || n.goDefault.IsValid()))
 	n.set(Required, !n.Is(Optional|Computed))
+	if n.Is(Required) && !n.Is(Optional|Computed) && (n.Is(Supplied) || len(n.OnlyIf) > 0) {
+		n.traits = n.traits&^Required | Optional | Mandatory
+	}
 	n.set(ReadOnly, n.Is(Computed) && !n.Is(Optional))
 	n.set(Chosen, n.Is(Optional) && (n.Is(Computed) || n.Is(KeepPrior) && n.goDefault.IsValid()))
 }
@@ -130,7 +136,7 @@ func (s *Scope) deriveNull(n *Node) {
 	if n.Is(Output) && !n.Is(Computed) || !s.isBlockBody(n.Parent) {
 		n.traits &^= Block
 	}
-	if !n.Is(Optional) || n.Is(Computed|Timeouts) || n.goDefault.IsValid() {
+	if !n.Is(Optional) || n.Is(Computed|Timeouts|Mandatory) || n.goDefault.IsValid() {
 		return
 	}
 	// Only an attribute that can be Computed may keep a stored zero, and none around a write-only value can.
@@ -157,8 +163,12 @@ func (n *Node) isNilable() bool {
 
 // leavesSchema reports whether the field is no attribute, and keeps it if it is private.
 func (s *Scope) leavesSchema(field *Node) bool {
-	if len(s.lookups) > 0 && field.Is(NoRead|WriteOnly|Local) {
-		field.traits |= ignored
+	// What only a resource has is no result of a data source, be the model its own or one of a list of results.
+	inResult := s.options.Purpose == ForDataSource && field.Parent.Is(Output)
+	field.set(ignored, (len(s.lookups) > 0 || inResult) && field.Is(NoRead|WriteOnly|Local))
+	field.set(ignored, inResult && field.Base == s.options.Language.Timeouts)
+	if field.Is(TooDeep) {
+		field.Parent.tooDeep = append(field.Parent.tooDeep, field)
 	}
 	if field.Is(private) && !field.Is(ignored) && (s.options.Purpose == ForResource || s.options.Purpose == ForEphemeral) {
 		if field.Parent != s.model.Root {
@@ -214,7 +224,7 @@ func (s *Scope) anchor(c *Check) {
 			return
 		}
 	}
-	if len(c.Inputs) > 1 && slices.Contains(c.Inputs, at) && at.isField() {
+	if (len(c.Inputs) > 1 || c.Needs == Presence) && slices.Contains(c.Inputs, at) && at.isField() {
 		at = at.Parent
 	}
 	at.Checks = append(at.Checks, c)

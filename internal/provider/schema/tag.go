@@ -20,6 +20,7 @@ var tagOptions = map[string]Trait{
 	"writeonly": WriteOnly,
 	"identity":  Identity,
 	"local":     Local,
+	"nowait":    NoWait,
 	"object":    asObject,
 	"list":      asList,
 	"set":       asSet,
@@ -37,8 +38,13 @@ var validName = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
 // IsValidName reports whether Terraform accepts name for an attribute or a resource type.
 func IsValidName(name string) bool { return validName.MatchString(name) }
 
-// Tag applies the text of a tf struct tag to n.
+// Tag applies the text of a tf struct tag that Describe gives to n.
 func (s *Scope) Tag(n *Node, tag string) {
+	n.madeOptional = n.madeOptional || slices.Contains(strings.Split(tag, ",")[1:], "optional")
+	s.applyTag(n, tag)
+}
+
+func (s *Scope) applyTag(n *Node, tag string) {
 	name, options, _ := strings.Cut(tag, ",")
 	// Many an attribute is called group or tuple.
 	nameIsOption := tagOptions[name]&^(asGroup|asTuple) != 0
@@ -54,8 +60,11 @@ func (s *Scope) Tag(n *Node, tag string) {
 	}
 	for option := range strings.SplitSeq(options, ",") {
 		trait, known := tagOptions[option]
+		levels, isDepth := strings.CutPrefix(option, "depth=")
 		switch {
 		case option == "":
+		case isDepth:
+			s.setDepth(n, levels)
 		case !known:
 			s.Failf(n, "the tag has the unknown option %q; %s", option, optionAdvice(option))
 		case trait == Trigger:
@@ -71,7 +80,7 @@ func optionAdvice(unknown string) string {
 	if i := slices.IndexFunc(options, func(option string) bool { return IsSlipFor(strings.TrimSpace(unknown), option) }); i >= 0 {
 		return fmt.Sprintf("did you mean %q?", options[i])
 	}
-	return "use any of " + strings.Join(options, ", ")
+	return "use any of " + strings.Join(options, ", ") + ", depth=N"
 }
 
 var (

@@ -19,7 +19,8 @@ type kind struct {
 type compiled struct {
 	*Definition
 	model    *schema.Model
-	upgrades []upgrade // by source version
+	options  schema.Options // with which the model was compiled
+	upgrades []upgrade      // by source version
 
 	identityUpgrades []upgrade
 	moves            []move
@@ -63,21 +64,17 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 		SharedWithResource: len(s.resourceModels[d.Model]) > 0,
 	}
 	faults := s.checkHandler(d, purpose)
-	for _, describer := range d.Describe {
-		switch {
-		case describer.Run == nil:
-			faults = append(faults, errors.New("plumb.Describe was given nil; pass a function, or remove the option"))
-		case describer.Model != d.Model:
-			faults = append(faults, fmt.Errorf("plumb.Describe was given a function for %s, but the model is %s; change the function's parameter", describer.Model, d.Model))
-		default:
-			options.Extra = append(options.Extra, describer.Run)
-		}
+	faults = append(faults, d.addDescribers(&options)...)
+	options.Provider, _ = s.config() // its faults are reported on their own
+	if names := s.resourceModels[d.Model]; len(names) > 0 && purpose == schema.ForDataSource {
+		resource, _ := s.resources[names[0]].compile()
+		options.Resource = resource.model
 	}
 	model, err := schema.Compile(d.Model, options)
 	if err == nil && purpose == schema.ForDataSource {
 		faults = append(faults, s.checkSecrets(d, model)...)
 	}
-	c := &compiled{Definition: d, model: model}
+	c := &compiled{Definition: d, model: model, options: options}
 	switch {
 	case err != nil:
 		faults = append(faults, err)
@@ -92,6 +89,20 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 	faults = append(faults, prefixed("identity", err))
 	c.moves, err = s.compileMoves(d, model)
 	return c, errors.Join(append(faults, err)...)
+}
+
+func (d *Definition) addDescribers(options *schema.Options) (faults []error) {
+	for _, describer := range d.Describe {
+		switch {
+		case describer.Run == nil:
+			faults = append(faults, errors.New("plumb.Describe was given nil; pass a function, or remove the option"))
+		case describer.Model != d.Model:
+			faults = append(faults, fmt.Errorf("plumb.Describe was given a function for %s, but the model is %s; change the function's parameter", describer.Model, d.Model))
+		default:
+			options.Extra = append(options.Extra, describer.Run)
+		}
+	}
+	return faults
 }
 
 // checkSecrets finds what a data source would show that a resource of the same struct hides.

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -28,15 +27,6 @@ type session struct {
 	unplanned        sync.Map // *Definition to *unplanned
 }
 
-// arguments returns the provider block, which is unknown until the provider is configured.
-func (s *session) arguments(block *schema.Model) *cursor.Cursor {
-	config := s.config
-	if config.IsNull() {
-		config = value.NewUnknown()
-	}
-	return cursor.New(block.Root, config, config, value.Value{}, false)
-}
-
 // handler returns the type's one handler, which is made when first needed.
 func (s *session) handler(d *Definition) (Handler, error) {
 	switch {
@@ -52,7 +42,7 @@ func (s *session) handler(d *Definition) (Handler, error) {
 	return once(), nil
 }
 
-// serveProvider gives body the provider block, and the name of an argument in it that is unknown.
+// serveProvider gives body the provider block. If that is borrowed, unknown names an argument of the whole block that is.
 func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue, body func(r *request, config value.Value, unknown string) error) []*tfprotov6.Diagnostic {
 	return s.serve(ctx, "Cannot configure the provider", func(r *request) (err error) {
 		if r.model, err = s.config(); err != nil {
@@ -76,14 +66,13 @@ func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue
 		}
 		var unknown string
 		for _, name := range unknowns {
-			// The other server's client, which this one shares, may be made from any of them.
-			unknown = cmp.Or(unknown, name)
-			if field := r.model.Root.Field(name); field != nil {
+			field := r.model.Root.Field(name)
+			if field != nil {
 				config.Elems()[field.Index] = value.NewUnknown()
+			} else {
+				// The other server's client, which this one shares, may be made from it.
+				unknown = cmp.Or(unknown, name)
 			}
-		}
-		if path, found := r.model.Root.FirstUnknown(config); found {
-			unknown = r.model.Root.PublicPath(path).String()
 		}
 		return body(r, config, unknown)
 	})
@@ -92,30 +81,37 @@ func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue
 // ValidateProviderConfig checks the provider block.
 func (s *Server) ValidateProviderConfig(ctx context.Context, req *tfprotov6.ValidateProviderConfigRequest) (*tfprotov6.ValidateProviderConfigResponse, error) {
 	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, _ string) error {
-		validate.Config(r.model, config, false, r.Report)
+		validate.Config(r.model, validate.Unsupplied(r.model.Root, config), false, r.Report)
 		return nil
 	})
 	return &tfprotov6.ValidateProviderConfigResponse{PreparedConfig: req.Config, Diagnostics: diagnostics}, nil
 }
 
-// ConfigureProvider makes the client, unless the provider block holds an unknown.
+// ConfigureProvider makes the client, unless an argument that it waits for is unknown.
 func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
 	next := &session{terraformVersion: req.TerraformVersion}
 	defer s.session.Store(next)
 	diagnostics := s.serveProvider(ctx, req.Config, func(r *request, config value.Value, unknown string) error {
 		root := r.model.Root
+		next.config = cursor.Completed(root, r.withEnvironment(config)).Planned()
 		next.secrets, r.TerraformVersion = r.secrets[len(r.session.secrets):], req.TerraformVersion
-		completed := root.WithDefaults(config)
-		next.config, next.unknown = completed, unknown
+		needed := s.withoutUnneeded(root, next.config)
+		if path, found := root.FirstUnknown(needed); found {
+			unknown = root.PublicPath(path).String()
+		}
+		if r.Report.Errors() > 0 {
+			return nil
+		}
 		if unknown != "" {
+			next.unknown = unknown
 			return nil
 		}
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
-		object, err := r.toGo(completed)
+		object, err := r.toGo(needed)
 		if err != nil {
 			return err
 		}
-		r.Root = cursor.New(root, config, completed, value.Value{}, false)
+		r.Root = cursor.New(root, config, needed, value.Value{}, false)
 		// Clients keep this context, to refresh a token for example, so it must outlive the request.
 		r.ctx = context.WithoutCancel(r.ctx)
 		lasting, _ := s.stoppable(r.authorContext())

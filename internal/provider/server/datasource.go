@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -41,9 +42,13 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 // lookUp completes a configuration with what the handler's Read returns. If that is deferred, the results are unknown.
 func (r *request) lookUp(operation string, config value.Value) (value.Value, error) {
 	root := r.model.Root
-	draft := root.Draft(config)
+	supplied := r.supplied(config)
+	draft := cursor.Draft(root, supplied)
 	if r.deferral() != nil {
 		return draft, nil
+	}
+	if root.Holds(schema.Supplied) && !r.admits(supplied) {
+		return draft, errors.New("its arguments are not valid with those that come from the provider block")
 	}
 	query, err := r.arguments(config)
 	if err != nil {
@@ -61,7 +66,8 @@ func (r *request) lookUp(operation string, config value.Value) (value.Value, err
 		return draft, err
 	}
 	r.keepPrivate(nil, object)
-	return reconcile.Overlay(root, draft, r.fromGo(object, value.Value{})), nil
+	answer, err := r.acceptor().Accept(root, draft, r.fromGo(object, value.Value{}), false)
+	return reconcile.Overlay(root, draft, answer), err
 }
 
 // arguments returns the author's struct for a configuration that is never planned, with its defaults.
@@ -69,7 +75,11 @@ func (r *request) arguments(config value.Value) (any, error) {
 	if err := r.requireKnown(config, "the provider was called while this is unknown; this is a bug in the program that called it"); err != nil {
 		return nil, err
 	}
-	completed := r.model.Root.WithDefaults(config)
+	supplied := r.supplied(config)
+	if err := r.requireKnown(supplied, "comes from an argument of the provider that is not known until apply. Set it here, or apply what it depends on first, with -target"); err != nil {
+		return nil, err
+	}
+	completed := cursor.Completed(r.model.Root, supplied).Planned()
 	r.Root = cursor.New(r.model.Root, config, completed, value.Value{}, false)
 	object, err := r.toGo(completed)
 	return object.Interface(), err

@@ -51,7 +51,7 @@ func (r *request) importStub(req *tfprotov6.ImportResourceStateRequest) (value.V
 	case req.ID == "" && req.Identity != nil && !isNull(req.Identity.IdentityData):
 		return r.identityStub(req.Identity)
 	case handler.Import == nil:
-		return r.model.ParseIdentifier(req.ID)
+		return r.model.ParseIdentifier(req.ID, r.fallback)
 	}
 	object, err := r.run("Import", value.Value{}, func(ctx context.Context, h Handler) (any, error) { return h.Import(ctx, req.ID) })
 	if err != nil || r.Deferred.Load() {
@@ -59,6 +59,14 @@ func (r *request) importStub(req *tfprotov6.ImportResourceStateRequest) (value.V
 	}
 	r.keepPrivate(nil, object)
 	return reconcile.Stored(r.model.Root, r.fromGo(object, value.Value{})), nil
+}
+
+// fallback returns the value of a part of an identifier that an import leaves out.
+func (r *request) fallback(field *schema.Node) value.Value {
+	if field.Argument != nil && r.providerArgument(field).IsPresent() && !r.providerArgument(field).IsBlank() {
+		return r.providerArgument(field)
+	}
+	return field.Default
 }
 
 func (r *request) identityStub(wire *tfprotov6.ResourceIdentityData) (value.Value, error) {
@@ -79,7 +87,7 @@ func (r *request) identityStub(wire *tfprotov6.ResourceIdentityData) (value.Valu
 			return stub, &value.Error{Path: field.Path(), Err: errors.New("is needed to find the object; give it in the import block's identity")}
 		case field.IsPrivate():
 		case part.IsNull():
-			stub.Elems()[field.Index] = field.Default
+			stub.Elems()[field.Index] = r.fallback(field)
 		default:
 			stub.Elems()[field.Index] = part
 		}

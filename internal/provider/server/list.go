@@ -66,7 +66,7 @@ func isError(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.Diag
 func (s *Server) find(ctx context.Context, req *tfprotov6.ListResourceRequest) (found []any, diagnostics []*tfprotov6.Diagnostic) {
 	diagnostics = s.serveType(ctx, s.lists, req.TypeName, "list", func(r *request) error {
 		config, err := r.decodeConfig(req.Config)
-		if err != nil || !r.admits(config) {
+		if err != nil || !r.admits(r.supplied(config)) {
 			return err
 		}
 		query, err := r.arguments(config)
@@ -109,7 +109,7 @@ func (s *Server) listResult(ctx context.Context, req *tfprotov6.ListResourceRequ
 					stub.Elems()[field.Index] = state.At(field.Index)
 				}
 			}
-			if state, err = r.refresh(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero)); err != nil || state.IsNull() {
+			if state, err = r.refresh(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero), true); err != nil || state.IsNull() {
 				return err
 			}
 			if result.Resource, err = r.encode(state); err != nil {

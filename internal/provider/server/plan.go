@@ -9,6 +9,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // PlanResourceChange plans a create, an update, a replacement or a destroy.
@@ -50,11 +51,12 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			r.Private.Clear()
 		}
 
-		block, err := s.config()
-		if err != nil {
-			return err
+		config = r.supplied(config)
+		// Terraform has validated the configuration without what comes from the provider block.
+		if r.model.Root.Holds(schema.Supplied) && !r.admits(config) {
+			return nil
 		}
-		result := plan.Make(r.authorContext(), plan.Request{Model: r.model, Config: config, Prior: prior, Imported: r.Private.Imported(), Report: r.Report, Provider: r.session.arguments(block)})
+		result := plan.Make(r.authorContext(), r.planRequest(config, prior))
 		r.noteSecrets(result.Planned)
 		for _, field := range result.Replace {
 			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(r.model.Root, field.Path()))
@@ -78,6 +80,10 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		return err
 	})
 	return resp, nil
+}
+
+func (r *request) planRequest(config, prior value.Value) plan.Request {
+	return plan.Request{Model: r.model, Config: config, Prior: prior, History: r.history(), Acceptor: r.acceptor(), Report: r.Report, Provider: r.providerBlock()}
 }
 
 // withIdentityStored returns the request as it would be had a refresh taken the private fields of the

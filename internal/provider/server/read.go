@@ -44,7 +44,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 			return nil
 		}
 		stub := r.Private.TakeStub()
-		state, err := r.refresh(prior)
+		state, err := r.refresh(prior, stub != private.NoStub)
 		if resp.Deferred = r.deferral(); err != nil || resp.Deferred != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 	return resp, nil
 }
 
-func (r *request) refresh(prior value.Value) (value.Value, error) {
+func (r *request) refresh(prior value.Value, stub bool) (value.Value, error) {
 	root := r.model.Root
 	if root.Holds(schema.BlankIsUnset) {
 		prior = r.withChosen(prior, r.Private)
@@ -85,5 +85,6 @@ func (r *request) refresh(prior value.Value) (value.Value, error) {
 		return prior, call.ExplainLostNotFound(err)
 	}
 	r.keepPrivate(given, object)
-	return root.WithEmpties(reconcile.Merge(root, root.OpenToZeros(prior), r.fromGo(object, prior))), nil
+	answer, err := r.acceptor().Accept(root, prior, r.fromGo(object, prior), stub)
+	return root.WithEmpties(reconcile.Merge(root, root.OpenToZeros(prior), answer)), err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/mask"
+	"github.com/plumb-tf/plumb/internal/provider/reconcile"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -23,11 +24,13 @@ const wrongDeclaration = "The provider is declared wrongly"
 // request is one call of the protocol.
 type request struct {
 	*call.Call
-	ctx     context.Context
-	session *session
-	kind    *compiled     // nil for the provider's own calls
-	model   *schema.Model // nil until the request is known to be about one
-	secrets []string
+	ctx       context.Context
+	server    *Server
+	session   *session
+	kind      *compiled     // nil for the provider's own calls
+	model     *schema.Model // nil until the request is known to be about one
+	secrets   []string
+	accepting *reconcile.Acceptor
 }
 
 // serve runs body, and returns its error, its panic and all that it reported as diagnostics.
@@ -38,6 +41,7 @@ func (s *Server) serve(ctx context.Context, summary string, body func(*request) 
 	r := &request{
 		Call:    &call.Call{Report: &diag.Report{}, Client: session.client, HasClient: session.configured, TerraformVersion: session.terraformVersion},
 		ctx:     ctx,
+		server:  s,
 		session: session,
 		secrets: slices.Clip(session.secrets),
 	}
@@ -82,6 +86,18 @@ func (r *request) deferral() *tfprotov6.Deferred {
 // authorContext returns the context for the author's code, whose logs hide the request's secrets.
 func (r *request) authorContext() context.Context {
 	return mask.Logs(call.With(r.ctx, r.Call), r.secrets)
+}
+
+// acceptor returns what applies the declarations by which an answer is accepted.
+func (r *request) acceptor() *reconcile.Acceptor {
+	if r.accepting == nil {
+		r.accepting = &reconcile.Acceptor{Context: r.authorContext, Argument: r.providerArgument}
+	}
+	return r.accepting
+}
+
+func (r *request) history() reconcile.History {
+	return reconcile.History{Imported: r.Private.Imported(), Asked: r.Private.Asked()}
 }
 
 // run calls one of the author's handlers, within the timeout that the object gives the operation.

@@ -35,6 +35,8 @@ type Server struct {
 	session atomic.Pointer[session]
 	// renewed has the latest private data of each open ephemeral object, by ID. Terraform gives Close that of Open.
 	renewed sync.Map
+	// locks has a channel for each schema.Lock, which holds a value while a write does.
+	locks sync.Map
 	// invocations has a key for each action that is running.
 	invocations sync.Map
 

@@ -20,7 +20,7 @@ func (s *Server) validate(ctx context.Context, kinds map[string]*kind, name stri
 	return s.serveType(ctx, kinds, name, "validate", func(r *request) error {
 		config, err := r.decodeConfig(wire)
 		if err == nil {
-			validate.Config(r.model, config, writeOnlyAllowed, r.Report)
+			validate.Config(r.model, validate.Unsupplied(r.model.Root, config), writeOnlyAllowed, r.Report)
 		}
 		return err
 	})

@@ -19,9 +19,13 @@ func (e *combinationError) Error() string { return e.message }
 
 // combination adds a rule on which fields are set. breach returns the field to point at and what is
 // the case, or nil while the rule may still hold.
-func combination(s *schema.Scope, fields []*schema.Node, exclusive bool, rule phrase, breach func(presence) (*schema.Node, string)) {
-	if len(fields) == 1 {
-		s.Failf(fields[0], "a rule between fields names only this one; name the others")
+func combination(s *schema.Scope, declared []*schema.Node, exclusive bool, rule phrase, breach func(presence) (*schema.Node, string)) {
+	if len(declared) == 1 {
+		s.Failf(declared[0], "a rule between fields names only this one; name the others")
+	}
+	fields := schema.WithinDepth(declared)
+	if len(fields) == 0 && len(declared) > 0 {
+		return
 	}
 	s.AddCheck(&schema.Check{
 		Inputs:    fields,
@@ -57,20 +61,46 @@ func are(fields []*schema.Node, state string) string {
 
 // Count requires that at least one of the fields be set, or at most one, or both.
 func Count(s *schema.Scope, fields []*schema.Node, atLeastOne, atMostOne bool) {
-	quantity, verb := "exactly", "must"
-	if !atMostOne {
-		quantity = "at least"
-	} else if !atLeastOne {
-		quantity, verb = "at most", "may"
+	count(s, fields, func() bool { return atLeastOne }, atMostOne)
+}
+
+// Variants are fields of which one is set, or at most one.
+type Variants struct {
+	Fields   []*schema.Node
+	Optional bool
+}
+
+// DeclareVariants returns the declaration, which can be changed until Describe returns.
+func DeclareVariants(s *schema.Scope, fields []*schema.Node) *Variants {
+	v := &Variants{Fields: fields}
+	for _, field := range fields {
+		if field.Parent != fields[0].Parent || field.Name == "" {
+			s.Failf(field, "variants are fields of one struct; name only those, or use ExactlyOneOf")
+		}
+		s.Mark(field, schema.Variant)
+	}
+	count(s, fields, func() bool { return !v.Optional }, true)
+	return v
+}
+
+func count(s *schema.Scope, fields []*schema.Node, atLeastOne func() bool, atMostOne bool) {
+	for i := 0; atMostOne && i < len(fields); i++ {
+		s.AddRivals(fields[i], fields[i+1:])
 	}
 	combination(s, fields, atMostOne, func(code func(string) string) string {
-		return quantity + " one of " + schema.Names(fields, code) + " " + verb + " be set"
+		quantity, verb := "exactly", "must"
+		if !atMostOne {
+			quantity = "at least"
+		} else if !atLeastOne() {
+			quantity, verb = "at most", "may"
+		}
+		return quantity + " one of " + schema.Names(schema.WithinDepth(fields), code) + " " + verb + " be set"
 	}, func(p presence) (*schema.Node, string) {
 		switch {
 		case atMostOne && len(p.set) > 1:
 			return p.set[1], are(p.set, "set")
-		case atLeastOne && len(p.unset) == len(fields):
-			return fields[0], "none is"
+		case atLeastOne() && len(p.set)+len(p.undecided) == 0:
+			return p.unset[0], "none is"
 		}
 		return nil, ""
 	})
@@ -90,6 +120,7 @@ func Together(s *schema.Scope, fields []*schema.Node) {
 
 // Conflicts requires that none of the others be set when n is.
 func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
+	s.AddRivals(n, others)
 	combination(s, append([]*schema.Node{n}, others...), true, func(code func(string) string) string {
 		return code(n.Path().String()) + " cannot be set together with " + schema.Names(others, code)
 	}, func(p presence) (*schema.Node, string) {

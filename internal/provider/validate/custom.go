@@ -1,8 +1,11 @@
 package validate
 
 import (
+	"context"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/call"
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -39,6 +42,30 @@ func Custom(s *schema.Scope, description string, advice bool, run func(decoded [
 		return runDecoded(check, func(i int) (any, bool) { return check.Decode(i, inputs[i]) })
 	}
 	s.AddCheck(check)
+}
+
+// Inspecting adds a check of n's value, to which the author's function is given a pointer, and a
+// context through which it can ask what is configured.
+func Inspecting[T any](s *schema.Scope, n *schema.Node, description string, run func(context.Context, *T) error) {
+	s.AddCheck(&schema.Check{
+		Inputs: []*schema.Node{n},
+		Doc:    func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
+		Decode: func(_ int, input value.Value) (any, bool) { return Input[T](n, input) },
+		// A default is not configured, so there is nothing to hold it to at start-up.
+		Run: func([]value.Value) error { return nil },
+		Inspect: func(ctx context.Context, decoded any) error {
+			typed, _ := decoded.(T)
+			return run(ctx, &typed)
+		},
+	})
+}
+
+func (v validator) inspect(at *cursor.Cursor, check *schema.Check) error {
+	decoded, ok := v.decodings.get(check, 0, at.Planned())
+	if !ok {
+		return nil
+	}
+	return check.Inspect(call.With(context.Background(), &call.Call{Report: v.report, Root: at}), decoded)
 }
 
 func runDecoded(check *schema.Check, input func(i int) (any, bool)) error {

@@ -113,6 +113,7 @@ func compile(pattern string) (*regexp.Regexp, error) {
 // Form requires text of a form, and compares it by meaning.
 func Form(s *schema.Scope, n *schema.Node, form schema.Form) {
 	s.AddCanonical(n, form.Canonical)
+	s.MarkJSON(n, form.Format == schema.JSONForm.Format)
 	s.AddCheck(rule(n,
 		func(func(string) string) string { return "be " + form.Format },
 		func(v value.Value) bool {
@@ -153,9 +154,9 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 		Needs:  schema.Shape,
 		Doc:    func() string { return "Must " + must + "." },
 		Run: func(inputs []value.Value) error {
-			v := inputs[0]
+			v := n.Dense(inputs[0])
 			length := v.Len() + utf8.RuneCountInString(v.Text())
-			mayShrink := v.Kind() == value.Set && v.HasUnknown()
+			mayShrink := (v.Kind() == value.Set || n.Is(schema.Sparse)) && v.HasUnknown()
 			switch {
 			case length >= least && (length <= most || mayShrink):
 				return nil

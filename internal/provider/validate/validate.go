@@ -20,7 +20,15 @@ func Config(model *schema.Model, config value.Value, writeOnlyAllowed bool, repo
 	if model.Root.Deprecation != "" {
 		report.Add(diag.Diagnostic{Warning: true, Summary: "Deprecated", Detail: model.Root.Deprecation})
 	}
-	v.visit(cursor.New(model.Root, config, model.Root.WithDefaults(config), value.Value{}, false))
+	root := cursor.Completed(model.Root, config)
+	v.visit(root)
+	Conditions(root, report)
+}
+
+// Unsupplied returns a configuration in which all that may be supplied is unknown. Terraform
+// validates without configuring the provider, and possibly in another environment than it plans in.
+func Unsupplied(n *schema.Node, config value.Value) value.Value {
+	return cursor.Supply(n, config, func(*cursor.Cursor) value.Value { return value.NewUnknown() })
 }
 
 type validator struct {
@@ -76,6 +84,9 @@ func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 	case n.Is(schema.Required) && completed.IsNull():
 		v.report.Errorf(c.Path(), "Missing required argument", "is required, but is null or not set. Give it a value.")
 		return false
+	case n.Is(schema.Mandatory) && !n.Is(schema.Conditional) && completed.IsNull():
+		v.report.Errorf(c.Path(), "Missing required argument", "is required. Give it a value, or set %s.", n.Source(plain))
+		return false
 	case n.Is(schema.WriteOnly) && c.Config.IsPresent() && !v.writeOnlyAllowed:
 		v.report.Errorf(c.Path(), "Write-only attribute not supported", "is write-only, which needs Terraform 1.11 or OpenTofu 1.11. Upgrade, or remove it.")
 		return false
@@ -115,18 +126,38 @@ func (v validator) duplicates(c *cursor.Cursor) {
 	n, elems := c.Node, c.Planned()
 	switch {
 	case elems.Len() < 2:
+		return
 	case n.IsKeyed():
 		for _, pair := range match.Duplicates(n, elems, schema.NotKey) {
-			first := n.Root().PublicPath(c.Element(pair[0]).Path())
-			v.report.Errorf(c.Element(pair[1]).Path(), "Duplicate key", "has the same key as %s. Each element needs its own; change or remove one.", first)
+			v.duplicateKey(c, pair[0], pair[1])
 		}
-	case n.Kind == value.Set:
+	case n.Elem.OptionalKeyField() != nil:
+		v.duplicateOptionalKeys(c)
+	}
+	if n.Kind == value.Set && !n.IsKeyed() {
 		// The API, or Terraform once defaults are in, would merge them, and the count would not be the planned one.
 		for _, pair := range match.Duplicates(n, elems, 0) {
 			v.report.Errorf(c.Path(), "Duplicate element", "%s and %s mean the same. Remove one of them.",
 				n.Elem.Render(c.Config.At(pair[0])), n.Elem.Render(c.Config.At(pair[1])))
 		}
 	}
+}
+
+func (v validator) duplicateOptionalKeys(c *cursor.Cursor) {
+	firsts := map[string]int{}
+	for i, elem := range c.Planned().Elems() {
+		key, set := match.OptionalKey(c.Node.Elem.OptionalKeyField(), elem)
+		if first, repeated := firsts[key]; repeated {
+			v.duplicateKey(c, first, i)
+		} else if set {
+			firsts[key] = i
+		}
+	}
+}
+
+func (v validator) duplicateKey(c *cursor.Cursor, first, second int) {
+	v.report.Errorf(c.Element(second).Path(), "Duplicate key", "has the same key as %s. Each element needs its own; change or remove one.",
+		c.Node.Root().PublicPath(c.Element(first).Path()))
 }
 
 func (v validator) timeout(c *cursor.Cursor) {
@@ -150,6 +181,9 @@ func (v validator) run(at *cursor.Cursor, check *schema.Check) {
 	err := diag.Guard(func() error {
 		if check.Decode == nil {
 			return check.Run(inputs)
+		}
+		if check.Inspect != nil {
+			return v.inspect(at, check)
 		}
 		return runDecoded(check, func(i int) (any, bool) { return v.decodings.get(check, i, inputs[i]) })
 	})

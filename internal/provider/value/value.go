@@ -161,6 +161,27 @@ func (v Value) Rebuild(part func(i int, old Value) Value) Value {
 	return v
 }
 
+// Filter returns the collection v with only the elements that keep selects.
+func (v Value) Filter(keep func(i int) bool) Value {
+	if v.Len() == 0 {
+		return v
+	}
+	kept := &body{}
+	for i, elem := range v.body.elems {
+		if !keep(i) {
+			continue
+		}
+		kept.elems = append(kept.elems, elem)
+		if v.kind == Map {
+			kept.keys = append(kept.keys, v.body.keys[i])
+		}
+	}
+	if len(kept.elems) < v.Len() {
+		v.body = kept
+	}
+	return v
+}
+
 // Clone returns a copy whose parts can be written without changing v.
 func (v Value) Clone() Value {
 	return v.Rebuild(func(_ int, part Value) Value { return part.Clone() })

@@ -1,0 +1,54 @@
+package plan
+
+import (
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/reconcile"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+const (
+	onlyRecorded = "This value is only recorded"
+	takenOnTrust = "the import could not read this value, and an update cannot set it. It is taken to be what the object has already, " +
+		"and is only written to the state. If the object has another, apply with -replace."
+)
+
+// explain says, of an object that stays, what the plan alone would not tell: which changes are
+// refused, which the API is not told to make, and which only an import leads to.
+func (p *planner) explain(baseline reconcile.Baseline, history reconcile.History) {
+	for _, refusal := range p.refusals {
+		p.report.Add(refusal)
+	}
+	for _, place := range baseline.Recorded {
+		switch n := place.Node; {
+		case n.KeepsEquivalent() || n.Merges != nil:
+		case n.Extras != nil:
+			p.warn(place.Path, onlyRecorded, "what the object has here and the configuration lacks is taken to be the API's own. It leaves the state, and stays in the object. "+
+				"To remove it from the object, apply this plan, then configure it, and then take it out again.")
+		case n.Is(schema.Withheld):
+			p.warn(place.Path, onlyRecorded, takenOnTrust)
+		default:
+			p.warn(place.Path, onlyRecorded, "the object has a value that is equivalent to the configured one, so only the state changes.")
+		}
+	}
+	if !history.Imported {
+		return
+	}
+	for _, place := range baseline.Reset {
+		p.warn(place.Path, "An imported value is reset", "is left out, so the server is asked to choose it anew. To keep the imported value, configure it.")
+	}
+	p.warnOfUnread(p.root)
+}
+
+func (p *planner) warnOfUnread(c *cursor.Cursor) {
+	if !c.Node.Is(schema.NoRead) {
+		c.Children(schema.NoRead, p.warnOfUnread)
+	} else if c.IsTakenOnTrust() && !c.Planned().IsBlank() && !c.Node.Is(schema.Output) {
+		p.warn(c.Path(), onlyRecorded, takenOnTrust)
+	}
+}
+
+func (p *planner) warn(path value.Path, summary, detail string) {
+	p.report.Add(diag.Diagnostic{Warning: true, Path: path, Summary: summary, Detail: detail})
+}

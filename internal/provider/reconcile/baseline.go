@@ -1,0 +1,180 @@
+package reconcile
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// History is what private state knows of the configurations that an object has had.
+type History struct {
+	// Imported says that the object was imported, and that no apply has touched it since.
+	Imported bool
+	// Asked holds, for each Remembered place, the fingerprint of what the last apply asked for.
+	Asked map[uint64]uint64
+}
+
+// leftToServer is the fingerprint of a place that the configuration left out.
+const leftToServer = 0
+
+// Baseline is a stored object as a plan is compared with it.
+type Baseline struct {
+	// Prior says what is configured wherever the stored value is accepted for that.
+	Prior value.Value
+	// Recorded holds the places where it does, and Reset those that the server must choose again.
+	Recorded, Reset []Place
+}
+
+// Place is a place in a planned value.
+type Place struct {
+	Node *schema.Node
+	Path value.Path
+	// ID is that of the place's cursor.
+	ID string
+}
+
+type baseline struct {
+	History
+	Baseline
+}
+
+// Baseline rewrites a stored object against what a configuration asks for.
+func (a *Acceptor) Baseline(n *schema.Node, asked, stored value.Value, history History) (Baseline, error) {
+	if stored.IsNull() {
+		return Baseline{}, nil
+	}
+	b := &baseline{History: history}
+	prior, err := (&walk{Acceptor: a, baseline: b}).run(n, asked, stored)
+	b.Prior = prior
+	return b.Baseline, err
+}
+
+func (w *walk) visitStored(p *place) value.Value {
+	n, b := p.node, w.baseline
+	note := func(places *[]Place) {
+		if !w.trial {
+			*places = append(*places, p.inPlan())
+		}
+	}
+	if p.unasked {
+		if n.Is(schema.Resets) && p.asked.IsUnknown() && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
+			note(&b.Reset)
+		}
+		return p.got
+	}
+	if b.Imported && p.got.IsNull() && n.Is(schema.Pinned) && slices.ContainsFunc(n.NoReadIf, p.holds) && !p.asked.HasUnknown() && p.asked.IsPresent() {
+		// As with noread, a value that no import can read and no update can set is taken on trust.
+		note(&b.Recorded)
+		return p.asked
+	}
+
+	// The state holds only what the user set, unless nothing was asked when it was read.
+	var extras *schema.Extras
+	if asked, remembered := b.asked(p); b.Imported || remembered && asked == leftToServer {
+		extras = n.Extras
+	}
+	notes := len(b.Recorded)
+	got := w.parts(p, extras)
+	recorded := extras != nil && len(b.Recorded) == notes && !got.Identical(p.got)
+	// An edit is sent even if the object satisfies it already, unless that would replace the object.
+	if (n.Is(schema.Pinned) || !b.isEdited(p)) && w.satisfies(p, got) {
+		got, recorded = withResults(n, p.asked, got), true
+	}
+	if recorded {
+		note(&b.Recorded)
+	}
+	return got
+}
+
+func (b *baseline) asked(p *place) (fingerprint uint64, remembered bool) {
+	if !p.node.Is(schema.Remembered) || len(b.Asked) == 0 {
+		return 0, false
+	}
+	fingerprint, remembered = b.Asked[p.id()]
+	return fingerprint, remembered
+}
+
+// isEdited reports whether the last apply asked for something else at the place.
+func (b *baseline) isEdited(p *place) bool {
+	asked, remembered := b.asked(p)
+	return remembered && asked != leftToServer && asked != fingerprint(p.node, p.asked)
+}
+
+// mayBeConfigured reports whether the stored value may be one that a user chose. An import cannot
+// tell, and takes it to be so, unless that guess would replace the object or clear a secret.
+func (b *baseline) mayBeConfigured(p *place) bool {
+	if asked, remembered := b.asked(p); remembered {
+		return asked != leftToServer
+	}
+	return b.Imported && !p.node.Holds(schema.Pinned|schema.Secret)
+}
+
+func fingerprint(n *schema.Node, asked value.Value) uint64 {
+	if asked.IsUnknown() {
+		return leftToServer
+	}
+	return n.Fingerprint(asked, schema.Computed|match.Unstored) | 1
+}
+
+// id identifies a place of a stored object across plans: an element by its key or content, not by its position.
+func (p *place) id() uint64 {
+	switch {
+	case p.parent == nil:
+		return 0
+	case p.parent.node.Kind == value.Object:
+		return schema.Chain(p.parent.id(), p.node.Name)
+	case p.parent.node.Kind == value.Map:
+		return schema.Chain(p.parent.id(), p.key)
+	}
+	if field := p.node.OptionalKeyField(); field != nil {
+		if key, set := match.OptionalKey(field, p.got); set {
+			return schema.Chain(p.parent.id(), key)
+		}
+	}
+	return schema.Combine(p.parent.id(), p.node.Fingerprint(p.got, schema.NotKey|schema.Computed|match.Unstored))
+}
+
+func (p *place) inPlan() Place {
+	if p.parent == nil {
+		return Place{Node: p.node}
+	}
+	around := p.parent.inPlan()
+	return Place{p.node, around.Path.With(p.parent.node.Step(p.parent.asked, p.index)), around.ID + "/" + strconv.Itoa(p.index)}
+}
+
+// Remember returns History.Asked for the state that the apply of a configuration has led to.
+func Remember(n *schema.Node, config, state value.Value) map[uint64]uint64 {
+	if !n.Holds(schema.Remembered) {
+		return nil
+	}
+	asked := map[uint64]uint64{}
+	config = cursor.New(n, config, state, value.Value{}, false).Aligned().Config
+	(&place{node: n, asked: cursor.Draft(n, config), got: state}).remember(asked)
+	return asked
+}
+
+func (p *place) remember(asked map[uint64]uint64) {
+	n := p.node
+	if n.Is(schema.Remembered) {
+		// Of elements that cannot be told apart, one that was left to the server decides, or no plan would settle.
+		id := p.id()
+		if earlier, twin := asked[id]; !twin || earlier != leftToServer {
+			asked[id] = fingerprint(n, p.asked)
+		}
+	}
+	for i, got := range p.got.Elems() {
+		if n.IsLeaf() || !n.Part(i).Holds(schema.Remembered) {
+			continue
+		}
+		part := &place{node: n.Part(i), asked: p.asked.At(i), got: got, parent: p}
+		if n.Kind == value.Map {
+			part.key = p.got.Keys()[i]
+			part.asked = p.asked.At(p.asked.Find(part.key))
+		}
+		part.remember(asked)
+	}
+}

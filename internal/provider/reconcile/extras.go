@@ -1,0 +1,196 @@
+package reconcile
+
+import (
+	"encoding/json"
+
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// parts rewrites the parts of what was got, and leaves out the additions that extras selects.
+func (w *walk) parts(p *place, extras *schema.Extras) value.Value {
+	n := p.node
+	if extras == nil {
+		extras = &schema.Extras{}
+	} else if p.unasked {
+		// With nothing to compare with, only a test can tell an addition.
+		extras = &schema.Extras{Keys: extras.Keys, Elements: extras.Elements}
+	}
+	var got value.Value
+	switch {
+	case !p.got.IsPresent() && n.Kind != value.Map:
+		return p.got
+	case n.IsLeaf():
+		return withoutExtraKeys(n, extras, p.asked, p.got)
+	case n.Kind == value.Object:
+		return w.fields(p, extras)
+	case n.Kind == value.Map:
+		got = w.entries(p, extras)
+	default:
+		got = w.elements(p, extras)
+	}
+	if got.Len() == 0 && p.got.Len() > 0 && !p.asked.IsPresent() && (!p.unasked || n.Is(schema.ZeroIsNull)) {
+		return n.WithBlocks(value.Value{})
+	}
+	return got
+}
+
+func (w *walk) fields(p *place, extras *schema.Extras) value.Value {
+	n := p.node
+	if extras.All && p.asked.IsNull() {
+		return p.asked
+	}
+	if w.baseline == nil {
+		p.got = w.withOwnEntries(p)
+	}
+	return p.got.Rebuild(func(i int, got value.Value) value.Value {
+		field := w.part(p, n.Fields[i], i, got)
+		if set, _ := field.node.IsSet(field.asked); extras.All && !set && !field.unasked && !field.node.Is(schema.Computed) {
+			return field.asked
+		}
+		return w.visit(field)
+	})
+}
+
+// withOwnEntries gives each map that is merged into another its share of that one's entries: those
+// that it had, and those that neither it nor the provider's argument accounts for.
+func (w *walk) withOwnEntries(p *place) value.Value {
+	object := p.got
+	for _, field := range p.node.Fields {
+		if field.Merges == nil {
+			continue
+		}
+		all, own := object.At(field.Index), field.Merges
+		hadAll, hadOwn, defaults := p.asked.At(field.Index), p.asked.At(own.Index), w.Argument(field)
+		var entries []value.Entry
+		owned, inherited := match.ByMapKey(field, all, hadOwn), match.ByMapKey(field, all, hadAll)
+		for i, j := range match.ByMapKey(field, all, defaults) {
+			isDefault := inherited[i] >= 0 || j >= 0 && match.Matches(field.Elem, defaults.At(j), all.At(i), 0)
+			if owned[i] >= 0 || !isDefault {
+				entries = append(entries, value.Entry{Key: all.Keys()[i], Value: all.At(i)})
+			}
+		}
+		for i, key := range hadOwn.Keys() {
+			if hadOwn.At(i).IsNull() {
+				entries = append(entries, value.Entry{Key: key})
+			}
+		}
+		share, _ := value.NewMap(entries)
+		if share.Len() == 0 && !hadOwn.IsPresent() {
+			share = value.Value{}
+		}
+		object = object.Rebuild(func(_ int, part value.Value) value.Value { return part })
+		object.Elems()[own.Index] = share
+	}
+	return object
+}
+
+func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
+	n := p.node
+	var entries []value.Entry
+	for j, i := range match.ByMapKey(n, p.got, p.asked) {
+		key, got := p.got.Keys()[j], p.got.At(j)
+		if n.Is(schema.Sparse) && p.asked.At(i).IsNull() {
+			i = match.None
+		}
+		if i >= 0 || !extras.All && !extras.IgnoresKey(key) && !extras.IgnoresElement(got) {
+			entry := w.part(p, n.Elem, i, got)
+			entry.key = key
+			entries = append(entries, value.Entry{Key: key, Value: w.visit(entry)})
+		}
+	}
+	if n.Elem.Is(schema.Withheld) {
+		// An API withholds an entry by leaving it out, too.
+		for i, j := range match.ByMapKey(n, p.asked, p.got) {
+			entry := w.part(p, n.Elem, i, value.Value{})
+			if entry.key = p.asked.Keys()[i]; j < 0 && w.baseline == nil && entry.isWithheld() {
+				entries = append(entries, value.Entry{Key: entry.key, Value: entry.asked})
+			}
+		}
+	}
+	if len(entries) == 0 && p.got.Len() == 0 {
+		return p.got
+	}
+	accepted, _ := value.NewMap(entries)
+	return accepted
+}
+
+func (w *walk) elements(p *place, extras *schema.Extras) value.Value {
+	n := p.node
+	pairing := w.pair(p)
+	ignored := make([]bool, p.got.Len())
+	missing, added := pairing.Leftovers()
+	for _, j := range added {
+		ignored[j] = extras.All || extras.IgnoresElement(p.got.At(j))
+	}
+	if !n.IsKeyed() && n.Extras == nil && len(missing) == len(added) {
+		// As in Merge, these elements have drifted, and keep what the API withholds.
+		pairing.JoinInOrder()
+	}
+	accepted := p.got.Rebuild(func(j int, got value.Value) value.Value {
+		if ignored[j] {
+			return got
+		}
+		return w.visit(w.part(p, n.Elem, pairing.Owner(j), got))
+	})
+	return accepted.Filter(func(j int) bool { return !ignored[j] })
+}
+
+// pair also pairs the elements that match only once they are rewritten.
+func (w *walk) pair(p *place) *match.Pairing {
+	n := p.node
+	pairing := pair(n, p.asked, p.got)
+	if !n.Elem.Holds(schema.Accepted) {
+		return pairing
+	}
+	ignore := unanswered | schema.Fickle | schema.ReadOnly
+	if n.IsKeyed() {
+		ignore = schema.NotKey
+	}
+	trial := *w
+	trial.trial = true
+	return pairing.ByTest(ignore|schema.Accepted, func(i, j int) bool {
+		return match.Matches(n.Elem, p.asked.At(i), trial.visit(w.part(p, n.Elem, i, p.got.At(j))), ignore)
+	})
+}
+
+// withoutExtraKeys returns JSON text or a dynamic value without the keys that the API has added, at any depth.
+func withoutExtraKeys(n *schema.Node, extras *schema.Extras, asked, got value.Value) value.Value {
+	switch {
+	case !extras.All && len(extras.Keys) == 0:
+		return got
+	case extras.All && n.MeansNull(asked):
+		return asked
+	case n.Kind == value.Dynamic:
+		return prune(extras, "", asked, got)
+	}
+	askedJSON, _ := value.ParseUntypedJSON([]byte(asked.Text())) // null if nothing was asked
+	gotJSON, err := value.ParseUntypedJSON([]byte(got.Text()))
+	pruned := prune(extras, "", askedJSON, gotJSON)
+	if err != nil || pruned.Identical(gotJSON) {
+		return got
+	}
+	if !asked.IsPresent() && pruned.IsBlank() {
+		return value.Value{}
+	}
+	text, _ := json.Marshal(pruned.Untyped()) // of what was parsed as JSON
+	return value.NewString(string(text))
+}
+
+// prune removes the keys of got that asked lacks. path has the keys that lead here, joined by dots.
+func prune(extras *schema.Extras, path string, asked, got value.Value) value.Value {
+	if asked.IsUnknown() {
+		return got
+	}
+	if got.Kind() != value.Map {
+		return got.Rebuild(func(i int, elem value.Value) value.Value { return prune(extras, path, asked.At(i), elem) })
+	}
+	keys := got.Keys()
+	got = got.Rebuild(func(i int, part value.Value) value.Value {
+		return prune(extras, path+keys[i]+".", asked.At(asked.Find(keys[i])), part)
+	})
+	// An object that stands where none was asked for is drift as a whole, or goes with its key.
+	all := extras.All && asked.Kind() == value.Map
+	return got.Filter(func(i int) bool { return asked.Find(keys[i]) >= 0 || !all && !extras.IgnoresKey(path+keys[i]) })
+}

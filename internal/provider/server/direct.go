@@ -1,0 +1,45 @@
+package server
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/plumb-tf/plumb/internal/provider/call"
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/private"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// DirectCall returns the request for a unit test that calls a resource's handler itself. A zero have stands for no object.
+func DirectCall(language *schema.Language, d *Definition, have, want reflect.Value) (*call.Call, error) {
+	options := schema.Options{Language: language}
+	if faults := d.addDescribers(&options); len(faults) > 0 {
+		return nil, errors.Join(faults...)
+	}
+	model, err := schema.Compile(d.Model, options)
+	if err != nil {
+		return nil, err
+	}
+	prior, priorErr := model.Root.Encode(have)
+	planned, plannedErr := model.Root.Encode(want)
+	if have.IsZero() {
+		prior = value.Value{}
+	}
+	config := replaceZeros(model.Root, planned, func(n *schema.Node) bool { return n.Is(schema.Optional | schema.Computed) }, value.Value{})
+	planned = replaceZeros(model.Root, planned, func(n *schema.Node) bool { return n.Is(schema.Computed) }, value.NewUnknown())
+	return &call.Call{Report: &diag.Report{}, Private: private.New(), Root: cursor.New(model.Root, config, planned, prior, false), Direct: true},
+		errors.Join(priorErr, plannedErr)
+}
+
+// replaceZeros tells what Go's zero stands for in the fields that where selects.
+func replaceZeros(n *schema.Node, v value.Value, where func(*schema.Node) bool, meaning value.Value) value.Value {
+	switch {
+	case where(n) && (n.IsZero(v) || v.Len() == 0 && n.Elem != nil):
+		return meaning
+	case n.IsLeaf():
+		return v
+	}
+	return v.Rebuild(func(i int, part value.Value) value.Value { return replaceZeros(n.Part(i), part, where, meaning) })
+}

@@ -1,0 +1,82 @@
+package server
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/plumb-tf/plumb/internal/provider/call"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/mismatch"
+	"github.com/plumb-tf/plumb/internal/provider/plan"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+func (r *request) reportMismatches(c change, object reflect.Value, state value.Value) {
+	outcome := mismatch.Outcome{Root: r.model.Root, Planned: c.planned, Received: state}
+	if outcome.Agrees() {
+		return
+	}
+	evidence := mismatch.Evidence{
+		Outcome: outcome, Model: r.model, Config: c.config, Prior: c.prior,
+		Replay: func(declare func(*schema.Scope)) (mismatch.Outcome, error) {
+			return r.scratch().replay(c, object, declare)
+		},
+	}
+	if r.model.Consistency == 0 {
+		evidence.Reread = sync.OnceValue(func() value.Value {
+			probe := r.scratch()
+			_, reread, _ := probe.readBack(c.planned, state) // a failure is no evidence, and gives null
+			r.secrets = probe.secrets
+			return reread
+		})
+	}
+	mismatch.Report(evidence, r.Report)
+}
+
+// scratch returns a copy of the request, whose reports and changes of private state are dropped.
+func (r *request) scratch() *request {
+	copied := *r
+	copied.secrets, copied.accepting = slices.Clip(r.secrets), nil
+	copied.Call = &call.Call{Report: &diag.Report{}, Private: r.Private.Clone(), Client: r.Client, HasClient: r.HasClient, TerraformVersion: r.TerraformVersion, Meta: r.Meta}
+	return &copied
+}
+
+// replay plans a change and reconciles its answer again, with more declarations.
+func (r *request) replay(c change, object reflect.Value, declare func(*schema.Scope)) (outcome mismatch.Outcome, err error) {
+	options := r.kind.options
+	options.Extra = append(slices.Clip(options.Extra), func(s *schema.Scope, _ any) { declare(s) })
+	if r.model, err = schema.Compile(r.kind.Model, options); err != nil {
+		return outcome, err
+	}
+	outcome.Root = r.model.Root
+	err = diag.Guard(func() error {
+		if !r.admits(c.config) {
+			return nil
+		}
+		outcome.Planned = plan.Make(r.authorContext(), r.planRequest(c.config, c.prior)).Planned
+		outcome.Received = r.record(object, outcome.Planned, nil)
+		return nil
+	})
+	if r.Report.Errors() > 0 {
+		err = errors.New("the declarations lead to other errors")
+	}
+	return outcome, err
+}
+
+// warnOfUnremoved names what the user has removed from a value whose additions are ignored, and the API
+// still has. From now on it would pass for an addition. It is no error, since the API may indeed add it.
+func (r *request) warnOfUnremoved(c change, object reflect.Value) {
+	root := r.model.Root
+	if c.prior.IsNull() || !root.Holds(schema.Accepted) {
+		return
+	}
+	answer, _ := root.Encode(object) // its faults have been reported
+	for _, path := range r.acceptor().Unremoved(r.Root, answer) {
+		r.Report.Add(diag.Diagnostic{Warning: true, Path: path, Summary: "The API still has what was removed",
+			Detail: "something that the configuration no longer has is still in the object. That is expected if the API adds it by itself, and it is ignored from now on.\n\n" +
+				"For the provider's authors: otherwise, have Update remove what plumb.Removed returns."})
+	}
+}

@@ -1,0 +1,76 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/match"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/value"
+)
+
+// Conditions reports each field that is set and does not apply, or that applies and is missing. A plan
+// calls it too, since only a plan knows a stored value that a condition reads.
+func Conditions(c *cursor.Cursor, report *diag.Report) {
+	n := c.Node
+	if n.Is(schema.Conditional) {
+		set, decided := n.IsSet(c.Config)
+		applies, failed := c.Applies()
+		if set && failed != nil && !n.Is(schema.ReadOnly) {
+			report.Errorf(c.Path(), "Invalid combination of attributes", "applies only while %s. Remove it, or change %s.", failed.Plain(), failed.Given.Path())
+		}
+		if !set && decided && applies && n.Is(schema.Mandatory) {
+			report.Errorf(c.Path(), "Missing required argument", "is required while %s. Give it a value.", n.OnlyIf[0].Plain())
+		}
+	}
+	if c.Config.IsPresent() || n.Is(schema.Filled) && c.Planned().IsPresent() {
+		c.Children(schema.Conditional, func(child *cursor.Cursor) { Conditions(child, report) })
+	}
+}
+
+// Is returns the condition that n means one of the values.
+func Is[T any](s *schema.Scope, n *schema.Node, allowed []T) *schema.Condition {
+	if len(allowed) == 0 {
+		s.Failf(n, "plumb.Is has no values, so it would never hold; list them")
+	}
+	values := literals(s, n, allowed...)
+	return &schema.Condition{
+		Given: n,
+		Holds: func(v value.Value) bool {
+			return slices.ContainsFunc(values, func(each value.Value) bool { return match.Matches(n, each, v, 0) })
+		},
+		Clause: func(code func(string) string) string {
+			spelled := make([]string, len(values))
+			for i, v := range values {
+				spelled[i] = code(schema.Literal(v))
+			}
+			return subject(n, code) + " is " + strings.Join(spelled, " or ")
+		},
+	}
+}
+
+// When returns the condition that the author's test passes for n. It fails for a null that T cannot show.
+func When[T any](n *schema.Node, description string, test func(T) bool) *schema.Condition {
+	return &schema.Condition{
+		Given: n,
+		Holds: func(v value.Value) bool {
+			decoded, ok := Input[T](n, v)
+			return ok && test(decoded)
+		},
+		Clause: func(code func(string) string) string {
+			if code("") == "" {
+				return description
+			}
+			return schema.EscapeMarkdown(description)
+		},
+	}
+}
+
+func subject(n *schema.Node, code func(string) string) string {
+	if n.Parent != nil && n.Parent.MapKey == n {
+		return "the key"
+	}
+	return code(n.Path().String())
+}
