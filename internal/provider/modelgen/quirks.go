@@ -171,6 +171,7 @@ func follow(advice []string, scope *schema.Scope, n *schema.Node) {
 	for _, line := range advice {
 		_, rest, _ := strings.Cut(line, "(s, ")
 		method, names := strings.CutPrefix(rest, n.GoExpression()+").")
+		name, condition, isConditional := strings.Cut(method, "(plumb.Is(s, ")
 		switch {
 		case !names:
 		case method == "IgnoreCase()":
@@ -179,8 +180,8 @@ func follow(advice []string, scope *schema.Scope, n *schema.Node) {
 			scope.Tag(n, strings.Split(method, `"`)[1])
 		case slices.Contains([]string{addsExtra, completes, chooses}, method):
 			declareQuirk(method, scope, n)
-		case strings.HasPrefix(method, withholds) && strings.HasSuffix(method, n.Parent.Field(switchName).GoExpression()+", true))"):
-			declareQuirk(withholds, scope, n)
+		case isConditional && condition == n.Parent.Field(switchName).GoExpression()+", true))":
+			declareQuirk(name, scope, n)
 		default:
 			scope.Failf(n, "the advice %s does not fit the API", line)
 		}

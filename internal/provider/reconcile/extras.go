@@ -140,19 +140,27 @@ func (w *walk) elements(p *place, extras *schema.Extras) value.Value {
 // pair also pairs the elements that match only once they are rewritten.
 func (w *walk) pair(p *place) *match.Pairing {
 	n := p.node
-	pairing := pair(n, p.asked, p.got)
 	if !n.Elem.Holds(schema.Accepted) {
-		return pairing
-	}
-	ignore := unanswered | schema.Fickle | schema.ReadOnly
-	if n.IsKeyed() {
-		ignore = schema.NotKey
+		return pair(n, p.asked, p.got)
 	}
 	trial := *w
 	trial.trial = true
-	return pairing.ByTest(ignore|schema.Accepted, func(i, j int) bool {
-		return match.Matches(n.Elem, p.asked.At(i), trial.visit(w.part(p, n.Elem, i, p.got.At(j))), ignore)
-	})
+	pairing := match.NewPairing(n, p.asked, p.got).ByOptionalKey()
+	// Pairing what matches as it is takes linear time, so that comes first. But an element that leaves a
+	// field to the server could then take the partner of one that matches only once it is rewritten.
+	mayTakeAnother := !n.IsKeyed() && n.Elem.Holds(schema.Chosen) && p.asked.HasUnknown()
+	for _, ignore := range pairingSteps(n) {
+		if !mayTakeAnother {
+			pairing.ByContent(ignore)
+		}
+		if n.IsKeyed() && ignore != schema.NotKey {
+			continue
+		}
+		pairing.ByTest(ignore|schema.Accepted, func(i, j int) bool {
+			return match.Matches(n.Elem, p.asked.At(i), trial.visit(w.part(p, n.Elem, i, p.got.At(j))), ignore)
+		})
+	}
+	return pairing
 }
 
 // withoutExtraKeys returns JSON text or a dynamic value without the keys that the API has added, at any depth.

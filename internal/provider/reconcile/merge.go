@@ -106,11 +106,25 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 
 // pair finds each element of the reference in the answer, looking past more and more of what the server may change.
 func pair(n *schema.Node, reference, answer value.Value) *match.Pairing {
-	pairing := match.NewPairing(n, reference, answer)
-	if n.IsKeyed() {
-		return pairing.ByContent(unanswered).ByContent(schema.NotKey)
+	pairing := match.NewPairing(n, reference, answer).ByOptionalKey()
+	for _, ignore := range pairingSteps(n) {
+		pairing.ByContent(ignore)
 	}
-	return pairing.ByOptionalKey().Loosening(unanswered, schema.Fickle, schema.ReadOnly, schema.Chosen)
+	return pairing
+}
+
+// pairingSteps returns what each pass over the elements of n looks past.
+func pairingSteps(n *schema.Node) []schema.Trait {
+	steps := []schema.Trait{unanswered}
+	if n.IsKeyed() {
+		return append(steps, schema.NotKey)
+	}
+	for _, changeable := range []schema.Trait{schema.Fickle, schema.ReadOnly, schema.Chosen} {
+		if n.Elem.Holds(changeable) {
+			steps = append(steps, steps[len(steps)-1]|changeable)
+		}
+	}
+	return steps
 }
 
 // partners returns the position in the answer of each element of the reference, which may be a map too.

@@ -42,6 +42,11 @@ func (a *Acceptor) stillHas(update *cursor.Cursor, answer value.Value) bool {
 		return covers(answer) && !covers(update.Planned())
 	}
 	removed := n.Dense(update.Removed())
+	if n.Kind != value.Map {
+		// Of two equal elements, one may stay.
+		kept := pair(n, update.Planned(), answer)
+		answer = answer.Filter(func(j int) bool { return kept.Owner(j) < 0 })
+	}
 	for i, j := range partners(n, removed, answer) {
 		if j >= 0 && match.Matches(n.Elem, removed.At(i), answer.At(j), unanswered) {
 			return true

@@ -118,6 +118,10 @@ func (n *Node) KeepsEquivalent() bool {
 
 // deriveAccepted runs once n's presence is settled.
 func (s *Scope) deriveAccepted(n *Node) {
+	if n.Is(Output) {
+		// Nothing is asked of a result, so it is stored as the API has it.
+		n.Extras, n.Equivalences = nil, nil
+	}
 	n.set(Withheld, len(n.NoReadIf) > 0)
 	n.set(Conditional, len(n.OnlyIf) > 0)
 	n.set(Yields, n.Is(Conditional) || len(n.Rivals) > 0 && (n.Is(Chosen) || n.goDefault.IsValid()))
