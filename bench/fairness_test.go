@@ -40,7 +40,7 @@ func TestBothProvidersAnswerAlike(t *testing.T) {
 
 func TestUnorderedListsKeepTheirOrderAndIdentifiers(t *testing.T) {
 	const n = 50
-	for _, shape := range []string{"unordered", "keyed", "duplicates"} {
+	for _, shape := range []string{"unordered", "keyed", "duplicates", "optionalkey", "ignoreextra"} {
 		t.Run(shape, func(t *testing.T) {
 			c := newCaller(t, "plumb", newFixture(t, shape, n))
 			c.validate()

@@ -49,6 +49,8 @@ var sizes = []struct {
 	{"set", []int{100, 300}, []int{1000, 10_000}},
 	{"unordered", nil, []int{1000, 10_000}},
 	{"keyed", nil, []int{1000, 10_000}},
+	{"optionalkey", nil, []int{1000, 10_000}},
+	{"ignoreextra", nil, []int{1000, 10_000}},
 	{"duplicates", nil, []int{1000, 10_000}},
 }
 

@@ -58,28 +58,28 @@ func TestCLIAPIWithholdsEntriesByTheirKey(t *testing.T) {
 	}.run(t)
 }
 
-type repository struct {
+type Repository struct {
 	ID         string `tf:",computed"`
 	HasPulls   bool
 	AllowMerge bool
-	Style      string
+	Style      string // required while it applies
 }
 
-func (r *repository) Describe(s *plumb.Schema) {
+func (r *Repository) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &r.HasPulls).Default(true)
 	plumb.Bool(s, &r.AllowMerge).Default(true).OnlyIf(plumb.Is(s, &r.HasPulls, true))
 	plumb.String(s, &r.Style).OnlyIf(plumb.Is(s, &r.AllowMerge, true))
 }
 
 func TestCLIFieldAppliesOnlyAtTimes(t *testing.T) {
-	quirk[repository]{
-		describe: func(*plumb.Schema, *repository) {},
-		answer: func(m *repository) {
+	quirk[Repository]{
+		describe: func(*plumb.Schema, *Repository) {},
+		answer: func(m *Repository) {
 			if !m.HasPulls {
 				m.AllowMerge, m.Style = false, "none"
 			}
 		},
-		drift:   func(m *repository) { m.AllowMerge = false },
+		drift:   func(m *Repository) { m.AllowMerge = false },
 		initial: stage{`style = "squash"`, `"AllowMerge":true,"Style":"squash"`},
 		edited:  stage{`has_pulls = false`, `"AllowMerge":false,"Style":""`},
 		unknown: stage{`has_pulls = <<true>>; style = "merge"`, `"AllowMerge":true,"Style":"merge"`},
@@ -88,7 +88,7 @@ func TestCLIFieldAppliesOnlyAtTimes(t *testing.T) {
 }
 
 func TestValidateEnforcesConditions(t *testing.T) {
-	r := rigOf(t, &fake[repository]{})
+	r := rigOf(t, &fake[Repository]{})
 	r.validate(inJSON(`{"has_pulls": false, "allow_merge": true, "style": "a"}`)).failsAt("allow_merge", "applies only while has_pulls is true")
 	r.validate(inJSON(`{"has_pulls": false, "style": "a"}`)).failsAt("style", "applies only while allow_merge is true")
 	r.validate(inJSON(`{}`)).failsAt("style", "is required while allow_merge is true")

@@ -127,7 +127,7 @@ func (s *shape) alter(v reflect.Value) {
 			v.Set(reflect.MakeMap(s.goType))
 		}
 		v.SetMapIndex(reflect.ValueOf(extra), reflect.ValueOf(extra))
-	case s.does(addsExtra):
+	case s.does(addsExtra) && !slices.Contains(v.Interface().([]string), extra):
 		v.Set(reflect.Append(v, reflect.ValueOf(extra)))
 	}
 	for i, f := range s.fields {

@@ -62,6 +62,7 @@ type place struct {
 	key        string // of an element of a map
 	// unasked says that nothing was asked here, not even null: the place is new, or the server's to choose.
 	unasked bool
+	knownID uint64 // see id; zero until it is asked for
 }
 
 func (w *walk) run(n *schema.Node, asked, got value.Value) (accepted value.Value, err error) {

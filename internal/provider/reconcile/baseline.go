@@ -122,6 +122,13 @@ func fingerprint(n *schema.Node, asked value.Value) uint64 {
 
 // id identifies a place of a stored object across plans: an element by its key or content, not by its position.
 func (p *place) id() uint64 {
+	if p.knownID == 0 {
+		p.knownID = p.newID()
+	}
+	return p.knownID
+}
+
+func (p *place) newID() uint64 {
 	switch {
 	case p.parent == nil:
 		return 0
