@@ -61,6 +61,12 @@ func TestChangedResultReachesNothing(t *testing.T) {
 				write("exit 0")
 				w.state = state.New()
 				got = w.applyAfter(around("file("+strconv.Quote(path)+")"), saved, func() { write("exit 1") })
+				if place == "provider" {
+					if got != "" || w.writes() == "" {
+						t.Errorf("a provider block must take the new content, and the apply says %q", got)
+					}
+					return
+				}
 				contains(t, got, "A file has changed since the plan")
 				if w.writes() != "" {
 					t.Errorf("the provider was asked to %s", w.writes())

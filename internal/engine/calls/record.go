@@ -35,7 +35,7 @@ type File struct {
 	// Needed says that the apply makes the call again. It is then tried before anything is applied.
 	Needed bool
 	// Fixed says that the result may not change during the apply either. As in Terraform, it may if only
-	// provisioners and provider blocks read the file, or if it was missing: a resource may write it for them.
+	// provisioners read the file, or if it was missing: a resource may write it for them.
 	Fixed     bool
 	Sensitive bool // the arguments are not to be shown
 	Ephemeral bool // nor saved

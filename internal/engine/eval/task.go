@@ -43,11 +43,13 @@ func (e *Evaluator) perform(t task, b Bindings, ctx *hcl.EvalContext) (cty.Value
 	default:
 		t.Repetitions = int64(len(e.Scopes(t.node.Module)))
 	}
-	if e.Calls != nil {
+	// As in Terraform, a provider block reads its files anew: they often hold credentials that rotate.
+	holdsFiles := e.Calls != nil && (t.node == nil || t.node.Kind != graph.Provider)
+	if holdsFiles {
 		t.reader.Log = e.Calls
 		t.reader.Attach(ctx)
 	}
-	if e.Calls != nil && e.Phase == Planning {
+	if holdsFiles && e.Phase == Planning {
 		// A loop that must wait for the apply may still show which files it will read.
 		t.Preview = func(body hcl.Expression, inner *hcl.EvalContext) {
 			calls.Reader{Log: e.Calls, Instance: t.reader.Instance, Tolerant: true}.Attach(inner)
@@ -69,9 +71,9 @@ func (s *Scope) bodyTask(body *graph.Body, b Bindings) task {
 		t.At = n.Range
 	}
 	switch {
-	case n == nil || body != n.Body || n.Kind == graph.Provider: // a provisioner's, or a provider's
+	case n == nil || body != n.Body: // a provisioner's
 		t.reader.Tolerant = true
-	case !n.IsEphemeral():
+	case n.Kind != graph.Provider && !n.IsEphemeral():
 		t.reader.Instance = new(addr.AbsResource{Module: s.Addr, Resource: n.Block.Resource}.Instance(b.Key))
 	}
 	return t

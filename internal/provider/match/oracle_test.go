@@ -199,7 +199,7 @@ func TestSolverFindsAMaximumMatching(t *testing.T) {
 		}
 		matches := func(w, h value.Value) bool { return edges[[2]string{w.Text(), h.Text()}] }
 
-		s := solver{Pairing: newPairing(nil, want, have), matches: func(i, j int) bool { return matches(want.At(i), have.At(j)) }}
+		s := solver{Pairing: PairingOf(nil, want.Elems(), have.Elems()), matches: func(i, j int) bool { return matches(want.At(i), have.At(j)) }}
 		wants, haves := s.Leftovers()
 		shared := []*candidates{{haves: haves}, {haves: haves}}
 		s.joinEnds(wants, haves)
