@@ -165,6 +165,7 @@ func TestPublishedLogicalResourcesRaiseNoAlarm(t *testing.T) {
 		"null_resource": `triggers = { a = "b" }`,
 		"random_id":     "byte_length = 4\nprefix = \"p\"",
 		"time_static":   `triggers = { a = "b" }`,
+		"time_offset":   "base_rfc3339 = \"2030-01-02T03:04:05Z\"\noffset_days = 7",
 		"local_file":    "content = \"text\"\nfilename = \"${path.module}/file.txt\"",
 	} {
 		name, _, _ := strings.Cut(typeName, "_")

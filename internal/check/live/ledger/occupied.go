@@ -299,7 +299,9 @@ func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) strin
 			continue
 		}
 		for _, stub := range g.stubs(ctx, c.typeName, planned, guessed.id) {
-			if found := g.read(ctx, c.typeName, stub); found != nil && l.isMeant(c, guessed, found) {
+			found := g.read(ctx, c.typeName, stub)
+			// A type with nothing remote may refuse a made-up identifier for its form, and pass any other back.
+			if found != nil && l.isMeant(c, guessed, found) && (known.callsGone || !found.Value().RawEquals(stub.Value)) {
 				return guessed.id
 			}
 		}
