@@ -29,6 +29,7 @@ var language = &schema.Language{
 	Timeouts:  reflect.TypeFor[Timeouts](),
 	Dynamic:   reflect.TypeFor[Dynamic](),
 	Describe:  func(s *schema.Scope, describer any) { typed[Describer](describer).Describe(&Schema{s}) },
+	Schema:    func(s *schema.Scope) any { return &Schema{s} },
 }
 
 // Dynamic is a value whose type the configuration chooses. It holds what encoding/json would decode:

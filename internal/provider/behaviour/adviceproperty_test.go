@@ -50,7 +50,7 @@ func TestFollowingTheAdviceMakesTheApplyPassAndHidesNoEdit(t *testing.T) {
 		c.apply(config, config)
 
 		root, edited := model.Schema.Root, model.Edit(t, config)
-		isReal := !match.Matches(root, cursor.Draft(root, edited), cursor.Draft(root, config), match.Unstored|schema.Computed|schema.Chosen)
+		isReal := !match.Matches(root, cursor.Draft(root, edited), cursor.Draft(root, config), match.Unstored|schema.Computed|schema.OptionalComputed)
 		if _, action := c.plan(c.state, c.toCty(edited)); isReal && action == noOp {
 			t.Fatalf("after %q, the edit to %s plans nothing", advice, root.Render(edited))
 		}

@@ -204,7 +204,7 @@ func TestResetNeverReplacesOnAGuess(t *testing.T) {
 	api := &fake[machine]{store: chooseForMachine}
 	r := rigOf(t, api, plumb.Describe(resetMachine), plumb.Describe(func(s *plumb.Schema, m *machine) { plumb.Int(s, m.Memory).RequiresReplace() }))
 	equal(t, "whether a removal replaces", r.create(inJSON(`{"memory": 1}`)).ok().replaces(inJSON(`{}`)), true)
-	equal(t, "whether an import replaces", r.imported("1").replaces(inJSON(`{}`)), false)
+	equal(t, "whether an import replaces", r.imported().replaces(inJSON(`{}`)), false)
 	// An earlier release of the provider kept no record of who chose the value.
 	r.stored(`{"id": "1", "memory": 1, "zone": "south"}`).plan(inJSON(`{}`)).ok().holds(`"memory":1,"zone":"south"`)
 }

@@ -192,7 +192,7 @@ func TestLookupNeitherReplacesAnImportNorLosesAnObject(t *testing.T) {
 	d, api := directory{new(atomic.Int32)}, &fake[ownedByName]{}
 	r := newRig(t, lookupProvider(d, ",replace")(api), inJSON("{}"))
 	api.post(ownedByName{Org: "acme", Owner: "ann"})
-	imported := r.imported("1").holds(`"acme/ann"`)
+	imported := r.imported().holds(`"acme/ann"`)
 	equal(t, "whether the same owner replaces", imported.replaces(inJSON(`{"org": "acme", "owner": "ann"}`)), false)
 	equal(t, "the lookups of one plan", d.lookups.Load(), 1)
 	equal(t, "whether another owner replaces", imported.replaces(inJSON(`{"org": "acme", "owner": "bob"}`)), true)

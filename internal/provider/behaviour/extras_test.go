@@ -147,7 +147,7 @@ func TestCLIAPIAddsABlock(t *testing.T) {
 func TestImportedAdditionsLeaveTheStateAndStayInTheObject(t *testing.T) {
 	api := labelQuirk(nil, nil).api()
 	api.post(withLabels{Labels: map[string]string{"team": "red", "owner": "ops"}})
-	imported := rigOf(t, api, plumb.Describe(ignoreExtraLabels)).imported("1").holds(`"owner":"ops"`)
+	imported := rigOf(t, api, plumb.Describe(ignoreExtraLabels)).imported().holds(`"owner":"ops"`)
 	imported.plan(inJSON(`{"labels": {"team": "blue"}}`)).warns(onlyRecorded, "labels: ")
 	imported.change(inJSON(`{"labels": {"team": "blue"}}`)).ok().holds(`"labels":{"team":"blue"}`)
 	equal(t, "the labels", must(api.get("1")).Labels, map[string]string{"api/runtime": "go", "owner": "ops", "team": "blue"})

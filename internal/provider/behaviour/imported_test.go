@@ -86,7 +86,7 @@ func TestImportedSecretsAreGuardedAtAnyDepth(t *testing.T) {
 			c.stored.Reset = cmp.Or(c.stored.Reset, "initial")
 			api.post(c.stored)
 			planned := rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *model) { plumb.String(s, &m.Reset).Default("initial") })).
-				imported("1").plan(inJSON("%s", c.config))
+				imported().plan(inJSON("%s", c.config))
 			if c.erased == "" {
 				planned.ok()
 			} else {

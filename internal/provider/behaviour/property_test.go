@@ -37,7 +37,7 @@ func TestGoValuesRoundTrip(t *testing.T) {
 			t.Fatal(err)
 		}
 		// A computed field that is no pointer goes in as null, and comes back as zero.
-		if back := must(root.Encode(object)); !match.Matches(root, sent, back, schema.ReadOnly|schema.Chosen) {
+		if back := must(root.Encode(object)); !match.Matches(root, sent, back, schema.ReadOnly|schema.OptionalComputed) {
 			t.Fatalf("%s came back as %s", root.Render(sent), root.Render(back))
 		}
 	})
@@ -119,7 +119,7 @@ func TestImportThenApplySettles(t *testing.T) {
 		c.ok("import", diagnostics)
 		c.state = imported[0].Object
 		done := c.apply(config, config)
-		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead|schema.Withheld|schema.Resets) {
+		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead|schema.Withheld|schema.ResetsWhenRemoved) {
 			t.Fatalf("the import of an object that is as configured led to a %s", done)
 		}
 		c.settled(config)

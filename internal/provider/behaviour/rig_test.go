@@ -77,10 +77,10 @@ func (r *rig) upgrade(version int64, state string) outcome {
 	return r.outcome(resp.UpgradedState, nil, resp.Diagnostics)
 }
 
-// imported imports an object, and reads it.
-func (r *rig) imported(id string) outcome {
+// imported imports the first object of a fake, and reads it.
+func (r *rig) imported() outcome {
 	r.t.Helper()
-	resp := must(r.server.ImportResourceState(r.ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeName, ID: id}))
+	resp := must(r.server.ImportResourceState(r.ctx, &tfprotov6.ImportResourceStateRequest{TypeName: typeName, ID: "1"}))
 	r.outcome(nil, nil, resp.Diagnostics).ok()
 	return r.outcome(resp.ImportedResources[0].State, resp.ImportedResources[0].Private, nil).read().ok()
 }
@@ -139,14 +139,13 @@ func (o outcome) fails(texts ...string) outcome {
 }
 
 // warns requires success, with each of the texts in a warning.
-func (o outcome) warns(texts ...string) outcome {
+func (o outcome) warns(texts ...string) {
 	o.t.Helper()
 	for _, text := range texts {
 		if !strings.Contains(o.ok().text(), text) {
 			o.t.Errorf("the warnings lack %q:\n%s", text, o.text())
 		}
 	}
-	return o
 }
 
 // replaces reports whether the plan of a configuration, which must succeed, asks for replacement.

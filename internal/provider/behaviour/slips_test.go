@@ -76,7 +76,7 @@ type (
 )
 
 func (l *lookalike) Schema(s *plumb.Schema) { plumb.String(s, &l.Name).MinLength(1) }
-func (misspelt) Descibe(*plumb.Schema)      {}
+func (m *misspelt) Descibe(s *plumb.Schema) { plumb.String(s, &m.Name).IgnoreCase() }
 func (c *calling) Describe(s *plumb.Schema) { c.Inner.Schema(s) }
 func (m *silent) Describe(s *plumb.Schema)  { plumb.Doc(s, &plumb.Each(s, &m.Inner).Name, "A name") }
 func (*helped) Describe(*plumb.Schema)      {}

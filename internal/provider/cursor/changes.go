@@ -53,7 +53,7 @@ func (c *Cursor) pair(planned value.Value) []int {
 		return slices.Repeat([]int{match.None}, planned.Len())
 	case n.Kind == value.Map:
 		partners := match.ByMapKey(n, planned, c.Prior)
-		for i := 0; n.Is(schema.Sparse) && i < len(partners); i++ {
+		for i := 0; n.Is(schema.DropsNulls) && i < len(partners); i++ {
 			if planned.At(i).IsNull() {
 				partners[i] = match.Excluded
 			} else if c.Prior.At(partners[i]).IsNull() {
@@ -116,7 +116,7 @@ func (c *Cursor) IsConfigured() bool {
 		set, _ := c.Node.IsSet(c.Config)
 		return set
 	}
-	return !c.Config.IsNull() && !c.Node.Is(schema.Output)
+	return !c.Config.IsNull() && !c.Node.Is(schema.InReadOnly)
 }
 
 // baseline makes a wildcard of each secret that an import could not read and no update could set.
@@ -139,5 +139,5 @@ func (c *Cursor) IsTakenOnTrust() bool {
 }
 
 func isUnreadAndFixed(n *schema.Node, prior value.Value) bool {
-	return n.Is(schema.NoRead) && n.Is(schema.Pinned) && (prior.IsNull() || n.Is(schema.Block|schema.Lax) && prior.IsBlank() && !n.IsLeaf())
+	return n.Is(schema.NoRead) && n.Is(schema.InReplace) && (prior.IsNull() || n.Is(schema.Block|schema.SDKZeroIsUnset) && prior.IsBlank() && !n.IsLeaf())
 }

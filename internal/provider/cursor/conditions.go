@@ -49,7 +49,7 @@ func (c *Cursor) read(n *schema.Node) (value.Value, bool) {
 	place := c.Reach(n)
 	v := place.Planned()
 	// Outside a plan, what the server has yet to choose is null.
-	if v.IsUnknown() || v.IsNull() && n.Is(schema.Computed|schema.Output) && c.Root().Prior.IsNull() {
+	if v.IsUnknown() || v.IsNull() && n.Is(schema.Computed|schema.InReadOnly) && c.Root().Prior.IsNull() {
 		return v, false
 	}
 	for i, part := range v.Elems() {
@@ -71,14 +71,14 @@ func (c *Cursor) MayHaveRival() bool {
 // IsReleased reports whether the place is left to the server because of another field: a rival is
 // configured, or a computed field's condition does not hold. A stored value then says nothing about the next.
 func (c *Cursor) IsReleased() bool {
-	if !c.Node.Is(schema.Yields) || !c.Config.IsNull() {
+	if !c.Node.Is(schema.YieldsToOthers) || !c.Config.IsNull() {
 		return false
 	}
 	applies, _ := c.Applies()
 	if !c.Node.Is(schema.Computed) && !applies {
 		return false
 	}
-	return !applies || c.MayHaveRival() && (c.Node.Is(schema.Chosen) || c.Node.HasDefault())
+	return !applies || c.MayHaveRival() && (c.Node.Is(schema.OptionalComputed) || c.Node.HasDefault())
 }
 
 // maxChain bounds the rounds of SwitchDefaults, which conditions that read each other would not end.
@@ -88,7 +88,7 @@ const maxChain = 16
 // for a value that the server chooses. One field's condition may read another that has a condition,
 // so it goes on until nothing changes.
 func (c *Cursor) SwitchDefaults(open value.Value) {
-	changed := c.Node.Holds(schema.Yields)
+	changed := c.Node.Holds(schema.YieldsToOthers)
 	for round := 0; changed && round < maxChain; round++ {
 		changed = false
 		c.switchDefaults(open, &changed)
@@ -97,14 +97,14 @@ func (c *Cursor) SwitchDefaults(open value.Value) {
 
 func (c *Cursor) switchDefaults(open value.Value, changed *bool) {
 	n := c.Node
-	if n.Is(schema.Yields) && (n.HasDefault() || n.Is(schema.Filled)) && c.Exists() && c.Config.IsNull() {
+	if n.Is(schema.YieldsToOthers) && (n.HasDefault() || n.Is(schema.FilledFromDefaults)) && c.Exists() && c.Config.IsNull() {
 		if v := c.defaultInForce(open); !v.Identical(c.Planned()) {
 			c.Set(v)
 			*changed = true
 		}
 	}
 	if c.Planned().IsPresent() {
-		c.Children(schema.Yields, func(child *Cursor) { child.switchDefaults(open, changed) })
+		c.Children(schema.YieldsToOthers, func(child *Cursor) { child.switchDefaults(open, changed) })
 	}
 }
 

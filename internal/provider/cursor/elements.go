@@ -9,7 +9,7 @@ import (
 
 // IsAdded reports whether the planned element i of a collection is new, or means something else than its partner.
 func (c *Cursor) IsAdded(i int) bool {
-	if c.Node.Is(schema.Sparse) && c.Planned().At(i).IsNull() {
+	if c.Node.Is(schema.DropsNulls) && c.Planned().At(i).IsNull() {
 		return false
 	}
 	return c.Partners()[i] < 0 || c.Element(i).Edited()

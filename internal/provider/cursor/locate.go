@@ -31,7 +31,7 @@ func inPlannedOrder(n *schema.Node, config, planned value.Value) value.Value {
 	}
 	from := func(i int) int { return i }
 	if n.Kind == value.Set && config.Len() > 1 {
-		pairing := match.NewPairing(n, n.Draft(config), planned).Loosening(0, schema.Modified|schema.Supplied|schema.Yields, schema.Optional)
+		pairing := match.NewPairing(n, n.Draft(config), planned).Loosening(0, schema.HasModifiers|schema.Supplied|schema.YieldsToOthers, schema.Optional)
 		from = pairing.JoinInOrder().Owner
 	}
 	return config.Rebuild(func(i int, _ value.Value) value.Value {
@@ -56,7 +56,7 @@ func (c *Cursor) addAddresses(v reflect.Value, places map[any]*Cursor) {
 	case value.List, value.Set:
 		inGo := 0
 		for i, elem := range c.Planned().Elems() {
-			if inGo < v.Len() && (!c.Node.Is(schema.Sparse) || !elem.IsNull()) {
+			if inGo < v.Len() && (!c.Node.Is(schema.DropsNulls) || !elem.IsNull()) {
 				c.Element(i).addAddresses(v.Index(inGo), places)
 				inGo++
 			}

@@ -36,7 +36,7 @@ func (c *Cursor) supply(source func(*Cursor) value.Value) value.Value {
 		}
 	}
 	whole := config
-	if config.IsNull() && n.Is(schema.Filled) {
+	if config.IsNull() && n.Is(schema.FilledFromDefaults) {
 		whole = n.Absent()
 	}
 	supplied := whole.Rebuild(func(i int, _ value.Value) value.Value {

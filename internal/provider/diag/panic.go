@@ -12,6 +12,9 @@ const maxFrames = 8
 
 // Panic is a recovered panic.
 type Panic struct {
+	// ByRuntime says that Go raised it, as for an index out of range or a nil pointer.
+	ByRuntime bool
+
 	message string
 	stack   string
 }
@@ -29,7 +32,8 @@ func Guard(f func() error) (err error) {
 		case *value.Error:
 			err = recovered
 		default:
-			err = &Panic{message: fmt.Sprint(recovered), stack: panickingFrames()}
+			_, byRuntime := recovered.(runtime.Error)
+			err = &Panic{ByRuntime: byRuntime, message: fmt.Sprint(recovered), stack: panickingFrames()}
 		}
 	}()
 	return f()

@@ -57,7 +57,7 @@ func (g *generator) configure(n *schema.Node, v value.Value) value.Value {
 		return v
 	}
 	config := v.Rebuild(func(i int, part value.Value) value.Value { return g.configure(n.Part(i), part) })
-	if n.Is(schema.Filled) && !slices.ContainsFunc(config.Elems(), value.Value.IsPresent) {
+	if n.Is(schema.FilledFromDefaults) && !slices.ContainsFunc(config.Elems(), value.Value.IsPresent) {
 		return value.Value{}
 	}
 	return config
@@ -66,9 +66,9 @@ func (g *generator) configure(n *schema.Node, v value.Value) value.Value {
 func (g *generator) leavesOut(n *schema.Node, v value.Value) bool {
 	var preferred bool
 	switch {
-	case n.HasDefault() && match.Matches(n, n.Draft(n.Default), v, 0) || n.Is(schema.Lax) && n.MeansNull(v):
+	case n.HasDefault() && match.Matches(n, n.Draft(n.Default), v, 0) || n.Is(schema.SDKZeroIsUnset) && n.MeansNull(v):
 		preferred = true
-	case n.Is(schema.Chosen):
+	case n.Is(schema.OptionalComputed):
 		preferred = n.Deprecation != "" || n.Is(schema.Secret) || n.Name == "id" && n.Parent == n.Root()
 	default:
 		return false

@@ -19,7 +19,7 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return true
 	case want.Kind().IsScalar() && want.Kind() == have.Kind() && want.Text() == have.Text():
 		return true
-	case n.Is(schema.ZeroIsNull|schema.Loose) && n.MeansNull(want) && n.MeansNull(have):
+	case n.Is(schema.ZeroIsNull|schema.SDKZeroEqualsNull) && n.MeansNull(want) && n.MeansNull(have):
 		return true
 	case !want.IsPresent() || !have.IsPresent():
 		return want.IsNull() && have.IsNull()
@@ -70,7 +70,7 @@ func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]
 	// Each distinct element has the first slot that was free, counting up from its hash.
 	firsts := make(map[uint64]int, v.Len())
 	for i, elem := range v.Elems() {
-		if HasUnknown(n.Elem, elem, ignore) || n.Is(schema.Sparse) && elem.IsNull() {
+		if HasUnknown(n.Elem, elem, ignore) || n.Is(schema.DropsNulls) && elem.IsNull() {
 			continue
 		}
 		for slot := l.hash(n.Elem, elem); ; slot++ {

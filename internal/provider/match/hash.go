@@ -38,12 +38,12 @@ func (l lens) hash(n *schema.Node, v value.Value) uint64 {
 // hashInside looks at v even if n is wild.
 func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 	switch {
-	case !v.IsPresent() || n.Is(schema.ZeroIsNull|schema.Loose) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
+	case !v.IsPresent() || n.Is(schema.ZeroIsNull|schema.SDKZeroEqualsNull) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
 		return 0
 	case n.IsLeaf():
 		return l.hashUntyped(n.Canonical(v))
 	}
-	if n.Is(schema.Sparse) {
+	if n.Is(schema.DropsNulls) {
 		v = n.Dense(v)
 	}
 	if n.HasFormsByKey() {
@@ -61,7 +61,7 @@ func position(n *schema.Node, v value.Value, i int) uint64 {
 	switch {
 	case n.Kind == value.Map:
 		return maphash.String(seed, CanonicalKey(n, v.Keys()[i]))
-	case n.Is(schema.Unordered | schema.Sparse):
+	case n.Is(schema.Unordered | schema.DropsNulls):
 		return 0
 	}
 	return uint64(i)
@@ -87,7 +87,7 @@ func (l lens) untypedPosition(v value.Value, i int) uint64 {
 
 // CanonicalKey returns the form in which a key of the map n is compared.
 func CanonicalKey(n *schema.Node, key string) string {
-	if !n.MapKey.Is(schema.Respelled) {
+	if !n.MapKey.Is(schema.HasCanonicalForm) {
 		return key
 	}
 	return n.MapKey.Canonical(value.NewString(key)).Text()

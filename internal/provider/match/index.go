@@ -95,7 +95,7 @@ func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func
 	}
 	if !n.IsLeaf() {
 		for i, part := range n.UnderKeys(v).Elems() {
-			if !n.Is(schema.Sparse) || !part.IsNull() {
+			if !n.Is(schema.DropsNulls) || !part.IsNull() {
 				x.eachClue(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
 			}
 		}
@@ -105,7 +105,7 @@ func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func
 // cluesOf visits the clues in one value of a wild node. Any part of a dynamic value can be unknown, so each gives its own.
 func (x *index) cluesOf(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, clue uint64)) {
 	switch {
-	case n.Kind == value.Dynamic && !n.Is(schema.Respelled) && v.Len() > 0:
+	case n.Kind == value.Dynamic && !n.Is(schema.HasCanonicalForm) && v.Len() > 0:
 		for i, part := range v.Elems() {
 			x.cluesOf(n, part, schema.Combine(trail, x.untypedPosition(v, i)), visit)
 		}

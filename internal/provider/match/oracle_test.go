@@ -146,7 +146,7 @@ func (g generator) blurred(n *schema.Node, v value.Value, odds uint64) value.Val
 }
 
 func (g generator) ignore() schema.Trait {
-	return rapid.SampledFrom([]schema.Trait{0, 0, schema.ReadOnly, schema.ReadOnly | schema.Chosen}).Draw(g.T, "ignore")
+	return rapid.SampledFrom([]schema.Trait{0, 0, schema.ReadOnly, schema.ReadOnly | schema.OptionalComputed}).Draw(g.T, "ignore")
 }
 
 func TestPairingIsAsLargeAsTheOracles(t *testing.T) {

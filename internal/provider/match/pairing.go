@@ -31,7 +31,7 @@ type Pairing struct {
 // NewPairing returns a pairing with no pairs yet.
 func NewPairing(n *schema.Node, want, have value.Value) *Pairing {
 	p := PairingOf(n.Elem, want.Elems(), have.Elems())
-	if n.Is(schema.Sparse) {
+	if n.Is(schema.DropsNulls) {
 		p.exclude(value.Value.IsNull)
 	}
 	return p
@@ -141,7 +141,7 @@ func ByMapKey(n *schema.Node, want, have value.Value) []int {
 	for i, key := range want.Keys() {
 		partners[i] = have.Find(key)
 	}
-	if !n.MapKey.Is(schema.Respelled) || !slices.Contains(partners, None) {
+	if !n.MapKey.Is(schema.HasCanonicalForm) || !slices.Contains(partners, None) {
 		return partners
 	}
 	respelled := make(map[string]int, have.Len())

@@ -66,8 +66,8 @@ func (s suspect) changedByUpdates() (declaration, bool) {
 	names := func(n *schema.Node) bool {
 		return identifierName.MatchString(n.Name) || n.Is(schema.Identity|schema.Key)
 	}
-	fits := s.Prior.IsPresent() && n.Is(schema.Computed) && !n.Is(schema.Fickle) && s.isLeftOut() && len(s.missing) > 0 &&
-		!slices.Contains(s.Model.Identifier, n) && !names(n) && !slices.ContainsFunc(s.surplus, n.IsEmpty) && (n.IsLeaf() || !n.Is(schema.Chosen) && !holdsAny(n, names))
+	fits := s.Prior.IsPresent() && n.Is(schema.Computed) && !n.Is(schema.ChangesInUpdates) && s.isLeftOut() && len(s.missing) > 0 &&
+		!slices.Contains(s.Model.Identifier, n) && !names(n) && !slices.ContainsFunc(s.surplus, n.IsEmpty) && (n.IsLeaf() || !n.Is(schema.OptionalComputed) && !holdsAny(n, names))
 	return declaration{line: call(n, `Tag(",volatile")`), declare: func(s *schema.Scope, n *schema.Node) { s.Mark(n, schema.Volatile) },
 		why:  "The update has changed a value that was left to the API.",
 		cost: "Every update then shows it as known after apply, and Update is given it empty. If only certain fields change it, name those with ChangesWith instead."}, fits
@@ -80,7 +80,7 @@ func holdsAny(n *schema.Node, test func(*schema.Node) bool) bool {
 // filledIn is for a value that was left out and has come back.
 func (s suspect) filledIn() (declaration, bool) {
 	n := s.node
-	if !s.isField() || n.Is(schema.Computed|schema.Output) || len(s.missing) == 0 || slices.ContainsFunc(s.missing, value.Value.IsPresent) {
+	if !s.isField() || n.Is(schema.Computed|schema.InReadOnly) || len(s.missing) == 0 || slices.ContainsFunc(s.missing, value.Value.IsPresent) {
 		return declaration{}, false
 	}
 	if n.Is(schema.Block) {
@@ -100,7 +100,7 @@ func ignoreExtra(n *schema.Node) declaration {
 // addedTo is for a collection that has come back with more elements.
 func (s suspect) addedTo() (declaration, bool) {
 	n := s.node
-	if n.Elem == nil || n.Is(schema.Output) {
+	if n.Elem == nil || n.Is(schema.InReadOnly) {
 		return declaration{}, false
 	}
 	return ignoreExtra(n), len(valuesAt(n.Elem, s.Received)) > len(valuesAt(n.Elem, s.Planned))
@@ -151,7 +151,7 @@ func (s suspect) switchedOff() (declaration, bool) {
 // withheld is for a value that was sent, and has come back empty or masked.
 func (s suspect) withheld() (declaration, bool) {
 	n := s.node
-	if !s.isField() || n.Is(schema.Computed|schema.Output|schema.Key) || len(s.missing) == 0 || len(s.surplus) == 0 ||
+	if !s.isField() || n.Is(schema.Computed|schema.InReadOnly|schema.Key) || len(s.missing) == 0 || len(s.surplus) == 0 ||
 		slices.ContainsFunc(s.missing, n.IsEmpty) || !all(s.surplus, s.isHidden) {
 		return declaration{}, false
 	}
@@ -210,7 +210,7 @@ var forms = []struct {
 // respelled is for a text that has come back in another form, or with more in it.
 func (s suspect) respelled() (declaration, bool) {
 	n := s.node
-	if n.Is(schema.Output) || !n.IsLeaf() {
+	if n.Is(schema.InReadOnly) || !n.IsLeaf() {
 		return declaration{}, false
 	}
 	isString := n.Base.Kind() == reflect.String && n.Kind == value.String

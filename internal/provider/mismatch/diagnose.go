@@ -33,7 +33,7 @@ func (e *Evidence) diagnose(attribute *schema.Node) string {
 	for _, s := range e.suspects(attribute) {
 		d, fits := s.declaration()
 		switch {
-		case s.isAsBefore() && !(fits && d.forSecret):
+		case s.isAsBefore() && !d.forSecret:
 			return noEffect
 		case fits:
 			found = append(found, d)

@@ -41,7 +41,7 @@ func Report(e Evidence, report *diag.Report) {
 	for i, field := range e.Root.Fields {
 		for k, d := range differences(field, e.Planned.At(i), e.Received.At(i)) {
 			what, sent := "the API stored something other than what it was sent", "sent:    "
-			if d.node.Is(schema.Output) {
+			if d.node.Is(schema.InReadOnly) {
 				what, sent = "the API changed a value that was planned to stay", "planned: "
 			}
 			where, planned, received := d.spell()

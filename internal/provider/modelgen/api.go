@@ -133,7 +133,7 @@ func (a *API) fill(s *shape, planned value.Value, into reflect.Value) {
 		into.Set(s.sample(s.node, a.random.IntN))
 		return
 	}
-	if s.node.IsLeaf() || s.node.Is(schema.Sparse) {
+	if s.node.IsLeaf() || s.node.Is(schema.DropsNulls) {
 		return
 	}
 	into = reflect.Indirect(into)

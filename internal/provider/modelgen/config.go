@@ -48,7 +48,7 @@ func (s *shape) present(t *rapid.T) value.Value {
 	switch {
 	case s.leaf != nil:
 		return s.leaf.value(pick(t, pick(t, s.leaf.meanings...)...))
-	case s.kind == value.Dynamic && s.node.Parent.Is(schema.Uniform):
+	case s.kind == value.Dynamic && s.node.Parent.Is(schema.OneElementType):
 		return value.NewString(pick(t, "a", "b", "c"))
 	case s.kind == value.Dynamic:
 		v, _ := value.ParseUntypedJSON([]byte(pick(t, dynamicTexts...)))
@@ -99,7 +99,7 @@ func (s *shape) collect(elems []value.Value) value.Value {
 		// A server-chosen field could make two elements one, and no plan can settle that.
 		drafted := n.Elem.Draft(elem)
 		if !slices.ContainsFunc(unique, func(other value.Value) bool {
-			return match.Matches(n.Elem, n.Elem.WithDefaults(other), n.Elem.WithDefaults(elem), ignore|schema.Chosen) ||
+			return match.Matches(n.Elem, n.Elem.WithDefaults(other), n.Elem.WithDefaults(elem), ignore|schema.OptionalComputed) ||
 				match.Matches(n.Elem, drafted, n.Elem.Draft(other), ignore)
 		}) {
 			unique = append(unique, elem)

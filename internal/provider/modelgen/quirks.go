@@ -152,7 +152,7 @@ func (m *Model) Undeclared(advice []string) (*Model, bool) {
 }
 
 func (s *shape) firstQuirk() *shape {
-	if s == nil || s.node.Is(schema.Output|schema.NoRead|schema.WriteOnly) {
+	if s == nil || s.node.Is(schema.InReadOnly|schema.NoRead|schema.WriteOnly) {
 		return nil
 	}
 	if slices.ContainsFunc([]string{addsExtra, completes, chooses, withholds}, s.does) || s.leaf != nil && s.leaf.form != nil {

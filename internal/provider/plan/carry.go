@@ -9,7 +9,7 @@ import (
 
 // isOpen reports whether the configuration leaves the place to the server or to the prior state.
 func isOpen(c *cursor.Cursor) bool {
-	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.Chosen) && c.Config.IsNull() || c.IsReleased()
+	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.OptionalComputed) && c.Config.IsNull() || c.IsReleased()
 }
 
 // carry fills the open places of a draft from the paired prior elements. Those of a new element stay unknown.
@@ -24,10 +24,10 @@ func (p *planner) carry(c *cursor.Cursor) {
 			return
 		}
 	}
-	if n.Is(schema.Lax|schema.Loose) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
+	if n.Is(schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
 		keepZero(c)
 	} else if c.Planned().IsPresent() {
-		c.Glance(schema.ReadOnly|schema.Chosen|schema.Yields|schema.Lax|schema.Loose, p.carry)
+		c.Glance(schema.ReadOnly|schema.OptionalComputed|schema.YieldsToOthers|schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull, p.carry)
 	}
 }
 
@@ -70,7 +70,7 @@ func (p *planner) pairAgain() {
 // partly unknown. So the plan made at apply, when more is known, comes to the same spelling.
 func keepSpelling(c *cursor.Cursor) {
 	n, planned := c.Node, c.Planned()
-	if !planned.IsPresent() || n.Is(schema.Output) {
+	if !planned.IsPresent() || n.Is(schema.InReadOnly) {
 		return
 	}
 	stored := c.Stored()
@@ -78,12 +78,12 @@ func keepSpelling(c *cursor.Cursor) {
 	case n.Merges != nil && planned.IsBlank() && stored.IsBlank() && c.Parent.Stored().IsPresent():
 		c.Set(stored)
 	case !stored.IsPresent():
-	case n.Kind.IsScalar() || n.HasDefault() && c.Config.IsNull() && !n.Holds(schema.ReadOnly|schema.Chosen):
+	case n.Kind.IsScalar() || n.HasDefault() && c.Config.IsNull() && !n.Holds(schema.ReadOnly|schema.OptionalComputed):
 		if !n.Is(schema.Timeouts) && match.Matches(n, planned, stored, 0) {
 			c.Set(stored.Clone())
 		}
 	case n.IsNested():
-		c.Children(schema.Respelled|schema.Unordered|schema.Supplied, keepSpelling)
+		c.Children(schema.HasCanonicalForm|schema.Unordered|schema.Supplied, keepSpelling)
 	}
 }
 

@@ -15,7 +15,7 @@ func GuardDestroy(ctx context.Context, model *schema.Model, prior value.Value, r
 	visit = func(c *cursor.Cursor) {
 		stored := c.Planned()
 		if stored.IsPresent() {
-			c.Children(schema.Guarded, visit)
+			c.Children(schema.HasDestroyChecks, visit)
 		}
 		for _, check := range c.Node.DestroyChecks {
 			if err := diag.Guard(func() error { return check(ctx, stored) }); err != nil {

@@ -44,7 +44,7 @@ func (p *planner) explain(baseline reconcile.Baseline, history reconcile.History
 func (p *planner) warnOfUnread(c *cursor.Cursor) {
 	if !c.Node.Is(schema.NoRead) {
 		c.Children(schema.NoRead, p.warnOfUnread)
-	} else if c.IsTakenOnTrust() && !c.Planned().IsBlank() && !c.Node.Is(schema.Output) {
+	} else if c.IsTakenOnTrust() && !c.Planned().IsBlank() && !c.Node.Is(schema.InReadOnly) {
 		p.warn(c.Path(), onlyRecorded, takenOnTrust)
 	}
 }

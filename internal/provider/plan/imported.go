@@ -12,7 +12,7 @@ import (
 func (p *planner) refuseErasure(c *cursor.Cursor, stored value.Value) {
 	n, planned := c.Node, c.Planned()
 	switch {
-	case n.Is(schema.Output|schema.Local|schema.WriteOnly) || !stored.IsPresent() || planned.IsUnknown():
+	case n.Is(schema.InReadOnly|schema.Local|schema.WriteOnly) || !stored.IsPresent() || planned.IsUnknown():
 	case c.Parent != nil && c.Config.IsNull() && n.IsHiddenInConfiguration():
 		if !n.MeansNull(stored) && !stored.IsBlank() && !match.Matches(n, planned, stored, match.Unstored) {
 			p.report.Errorf(c.Path(), "This would erase an imported secret",

@@ -18,7 +18,7 @@ func refusal(c *cursor.Cursor) error {
 		if isFree(above) {
 			return nil
 		}
-		if attribute.Node.Is(schema.Plain) {
+		if attribute.Node.Is(schema.InPlainValue) {
 			attribute = above
 		}
 	}

@@ -21,11 +21,11 @@ func (p *planner) modify(ctx context.Context, c *cursor.Cursor) {
 		p.runModifiers(ctx, c)
 	}
 	switch planned := c.Planned(); {
-	case c.Node.Elem != nil && planned.IsUnknown() && c.Node.Elem.Holds(schema.Modified):
+	case c.Node.Elem != nil && planned.IsUnknown() && c.Node.Elem.Holds(schema.HasModifiers):
 		// Replacement must be asked for now; when the elements are known it is too late.
 		p.modify(ctx, c.AnyElement())
 	case !planned.IsNull() || !c.Prior.IsNull():
-		c.Children(schema.Modified, func(child *cursor.Cursor) { p.modify(ctx, child) })
+		c.Children(schema.HasModifiers, func(child *cursor.Cursor) { p.modify(ctx, child) })
 	}
 	if c.Parent == nil {
 		p.runModifiers(ctx, c)

@@ -62,7 +62,7 @@ func Make(ctx context.Context, r Request) Result {
 	// A condition may read a computed value, which is known only now.
 	p.root.SwitchDefaults(value.NewUnknown())
 	keepSpelling(p.root)
-	if n.Holds(schema.Modified) {
+	if n.Holds(schema.HasModifiers) {
 		// Modifiers must not take a stale value for known, yet may cause or cancel the change that outdates it.
 		p.markUnknowns()
 		p.modify(ctx, p.root)

@@ -60,19 +60,19 @@ func (p *planner) forceReplacement() (fields []*schema.Node) {
 func (p *planner) replaces(c *cursor.Cursor) bool {
 	n := c.Node
 	switch {
-	case !n.Holds(schema.Trigger):
+	case !n.Holds(schema.Replace):
 		return false
 	case p.fires(c):
 		return true
 	case n.Elem != nil:
-		return n.Elem.Holds(schema.Trigger) && p.elementsReplace(c)
+		return n.Elem.Holds(schema.Replace) && p.elementsReplace(c)
 	}
-	return slices.ContainsFunc(n.Fields, func(field *schema.Node) bool { return field.Holds(schema.Trigger) && p.replaces(c.Field(field)) })
+	return slices.ContainsFunc(n.Fields, func(field *schema.Node) bool { return field.Holds(schema.Replace) && p.replaces(c.Field(field)) })
 }
 
 // fires reports whether one of the place's own triggers does.
 func (p *planner) fires(c *cursor.Cursor) bool {
-	if !c.Node.Is(schema.Trigger) || !c.Changed() {
+	if !c.Node.Is(schema.Replace) || !c.Changed() {
 		return false
 	}
 	return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) (fires bool) {
@@ -103,8 +103,8 @@ func (p *planner) fires(c *cursor.Cursor) bool {
 // goes changes the collection, and fires only a trigger on its key.
 func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 	n, planned := c.Node, c.Planned()
-	keyReplaces := n.Elem.Is(schema.Key) && n.Elem.Is(schema.Trigger) ||
-		slices.ContainsFunc(n.Elem.Fields, func(f *schema.Node) bool { return f.Is(schema.Key) && f.Is(schema.Trigger) })
+	keyReplaces := n.Elem.Is(schema.Key) && n.Elem.Is(schema.Replace) ||
+		slices.ContainsFunc(n.Elem.Fields, func(f *schema.Node) bool { return f.Is(schema.Key) && f.Is(schema.Replace) })
 	if planned.IsUnknown() {
 		return keyReplaces || c.Prior.Len() > 0
 	}
@@ -140,7 +140,7 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 // elements are unknown their order is too, so more than one way to pair the rest counts as replacing.
 func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecided bool) bool {
 	unpaired, _ := pairing.Leftovers()
-	added, removed := pairing.Loosening(schema.Mutable|match.Unstored, schema.NoRead).Leftovers()
+	added, removed := pairing.Loosening(schema.NeverReplaces|match.Unstored, schema.NoRead).Leftovers()
 	if undecided && len(added)*len(removed) > 1 {
 		return true
 	}
@@ -153,7 +153,7 @@ func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecid
 // unknownKeysReplace asks whether an element whose key is unknown would replace as any of the free prior elements.
 func (p *planner) unknownKeysReplace(c *cursor.Cursor, added, removed []int) bool {
 	first := c.Prior.At(removed[0])
-	alike := !slices.ContainsFunc(removed, func(j int) bool { return !match.Matches(c.Node.Elem, first, c.Prior.At(j), schema.Mutable) })
+	alike := !slices.ContainsFunc(removed, func(j int) bool { return !match.Matches(c.Node.Elem, first, c.Prior.At(j), schema.NeverReplaces) })
 	return slices.ContainsFunc(added, func(i int) bool {
 		return c.Partners()[i] == match.Undecided && (!alike || p.replacesAgainst(c.Element(i), first))
 	})

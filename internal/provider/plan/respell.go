@@ -25,7 +25,7 @@ func respell(n *schema.Node, config, planned, made value.Value) value.Value {
 		if j == match.None || planned.IsNull() {
 			was = value.NewUnknown()
 		}
-		if (node.Is(schema.ReadOnly|schema.Chosen) || config.At(j).IsUnknown()) && node.IsZero(part) {
+		if (node.Is(schema.ReadOnly|schema.OptionalComputed) || config.At(j).IsUnknown()) && node.IsZero(part) {
 			return was
 		}
 		return respell(node, config.At(j), was, part)
@@ -43,7 +43,7 @@ func counterparts(n *schema.Node, config, planned, made value.Value) func(int) i
 	case n.IsKeyed():
 		partners = match.NewPairing(n, made, planned).ByContent(schema.NotKey).Partners
 	default:
-		partners = match.NewPairing(n, made, planned).Loosening(0, schema.ReadOnly|schema.Chosen).Partners
+		partners = match.NewPairing(n, made, planned).Loosening(0, schema.ReadOnly|schema.OptionalComputed).Partners
 	}
 	return func(i int) int { return partners[i] }
 }

@@ -173,7 +173,7 @@ func (s Site) Plan(v value.Value) {
 		return
 	}
 	s.planner.edited = true
-	if isOpen(s.Cursor) || s.Node.Is(schema.Output) {
+	if isOpen(s.Cursor) || s.Node.Is(schema.InReadOnly) {
 		s.planner.pinned[s.ID()] = true
 	} else {
 		s.planner.pinEdits(s.Cursor, before)
@@ -183,7 +183,7 @@ func (s Site) Plan(v value.Value) {
 // wouldReplaceBlindly reports whether an unknown here would replace an existing object. The lack of a
 // client is no evidence of a change: as the object is not refreshed either, it is taken to stay as it is.
 func (s Site) wouldReplaceBlindly() bool {
-	return s.Parent != nil && s.Parent.Prior.IsPresent() && s.Node.Holds(schema.Pinned)
+	return s.Parent != nil && s.Parent.Prior.IsPresent() && s.Node.Holds(schema.InReplace)
 }
 
 // pinEdits pins the computed places inside a newly set value that differ from what was there.

@@ -23,7 +23,7 @@ type source struct {
 // markUnknowns makes unknown the computed values that a real change outdates. Without one it marks
 // nothing, since an unknown is itself a change and the plan would never settle.
 func (p *planner) markUnknowns() {
-	if p.creating() || !p.root.Node.Holds(schema.Computed|schema.Yields) || !p.root.Changed() {
+	if p.creating() || !p.root.Node.Holds(schema.Computed|schema.YieldsToOthers) || !p.root.Changed() {
 		return
 	}
 	// A value can change with one that changes with a third.
@@ -48,7 +48,7 @@ func (p *planner) markOutdated(c *cursor.Cursor, changed map[source]bool) {
 			c.Set(made)
 		}
 	} else if planned.IsPresent() {
-		c.Children(schema.Computed|schema.Yields, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
+		c.Children(schema.Computed|schema.YieldsToOthers, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
 	}
 }
 
@@ -57,10 +57,10 @@ func isOutdated(c *cursor.Cursor, changed map[source]bool) bool {
 	if c.IsReleased() {
 		return true
 	}
-	if !n.Is(schema.Fickle) {
+	if !n.Is(schema.ChangesInUpdates) {
 		// There is nothing to keep: the server has yet to choose, or the state is older than the field.
 		// What is never read back, an update would not return either.
-		return n.Is(schema.Computed) && !n.Is(schema.NoRead) && c.Planned().IsNull() && (n.Is(schema.Chosen) || !n.IsPointer())
+		return n.Is(schema.Computed) && !n.Is(schema.NoRead) && c.Planned().IsNull() && (n.Is(schema.OptionalComputed) || !n.IsPointer())
 	}
 	return n.Is(schema.Volatile) || slices.ContainsFunc(n.ChangesWith, func(field *schema.Node) bool {
 		key := source{c.Enclosing(field), field}

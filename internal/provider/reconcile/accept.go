@@ -93,7 +93,7 @@ func (w *walk) visit(p *place) value.Value {
 		return w.visitStored(p)
 	}
 	switch {
-	case p.isWithheld() && p.asked.IsUnknown() && n.Is(schema.Computed|schema.Output):
+	case p.isWithheld() && p.asked.IsUnknown() && n.Is(schema.Computed|schema.InReadOnly):
 		return p.got
 	case p.isWithheld():
 		return n.WithBlocks(Overlay(n, p.asked, value.Value{}))

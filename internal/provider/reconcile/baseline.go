@@ -61,12 +61,12 @@ func (w *walk) visitStored(p *place) value.Value {
 		}
 	}
 	if p.unasked {
-		if n.Is(schema.Resets) && p.asked.IsUnknown() && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
+		if n.Is(schema.ResetsWhenRemoved) && p.asked.IsUnknown() && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
 			note(&b.Reset)
 		}
 		return p.got
 	}
-	if b.Imported && p.got.IsNull() && n.Is(schema.Pinned) && slices.ContainsFunc(n.NoReadIf, p.holds) && !p.asked.HasUnknown() && p.asked.IsPresent() {
+	if b.Imported && p.got.IsNull() && n.Is(schema.InReplace) && slices.ContainsFunc(n.NoReadIf, p.holds) && !p.asked.HasUnknown() && p.asked.IsPresent() {
 		// As with noread, a value that no import can read and no update can set is taken on trust.
 		note(&b.Recorded)
 		return p.asked
@@ -81,7 +81,7 @@ func (w *walk) visitStored(p *place) value.Value {
 	got := w.parts(p, extras)
 	recorded := extras != nil && len(b.Recorded) == notes && !got.Identical(p.got)
 	// An edit is sent even if the object satisfies it already, unless that would replace the object.
-	if (n.Is(schema.Pinned) || !b.isEdited(p)) && w.satisfies(p, got) {
+	if (n.Is(schema.InReplace) || !b.isEdited(p)) && w.satisfies(p, got) {
 		got, recorded = withResults(n, p.asked, got), true
 	}
 	if recorded {
@@ -110,7 +110,7 @@ func (b *baseline) mayBeConfigured(p *place) bool {
 	if asked, remembered := b.asked(p); remembered {
 		return asked != leftToServer
 	}
-	return b.Imported && !p.node.Holds(schema.Pinned|schema.Secret)
+	return b.Imported && !p.node.Holds(schema.InReplace|schema.Secret)
 }
 
 func fingerprint(n *schema.Node, asked value.Value) uint64 {

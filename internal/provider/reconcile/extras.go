@@ -91,7 +91,7 @@ func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
 	var entries []value.Entry
 	for j, i := range match.ByMapKey(n, p.got, p.asked) {
 		key, got := p.got.Keys()[j], p.got.At(j)
-		if n.Is(schema.Sparse) && p.asked.At(i).IsNull() {
+		if n.Is(schema.DropsNulls) && p.asked.At(i).IsNull() {
 			i = match.None
 		}
 		if i >= 0 || !extras.All && !extras.IgnoresKey(key) && !extras.IgnoresElement(got) {
@@ -148,7 +148,7 @@ func (w *walk) pair(p *place) *match.Pairing {
 	pairing := match.NewPairing(n, p.asked, p.got).ByOptionalKey()
 	// Pairing what matches as it is takes linear time, so that comes first. But an element that leaves a
 	// field to the server could then take the partner of one that matches only once it is rewritten.
-	mayTakeAnother := !n.IsKeyed() && n.Elem.Holds(schema.Chosen) && p.asked.HasUnknown()
+	mayTakeAnother := !n.IsKeyed() && n.Elem.Holds(schema.OptionalComputed) && p.asked.HasUnknown()
 	for _, ignore := range pairingSteps(n) {
 		if !mayTakeAnother {
 			pairing.ByContent(ignore)

@@ -21,7 +21,7 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 		return value.Value{}
 	case reference.IsUnknown():
 		return without(n, answer, func(n *schema.Node, _ value.Value) bool {
-			return n.Is(schema.NoRead) && !n.Is(schema.Output|schema.Chosen)
+			return n.Is(schema.NoRead) && !n.Is(schema.InReadOnly|schema.OptionalComputed)
 		})
 	case n.Is(unanswered):
 		return Overlay(n, reference, answer)
@@ -40,7 +40,7 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 
 // withNulls puts the null elements of the reference, which the API never saw, back where they were.
 func withNulls(n *schema.Node, reference, merged value.Value) value.Value {
-	if !n.Is(schema.Sparse) {
+	if !n.Is(schema.DropsNulls) {
 		return merged
 	}
 	var elems []value.Value
@@ -94,7 +94,7 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 		}
 		entries[j] = value.Entry{Key: key, Value: Merge(n.Elem, was, elem)}
 	}
-	for i := 0; n.Is(schema.Sparse) && i < reference.Len(); i++ {
+	for i := 0; n.Is(schema.DropsNulls) && i < reference.Len(); i++ {
 		if reference.At(i).IsNull() {
 			// Where the answer has the key, its entry comes first and stands.
 			entries = append(entries, value.Entry{Key: reference.Keys()[i]})
@@ -119,7 +119,7 @@ func pairingSteps(n *schema.Node) []schema.Trait {
 	if n.IsKeyed() {
 		return append(steps, schema.NotKey)
 	}
-	for _, changeable := range []schema.Trait{schema.Fickle, schema.ReadOnly, schema.Chosen} {
+	for _, changeable := range []schema.Trait{schema.ChangesInUpdates, schema.ReadOnly, schema.OptionalComputed} {
 		if n.Elem.Holds(changeable) {
 			steps = append(steps, steps[len(steps)-1]|changeable)
 		}

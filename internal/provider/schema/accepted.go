@@ -86,7 +86,7 @@ func (s *Scope) IgnoreExtraElements(elem *Node, condition string, test func(valu
 
 // ResetWhenRemoved makes n the server's to choose whenever the configuration stops setting it.
 func (s *Scope) ResetWhenRemoved(n *Node) {
-	n.traits |= Optional | Computed | Resets
+	n.traits |= Optional | Computed | ResetsWhenRemoved
 	if s.options.Purpose == ForResource {
 		s.Note(n, "When it is left out or removed, the server chooses it.")
 	}
@@ -94,7 +94,7 @@ func (s *Scope) ResetWhenRemoved(n *Node) {
 
 // DropNulls makes a null element of n no element.
 func (s *Scope) DropNulls(n *Node) {
-	n.traits |= Sparse
+	n.traits |= DropsNulls
 	s.Note(n, "Null elements are ignored.")
 }
 
@@ -113,19 +113,19 @@ func (n *Node) KeepsEquivalent() bool {
 	pairedOrAccepted := func(above *Node) bool {
 		return above.Kind == value.List || above.IsInSet() || len(above.Equivalences) > 0
 	}
-	return len(n.Equivalences) > 0 && n.Kind.IsScalar() && !n.Is(Plain) && n.Extras == nil && !readsMore && !n.under(pairedOrAccepted)
+	return len(n.Equivalences) > 0 && n.Kind.IsScalar() && !n.Is(InPlainValue) && n.Extras == nil && !readsMore && !n.under(pairedOrAccepted)
 }
 
 // deriveAccepted runs once n's presence is settled.
 func (s *Scope) deriveAccepted(n *Node) {
-	if n.Is(Output) {
+	if n.Is(InReadOnly) {
 		// Nothing is asked of a result, so it is stored as the API has it.
 		n.Extras, n.Equivalences = nil, nil
 	}
 	n.set(Withheld, len(n.NoReadIf) > 0)
 	n.set(Conditional, len(n.OnlyIf) > 0)
-	n.set(Yields, n.Is(Conditional) || len(n.Rivals) > 0 && (n.Is(Chosen) || n.goDefault.IsValid()))
-	n.set(Remembered, n.Is(Resets) || len(n.Equivalences) > 0 || n.Extras != nil && (n.Is(Chosen) || n.under(func(above *Node) bool { return above.Is(Chosen) })))
+	n.set(YieldsToOthers, n.Is(Conditional) || len(n.Rivals) > 0 && (n.Is(OptionalComputed) || n.goDefault.IsValid()))
+	n.set(Remembered, n.Is(ResetsWhenRemoved) || len(n.Equivalences) > 0 || n.Extras != nil && (n.Is(OptionalComputed) || n.under(func(above *Node) bool { return above.Is(OptionalComputed) })))
 	n.set(Accepted, n.Is(Withheld|Conditional|Variant) || len(n.Equivalences) > 0 || n.Extras != nil || n.Merges != nil || n.mergedInto != nil)
 }
 
@@ -150,11 +150,11 @@ func wrongAccepted(n *Node) string {
 		}
 	}
 	switch {
-	case n.Is(Resets) && n.Is(KeepPrior):
+	case n.Is(ResetsWhenRemoved) && n.Is(KeepPrior):
 		return "the field both keeps its prior value and is reset when it is removed; keep one"
-	case n.Is(Sparse) && (n.Elem == nil || n.Is(Block)):
+	case n.Is(DropsNulls) && (n.Elem == nil || n.Is(Block)):
 		return "DropNulls applies to a slice or map that is no block; remove it"
-	case n.Is(Sparse) && n.Elem.IsSpelledOut():
+	case n.Is(DropsNulls) && n.Elem.IsSpelledOut():
 		return "Terraform cannot plan an element with a write-only field that may turn out null; remove DropNulls"
 	}
 	return ""

@@ -18,7 +18,7 @@ func (n *Node) complete(v value.Value, planning bool) value.Value {
 	switch {
 	case planning && n.Is(WriteOnly):
 		return value.Value{}
-	case planning && (n.Is(ReadOnly) || n.Is(Chosen) && v.IsNull()):
+	case planning && (n.Is(ReadOnly) || n.Is(OptionalComputed) && v.IsNull()):
 		return value.NewUnknown()
 	case n.Is(ReadOnly):
 		// Under ignore_changes the configuration holds prior values, computed ones too.
@@ -27,7 +27,7 @@ func (n *Node) complete(v value.Value, planning bool) value.Value {
 		v = value.NewSequence(value.Object, slices.Repeat([]value.Value{v}, len(n.Fields)))
 	case v.IsNull() && n.HasDefault():
 		v = n.Default
-	case v.IsNull() && (n.Is(Filled) || n.Is(Block) && n.Elem != nil || planning && n.isStoredEmpty()):
+	case v.IsNull() && (n.Is(FilledFromDefaults) || n.Is(Block) && n.Elem != nil || planning && n.isStoredEmpty()):
 		v = n.Absent()
 	}
 	if n.IsLeaf() {
@@ -54,7 +54,7 @@ func (n *Node) Absent() value.Value {
 // WithBlocks replaces, in place, the nulls that Terraform does not allow: a repeated block is empty
 // and a group block an object. State from before the block existed has such nulls.
 func (n *Node) WithBlocks(v value.Value) value.Value {
-	if v.IsNull() && n.Is(Block) && (n.Elem != nil || n.Is(Filled)) {
+	if v.IsNull() && n.Is(Block) && (n.Elem != nil || n.Is(FilledFromDefaults)) {
 		return n.Absent()
 	}
 	for i := 0; i < v.Len() && n.Holds(Block); i++ {
@@ -75,7 +75,7 @@ func (n *Node) IsSet(config value.Value) (set, decided bool) {
 			fieldSet, fieldDecided := field.IsSet(config.At(i))
 			set, decided = set || fieldSet, decided && fieldDecided
 		}
-		return set || decided && !n.Is(Filled), set || decided
+		return set || decided && !n.Is(FilledFromDefaults), set || decided
 	case n.Is(ZeroIsNull) || n.Is(Block) && n.Elem != nil:
 		return !n.Dense(config).IsBlank(), true
 	}

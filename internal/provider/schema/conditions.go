@@ -15,8 +15,8 @@ type Condition struct {
 	Clause func(code func(string) string) string
 }
 
-// Plain words the condition for a message.
-func (c *Condition) Plain() string { return c.Clause(func(text string) string { return text }) }
+// InMessage words the condition for a message.
+func (c *Condition) InMessage() string { return c.Clause(func(text string) string { return text }) }
 
 // AddOnlyIf records that n applies only while the condition holds.
 func (s *Scope) AddOnlyIf(n *Node, c *Condition) {
@@ -69,7 +69,7 @@ func wrongCondition(n *Node) string {
 	if len(n.OnlyIf) > 0 && (!n.isField() || n.Is(Timeouts|Key|Identity)) {
 		return "OnlyIf applies to a field that may be absent, so not to an element, a key or a part of the identity; declare it on another field"
 	}
-	if len(n.OnlyIf) > 0 && n.Is(Block) && n.Is(Filled|asGroup) {
+	if len(n.OnlyIf) > 0 && n.Is(Block) && n.Is(FilledFromDefaults|asGroup) {
 		return "Terraform never lets a group block be absent, so it cannot be switched off; make the field a pointer, without the group option"
 	}
 	if len(n.NoReadIf) > 0 && (n.Parent == nil || n.isMapKey() || n.Is(Key|Identity|NoRead|WriteOnly)) {

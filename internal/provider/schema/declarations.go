@@ -42,7 +42,7 @@ func (s *Scope) wrongName(n *Node) string {
 	}
 	switch {
 	case !n.isField():
-	case n.Is(Plain):
+	case n.Is(InPlainValue):
 		// The attributes of an object type may have any name.
 	case !IsValidName(n.Name):
 		return "the name " + n.Name + ` is not valid in Terraform; give one of a-z, 0-9 and _ with tf:"name"`
@@ -57,7 +57,7 @@ func (s *Scope) wrongLocal(n *Node) string {
 	case !n.Is(Local) || s.options.Purpose != ForResource:
 	case n.Parent != s.model.Root:
 		return "a local setting belongs to the resource as a whole; move the field to the top level"
-	case n.Holds(Computed | Trigger | WriteOnly | NoRead | Identity):
+	case n.Holds(Computed | Replace | WriteOnly | NoRead | Identity):
 		return "the API never sees a local setting, so it cannot be computed, replace, writeonly, noread or identity; remove one option"
 	}
 	return ""
@@ -74,12 +74,12 @@ func (s *Scope) wrongPresence(n *Node) string {
 		return "nothing can compute a provider's argument; tag it optional, and fill it in where you configure the client"
 	case n.Is(Computed) && s.options.Purpose.isInput():
 		return "this model holds only arguments, and nothing can compute one; tag it optional, or declare a struct for the arguments alone"
-	case n.Is(Output|Timeouts|Mandatory) || n.Is(Resets) && n.Base.Kind() == reflect.String:
-	case n.Is(Chosen) && n.Is(Computed) && !n.isNilable() && !n.Is(alternative):
+	case n.Is(InReadOnly|Timeouts|Mandatory) || n.Is(ResetsWhenRemoved) && n.Base.Kind() == reflect.String:
+	case n.Is(OptionalComputed) && n.Is(Computed) && !n.isNilable() && !n.Is(alternative):
 		return "the server chooses this field when it is left out, and a zero " + n.Go.String() + " cannot say that it was; make it a pointer"
-	case n.Is(Optional) && !n.isNilable() && !n.Is(ZeroIsNull|Filled|Computed) && !n.goDefault.IsValid():
+	case n.Is(Optional) && !n.isNilable() && !n.Is(ZeroIsNull|FilledFromDefaults|Computed) && !n.goDefault.IsValid():
 		return "the field is optional, and a zero " + n.Go.String() + " cannot say that it was left out; make it a pointer, or give it a Default"
-	case n.Is(Required) && n.Parent.Is(Filled):
+	case n.Is(Required) && n.Parent.Is(FilledFromDefaults):
 		return "the field is required, but " + n.Parent.GoName() + " is filled from defaults when left out; give the field a Default, tag it optional, or make " + n.Parent.goName + " a pointer or required"
 	}
 	return ""
@@ -90,9 +90,9 @@ func (s *Scope) wrongSecret(n *Node) string {
 	case !n.Is(WriteOnly):
 	case s.options.Purpose != ForResource && s.options.Purpose != ForAction:
 		return "only a resource or an action has write-only attributes; tag the field sensitive"
-	case n.Is(Computed|Filled) || n.HasDefault():
+	case n.Is(Computed|FilledFromDefaults) || n.HasDefault():
 		return "a write-only value is never planned, so it cannot be computed or defaulted; make it a plain optional field or a pointer"
-	case n.Is(Trigger | Key):
+	case n.Is(Replace | Key):
 		return "a write-only value is never stored, so no change of it can be seen; pair it with a noread field, such as a version, and declare this there"
 	case n.IsInSet():
 		return "Terraform allows no write-only value in or as a set; tag the slice unordered instead"
@@ -106,10 +106,10 @@ func (s *Scope) wrongSecret(n *Node) string {
 
 func wrongKey(n *Node) string {
 	switch {
-	case !n.Is(Key) || n.Is(Output) && !n.Is(ReadOnly):
+	case !n.Is(Key) || n.Is(InReadOnly) && !n.Is(ReadOnly):
 	case n.Holds(NoRead):
 		return "a key pairs elements with the API's answer, so it must be read back; choose another key"
-	case n.Holds(Computed|Chosen) && (n.Parent == nil || !n.Parent.Is(Output)):
+	case n.Holds(Computed|OptionalComputed) && (n.Parent == nil || !n.Parent.Is(InReadOnly)):
 		return "a key pairs configured elements, so the configuration must decide it; choose a field that is not computed, or declare OptionalKey"
 	case n.isField() && n.Parent.isField() && n.enclosingElement().Parent != nil && !n.enclosingElement().Parent.IsKeyed():
 		return "a key is a direct field of the element; declare it on " + n.Parent.GoName()
@@ -119,7 +119,7 @@ func wrongKey(n *Node) string {
 
 func wrongOptionalKey(n *Node) string {
 	switch {
-	case !n.Is(OptionalKey) || n.Is(Output) && !n.Is(ReadOnly) || n.isField() && n.Parent.enclosingElement().Parent == nil:
+	case !n.Is(OptionalKey) || n.Is(InReadOnly) && !n.Is(ReadOnly) || n.isField() && n.Parent.enclosingElement().Parent == nil:
 	case !n.isField() || n.Parent.isField() || !n.Kind.IsScalar():
 		return "an optional key is a string or number, and a direct field of the element; declare it on one"
 	case !n.Is(Optional) || n.HasDefault() || n.Is(NoRead|WriteOnly|Supplied):
@@ -132,15 +132,15 @@ func wrongOptionalKey(n *Node) string {
 
 func wrongPlanRule(n *Node) string {
 	switch {
-	case n.isMapKey() && n.Is(Trigger|Modified|KeepPrior|Key):
+	case n.isMapKey() && n.Is(Replace|HasModifiers|KeepPrior|Key):
 		return "a map's keys take validators and canonical forms only; declare this on the map"
-	case n.Is(KeepPrior) && !n.Is(Computed|Output) && !n.HasDefault():
+	case n.Is(KeepPrior) && !n.Is(Computed|InReadOnly) && !n.HasDefault():
 		return "Terraform lets only a computed or defaulted field keep its prior value; tag it optional,computed or remove KeepPrior"
-	case n.Is(KeepPrior) && n.Is(Fickle):
+	case n.Is(KeepPrior) && n.Is(ChangesInUpdates):
 		return "the field both keeps its prior value and is volatile or changes with others; keep one"
 	}
 	for _, source := range n.ChangesWith {
-		if !n.Is(Output) && source.isDropped() || !source.enclosingElement().Contains(n) || source.Contains(n) {
+		if !n.Is(InReadOnly) && source.isDropped() || !source.enclosingElement().Contains(n) || source.Contains(n) {
 			return "ChangesWith names " + source.GoName() + ", which is not a field beside or above this one; name a whole collection rather than its elements"
 		}
 		if source.Is(WriteOnly) {

@@ -13,7 +13,7 @@ import (
 // caller must know that the reader expects none.
 func (n *Node) Decode(v value.Value, into reflect.Value) error {
 	if !v.IsPresent() {
-		if n.Is(Loose) && n.HasDefault() && n.IsPointer() && into.Type() == n.Go {
+		if n.Is(SDKZeroEqualsNull) && n.HasDefault() && n.IsPointer() && into.Type() == n.Go {
 			// A null that stands for zero is kept, and handlers count on a default not to be nil.
 			into.Set(reflect.New(n.Base))
 		}
@@ -57,7 +57,7 @@ func (n *Node) Refuse(v value.Value) error {
 	switch {
 	case n.Kind == value.Dynamic:
 		return n.decodeDynamic(v, reflect.New(n.Base).Elem())
-	case n.scalar.total || v.IsBlank() && (n.Is(ZeroIsNull) || n.Is(Loose) && n.Is(Optional)):
+	case n.scalar.total || v.IsBlank() && (n.Is(ZeroIsNull) || n.Is(SDKZeroEqualsNull) && n.Is(Optional)):
 		return nil
 	case v.Kind() == value.Number && len(v.Text()) <= n.scalar.sure && !strings.ContainsAny(v.Text(), "+-."):
 		return nil

@@ -32,11 +32,11 @@ func (s *Scope) describe(n *Node, probe reflect.Value) {
 		if s.options.Language.TakesSchema(ptr.Type()) {
 			s.Failf(n, "the Describe method of %s has the wrong signature and would never be called; declare func (*%s) Describe(*plumb.Schema)", probe.Type(), probe.Type().Name())
 		}
-		s.suspectLookalikes(n, ptr.Type())
+		s.noteLookalikes(n, ptr)
 	case probe.Type().Implements(describer) && !isPromoted(probe.Type(), "Describe"):
 		s.Failf(n, "the Describe method of %s has a value receiver, so it would describe a copy; declare it on *%[1]s", probe.Type())
 	case isPromoted(ptr.Type(), "Describe"):
-		s.suspectLookalikes(n, ptr.Type())
+		s.noteLookalikes(n, ptr)
 	case len(n.embedded) == 0:
 		s.options.Language.Describe(s, ptr.Interface())
 	default:

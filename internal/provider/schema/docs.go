@@ -22,7 +22,7 @@ func (n *Node) Description() string {
 		}
 	}
 	add("", Sentence(n.Doc))
-	if !n.Is(Output) {
+	if !n.Is(InReadOnly) {
 		n.addRules("", add)
 	}
 	if len(sentences) > 1 && strings.Contains(sentences[0], "\n") {

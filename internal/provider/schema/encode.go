@@ -77,7 +77,7 @@ func (n *Node) zeroMeansNull() bool {
 	}
 	kind := n.Base.Kind()
 	composite := n.scalar != nil && (kind == reflect.Struct || kind == reflect.Array || kind == reflect.Slice)
-	return n.Is(Timeouts) || composite && n.Kind == value.String && n.Is(Output|Chosen) && !n.HasDefault()
+	return n.Is(Timeouts) || composite && n.Kind == value.String && n.Is(InReadOnly|OptionalComputed) && !n.HasDefault()
 }
 
 func (e *encoder) encodePresent(n *Node, from reflect.Value) value.Value {

@@ -52,7 +52,7 @@ func (m *Model) wrongIdentity(n *Node) string {
 	case n.Holds(Secret | Sensitive | NoRead):
 		return "an identity is stored and shown in the clear, so it cannot be sensitive, noread or writeonly; remove one option"
 	case m.MutableIdentity || n.IsPrivate():
-	case n.Is(Fickle) || !n.Is(ReadOnly) && !alwaysReplaces(n) && !alwaysReplaces(m.Root):
+	case n.Is(ChangesInUpdates) || !n.Is(ReadOnly) && !alwaysReplaces(n) && !alwaysReplaces(m.Root):
 		return "an update could change this part of the identity; tag it replace or computed, or call Schema.MutableIdentity if the object can be renamed"
 	}
 	return ""

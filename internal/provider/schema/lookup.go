@@ -42,7 +42,7 @@ func (s *Scope) settleLookups() {
 			if field.Parent != root || field.isDropped() || field.Is(Block) {
 				s.Failf(field, "LookupBy takes attributes at the top level; declare a struct of its own for the data source")
 			}
-			field.traits &^= Required | Optional | Computed | Volatile | KeepPrior | NoRead | Resets
+			field.traits &^= Required | Optional | Computed | Volatile | KeepPrior | NoRead | ResetsWhenRemoved
 			field.goDefault, field.ChangesWith = reflect.Value{}, nil
 			optional := len(alternatives) > 1 || s.isOptionalArgument(field)
 			field.set(Required, !optional)

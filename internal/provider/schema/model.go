@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 	"sync"
 	"time"
 
@@ -47,6 +46,8 @@ type Language struct {
 	Timeouts  reflect.Type
 	Dynamic   reflect.Type
 	Describe  func(s *Scope, describer any)
+	// Schema returns what a Describe method is given.
+	Schema func(s *Scope) any
 }
 
 // Options say how to compile a model.
@@ -62,6 +63,8 @@ type Options struct {
 	Resource           *Model
 	// Provider is the model of the provider block, for a type that is served with one.
 	Provider *Model
+
+	tried lookalike // is called as if it were Describe
 }
 
 // Model is a compiled struct.
@@ -97,7 +100,7 @@ func Compile(t reflect.Type, options Options) (*Model, error) {
 	}
 	depths := map[goField]int{}
 	for {
-		s := &Scope{options: options, model: &Model{purpose: options.Purpose, byAddress: map[any]*Node{}}, depths: depths}
+		s := &Scope{options: options, model: &Model{purpose: options.Purpose, byAddress: map[any]*Node{}}, depths: depths, lookalikes: map[lookalike]*Node{}}
 		err := s.compile(t)
 		switch {
 		case s.outdated:
@@ -124,12 +127,14 @@ func (s *Scope) compile(t reflect.Type) error {
 		for _, extra := range s.options.Extra {
 			extra(s, m.Root.probe.Addr().Interface())
 		}
-		s.refuseSuspects()
 		s.settle()
 		return nil
 	})
-	if err != nil && strings.Contains(err.Error(), "index out of range") {
+	if panicked, ok := errors.AsType[*diag.Panic](err); ok && panicked.ByRuntime {
 		err = fmt.Errorf("%w\n\nThe value that Describe is shown holds no data; name the elements of a slice with plumb.Each", err)
+	}
+	if err == nil && len(s.problems) == 0 && !s.outdated && s.options.tried == (lookalike{}) {
+		s.refuseLookalikes()
 	}
 	return errors.Join(append(s.problems, err)...)
 }

@@ -1,8 +1,8 @@
 package schema
 
 import (
+	"fmt"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -35,17 +35,17 @@ func MethodsLike(t, wanted reflect.Type) (names []string) {
 	return names
 }
 
-// A suspect is a method that looks meant for Describe. It is a helper if the author's own code calls it.
-type suspect struct {
-	node   *Node
+// A lookalike is a method that has the signature of Describe and a name that looks meant for it.
+type lookalike struct {
 	owner  reflect.Type
 	method string
 }
 
 var describeLookalikes sync.Map // reflect.Type to []string
 
-// suspectLookalikes notes the lookalikes of a type that has no Describe of its own.
-func (s *Scope) suspectLookalikes(n *Node, ptr reflect.Type) {
+// noteLookalikes notes the lookalikes of a type that has no Describe of its own, and calls the one that is being tried.
+func (s *Scope) noteLookalikes(n *Node, probe reflect.Value) {
+	ptr := probe.Type()
 	// The resource's options may call it, and are not run for these.
 	if s.options.SharedWithResource && s.options.Purpose != ForResource || s.options.Purpose == ForStoredState {
 		return
@@ -61,7 +61,13 @@ func (s *Scope) suspectLookalikes(n *Node, ptr reflect.Type) {
 	}
 	names, _ := known.([]string)
 	for _, name := range names {
-		s.suspects = append(s.suspects, suspect{n, ptr.Elem(), name})
+		found := lookalike{ptr.Elem(), name}
+		if _, noted := s.lookalikes[found]; !noted {
+			s.lookalikes[found] = n
+		}
+		if found == s.options.tried {
+			probe.MethodByName(name).Call([]reflect.Value{reflect.ValueOf(s.options.Language.Schema(s))})
+		}
 	}
 }
 
@@ -70,26 +76,23 @@ func isPromotedOrAbsent(t reflect.Type, name string) bool {
 	return !found || isPromoted(t, name)
 }
 
-// clearCallers drops the suspects that are running now.
-func (s *Scope) clearCallers() {
-	if len(s.suspects) == 0 {
-		return
-	}
-	callers := make([]uintptr, 32)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers)])
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		function := strings.NewReplacer("(*", "", ")", "", "[...]", "").Replace(frame.Function)
-		s.suspects = slices.DeleteFunc(s.suspects, func(m suspect) bool {
-			owner, _, _ := strings.Cut(m.owner.Name(), "[")
-			return strings.HasSuffix(function, "."+owner+"."+m.method)
-		})
+// refuseLookalikes compiles the model again with each lookalike called as if it were Describe. If that
+// changes the model, nothing else calls it. If it changes nothing, it is a helper, and nothing is lost.
+func (s *Scope) refuseLookalikes() {
+	for candidate, n := range s.lookalikes {
+		options := s.options
+		options.tried = candidate
+		described, err := Compile(s.model.Root.Go, options)
+		if err != nil || described.declarations() != s.model.declarations() {
+			s.Failf(n, "nothing calls the %s method of %s, so what it declares would be lost; name it Describe, or call it from one", candidate.method, candidate.owner)
+		}
 	}
 }
 
-func (s *Scope) refuseSuspects() {
-	for _, m := range s.suspects {
-		s.Failf(m.node, "nothing calls the %s method of %s, so what it declares would be lost; name it Describe, or call it from one", m.method, m.owner)
-	}
+// declarations spells all that is declared of a model, in such a way that a repeated declaration changes nothing.
+func (m *Model) declarations() string {
+	var text strings.Builder
+	fmt.Fprintln(&text, Names(m.Identifier, Code), m.MutableIdentity, m.FromSDK)
+	m.Root.walk(func(n *Node) { fmt.Fprintln(&text, n.Name, n.traits, n.Deprecation, n.Description(), n.Default.Text()) })
+	return text.String()
 }

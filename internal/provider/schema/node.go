@@ -9,77 +9,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// Trait is a set of facts about a node.
-type Trait uint64
-
-// What tags and builders declare.
-const (
-	Required Trait = 1 << iota
-	Optional
-	Computed
-	Volatile
-	Sensitive
-	NoRead
-	WriteOnly
-	Unordered // also of every set
-	Block
-	Key
-	KeepPrior
-	Trigger // a change may force replacement
-	Identity
-	Local       // a setting of the provider's, which the API never sees
-	NoWait      // an argument of the provider's that configure does not wait for
-	OptionalKey // pairs the elements in which it is set
-	Resets      // the server chooses it again when the configuration stops setting it
-	Variant     // one of several fields, of which one is set
-	Supplied    // when left out, it comes from the environment or the provider block
-	Locking     // its value names a lock
-	Sparse      // a collection in which a null element is no element
-	asObject
-	asList
-	asSet
-	asTuple // of a struct, and of the collections around it within one field
-	asGroup
-	private
-	ignored
-	alternative // one of the arguments that a data source can be looked up by
-
-	// What settling derives.
-
-	ReadOnly    // computed, and not configurable
-	Chosen      // configurable; when left out, the value is the server's or the prior one
-	Output      // at or under a ReadOnly node
-	Filled      // a struct that is made from its fields' defaults when left out
-	ZeroIsNull  // the Go type cannot tell null from empty
-	Plain       // inside an attribute that Terraform treats as one value
-	Fickle      // Volatile, or changes with other fields
-	Timeouts    // the timeouts object, which the API never sees
-	Modified    // has plan modifiers
-	Guarded     // has destroy checks
-	Pinned      // at or under a Trigger
-	Mutable     // neither Pinned nor above a Trigger
-	NotKey      // a field of a keyed element that is no part of the key
-	Respelled   // has a canonical form
-	Dynamic     // its type is the configuration's to choose
-	Fractional  // may hold a number that is not whole
-	Uniform     // a collection that holds dynamic values, and has one type for all its elements
-	demoted     // declared a block where Terraform has none
-	Lax         // false and 0 mean null too, and a stored zero stays when the field is left out
-	Secret      // at or under a Sensitive or WriteOnly node
-	Withheld    // the API does not return it while a condition holds
-	Conditional // it applies only while a condition holds
-	Yields      // left out, its default or stored value gives way to a rival or a condition
-	Accepted    // an answer that differs from it may be accepted, so no hash can stand for it
-	Remembered  // private state keeps a fingerprint of how it was last configured
-	Mandatory   // required, but optional to Terraform, since it may be Supplied or not apply
-	TooDeep     // a field that the last level of a recursive type lacks
-
-	// How SDKv2 compared, for a model that comes from it.
-
-	Loose        // null and zero are the same, whatever leaving the field out means
-	BlankIsUnset // a Chosen string that "" leaves to the server too
-)
-
 // Node is the root of a model, an attribute, a block, or the elements or keys of a collection.
 type Node struct {
 	Name   string // empty unless the node is a field
@@ -127,7 +56,7 @@ type Node struct {
 	depth         int             // the levels that a recursive field has
 	tooDeep       []*Node         // the fields that are left out of this struct as TooDeep
 	madeOptional  bool            // by Describe rather than by a struct tag
-	zeroText      string          // of a Loose text type, such as 0s
+	zeroText      string          // of a SDKZeroEqualsNull text type, such as 0s
 	notes         []func() string // Markdown sentences for the docs
 	problem       string          // why the Go type cannot be used; reported unless the field is ignored
 }
@@ -166,7 +95,7 @@ func (n *Node) IsLeaf() bool { return n.Elem == nil && n.Kind != value.Object }
 
 // IsNested reports whether Terraform sees the attributes inside n, and so lets each be planned on its own.
 func (n *Node) IsNested() bool {
-	return !n.Is(Plain|asObject|asTuple) && (n.Kind == value.Object || n.Elem != nil && n.Elem.Kind == value.Object)
+	return !n.Is(InPlainValue|asObject|asTuple) && (n.Kind == value.Object || n.Elem != nil && n.Elem.Kind == value.Object)
 }
 
 // IsTuple reports whether Terraform sees the fields of the struct n by position.
@@ -288,5 +217,5 @@ func (n *Node) Root() *Node { return n.model.Root }
 // AllowsNullElement reports whether the elements that n stands for may be null. Objects never may,
 // even behind pointers: no handler expects it, and OpenTofu cannot check a plan that has one.
 func (n *Node) AllowsNullElement() bool {
-	return n.IsPointer() && n.Kind != value.Object || n.Base.Kind() == reflect.Interface || n.Parent.Is(Sparse)
+	return n.IsPointer() && n.Kind != value.Object || n.Base.Kind() == reflect.Interface || n.Parent.Is(DropsNulls)
 }

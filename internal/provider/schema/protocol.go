@@ -67,7 +67,7 @@ func (n *Node) nestedBlock() *tfprotov6.SchemaNestedBlock {
 		if n.Is(Required) {
 			nested.MinItems = 1
 		}
-	case n.Is(Filled | asGroup):
+	case n.Is(FilledFromDefaults | asGroup):
 		nested.Nesting = tfprotov6.SchemaNestedBlockNestingModeGroup
 	case n.Is(Required) && n.Kind == value.Object:
 		nested.MinItems, nested.MaxItems = 1, 1
@@ -82,7 +82,7 @@ func (n *Node) nestedBlock() *tfprotov6.SchemaNestedBlock {
 
 // IsPlannedByProvider reports whether the attribute must be Computed for Terraform to accept its plan.
 func (n *Node) IsPlannedByProvider() bool {
-	return !n.Is(Block) && (n.Is(Computed|Output|Filled|Supplied) || n.HasDefault() || n.Is(Lax) && n.model.purpose == ForResource)
+	return !n.Is(Block) && (n.Is(Computed|InReadOnly|FilledFromDefaults|Supplied) || n.HasDefault() || n.Is(SDKZeroIsUnset) && n.model.purpose == ForResource)
 }
 
 func (n *Node) attribute() *tfprotov6.SchemaAttribute {
@@ -90,8 +90,8 @@ func (n *Node) attribute() *tfprotov6.SchemaAttribute {
 		Name:               n.Name,
 		Description:        n.Description(),
 		DescriptionKind:    tfprotov6.StringKindMarkdown,
-		Required:           n.Is(Required) && !n.Is(Output),
-		Optional:           n.Is(Optional) && !n.Is(Output) && n.Merges == nil,
+		Required:           n.Is(Required) && !n.Is(InReadOnly),
+		Optional:           n.Is(Optional) && !n.Is(InReadOnly) && n.Merges == nil,
 		Computed:           n.IsPlannedByProvider() && !n.model.purpose.isInput(),
 		Sensitive:          n.isMarkedSensitive(),
 		WriteOnly:          n.Is(WriteOnly),

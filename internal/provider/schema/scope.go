@@ -21,9 +21,9 @@ type Scope struct {
 	current  *Node
 	problems []error
 
-	checks   []*Check
-	lookups  [][]*Node
-	suspects []suspect
+	checks     []*Check
+	lookups    [][]*Node
+	lookalikes map[lookalike]*Node // with the first node that has each
 
 	// depths holds the declared levels of recursive fields. outdated says that the model was built without one.
 	depths   map[goField]int
@@ -52,7 +52,6 @@ func (s *Scope) Failf(n *Node, format string, args ...any) {
 // Resolve returns the node that ptr, a pointer into the value shown to Describe, names. After a
 // failure it returns a node outside the model, so that a chain of builder calls runs to its end.
 func (s *Scope) Resolve(ptr any) *Node {
-	s.clearCallers()
 	n, known := s.model.byAddress[ptr]
 	if n != nil {
 		return n
@@ -210,7 +209,7 @@ func (s *Scope) AddDestroyCheck(n *Node, check DestroyCheck, description string)
 
 // AddTrigger records when a change of n replaces the resource. condition is plain text.
 func (s *Scope) AddTrigger(n *Node, r Replacement, condition string) {
-	n.traits |= Trigger
+	n.traits |= Replace
 	n.Triggers = append(n.Triggers, r)
 	if s.options.Purpose != ForResource {
 		return
@@ -256,13 +255,11 @@ func (n *Node) placingPanic(form func() value.Value) (canonical value.Value) {
 
 // IsResource reports whether the model is a managed resource's, of this version or an earlier one.
 func (s *Scope) IsResource() bool {
-	s.clearCallers()
 	return s.options.Purpose == ForResource || s.options.Purpose == ForStoredState
 }
 
 // ImportBy records the fields that an import identifier fills.
 func (s *Scope) ImportBy(fields []*Node) {
-	s.clearCallers()
 	if s.current != s.model.Root {
 		return
 	}
@@ -274,13 +271,11 @@ func (s *Scope) ImportBy(fields []*Node) {
 
 // MutableIdentity lets the resource's identity change.
 func (s *Scope) MutableIdentity() {
-	s.clearCallers()
 	s.model.MutableIdentity = s.model.MutableIdentity || s.current == s.model.Root
 }
 
 // ZeroIsNull gives the model SDKv2's view of zeros.
 func (s *Scope) ZeroIsNull() {
-	s.clearCallers()
 	s.model.FromSDK = s.model.FromSDK || s.current == s.model.Root
 }
 

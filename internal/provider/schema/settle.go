@@ -64,7 +64,7 @@ func (s *Scope) derive(n *Node) {
 	s.deriveAccepted(n)
 	if n.isField() {
 		s.deriveNull(n)
-		s.deriveLoose(n)
+		s.deriveSDKZeros(n)
 	}
 	if n.Is(NoRead) && s.options.Purpose == ForResource {
 		s.Note(n, "A change made outside Terraform is not noticed.")
@@ -79,8 +79,8 @@ func (s *Scope) derive(n *Node) {
 		n.below |= child.traits | child.below
 	}
 	n.set(demoted, declaredBlock && !n.Is(Block))
-	n.set(Uniform, n.Elem != nil && !n.Is(Block) && n.Holds(Dynamic))
-	n.set(Mutable, !n.Is(Pinned) && !n.Holds(Trigger))
+	n.set(OneElementType, n.Elem != nil && !n.Is(Block) && n.Holds(Dynamic))
+	n.set(NeverReplaces, !n.Is(InReplace) && !n.Holds(Replace))
 	s.encodeDefault(n)
 }
 
@@ -88,7 +88,7 @@ func (s *Scope) derive(n *Node) {
 func (n *Node) makePlainValue() {
 	n.set(Optional, n.Is(Computed|Volatile|Block) && !n.Is(Required) || len(n.ChangesWith) > 0)
 	n.set(Sensitive, n.Is(WriteOnly))
-	n.traits &^= Computed | Volatile | Block | WriteOnly | KeepPrior | Resets
+	n.traits &^= Computed | Volatile | Block | WriteOnly | KeepPrior | ResetsWhenRemoved
 	n.ChangesWith = nil
 }
 
@@ -99,28 +99,28 @@ func (n *Node) set(t Trait, when bool) {
 }
 
 func (s *Scope) derivePresence(n *Node) {
-	n.set(Computed|Fickle, n.Is(Volatile) || len(n.ChangesWith) > 0)
+	n.set(Computed|ChangesInUpdates, n.Is(Volatile) || len(n.ChangesWith) > 0)
 	n.set(Optional, !n.Is(Required|Computed) && (n.IsPointer() || n.Is(Block) || n.goDefault.IsValid()))
 	n.set(Required, !n.Is(Optional|Computed))
 	if n.Is(Required) && !n.Is(Optional|Computed) && (n.Is(Supplied) || len(n.OnlyIf) > 0) {
 		n.traits = n.traits&^Required | Optional | Mandatory
 	}
 	n.set(ReadOnly, n.Is(Computed) && !n.Is(Optional))
-	n.set(Chosen, n.Is(Optional) && (n.Is(Computed) || n.Is(KeepPrior) && n.goDefault.IsValid()))
+	n.set(OptionalComputed, n.Is(Optional) && (n.Is(Computed) || n.Is(KeepPrior) && n.goDefault.IsValid()))
 }
 
 func (s *Scope) inherit(n *Node) {
 	if parent := n.Parent; parent != nil {
-		n.traits |= parent.traits & (Output | Plain | Pinned | Secret | WriteOnly)
-		n.set(Plain, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey() || parent.Is(asObject|asTuple))
+		n.traits |= parent.traits & (InReadOnly | InPlainValue | InReplace | Secret | WriteOnly)
+		n.set(InPlainValue, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey() || parent.Is(asObject|asTuple))
 		n.set(Sensitive, parent.Is(Sensitive) && s.isBlockBody(parent))
 	}
-	n.set(Output, n.Is(ReadOnly))
-	n.set(Pinned, n.Is(Trigger))
+	n.set(InReadOnly, n.Is(ReadOnly))
+	n.set(InReplace, n.Is(Replace))
 	n.set(Secret, n.Is(Sensitive|WriteOnly) || n.Is(Computed) && s.options.Purpose == ForEphemeral)
-	n.set(Modified, len(n.Modifiers) > 0)
-	n.set(Respelled, len(n.canonical) > 0 || n.HasFormsByKey())
-	n.set(Guarded, len(n.DestroyChecks) > 0)
+	n.set(HasModifiers, len(n.Modifiers) > 0)
+	n.set(HasCanonicalForm, len(n.canonical) > 0 || n.HasFormsByKey())
+	n.set(HasDestroyChecks, len(n.DestroyChecks) > 0)
 	n.set(Fractional, n.Kind == value.Dynamic || n.Kind == value.Number && n.scalar.sure == 0)
 	n.set(Dynamic, n.Kind == value.Dynamic)
 }
@@ -132,21 +132,21 @@ func (s *Scope) isBlockBody(n *Node) bool {
 
 // deriveNull settles what a null means for the field n.
 func (s *Scope) deriveNull(n *Node) {
-	neverNull := n.Is(Block) && (n.Is(Output) || s.isBlockBody(n.Parent))
-	if n.Is(Output) && !n.Is(Computed) || !s.isBlockBody(n.Parent) {
+	neverNull := n.Is(Block) && (n.Is(InReadOnly) || s.isBlockBody(n.Parent))
+	if n.Is(InReadOnly) && !n.Is(Computed) || !s.isBlockBody(n.Parent) {
 		n.traits &^= Block
 	}
 	if !n.Is(Optional) || n.Is(Computed|Timeouts|Mandatory) || n.goDefault.IsValid() {
 		return
 	}
 	// Only an attribute that can be Computed may keep a stored zero, and none around a write-only value can.
-	if s.model.FromSDK && !n.Is(Block|WriteOnly|Output|Plain) && !n.Parent.Is(Timeouts) && !n.declares(WriteOnly) {
-		n.set(Lax|ZeroIsNull, n.Kind.IsScalar() && (n.IsPointer() || n.Base.Kind() != reflect.Struct) || n.Elem != nil)
+	if s.model.FromSDK && !n.Is(Block|WriteOnly|InReadOnly|InPlainValue) && !n.Parent.Is(Timeouts) && !n.declares(WriteOnly) {
+		n.set(SDKZeroIsUnset|ZeroIsNull, n.Kind.IsScalar() && (n.IsPointer() || n.Base.Kind() != reflect.Struct) || n.Elem != nil)
 	}
 	if n.IsPointer() {
 		return
 	}
-	n.set(Filled, n.Kind == value.Object && !n.Is(Output))
+	n.set(FilledFromDefaults, n.Kind == value.Object && !n.Is(InReadOnly))
 	n.set(ZeroIsNull, !neverNull && (n.Base.Kind() == reflect.String && n.Kind == value.String || n.isNilable() && n.Base.Kind() != reflect.Interface))
 }
 
@@ -164,7 +164,7 @@ func (n *Node) isNilable() bool {
 // leavesSchema reports whether the field is no attribute, and keeps it if it is private.
 func (s *Scope) leavesSchema(field *Node) bool {
 	// What only a resource has is no result of a data source, be the model its own or one of a list of results.
-	inResult := s.options.Purpose == ForDataSource && field.Parent.Is(Output)
+	inResult := s.options.Purpose == ForDataSource && field.Parent.Is(InReadOnly)
 	field.set(ignored, (len(s.lookups) > 0 || inResult) && field.Is(NoRead|WriteOnly|Local))
 	field.set(ignored, inResult && field.Base == s.options.Language.Timeouts)
 	if field.Is(TooDeep) {
@@ -194,7 +194,7 @@ func (s *Scope) encodeDefault(n *Node) {
 		s.Failf(n, "the default is nil; give a value, or drop Default and tag the field optional")
 	case n.Is(Timeouts):
 		s.model.DefaultTimeouts = encoded
-	case !n.Is(Output):
+	case !n.Is(InReadOnly):
 		n.Default = encoded
 	}
 }
@@ -204,10 +204,10 @@ func (s *Scope) anchor(c *Check) {
 	var at *Node
 	for _, input := range c.Inputs {
 		switch {
-		case input.Is(Output) && !input.under(func(n *Node) bool { return n.Is(Output) }) && len(s.lookups) == 0 && len(c.Inputs) > 1:
+		case input.Is(InReadOnly) && !input.under(func(n *Node) bool { return n.Is(InReadOnly) }) && len(s.lookups) == 0 && len(c.Inputs) > 1:
 			s.Failf(input, "a rule reads this computed field, which no configuration can set; remove it from the rule")
 			return
-		case input.isDropped() || input.Is(Output):
+		case input.isDropped() || input.Is(InReadOnly):
 			// A struct can serve as input in one place and as output in another.
 			return
 		case input.isMapKey() && len(c.Inputs) > 1:

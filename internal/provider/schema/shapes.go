@@ -11,7 +11,7 @@ import (
 
 func wrongShape(n *Node) string {
 	switch {
-	case n.Kind == value.Object && len(n.Fields) == 0 && n.Parent != nil && n.Base.Size() > 0 && !n.Is(Output) && !hasExportedField(n.Base):
+	case n.Kind == value.Object && len(n.Fields) == 0 && n.Parent != nil && n.Base.Size() > 0 && !n.Is(InReadOnly) && !hasExportedField(n.Base):
 		return n.Base.String() + ` has no exported field; give it MarshalText and UnmarshalText, or tag the field tf:"-"`
 	case n.Is(asSet|Unordered) && n.Kind != value.List && n.Kind != value.Set && (n.Kind != value.Object || n.Is(Unordered)):
 		return "set and unordered apply to slices; remove the option"
@@ -30,12 +30,12 @@ func (s *Scope) wrongDynamic(n *Node) string {
 	case !n.Holds(Dynamic):
 	case n.Kind == value.Set && n.IsNested() && s.options.Purpose != ForFunction:
 		return "Terraform allows no dynamic value in a set of blocks or nested attributes; tag the field unordered in place of set, or object"
-	case n.Is(Uniform) && n.Is(demoted):
+	case n.Is(OneElementType) && n.Is(demoted):
 		return "these blocks are an attribute here, in which their dynamic values could not differ in type; declare a struct for this use, or hold the value as json.RawMessage"
-	case !n.under(func(above *Node) bool { return above.Is(Uniform) }):
-	case !n.Parent.Is(Output) && !n.Is(Plain) && n.IsPlannedByProvider() || len(n.ChangesWith) > 0 && s.options.Purpose == ForResource:
+	case !n.under(func(above *Node) bool { return above.Is(OneElementType) }):
+	case !n.Parent.Is(InReadOnly) && !n.Is(InPlainValue) && n.IsPlannedByProvider() || len(n.ChangesWith) > 0 && s.options.Purpose == ForResource:
 		return "the elements around this field have one type, so a dynamic value in them cannot be computed or defaulted on its own; tag the collection block"
-	case n.Is(WriteOnly) && n.under(func(above *Node) bool { return above.Is(Uniform) && !above.Is(WriteOnly) }):
+	case n.Is(WriteOnly) && n.under(func(above *Node) bool { return above.Is(OneElementType) && !above.Is(WriteOnly) }):
 		return "the elements around this field have one type, which is stored, so a dynamic value in them cannot be write-only; tag the collection block"
 	}
 	return ""
@@ -43,7 +43,7 @@ func (s *Scope) wrongDynamic(n *Node) string {
 
 func wrongGroup(n *Node) string {
 	switch {
-	case !n.Is(asGroup) || n.Is(Output):
+	case !n.Is(asGroup) || n.Is(InReadOnly):
 	case n.Kind != value.Object || !n.Is(Block|demoted) || !n.IsPointer() || n.Is(asList|asSet|Required|Timeouts):
 		return "group applies to an optional block that is a pointer to a struct, without list or set; remove an option"
 	case !slices.ContainsFunc(n.Fields, func(field *Node) bool { return field.Is(Required) }):
@@ -56,10 +56,10 @@ func wrongWrapper(n *Node) string {
 	switch {
 	case n.Is(asList) && (n.Kind != value.Object || n.Is(asSet)):
 		return "list makes a block that is one struct a list of at most one, and does not go with set; remove the option"
-	case n.Kind != value.Object || !n.Is(asList|asSet) || n.Is(Output):
+	case n.Kind != value.Object || !n.Is(asList|asSet) || n.Is(InReadOnly):
 	case !n.Is(Block):
 		return "set and list apply to a struct only if it is a block; add the block option, and give it to the structs around this one"
-	case n.Is(Filled | Timeouts):
+	case n.Is(FilledFromDefaults | Timeouts):
 		return "a list or set of at most one block is empty when the block is left out; make the field a pointer, or tag it required"
 	case n.Holds(Dynamic):
 		return "a list or set of at most one block cannot hold a dynamic value; use a slice with MaxLength(1)"
@@ -81,8 +81,8 @@ func wrongNesting(n *Node) string {
 		return "Terraform does not let a block be computed or write-only, or have a default; declare that on the block's fields, or remove the block option"
 	case n.Is(Block) && n.Elem != nil && n.IsPointer():
 		return "repeated blocks are never null, only absent; use the slice or map without a pointer"
-	case !n.Is(Plain) || n.Parent.Is(Output):
-	case n.Is(Computed|Filled) || n.Is(WriteOnly) && !n.Parent.Is(WriteOnly) || n.HasDefault():
+	case !n.Is(InPlainValue) || n.Parent.Is(InReadOnly):
+	case n.Is(Computed|FilledFromDefaults) || n.Is(WriteOnly) && !n.Parent.Is(WriteOnly) || n.HasDefault():
 		if n.Parent.Is(asTuple) {
 			return "Terraform treats a tuple as one value, so nothing inside can be computed, write-only or defaulted; declare that on the whole"
 		}

@@ -133,7 +133,7 @@ func (s *Scope) wrongSupplied(n *Node) string {
 	case n.Merges != nil && (n.Merges == n || n.Merges.Parent != n.Parent || n.Kind != value.Map || n.IsNested() || n.Merges.isDropped()):
 		return "MergeFrom takes two maps of strings, numbers or bools that are fields of one struct; name others"
 	case !n.Is(Supplied):
-	case !n.isField() || n.Is(Block|WriteOnly|Timeouts|ReadOnly) || n.Is(Plain) && n.Argument != nil:
+	case !n.isField() || n.Is(Block|WriteOnly|Timeouts|ReadOnly) || n.Is(InPlainValue) && n.Argument != nil:
 		return "only an argument that could have a Default can come from the environment or the provider block; remove the declaration"
 	case len(n.Env) > 0 && n.enclosingElement() != s.model.Root:
 		return "one environment variable cannot fill a field of every element; declare Env on the whole collection"

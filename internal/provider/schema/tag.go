@@ -29,7 +29,7 @@ var tagOptions = map[string]Trait{
 	"unordered": Unordered,
 	"block":     Block,
 	"key":       Key,
-	"replace":   Trigger,
+	"replace":   Replace,
 	"private":   private,
 }
 
@@ -67,7 +67,7 @@ func (s *Scope) applyTag(n *Node, tag string) {
 			s.setDepth(n, levels)
 		case !known:
 			s.Failf(n, "the tag has the unknown option %q; %s", option, optionAdvice(option))
-		case trait == Trigger:
+		case trait == Replace:
 			s.AddTrigger(n, Replacement{}, "")
 		default:
 			n.traits |= trait

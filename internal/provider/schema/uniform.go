@@ -7,13 +7,13 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// Unified returns v with one element type in each Uniform collection. A collection that can have
+// Unified returns v with one element type in each OneElementType collection. A collection that can have
 // none is null in the result and named in the error: Terraform would crash on reading it.
 func (n *Node) Unified(v value.Value) (value.Value, error) {
-	if !n.Holds(Uniform) || !v.IsPresent() {
+	if !n.Holds(OneElementType) || !v.IsPresent() {
 		return v, nil
 	}
-	if n.Is(Uniform) {
+	if n.Is(OneElementType) {
 		v = v.Clone()
 		if _, err := n.unify([]*value.Value{&v}); err != nil {
 			return value.Value{}, fmt.Errorf("the elements must all have one type, and %w.\n\n"+

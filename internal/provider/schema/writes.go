@@ -45,7 +45,6 @@ func (n *Node) AppendLocks(locks []Lock, v value.Value) []Lock {
 
 // EventuallyConsistent records how long a write may take to show in reads.
 func (s *Scope) EventuallyConsistent(limit time.Duration) {
-	s.clearCallers()
 	switch {
 	case limit <= 0:
 		s.Failf(s.current, "EventuallyConsistent needs a time to wait for; give one, such as 2*time.Minute")

@@ -106,7 +106,7 @@ func (r *request) withIdentityStored(req *tfprotov6.PlanResourceChangeRequest) (
 // checkDestroy runs the author's checks of the object that a plan would destroy. They see the stored
 // private state, and what they write to it is dropped.
 func (r *request) checkDestroy(req *tfprotov6.PlanResourceChangeRequest) error {
-	if !r.model.Root.Holds(schema.Guarded) {
+	if !r.model.Root.Holds(schema.HasDestroyChecks) {
 		return nil
 	}
 	prior, err := r.decodeState(req.PriorState)

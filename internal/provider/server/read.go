@@ -67,7 +67,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 
 func (r *request) refresh(prior value.Value, stub bool) (value.Value, error) {
 	root := r.model.Root
-	if root.Holds(schema.BlankIsUnset) {
+	if root.Holds(schema.SDKBlankIsUnset) {
 		prior = r.withChosen(prior, r.Private)
 		r.Private.SetChosen(nil)
 	}

@@ -137,7 +137,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 func (s *Server) plansDestroys() bool {
 	return slices.ContainsFunc(s.provider.Resources, func(d *Definition) bool {
 		c, _ := s.resources[d.Name].compile()
-		return c.model.Root.Holds(schema.Guarded) || c.model.HasPrivateIdentity()
+		return c.model.Root.Holds(schema.HasDestroyChecks) || c.model.HasPrivateIdentity()
 	})
 }
 

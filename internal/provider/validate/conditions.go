@@ -19,13 +19,13 @@ func Conditions(c *cursor.Cursor, report *diag.Report) {
 		set, decided := n.IsSet(c.Config)
 		applies, failed := c.Applies()
 		if set && failed != nil && !n.Is(schema.ReadOnly) {
-			report.Errorf(c.Path(), "Invalid combination of attributes", "applies only while %s. Remove it, or change %s.", failed.Plain(), failed.Given.Path())
+			report.Errorf(c.Path(), "Invalid combination of attributes", "applies only while %s. Remove it, or change %s.", failed.InMessage(), failed.Given.Path())
 		}
 		if !set && decided && applies && n.Is(schema.Mandatory) {
-			report.Errorf(c.Path(), "Missing required argument", "is required while %s. Give it a value.", n.OnlyIf[0].Plain())
+			report.Errorf(c.Path(), "Missing required argument", "is required while %s. Give it a value.", n.OnlyIf[0].InMessage())
 		}
 	}
-	if c.Config.IsPresent() || n.Is(schema.Filled) && c.Planned().IsPresent() {
+	if c.Config.IsPresent() || n.Is(schema.FilledFromDefaults) && c.Planned().IsPresent() {
 		c.Children(schema.Conditional, func(child *cursor.Cursor) { Conditions(child, report) })
 	}
 }

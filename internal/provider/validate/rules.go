@@ -156,7 +156,7 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 		Run: func(inputs []value.Value) error {
 			v := n.Dense(inputs[0])
 			length := v.Len() + utf8.RuneCountInString(v.Text())
-			mayShrink := (v.Kind() == value.Set || n.Is(schema.Sparse)) && v.HasUnknown()
+			mayShrink := (v.Kind() == value.Set || n.Is(schema.DropsNulls)) && v.HasUnknown()
 			switch {
 			case length >= least && (length <= most || mayShrink):
 				return nil

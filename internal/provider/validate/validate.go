@@ -98,7 +98,7 @@ func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 
 func (v validator) mapKeys(c *cursor.Cursor) {
 	n, entries := c.Node, c.Planned()
-	if len(n.MapKey.Checks) == 0 && !n.MapKey.Is(schema.Respelled) {
+	if len(n.MapKey.Checks) == 0 && !n.MapKey.Is(schema.HasCanonicalForm) {
 		return
 	}
 	spellings := make(map[string]string, entries.Len())
@@ -212,7 +212,7 @@ func (v validator) fail(path value.Path, summary string, check *schema.Check, er
 // unknown, or for a null that is reported on its own.
 func isWhole(n *schema.Node, v value.Value) bool {
 	if n.IsLeaf() || !v.IsPresent() {
-		return !v.HasUnknown() && (!v.IsNull() || !n.Is(schema.Required) || n.Is(schema.Output)) && (!v.IsPresent() || n.Refuse(v) == nil)
+		return !v.HasUnknown() && (!v.IsNull() || !n.Is(schema.Required) || n.Is(schema.InReadOnly)) && (!v.IsPresent() || n.Refuse(v) == nil)
 	}
 	for i, part := range v.Elems() {
 		if !isWhole(n.Part(i), part) || n.Elem != nil && part.IsNull() && !n.Elem.AllowsNullElement() {

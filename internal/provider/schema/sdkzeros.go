@@ -7,18 +7,18 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// deriveLoose gives a field of a model that comes from SDKv2 the ways in which SDKv2 compared it.
-func (s *Scope) deriveLoose(n *Node) {
+// deriveSDKZeros gives a field of a model that comes from SDKv2 the ways in which SDKv2 compared it.
+func (s *Scope) deriveSDKZeros(n *Node) {
 	if !s.model.FromSDK || n.Is(Block|WriteOnly|Local|Timeouts) || !n.Kind.IsScalar() && n.Elem == nil {
 		return
 	}
-	n.set(Sparse, n.Kind == value.Map && n.Elem.Kind.IsScalar())
+	n.set(DropsNulls, n.Kind == value.Map && n.Elem.Kind.IsScalar())
 	if s.options.Purpose != ForResource {
 		return
 	}
-	n.traits |= Loose
+	n.traits |= SDKZeroEqualsNull
 	// In a set, SDKv2 took the blank for a value.
-	n.set(BlankIsUnset, n.Kind == value.String && n.Is(Chosen) && n.Is(Computed) && !n.Is(Output) && !n.IsInSet())
+	n.set(SDKBlankIsUnset, n.Kind == value.String && n.Is(OptionalComputed) && n.Is(Computed) && !n.Is(InReadOnly) && !n.IsInSet())
 	if n.Kind == value.String && !n.IsPointer() {
 		zero, _ := n.scalar.encode(reflect.New(n.Base).Elem()) // null if the type cannot write its zero
 		n.zeroText = zero.Text()
@@ -28,9 +28,9 @@ func (s *Scope) deriveLoose(n *Node) {
 // MeansNull reports whether v is null, or a zero that n cannot tell from it.
 func (n *Node) MeansNull(v value.Value) bool {
 	switch {
-	case v.IsNull() || n.Is(ZeroIsNull|Loose) && n.Dense(v).IsBlank():
+	case v.IsNull() || n.Is(ZeroIsNull|SDKZeroEqualsNull) && n.Dense(v).IsBlank():
 		return true
-	case !n.Is(Lax | Loose):
+	case !n.Is(SDKZeroIsUnset | SDKZeroEqualsNull):
 		return false
 	}
 	switch v.Kind() {
@@ -47,29 +47,29 @@ func (n *Node) MeansNull(v value.Value) bool {
 
 // KeepsZero reports whether n, when left out, plans whichever of null and zero the state has.
 func (n *Node) KeepsZero() bool {
-	return n.Is(Lax) || n.Is(Loose) && n.HasDefault() && n.MeansNull(n.Default)
+	return n.Is(SDKZeroIsUnset) || n.Is(SDKZeroEqualsNull) && n.HasDefault() && n.MeansNull(n.Default)
 }
 
-// Dense returns a Sparse collection without its null elements.
+// Dense returns a DropsNulls collection without its null elements.
 func (n *Node) Dense(v value.Value) value.Value {
-	if !n.Is(Sparse) || !slices.ContainsFunc(v.Elems(), value.Value.IsNull) {
+	if !n.Is(DropsNulls) || !slices.ContainsFunc(v.Elems(), value.Value.IsNull) {
 		return v
 	}
 	return v.Filter(func(i int) bool { return !v.At(i).IsNull() })
 }
 
-// isStoredEmpty reports whether n is a Lax collection. Stored as empty, it plans no change whether the
+// isStoredEmpty reports whether n is a SDKZeroIsUnset collection. Stored as empty, it plans no change whether the
 // configuration has it empty or leaves it out; stored as null, only in the second case.
 func (n *Node) isStoredEmpty() bool {
-	return n.Is(Lax) && n.Elem != nil && !n.IsPointer() && n.model.purpose == ForResource
+	return n.Is(SDKZeroIsUnset) && n.Elem != nil && !n.IsPointer() && n.model.purpose == ForResource
 }
 
-// WithEmpties makes each null Lax collection of a state empty, as a refresh by SDKv2 does.
+// WithEmpties makes each null SDKZeroIsUnset collection of a state empty, as a refresh by SDKv2 does.
 func (n *Node) WithEmpties(v value.Value) value.Value {
 	switch {
 	case v.IsNull() && n.isStoredEmpty():
 		return n.Absent()
-	case n.IsLeaf() || !n.Holds(Lax):
+	case n.IsLeaf() || !n.Holds(SDKZeroIsUnset):
 		return v
 	}
 	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).WithEmpties(part) })
@@ -79,9 +79,9 @@ func (n *Node) WithEmpties(v value.Value) value.Value {
 // configuration could not plan that null back. An import would otherwise never learn a zero.
 func (n *Node) OpenToZeros(v value.Value) value.Value {
 	switch {
-	case !n.Holds(Loose) || n.Is(NoRead):
+	case !n.Holds(SDKZeroEqualsNull) || n.Is(NoRead):
 		return v
-	case v.IsNull() && n.Is(Loose) && !n.Holds(NoRead) && (n.Is(Output) || !n.Is(Plain) && (n.Is(Required|Chosen) || n.HasDefault())):
+	case v.IsNull() && n.Is(SDKZeroEqualsNull) && !n.Holds(NoRead) && (n.Is(InReadOnly) || !n.Is(InPlainValue) && (n.Is(Required|OptionalComputed) || n.HasDefault())):
 		return value.NewUnknown()
 	case n.IsLeaf():
 		return v
@@ -93,9 +93,9 @@ func (n *Node) OpenToZeros(v value.Value) value.Value {
 // pick is given the part of other that has the same path.
 func (n *Node) AtUnset(config, v, other value.Value, pick func(other value.Value) value.Value) value.Value {
 	switch {
-	case !n.Holds(BlankIsUnset) || !config.IsPresent():
+	case !n.Holds(SDKBlankIsUnset) || !config.IsPresent():
 		return v
-	case n.Is(BlankIsUnset) && config.IsBlank():
+	case n.Is(SDKBlankIsUnset) && config.IsBlank():
 		return pick(other)
 	}
 	return v.Rebuild(func(i int, part value.Value) value.Value {
