@@ -40,8 +40,8 @@ func (m modifierFunc[T]) ModifyPlan(ctx context.Context, p *Plan[T]) error {
 // Private state can be read through ctx, and is not in the model's private fields. check is skipped
 // for a null that T cannot show. The description is plain text.
 //
-// Terraform does not ask before it replaces an object that is tainted or named by -replace, so
-// Delete must still refuse what may not be deleted.
+// The check runs again before Delete, since Terraform does not tell the provider at plan time that
+// it replaces an object that is tainted or named by -replace.
 func GuardDestroy[T any](s *Schema, field *T, description string, check func(ctx context.Context, stored T) error) {
 	n := s.scope.Resolve(field)
 	s.scope.Require(n, "GuardDestroy", check != nil)

@@ -80,6 +80,16 @@ func wordlessParts(err error) []error {
 	return parts
 }
 
+// AddErrors records the errors of another report without its warnings, and reports whether there are any.
+func (r *Report) AddErrors(other *Report) bool {
+	for _, d := range other.Diagnostics() {
+		if !d.Warning {
+			r.Add(d)
+		}
+	}
+	return other.Errors() > 0
+}
+
 // Errors returns the number of errors so far.
 func (r *Report) Errors() int {
 	r.mu.Lock()

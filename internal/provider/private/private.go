@@ -196,7 +196,7 @@ func (s *State) Bytes() []byte { return s.snapshot().bytes() }
 
 // Clone returns a copy that can be written without changing s.
 func (s *State) Clone() *State {
-	return &State{current: s.snapshot(), stored: s.stored, written: map[string]bool{}}
+	return &State{current: s.snapshot(), stored: s.stored, written: map[string]bool{}, lost: s.lost}
 }
 
 // BeforePlan returns the private state as it was stored.

@@ -8,7 +8,9 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -100,6 +102,9 @@ func (r *request) delete(operation string, prior value.Value) error {
 	r.ctx, cancel = context.WithCancelCause(r.ctx)
 	defer cancel(nil)
 	r.MissPrivate = func() { cancel(errPrivateLost) }
+	if err := r.guardDelete(prior); err != nil {
+		return err
+	}
 	r.Root = cursor.New(r.model.Root, value.Value{}, prior, prior, false)
 	_, err = r.run(operation, prior, func(ctx context.Context, h Handler) (any, error) { return nil, h.Delete(ctx, have.Interface()) })
 	if errors.Is(context.Cause(r.ctx), errPrivateLost) {
@@ -109,4 +114,18 @@ func (r *request) delete(operation string, prior value.Value) error {
 		return nil
 	}
 	return call.ExplainLostNotFound(err)
+}
+
+// guardDelete runs the destroy checks once more. The CLIs plan no destroy for an object that is
+// tainted or named by -replace, so this may be the first time.
+func (r *request) guardDelete(prior value.Value) error {
+	if !r.model.Root.Holds(schema.HasDestroyChecks) {
+		return nil
+	}
+	checks := r.scratch()
+	plan.GuardDestroy(checks.authorContext(), r.model, prior, checks.Report)
+	if r.Report.AddErrors(checks.Report) {
+		return errors.New("a check has refused it, so nothing was sent")
+	}
+	return context.Cause(r.ctx)
 }

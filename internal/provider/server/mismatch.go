@@ -40,7 +40,7 @@ func (r *request) reportMismatches(c change, object reflect.Value, state value.V
 func (r *request) scratch() *request {
 	copied := *r
 	copied.secrets, copied.accepting = slices.Clip(r.secrets), nil
-	copied.Call = &call.Call{Report: &diag.Report{}, Private: r.Private.Clone(), Client: r.Client, HasClient: r.HasClient, TerraformVersion: r.TerraformVersion, Meta: r.Meta}
+	copied.Call = &call.Call{Report: &diag.Report{}, Private: r.Private.Clone(), Client: r.Client, HasClient: r.HasClient, TerraformVersion: r.TerraformVersion, Meta: r.Meta, MissPrivate: r.MissPrivate}
 	return &copied
 }
 

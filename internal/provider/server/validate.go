@@ -31,10 +31,5 @@ func (s *Server) validate(ctx context.Context, kinds map[string]*kind, name stri
 func (r *request) admits(config value.Value) bool {
 	var report diag.Report
 	validate.Config(r.model, config, true, &report)
-	for _, d := range report.Diagnostics() {
-		if !d.Warning {
-			r.Report.Add(d)
-		}
-	}
-	return report.Errors() == 0
+	return !r.Report.AddErrors(&report)
 }
