@@ -40,7 +40,7 @@ func Parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
 		return &hcl.File{Body: hcl.EmptyBody()}, hcl.Diagnostics{refusal}
 	}
 	if isJSON {
-		refusal = new(gauge).measureJSON(name, src, IsFile(name))
+		refusal = checkJSON(name, src, IsFile(name))
 	} else {
 		refusal = checkNative(name, src, hcl.InitialPos, true)
 	}

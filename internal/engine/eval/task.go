@@ -30,6 +30,9 @@ type nodeTotals struct {
 
 	mu      sync.Mutex
 	largest budget.Size // no value of the local or variable is larger
+
+	findDepth sync.Once
+	decidedAt int // see [Scope.decidedAt]
 }
 
 // OverBudget reports whether an evaluation was refused for its cost.

@@ -16,10 +16,16 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
+// argument is a value, and the expression and scope that gave it.
 type argument struct {
-	value   cty.Value
-	scope   *hcl.EvalContext
-	literal bool
+	value cty.Value
+	expr  hcl.Expression
+	scope *hcl.EvalContext
+}
+
+func (a *argument) isLiteral() bool {
+	template, isTemplate := a.expr.(*hclsyntax.TemplateExpr)
+	return isTemplate && template.IsStringLiteral()
 }
 
 // Call is one call of a function.
@@ -37,7 +43,7 @@ func (c Call) Ephemeral() bool { return c.mayHave(marks.Ephemeral, len(c.Args)) 
 func (c Call) mayHave(mark any, arguments int) bool {
 	lost := budget.Of(c.scope).Lost(mark) || problem.InSecretLoop(c.scope)
 	return slices.ContainsFunc(c.written[:arguments], func(arg *argument) bool {
-		return arg != nil && (lost && !arg.literal || arg.value.HasMarkDeep(mark))
+		return arg != nil && (lost && !arg.isLiteral() || arg.value.HasMarkDeep(mark))
 	})
 }
 
@@ -120,7 +126,7 @@ func argumentType(p function.Parameter, m *memo) cty.Type {
 		given, diags := expr.Value(scope)
 		value, err := given, error(nil)
 		if p.Type != cty.DynamicPseudoType && !given.Type().Equals(p.Type) {
-			value, err = m.onCollection("as "+p.Type.FriendlyName(), given, func() (cty.Value, error) {
+			value, err = m.onCollection("as "+p.Type.FriendlyName(), argument{given, expr, scope}, func() (cty.Value, error) {
 				budget.Of(scope).Visit(given)
 				return convertTo(given, p.Type)
 			})
@@ -138,7 +144,6 @@ func argumentType(p function.Parameter, m *memo) cty.Type {
 				EvalContext: scope,
 			})
 		}
-		template, isTemplate := expr.(*hclsyntax.TemplateExpr)
-		return &argument{value, scope, isTemplate && template.IsStringLiteral()}, diags
+		return &argument{value, expr, scope}, diags
 	})
 }

@@ -194,6 +194,24 @@ func TestRepeatedCallsDoNotWalkLargeArguments(t *testing.T) {
 	}
 }
 
+// Each call is written once, and meets many collections of one length.
+func TestRememberedAnswersBelongToTheirArguments(t *testing.T) {
+	scope := newScope(Options{})
+	for _, src := range []string{
+		`[for i in range(3) : contains([for n in range(40) : "n${n + i}"], "n1")] == [true, true, false]`,
+		`[for all in [range(40), range(1, 41)] : [for _ in [0, 1] : sum(all)]] == [[780, 780], [820, 820]]`,
+		`[for k in ["a", "b", "a"] : sum({a = range(40), b = range(1, 41)}[k])] == [780, 820, 780]`,
+		`[for k in [0.25, 0.5] : sum([for _ in range(40) : k])] == [10, 20]`,
+		`[for k in [sensitive(1), sensitive(2)] : sum([for _ in range(40) : nonsensitive(k)])] == [40, 80]`,
+		`[for n in [1, 2] : length(toset(range(n)))] == [1, 2]`,
+		`length(distinct([for _ in range(3) : sort([for _ in range(40) : uuid()])[0]])) == 3`,
+	} {
+		if got := valueOf(t, scope, src); !got.RawEquals(cty.True) {
+			t.Errorf("%s is %#v", src, got)
+		}
+	}
+}
+
 func TestConcurrentCallsKeepCollectionsApart(t *testing.T) {
 	functions := Table(Options{})
 	var group sync.WaitGroup
@@ -215,8 +233,8 @@ func TestConcurrentCallsKeepCollectionsApart(t *testing.T) {
 func TestMemoKeepsWhatIsUsedAndDropsTheRest(t *testing.T) {
 	m, worked := new(memo), 0
 	for i := range 100 * memoEntries {
-		must(remember(m, memoKey{question: "used"}, cty.NilVal, func() (int, error) { worked++; return 0, nil }))
-		must(remember(m, memoKey{length: memoElements + i}, cty.NilVal, func() (int, error) { return 0, nil }))
+		must(remember(m, memoKey{question: "used"}, func() (int, int, error) { worked++; return 0, 0, nil }))
+		must(remember(m, memoKey{about: i}, func() (int, int, error) { return 0, memoElements, nil }))
 	}
 	if held := len(m.recent) + len(m.older); worked != 1 || held > 2*memoEntries {
 		t.Errorf("worked %d times, holds %d answers", worked, held)

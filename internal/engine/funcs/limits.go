@@ -14,6 +14,7 @@ const (
 	maxSource       = 32 << 20  // bytes in a template or in tfvars
 	maxValues       = 5_000_000 // in a decoded document, with aliases expanded
 	maxNesting      = 1000      // in a decoded document or a template
+	maxOperators    = 2000      // chained in one expression of a template or of tfvars
 	maxCombinations = 1_000_000 // from setproduct
 	maxWidth        = 1_000_000 // width or precision in format
 	maxExponent     = 33_220    // binary: numbers from 1e-10000 to 1e10000

@@ -1,13 +1,13 @@
 package funcs
 
 import (
-	"reflect"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/budget"
+	"github.com/plumb-tf/plumb/internal/engine/hoist"
 )
 
 const (
@@ -16,8 +16,7 @@ const (
 	memoEntries  = 16      // and at least this many answers
 )
 
-// A memo remembers work done on large collections, which it recognises by their storage, and
-// on templates. Values are immutable, so an answer never goes stale.
+// A memo remembers work done on large collections, which it recognises by their origin, and on templates.
 // An answer that goes unused for a whole generation is dropped.
 type memo struct {
 	mu            sync.Mutex
@@ -27,23 +26,22 @@ type memo struct {
 
 type memoKey struct {
 	question string
-	text     string
-	storage  uintptr
-	length   int
+	about    any // a hoist.Origin, an expression, or the text of a template
 }
 
 type memoEntry struct {
-	subject cty.Value // kept alive, so that no other value gets its address
-	answer  any
+	answer   any
+	elements int // roughly how much it holds
 }
 
-func remember[T any](m *memo, key memoKey, subject cty.Value, work func() (T, error)) (T, error) {
+// remember returns the answer that work gave for this key before, or else does the work.
+func remember[T any](m *memo, key memoKey, work func() (answer T, elements int, err error)) (T, error) {
 	if entry, ok := m.find(key); ok {
 		return entry.answer.(T), nil
 	}
-	answer, err := work()
+	answer, elements, err := work()
 	if err == nil {
-		m.store(key, memoEntry{subject, answer})
+		m.store(key, memoEntry{answer, max(elements, memoSmallest)})
 	}
 	return answer, err
 }
@@ -71,7 +69,7 @@ func (m *memo) keep(key memoKey, entry memoEntry) {
 		m.recent, m.older, m.elements = map[memoKey]memoEntry{}, m.recent, 0
 	}
 	m.recent[key] = entry
-	m.elements += key.length + len(key.text)
+	m.elements += entry.elements
 }
 
 // isLarge reports whether v is an unmarked collection with enough elements to be worth special care.
@@ -79,69 +77,64 @@ func isLarge(v cty.Value) bool {
 	return present(v) && v.CanIterateElements() && v.LengthInt() >= memoSmallest
 }
 
-// keyFor identifies a large collection.
-func keyFor(question string, v cty.Value) (memoKey, bool) {
-	key, ok := identify(question, v)
-	return key, ok && key.length >= memoSmallest
-}
-
-// identify names a collection. cty cannot tell whether two values are one
-// without comparing their elements, so this reads the address of the slice or map inside.
-// Should cty lay values out otherwise, nothing is remembered, and a test says so.
-func identify(question string, v cty.Value) (memoKey, bool) {
-	if !present(v) || !v.CanIterateElements() {
+// keyFor identifies a large collection. Any set passes for large, since to count one is to walk it.
+func (m *memo) keyFor(question string, arg argument) (memoKey, bool) {
+	isSet := arg.value.Type().IsSetType() && !arg.value.IsMarked() && present(arg.value)
+	if !isSet && !isLarge(arg.value) {
 		return memoKey{}, false
 	}
-	storage := reflect.ValueOf(v).FieldByName("v")
-	if storage.Kind() == reflect.Interface {
-		storage = storage.Elem()
+	type inputs struct {
+		variables []hcl.Traversal
+		pure      bool
 	}
-	if storage.Kind() == reflect.Struct { // a set, whose buckets stand for its length, which takes a count
-		storage = storage.FieldByName("vals")
-	}
-	if storage.Kind() != reflect.Slice && storage.Kind() != reflect.Map {
-		return memoKey{}, false
-	}
-	return memoKey{question: question, storage: storage.Pointer(), length: storage.Len()}, true
+	in, _ := remember(m, memoKey{"inputs", arg.expr}, func() (inputs, int, error) {
+		return inputs{arg.expr.Variables(), hoist.Pure(arg.expr)}, 0, nil
+	})
+	return memoKey{question, hoist.OriginOf(arg.expr, in.variables, arg.scope)}, in.pure
 }
 
-// onCollection does work, which depends on v alone, once if v is a large collection.
-func (m *memo) onCollection(question string, v cty.Value, work func() (cty.Value, error)) (cty.Value, error) {
-	if key, ok := keyFor(question, v); ok {
-		return remember(m, key, v, work)
+// onCollection does work, which depends on the argument alone, once if that is a large collection.
+func (m *memo) onCollection(question string, arg argument, work func() (cty.Value, error)) (cty.Value, error) {
+	key, ok := m.keyFor(question, arg)
+	if !ok {
+		return work()
 	}
-	return work()
+	return remember(m, key, func() (cty.Value, int, error) {
+		answer, err := work()
+		return answer, arg.value.LengthInt(), err
+	})
 }
 
-func (m *memo) whollyKnown(v cty.Value, scope *hcl.EvalContext) bool {
-	v, _ = v.Unmark()
-	known, _ := m.onCollection("wholly known", v, func() (cty.Value, error) {
-		if !v.Type().IsPrimitiveType() {
-			budget.Of(scope).Visit(v)
+func (m *memo) whollyKnown(arg argument) bool {
+	arg.value, _ = arg.value.Unmark()
+	known, _ := m.onCollection("wholly known", arg, func() (cty.Value, error) {
+		if !arg.value.Type().IsPrimitiveType() {
+			budget.Of(arg.scope).Visit(arg.value)
 		}
-		return cty.BoolVal(v.IsWhollyKnown()), nil
+		return cty.BoolVal(arg.value.IsWhollyKnown()), nil
 	})
 	return known.True()
 }
 
 // position finds a string in a large sequence of known, unmarked strings, or returns -1.
 // It declines anything else.
-func (m *memo) position(sequence, wanted cty.Value) (position int, ok bool) {
-	key, ok := keyFor("positions of strings", sequence)
-	if !ok || !isSequence(sequence.Type()) || !isPlainString(wanted) {
+func (m *memo) position(sequence argument, wanted cty.Value) (position int, ok bool) {
+	key, ok := m.keyFor("positions of strings", sequence)
+	if !ok || !isSequence(sequence.value.Type()) || !isPlainString(wanted) {
 		return 0, false
 	}
-	positions, _ := remember(m, key, sequence, func() (map[string]int, error) {
+	positions, _ := remember(m, key, func() (map[string]int, int, error) {
+		budget.Of(sequence.scope).Spend(int64(sequence.value.LengthInt()), 0)
 		positions := map[string]int{}
-		for i, element := range sequence.AsValueSlice() {
+		for i, element := range sequence.value.AsValueSlice() {
 			if !isPlainString(element) {
-				return nil, nil
+				return nil, 0, nil
 			}
 			if _, seen := positions[element.AsString()]; !seen {
 				positions[element.AsString()] = i
 			}
 		}
-		return positions, nil
+		return positions, len(positions), nil
 	})
 	if position, found := positions[wanted.AsString()]; found {
 		return position, true

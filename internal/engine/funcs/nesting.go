@@ -1,10 +1,13 @@
 package funcs
 
 import (
-	"bytes"
+	"math"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plumb-tf/plumb/internal/engine/syntax"
 )
 
 // Parsers recurse, and Go cannot recover from a full stack, so nesting is measured first.
@@ -55,58 +58,17 @@ func checkYAMLNesting(src string) error {
 	return nil
 }
 
-// checkHCLNesting counts open brackets and template directives, and also the operators of the
-// expressions still open, since each of them adds a level to the syntax tree.
-func checkHCLNesting(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics), src string) error {
+// A template has no limit on its lines, as it is where a text that is too long for a heredoc goes.
+var hclLimits = syntax.Limits{Nesting: maxNesting, Operators: maxOperators, TemplateWork: math.MaxInt64}
+
+// checkHCL refuses a template or tfvars that are too long or too deep to parse.
+func checkHCL(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics), src string) error {
 	if len(src) > maxSource {
 		return refuse(wholeCall, "the text is longer than the limit of %d MiB", maxSource>>20)
 	}
-	type bracket struct {
-		outside      int  // the depth where it opened
-		endsWithLine bool // a newline ends an expression directly inside it
-	}
-	open, depth, directives := []bracket{{-1, true}}, 0, 0
 	tokens, _ := lex([]byte(src), "", hcl.InitialPos)
-	var previous hclsyntax.TokenType // line breaks and comments aside
-	for _, token := range tokens {
-		inner := open[len(open)-1]
-		switch token.Type {
-		case hclsyntax.TokenOParen, hclsyntax.TokenOBrack, hclsyntax.TokenOBrace, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
-			open = append(open, bracket{depth, token.Type == hclsyntax.TokenOBrace})
-			depth++
-		case hclsyntax.TokenCParen, hclsyntax.TokenCBrack, hclsyntax.TokenCBrace, hclsyntax.TokenTemplateSeqEnd:
-			if len(open) > 1 {
-				open, depth = open[:len(open)-1], inner.outside
-			}
-			if token.Type == hclsyntax.TokenCBrack { // it may be an index
-				depth++
-			}
-		case hclsyntax.TokenComma, hclsyntax.TokenNewline, hclsyntax.TokenComment:
-			if token.Type == hclsyntax.TokenComma || inner.endsWithLine && bytes.HasSuffix(token.Bytes, []byte("\n")) {
-				depth = inner.outside + 1
-			}
-			if token.Type != hclsyntax.TokenComma {
-				continue
-			}
-		case hclsyntax.TokenIdent:
-			switch word := string(token.Bytes); {
-			case previous == hclsyntax.TokenTemplateControl:
-				directives = max(directives+directiveDepth[word], 0)
-			case previous == hclsyntax.TokenOBrace && word == "for":
-				open[len(open)-1].endsWithLine = false
-			}
-		case hclsyntax.TokenQuestion, hclsyntax.TokenBang, hclsyntax.TokenAnd, hclsyntax.TokenOr,
-			hclsyntax.TokenPlus, hclsyntax.TokenMinus, hclsyntax.TokenStar, hclsyntax.TokenSlash, hclsyntax.TokenPercent,
-			hclsyntax.TokenEqualOp, hclsyntax.TokenNotEqual, hclsyntax.TokenLessThan, hclsyntax.TokenLessThanEq,
-			hclsyntax.TokenGreaterThan, hclsyntax.TokenGreaterThanEq:
-			depth++
-		}
-		if depth+directives > maxNesting {
-			return errTooDeep
-		}
-		previous = token.Type
+	if breach := syntax.NewGauge(hclLimits).Measure(tokens, true); breach != nil {
+		return refuse(wholeCall, "line %d of the text is past a limit. %s", breach.Subject.Start.Line, strings.TrimSuffix(breach.Detail, "."))
 	}
 	return nil
 }
-
-var directiveDepth = map[string]int{"if": 1, "for": 1, "endif": -1, "endfor": -1}

@@ -12,7 +12,7 @@ import (
 
 // A shortcut answers a call without walking its arguments, or declines. Configurations call
 // these functions once for each instance, on a collection with an element for each instance.
-type shortcut func(m *memo, args []cty.Value) (result cty.Value, ok bool)
+type shortcut func(m *memo, c Call) (result cty.Value, ok bool)
 
 var shortcuts = map[string]shortcut{
 	"length":   quickLength,
@@ -37,7 +37,7 @@ func callerFor(name string, f function.Function, options Options, m *memo) calle
 	quick := shortcuts[name]
 	choose := func(c Call) (cty.Value, error) {
 		if quick != nil {
-			if result, ok := quick(m, c.Args); ok {
+			if result, ok := quick(m, c); ok {
 				return result, nil
 			}
 		}
@@ -51,8 +51,8 @@ func callerFor(name string, f function.Function, options Options, m *memo) calle
 		case strings.HasPrefix(name, "file"):
 			result, err := run(f, c)
 			return result, cmp.Or(c.noteRead(name, len(c.Args), true, result, err), err)
-		case len(c.Args) == 1: // every function of one collection depends on nothing else
-			return m.onCollection(name, c.Args[0], func() (cty.Value, error) { return run(f, c) })
+		case len(c.Args) == 1 && c.written[0] != nil: // every function of one collection depends on nothing else
+			return m.onCollection(name, *c.written[0], func() (cty.Value, error) { return run(f, c) })
 		}
 		return run(f, c)
 	}
@@ -65,21 +65,24 @@ func callerFor(name string, f function.Function, options Options, m *memo) calle
 	}
 }
 
-func quickLength(m *memo, args []cty.Value) (cty.Value, bool) {
-	collection, own := args[0].Unmark()
+func quickLength(m *memo, c Call) (cty.Value, bool) {
+	collection, own := c.Args[0].Unmark()
 	if !collection.IsKnown() || !collection.CanIterateElements() {
 		return cty.NilVal, false
 	}
 	if collection.Type().IsSetType() {
-		length, _ := m.onCollection("size of set", collection, func() (cty.Value, error) { return collection.Length(), nil })
+		length, _ := m.onCollection("size of set", argument{collection, c.written[0].expr, c.scope}, func() (cty.Value, error) {
+			budget.Of(c.scope).Spend(int64(collection.LengthInt()), 0)
+			return collection.Length(), nil
+		})
 		return length.WithMarks(own), length.IsKnown()
 	}
 	return cty.NumberIntVal(int64(collection.LengthInt())).WithMarks(own), true
 }
 
-func quickElement(_ *memo, args []cty.Value) (cty.Value, bool) {
-	list, own := args[0].Unmark()
-	position, positionMarks := args[1].Unmark()
+func quickElement(_ *memo, c Call) (cty.Value, bool) {
+	list, own := c.Args[0].Unmark()
+	position, positionMarks := c.Args[1].Unmark()
 	if ty := list.Type(); !ty.IsListType() && !ty.IsTupleType() || !list.IsKnown() || !position.IsKnown() {
 		return cty.NilVal, false
 	}
@@ -90,24 +93,24 @@ func quickElement(_ *memo, args []cty.Value) (cty.Value, bool) {
 	return list.Index(cty.NumberIntVal(int64(i%list.LengthInt()))).WithMarks(own, positionMarks), true
 }
 
-func quickLookup(_ *memo, args []cty.Value) (cty.Value, bool) {
-	if len(args) > 3 || !isMapping(args[0].Type()) || !args[0].IsKnown() || !args[1].IsKnown() {
+func quickLookup(_ *memo, c Call) (cty.Value, bool) {
+	if len(c.Args) > 3 || !isMapping(c.Args[0].Type()) || !c.Args[0].IsKnown() || !c.Args[1].IsKnown() {
 		return cty.NilVal, false
 	}
-	ty, err := lookupType(args)
+	ty, err := lookupType(c.Args)
 	if err != nil {
 		return cty.NilVal, false
 	}
-	result, err := lookup(args, ty)
+	result, err := lookup(c.Args, ty)
 	return result, err == nil
 }
 
-func quickContains(m *memo, args []cty.Value) (cty.Value, bool) {
-	position, ok := m.position(args[0], args[1])
+func quickContains(m *memo, c Call) (cty.Value, bool) {
+	position, ok := m.position(*c.written[0], c.Args[1])
 	return cty.BoolVal(position >= 0), ok
 }
 
-func quickIndex(m *memo, args []cty.Value) (cty.Value, bool) {
-	position, ok := m.position(args[0], args[1])
-	return cty.NumberIntVal(int64(position)), ok && position >= 0 && !args[0].Type().IsSetType()
+func quickIndex(m *memo, c Call) (cty.Value, bool) {
+	position, ok := m.position(*c.written[0], c.Args[1])
+	return cty.NumberIntVal(int64(position)), ok && position >= 0 && !c.Args[0].Type().IsSetType()
 }

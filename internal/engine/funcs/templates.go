@@ -116,7 +116,10 @@ func forbid(names ...string) library {
 }
 
 func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
-	expr, err := remember(t.memo, memoKey{question: "template " + tpl.name, text: tpl.text}, cty.NilVal, tpl.parse)
+	expr, err := remember(t.memo, memoKey{"template " + tpl.name, tpl.text}, func() (hcl.Expression, int, error) {
+		expr, err := tpl.parse()
+		return expr, len(tpl.text), err
+	})
 	if err != nil {
 		return cty.NilVal, discreet(err, tpl.secret)
 	}
@@ -147,7 +150,7 @@ func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
 }
 
 func (tpl template) parse() (hcl.Expression, error) {
-	if err := checkHCLNesting(hclsyntax.LexTemplate, tpl.text); err != nil {
+	if err := checkHCL(hclsyntax.LexTemplate, tpl.text); err != nil {
 		return nil, err
 	}
 	expr, diags := hclsyntax.ParseTemplate([]byte(tpl.text), tpl.name, hcl.InitialPos)

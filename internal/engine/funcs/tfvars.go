@@ -60,7 +60,7 @@ func encodeTfvars(args []cty.Value) (cty.Value, error) {
 
 func decodeTfvars(args []cty.Value) (cty.Value, error) {
 	src := args[0].AsString()
-	if err := checkHCLNesting(hclsyntax.LexConfig, src); err != nil {
+	if err := checkHCL(hclsyntax.LexConfig, src); err != nil {
 		return cty.NilVal, err
 	}
 	file, diags := hclsyntax.ParseConfig([]byte(src), "tfvars", hcl.InitialPos)

@@ -26,7 +26,7 @@ func tryFunctions(m *memo) library {
 			switch v, diags := closure.Value(); {
 			case diags.HasErrors():
 				failures = append(failures, diags)
-			case m.whollyKnown(v, closure.EvalContext):
+			case m.whollyKnown(argument{v, closure.Expression, closure.EvalContext}):
 				return v, nil
 			default:
 				return cty.DynamicVal, nil
@@ -44,7 +44,7 @@ func tryFunctions(m *memo) library {
 	can := func(args []cty.Value) (cty.Value, error) {
 		closure := customdecode.ExpressionClosureFromVal(args[0])
 		v, diags := closure.Value()
-		if !diags.HasErrors() && !m.whollyKnown(v, closure.EvalContext) {
+		if !diags.HasErrors() && !m.whollyKnown(argument{v, closure.Expression, closure.EvalContext}) {
 			return cty.UnknownVal(cty.Bool), nil
 		}
 		return cty.BoolVal(!diags.HasErrors()), nil

@@ -66,18 +66,22 @@ type Rewriter struct {
 
 // Invariant reports whether all instances get the same value from an expression.
 func (r *Rewriter) Invariant(e hcl.Expression) bool {
-	native, ok := e.(hclsyntax.Expression)
-	if !ok {
+	return Pure(e) && !slices.ContainsFunc(e.Variables(), func(t hcl.Traversal) bool { return !r.Fixed(t) })
+}
+
+// Pure reports whether an expression is known to give the same value whenever its variables are the same.
+func Pure(e hcl.Expression) bool {
+	native, pure := e.(hclsyntax.Expression)
+	if !pure {
 		return false
 	}
-	pure := true
 	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && varies(strings.TrimPrefix(call.Name, "core::")) {
 			pure = false
 		}
 		return nil
 	})
-	return pure && !slices.ContainsFunc(e.Variables(), func(t hcl.Traversal) bool { return !r.Fixed(t) })
+	return pure
 }
 
 // varies reports whether a function can answer the same arguments differently.
