@@ -32,8 +32,8 @@ var update = flag.Bool("update", false, "rewrite each block from its source")
 // eachPage runs check on every page of the manual.
 func eachPage(t *testing.T, check func(t *testing.T, path string, p page)) {
 	paths, _ := filepath.Glob("*.md")
-	readme, _ := filepath.Glob("../README.md")
-	for _, path := range append(paths, readme...) {
+	atRoot, _ := filepath.Glob("../*.md")
+	for _, path := range append(paths, atRoot...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			p, err := readPage(path)
 			if err != nil {
