@@ -61,6 +61,16 @@ func TestOthersObjectsAreNeverWritten(t *testing.T) {
 			others: map[string]record{id: {"title": motd, "motd": motd}},
 		}
 	}
+	onlyExisting := func(refusal string) kind {
+		k := withSerialIDs(byName("name", text(), "web"), "name")
+		k.refuse = func(r record) error {
+			if r["name"] != "web" {
+				return errors.New(refusal)
+			}
+			return nil
+		}
+		return k
+	}
 	slots := kind{
 		fields: fields{"channel": text(validated(validation.StringInSlice([]string{"mail", "chat"}, false))), "size": number(optional)},
 		unique: "channel", upserts: true, others: map[string]record{"900": {"channel": "mail", "size": 1}},
@@ -104,7 +114,7 @@ func TestOthersObjectsAreNeverWritten(t *testing.T) {
 		},
 		"free number beside taken ones": {
 			kind: kind{
-				fields: fields{"rank": number(), "note": text(optional)}, id: joined("its/%v", "rank"), upserts: true,
+				fields: fields{"rank": number(), "note": text(optional)}, id: joined("its/%v", "rank"), upserts: true, listed: true,
 				others: map[string]record{"its/4": {"rank": 4}, "its/6": {"rank": 6}, "its/0": {"rank": 0}},
 			},
 			arguments: `rank = 5`,
@@ -118,12 +128,23 @@ func TestOthersObjectsAreNeverWritten(t *testing.T) {
 			kind:      kind{fields: fields{"row": number(), "column": number()}, id: joined("%v:%v", "row", "column"), upserts: true, others: map[string]record{"1:2": {"row": 1, "column": 2}}},
 			arguments: `row = 1; column = 2`, skipped: `under the identifier "1:2"`,
 		},
-		"fixed set of slots":           {kind: slots, arguments: `channel = "mail"`, skipped: "its channel takes no value of the check's own"},
-		"singleton":                    {kind: settings(true, "site-7", "theirs"), arguments: `title = "t"`, skipped: "that the check made up"},
-		"singleton that is blank":      {kind: settings(true, "site-7", ""), arguments: `title = "t"`, skipped: "that the check made up"},
-		"singleton as in the example":  {kind: settings(true, "site-7", "hello"), arguments: `motd = "hello"; title = "hello"`, skipped: "that the check made up"},
-		"singleton with a fixed id":    {kind: settings(false, "global", "theirs"), arguments: `motd = "hello"`, skipped: `under the identifier "global"`},
-		"singleton by its type's name": {kind: settings(false, "site-7", "theirs"), typeName: "x_site_settings", arguments: `title = "t"`, skipped: "always exists"},
+		"fixed set of slots":          {kind: slots, arguments: `channel = "mail"`, skipped: "its channel takes no value of the check's own"},
+		"singleton":                   {kind: settings(true, "site-7", "theirs"), arguments: `title = "t"`, skipped: "that the check made up"},
+		"singleton that is blank":     {kind: settings(true, "site-7", ""), arguments: `title = "t"`, skipped: "that the check made up"},
+		"singleton as in the example": {kind: settings(true, "site-7", "hello"), arguments: `motd = "hello"; title = "hello"`, skipped: "that the check made up"},
+		"singleton with a fixed id":   {kind: settings(false, "global", "theirs"), arguments: `motd = "hello"`, skipped: `under the identifier "global"`},
+		"numbers and switches": {
+			kind:      kind{fields: fields{"days": number(), "mfa": flag()}, id: joined("sec-0a1b"), upserts: true, others: map[string]record{"sec-0a1b": {"days": 90}}},
+			arguments: `days = 3`, skipped: "nothing but numbers and switches",
+		},
+		"settings with a name": {
+			kind:     kind{fields: fields{"name": text()}, id: joined("org-0a1b"), upserts: true, others: map[string]record{"org-0a1b": {"name": "theirs"}}},
+			typeName: "x_org_settings", arguments: `name = "a"`, skipped: "always exists",
+		},
+		"settings that a name identifies": {kind: byName("name", text(replaces), "web"), typeName: "x_app_settings", arguments: `name = "web"`},
+		"only names that exist":           {kind: onlyExisting("404 no such host"), arguments: `name = "web"`, skipped: "its name takes no value"},
+		"only names of a list":            {kind: onlyExisting("400 name must be web or db"), arguments: `name = "web"`, skipped: "its name takes no value"},
+		"singleton by its type's name":    {kind: settings(false, "site-7", "theirs"), typeName: "x_site_settings", arguments: `title = "t"`, skipped: "always exists"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -228,12 +249,67 @@ func TestObjectThatACreateDidNotMakeIsNotDeleted(t *testing.T) {
 	}
 }
 
+func TestAdoptedObjectIsNotDeletedWhateverItsArguments(t *testing.T) {
+	t.Parallel()
+	team := block("x_team", `name = "t"`)
+	for name, c := range map[string]struct {
+		fields      fields
+		id, example string
+		unwritten   bool
+		typeName    string
+	}{
+		"a reference":               {fields: fields{"team": text(replaces)}, example: team + block("x_it", "team = x_team.a.name")},
+		"a reference and a name":    {fields: fields{"team": text(), "name": text()}, example: team + block("x_it", `team = x_team.a.name; name = "a"`)},
+		"the same serial number":    {fields: fields{"team_id": text()}, id: "1", example: team + block("x_it", "team_id = x_team.a.id")},
+		"a name with no marker":     {fields: fields{"port": number()}, example: block("x_it", "port = 80")},
+		"settings with a reference": {fields: fields{"team": text()}, typeName: "x_settings", example: team + block("x_settings", "team = x_team.a.name"), unwritten: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			id, typeName := cmp.Or(c.id, "net-0a1b"), cmp.Or(c.typeName, "x_it")
+			adopter := kind{fields: c.fields, id: func(record) string { return id }, upserts: true, others: map[string]record{id: {}}}
+			a := &account{kinds: map[string]kind{typeName: adopter, "x_team": {fields: fields{"name": text(replaces)}, id: func(record) string { return "1" }, unique: "name"}}}
+			report, _, err := a.check(t, typeName, c.example)
+			expectFindings(t, report)
+			if a.objects[typeName][id] == nil || len(a.touched) > 2 || c.unwritten && len(a.touched) > 0 {
+				t.Errorf("the API has %v, after %q", a.objects, a.touched)
+			}
+			if reason := liveCoverage(report, typeName).Uncovered; err != nil || !strings.Contains(reason, "-take-over="+typeName) {
+				t.Errorf("%v; the reason is %q", err, reason)
+			}
+		})
+	}
+}
+
+func TestChildrenAreNotTakenForAdopted(t *testing.T) {
+	t.Parallel()
+	for typeName, k := range map[string]kind{
+		"x_serial":        {},
+		"x_unique":        {unique: "team_id"},
+		"x_composite":     {id: joined("%v/rule", "team_id"), upserts: true},
+		"x_team_settings": {id: joined("%v", "team_id"), upserts: true},
+	} {
+		t.Run(typeName, func(t *testing.T) {
+			t.Parallel()
+			k.fields = fields{"team_id": text(replaces), "size": number(optional)}
+			a := &account{kinds: map[string]kind{typeName: k, "x_team": {fields: fields{"name": text()}}}}
+			report, before, err := a.check(t, typeName, block("x_team", `name = "t"`)+block(typeName, "team_id = x_team.a.id"))
+			a.expectUntouched(t, report, before)
+			expectFindings(t, report)
+			if got := liveCoverage(report, typeName); err != nil || got.Uncovered != "" {
+				t.Errorf("%v; the coverage is %#v", err, got)
+			}
+		})
+	}
+}
+
 func TestObjectWithNoNameIsOnlyListed(t *testing.T) {
 	t.Parallel()
 	theirs := map[string]record{"100": {"points": 7, "colour": "red"}}
-	a := &account{kinds: map[string]kind{"x_it": {fields: fields{"points": number(), "colour": text(optional)}, others: theirs, refuse: outOfRange}}}
+	sizes := &schema.Schema{Type: schema.TypeList, Required: true, Elem: number(func(s *schema.Schema) { s.Required = false })}
+	a := &account{kinds: map[string]kind{"x_it": {fields: fields{"points": number(), "colour": text(optional), "size": sizes}, others: theirs, refuse: outOfRange}}}
 	a.serial = 10 // so that 100 has the form of an identifier
-	report, before, err := a.check(t, "x_it", block("x_it", `points = 5; colour = "red"`))
+	report, before, err := a.check(t, "x_it", block("x_it", `points = 5; colour = "red"; size = [1]`))
 	expectFindings(t, report)
 	if err != nil || a.inventory() != before || len(a.touched) > 0 || !strings.Contains(fmt.Sprint(report.Leftovers), "x_it 100 it resembles") {
 		t.Errorf("%v; the API has %s, after %q; it lists %v", err, a.inventory(), a.touched, report.Leftovers)

@@ -148,6 +148,9 @@ func (g *Guard) create(ctx context.Context, typeName string, request client.Appl
 		}
 	}
 	applied, diags := g.Provider.Apply(ctx, typeName, request)
+	if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return l.refusesName(c, d) }) {
+		l.know(typeName).refusesNames = true
+	}
 	if applied.Value.IsNull() {
 		return applied, diags
 	}
@@ -157,7 +160,7 @@ func (g *Guard) create(ctx context.Context, typeName string, request client.Appl
 		if slices.ContainsFunc(diags, isConflict) && !g.hasMarkedName(ctx, c, id) {
 			return client.Applied{Object: client.Object{Value: request.Prior}}, diags
 		}
-		if g.existedBefore(ctx, c, applied.Object, diags.HasErrors()) {
+		if g.existedBefore(ctx, c, applied.Object) {
 			l.know(typeName).adopted = objection{fmt.Sprintf("its create returned %q, and did not make it", id), true}
 			l.Left = append(l.Left, finding.Leftover{Type: typeName, ID: id, Reason: "a create took it over, so it was not destroyed; it may have the example's values"})
 			return l.refuseCreate(typeName, request, l.know(typeName).adopted)

@@ -87,8 +87,8 @@ func (l *Ledger) Begin(config *values.Tree, names []values.Path) {
 	}
 }
 
-// Objection says why the last create was refused, if it was, and whether the object in its way was seen.
-func (l *Ledger) Objection() (reason string, seen bool) { return l.refusal.reason, l.refusal.seen }
+// Objection says why the last create was refused, if it was, and whether that is reason enough to skip its type.
+func (l *Ledger) Objection() (reason string, final bool) { return l.refusal.reason, l.refusal.final }
 
 // NoteRenamed records the names that naming.Assign has changed.
 func (l *Ledger) NoteRenamed(typeName string, before, after *values.Tree) {

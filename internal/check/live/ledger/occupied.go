@@ -28,18 +28,19 @@ type candidate struct {
 // objection is a reason to think that a create writes to an object that exists.
 type objection struct {
 	reason string
-	seen   bool // Read or a create has returned the object
+	final  bool // the object has been seen, or the API has refused the check's names
 }
 
 // knowledge is what has been found out about a type.
 type knowledge struct {
-	surveyed  bool            // the questions that are asked once have been
-	echoes    bool            // Read returns the state for a made-up identifier
-	callsGone bool            // Read has said that there is no such object, so it asks an API
-	listed    []string        // the identifiers in its data sources before the first create
-	absent    []string        // identifiers from arguments, under which there was no object with those
-	free      map[string]bool // configurations and identifiers under which nothing was found
-	adopted   objection       // a create was seen to take an object over
+	surveyed     bool            // the questions that are asked once have been
+	echoes       bool            // Read returns the state for a made-up identifier
+	callsGone    bool            // Read has said that there is no such object, so it asks an API
+	listed       []string        // the identifiers in its data sources before the first create
+	absent       []string        // identifiers from arguments, under which there was no object with those
+	free         map[string]bool // configurations and identifiers under which nothing was found
+	refusesNames bool            // a create failed for a name of the check's own
+	adopted      objection       // a create was seen to take an object over
 }
 
 func (l *Ledger) know(typeName string) *knowledge {
@@ -49,46 +50,10 @@ func (l *Ledger) know(typeName string) *knowledge {
 	return l.types[typeName]
 }
 
-// standing is how far a configuration is tied to this run.
-type standing struct {
-	named    bool // a name is the check's own
-	unusual  bool // but it has no marker
-	attached bool // it refers to an object of the check
-	marked   bool // some string has a marker
-	// An argument that keeps the example's value, and that may say which object is meant. A name comes first.
-	kept       string
-	keptIsName bool
-}
-
-func (l *Ledger) standingOf(c candidate) (s standing) {
-	for _, path := range naming.Places(c.config) {
-		place := c.config.Get(path)
-		text, isName := values.Text(place.Value()), naming.IsName(c.typeName, place.Field)
-		s.marked = s.marked || l.Markers.In(text)
-		switch {
-		case l.refersToDependency(place):
-			s.attached = true
-		case l.Markers.In(text) || l.chosen[object{c.typeName, text}]:
-			s.named = s.named || isName
-			s.unusual = s.unusual || !l.Markers.In(text)
-		case isName && !s.keptIsName:
-			s.kept, s.keptIsName = place.Field.Name, true
-		case s.kept == "" && place.Field.Required && place.Type == cty.String && !place.Field.Sensitive:
-			s.kept = place.Field.Name
-		}
-	}
-	return s
-}
-
-var (
-	singletonName = regexp.MustCompile(`_(?:settings?|config(?:uration)?|preferences|singleton)$|_(?:default|global)_`)
-	singletonText = regexp.MustCompile(`(?i)singleton|\badopts?\b|takes? over|always exists|(?:only|exactly) one (?:\w+ ){0,3}(?:per|exists?)\b`)
-)
-
 // occupied returns the objection to a create. Its reason is empty if there is none.
 func (g *Guard) occupied(ctx context.Context, c candidate) objection {
 	l, known := g.ledger, g.ledger.know(c.typeName)
-	if known.adopted.seen {
+	if known.adopted.final {
 		return known.adopted
 	}
 	s := l.standingOf(c)
@@ -101,12 +66,8 @@ func (g *Guard) occupied(ctx context.Context, c candidate) objection {
 	if id := g.findsByGuess(ctx, c, s); id != "" {
 		return objection{fmt.Sprintf("its Read finds one under the identifier %q", id), true}
 	}
-	switch {
-	case s.attached || s.named && c.config.Get(values.Path{"name"}) != nil:
-	case singletonName.MatchString(c.typeName) || singletonText.MatchString(c.config.Object.Description):
-		return objection{reason: "its name or description is that of something which always exists"}
-	case !s.named && s.keptIsName, !s.named && !s.marked && s.kept != "" && known.callsGone:
-		return objection{reason: fmt.Sprintf("its %s takes no value of the check's own, and may say which object is meant", s.kept)}
+	if doubt := g.doubt(ctx, c, s); doubt != "" {
+		return objection{doubt, known.refusesNames}
 	}
 	if !known.surveyed {
 		known.surveyed, known.listed = true, g.listIdentifiers(ctx, c)
@@ -160,10 +121,7 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 		if !l.IsOwn(place) {
 			continue
 		}
-		other, ok := values.OtherIdentifier(place.Value())
-		if text := values.Text(place.Value()); l.Markers.In(text) {
-			other, ok = cty.StringVal(l.Markers.Replace(text, marker)), true
-		}
+		other, ok := l.madeUp(place, marker)
 		if !ok {
 			return false // what Read finds may belong to the check's object
 		}
@@ -193,6 +151,14 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 		}
 	}
 	return false
+}
+
+// madeUp returns a value of the form of one of the check's own, that no object has.
+func (l *Ledger) madeUp(place *values.Tree, marker string) (cty.Value, bool) {
+	if text := values.Text(place.Value()); l.Markers.In(text) {
+		return cty.StringVal(l.Markers.Replace(text, marker)), true
+	}
+	return values.OtherIdentifier(place.Value())
 }
 
 // showsObject reports whether Read has brought back values of arguments, and not just the state that it was given.
@@ -241,7 +207,8 @@ type guess struct {
 const mostIdentifyingArguments = 4
 
 // guesses returns identifiers from the arguments that are not the check's own. Any other is new.
-func (l *Ledger) guesses(c candidate, s standing, thorough bool) (all []guess) {
+func (g *Guard) guesses(c candidate, s standing, thorough bool) (all []guess) {
+	l := g.ledger
 	var identifying []guess
 	for _, path := range naming.Places(c.config) {
 		place := c.config.Get(path)
@@ -277,13 +244,30 @@ func (l *Ledger) guesses(c candidate, s standing, thorough bool) (all []guess) {
 	if !s.attached {
 		fixed := []string{noun, lastWord, c.typeName, "singleton", "settings"}
 		if !s.named {
-			fixed = append(fixed, "default", "global") // where objects have names, these are just two of them
+			// Where objects have names, these are just some of them.
+			fixed = append(fixed, strings.ReplaceAll(noun, "_", "-"), "default", "global", "main", "current", "config", "account", "org", "organization", "instance", "site", "system")
+			fixed = append(fixed, g.accounts()...)
 		}
 		for _, id := range fixed {
 			all = append(all, guess{id: id})
 		}
 	}
 	return all
+}
+
+var accountName = regexp.MustCompile(`^(?:org|organi[sz]ation|account|tenant|owner|workspace|project|team|site|realm|region)(?:_id|_name|_slug)?$`)
+
+// accounts returns the provider's arguments that say whose objects it manages. Settings often have one for their identifier.
+func (g *Guard) accounts() (names []string) {
+	if g.config == cty.NilVal || g.config.IsNull() {
+		return nil
+	}
+	for _, f := range g.ledger.job.Schema.Config().Fields {
+		if text := values.Text(f.In(g.config)); text != "" && !f.Sensitive && accountName.MatchString(f.Name) {
+			names = append(names, text)
+		}
+	}
+	return names
 }
 
 // findsByGuess returns the identifier of an object that has some of the configuration's values for it.
@@ -293,7 +277,7 @@ func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) strin
 		return "" // it would return whatever it is asked for
 	}
 	planned := values.From(l.root(c.typeName), cty.UnknownAsNull(c.planned.Value))
-	for _, guessed := range l.guesses(c, s, !known.surveyed) {
+	for _, guessed := range g.guesses(c, s, !known.surveyed) {
 		question := fmt.Sprint(guessed)
 		if known.free[question] {
 			continue

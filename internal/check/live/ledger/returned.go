@@ -38,7 +38,7 @@ func (g *Guard) hasMarkedName(ctx context.Context, c candidate, id string) bool 
 
 // existedBefore reports whether a data source listed an object before the first create, or whether a
 // second create, with other names, gives it again. That is tried once for each type.
-func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Object, failed bool) bool {
+func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Object) bool {
 	l, known := g.ledger, g.ledger.know(c.typeName)
 	id, s := l.id(c.typeName, first.Value), l.standingOf(c)
 	switch {
@@ -46,19 +46,24 @@ func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Obj
 		return false
 	case slices.Contains(known.listed, id):
 		return true
-	case failed || l.distinct[c.typeName] || !known.callsGone || s.attached || s.unusual || slices.Contains(known.absent, id):
+	case l.distinct[c.typeName] || slices.Contains(known.absent, id):
+		return false
+	case !known.callsGone && (known.echoes || !s.marked): // there may be nothing remote
+		return false
+	case g.isFoundByOwnValues(ctx, c, s, first):
 		return false
 	}
 	l.distinct[c.typeName] = true
 	marker := l.Markers.Next()
-	second, diags := g.createAgain(ctx, c, marker)
+	config := l.withOtherNames(c.config, s, marker)
+	second, diags := g.createAgain(ctx, c.typeName, config)
 	secondID := l.id(c.typeName, second.Value)
 	if secondID == "" || slices.ContainsFunc(diags, isConflict) {
 		return false
 	}
 	second.Value = cty.UnknownAsNull(second.Value)
 	// Two objects may share an identifier, as files do that have one checksum. Then each keeps its name.
-	if secondID == id && (!s.marked || g.readsMarker(ctx, c.typeName, first, marker)) {
+	if secondID == id && (config.RawEquals(c.config.Value()) || g.readsMarker(ctx, c.typeName, first, marker)) {
 		l.distinct[c.typeName] = false
 		return true
 	}
@@ -66,23 +71,48 @@ func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Obj
 	return false
 }
 
-func (g *Guard) createAgain(ctx context.Context, c candidate, marker string) (client.Object, client.Diagnostics) {
+// isFoundByOwnValues reports whether an object's identifier is made of a value of the check's own, or
+// whether Read needs those values to find it. Then it cannot be older than they are.
+func (g *Guard) isFoundByOwnValues(ctx context.Context, c candidate, s standing, created client.Object) bool {
 	l := g.ledger
-	config, _ := cty.Transform(c.config.Value(), func(_ cty.Path, v cty.Value) (cty.Value, error) {
-		if text := values.Text(v); l.Markers.In(text) {
-			return cty.StringVal(l.Markers.Replace(text, marker)), nil
+	id, marker := l.id(c.typeName, created.Value), l.Markers.Next()
+	state := values.From(c.config.Shape, cty.UnknownAsNull(created.Value))
+	for _, path := range s.own {
+		place := c.config.Get(path)
+		// The settings 1 may refer to the team 1 by chance.
+		if text := values.Text(place.Value()); hasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
+			return true
 		}
-		return v, nil
-	})
-	none := client.Object{Value: cty.NullVal(c.config.Type)}
-	planned, ok := g.plan(ctx, c.typeName, none, config)
+		if other, ok := l.madeUp(place, marker); ok && state.Get(path) != nil && path[0] != Key(state.Object) {
+			state = state.Set(path, other)
+		}
+	}
+	created.Value = state.Value()
+	return g.read(ctx, c.typeName, created) == nil
+}
+
+// withOtherNames returns a configuration with another marker in its names, and the same parents.
+func (l *Ledger) withOtherNames(config *values.Tree, s standing, marker string) cty.Value {
+	for _, path := range s.own {
+		place := config.Get(path)
+		if text := values.Text(place.Value()); l.Markers.In(text) && !l.refersToDependency(place) {
+			config = config.Set(path, cty.StringVal(l.Markers.Replace(text, marker)))
+		}
+	}
+	return config.Value()
+}
+
+func (g *Guard) createAgain(ctx context.Context, typeName string, config cty.Value) (client.Object, client.Diagnostics) {
+	l := g.ledger
+	none := client.Object{Value: cty.NullVal(config.Type())}
+	planned, ok := g.plan(ctx, typeName, none, config)
 	if !ok {
 		return none, nil
 	}
-	applied, diags := g.Provider.Apply(ctx, c.typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
+	applied, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
 	g.succeeded(ctx, diags)
 	if g.hung != nil || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }) {
-		l.Left = append(l.Left, finding.Leftover{Type: c.typeName, Reason: "it may or may not exist: its create ended without an answer"})
+		l.Left = append(l.Left, finding.Leftover{Type: typeName, Reason: "it may or may not exist: its create ended without an answer"})
 	}
 	return applied.Object, diags
 }
@@ -146,7 +176,7 @@ func (g *Guard) listIdentifiers(ctx context.Context, c candidate) (ids []string)
 // x_widget, by their names. Arguments are taken from the configuration, by name.
 func (g *Guard) ReadDataSources(ctx context.Context, typeName string, config *values.Tree) map[string]cty.Value {
 	results := map[string]cty.Value{}
-	for _, name := range []string{typeName, typeName + "s", typeName + "es", strings.TrimSuffix(typeName, "y") + "ies"} {
+	for _, name := range append(plurals(typeName), typeName) {
 		source := g.ledger.job.Schema.DataSource(name)
 		if source == nil || g.hung != nil {
 			continue

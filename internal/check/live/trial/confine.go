@@ -69,8 +69,8 @@ func (l *Lab) ownNames() []values.Path {
 
 var pointer = regexp.MustCompile(`_id$`)
 
-// Objection says why the ledger refused the last create, if it did, and whether it saw the object that was in the way.
-func (l *Lab) Objection() (reason string, seen bool) { return l.ledger.Objection() }
+// Objection says why the ledger refused the last create, if it did, and whether that is reason enough to skip the type.
+func (l *Lab) Objection() (reason string, final bool) { return l.ledger.Objection() }
 
 // Unvaried says why a place keeps the example's value, or returns "".
 func (l *Lab) Unvaried(path values.Path) string {
