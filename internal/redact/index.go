@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,7 +11,7 @@ import (
 // text, and give the secret away. These are lengths in bytes.
 const (
 	shortestWord     = 3  // is hidden where it stands alone; a shorter one only between quotes, or as the whole text
-	shortestAnywhere = 4  // is hidden inside a word too
+	shortestAnywhere = 4  // is hidden inside a word too, unless it is an ordinary word or number itself
 	shortestFolded   = 8  // is hidden whatever its case and spacing
 	shortestFragment = 16 // is hidden as the start of a secret that was cut short
 
@@ -44,7 +45,8 @@ func (x *index) add(secret string) {
 	if x.added == nil {
 		x.added, x.short, x.edges, x.nodes = map[string]bool{}, map[string]bool{}, map[edge]int{}, []node{{}}
 	}
-	if x.added[secret] {
+	// Like a bool, these say one bit, and to hide each of them would tell which.
+	if x.added[secret] || secret == "true" || secret == "false" {
 		return
 	}
 	x.added[secret] = true
@@ -83,9 +85,10 @@ func (x *index) insert(piece string, fragments bool) {
 	x.nodes[at].whole = true
 }
 
-// appendMatches appends, for each byte of a reading, the longest secret that starts there.
+// appendMatches appends the secrets in a reading, those that touch or overlap as one.
 func (x *index) appendMatches(spans []span, read reading) []span {
 	folded := fold(reading{text: read.text})
+	var runs []span
 	for start := range len(folded.text) {
 		if !x.starts[folded.text[start]] {
 			continue
@@ -101,8 +104,17 @@ func (x *index) appendMatches(spans []span, read reading) []span {
 				longest = s
 			}
 		}
-		if longest.end > 0 {
-			spans = append(spans, read.source(longest))
+		switch last := len(runs) - 1; {
+		case longest.end == 0:
+		case last >= 0 && longest.start <= runs[last].end:
+			runs[last].end = max(runs[last].end, longest.end)
+		default:
+			runs = append(runs, longest)
+		}
+	}
+	for _, s := range runs {
+		if s.end-s.start >= shortestCertain || !isPartOfWord(read.text, s) {
+			spans = append(spans, read.source(s))
 		}
 	}
 	return spans
@@ -132,6 +144,22 @@ func standsAlone(text string, s span) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:s.start])
 	after, _ := utf8.DecodeRuneInString(text[s.end:])
 	return !isInWord(before) && !isInWord(after)
+}
+
+// ordinaryWord is letters in the cases that prose and names have, which random passwords seldom keep to.
+var ordinaryWord = regexp.MustCompile(`^\p{Lu}*\p{Ll}*\p{Lu}*$`)
+
+// isPartOfWord is true for "admin" in "administrator", and for "5432" in "15432". It is false
+// after a one-letter flag, as in "mysql -psecret".
+func isPartOfWord(text string, s span) bool {
+	before, size := utf8.DecodeLastRuneInString(text[:s.start])
+	after, _ := utf8.DecodeRuneInString(text[s.end:])
+	match := text[s.start:s.end]
+	if strings.Trim(match, "0123456789") == "" {
+		return unicode.IsDigit(before) || unicode.IsDigit(after)
+	}
+	afterFlag := strings.HasSuffix(text[:s.start-size], "-")
+	return (unicode.IsLetter(before) && !afterFlag || unicode.IsLetter(after)) && ordinaryWord.MatchString(match)
 }
 
 func asInQuery(text string) string { return strings.ReplaceAll(text, " ", "+") }
