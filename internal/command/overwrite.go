@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -129,7 +130,8 @@ func (r *run) backupFile(of string) fileKind {
 			if err != nil || current.Lineage == "" {
 				return true // there is nothing to back up
 			}
-			return earlier.Lineage == current.Lineage && earlier.Serial <= current.Serial
+			// A copy that has gone its own way has the same lineage, and may have the same serial.
+			return earlier.Lineage == current.Lineage && (earlier.Serial < current.Serial || earlier.Serial == current.Serial && state.Equal(earlier, current))
 		},
 	}
 }
@@ -142,9 +144,11 @@ func (r *run) isLiveState(path string) bool {
 	if sameFile(path, b.defaultPath) || strings.EqualFold(name, stateName) || hasEnding(name, state.RecoveredSuffix) || isRescued(name) {
 		return true
 	}
-	return slices.ContainsFunc([]string{name + ".backup", name + ".journal", "." + name + ".lock.info"}, func(beside string) bool {
-		_, err := os.Lstat(dir + beside)
-		return err == nil
+	left := regexp.MustCompile(`^(\.\d+)?\.backup$|^\.journal$`)
+	entries, _ := os.ReadDir(filepath.Clean(dir))
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		ending, beside := strings.CutPrefix(entry.Name(), name)
+		return beside && left.MatchString(ending) || entry.Name() == "."+name+".lock.info"
 	})
 }
 
