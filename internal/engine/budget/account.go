@@ -19,6 +19,7 @@ const (
 	mostSteps      = 50_000_000  // in one evaluation
 	mostStepsInAll = 500_000_000 // in one walk
 	mostBytes      = 1 << 30     // built and still held, by all evaluations together
+	mostGathered   = 1_000_000   // elements that one function brings together from several collections
 )
 
 var (

@@ -133,8 +133,11 @@ func (m *Meter) Call(args []cty.Value, forecast func(Size) Size, call func() (ct
 		return call()
 	}
 	var given Size
+	var longest int64
 	for _, arg := range args {
 		given = given.Plus(m.Visit(arg))
+		bare, _ := arg.Unmark()
+		longest = max(longest, length(bare))
 	}
 	m.checkVisit(given)
 	reserved := forecast(given).bytes()
@@ -150,6 +153,8 @@ func (m *Meter) Call(args []cty.Value, forecast func(Size) Size, call func() (ct
 	case bare.Type() == cty.String:
 		text := int64(len(bare.AsString()))
 		m.Spend(text/textPerStep, text)
+	case longest > 0 && length(bare) > max(longest, mostGathered):
+		m.refuse(tooLarge, "One function would bring together more than the limit of %d elements.", mostGathered)
 	case bare.CanIterateElements():
 		built := int64(bare.LengthInt()) * valueBytes
 		if !bare.Type().IsSetType() { // a set is sorted for each walk, and holds little but its arguments
