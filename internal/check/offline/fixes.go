@@ -3,21 +3,14 @@ package offline
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
-)
-
-var (
-	aboutConflict = regexp.MustCompile(`(?i)conflict|only one|exactly one|at most one|mutually|\bboth\b|together|(?:cannot|can't|can not|not) be (?:specified|set|used|configured|combined)`)
-	aboutAbsence  = regexp.MustCompile(`(?i)require|missing|at least one|exactly one|needs|must (?:also )?(?:be (?:specified|set|configured|provided|defined)|have|set|specify|provide)`)
-	aboutCount    = regexp.MustCompile(`(?i)(?:at least|minimum(?: of)?|exactly|requires|must (?:have|contain)) (\d{1,2}|two|three)\b`)
-	aboutPresence = regexp.MustCompile(`(?i)unconfigurable|read-only attribute|invalid or unknown key`)
 )
 
 // maxBlindPlaces bounds the search when an error does not say what it is about.
@@ -37,10 +30,10 @@ type proposals = iter.Seq[edit]
 func (f fixer) edits(impatient bool) proposals {
 	var order []proposals
 	switch {
-	case impatient || aboutPresence.MatchString(f.prose):
-	case aboutConflict.MatchString(f.prose) && len(f.rivals()) > 1:
+	case impatient || phrases.AboutPresence.MatchString(f.prose):
+	case phrases.AboutConflict.MatchString(f.prose) && len(f.rivals()) > 1:
 		order = []proposals{f.keepOne, f.changeMentioned, f.addMentioned}
-	case aboutAbsence.MatchString(f.prose) || f.tree.Get(f.at) == nil:
+	case phrases.AboutAbsence.MatchString(f.prose) || f.tree.Get(f.at) == nil:
 		order = []proposals{f.addElements, f.addMentioned, f.changeMentioned, f.changeSuspects, f.guess}
 	case len(f.rivals()) > 1 && len(values.Choices(f.prose)) == 0 && strings.Contains(f.prose, " when "):
 		order = []proposals{f.changeMentioned, f.changeSuspects, f.addMentioned, f.keepOne}
@@ -115,7 +108,7 @@ func (f fixer) addMentioned(yield func(edit) bool) {
 }
 
 func (f fixer) addElements(yield func(edit) bool) {
-	match := aboutCount.FindStringSubmatch(f.prose)
+	match := phrases.AboutCount.FindStringSubmatch(f.prose)
 	if match == nil {
 		return
 	}

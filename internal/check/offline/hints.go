@@ -8,19 +8,15 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
 var (
-	numberText   = regexp.MustCompile(`(?:^|[\s(\[=<>:-])(-?\d{1,15}(?:\.\d+)?)\b`)
-	patternIntro = regexp.MustCompile(`(?i)(?:regular expression|regexp?|pattern|match(?:es|ing)?)(?: of)?[: ]+\(?("(?:[^"\\]|\\.)+"|'[^']+'|` + "`[^`]+`" + `|/\S+/|\S*[\^\[\\]\S+)`)
-	anchored     = regexp.MustCompile(`\^\S+\$`)
-	affix        = regexp.MustCompile(`(?i)\b(start|begin|prefix|end|suffix|contain|include)\w*(?: with| in| by)?(?: the| an?)?(?: prefix| suffix| string)?[: ]+(["'` + "`" + `(]?)([^\s"'` + "`" + `,)]+)`)
-	instance     = regexp.MustCompile(`(?i)(?:e\.g\.|for example|such as|like|format(?: of)?|form(?: of)?)[,:]? +["'` + "`" + `]?([^\s"'` + "`" + `,)]+)`)
-	comparand    = regexp.MustCompile(`(?i)(?:\b(?:is(?: not)?|be|to|equals?|for|in|with|unless) |= ?)(?:set to )?["'` + "`" + `]?([\w.:/-]*\w)`)
-	placeholder  = regexp.MustCompile(`<[^<>]+>|\{\{?[^{}]+\}\}?|\[\w+\]`)
-	legacyPath   = regexp.MustCompile(`(?:\w+\.\d+\.)+\w+`)
-	aboutLength  = regexp.MustCompile(`(?i)length|characters|chars|long|short|bytes`)
+	numberText  = regexp.MustCompile(`(?:^|[\s(\[=<>:-])(-?\d{1,15}(?:\.\d+)?)\b`)
+	anchored    = regexp.MustCompile(`\^\S+\$`)
+	placeholder = regexp.MustCompile(`<[^<>]+>|\{\{?[^{}]+\}\}?|\[\w+\]`)
+	legacyPath  = regexp.MustCompile(`(?:\w+\.\d+\.)+\w+`)
 )
 
 const (
@@ -63,7 +59,7 @@ func hintedStrings(text, current string) []string {
 	hints := values.Choices(text)
 	text = legacyPath.ReplaceAllString(text, "it") // whose names and numbers would pass for hints
 	patterns := anchored.FindAllString(text, 2)
-	for _, match := range patternIntro.FindAllStringSubmatch(text, 2) {
+	for _, match := range phrases.Pattern.FindAllStringSubmatch(text, 2) {
 		pattern, err := strconv.Unquote(match[1])
 		if err != nil {
 			pattern = strings.Trim(match[1], "\"'`/,")
@@ -73,17 +69,17 @@ func hintedStrings(text, current string) []string {
 	for _, pattern := range patterns {
 		hints = append(hints, values.Matching(pattern)...)
 	}
-	if aboutLength.MatchString(text) {
+	if phrases.AboutLength.MatchString(text) {
 		for _, n := range numbersIn(text) {
 			if n > 0 && n <= maxLength {
 				hints = append(hints, (current + strings.Repeat("a", int(n)))[:int(n)])
 			}
 		}
 	}
-	for _, match := range instance.FindAllStringSubmatch(text, 2) {
+	for _, match := range phrases.Example.FindAllStringSubmatch(text, 2) {
 		hints = append(hints, placeholder.ReplaceAllString(strings.TrimSuffix(match[1], "."), "example"))
 	}
-	for _, match := range affix.FindAllStringSubmatch(text, 2) {
+	for _, match := range phrases.Affix.FindAllStringSubmatch(text, 2) {
 		// A plain word is prose, as in "start with a letter".
 		part := strings.TrimSuffix(match[3], ".")
 		if match[2] == "" && !strings.ContainsAny(part, "-/:._@") || strings.Contains(current, part) {
@@ -104,15 +100,13 @@ func hintedStrings(text, current string) []string {
 // comparands returns the words that a text may be comparing an attribute with, as in "when mode is tls".
 func comparands(text string) []string {
 	words := values.Quoted(text)
-	for _, match := range comparand.FindAllStringSubmatch(text, 6) {
-		if !slices.Contains(words, match[1]) && !slices.Contains(fillers, strings.ToLower(match[1])) {
+	for _, match := range phrases.Comparand.FindAllStringSubmatch(text, 6) {
+		if !slices.Contains(words, match[1]) && !slices.Contains(phrases.Fillers, strings.ToLower(match[1])) {
 			words = append(words, match[1])
 		}
 	}
 	return words
 }
-
-var fillers = strings.Fields("a an the be not set used required specified configured only this that of one allowed valid provided")
 
 // fallbacks returns values to try when nothing hints at one.
 func fallbacks(ty cty.Type) []cty.Value {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -21,10 +22,9 @@ type reading struct {
 }
 
 var (
-	setElement    = regexp.MustCompile(`\[Value\(.*?\)\]`)
-	reference     = regexp.MustCompile(`[a-z_][a-z0-9_]*(?:\.[a-z0-9_*]+|\[[^\]\s]*\])*`)
-	legacyRefusal = regexp.MustCompile(`^(?:expected (?:length of |value of )?|invalid value for )?"?([a-z0-9_.]+)"? (?:to |\(|must |cannot |contains |is )`)
-	stepText      = regexp.MustCompile(`[^.\[\]"]+`)
+	setElement = regexp.MustCompile(`\[Value\(.*?\)\]`)
+	reference  = regexp.MustCompile(`[a-z_][a-z0-9_]*(?:\.[a-z0-9_*]+|\[[^\]\s]*\])*`)
+	stepText   = regexp.MustCompile(`[^.\[\]"]+`)
 )
 
 func read(t *values.Tree, c complaint) reading {
@@ -43,7 +43,7 @@ func read(t *values.Tree, c complaint) reading {
 			}
 		}
 	}
-	if match := legacyRefusal.FindStringSubmatch(r.prose); match != nil {
+	if match := phrases.LegacyRefusal.FindStringSubmatch(r.prose); match != nil {
 		if path, whole := follow(t, nil, strings.Split(match[1], ".")); whole && len(path) > 1 {
 			r.at = path
 		} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -22,18 +23,12 @@ type Set struct {
 	redactor redact.Redactor
 }
 
-var (
-	secretName = regexp.MustCompile(`(?:^|_)(?:password|passwd|pass|passphrase|pin|secret|token|credentials?|apikey|(?:private|api|access|secret|license)_key)s?(?:_wo|_pem)?$`)
-	// A provider often forgets to mark a credential, so only these of its strings are taken to be none.
-	harmlessName = regexp.MustCompile(`(?:^|_)(?:account|region|zone|location|project|org|organization|namespace|environment|profile|` +
-		`host|hostname|address|endpoint|url|server|port|scheme|database|user|username|sslmode|version|timeout|dir|directory)$`)
-	// A URL may have a credential before its host, and anywhere after it.
-	harmlessText = regexp.MustCompile(`^(?:(?:\w+://)?[\w.-]{0,63}(?::\d+)?/?|\.{0,2}/[\w./ -]*)$`)
-)
+// A URL may have a credential before its host, and anywhere after it.
+var harmlessText = regexp.MustCompile(`^(?:(?:\w+://)?[\w.-]{0,63}(?::\d+)?/?|\.{0,2}/[\w./ -]*)$`)
 
 // IsSecret reports whether the schema or the name of an argument says that it is one.
 func IsSecret(f *schema.Field) bool {
-	return f.Sensitive || f.WriteOnly || f.Type != cty.Bool && secretName.MatchString(f.Name)
+	return f.Sensitive || f.WriteOnly || f.Type != cty.Bool && phrases.SecretName.MatchString(f.Name)
 }
 
 // IsHarmless reports whether a value of an argument of the provider block is known to be no credential.
@@ -41,7 +36,7 @@ func IsHarmless(f *schema.Field, v cty.Value) bool {
 	if IsSecret(f) {
 		return false
 	}
-	return v.Type() != cty.String || harmlessName.MatchString(f.Name) && harmlessText.MatchString(values.Text(v))
+	return v.Type() != cty.String || phrases.HarmlessName.MatchString(f.Name) && harmlessText.MatchString(values.Text(v))
 }
 
 // shortestUnmarked keeps a setting of the provider, such as "false", readable in messages.

@@ -7,14 +7,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 )
 
 var (
-	listIntro = regexp.MustCompile(`(?i)\b(?:(?:valid|possible|allowed|supported|accepted|acceptable|available|permitted|expected) (?:\w+ )?(?:values?|options?|types?|modes?|choices?)|one of(?: the following(?: \w+)?)?|either|options are|values are|choose from|(?:must|can|should|may) (?:only )?be(?: set to)?|expected|want|accepts)\b(?: (?:are|is|include|includes))?[: ]*`)
-	listEnd   = regexp.MustCompile(`(?i)[,;.]? \(?(?:but )?(?:got|received|found)\b|\.(?:\s|$)|\n\n`)
 	bracketed = regexp.MustCompile(`^[\[({]([^\]})]*)[\]})]`)
 	quoted    = regexp.MustCompile("\"([^\"\n]{0,200})\"|`([^`\n]{0,200})`|(?:^|[^\\w])'([^'\n]{0,200})'")
-	separator = regexp.MustCompile(`\s*(?:,\s*(?:or |and )?|\||\sor\s|\sand\s)\s*`)
 )
 
 // Quoted returns what a text has in quotes or backticks.
@@ -30,9 +29,9 @@ func Quoted(text string) []string {
 
 // Choices returns the values that a description or an error message lists as the allowed ones.
 func Choices(text string) []string {
-	for _, intro := range listIntro.FindAllStringIndex(text, -1) {
+	for _, intro := range phrases.ChoicesIntro.FindAllStringIndex(text, -1) {
 		list := text[intro[1]:]
-		if end := listEnd.FindStringIndex(list); end != nil {
+		if end := phrases.ChoicesEnd.FindStringIndex(list); end != nil {
 			list = list[:end[0]]
 		}
 		if words := splitList(strings.TrimSpace(list)); len(words) > 0 {
@@ -50,7 +49,7 @@ func splitList(list string) []string {
 	if strings.IndexAny(strings.TrimLeft(list, "-* \n"), "\"'`") == 0 {
 		return Quoted(list)
 	}
-	words := separator.Split(list, -1)
+	words := phrases.ChoicesSeparator.Split(list, -1)
 	if inner != nil && len(words) == 1 {
 		return strings.Fields(list)
 	}

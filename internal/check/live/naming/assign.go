@@ -10,6 +10,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -29,24 +30,17 @@ const (
 	AsWritten
 )
 
-var (
-	textName   = regexp.MustCompile(`(?:^|_)(?:\w*name|key|slug|path|title|login|e?mail|identifier|handle|alias|domain|fqdn|code|ref)$`)
-	numberName = regexp.MustCompile(`(?:^|_)(?:key|number|port|vlan|vlan_id|vid|index|code|slot|uid|gid)$`)
-	// A key that is no name.
-	secretName = regexp.MustCompile(`(?:public|private|secret|api|access|ssh|kms|license|encryption)_key$`)
-)
-
 // IsName reports whether an argument is called what names an object, such as key, or bucket in x_bucket.
 func IsName(typeName string, f *schema.Field) bool {
 	switch {
-	case f.WriteOnly || f.Sensitive && !strings.HasSuffix(f.Name, "name") || secretName.MatchString(f.Name):
+	case f.WriteOnly || f.Sensitive && !strings.HasSuffix(f.Name, "name") || phrases.CryptographicKey.MatchString(f.Name):
 		return false
 	case isCalledAfter(typeName, f.Name):
 		return f.Type == cty.String || f.Type == cty.Number
 	case f.Type == cty.Number:
-		return f.Required && numberName.MatchString(f.Name)
+		return f.Required && phrases.NamingNumber.MatchString(f.Name)
 	}
-	return f.Type == cty.String && textName.MatchString(f.Name)
+	return f.Type == cty.String && phrases.NamingText.MatchString(f.Name)
 }
 
 func isCalledAfter(typeName, argument string) bool {

@@ -1,19 +1,16 @@
 package vary
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-// effort names the numbers that say how long a provider works or waits.
-var effort = regexp.MustCompile(`bits|iterations|rounds|cost|delay|sleep|wait`)
 
 // Invalid is a string that no list of choices has.
 const Invalid = "plumb invalid!"
@@ -22,7 +19,7 @@ const Invalid = "plumb invalid!"
 func Hostile(t *values.Tree) []cty.Value {
 	switch t.Value().Type() {
 	case cty.Number:
-		if effort.MatchString(t.Field.Name) {
+		if phrases.EffortName.MatchString(t.Field.Name) {
 			return []cty.Value{cty.NumberIntVal(-1)}
 		}
 		// A size that is absurd is refused, where one that is merely large would be billed.
@@ -45,7 +42,7 @@ func Limits(t *values.Tree, complaint string) (limits []cty.Value) {
 	slices.Sort(sizes)
 	for _, n := range slices.Backward(sizes) {
 		switch {
-		case t.Type == cty.Number && !effort.MatchString(t.Field.Name):
+		case t.Type == cty.Number && !phrases.EffortName.MatchString(t.Field.Name):
 			limits = append(limits, cty.NumberIntVal(int64(n)))
 		case t.Type == cty.String && n > 0 && n <= longestString:
 			limits = append(limits, cty.StringVal(strings.Repeat("plumb", n)[:n]))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
@@ -22,8 +23,6 @@ import (
 var (
 	figure     = regexp.MustCompile(`-?\b\d{1,9}\b`)
 	expression = regexp.MustCompile(`\^\S+\$`)
-	pause      = regexp.MustCompile(`duration|delay|sleep|wait`) // the provider might wait that long
-	onDisk     = regexp.MustCompile(`file|dir|folder`)
 )
 
 // Hinted returns values for a scalar that a description or an error message suggests, the likeliest first.
@@ -39,7 +38,7 @@ func Hinted(s values.Shape, text string) []cty.Value {
 		hints = append(hints, values.Matching(pattern)...)
 	}
 	return Texts(slices.DeleteFunc(append(hints, values.Formats(text)...), func(hint string) bool {
-		return strings.HasPrefix(hint, "/") && onDisk.MatchString(s.Field.Name) // the provider might write there
+		return strings.HasPrefix(hint, "/") && phrases.OnDiskName.MatchString(s.Field.Name) // the provider might write there
 	}))
 }
 
@@ -70,7 +69,7 @@ func Samples(s values.Shape) []*values.Tree {
 	if wantsJSON(s) {
 		return []*values.Tree{values.From(s, sampleJSON), plain}
 	}
-	if s.Type == cty.String && pause.MatchString(s.Field.Name) {
+	if s.Type == cty.String && phrases.PauseName.MatchString(s.Field.Name) {
 		return []*values.Tree{values.From(s, cty.StringVal("1ms")), values.From(s, cty.StringVal("1s")), plain}
 	}
 	return []*values.Tree{plain, values.Sample(s, 1)}
@@ -96,7 +95,7 @@ func Others(t *values.Tree) []cty.Value {
 	case v.Type() == cty.String && secrets.IsSecret(t.Field) && !json.Valid([]byte(v.AsString())):
 		// A reproducer can make these from the secret, and so need not show any of it.
 		others = Texts(append(values.Choices(t.Field.Description), v.AsString()+"plumb", v.AsString()+"1"))
-	case v.Type() == cty.String && pause.MatchString(t.Field.Name): // the usual samples are a minute and an hour
+	case v.Type() == cty.String && phrases.PauseName.MatchString(t.Field.Name): // the usual samples are a minute and an hour
 		others = Texts(append(values.Choices(t.Field.Description), altered(v.AsString())...))
 	case v.Type() == cty.String:
 		others = slices.Concat(Texts(values.Choices(t.Field.Description)), Texts(altered(v.AsString())), Hinted(t.Shape, t.Field.Name))
