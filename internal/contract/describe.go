@@ -6,10 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -66,7 +65,7 @@ func overlap(a, b cty.Path) bool {
 
 // firstDifference narrows two long values that start alike to where they part.
 func firstDifference(path cty.Path, a, b cty.Value) (cty.Path, cty.Value, cty.Value) {
-	if !isPresent(a) || !isPresent(b) {
+	if !ctyvalue.IsPresent(a) || !ctyvalue.IsPresent(b) {
 		return path, a, b
 	}
 	if a.Type() == cty.String && b.Type() == cty.String {
@@ -110,48 +109,15 @@ func without(a, b cty.Value) cty.Value {
 	}))
 }
 
-func isPresent(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
-
 // spell writes a value in HCL, on one line of bounded length.
 func spell(v cty.Value) string {
-	out := appendSpelling(nil, v)
+	out := ctyvalue.Printer{Padded: true, StopAfter: maxSpelling}.Print(v)
 	if len(out) <= maxSpelling {
-		return string(out)
+		return out
 	}
 	end := maxSpelling
 	for !utf8.RuneStart(out[end]) {
 		end--
 	}
-	return string(out[:end]) + "..."
-}
-
-func appendSpelling(out []byte, v cty.Value) []byte {
-	switch {
-	case !v.IsKnown():
-		return append(out, "(known after apply)"...)
-	case v.IsNull() || v.Type().IsPrimitiveType():
-		return append(out, hclwrite.TokensForValue(v).Bytes()...)
-	}
-	named := v.Type().IsObjectType() || v.Type().IsMapType()
-	opening, closing := "[", "]"
-	if named {
-		opening, closing = "{ ", " }"
-	}
-	if v.LengthInt() == 0 {
-		return append(out, opening[0], closing[len(closing)-1])
-	}
-	separator := opening
-	for key, element := range v.Elements() {
-		if len(out) > maxSpelling {
-			break
-		}
-		out, separator = append(out, separator...), ", "
-		if named && hclsyntax.ValidIdentifier(key.AsString()) {
-			out = append(out, key.AsString()+" = "...)
-		} else if named {
-			out = append(appendSpelling(out, key), " = "...)
-		}
-		out = appendSpelling(out, element)
-	}
-	return append(out, closing...)
+	return out[:end] + "..."
 }

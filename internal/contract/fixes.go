@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 const (
@@ -74,7 +76,7 @@ func fixResult(planned, actual cty.Value) string {
 }
 
 func isZero(v cty.Value) bool {
-	if !isPresent(v) {
+	if !ctyvalue.IsPresent(v) {
 		return false
 	}
 	if v.CanIterateElements() {
@@ -89,7 +91,7 @@ func isReordered(a, b cty.Value) bool {
 
 // respelling names the harmless way in which two values first differ, if it is one that APIs are known for.
 func respelling(a, b cty.Value) string {
-	if !isPresent(a) || !isPresent(b) || !a.Type().Equals(b.Type()) {
+	if !ctyvalue.IsPresent(a) || !ctyvalue.IsPresent(b) || !a.Type().Equals(b.Type()) {
 		return ""
 	}
 	switch {

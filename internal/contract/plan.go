@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -61,7 +62,7 @@ func (j *planJudge) fields(o *schema.Object, prior, config, planned cty.Value) {
 // unchanged reports whether a value is as configured, for all that this judge cares. It avoids
 // reading a nested set whose contents are trusted, as cty would sort it.
 func (j *planJudge) unchanged(f *schema.Field, config, planned cty.Value) bool {
-	if f.Nesting != schema.Set || j.strict || !isPresent(config) || !isPresent(planned) {
+	if f.Nesting != schema.Set || j.strict || !ctyvalue.IsPresent(config) || !ctyvalue.IsPresent(planned) {
 		return identical(config, planned)
 	}
 	if config.LengthInt() != planned.LengthInt() {

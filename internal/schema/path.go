@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Along returns the field that each step of the path names, or nil for a step that selects an
@@ -40,7 +41,7 @@ func StepName(step cty.PathStep) (string, bool) {
 	if attr, ok := step.(cty.GetAttrStep); ok {
 		return attr.Name, true
 	}
-	if key := StepKey(step); isPlain(key, cty.String) {
+	if key := StepKey(step); ctyvalue.IsPlain(key, cty.String) {
 		return key.AsString(), true
 	}
 	return "", false
@@ -49,15 +50,11 @@ func StepName(step cty.PathStep) (string, bool) {
 // StepIndex returns the position in a step written [0].
 func StepIndex(step cty.PathStep) (int, bool) {
 	index, ok := step.(cty.IndexStep)
-	if !ok || !isPlain(index.Key, cty.Number) {
+	if !ok || !ctyvalue.IsPlain(index.Key, cty.Number) {
 		return 0, false
 	}
 	i, err := strconv.Atoi(index.Key.AsBigFloat().Text('f', -1))
 	return i, err == nil && i >= 0
-}
-
-func isPlain(v cty.Value, ty cty.Type) bool {
-	return v.Type() == ty && v.IsKnown() && !v.IsNull() && !v.IsMarked()
 }
 
 // FormatPath spells a path as a configuration would, such as routes[0].host or tags["a"].
@@ -69,8 +66,8 @@ func FormatPath(path cty.Path) string {
 		switch key := StepKey(step); {
 		case isAttr && hclsyntax.ValidIdentifier(attr.Name):
 			out.WriteString("." + attr.Name)
-		case isPlain(key, cty.String) || isPlain(key, cty.Number):
-			out.WriteString("[" + string(hclwrite.TokensForValue(key).Bytes()) + "]")
+		case ctyvalue.IsPlain(key, cty.String) || ctyvalue.IsPlain(key, cty.Number):
+			out.WriteString("[" + ctyvalue.Literal(key) + "]")
 		default:
 			out.WriteString("[...]")
 		}

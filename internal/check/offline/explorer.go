@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -81,7 +82,7 @@ var seed = maphash.MakeSeed()
 func fingerprint(t *values.Tree) uint64 {
 	if t.IsOpaque() {
 		switch v := t.Value(); {
-		case !isConcrete(v):
+		case !ctyvalue.IsPresent(v):
 			return maphash.Comparable(seed, v.IsKnown())
 		case v.Type() == cty.String:
 			return maphash.String(seed, "string "+v.AsString())

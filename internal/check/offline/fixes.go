@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // maxBlindPlaces bounds the search when an error does not say what it is about.
@@ -138,7 +139,7 @@ func (f fixer) changeSuspects(yield func(edit) bool) {
 			f.hear(path, f.prose)
 		}
 		current, field := f.tree.Get(path).Value(), f.root.At(path).Field
-		if !isConcrete(current) {
+		if !ctyvalue.IsPresent(current) {
 			continue
 		}
 		if !f.setting(path, f.unusedFirst(path, hinted(f.prose, current)), yield) || !f.setting(path, hinted(field.Description+"\n\n"+field.Name, current), yield) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // reading is a complaint, with the places of a configuration that it is about.
@@ -191,7 +192,7 @@ func (r reading) suspects(t *values.Tree) []values.Path {
 		for path, inner := range sub.All() {
 			switch v := inner; {
 			case !v.IsScalar():
-			case v.Type == cty.String && isConcrete(v.Value()) && strings.Contains(r.prose, v.Value().AsString()),
+			case v.Type == cty.String && ctyvalue.IsPresent(v.Value()) && strings.Contains(r.prose, v.Value().AsString()),
 				slices.ContainsFunc(strings.Split(v.Field.Name, "_"), func(word string) bool { return len(word) > 3 && r.isAbout(word) }):
 				quoted = append(quoted, slices.Concat(mention, path))
 			default:
@@ -204,5 +205,3 @@ func (r reading) suspects(t *values.Tree) []values.Path {
 }
 
 const maxSuspects = 4
-
-func isConcrete(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // lore is what has been learnt about the values of one subject. Nothing is shared between
@@ -26,7 +27,7 @@ const maxAccepted = 8
 // learn notes the scalars of a valid configuration.
 func (l *lore) learn(t *values.Tree) {
 	for path, sub := range t.All() {
-		if !sub.IsScalar() || !isConcrete(sub.Value()) {
+		if !sub.IsScalar() || !ctyvalue.IsPresent(sub.Value()) {
 			continue
 		}
 		pattern := l.root.Pattern(path)
@@ -78,7 +79,7 @@ func (l *lore) improve(path values.Path, guess *values.Tree) *values.Tree {
 // place returns the configuration with a place set, and those around it.
 func (l *lore) place(t *values.Tree, path values.Path) *values.Tree {
 	for n := 1; n <= len(path); n++ {
-		if sub := t.Get(path[:n]); sub == nil || sub.IsOpaque() && !isConcrete(sub.Value()) {
+		if sub := t.Get(path[:n]); sub == nil || sub.IsOpaque() && !ctyvalue.IsPresent(sub.Value()) {
 			t = t.With(path[:n], l.fresh(path[:n]))
 		}
 	}
@@ -99,7 +100,7 @@ func (l *lore) withAnother(t *values.Tree, path values.Path) (*values.Tree, valu
 		break
 	}
 	for inner, sub := range t.All() {
-		if added.Contains(inner) && sub.IsScalar() && isConcrete(sub.Value()) {
+		if added.Contains(inner) && sub.IsScalar() && ctyvalue.IsPresent(sub.Value()) {
 			t = t.Set(inner, l.variant(inner, sub.Value(), collection.Len()))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // twist is the sort of a mutation, which decides what counts as a fault.
@@ -113,7 +114,7 @@ func edges(t *values.Tree, path values.Path) []mutation {
 	var all []mutation
 	if sub.IsScalar() {
 		candidates := edgeValues[sub.Type]
-		if v := sub.Value(); v.Type() == cty.String && isConcrete(v) {
+		if v := sub.Value(); v.Type() == cty.String && ctyvalue.IsPresent(v) {
 			candidates = slices.Concat(candidates, stringValues(truncations(v.AsString())...))
 		}
 		for _, v := range candidates {

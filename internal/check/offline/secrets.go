@@ -7,12 +7,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // secretsIn returns the places of the strings that the schema calls sensitive or write-only.
 func secretsIn(t *values.Tree) []values.Path {
 	return slices.DeleteFunc(everywhere(t), func(path values.Path) bool {
-		if sub := t.Get(path); sub.Type != cty.String || !isConcrete(sub.Value()) || sub.Value().AsString() == "" {
+		if sub := t.Get(path); sub.Type != cty.String || !ctyvalue.IsPresent(sub.Value()) || sub.Value().AsString() == "" {
 			return true
 		}
 		for ; len(path) > 0; path = path.Parent() {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -169,8 +170,8 @@ func (w *writer) expression(v cty.Value, nested *schema.Object) string {
 	case !v.IsKnown():
 		return w.variable(ty)
 	case v.IsNull() || ty.IsPrimitiveType():
-		return string(hclwrite.TokensForValue(v).Bytes())
-	case ty.IsObjectType() || ty.IsMapType():
+		return ctyvalue.Literal(v)
+	case ctyvalue.IsMapping(ty):
 		return w.mapping(v, nested)
 	}
 	var elements []string
@@ -215,4 +216,4 @@ func (w *writer) variable(ty cty.Type) string {
 	return "var." + name
 }
 
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+func quote(text string) string { return ctyvalue.Literal(cty.StringVal(text)) }

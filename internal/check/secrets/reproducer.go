@@ -16,6 +16,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
 
@@ -192,7 +193,7 @@ func commonStart(a, b string) string {
 }
 
 func escape(text string) string {
-	quoted := string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+	quoted := ctyvalue.Literal(cty.StringVal(text))
 	return quoted[1 : len(quoted)-1]
 }
 

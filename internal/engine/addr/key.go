@@ -8,8 +8,9 @@ import (
 	"math/big"
 	"strconv"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // KeyKind says how an instance is told from its siblings.
@@ -84,7 +85,7 @@ func (k Key) Compare(other Key) int {
 func Quote(text string) string {
 	for _, c := range []byte(text) {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '{' {
-			return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+			return ctyvalue.Literal(cty.StringVal(text))
 		}
 	}
 	return `"` + text + `"`

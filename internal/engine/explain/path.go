@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -103,7 +104,7 @@ func spell(path cty.Path) string {
 
 func identify(path cty.Path) string { return fmt.Sprint(len(path), spell(path)) }
 
-func isOpen(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.CanIterateElements() }
+func isOpen(v cty.Value) bool { return ctyvalue.IsPresent(v) && v.CanIterateElements() }
 
 // parts yields what a step selects in v, each part with v's marks and with the step that names it.
 func parts(v cty.Value, step cty.PathStep) iter.Seq2[cty.PathStep, cty.Value] {

@@ -3,12 +3,12 @@ package explain
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 const (
@@ -108,9 +108,8 @@ func (t *tracer) show(v cty.Value, path cty.Path, secret bool) string {
 	case secret:
 		return "(sensitive value)"
 	}
-	var text strings.Builder
-	write(&text, v)
-	shown := t.secrets.Hide(text.String())
+	printer := ctyvalue.Printer{StopAfter: utf8.UTFMax * valueWidth}
+	shown := t.secrets.Hide(printer.Print(v))
 	if letters := []rune(shown); len(letters) > valueWidth {
 		return string(letters[:valueWidth]) + "..."
 	}
@@ -130,36 +129,4 @@ func pick(v cty.Value, path cty.Path) cty.Value {
 		picked = append(picked, pick(part, path[1:]))
 	}
 	return cty.TupleVal(picked)
-}
-
-func write(text *strings.Builder, v cty.Value) {
-	switch {
-	case v.IsMarked():
-		text.WriteString("(sensitive value)")
-	case !v.IsKnown():
-		text.WriteString("(known after apply)")
-	case !isOpen(v):
-		text.Write(hclwrite.TokensForValue(v).Bytes())
-	default:
-		brackets, separator := "[]", ""
-		if v.Type().IsObjectType() || v.Type().IsMapType() {
-			brackets = "{}"
-		}
-		text.WriteByte(brackets[0])
-		for key, element := range v.Elements() {
-			if text.Len() > 4*valueWidth { // a letter has up to four bytes
-				break
-			}
-			text.WriteString(separator)
-			if separator = ", "; brackets == "{}" {
-				name := key.AsString()
-				if !isName(name) {
-					name = addr.Quote(name)
-				}
-				text.WriteString(name + " = ")
-			}
-			write(text, element)
-		}
-		text.WriteByte(brackets[1])
-	}
 }

@@ -20,6 +20,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
 
@@ -189,7 +190,7 @@ func show(v cty.Value) string {
 	}
 	var parts []string
 	for key, element := range v.Elements() {
-		if isMapping(v.Type()) {
+		if ctyvalue.IsMapping(v.Type()) {
 			parts = append(parts, show(key)+": "+show(element))
 		} else {
 			parts = append(parts, show(element))

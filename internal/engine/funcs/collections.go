@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/conform"
 )
 
@@ -165,7 +166,7 @@ func setProduct(args []cty.Value) (cty.Value, error) {
 func checkProduct(args []cty.Value) error {
 	combinations := 1.0
 	for _, arg := range args {
-		if !present(arg) || !isSequence(arg.Type()) || arg.LengthInt() == 0 {
+		if !ctyvalue.IsPresent(arg) || !ctyvalue.IsSequence(arg.Type()) || arg.LengthInt() == 0 {
 			return nil
 		}
 		combinations *= float64(arg.LengthInt())

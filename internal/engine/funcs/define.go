@@ -125,11 +125,6 @@ func mapParams(f function.Function, change func(function.Parameter) function.Par
 	return params, rest
 }
 
-func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
-
-func isSequence(ty cty.Type) bool { return ty.IsListType() || ty.IsTupleType() || ty.IsSetType() }
-func isMapping(ty cty.Type) bool  { return ty.IsMapType() || ty.IsObjectType() }
-
 // whole reads a known number as an int.
 func whole(v cty.Value) (n int, ok bool) {
 	err := gocty.FromCtyValue(v, &n)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
@@ -39,7 +40,7 @@ func asText(given budget.Size) budget.Size {
 
 func textOf(v cty.Value) string {
 	v, _ = v.Unmark()
-	if !isPlainString(v) {
+	if !ctyvalue.IsPlain(v, cty.String) {
 		return ""
 	}
 	return v.AsString()

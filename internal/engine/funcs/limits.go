@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
@@ -34,7 +35,7 @@ func checkText(count, size int) error {
 func checkNumbers(v cty.Value, argument int) error {
 	v, _ = v.Unmark()
 	switch {
-	case !present(v) || !holdsNumbers(v.Type()):
+	case !ctyvalue.IsPresent(v) || !holdsNumbers(v.Type()):
 	case v.Type() == cty.Number:
 		if exponent := v.AsBigFloat().MantExp(nil); max(exponent, -exponent) > maxExponent {
 			return refuse(argument, "a number's magnitude is outside the limits of 1e-10000 and 1e10000")
@@ -79,22 +80,22 @@ var formatVerb = regexp.MustCompile(`%%|%[-+# 0]*(\d*)(?:\.(\d*))?`)
 
 // checkFormat bounds what format and formatlist can make of short arguments.
 func checkFormat(args []cty.Value) error {
-	if !present(args[0]) {
+	if !ctyvalue.IsPresent(args[0]) {
 		return nil
 	}
 	rows, longest, listed := 1, 0, 0
 	for i, arg := range args[1:] {
-		if !present(arg) {
+		if !ctyvalue.IsPresent(arg) {
 			continue
 		}
 		cells := []cty.Value{arg}
-		if isSequence(arg.Type()) {
+		if ctyvalue.IsSequence(arg.Type()) {
 			cells = arg.AsValueSlice()
 			rows = max(rows, len(cells))
 		}
 		// A verb writes all of an argument, or in formatlist one element of it for each row.
 		size := budget.Measure(arg)
-		if isSequence(arg.Type()) {
+		if ctyvalue.IsSequence(arg.Type()) {
 			listed = max(listed, int(size.Text+size.Values))
 		} else {
 			longest = max(longest, int(size.Text+size.Values)-1)
@@ -131,7 +132,7 @@ var (
 // checkNumeral refuses a string such as "1e999999999" that a numeric verb may be given.
 func checkNumeral(v cty.Value, format string, argument int) error {
 	v, _ = v.Unmark()
-	if !isPlainString(v) || !hugeExponent.MatchString(v.AsString()) || !numericVerb.MatchString(format) {
+	if !ctyvalue.IsPlain(v, cty.String) || !hugeExponent.MatchString(v.AsString()) || !numericVerb.MatchString(format) {
 		return nil
 	}
 	n, err := cty.ParseNumberVal(v.AsString())

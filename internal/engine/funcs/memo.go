@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/hoist"
 )
@@ -74,12 +75,12 @@ func (m *memo) keep(key memoKey, entry memoEntry) {
 
 // isLarge reports whether v is an unmarked collection with enough elements to be worth special care.
 func isLarge(v cty.Value) bool {
-	return present(v) && v.CanIterateElements() && v.LengthInt() >= memoSmallest
+	return ctyvalue.IsPresent(v) && v.CanIterateElements() && v.LengthInt() >= memoSmallest
 }
 
 // keyFor identifies a large collection. Any set passes for large, since to count one is to walk it.
 func (m *memo) keyFor(question string, arg argument) (memoKey, bool) {
-	isSet := arg.value.Type().IsSetType() && !arg.value.IsMarked() && present(arg.value)
+	isSet := arg.value.Type().IsSetType() && !arg.value.IsMarked() && ctyvalue.IsPresent(arg.value)
 	if !isSet && !isLarge(arg.value) {
 		return memoKey{}, false
 	}
@@ -120,14 +121,14 @@ func (m *memo) whollyKnown(arg argument) bool {
 // It declines anything else.
 func (m *memo) position(sequence argument, wanted cty.Value) (position int, ok bool) {
 	key, ok := m.keyFor("positions of strings", sequence)
-	if !ok || !isSequence(sequence.value.Type()) || !isPlainString(wanted) {
+	if !ok || !ctyvalue.IsSequence(sequence.value.Type()) || !ctyvalue.IsPlain(wanted, cty.String) {
 		return 0, false
 	}
 	positions, _ := remember(m, key, func() (map[string]int, int, error) {
 		budget.Of(sequence.scope).Spend(int64(sequence.value.LengthInt()), 0)
 		positions := map[string]int{}
 		for i, element := range sequence.value.AsValueSlice() {
-			if !isPlainString(element) {
+			if !ctyvalue.IsPlain(element, cty.String) {
 				return nil, 0, nil
 			}
 			if _, seen := positions[element.AsString()]; !seen {
@@ -140,8 +141,4 @@ func (m *memo) position(sequence argument, wanted cty.Value) (position int, ok b
 		return position, true
 	}
 	return -1, positions != nil
-}
-
-func isPlainString(v cty.Value) bool {
-	return v.Type() == cty.String && present(v) && !v.IsMarked()
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 func numberFunctions() library {
@@ -22,7 +24,7 @@ func numberFunctions() library {
 }
 
 func checkDigits(args []cty.Value) error {
-	if isPlainString(args[0]) && len(args[0].AsString()) > maxExponent {
+	if ctyvalue.IsPlain(args[0], cty.String) && len(args[0].AsString()) > maxExponent {
 		return refuse(0, "has more than the limit of %d digits", maxExponent)
 	}
 	return nil
@@ -37,7 +39,7 @@ func signum(args []cty.Value) (cty.Value, error) {
 
 func sum(args []cty.Value) (cty.Value, error) {
 	switch list := args[0]; {
-	case !isSequence(list.Type()):
+	case !ctyvalue.IsSequence(list.Type()):
 		return cty.NilVal, refuse(0, "must be a list, a set or a tuple, not a %s", list.Type().FriendlyName())
 	case list.LengthInt() == 0:
 		return cty.NilVal, refuse(0, "must not be empty")

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"pgregory.net/rapid"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
@@ -100,7 +101,7 @@ func TestAnyArgumentsGiveAResultOrACleanError(t *testing.T) {
 // visible is the text of v outside its sensitive parts.
 func visible(v cty.Value) (text string) {
 	_ = cty.Walk(v, func(path cty.Path, v cty.Value) (bool, error) {
-		if text += fmt.Sprintf("%#v", path); isPlainString(v) {
+		if text += fmt.Sprintf("%#v", path); ctyvalue.IsPlain(v, cty.String) {
 			text += v.AsString()
 		}
 		return !v.IsMarked(), nil

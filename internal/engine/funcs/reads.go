@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 )
@@ -14,7 +15,7 @@ func (c Call) noteRead(function string, arguments int, fixed bool, result cty.Va
 	read := calls.File{Function: function, Fixed: fixed, Sensitive: c.mayHave(marks.Sensitive, arguments), Ephemeral: c.mayHave(marks.Ephemeral, arguments)}
 	for _, arg := range c.Args[:arguments] {
 		arg, _ = arg.Unmark()
-		if !isPlainString(arg) {
+		if !ctyvalue.IsPlain(arg, cty.String) {
 			return nil
 		}
 		read.Args = append(read.Args, arg.AsString())

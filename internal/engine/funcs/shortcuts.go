@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
@@ -94,7 +95,7 @@ func quickElement(_ *memo, c Call) (cty.Value, bool) {
 }
 
 func quickLookup(_ *memo, c Call) (cty.Value, bool) {
-	if len(c.Args) > 3 || !isMapping(c.Args[0].Type()) || !c.Args[0].IsKnown() || !c.Args[1].IsKnown() {
+	if len(c.Args) > 3 || !ctyvalue.IsMapping(c.Args[0].Type()) || !c.Args[0].IsKnown() || !c.Args[1].IsKnown() {
 		return cty.NilVal, false
 	}
 	ty, err := lookupType(c.Args)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 func stringFunctions() library {
@@ -52,7 +54,7 @@ func startsWith(args []cty.Value) (cty.Value, error) {
 }
 
 func checkIndent(args []cty.Value) error {
-	if !present(args[0]) || !present(args[1]) {
+	if !ctyvalue.IsPresent(args[0]) || !ctyvalue.IsPresent(args[1]) {
 		return nil
 	}
 	spaces, _ := whole(args[0])
@@ -63,12 +65,12 @@ func checkIndent(args []cty.Value) error {
 }
 
 func checkJoin(args []cty.Value) error {
-	if !present(args[0]) {
+	if !ctyvalue.IsPresent(args[0]) {
 		return nil
 	}
 	pieces := 0
 	for _, list := range args[1:] {
-		if present(list) {
+		if ctyvalue.IsPresent(list) {
 			pieces += list.LengthInt()
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
@@ -123,7 +124,7 @@ func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, discreet(err, tpl.secret)
 	}
-	if !isMapping(vars.Type()) {
+	if !ctyvalue.IsMapping(vars.Type()) {
 		return cty.NilVal, refuse(1, "must be a map or an object")
 	}
 	scope := functionsOf(t.call.scope).NewChild()

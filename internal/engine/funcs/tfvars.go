@@ -7,6 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 func tfvarsFunctions() library {
@@ -20,14 +22,14 @@ func tfvarsFunctions() library {
 func encodeExpr(args []cty.Value) (cty.Value, error) {
 	v := args[0]
 	if v.IsWhollyKnown() {
-		return cty.StringVal(string(hclwrite.TokensForValue(v).Bytes())), nil
+		return cty.StringVal(ctyvalue.Literal(v)), nil
 	}
 	var opening string
 	switch ty := v.Type(); {
 	case v.Range().CouldBeNull():
-	case isMapping(ty):
+	case ctyvalue.IsMapping(ty):
 		opening = "{"
-	case isSequence(ty):
+	case ctyvalue.IsSequence(ty):
 		opening = "["
 	case ty == cty.String:
 		opening = `"`
@@ -39,7 +41,7 @@ func encodeTfvars(args []cty.Value) (cty.Value, error) {
 	if !args[0].IsWhollyKnown() {
 		return cty.UnknownVal(cty.String), nil
 	}
-	if !isMapping(args[0].Type()) {
+	if !ctyvalue.IsMapping(args[0].Type()) {
 		return cty.NilVal, refuse(wholeCall, "the value must be an object with an attribute for each variable")
 	}
 	// Body.SetAttributeValue would search all attributes for each one.

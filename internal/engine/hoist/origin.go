@@ -6,6 +6,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // An Origin says where a value came from. Equal origins mean equal values, which cty itself can tell
@@ -30,7 +32,7 @@ func OriginOf(e hcl.Expression, variables []hcl.Traversal, ctx *hcl.EvalContext)
 
 func originOfVariable(variable hcl.Traversal, ctx *hcl.EvalContext) Origin {
 	v, diags := variable.TraverseAbs(ctx)
-	if !diags.HasErrors() && !v.IsMarked() && v.IsKnown() && !v.IsNull() {
+	if !diags.HasErrors() && !v.IsMarked() && ctyvalue.IsPresent(v) {
 		switch v.Type() {
 		case cty.String:
 			return v.AsString()

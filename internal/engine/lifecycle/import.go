@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/providers"
@@ -26,7 +26,7 @@ func ShownID(id cty.Value) string {
 	var parts []string
 	for name, v := range id.Elements() {
 		if !v.IsNull() {
-			parts = append(parts, name.AsString()+"="+strings.Trim(string(hclwrite.TokensForValue(v).Bytes()), `"`))
+			parts = append(parts, name.AsString()+"="+strings.Trim(ctyvalue.Literal(v), `"`))
 		}
 	}
 	return "{" + strings.Join(parts, ", ") + "}"

@@ -4,6 +4,7 @@ package secret
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -47,11 +48,9 @@ func open(v cty.Value, inSecret bool) (_ cty.Value, secret, present bool) {
 	return v, secret, v.IsKnown() && !v.IsNull()
 }
 
-func hasKeys(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
-
 func (c *collector) block(v cty.Value, body *schema.Object, inSecret bool) {
 	v, secret, present := open(v, inSecret)
-	if !present || body == nil || !hasKeys(v) {
+	if !present || body == nil || !ctyvalue.IsMapping(v.Type()) {
 		c.value(v, cty.DynamicPseudoType, secret)
 		return
 	}
@@ -74,7 +73,7 @@ func (c *collector) field(v cty.Value, f *schema.Field, inSecret bool) {
 		c.block(v, f.Object, secret)
 	default:
 		for key, element := range v.Elements() {
-			if secret && hasKeys(v) {
+			if secret && ctyvalue.IsMapping(v.Type()) {
 				c.texts = append(c.texts, key.AsString())
 			}
 			c.block(element, f.Object, secret)
@@ -93,7 +92,7 @@ func (c *collector) value(v cty.Value, declared cty.Type, inSecret bool) {
 	case secret || !v.Type().IsSetType(): // a set holds no marks
 		for key, element := range v.Elements() {
 			inner := cty.DynamicPseudoType
-			switch named := hasKeys(v); {
+			switch named := ctyvalue.IsMapping(v.Type()); {
 			case named && declared.IsObjectType() && declared.HasAttribute(key.AsString()):
 				inner = declared.AttributeType(key.AsString())
 			case named && secret && !c.withoutKeys:

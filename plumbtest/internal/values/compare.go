@@ -4,19 +4,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/engine/render/diff"
-	"github.com/plumb-tf/plumb/internal/engine/render/tree"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // maxDifferences bounds a report, as one fault may show in every element.
 const maxDifferences = 20
-
-const hidden = "(sensitive value)"
 
 // Comparison compares values by content: a list equals a tuple and a map an object, a set has no
 // order, and an attribute that is left out of an object is null. A number never equals a string.
@@ -67,7 +63,7 @@ func (c Comparison) unset(got, want cty.Value, at place, paths *[]string) {
 	case at.names != "" && isBlank(got):
 		*paths = append(*paths, at.names[1:])
 	case !alikeInShape(got, want):
-	case isMapping(got):
+	case ctyvalue.IsMapping(got.Type()):
 		wants := want.AsValueMap()
 		for key, member := range got.AsValueMap() {
 			if other, found := wants[key]; found {
@@ -102,9 +98,9 @@ func (c Comparison) compare(got, want cty.Value, at place) []string {
 	case got.IsNull() && want.IsNull(), c.Lenient && isBlank(got) && isBlank(want):
 		return nil
 	case got.IsNull() || want.IsNull():
-	case isMapping(got) && isMapping(want):
+	case ctyvalue.IsMapping(got.Type()) && ctyvalue.IsMapping(want.Type()):
 		return c.mappings(got, want, at)
-	case isSequence(got) && isSequence(want):
+	case ctyvalue.IsSequence(got.Type()) && ctyvalue.IsSequence(want.Type()):
 		return c.sequences(got, want, at)
 	case got.Type().IsPrimitiveType() && got.Equals(want).True():
 		return nil
@@ -204,37 +200,9 @@ func (p place) report(problem string) []string {
 	return []string{schema.FormatPath(p.path) + ": " + problem}
 }
 
-func isMapping(v cty.Value) bool  { return v.Type().IsMapType() || v.Type().IsObjectType() }
-func isSequence(v cty.Value) bool { return v.CanIterateElements() && !isMapping(v) }
-
 func isBlank(v cty.Value) bool {
 	return v.IsNull() || v.RawEquals(cty.StringVal("")) || v.CanIterateElements() && v.LengthInt() == 0
 }
 
 // Show spells a value on one line, without its sensitive parts and its null attributes.
-func Show(v cty.Value) string {
-	switch {
-	case v.IsMarked():
-		return hidden
-	case !v.IsKnown():
-		return "(known after apply)"
-	case v.IsNull():
-		return "null"
-	case v.Type() == cty.String:
-		return fmt.Sprintf("%q", v.AsString())
-	case !v.CanIterateElements():
-		return tree.New(v, nil).Text
-	}
-	var parts []string
-	for key, element := range v.Elements() {
-		if !isMapping(v) {
-			parts = append(parts, Show(element))
-		} else if !element.IsNull() || v.Type().IsMapType() {
-			parts = append(parts, diff.Name(key.AsString())+" = "+Show(element))
-		}
-	}
-	if isMapping(v) {
-		return "{" + strings.Join(parts, ", ") + "}"
-	}
-	return "[" + strings.Join(parts, ", ") + "]"
-}
+func Show(v cty.Value) string { return ctyvalue.Printer{OmitNullAttrs: true}.Print(v) }

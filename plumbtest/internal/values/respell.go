@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Align returns v with the elements of its lists, at any depth, in the order of those in model that they
@@ -12,7 +14,7 @@ func Align(v, model cty.Value) cty.Value {
 	if !alikeInShape(v, model) {
 		return v
 	}
-	if isMapping(v) {
+	if ctyvalue.IsMapping(v.Type()) {
 		members := v.AsValueMap()
 		for key, other := range model.AsValueMap() {
 			if member, found := members[key]; found {
@@ -43,7 +45,7 @@ func Respell(imported, applied, kept, fresh cty.Value) cty.Value {
 		return imported
 	case !alikeInShape(imported, applied) || !alikeInShape(imported, kept) || !alikeInShape(imported, fresh):
 		return imported
-	case isMapping(imported):
+	case ctyvalue.IsMapping(imported.Type()):
 		members, applieds, kepts, freshes := imported.AsValueMap(), applied.AsValueMap(), kept.AsValueMap(), fresh.AsValueMap()
 		for key, member := range members {
 			a, isApplied := applieds[key]
@@ -70,7 +72,7 @@ func alikeInShape(a, b cty.Value) bool {
 	if !a.IsKnown() || !b.IsKnown() || isBlank(a) || isBlank(b) {
 		return false
 	}
-	return isMapping(a) && isMapping(b) || isSequence(a) && isSequence(b) && a.LengthInt() == b.LengthInt()
+	return ctyvalue.IsMapping(a.Type()) && ctyvalue.IsMapping(b.Type()) || ctyvalue.IsSequence(a.Type()) && ctyvalue.IsSequence(b.Type()) && a.LengthInt() == b.LengthInt()
 }
 
 // rebuild returns like itself if the parts do not fit one collection, as dynamic ones may not.

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
 
@@ -48,7 +49,7 @@ func (s secret) inRead(text redact.Text) string {
 func (s secret) inValue(v cty.Value) (cty.Path, string) {
 	for path, inner := range cty.DeepValues(v) {
 		text := values.Text(inner)
-		if isPresent(inner) && (inner.Type().IsMapType() || inner.Type().IsObjectType()) {
+		if isPresent(inner) && ctyvalue.IsMapping(inner.Type()) {
 			for key := range inner.Elements() {
 				text += key.AsString() + "\n"
 			}
