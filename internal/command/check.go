@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/output"
+	"github.com/plumb-tf/plumb/internal/check/output/sarif"
 )
 
 // CheckOptions are the flags that only check has.
@@ -189,7 +190,7 @@ func (r *run) writeReport(report finding.Report, complete bool) error {
 	case r.JSON:
 		return output.JSON(r.env.Stdout, report)
 	case r.Check.SARIF:
-		return output.SARIF(r.env.Stdout, report, Release(), complete)
+		return sarif.Write(r.env.Stdout, report, Release(), complete)
 	}
 	return output.Text(r.env.Stdout, report)
 }

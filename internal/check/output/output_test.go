@@ -5,10 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	peer "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/output"
+	"github.com/plumb-tf/plumb/internal/check/output/sarif"
 )
 
 var thing = finding.Subject{Kind: finding.Resource, Type: "toy_it"}
@@ -67,10 +68,10 @@ func TestJSON(t *testing.T) {
 
 func TestSARIF(t *testing.T) {
 	var text strings.Builder
-	if err := output.SARIF(&text, report, "1.0.0", true); err != nil {
+	if err := sarif.Write(&text, report, "1.0.0", true); err != nil {
 		t.Fatal(err)
 	}
-	read, err := sarif.FromString(text.String())
+	read, err := peer.FromString(text.String())
 	if err == nil {
 		err = read.Validate()
 	}

@@ -1,4 +1,4 @@
-// Package output writes a check's report as text, JSON or SARIF.
+// Package output writes a check's report as text or JSON.
 package output
 
 import (

@@ -1,4 +1,6 @@
-package output
+// Package sarif writes a check's report as SARIF. It stands apart from package output so that a test
+// which imports plumbtest does not link a SARIF library.
+package sarif
 
 import (
 	"io"
@@ -12,9 +14,9 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 )
 
-// SARIF writes the report as SARIF 2.1.0. A result's location is its reproducer, and what was not
+// Write writes the report as SARIF 2.1.0. A result's location is its reproducer, and what was not
 // covered or not destroyed is a notification.
-func SARIF(w io.Writer, report finding.Report, version string, complete bool) error {
+func Write(w io.Writer, report finding.Report, version string, complete bool) error {
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("plumb").WithVersion(version)))
 	for _, advice := range finding.Rules {
 		run.AddRule(string(advice.Rule)).WithDescription(advice.Title).WithHelp(sarif.NewMultiformatMessageString().WithText(advice.Explanation()))
