@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -35,6 +36,9 @@ const (
 
 // checkNative measures ever longer beginnings of src, as tokens take a hundred times the memory of their text.
 func checkNative(name string, src []byte, start hcl.Pos, isFile bool) *hcl.Diagnostic {
+	if isHarmless(src) {
+		return nil
+	}
 	for size := 32 << 10; ; size *= 16 {
 		part := src[:min(size, len(src))]
 		// Without an end for comments, the lexer searches all the rest at each /*.
@@ -57,6 +61,21 @@ func checkNative(name string, src []byte, start hcl.Pos, isFile bool) *hcl.Diagn
 			return nil
 		}
 	}
+}
+
+var commentOrExponent = regexp.MustCompile(`/\*|[0-9.][eE]`)
+
+// isHarmless reports whether a text is too short and plain to be past any limit, as most in tests are.
+// That spares it a second pass of the lexer.
+func isHarmless(src []byte) bool {
+	if len(src) > min(MaxNumberLength, MaxOperators) {
+		return false
+	}
+	levels := 0 // at most: each starts with one of these, and the % of a directive opens a second
+	for _, opener := range []byte(`{[("<%`) {
+		levels += bytes.Count(src, []byte{opener})
+	}
+	return levels <= MaxNesting && !commentOrExponent.Match(src)
 }
 
 var syntaxLimits = syntax.Limits{Nesting: MaxNesting, Operators: MaxOperators, TemplateWork: MaxTemplateWork}

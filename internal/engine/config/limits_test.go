@@ -12,6 +12,8 @@ func TestSyntaxLimits(t *testing.T) {
 	for name, test := range map[string]struct{ file, text, want string }{
 		"size":               {"a.tf", repeat(" ", MaxFileSize+1), "File is too large"},
 		"brackets":           {"a.tf", "a = " + repeat("[", many), deep},
+		"short brackets":     {"a.tf", "a = " + repeat("[", MaxNesting+1), deep},
+		"short strings":      {"a.tf", "a = " + repeat(`"${`, MaxNesting/2+1), deep},
 		"mismatched":         {"a.tf", "a = " + repeat("(]", many), deep},
 		"blocks":             {"a.tf", repeat("a {\n", many), deep},
 		"strings":            {"a.tf", "a = " + repeat(`"${`, many), deep},

@@ -27,15 +27,28 @@ type library map[string]function.Function
 func Table(options Options) map[string]function.Function {
 	recent.Lock()
 	defer recent.Unlock()
-	if recent.tables[options] == nil {
-		if len(recent.tables) >= mostTables {
-			clear(recent.tables)
-		}
-		table, m := maps.Clone(fixedTable()), new(memo)
-		situated(options, m).addTo(table, options, m)
-		recent.tables[options] = table
+	if len(recent.tables) >= mostTables {
+		clear(recent.tables)
 	}
-	return recent.tables[options]
+	return tableFor(options)
+}
+
+// tableFor shares the functions that read files, which are the most to make, among the tables of one directory.
+func tableFor(options Options) map[string]function.Function {
+	if table, found := recent.tables[options]; found {
+		return table
+	}
+	var table map[string]function.Function
+	m := new(memo)
+	if ofDirectory := (Options{BaseDir: options.BaseDir, Pure: true}); options != ofDirectory {
+		table = maps.Clone(tableFor(ofDirectory))
+	} else {
+		table = maps.Clone(fixedTable())
+		inDirectory(options, m).addTo(table, options, m)
+	}
+	inPhase(options).addTo(table, options, m)
+	recent.tables[options] = table
+	return table
 }
 
 const mostTables = 64
@@ -75,9 +88,13 @@ func fixed(m *memo) library {
 		networkFunctions(), numberFunctions(), stringFunctions(), timeFunctions(), tryFunctions(m))
 }
 
-func situated(options Options, m *memo) library {
+func inDirectory(options Options, m *memo) library {
 	dir := directory(options.BaseDir)
-	all := joined(clockFunctions(options), randomFunctions(options), fileFunctions(dir), templates{dir: dir, memo: m}.functions())
+	return joined(fileFunctions(dir), templates{dir: dir, memo: m}.functions())
+}
+
+func inPhase(options Options) library {
+	all := joined(clockFunctions(options), randomFunctions(options))
 	if options.Console {
 		all["type"] = typeFunc
 	}
