@@ -48,6 +48,7 @@ func TestWorkIsRefusedWhereverItIsWritten(t *testing.T) {
 		"stored":      {`resource "terraform_data" "a" { input = ` + doubled("v60") + ` }`, "limit of 3000000 values for one block"},
 		"sets":        {nested("1", "toset([[@, 1], [@, 2]])", 40), arguments},
 		"concat":      {nested("[1]", "concat(@, @)", 40), "limit of 1000000 elements"},
+		"replace":     {local(`replace(replace(format("%1000000s", ""), " ", "aaaaaaaaaaa"), "a", "aa")`), "limit of 10000000 matches"},
 		"squares":     {nested("3", "@ * @", 40), "1e100000"},
 		"split":       {local(`split("", format("%1000000[1]s%1000000[1]s%1000000[1]s%1000000[1]s%1000000[1]s%1000000[1]s", ""))`), "MiB of memory"},
 		"format":      {local(`format(replace(format("%1000s", ""), " ", "%[1]v"), [format("%1000000s", "")])`), "limit of 256 MiB"},

@@ -11,22 +11,30 @@ import (
 )
 
 const (
-	maxText         = 256 << 20 // bytes in a file that is read whole, or in a string that a call inflates
-	maxSource       = 32 << 20  // bytes in a template or in tfvars
-	maxValues       = 5_000_000 // in a decoded document, with aliases expanded
-	maxNesting      = 1000      // in a decoded document or a template
-	maxOperators    = 2000      // chained in one expression of a template or of tfvars
-	maxCombinations = 1_000_000 // from setproduct
-	maxWidth        = 1_000_000 // width or precision in format
-	maxExponent     = 33_220    // binary: numbers from 1e-10000 to 1e10000
-	maxBcryptCost   = 18        // each step doubles the time, which here is some 15 seconds
-	maxDirectories  = 200_000   // read by one fileset
+	maxText         = 256 << 20  // bytes in a file that is read whole, or in a string that a call inflates
+	maxSource       = 32 << 20   // bytes in a template or in tfvars
+	maxValues       = 5_000_000  // in a decoded document, with aliases expanded
+	maxNesting      = 1000       // in a decoded document or a template
+	maxOperators    = 2000       // chained in one expression of a template or of tfvars
+	maxCombinations = 1_000_000  // from setproduct
+	maxReplacements = 10_000_000 // by one replace
+	maxWidth        = 1_000_000  // width or precision in format
+	maxExponent     = 33_220     // binary: numbers from 1e-10000 to 1e10000
+	maxBcryptCost   = 18         // each step doubles the time, which here is some 15 seconds
+	maxDirectories  = 200_000    // read by one fileset
 )
 
 // checkText refuses a result that is about to grow to count pieces of the given size.
 func checkText(count, size int) error {
 	if float64(count)*float64(size) > maxText {
 		return refuse(wholeCall, "the result would be longer than the limit of %d MiB", maxText>>20)
+	}
+	return nil
+}
+
+func checkMatches(count int) error {
+	if count > maxReplacements {
+		return refuse(wholeCall, "there are more than the limit of %d matches to replace", maxReplacements)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -80,7 +81,8 @@ func checkJoin(args []cty.Value) error {
 func replace(args []cty.Value) (cty.Value, error) {
 	s, old, replacement := args[0].AsString(), args[1].AsString(), args[2].AsString()
 	if len(old) < 2 || old[0] != '/' || old[len(old)-1] != '/' {
-		if err := checkText(strings.Count(s, old), len(replacement)); err != nil {
+		matches := strings.Count(s, old)
+		if err := cmp.Or(checkText(matches, len(replacement)), checkMatches(matches)); err != nil {
 			return cty.NilVal, err
 		}
 		return cty.StringVal(strings.ReplaceAll(s, old, replacement)), nil
@@ -90,6 +92,11 @@ func replace(args []cty.Value) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	// Counting the matches is worth its cost only when one at every byte would be too many.
+	if len(s) > maxReplacements {
+		if err := checkMatches(len(pattern.FindAllStringIndex(s, maxReplacements+1))); err != nil {
+			return cty.NilVal, err
+		}
+	}
 	if checkText(len(s)+1, len(replacement)) != nil {
 		if err := checkText(len(pattern.FindAllStringIndex(s, maxText/len(replacement)+1)), len(replacement)); err != nil {
 			return cty.NilVal, err
