@@ -2,6 +2,7 @@ package plumb
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -36,6 +37,13 @@ func (b *Builder[T, B]) IgnoreExtraIf(condition string, test func(T) bool) B {
 	return b.self
 }
 
+// NoReadKeys is the noread tag for those keys of a map, JSON or dynamic value that pass the test, which
+// is given them as in [Builder.IgnoreExtraKeys]. condition completes "not noticed if".
+func (b *Builder[T, B]) NoReadKeys(condition string, test func(key string) bool) B {
+	b.scope.NoReadKeys(b.field, condition, test)
+	return b.self
+}
+
 // Equivalent accepts an answer that satisfies the request, such as version 7.2 for 7. The state then
 // keeps what was asked. Unlike [Builder.Canonical] it works one way and on any type, and an edit is
 // sent even if the object satisfies it already, unless the edit would replace the object.
@@ -58,7 +66,8 @@ func EquivalentGiven[T, Given any](s *Schema, field *T, given *Given, test func(
 }
 
 // EquivalentByLookup is [EquivalentGiven] with a test that asks the API, as for a name that comes back
-// as its id. Each pair of values is looked up once in a call. An error fails that call.
+// as its id. Each pair of values is looked up once in a call. [ErrNotFound] means that they
+// are not equivalent, and any other error fails that call.
 func EquivalentByLookup[T, Given, Client any](s *Schema, field *T, given *Given, test func(ctx context.Context, client Client, given Given, asked, got T) (bool, error)) {
 	if !s.scope.Require(s.scope.Resolve(field), "EquivalentByLookup", test != nil) {
 		return
@@ -68,7 +77,11 @@ func EquivalentByLookup[T, Given, Client any](s *Schema, field *T, given *Given,
 		if !configured {
 			return false, fmt.Errorf("only the API can tell whether the stored value is the configured one, and %w. Apply what the provider's arguments depend on first, with -target", schema.ErrNoClient)
 		}
-		return test(ctx, client, given, asked, got)
+		equivalent, err := test(ctx, client, given, asked, got)
+		if errors.Is(err, ErrNotFound) {
+			return false, nil
+		}
+		return equivalent, err
 	})
 }
 
@@ -87,8 +100,8 @@ func addEquivalence[T any](s *schema.Scope, n, given *schema.Node, test func(con
 	s.AddEquivalence(n, schema.Equivalence{Given: given, Test: func(ctx context.Context, given, asked, got value.Value) (bool, error) {
 		typedAsked, okAsked := validate.Input[T](n, asked)
 		typedGot, okGot := validate.Input[T](n, got)
-		// A test such as HasPrefix(got, asked) passes for every answer to an empty request, and would hide drift.
-		if !okAsked || !okGot || n.MeansNull(asked) && reflect.TypeFor[T]().Kind() != reflect.Pointer {
+		// A test such as HasPrefix(got, asked) passes for every answer to a field that is left out, and would hide drift.
+		if !okAsked || !okGot || asked.IsNull() && reflect.TypeFor[T]().Kind() != reflect.Pointer {
 			return false, nil
 		}
 		return test(ctx, given, typedAsked, typedGot)

@@ -38,11 +38,14 @@ func TestCLIRecursiveType(t *testing.T) {
 	}.run(t)
 }
 
-func TestAnswerDeeperThanDeclaredIsNotCutInSilence(t *testing.T) {
-	api := &fake[routed]{}
-	made := rigOf(t, api).create(inJSON(`{"root": {"receiver": "a"}}`)).ok()
-	api.drift("1", func(m *routed) { m.Root.Routes = []policy{{Routes: []policy{{Routes: []policy{{}}}}}} })
-	made.read().fails("root.routes[0].routes[0]: routes goes deeper here than the 3 levels")
+func TestCLINothingDeeperThanDeclaredIsCutInSilence(t *testing.T) {
+	each(t, nil, func(t *testing.T, w *workspace, api *fake[routed]) {
+		const levels = `root = { receiver = "a", routes = [{ receiver = "b", routes = [{ receiver = "c", routes = [%s] }] }] }`
+		w.Write(thing(levels, `{ receiver = "d" }`)).Validate().Fails("root.routes[0].routes[0].routes: Cannot be set, since the provider supports only 3 levels")
+		w.Converge(thing(levels, ""))
+		api.drift("1", func(m *routed) { m.Root.Routes[0].Routes[0].Routes = []policy{{Receiver: "d"}} })
+		step(t, w, thing(levels, "")).Does("update")
+	})
 }
 
 type (
@@ -59,14 +62,15 @@ func (m *statement) Describe(s *plumb.Schema) {
 	plumb.List(s, &m.And.Statements).Tag(",depth=2")
 }
 
-func TestMutualRecursionEndsWithoutEmptyObjects(t *testing.T) {
+func TestTypesThatContainEachOther(t *testing.T) {
 	type model struct {
 		ID   string `tf:",computed"`
 		Rule statement
 	}
 	r := rigOf(t, &fake[model]{})
-	r.create(inJSON(`{"rule": {"and": {"statements": [{"match": "a"}]}}}`)).ok().holds(`"rule":{"and":{"statements":[{"match":"a"}]},"match":null,"not":null}`)
-	r.validate(inJSON(`{"rule": {"not": {}}}`)).fails("exactly one of rule.not.match must be set")
+	r.create(inJSON(`{"rule": {"and": {"statements": [{"match": "a"}]}}}`)).ok().holds(`{"statements":[{"and":null,"match":"a","not":null}]}`)
+	r.validate(inJSON(`{"rule": {"not": {}}}`)).fails("exactly one of rule.not.match, rule.not.not, rule.not.and must be set")
+	r.validate(inJSON(`{"rule": {"not": {"not": {}}}}`)).failsAt("rule.not.not", "only 2 levels")
 }
 
 type (

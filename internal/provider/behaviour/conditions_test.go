@@ -45,8 +45,7 @@ func TestCLIAPIWithholdsTheSecretElements(t *testing.T) {
 func TestCLIAPIWithholdsEntriesByTheirKey(t *testing.T) {
 	quirk[withLabels]{
 		describe: func(s *plumb.Schema, m *withLabels) {
-			isSecret := plumb.When(s, plumb.EachKey(s, &m.Labels), "the key ends in password", func(key string) bool { return strings.HasSuffix(key, "password") })
-			plumb.String(s, plumb.EachValue(s, &m.Labels)).NoReadIf(isSecret)
+			plumb.Map(s, &m.Labels).NoReadKeys("the key ends in password", func(key string) bool { return strings.HasSuffix(key, "password") })
 		},
 		answer:       func(m *withLabels) { delete(m.Labels, "db.password") },
 		importWrites: true,
@@ -105,7 +104,7 @@ func TestCLIServerScalesACount(t *testing.T) {
 	quirk[model]{
 		describe: func(s *plumb.Schema, m *model) {
 			plumb.Bool(s, &m.Autoscale).Default(false)
-			plumb.Int(s, m.Nodes).OnlyIf(plumb.Is(s, &m.Autoscale, false))
+			plumb.Int(s, m.Nodes).OnlyIf(plumb.When(s, &m.Autoscale, "it does not scale", func(on bool) bool { return !on }))
 		},
 		store: func(m *model) {
 			if m.Nodes == nil {
@@ -271,4 +270,69 @@ func TestCLISwitchOfVariantsCanReplace(t *testing.T) {
 		step(t, w, thing(`s3 { bucket = <<"b">> }`)).Does("update")
 		step(t, w, thing(`disk { path = "p" }`)).Does("delete,create")
 	})
+}
+
+func TestValueCountsAsChangedWhenItIsReadAgain(t *testing.T) {
+	type model struct {
+		ID    string `tf:",computed"`
+		Auto  bool
+		Nodes int
+	}
+	api := &fake[model]{}
+	api.update = func(ctx ctx, _, want model) (model, error) {
+		if !plumb.Changed(ctx, &want, &want.Nodes) {
+			want.Nodes = must(api.get("1")).Nodes
+		}
+		return api.put(want), nil
+	}
+	made := rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *model) { plumb.Int(s, &m.Nodes).NoReadIf(plumb.Is(s, &m.Auto, true)) })).
+		create(inJSON(`{"auto": true, "nodes": 2}`)).ok()
+	api.drift("1", func(m *model) { m.Nodes = 9 })
+	made.read().holds(`"nodes":2`).change(inJSON(`{"auto": false, "nodes": 2}`)).ok()
+}
+
+func TestImportReplacesNothingThatItCouldNotTell(t *testing.T) {
+	type model struct {
+		ID     string `tf:",computed"`
+		Mode   string `tf:",noread,replace"`
+		Size   *int   `tf:",replace"`
+		Masked string `tf:",replace"`
+		S3     *inS3
+		Disk   *struct{ Path *string }
+	}
+	api := &fake[model]{}
+	api.post(model{Size: new(10), Masked: "***", S3: &inS3{}, Disk: &struct{ Path *string }{}})
+	imported := rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *model) {
+		plumb.Int(s, m.Size).OnlyIf(plumb.Is(s, &m.Mode, "new"))
+		plumb.String(s, &m.Masked).NoReadIf(plumb.Is(s, &m.Masked, "***"))
+		s.Variants(plumb.Attr(s, m.S3), plumb.Attr(s, m.Disk)).RequiresReplace()
+	})).imported()
+	equal(t, "whether it replaces", imported.replaces(inJSON(`{"mode": "new", "size": 10, "masked": "m", "disk": {}}`)), false)
+}
+
+func TestResetIsNotLostToAFailure(t *testing.T) {
+	api := &fake[machine]{store: chooseForMachine}
+	made := rigOf(t, api, plumb.Describe(resetMachine)).create(inJSON(`{}`)).ok()
+	api.update = func(_ ctx, _, want machine) (machine, error) { return api.put(want), plumb.Partial(errRefused) }
+	half := made.change(inJSON(`{"memory": 2048}`)).fails().holds(`"memory":2048`)
+	api.update = func(_ ctx, have, _ machine) (machine, error) { return have, nil }
+	half.change(inJSON(`{}`)).warns(stillThere, "memory: ")
+	api.update = nil
+	half.change(inJSON(`{}`)).ok().holds(`"memory":512`)
+}
+
+func TestBlankResetsInAModelFromSDKv2(t *testing.T) {
+	rigOf(t, &fake[machine]{store: chooseForMachine}, plumb.Describe(resetMachine), plumb.Describe(func(s *plumb.Schema, _ *machine) { s.ZeroIsNull() })).
+		create(inJSON(`{"zone": "south"}`)).ok().change(inJSON(`{"zone": ""}`)).ok().read().holds(`"zone":"north"`).plan(inJSON(`{"zone": ""}`)).holds(`"zone":"north"`)
+}
+
+func TestMemberThatCannotBeUpdatedIsReplacedByAnother(t *testing.T) {
+	type model struct {
+		ID       string  `tf:",computed"`
+		Internal *string `tf:",optional,computed,replace"`
+		External string  `tf:",optional"`
+	}
+	r := rigOf(t, &fake[model]{}, plumb.Describe(func(s *plumb.Schema, m *model) { s.AtMostOneOf(plumb.Attr(s, m.Internal), plumb.Attr(s, &m.External)) }))
+	equal(t, "whether a switch replaces", r.stored(`{"id": "1", "internal": "i"}`).replaces(inJSON(`{"external": "e"}`)), true)
+	equal(t, "whether a later edit replaces", r.stored(`{"id": "1", "internal": "i", "external": "d"}`).replaces(inJSON(`{"external": "e"}`)), false)
 }

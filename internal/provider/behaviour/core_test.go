@@ -55,9 +55,12 @@ func coreOf(t *rapid.T, model *modelgen.Model, seed uint64) *core {
 
 func (c *core) nothing() client.Object { return client.Object{Value: cty.NullVal(c.schema.Type)} }
 
+// The generated API may choose the very value that was removed.
+var expectedWarnings = []string{onlyRecorded, "An imported value is reset", stillThere}
+
 func (c *core) ok(call string, diagnostics client.Diagnostics) {
 	for _, d := range diagnostics {
-		if d.Summary != onlyRecorded && d.Summary != "An imported value is reset" {
+		if !slices.Contains(expectedWarnings, d.Summary) {
 			c.t.Fatalf("%s: %s: %s", call, d.Summary, d.Detail)
 		}
 	}

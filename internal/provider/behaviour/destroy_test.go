@@ -43,7 +43,7 @@ func TestCLIDestroyChecksWarnAndRefuse(t *testing.T) {
 		w.TryPlan("-destroy").Fails("Cannot destroy this object", refusal)
 		w.Write("").TryPlan().Fails(refusal)
 		w.Write(thing("zone = \"b\"")).TryPlan().Fails(refusal)
-		w.Write(thing("protected = true")).TryApply("-replace=" + it).Fails(refusal, "nothing was sent")
+		w.Write(thing("protected = true")).TryApply("-replace="+it).Fails(refusal, "nothing was sent")
 		w.Write(thing("")).Apply().Omits("Data will be lost")
 		w.Write(thing("zone = \"b\"")).Apply().Says("Tell Ops about 1.")
 		w.Destroy().Says("Tell Ops about 2.")

@@ -198,3 +198,45 @@ func TestLookupNeitherReplacesAnImportNorLosesAnObject(t *testing.T) {
 	equal(t, "whether another owner replaces", imported.replaces(inJSON(`{"org": "acme", "owner": "bob"}`)), true)
 	r.create(inJSON(`{"org": "acme", "owner": "broken"}`)).failsAt("owner", errRefused.Error()).holds(`"id":"2"`)
 }
+
+func TestEditsAreJudgedByWhatTheObjectReallyHas(t *testing.T) {
+	q := versionQuirk(",replace")
+	made := rigOf(t, q.api(), plumb.Describe(q.describe)).create(inJSON(`{"version": "7"}`)).ok().read().ok()
+	equal(t, "whether pinning the actual version replaces", made.replaces(inJSON(`{"version": "7.2"}`)), false)
+	equal(t, "whether another replaces", made.replaces(inJSON(`{"version": "7.3"}`)), true)
+
+	q = versionQuirk("")
+	api := q.api()
+	made = rigOf(t, api, plumb.Describe(q.describe), plumb.Describe(func(s *plumb.Schema, m *versioned) {
+		plumb.String(s, &m.Version).RefuseChangeIf("it goes down", func(prior, planned string) bool { return planned < prior })
+	})).create(inJSON(`{"version": "7"}`)).ok()
+	api.drift("1", func(m *versioned) { m.Version = "7.9" })
+	made.read().holds(`"version":"7"`).plan(inJSON(`{"version": "7.4"}`)).fails(`from "7.9" to "7.4"`)
+}
+
+func TestEquivalentElementThatIsNotRemovedIsNoAddition(t *testing.T) {
+	type model struct {
+		ID    string   `tf:",computed"`
+		Allow []string `tf:",optional,set"`
+	}
+	made := func(options ...plumb.Option) outcome {
+		api := &fake[model]{store: func(m *model) { m.Allow = []string{"a/32", "b/32"} }}
+		return rigOf(t, api, append(options, plumb.Describe(func(s *plumb.Schema, m *model) {
+			plumb.String(s, plumb.Each(s, &m.Allow)).Equivalent(func(asked, got string) bool { return asked+"/32" == got })
+		}))...).create(inJSON(`{"allow": ["a", "b"]}`)).ok()
+	}
+	made().change(inJSON(`{"allow": ["a"]}`)).fails(noEffect)
+	made().change(inJSON(`{}`)).fails(noEffect)
+	made(plumb.Describe(func(s *plumb.Schema, m *model) { plumb.List(s, &m.Allow).IgnoreExtra() })).change(inJSON(`{"allow": ["a"]}`)).warns(stillThere)
+}
+
+func TestValueCountsAsChangedWhenItsSiblingUndoesTheEquivalence(t *testing.T) {
+	q := aliasQuirk("")
+	q.send = func(ctx ctx, stored, want dnsRecord) dnsRecord {
+		if !plumb.Changed(ctx, &want, &want.Target) {
+			want.Target = stored.Target
+		}
+		return want
+	}
+	rigOf(t, q.api(), plumb.Describe(q.describe)).create(inJSON(`{"kind": "alias", "target": "a."}`)).ok().change(inJSON(`{"kind": "text", "target": "a."}`)).ok()
+}

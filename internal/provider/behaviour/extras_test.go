@@ -3,6 +3,7 @@ package behaviour
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -160,7 +161,7 @@ func TestRemovalThatHasNoEffectIsNotTakenForAnAddition(t *testing.T) {
 		return stored
 	}
 	rigOf(t, q.api(), plumb.Describe(ignoreExtraLabels)).create(inJSON(`{"labels": {"a": "1", "b": "2"}}`)).ok().
-		change(inJSON(`{"labels": {"a": "1"}}`)).warns("The API still has what was removed", "plumb.Removed")
+		change(inJSON(`{"labels": {"a": "1"}}`)).warns(stillThere, "plumb.Removed")
 }
 
 func TestExtraKeysOfJSONAreTestedByTheirPath(t *testing.T) {
@@ -202,4 +203,61 @@ func TestAddedAndRemovedGoByPlumbsComparison(t *testing.T) {
 	c = plumb.TestContext(t.Context(), model{}, want, describe)
 	equal(t, "the zones of a new object", [][]string{plumb.Added(c, &want, &want.Zones), plumb.Removed(c, &want, &want.Zones)}, [][]string{want.Zones, nil})
 	panics(t, "has no elements", func() { plumb.Added(c, &want, &want.ID) })
+}
+
+func TestCLIReplacingAnImportedAssociationLeavesTheAdditions(t *testing.T) {
+	type model struct {
+		ID    string   `tf:",computed"`
+		Team  string   `tf:",replace"`
+		Users []string `tf:",set"`
+	}
+	each(t, func(s *plumb.Schema, m *model) { plumb.List(s, &m.Users).IgnoreExtra() }, func(t *testing.T, w *workspace, api *fake[model]) {
+		var removed journal
+		api.delete = func(_ ctx, have model) error { removed.add("%s", have.Users); return nil }
+		api.post(model{Team: "old", Users: []string{"ann", "boss"}})
+		w.Write(thing("team = \"new\"\nusers = [\"ann\"]")).Import(it, "1").OK()
+		w.Apply()
+		equal(t, "what Delete removed", removed.take(), []string{"[ann]"})
+	})
+}
+
+func TestKeysOfJSONCanBeWithheldOrDropped(t *testing.T) {
+	api := &fake[versioned]{store: func(m *versioned) { m.Version = `{"auth": {"user": "ann", "password": "***"}}` }}
+	made := rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *versioned) {
+		plumb.String(s, &m.Version).JSON().IgnoreExtra().NoReadKeys("it is a password", func(path string) bool { return strings.HasSuffix(path, "password") })
+	})).create(inJSON(`{"version": %q}`, `{"auth": {"user": "ann", "password": "p"}, "password": "q", "empty": []}`)).ok()
+	api.drift("1", func(m *versioned) { m.Version = `{"auth": {"user": "eve"}}` })
+	made.read().holds(`{\"auth\":{\"password\":\"p\",\"user\":\"eve\"},\"empty\":[],\"password\":\"q\"}`)
+}
+
+// Work is counted in calls of a canonical form, which every comparison of a name makes.
+func TestPairingElementsWithAdditionsGrowsLinearly(t *testing.T) {
+	type element struct {
+		Labels map[string]string
+	}
+	type model struct {
+		ID       string    `tf:",computed"`
+		Elements []element `tf:",set"`
+	}
+	work := func(n int) (calls int) {
+		api := &fake[model]{store: func(m *model) {
+			slices.Reverse(m.Elements)
+			for _, e := range m.Elements {
+				e.Labels["added"] = "x"
+			}
+		}}
+		elements := make([]string, n)
+		for i := range elements {
+			elements[i] = fmt.Sprintf(`{"labels": {"all": "same", "name": "n%d"}}`, i)
+		}
+		rigOf(t, api, plumb.Describe(func(s *plumb.Schema, m *model) {
+			labels := &plumb.Each(s, &m.Elements).Labels
+			plumb.Map(s, labels).IgnoreExtra()
+			plumb.String(s, plumb.EachValue(s, labels)).Canonical(func(text string) string { calls++; return text })
+		})).create(inJSON(`{"elements": [%s]}`, strings.Join(elements, ","))).ok().read().ok()
+		return calls
+	}
+	if small, large := work(100), work(1000); large > 12*small {
+		t.Errorf("ten times the elements took %d steps in place of %d", large, small)
+	}
 }

@@ -10,6 +10,7 @@ import (
 
 const (
 	onlyRecorded = "This value is only recorded"
+	stillThere   = "The API still has what was removed"
 	erasure      = "This would erase an imported secret"
 )
 

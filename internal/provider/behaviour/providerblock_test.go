@@ -156,3 +156,11 @@ import {
 		plan.Apply()
 	})
 }
+
+func TestImportedEntryThatIsAlsoADefaultIsNoChange(t *testing.T) {
+	api := &fake[withTags]{}
+	r := newRig(t, withDefaults(api), inJSON(`{"region": "north", "default_tags": {"env": "prod"}}`))
+	api.post(withTags{Region: "north", TagsAll: map[string]string{"env": "prod"}})
+	r.imported().change(inJSON(`{"tags": {"env": "prod"}}`)).ok().holds(`"tags":{"env":"prod"}`)
+	api.wrote(t)
+}

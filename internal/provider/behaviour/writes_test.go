@@ -176,3 +176,21 @@ func TestCLIChangeIsRefusedInPlaceOfAReplacement(t *testing.T) {
 		step(t, w, thing("size = 5\nzone = \"other\"")).Does("delete,create")
 	})
 }
+
+func TestWaitingHidesNoFailureThatReadsCannotSee(t *testing.T) {
+	type model struct {
+		ID       string `tf:",computed"`
+		Password string `tf:",noread"`
+	}
+	api := &fake[model]{}
+	api.create = func(ctx ctx, _ model) (model, error) {
+		plumb.Checkpoint(ctx, api.post(model{}))
+		return model{}, fmt.Errorf("setting the password: %w", plumb.ErrNotFound)
+	}
+	rigOf(t, api, consistentWithin[model](time.Minute)).create(inJSON(`{"password": "p"}`)).fails("setting the password").holds(`"id":"1"`)
+}
+
+func TestLimitOfTheWaitReachesRead(t *testing.T) {
+	api := &fake[named]{read: func(ctx ctx, have named) (named, error) { <-ctx.Done(); return have, ctx.Err() }}
+	rigOf(t, api, consistentWithin[named](time.Millisecond)).create(inJSON(`{"name": "a"}`)).fails("after 1ms").holds(`"id":"1"`)
+}

@@ -81,6 +81,16 @@ func (c *Cursor) IsReleased() bool {
 	return !applies || c.MayHaveRival() && (c.Node.Is(schema.OptionalComputed) || c.Node.HasDefault())
 }
 
+// IsDisplaced reports whether the place has a stored value, and a rival that had none is now configured.
+func (c *Cursor) IsDisplaced() bool {
+	return c.IsReleased() && c.Prior.IsPresent() && !c.Node.IsEmpty(c.Prior) && slices.ContainsFunc(c.Node.Rivals, func(rival *schema.Node) bool {
+		place := c.Reach(rival)
+		set, _ := rival.IsSet(place.Config)
+		wasSet, decided := rival.IsSet(place.Prior)
+		return set && decided && !wasSet
+	})
+}
+
 // maxChain bounds the rounds of SwitchDefaults, which conditions that read each other would not end.
 const maxChain = 16
 

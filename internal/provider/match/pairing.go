@@ -92,16 +92,11 @@ func free(partners []int) (positions []int) {
 
 // ByContent makes as many pairs as there can be of elements that match apart from ignore.
 func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
-	return p.ByTest(ignore, func(i, j int) bool { return Matches(p.elem, p.want[i], p.have[j], ignore) })
-}
-
-// ByTest is ByContent for a test of two positions, which no pair passes unless it matches apart from ignore.
-func (p *Pairing) ByTest(ignore schema.Trait, matches func(want, have int) bool) *Pairing {
 	wants, haves := p.Leftovers()
 	if len(wants) == 0 || len(haves) == 0 {
 		return p
 	}
-	s := solver{Pairing: p, matches: matches}
+	s := solver{Pairing: p, matches: func(i, j int) bool { return Matches(p.elem, p.want[i], p.have[j], ignore) }}
 	if s.joinEnds(wants, haves) || len(wants) == 1 && len(haves) == 1 {
 		return p
 	}

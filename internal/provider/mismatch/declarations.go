@@ -103,7 +103,11 @@ func (s suspect) addedTo() (declaration, bool) {
 	if n.Elem == nil || n.Is(schema.InReadOnly) {
 		return declaration{}, false
 	}
-	return ignoreExtra(n), len(valuesAt(n.Elem, s.Received)) > len(valuesAt(n.Elem, s.Planned))
+	planned, received := valuesAt(n.Elem, s.Planned), valuesAt(n.Elem, s.Received)
+	// An element that comes back twice was more likely appended twice.
+	_, added := unmatched(n.Elem, planned, received)
+	_, distinct := unmatched(n.Elem, planned, added)
+	return ignoreExtra(n), len(received) > len(planned) && (n.Kind == value.Map || len(distinct) == len(added))
 }
 
 // switches returns the bools beside the node.
@@ -148,6 +152,8 @@ func (s suspect) switchedOff() (declaration, bool) {
 		cost: "While it is false, the field can then not be set, and is not read."}, true
 }
 
+const lacksIt = "The answer lacks the value. Declare this only if the handler does send it, and the API's own response lacks it too."
+
 // withheld is for a value that was sent, and has come back empty or masked.
 func (s suspect) withheld() (declaration, bool) {
 	n := s.node
@@ -169,8 +175,16 @@ func (s suspect) withheld() (declaration, bool) {
 	}
 	// A value that the API has shown, in this answer or an earlier one, is one that it can return.
 	fits := !shown && !slices.ContainsFunc(valuesAt(n, s.Prior), isShown) && (secret || !n.HasDefault() || !s.isLeftOut())
+	// One answer does not show that the API never returns the value. This hides no more than was seen.
+	if text := s.surplus[0].Text(); !n.Is(schema.Secret) && n.Base.Kind() == reflect.String && !n.IsPointer() {
+		declare := func(s *schema.Scope, n *schema.Node) {
+			s.AddNoReadIf(n, &schema.Condition{Given: n, Holds: func(v value.Value) bool { return v.Text() == text }})
+		}
+		return declaration{line: call(n, "NoReadIf(plumb.Is(s, "+n.GoExpression()+", "+strconv.Quote(text)+"))"), declare: declare, forSecret: secret, why: lacksIt,
+			cost: "While the API answers so, a change made outside Terraform is not noticed. If it never returns the value, tag the field noread instead."}, fits
+	}
 	return declaration{line: call(n, `Tag(",noread")`), declare: func(s *schema.Scope, n *schema.Node) { s.Mark(n, schema.NoRead) }, forSecret: secret,
-		why:  "The answer lacks the value. Declare this only if the handler does send it, and the API's own response lacks it too.",
+		why:  lacksIt,
 		cost: "A change made outside Terraform is then never noticed, nor is a write that has no effect."}, fits
 }
 
@@ -214,6 +228,10 @@ func (s suspect) respelled() (declaration, bool) {
 		return declaration{}, false
 	}
 	isString := n.Base.Kind() == reflect.String && n.Kind == value.String
+	// A text that looks like JSON may be any YAML, and JSON() would refuse the rest.
+	if isString && n != n.Parent.MapKey && s.isExplainedBy(func(asked, got value.Value) bool { return textTests[0].passes(asked.Text(), got.Text()) }) {
+		return s.equivalent()
+	}
 	for _, f := range forms {
 		sameMeaning := func(asked, got value.Value) bool {
 			a, askedErr := f.form.Parse(asked.Text())

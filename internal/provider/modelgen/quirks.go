@@ -180,6 +180,9 @@ func follow(advice []string, scope *schema.Scope, n *schema.Node) {
 			scope.Tag(n, strings.Split(method, `"`)[1])
 		case slices.Contains([]string{addsExtra, completes, chooses}, method):
 			declareQuirk(method, scope, n)
+		case isConditional && strings.HasPrefix(condition, n.GoExpression()+", "):
+			mask := strings.Split(condition, `"`)[1]
+			scope.AddNoReadIf(n, &schema.Condition{Given: n, Holds: func(v value.Value) bool { return v.Text() == mask }, Clause: func(func(string) string) string { return "it is masked" }})
 		case isConditional && condition == n.Parent.Field(switchName).GoExpression()+", true))":
 			declareQuirk(name, scope, n)
 		default:

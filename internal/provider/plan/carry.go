@@ -44,8 +44,8 @@ func keepZero(c *cursor.Cursor) {
 }
 
 // storedOrBlank is all that Terraform lets a provider plan for a blank argument.
-func storedOrBlank(stored value.Value) value.Value {
-	if stored.IsPresent() {
+func storedOrBlank(n *schema.Node, planned, stored value.Value) value.Value {
+	if isReset := n.Is(schema.ResetsWhenRemoved) && planned.IsUnknown(); stored.IsPresent() && !isReset {
 		return stored
 	}
 	return value.NewString("")

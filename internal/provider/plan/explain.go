@@ -10,6 +10,7 @@ import (
 
 const (
 	onlyRecorded = "This value is only recorded"
+	unreadSecret = "The import could not read this secret"
 	takenOnTrust = "the import could not read this value, and an update cannot set it. It is taken to be what the object has already, " +
 		"and is only written to the state. If the object has another, apply with -replace."
 )
@@ -38,14 +39,18 @@ func (p *planner) explain(baseline reconcile.Baseline, history reconcile.History
 	for _, place := range baseline.Reset {
 		p.warn(place.Path, "An imported value is reset", "is left out, so the server is asked to choose it anew. To keep the imported value, configure it.")
 	}
-	p.warnOfUnread(p.root)
+	p.warnOfUnread(p.root, p.root.Changed())
 }
 
-func (p *planner) warnOfUnread(c *cursor.Cursor) {
-	if !c.Node.Is(schema.NoRead) {
-		c.Children(schema.NoRead, p.warnOfUnread)
-	} else if c.IsTakenOnTrust() && !c.Planned().IsBlank() && !c.Node.Is(schema.InReadOnly) {
+func (p *planner) warnOfUnread(c *cursor.Cursor, updates bool) {
+	switch n := c.Node; {
+	case !n.Is(schema.NoRead | schema.Withheld):
+		c.Children(schema.NoRead|schema.Withheld, func(child *cursor.Cursor) { p.warnOfUnread(child, updates) })
+	case n.Is(schema.InReadOnly):
+	case c.IsTakenOnTrust() && !c.Planned().IsBlank():
 		p.warn(c.Path(), onlyRecorded, takenOnTrust)
+	case updates && n.Is(schema.Secret) && c.Config.IsNull() && c.Prior.IsNull() && c.Parent.Prior.IsPresent() && c.Parent.Config.IsPresent():
+		p.warn(c.Path(), unreadSecret, "the import could not read this value, and the configuration has none. If the object has one, this update may clear it. To be sure that it stays, configure it.")
 	}
 }
 

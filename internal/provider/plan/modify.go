@@ -47,6 +47,9 @@ func (p *planner) runModifiers(ctx context.Context, c *cursor.Cursor) {
 
 // AddRefusal declares the changes of n that fail the plan, unless the object is replaced. condition is plain text.
 func AddRefusal(s *schema.Scope, n *schema.Node, condition string, refuses func(prior, planned value.Value) bool) {
+	if n.Is(schema.WriteOnly) {
+		s.Failf(n, "a write-only value is never stored, so no change of it can be seen; declare RefuseChangeIf on the field that triggers sending it")
+	}
 	hook := Hook(func(_ context.Context, at Site) error {
 		undecided := at.Planned().IsUnknown() || at.Prior.IsUnknown() || match.HasUnknown(n, at.Config, schema.ReadOnly|match.Unstored)
 		isNew := at.Creating() || at.Parent != nil && (!at.Exists() || !at.Parent.Prior.IsPresent() || at.Parent.Node.Elem != nil && at.Prior.IsNull())

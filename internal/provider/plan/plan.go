@@ -29,6 +29,8 @@ type Request struct {
 type Result struct {
 	Planned value.Value
 	Replace []*schema.Node
+	// Prior is the stored object without what is taken for the API's additions.
+	Prior value.Value
 }
 
 type planner struct {
@@ -84,7 +86,7 @@ func Make(ctx context.Context, r Request) Result {
 	if n.Holds(schema.Fractional) {
 		p.warnOfLongFractions(p.root)
 	}
-	return Result{Planned: n.AtUnset(r.Config, p.root.Planned(), r.Prior, storedOrBlank), Replace: replace}
+	return Result{Planned: n.AtUnset(r.Config, p.root.Planned(), r.Prior, storedOrBlank), Replace: replace, Prior: baseline.Prior}
 }
 
 func (p *planner) creating() bool { return p.root.Prior.IsNull() }

@@ -72,7 +72,13 @@ func (p *planner) replaces(c *cursor.Cursor) bool {
 
 // fires reports whether one of the place's own triggers does.
 func (p *planner) fires(c *cursor.Cursor) bool {
-	if !c.Node.Is(schema.Replace) || !c.Changed() {
+	if !c.Node.Is(schema.Replace) {
+		return false
+	}
+	if c.IsDisplaced() {
+		return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) bool { return !trigger.IfConfigured })
+	}
+	if !c.Changed() {
 		return false
 	}
 	return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) (fires bool) {

@@ -23,6 +23,9 @@ type Acceptor struct {
 	// Argument returns the provider's argument of a field that has one.
 	Argument func(*schema.Node) value.Value
 
+	// Held is what the latest Accept found the API to have, where it accepted an equivalent.
+	Held Held
+
 	verdicts map[question]bool
 }
 
@@ -42,6 +45,7 @@ func (a *Acceptor) Reconcile(n *schema.Node, reference, answer value.Value, stub
 
 // Accept is the first half of Reconcile: it returns the answer, rewritten.
 func (a *Acceptor) Accept(n *schema.Node, asked, got value.Value, stub bool) (value.Value, error) {
+	a.Held = Held{}
 	return (&walk{Acceptor: a, stub: stub}).run(n, asked, got)
 }
 
@@ -102,6 +106,9 @@ func (w *walk) visit(p *place) value.Value {
 	}
 	got := w.parts(p, n.Extras)
 	if w.satisfies(p, got) {
+		if !w.trial {
+			w.Held.add(n, p.asked, got)
+		}
 		return withResults(n, p.asked, got)
 	}
 	return got
@@ -133,8 +140,14 @@ func (p *place) holds(c *schema.Condition) bool {
 
 // isWithheld reports whether the answer says nothing about the place.
 func (p *place) isWithheld() bool {
-	fails := func(c *schema.Condition) bool { return !p.holds(c) }
-	return slices.ContainsFunc(p.node.NoReadIf, p.holds) || !p.node.Is(schema.Computed) && slices.ContainsFunc(p.node.OnlyIf, fails)
+	// An import does not know a noread value that a condition reads. Nothing is stored that may be a mask, and all that may apply.
+	isUnread := func(c *schema.Condition) bool {
+		asked, _ := p.read(c.Given)
+		return p.unasked && c.Given.Is(schema.NoRead) && asked.IsNull()
+	}
+	hides := func(c *schema.Condition) bool { return p.holds(c) || isUnread(c) }
+	fails := func(c *schema.Condition) bool { return !p.holds(c) && !isUnread(c) }
+	return slices.ContainsFunc(p.node.NoReadIf, hides) || !p.node.Is(schema.Computed) && slices.ContainsFunc(p.node.OnlyIf, fails)
 }
 
 // isBlankVariant reports whether the answer has only an empty shell for a variant, beside another that is in use.

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -16,6 +17,9 @@ type History struct {
 	Imported bool
 	// Asked holds, for each Remembered place, the fingerprint of what the last apply asked for.
 	Asked map[uint64]uint64
+	Held  Held
+	// AllConfigured takes a stored value of which nothing is remembered for one that was configured.
+	AllConfigured bool
 }
 
 // leftToServer is the fingerprint of a place that the configuration left out.
@@ -60,16 +64,24 @@ func (w *walk) visitStored(p *place) value.Value {
 			*places = append(*places, p.inPlan())
 		}
 	}
-	if p.unasked {
-		if n.Is(schema.ResetsWhenRemoved) && p.asked.IsUnknown() && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
+	switch {
+	case p.asked.IsUnknown():
+		if n.Is(schema.ResetsWhenRemoved) && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
 			note(&b.Reset)
 		}
 		return p.got
-	}
-	if b.Imported && p.got.IsNull() && n.Is(schema.InReplace) && slices.ContainsFunc(n.NoReadIf, p.holds) && !p.asked.HasUnknown() && p.asked.IsPresent() {
+	case b.Imported && p.isBlankVariant():
+		return n.WithBlocks(value.Value{})
+	case p.unasked || p.asked.IsNull() && n.Extras == nil && len(n.Equivalences) == 0:
+		// This is being removed, so Update and a diagnosis need it as the API has it.
+		return b.Held.throughout(n, p.got)
+	case b.Imported && n.Is(schema.InReplace) && p.wasNotRead() && !p.asked.HasUnknown():
 		// As with noread, a value that no import can read and no update can set is taken on trust.
 		note(&b.Recorded)
 		return p.asked
+	case !n.Is(schema.InReplace) && p.comesIntoForce():
+		// The stored value was not read, so Update must take the configured one for a change.
+		return n.WithBlocks(value.Value{})
 	}
 
 	// The state holds only what the user set, unless nothing was asked when it was read.
@@ -80,9 +92,10 @@ func (w *walk) visitStored(p *place) value.Value {
 	notes := len(b.Recorded)
 	got := w.parts(p, extras)
 	recorded := extras != nil && len(b.Recorded) == notes && !got.Identical(p.got)
-	// An edit is sent even if the object satisfies it already, unless that would replace the object.
-	if (n.Is(schema.InReplace) || !b.isEdited(p)) && w.satisfies(p, got) {
-		got, recorded = withResults(n, p.asked, got), true
+	if len(n.Equivalences) > 0 {
+		var satisfied bool
+		got, satisfied = w.storedEquivalent(p, got)
+		recorded = recorded || satisfied
 	}
 	if recorded {
 		note(&b.Recorded)
@@ -90,11 +103,65 @@ func (w *walk) visitStored(p *place) value.Value {
 	return got
 }
 
+// storedEquivalent returns the prior value of a place that has Equivalent, and whether that is the
+// configured one only because the object satisfies it.
+func (w *walk) storedEquivalent(p *place, stored value.Value) (prior value.Value, satisfied bool) {
+	n, b := p.node, w.baseline
+	held := b.Held.behind(n, p.got)
+	if held.Identical(p.got) {
+		held = stored
+	}
+	if match.Matches(n, p.asked, stored, 0) {
+		// The same request may no longer be satisfied, if a field that the test reads changes.
+		if p.changesGiven() && !match.Matches(n, p.asked, held, 0) && !w.satisfies(p, held) {
+			return held, false
+		}
+		return stored, false
+	}
+	isHeld := match.Matches(n, p.asked, held, 0)
+	// An edit is sent even if the object satisfies it already, unless that would replace the object.
+	if (n.Is(schema.InReplace) || !b.isEdited(p)) && (isHeld || w.satisfies(p, held)) {
+		return withResults(n, p.asked, stored), true
+	}
+	if isHeld {
+		return stored, false
+	}
+	return held, false
+}
+
+func (p *place) changesGiven() bool {
+	return slices.ContainsFunc(p.node.Equivalences, func(e schema.Equivalence) bool {
+		if e.Given == nil {
+			return false
+		}
+		asked, stored := p.read(e.Given)
+		return !match.Matches(e.Given, asked, stored, match.Unstored)
+	})
+}
+
+// wasNotRead reports whether the stored value is null because the API withheld it.
+func (p *place) wasNotRead() bool {
+	// A condition on the field itself held for the mask that was not stored.
+	held := func(c *schema.Condition) bool { return c.Given == p.node || p.holds(c) }
+	return p.got.IsNull() && p.asked.IsPresent() && slices.ContainsFunc(p.node.NoReadIf, held)
+}
+
+// comesIntoForce reports whether the place is withheld in the stored object, and not as it is configured.
+func (p *place) comesIntoForce() bool {
+	changes := func(c *schema.Condition) bool {
+		asked, stored := p.read(c.Given)
+		return c.Given != p.node && !asked.HasUnknown() && c.Holds(asked) != c.Holds(stored)
+	}
+	return p.asked.IsPresent() && slices.ContainsFunc(slices.Concat(p.node.NoReadIf, p.node.OnlyIf), changes) && p.isWithheld()
+}
+
 func (b *baseline) asked(p *place) (fingerprint uint64, remembered bool) {
 	if !p.node.Is(schema.Remembered) || len(b.Asked) == 0 {
 		return 0, false
 	}
-	fingerprint, remembered = b.Asked[p.id()]
+	if fingerprint, remembered = b.Asked[p.idWithValue()]; !remembered {
+		fingerprint, remembered = b.Asked[p.id()]
+	}
 	return fingerprint, remembered
 }
 
@@ -110,7 +177,7 @@ func (b *baseline) mayBeConfigured(p *place) bool {
 	if asked, remembered := b.asked(p); remembered {
 		return asked != leftToServer
 	}
-	return b.Imported && !p.node.Holds(schema.InReplace|schema.Secret)
+	return b.AllConfigured || b.Imported && !p.node.Holds(schema.InReplace|schema.Secret)
 }
 
 func fingerprint(n *schema.Node, asked value.Value) uint64 {
@@ -145,6 +212,9 @@ func (p *place) newID() uint64 {
 	return schema.Combine(p.parent.id(), p.node.Fingerprint(p.got, schema.NotKey|schema.Computed|match.Unstored))
 }
 
+// idWithValue tells apart the places of elements that are alike but for what the server may choose.
+func (p *place) idWithValue() uint64 { return schema.Combine(p.id(), p.node.Fingerprint(p.got, 0)) }
+
 func (p *place) inPlan() Place {
 	if p.parent == nil {
 		return Place{Node: p.node}
@@ -164,13 +234,28 @@ func Remember(n *schema.Node, config, state value.Value) map[uint64]uint64 {
 	return asked
 }
 
+// AfterFailure returns History.Asked for an update that may or may not have taken effect. What either
+// configuration set counts as configured, and what has changed between them is still an edit.
+func (h History) AfterFailure(attempted map[uint64]uint64) map[uint64]uint64 {
+	maps.DeleteFunc(attempted, func(id, asked uint64) bool { return asked == leftToServer || h.Asked[id] != leftToServer })
+	merged := map[uint64]uint64{}
+	maps.Copy(merged, h.Asked)
+	maps.Copy(merged, attempted)
+	return merged
+}
+
 func (p *place) remember(asked map[uint64]uint64) {
 	n := p.node
 	if n.Is(schema.Remembered) {
-		// Of elements that cannot be told apart, one that was left to the server decides, or no plan would settle.
-		id := p.id()
-		if earlier, twin := asked[id]; !twin || earlier != leftToServer {
-			asked[id] = fingerprint(n, p.asked)
+		ids := []uint64{p.id()}
+		if n.Is(schema.OptionalComputed) && n.IsInCollection() {
+			ids = append(ids, p.idWithValue())
+		}
+		for _, id := range ids {
+			// Of elements that cannot be told apart, one that was left to the server decides, or no plan would settle.
+			if earlier, twin := asked[id]; !twin || earlier != leftToServer {
+				asked[id] = fingerprint(n, p.asked)
+			}
 		}
 	}
 	for i, got := range p.got.Elems() {

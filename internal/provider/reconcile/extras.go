@@ -1,8 +1,6 @@
 package reconcile
 
 import (
-	"encoding/json"
-
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -22,7 +20,11 @@ func (w *walk) parts(p *place, extras *schema.Extras) value.Value {
 	case !p.got.IsPresent() && n.Kind != value.Map:
 		return p.got
 	case n.IsLeaf():
-		return withoutExtraKeys(n, extras, p.asked, p.got)
+		rules := keyRules{extras: extras}
+		if w.baseline == nil {
+			rules.withheld = n.WithheldKeys
+		}
+		return rules.apply(n, p.asked, p.got)
 	case n.Kind == value.Object:
 		return w.fields(p, extras)
 	case n.Kind == value.Map:
@@ -44,13 +46,20 @@ func (w *walk) fields(p *place, extras *schema.Extras) value.Value {
 	if w.baseline == nil {
 		p.got = w.withOwnEntries(p)
 	}
-	return p.got.Rebuild(func(i int, got value.Value) value.Value {
+	accepted := p.got.Rebuild(func(i int, got value.Value) value.Value {
 		field := w.part(p, n.Fields[i], i, got)
 		if set, _ := field.node.IsSet(field.asked); extras.All && !set && !field.unasked && !field.node.Is(schema.Computed) {
 			return field.asked
 		}
 		return w.visit(field)
 	})
+	for _, all := range n.Fields {
+		// It is nothing to the API whether an entry is the resource's own or the provider's.
+		if i := all.Index; w.baseline != nil && all.Merges != nil && !p.asked.At(i).HasUnknown() && match.Matches(all, p.asked.At(i), accepted.At(i), 0) {
+			accepted.Elems()[all.Merges.Index] = p.asked.At(all.Merges.Index)
+		}
+	}
+	return accepted
 }
 
 // withOwnEntries gives each map that is merged into another its share of that one's entries: those
@@ -156,49 +165,9 @@ func (w *walk) pair(p *place) *match.Pairing {
 		if n.IsKeyed() && ignore != schema.NotKey {
 			continue
 		}
-		pairing.ByTest(ignore|schema.Accepted, func(i, j int) bool {
+		pairing.ByTest(func(n *schema.Node) bool { return n.Is(ignore) || n.MayComeBackOtherwise() }, func(i, j int) bool {
 			return match.Matches(n.Elem, p.asked.At(i), trial.visit(w.part(p, n.Elem, i, p.got.At(j))), ignore)
 		})
 	}
 	return pairing
-}
-
-// withoutExtraKeys returns JSON text or a dynamic value without the keys that the API has added, at any depth.
-func withoutExtraKeys(n *schema.Node, extras *schema.Extras, asked, got value.Value) value.Value {
-	switch {
-	case !extras.All && len(extras.Keys) == 0:
-		return got
-	case extras.All && n.MeansNull(asked):
-		return asked
-	case n.Kind == value.Dynamic:
-		return prune(extras, "", asked, got)
-	}
-	askedJSON, _ := value.ParseUntypedJSON([]byte(asked.Text())) // null if nothing was asked
-	gotJSON, err := value.ParseUntypedJSON([]byte(got.Text()))
-	pruned := prune(extras, "", askedJSON, gotJSON)
-	if err != nil || pruned.Identical(gotJSON) {
-		return got
-	}
-	if !asked.IsPresent() && pruned.IsBlank() {
-		return value.Value{}
-	}
-	text, _ := json.Marshal(pruned.Untyped()) // of what was parsed as JSON
-	return value.NewString(string(text))
-}
-
-// prune removes the keys of got that asked lacks. path has the keys that lead here, joined by dots.
-func prune(extras *schema.Extras, path string, asked, got value.Value) value.Value {
-	if asked.IsUnknown() {
-		return got
-	}
-	if got.Kind() != value.Map {
-		return got.Rebuild(func(i int, elem value.Value) value.Value { return prune(extras, path, asked.At(i), elem) })
-	}
-	keys := got.Keys()
-	got = got.Rebuild(func(i int, part value.Value) value.Value {
-		return prune(extras, path+keys[i]+".", asked.At(asked.Find(keys[i])), part)
-	})
-	// An object that stands where none was asked for is drift as a whole, or goes with its key.
-	all := extras.All && asked.Kind() == value.Map
-	return got.Filter(func(i int) bool { return asked.Find(keys[i]) >= 0 || !all && !extras.IgnoresKey(path+keys[i]) })
 }

@@ -9,30 +9,43 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// Unremoved returns the places whose additions are ignored, and where the answer to an update still has a part that it removes.
-func (a *Acceptor) Unremoved(update *cursor.Cursor, answer value.Value) (paths []value.Path) {
+// Unremoved returns the places where the answer to an update still has what the update removes, and
+// where that would pass for the API's own: an addition, or a value that the server has chosen again.
+func (b Baseline) Unremoved(update *cursor.Cursor, answer value.Value) []value.Path {
+	reset := make(map[string]bool, len(b.Reset))
+	for _, place := range b.Reset {
+		reset[place.ID] = true
+	}
+	return unremoved(update, answer, reset)
+}
+
+func unremoved(update *cursor.Cursor, answer value.Value, reset map[string]bool) (paths []value.Path) {
 	n := update.Node
-	if n.Extras != nil && !update.Planned().HasUnknown() && update.Prior.IsPresent() && a.stillHas(update, answer) {
+	keepsExtra := n.Extras != nil && !update.Planned().HasUnknown() && update.Prior.IsPresent() && stillHas(update, answer)
+	if keepsExtra || n.Is(schema.ResetsWhenRemoved) && reset[update.ID()] && match.Matches(n, update.Prior, answer, unanswered) {
 		paths = append(paths, update.Path())
 	}
+	const watched = schema.Accepted | schema.ResetsWhenRemoved
 	switch {
 	case n.Kind == value.Object:
-		update.Children(schema.Accepted, func(field *cursor.Cursor) { paths = append(paths, a.Unremoved(field, answer.At(field.Index()))...) })
-	case n.Elem != nil && n.Elem.Holds(schema.Accepted) && n.IsKeyed():
+		update.Children(watched, func(field *cursor.Cursor) {
+			paths = append(paths, unremoved(field, answer.At(field.Index()), reset)...)
+		})
+	case n.Elem != nil && n.Elem.Holds(watched):
 		for i, j := range partners(n, update.Planned(), answer) {
-			paths = append(paths, a.Unremoved(update.Element(i), answer.At(j))...)
+			paths = append(paths, unremoved(update.Element(i), answer.At(j), reset)...)
 		}
 	}
 	return paths
 }
 
-func (a *Acceptor) stillHas(update *cursor.Cursor, answer value.Value) bool {
+func stillHas(update *cursor.Cursor, answer value.Value) bool {
 	n := update.Node
 	if n.Elem == nil {
 		// covers reports whether v is the prior value with only additions.
 		covers := func(v value.Value) bool {
 			if n.IsLeaf() {
-				return match.Matches(n, update.Prior, withoutExtraKeys(n, n.Extras, update.Prior, v), 0)
+				return match.Matches(n, update.Prior, keyRules{extras: n.Extras}.apply(n, update.Prior, v), 0)
 			}
 			return !slices.ContainsFunc(n.Fields, func(field *schema.Node) bool {
 				was := update.Prior.At(field.Index)

@@ -106,6 +106,29 @@ func (n *Node) HoldsJSON() bool {
 	return n.holdsJSON || n.scalar != nil && n.scalar.format == JSONForm.Format
 }
 
+// NoReadKeys records which keys of the map, JSON text or dynamic value n the API withholds. condition is plain text.
+func (s *Scope) NoReadKeys(n *Node, condition string, test func(string) bool) {
+	switch {
+	case !s.Require(n, "NoReadKeys", test != nil):
+	case n.MapKey != nil:
+		s.AddNoReadIf(n.Elem, &Condition{
+			Given:  n.MapKey,
+			Holds:  func(key value.Value) bool { return test(key.Text()) },
+			Clause: func(func(string) string) string { return EscapeMarkdown(condition) },
+		})
+	case n.WithheldKeys != nil:
+		s.Failf(n, "NoReadKeys is declared twice; join the tests in one")
+	default:
+		n.WithheldKeys = test
+		s.Note(n, Sentence("A change of a key outside Terraform is not noticed if "+EscapeMarkdown(condition)))
+	}
+}
+
+// MayComeBackOtherwise reports whether an accepted answer may lack what was asked of n, rather than only add to it.
+func (n *Node) MayComeBackOtherwise() bool {
+	return n.Is(Accepted) && (n.IsLeaf() || n.Is(Withheld|Conditional) || len(n.Equivalences) > 0 || n.mergedInto != nil)
+}
+
 // KeepsEquivalent reports whether a plan can keep a stored value of n that satisfies the configured
 // one. The plan made at apply must come to the same, so nothing that may be unknown can have a say.
 func (n *Node) KeepsEquivalent() bool {
@@ -126,7 +149,8 @@ func (s *Scope) deriveAccepted(n *Node) {
 	n.set(Conditional, len(n.OnlyIf) > 0)
 	n.set(YieldsToOthers, n.Is(Conditional) || len(n.Rivals) > 0 && (n.Is(OptionalComputed) || n.goDefault.IsValid()))
 	n.set(Remembered, n.Is(ResetsWhenRemoved) || len(n.Equivalences) > 0 || n.Extras != nil && (n.Is(OptionalComputed) || n.under(func(above *Node) bool { return above.Is(OptionalComputed) })))
-	n.set(Accepted, n.Is(Withheld|Conditional|Variant) || len(n.Equivalences) > 0 || n.Extras != nil || n.Merges != nil || n.mergedInto != nil)
+	n.set(Accepted, n.Is(Withheld|Conditional|Variant) || len(n.Equivalences) > 0 || n.Extras != nil || n.WithheldKeys != nil ||
+		n.Merges != nil || n.mergedInto != nil)
 }
 
 func wrongAccepted(n *Node) string {
@@ -150,6 +174,10 @@ func wrongAccepted(n *Node) string {
 		}
 	}
 	switch {
+	case n.WithheldKeys != nil && n.Kind != value.Dynamic && !n.HoldsJSON():
+		return "NoReadKeys applies to a map, dynamic value or JSON string; declare JSON too, or use NoReadIf"
+	case n.Is(WriteOnly) && n.Is(Locking):
+		return "a write-only value is not there for Delete, so it cannot name a lock; declare SerializeWrites on another field"
 	case n.Is(ResetsWhenRemoved) && n.Is(KeepPrior):
 		return "the field both keeps its prior value and is reset when it is removed; keep one"
 	case n.Is(DropsNulls) && (n.Elem == nil || n.Is(Block)):

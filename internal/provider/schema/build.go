@@ -43,7 +43,6 @@ func (s *Scope) build(n *Node, slot reflect.Value) {
 	case kind == reflect.Struct:
 		n.Kind = value.Object
 		s.buildFields(n, n.probe, nil, "")
-		n.dropIfOnlyTooDeep()
 	case kind == reflect.Slice:
 		n.Kind, n.Elem = value.List, s.buildPart(n, n.Base.Elem())
 	case kind == reflect.Map:
@@ -105,6 +104,7 @@ func (s *Scope) buildFields(n *Node, probe reflect.Value, index []int, prefix st
 			s.limitDepth(field, declared.Type)
 			s.build(field, probe.Field(i))
 			s.applyTag(field, tag)
+			field.emptyIfTooDeep()
 			if former := declared.Tag.Get("tfsdk"); former != "" && former != field.Name && (tag == "" || tag[0] == ',') {
 				s.Failf(field, "Plumb does not read the tfsdk tag, and would name the attribute %s; write tf:%q, or remove the tfsdk tag", field.Name, former+tag)
 			}

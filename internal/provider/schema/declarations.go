@@ -162,7 +162,7 @@ func (s *Scope) checkDefaultPart(owner, n *Node, v value.Value) {
 		return
 	}
 	for _, c := range n.Checks {
-		if len(c.Inputs) > 1 || c.Needs == Presence || c.Advice {
+		if len(c.Inputs) > 1 || c.Advice {
 			continue
 		}
 		if err := c.Run([]value.Value{v}); err != nil {

@@ -7,7 +7,7 @@ import (
 
 // describeAll calls every Describe method under n, the inner ones first so that the outer have the last word.
 func (s *Scope) describeAll(n *Node) {
-	if n.problem != "" || n.Is(ignored|private) {
+	if n.problem != "" || n.Is(ignored|private|TooDeep) {
 		return
 	}
 	for _, child := range n.children() {

@@ -22,6 +22,9 @@ func (n *Node) Description() string {
 		}
 	}
 	add("", Sentence(n.Doc))
+	if n.Is(TooDeep) {
+		return n.WhyTooDeep()
+	}
 	if !n.Is(InReadOnly) {
 		n.addRules("", add)
 	}
@@ -30,6 +33,11 @@ func (n *Node) Description() string {
 		return sentences[0] + "\n\n" + strings.Join(sentences[1:], " ")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// WhyTooDeep returns the sentence that describes a TooDeep field.
+func (n *Node) WhyTooDeep() string {
+	return fmt.Sprintf("Cannot be set, since the provider supports only %d levels.", n.depth)
 }
 
 func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {

@@ -90,7 +90,6 @@ func (e *encoder) encodePresent(n *Node, from reflect.Value) value.Value {
 	case value.Map:
 		return e.encodeMap(n, from)
 	case value.Object:
-		e.fail(n.refuseTooDeep(from))
 		parts = make([]value.Value, len(n.Fields))
 		for i, field := range n.Fields {
 			parts[i] = e.part(field.step(), field, field.GoField(from))
@@ -165,4 +164,12 @@ func (n *Node) IsZero(v value.Value) bool {
 func (n *Node) IsEmpty(v value.Value) bool {
 	zero, _ := n.Encode(reflect.Zero(n.Base))
 	return v.IsBlank() || v.Identical(zero)
+}
+
+// EncodeJSON returns a value of n as JSON.
+func (n *Node) EncodeJSON(v value.Value) ([]byte, error) { return value.EncodeJSON(v, n.wireType()) }
+
+// DecodeJSON reads what EncodeJSON wrote.
+func (n *Node) DecodeJSON(text []byte) (value.Value, error) {
+	return value.DecodeJSON(text, n.wireType())
 }

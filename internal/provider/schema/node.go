@@ -34,6 +34,7 @@ type Node struct {
 	OnlyIf, NoReadIf []*Condition
 	Equivalences     []Equivalence
 	Extras           *Extras
+	WithheldKeys     func(path string) bool // of JSON text or a dynamic value
 	Env              []string
 	Argument         *Node // of the provider block, from which this field is Supplied
 	Merges           *Node // the map that this one holds over its Argument
@@ -54,7 +55,6 @@ type Node struct {
 	mergedInto    *Node
 	lockGroups    []string
 	depth         int             // the levels that a recursive field has
-	tooDeep       []*Node         // the fields that are left out of this struct as TooDeep
 	madeOptional  bool            // by Describe rather than by a struct tag
 	zeroText      string          // of a SDKZeroEqualsNull text type, such as 0s
 	notes         []func() string // Markdown sentences for the docs
@@ -130,6 +130,9 @@ func (n *Node) Wrapper() value.Kind {
 	}
 	return value.Set
 }
+
+// IsInCollection reports whether n stands for many values.
+func (n *Node) IsInCollection() bool { return n.enclosingElement().Parent != nil }
 
 // IsInSet reports whether Terraform sees a set at or around n.
 func (n *Node) IsInSet() bool {

@@ -3,7 +3,6 @@ package schema
 import (
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 )
 
@@ -21,8 +20,8 @@ func (s *Scope) setDepth(n *Node, text string) {
 	switch {
 	case err != nil || depth < 1:
 		s.Failf(n, "the option depth=%s needs a number of levels, from 1; write one, such as depth=3", text)
-	case !n.isField() || structIn(n.Go) == nil:
-		s.Failf(n, "depth applies to a field through which a struct contains itself; remove the option")
+	case !n.isField() || structIn(n.Go) == nil || n.Go.Kind() == reflect.Struct:
+		s.Failf(n, "depth applies to a pointer, slice or map through which a struct contains itself; remove the option")
 	case s.depths[goField{n.Parent.Base, n.goName}] < depth:
 		s.depths[goField{n.Parent.Base, n.goName}] = depth
 		s.outdated = true
@@ -44,8 +43,7 @@ func structIn(t reflect.Type) reflect.Type {
 	return nil
 }
 
-// limitDepth leaves out the field n if its struct already has as many levels around it as are declared.
-// It is built all the same, so that Describe can name what is in it.
+// limitDepth marks the field n as TooDeep if its struct already has as many levels around it as are declared.
 func (s *Scope) limitDepth(n *Node, t reflect.Type) {
 	n.depth = s.depths[goField{n.Parent.Base, n.goName}]
 	levels := 0
@@ -54,21 +52,22 @@ func (s *Scope) limitDepth(n *Node, t reflect.Type) {
 			levels++
 		}
 	}
-	n.set(TooDeep|ignored, n.depth > 0 && levels >= n.depth)
+	n.set(TooDeep, n.depth > 0 && levels >= n.depth)
 }
 
-// dropIfOnlyTooDeep leaves out the field around the struct n if that has nothing left, as Terraform has no empty objects.
-func (n *Node) dropIfOnlyTooDeep() {
-	if len(n.Fields) == 0 || slices.ContainsFunc(n.Fields, func(field *Node) bool { return !field.Is(TooDeep) }) {
+// emptyIfTooDeep leaves a TooDeep field with objects that have no attributes. The field itself stays,
+// since Terraform would drop a deeper configuration in silence, and a deeper answer must show as drift.
+// Its struct was built, so that Describe can name what is in it.
+func (n *Node) emptyIfTooDeep() {
+	if !n.Is(TooDeep) {
 		return
 	}
-	depth := n.Fields[0].depth
-	for n.Parent != nil && !n.isField() {
-		n = n.Parent
+	inner := n
+	for inner.Elem != nil {
+		inner = inner.Elem
 	}
-	if n.Parent != nil {
-		n.traits |= TooDeep | ignored
-		n.depth = max(n.depth, depth)
+	for _, field := range inner.Fields {
+		field.traits |= ignored
 	}
 }
 
@@ -83,20 +82,4 @@ func (n *Node) endlessRecursion() string {
 		limited = limited || above.depth > 0
 	}
 	return ""
-}
-
-// WithinDepth returns the fields less those that the last level of a recursive type lacks.
-func WithinDepth(fields []*Node) []*Node {
-	return slices.DeleteFunc(slices.Clone(fields), func(field *Node) bool { return field.Is(TooDeep) })
-}
-
-// refuseTooDeep says so if the Go struct of n has more levels than the schema can show.
-func (n *Node) refuseTooDeep(object reflect.Value) error {
-	for _, field := range n.tooDeep {
-		held := field.GoField(object)
-		if kind := held.Kind(); !held.IsZero() && (kind != reflect.Slice && kind != reflect.Map || held.Len() > 0) {
-			return fmt.Errorf("%s goes deeper here than the %d levels that the provider supports. Flatten the object, or ask the provider's authors to raise the depth", field.Name, field.depth)
-		}
-	}
-	return nil
 }

@@ -90,13 +90,13 @@ func (n *Node) OpenToZeros(v value.Value) value.Value {
 }
 
 // AtUnset returns v with the result of pick wherever the configuration has a blank that means unset.
-// pick is given the part of other that has the same path.
-func (n *Node) AtUnset(config, v, other value.Value, pick func(other value.Value) value.Value) value.Value {
+// pick is given the part of v, and that of other that has the same path.
+func (n *Node) AtUnset(config, v, other value.Value, pick func(n *Node, own, other value.Value) value.Value) value.Value {
 	switch {
 	case !n.Holds(SDKBlankIsUnset) || !config.IsPresent():
 		return v
 	case n.Is(SDKBlankIsUnset) && config.IsBlank():
-		return pick(other)
+		return pick(n, v, other)
 	}
 	return v.Rebuild(func(i int, part value.Value) value.Value {
 		inConfig, inOther := i, i
@@ -109,7 +109,7 @@ func (n *Node) AtUnset(config, v, other value.Value, pick func(other value.Value
 
 // WithoutUnset returns v with null for each blank that the configuration has and that means unset.
 func (n *Node) WithoutUnset(config, v value.Value) value.Value {
-	return n.AtUnset(config, v, v, func(own value.Value) value.Value {
+	return n.AtUnset(config, v, v, func(_ *Node, own, _ value.Value) value.Value {
 		if own.IsBlank() {
 			return value.Value{}
 		}

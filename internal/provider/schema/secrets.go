@@ -91,3 +91,19 @@ func (m *Model) Exposed(other *Model) (fields []*Node) {
 	})
 	return fields
 }
+
+// HasUnreadable reports whether v has a value that the API may not return.
+func (n *Node) HasUnreadable(v value.Value) bool {
+	if v.IsBlank() {
+		return false
+	}
+	if n.Is(NoRead|WriteOnly|Withheld) || n.WithheldKeys != nil {
+		return true
+	}
+	for i := 0; i < v.Len() && !n.IsLeaf(); i++ {
+		if n.Part(i).HasUnreadable(v.At(i)) {
+			return true
+		}
+	}
+	return false
+}

@@ -64,6 +64,8 @@ func (s *Scope) derive(n *Node) {
 	s.deriveAccepted(n)
 	if n.isField() {
 		s.deriveNull(n)
+		// Terraform has empty blocks and object types, and no empty nested attributes.
+		n.set(asObject, n.Is(TooDeep) && !n.Is(Block))
 		s.deriveSDKZeros(n)
 	}
 	if n.Is(NoRead) && s.options.Purpose == ForResource {
@@ -99,6 +101,9 @@ func (n *Node) set(t Trait, when bool) {
 }
 
 func (s *Scope) derivePresence(n *Node) {
+	if n.Is(TooDeep) && !n.Is(Computed) {
+		n.traits = n.traits&^Required | Optional
+	}
 	n.set(Computed|ChangesInUpdates, n.Is(Volatile) || len(n.ChangesWith) > 0)
 	n.set(Optional, !n.Is(Required|Computed) && (n.IsPointer() || n.Is(Block) || n.goDefault.IsValid()))
 	n.set(Required, !n.Is(Optional|Computed))
@@ -167,9 +172,6 @@ func (s *Scope) leavesSchema(field *Node) bool {
 	inResult := s.options.Purpose == ForDataSource && field.Parent.Is(InReadOnly)
 	field.set(ignored, (len(s.lookups) > 0 || inResult) && field.Is(NoRead|WriteOnly|Local))
 	field.set(ignored, inResult && field.Base == s.options.Language.Timeouts)
-	if field.Is(TooDeep) {
-		field.Parent.tooDeep = append(field.Parent.tooDeep, field)
-	}
 	if field.Is(private) && !field.Is(ignored) && (s.options.Purpose == ForResource || s.options.Purpose == ForEphemeral) {
 		if field.Parent != s.model.Root {
 			s.Failf(field, "private state belongs to the resource as a whole; move the field to the top level")
@@ -224,7 +226,7 @@ func (s *Scope) anchor(c *Check) {
 			return
 		}
 	}
-	if (len(c.Inputs) > 1 || c.Needs == Presence) && slices.Contains(c.Inputs, at) && at.isField() {
+	if len(c.Inputs) > 1 && slices.Contains(c.Inputs, at) && at.isField() {
 		at = at.Parent
 	}
 	at.Checks = append(at.Checks, c)

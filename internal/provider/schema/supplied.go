@@ -56,7 +56,7 @@ func (n *Node) ParseEnv(text string) (value.Value, error) {
 		}
 		return value.NewSequence(n.Kind, elems), nil
 	}
-	decoded, err := value.DecodeJSON([]byte(text), n.wireType())
+	decoded, err := n.DecodeJSON([]byte(text))
 	if err != nil {
 		return value.Value{}, errors.New("must be JSON of the argument's type")
 	}

@@ -91,7 +91,7 @@ const (
 	Accepted
 	// Remembered has a fingerprint in private state of how it was last configured.
 	Remembered
-	// TooDeep is a field that the last level of a recursive type lacks.
+	// TooDeep is the field that would lead past the last level of a recursive type.
 	TooDeep
 	// demoted is declared a block where Terraform has none.
 	demoted

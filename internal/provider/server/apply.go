@@ -38,6 +38,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		if err != nil {
 			return err
 		}
+		owned := r.Private.TakePassed()
 		resp.Private = r.Private.BeforePlan().Bytes()
 		s.offerMeta(r, req.ProviderMeta)
 		if !prior.IsNull() {
@@ -55,6 +56,11 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 			if r.Private.Lost() {
 				// After an error, a null state has Terraform keep the object with the private state that it has stored.
 				resp.NewState, resp.NewIdentity = req.PlannedState, nil
+			}
+			if owned != nil {
+				if prior, err = value.DecodeJSON(owned, r.model.Type()); err != nil {
+					return err
+				}
 			}
 			if err := r.delete("Delete", prior); err != nil {
 				return err

@@ -21,44 +21,46 @@ const agreeingReads = 2
 
 // awaitConsistency reads a written object until it is as planned. Whatever happens, it returns a state that names the object.
 func (r *request) awaitConsistency(c change, object reflect.Value, written value.Value) (value.Value, error) {
-	ctx, cancel := context.WithTimeout(r.ctx, r.model.Consistency)
+	whole, update := r.ctx, r.Root
+	var cancel context.CancelFunc
+	r.ctx, cancel = context.WithTimeout(whole, r.model.Consistency)
 	defer cancel()
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, 5*time.Second
 
-	update, state := r.Root, written
-	for agreed := 0; ; {
+	state, found := written, false
+	for agreed := 0; agreed < agreeingReads && r.ctx.Err() == nil && r.Report.Errors() == 0; {
 		read, seen, err := r.readBack(c.planned, written)
 		r.Root = update
 		switch {
-		case errors.Is(err, call.ErrNotFound):
-			agreed = 0
-		case err != nil:
+		case err == nil:
+			object, state, found = read, seen, true
+		case r.ctx.Err() == nil && !errors.Is(err, call.ErrNotFound):
 			return state, fmt.Errorf("the object was written, and reading it back failed: %w", err)
-		case mismatch.Outcome{Root: r.model.Root, Planned: c.planned, Received: r.withholdChosen(c.planned, seen)}.Agrees():
-			object, state, agreed = read, seen, agreed+1
-		default:
-			object, state, agreed = read, seen, 0
 		}
-		if agreed == agreeingReads || r.Report.Errors() > 0 {
-			return r.judge(c, object, state), nil
-		}
-		if agreed > 0 {
+		if err == nil && r.isAsPlanned(c, object, state) {
+			agreed++
 			continue
 		}
+		agreed = 0
 		select {
 		case <-time.After(pauses.NextBackOff()):
-			continue
-		case <-ctx.Done():
+		case <-r.ctx.Done():
 		}
-		switch {
-		case r.ctx.Err() != nil:
-			return state, fmt.Errorf("the object was written, and the wait for the API to show that was interrupted: %w", r.ctx.Err())
-		case err != nil:
-			return state, fmt.Errorf("the object was written, and after %s the API still does not find it. It is in the state; if it is gone, the next plan says so", r.model.Consistency)
-		}
-		return r.judge(c, object, state), nil
 	}
+	r.ctx = whole
+	switch {
+	case whole.Err() != nil && (!found || !r.isAsPlanned(c, object, state)):
+		return state, fmt.Errorf("the object was written, and the wait for the API to show that was interrupted: %w", whole.Err())
+	case !found && r.Report.Errors() == 0:
+		return state, fmt.Errorf("the object was written, and after %s the API still does not find it. It is in the state; if it is gone, the next plan says so", r.model.Consistency)
+	}
+	return r.judge(c, object, state), nil
+}
+
+func (r *request) isAsPlanned(c change, object reflect.Value, state value.Value) bool {
+	outcome := mismatch.Outcome{Root: r.model.Root, Planned: c.planned, Received: r.withholdChosen(c.planned, state)}
+	return outcome.Agrees() && len(r.unremoved(c, object)) == 0
 }
 
 // readBack reads an object that has just been written, and reconciles the answer with the plan.

@@ -56,7 +56,10 @@ func (r *request) replay(c change, object reflect.Value, declare func(*schema.Sc
 		if !r.admits(c.config) {
 			return nil
 		}
-		outcome.Planned = plan.Make(r.authorContext(), r.planRequest(c.config, c.prior)).Planned
+		// The model that was served kept no record for the declarations that it lacks.
+		request := r.planRequest(c.config, c.prior)
+		request.History.AllConfigured = true
+		outcome.Planned = plan.Make(r.authorContext(), request).Planned
 		outcome.Received = r.record(object, outcome.Planned, nil)
 		return nil
 	})
@@ -66,17 +69,25 @@ func (r *request) replay(c change, object reflect.Value, declare func(*schema.Sc
 	return outcome, err
 }
 
-// warnOfUnremoved names what the user has removed from a value whose additions are ignored, and the API
-// still has. From now on it would pass for an addition. It is no error, since the API may indeed add it.
-func (r *request) warnOfUnremoved(c change, object reflect.Value) {
+// unremoved returns the places where an answer still has what the user has removed.
+func (r *request) unremoved(c change, object reflect.Value) []value.Path {
 	root := r.model.Root
-	if c.prior.IsNull() || !root.Holds(schema.Accepted) {
-		return
+	if c.prior.IsNull() || !root.Holds(schema.Accepted|schema.ResetsWhenRemoved) {
+		return nil
+	}
+	// After an import, the server may well choose the value that the object has.
+	if r.Private.Imported() {
+		c.baseline.Reset = nil
 	}
 	answer, _ := root.Encode(object) // its faults have been reported
-	for _, path := range r.acceptor().Unremoved(r.Root, answer) {
+	return c.baseline.Unremoved(r.Root, answer)
+}
+
+// warnOfUnremoved names what from now on passes for the API's own. It is no error, since it may be.
+func (r *request) warnOfUnremoved(c change, object reflect.Value) {
+	for _, path := range r.unremoved(c, object) {
 		r.Report.Add(diag.Diagnostic{Warning: true, Path: path, Summary: "The API still has what was removed",
-			Detail: "something that the configuration no longer has is still in the object. That is expected if the API adds it by itself, and it is ignored from now on.\n\n" +
-				"For the provider's authors: otherwise, have Update remove what plumb.Removed returns."})
+			Detail: "something that the configuration no longer has is still in the object. That is expected if the API adds or chooses it by itself, and no plan will show it again.\n\n" +
+				"For the provider's authors: otherwise, the update did not take effect. Have Update send the empty value, or remove what plumb.Removed returns."})
 	}
 }

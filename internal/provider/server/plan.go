@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
@@ -62,7 +63,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(r.model.Root, field.Path()))
 		}
 		if len(result.Replace) > 0 {
-			if err := r.checkDestroy(req); err != nil {
+			if err := errors.Join(r.checkDestroy(req), r.passOwned(prior, result.Prior)); err != nil {
 				return err
 			}
 		}
@@ -80,6 +81,18 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		return err
 	})
 	return resp, nil
+}
+
+// passOwned keeps the additions that an import has read from the Delete of a replacement, which might remove them.
+func (r *request) passOwned(stored, owned value.Value) error {
+	if !r.Private.Imported() || owned.Identical(stored) || owned.HasUnknown() {
+		return nil
+	}
+	text, err := value.EncodeJSON(owned, r.model.Type())
+	if err == nil {
+		r.Private.PassToDelete(text)
+	}
+	return err
 }
 
 func (r *request) planRequest(config, prior value.Value) plan.Request {

@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/mask"
+	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -97,7 +98,7 @@ func (r *request) acceptor() *reconcile.Acceptor {
 }
 
 func (r *request) history() reconcile.History {
-	return reconcile.History{Imported: r.Private.Imported(), Asked: r.Private.Asked()}
+	return reconcile.History{Imported: r.Private.Imported(), Asked: private.Asked.Get(r.Private), Held: private.Held.Get(r.Private)}
 }
 
 // run calls one of the author's handlers, within the timeout that the object gives the operation.

@@ -16,7 +16,7 @@ func (r *request) withholdChosen(planned, answered value.Value) value.Value {
 	if !root.Holds(schema.SDKBlankIsUnset) {
 		return answered
 	}
-	state := root.AtUnset(r.Root.Config, answered, planned, func(planned value.Value) value.Value { return planned })
+	state := root.AtUnset(r.Root.Config, answered, planned, func(_ *schema.Node, _, planned value.Value) value.Value { return planned })
 	chosen := map[string]string{}
 	for i, field := range root.Fields {
 		if field.Is(schema.SDKBlankIsUnset) && state.At(i).IsBlank() && !answered.At(i).IsBlank() {

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -20,6 +22,7 @@ const stillUnknown = "is still unknown at apply; this is a bug in the program th
 // change is a create or an update.
 type change struct {
 	config, planned, prior value.Value
+	baseline               reconcile.Baseline
 }
 
 // write creates or updates. It returns the state to store, which is null if there is nothing new to
@@ -41,15 +44,22 @@ func (r *request) write(wireConfig *tfprotov6.DynamicValue, planned, prior value
 		return value.Value{}, err
 	}
 	r.Root = cursor.New(root, config, planned, baseline.Prior, r.Private.Imported())
-	c := change{config: r.supplied(config), planned: planned, prior: baseline.Prior}
+	c := change{config: r.supplied(config), planned: planned, prior: baseline.Prior, baseline: baseline}
 	// If only order, spelling, timeouts or local settings differ, that is nothing to the API.
 	state := planned
 	if creating || r.Root.Changed() {
 		state, err = r.send(c)
 	}
-	if state.IsPresent() && (creating || err == nil) {
+	if state.IsNull() {
+		return state, err
+	}
+	asked := reconcile.Remember(root, root.WithoutUnset(c.config, c.config), state)
+	if !creating && (err != nil || r.Report.Errors() > 0) {
+		asked = r.history().AfterFailure(asked)
+	}
+	private.Asked.Set(r.Private, asked)
+	if err == nil {
 		r.Private.MarkApplied()
-		r.Private.SetAsked(reconcile.Remember(root, c.config, state))
 	}
 	return state, err
 }
@@ -86,11 +96,13 @@ func (r *request) send(c change) (value.Value, error) {
 	})
 	if failure != nil {
 		if object = r.salvage(object, failure); !object.IsValid() {
-			return value.Value{}, failure
+			return value.Value{}, explainEarlyRead(failure, creating)
 		}
 	}
-	// A handler that reads its object back may be told that it is not there yet.
-	if r.model.Consistency > 0 && (failure == nil || errors.Is(failure, call.ErrNotFound)) {
+	// A handler that reads its object back may be told that it is not there yet. But the error may
+	// also come from a step of the write, so it stands unless reads can confirm all that was to be sent.
+	isEarlyRead := errors.Is(failure, call.ErrNotFound) && !root.HasUnreadable(c.config)
+	if r.model.Consistency > 0 && (failure == nil || isEarlyRead) {
 		state := r.record(object, c.planned, given)
 		if r.Report.Errors() > 0 {
 			return state, failure
@@ -106,6 +118,15 @@ func (r *request) send(c change) (value.Value, error) {
 	// What the API cannot confirm, such as a new secret, must be sent again next time.
 	r.Private.DiscardPlanned()
 	return r.record(object, c.prior, given), failure
+}
+
+// explainEarlyRead adds to the error of a Create that may have made its object, and has not said which.
+func explainEarlyRead(failure error, creating bool) error {
+	if !creating || !errors.Is(failure, call.ErrNotFound) {
+		return failure
+	}
+	return fmt.Errorf("%w\n\nIf the object was created, it is not in the state: import it.\n\nFor the provider's authors: if this comes from reading the new object back, "+
+		"return the answer of the create instead, and declare Schema.EventuallyConsistent", failure)
 }
 
 // salvage returns the object that a failed handler says exists, if it says so. With a plain error,
@@ -129,6 +150,7 @@ func (r *request) record(object reflect.Value, reference value.Value, given []st
 	state := reconcile.Stored(r.model.Root, answer)
 	err := diag.Guard(func() (err error) {
 		state, err = r.acceptor().Reconcile(r.model.Root, reference, answer, false)
+		private.Held.Set(r.Private, r.acceptor().Held)
 		return err
 	})
 	if err = errors.Join(err, diag.Guard(func() error { r.keepPrivate(given, object); return nil })); err != nil {

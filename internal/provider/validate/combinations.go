@@ -19,13 +19,9 @@ func (e *combinationError) Error() string { return e.message }
 
 // combination adds a rule on which fields are set. breach returns the field to point at and what is
 // the case, or nil while the rule may still hold.
-func combination(s *schema.Scope, declared []*schema.Node, exclusive bool, rule phrase, breach func(presence) (*schema.Node, string)) {
-	if len(declared) == 1 {
-		s.Failf(declared[0], "a rule between fields names only this one; name the others")
-	}
-	fields := schema.WithinDepth(declared)
-	if len(fields) == 0 && len(declared) > 0 {
-		return
+func combination(s *schema.Scope, fields []*schema.Node, exclusive bool, rule phrase, breach func(presence) (*schema.Node, string)) {
+	if len(fields) == 1 {
+		s.Failf(fields[0], "a rule between fields names only this one; name the others")
 	}
 	s.AddCheck(&schema.Check{
 		Inputs:    fields,
@@ -94,7 +90,7 @@ func count(s *schema.Scope, fields []*schema.Node, atLeastOne func() bool, atMos
 		} else if !atLeastOne() {
 			quantity, verb = "at most", "may"
 		}
-		return quantity + " one of " + schema.Names(schema.WithinDepth(fields), code) + " " + verb + " be set"
+		return quantity + " one of " + schema.Names(fields, code) + " " + verb + " be set"
 	}, func(p presence) (*schema.Node, string) {
 		switch {
 		case atMostOne && len(p.set) > 1:

@@ -18,7 +18,7 @@ func Conditions(c *cursor.Cursor, report *diag.Report) {
 	if n.Is(schema.Conditional) {
 		set, decided := n.IsSet(c.Config)
 		applies, failed := c.Applies()
-		if set && failed != nil && !n.Is(schema.ReadOnly) {
+		if set && failed != nil && !n.MeansNull(c.Config) && !n.Is(schema.ReadOnly) {
 			report.Errorf(c.Path(), "Invalid combination of attributes", "applies only while %s. Remove it, or change %s.", failed.InMessage(), failed.Given.Path())
 		}
 		if !set && decided && applies && n.Is(schema.Mandatory) {

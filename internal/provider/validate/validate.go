@@ -75,6 +75,9 @@ func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 			v.report.Errorf(c.Path(), "Read-only attribute", "is set by the provider and cannot be configured. Remove it.")
 		}
 		return false
+	case n.Is(schema.TooDeep) && set && (n.Elem == nil || !c.Config.IsBlank()):
+		v.report.Errorf(c.Path(), "Nested too deeply", "%s Flatten the configuration.", n.WhyTooDeep())
+		return false
 	case c.Parent.Node.Elem != nil && completed.IsNull() && !n.AllowsNullElement():
 		v.report.Errorf(c.Path(), "Null element", "must not be null. Remove the element, with compact() or a for expression if it is computed.")
 		return false
