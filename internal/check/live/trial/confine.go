@@ -90,6 +90,9 @@ func (l *Lab) Confine(ctx context.Context, config *values.Tree) *values.Tree {
 	if l.Kind != finding.Resource {
 		return config
 	}
+	if !l.detectsGone { // with no API to store a duration, the provider may wait that long itself
+		config = vary.Brief(config, l.Config)
+	}
 	for _, path := range naming.Places(config) {
 		added := l.Config.Get(path) == nil && naming.IsName(l.Type, config.Get(path).Field) && config.Get(path).Type == cty.String
 		if added || slices.ContainsFunc(l.marked, path.Contains) {

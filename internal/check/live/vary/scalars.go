@@ -95,8 +95,6 @@ func Others(t *values.Tree) []cty.Value {
 	case v.Type() == cty.String && secrets.IsSecret(t.Field) && !json.Valid([]byte(v.AsString())):
 		// A reproducer can make these from the secret, and so need not show any of it.
 		others = Texts(append(values.Choices(t.Field.Description), v.AsString()+"plumb", v.AsString()+"1"))
-	case v.Type() == cty.String && phrases.PauseName.MatchString(t.Field.Name): // the usual samples are a minute and an hour
-		others = Texts(append(values.Choices(t.Field.Description), altered(v.AsString())...))
 	case v.Type() == cty.String:
 		others = slices.Concat(Texts(values.Choices(t.Field.Description)), Texts(altered(v.AsString())), Hinted(t.Shape, t.Field.Name))
 	}
