@@ -30,6 +30,7 @@ func (s *step) compareImported(job driver.Job, at addr.Instance, after *state.St
 		return err
 	}
 	imported.value = s.respelt(job, at, after.Objects[at.Current()], imported.value, original.value)
+	imported.value = s.asDeclared(refresh, at, imported.value, original.value)
 	lines := s.differences(imported, original)
 	if len(lines) == 0 {
 		return nil
