@@ -53,11 +53,12 @@ var Refresh = Command{logs: true, do: func(r *run) hcl.Diagnostics {
 		}
 	}
 	r.flush()
+	outputs := planner.OutputsToShow(p, final.Outputs)
 	if r.JSON {
-		r.view.Applied(p, final.Outputs, false)
-	} else if len(final.Outputs) > 0 {
+		r.view.Applied(p, outputs, false)
+	} else if len(outputs) > 0 {
 		r.text.Message("\nOutputs:\n")
-		r.text.Outputs(final.Outputs)
+		r.text.Outputs(outputs)
 	}
 	return nil
 }}
@@ -164,7 +165,7 @@ func (r *run) applyAndSumUp(store *state.Store, p *plan.Plan, given map[string]c
 	final, errs := r.apply(store, p, given)
 	if errs == nil {
 		r.flush()
-		r.view.Applied(p, final.Outputs, r.Destroy && p.Mode == plan.Destroy)
+		r.view.Applied(p, planner.OutputsToShow(p, final.Outputs), r.Destroy && p.Mode == plan.Destroy)
 	}
 	return errs
 }

@@ -153,7 +153,24 @@ func (r *Run) noteImportID(to addr.Instance, id cty.Value) {
 // fromImportID returns where an object has its sensitive import identifier, or a part of it. These
 // places are only kept from view. To mark them would change the outputs and resources that use them.
 func (i *Instance) fromImportID(v cty.Value) []cty.Path {
-	stored, _ := i.run.importIDs.Load(i.Addr.Instance)
+	return i.run.whereImportID(i.Addr.Instance, v)
+}
+
+// FromImportIDs returns what the objects of a state have in those places.
+func (r *Run) FromImportIDs(s *state.State) map[addr.Instance][]string {
+	texts := map[addr.Instance][]string{}
+	for key := range r.importIDs.Range {
+		at := key.(addr.Instance)
+		if stored := s.Objects[at.Current()]; stored != nil {
+			v := decodeStored(stored, r.bodyOf(at.Current(), stored.Provider))
+			texts[at] = secret.InValue(marks.Apply(v, marks.Sensitive, r.whereImportID(at, v)), v.Type())
+		}
+	}
+	return texts
+}
+
+func (r *Run) whereImportID(at addr.Instance, v cty.Value) []cty.Path {
+	stored, _ := r.importIDs.Load(at)
 	ids, _ := stored.([]string)
 	if len(ids) == 0 || v.Type() == cty.NilType {
 		return nil

@@ -31,7 +31,7 @@ func decodeDocument(stored *document) (Saved, error) {
 	d := &decoder{module: state.Memo(addr.ParseModuleInstance), provider: state.Memo(addr.ParseProviderConfig)}
 	d.types = convert(stored.Types, func(spelling []byte) cty.Type { return try(d, ctyjson.UnmarshalType, spelling) })
 	p := &Plan{
-		Mode: Mode(d.oneOf(modeNames, stored.Mode)), Time: stored.Time.UTC(), Workspace: stored.Workspace, Errored: stored.Errored,
+		Mode: Mode(d.oneOf(modeNames, stored.Mode)), Time: stored.Time.UTC(), Workspace: stored.Workspace, Errored: stored.Errored, FromImportIDs: stored.FromImportIDs,
 		Variables: map[string]cty.Value{},
 		Withheld:  stored.Withheld,
 		Calls:     decodeCalls(stored.Calls),

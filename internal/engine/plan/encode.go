@@ -30,7 +30,7 @@ const recentTypes = 8
 func encodeDocument(saved Saved) (*document, error) {
 	p, e := saved.Plan, &encoder{numbers: map[string]int{}}
 	d := &document{
-		Mode: modeNames[p.Mode], Time: p.Time, Workspace: p.Workspace, Errored: p.Errored, Files: saved.Files,
+		Mode: modeNames[p.Mode], Time: p.Time, Workspace: p.Workspace, Errored: p.Errored, Files: saved.Files, FromImportIDs: p.FromImportIDs,
 		Variables: map[string]storedValue{},
 		Withheld:  p.Withheld,
 		Calls:     encodeCalls(p.Calls),

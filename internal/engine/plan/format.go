@@ -22,6 +22,8 @@ type document struct {
 	Relevant  []storedAttribute      `msgpack:"relevant"`
 	Moves     [][2]storedInstance    `msgpack:"moves"`
 	Calls     *storedCalls           `msgpack:"calls,omitempty"`
+
+	FromImportIDs []string `msgpack:"from_import_ids,omitempty"`
 }
 
 var (

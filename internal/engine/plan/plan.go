@@ -46,6 +46,8 @@ type Plan struct {
 	Relevant []Attribute
 	// Moves are the moved blocks that would keep an object which the plan destroys and creates again.
 	Moves []Move
+	// FromImportIDs are the values of the attributes that hold a sensitive import identifier, to be kept from view.
+	FromImportIDs []string
 
 	// Calls is what the functions that read files, and those of providers, returned. Calls with ephemeral arguments are not saved.
 	Calls calls.Record

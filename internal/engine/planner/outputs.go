@@ -19,6 +19,7 @@ func (p *planner) planOutputs() {
 			p.plan.Outputs = append(p.plan.Outputs, &plan.OutputChange{Name: name, Diff: diff})
 		}
 	}
+	p.hideImportIDs()
 }
 
 func (p *planner) output(name string) (diff plan.Diff, planned bool) {
