@@ -38,7 +38,7 @@ func checkOnPlumb(types ...string) *invocation {
 
 // What the library says of each fault, in the report and under Terraform.
 var admissions = map[string]string{
-	"inconsistent-result pl_group.members": `tag\s+the\s+field\s+unordered`,
+	"inconsistent-result pl_group.members": `Tag\(",unordered"\)`,
 	"inconsistent-result pl_host.hostname": `hostname: the API stored something other`,
 	"inconsistent-result pl_login.secret":  `sent: +\(sensitive value\)\s+received: null`,
 	"inconsistent-result pl_note.revision": `revision: the API changed a value`,
