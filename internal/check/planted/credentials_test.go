@@ -23,6 +23,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/output"
+	"github.com/plumb-tf/plumb/internal/check/output/sarif"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
@@ -150,7 +151,7 @@ func TestNoCredentialIsWritten(t *testing.T) {
 	t.Parallel()
 	report, out := checkCredentialed(t)
 	var written bytes.Buffer
-	must(0, errors.Join(output.Text(&written, report), output.JSON(&written, report), output.SARIF(&written, report, "1", true)))
+	must(0, errors.Join(output.Text(&written, report), output.JSON(&written, report), sarif.Write(&written, report, "1", true)))
 	must(0, filepath.WalkDir(out, func(path string, entry fs.DirEntry, _ error) error {
 		if mode := must(entry.Info()).Mode(); path != out && mode.Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has the mode %v", path, mode)
