@@ -126,6 +126,8 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 		objection, skipped = x.lab.Objection()
 		if len(tried) == 0 {
 			first, skipped = outcome, objection != ""
+		} else if skipped && first.Refusal != "" {
+			objection += "\nWith a name of the check's own, its create failed: " + x.lab.WithoutIDs(first.Refusal)
 		}
 		tried = append(tried, x.base)
 	}
