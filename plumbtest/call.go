@@ -9,8 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
@@ -47,7 +47,7 @@ func (s *step) call(text string) error {
 	if err != nil {
 		return err
 	}
-	loaded, problems := config.LoadSnapshot(map[string][]byte{stepFile: []byte(source)})
+	loaded, problems := workspace.Parse(map[string]string{stepFile: source})
 	if problems.HasErrors() {
 		return problems
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
@@ -91,13 +92,13 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 		return err
 	}
 	inUse, deadline := sync.OnceValue(w.textsInState), time.Now().Add(w.patience)
-	var visits []driver.Visit
+	var visits []engine.Visit
 	for _, d := range deletions {
 		found, err := render.SchemaOf(w.schemas, d.Provider.Provider, d.Addr.Resource)
 		if err != nil {
 			return err
 		}
-		visits = append(visits, driver.Visit{Type: d.Addr.Type, Object: p.Prior.Objects[d.Addr], Do: func(provider client.Provider, object client.Object) {
+		visits = append(visits, engine.Visit{Addr: d.Addr, Object: p.Prior.Objects[d.Addr], Do: func(provider client.Provider, object client.Object) {
 			var diags client.Diagnostics
 			d.verdict, diags = remains.Deleted{
 				Provider: provider, Type: d.Addr.Type, Schema: found.Object, Object: object, Required: d.required,
@@ -110,9 +111,9 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 		}})
 	}
 	job := p.Job // whose providers may be configured from what is deleted, or from what is new
-	job.State, job.Listener = p.Prior.Clone(), nil
+	job.State = p.Prior.Clone()
 	maps.Copy(job.State.Objects, w.state.Objects)
-	unvisited := w.engine().Visit(ctx, job, visits)
+	unvisited := w.engine().Visit(ctx, job, visits...)
 	var failures []error
 	for _, d := range deletions {
 		switch name := describeObject(d.Addr, p.Prior.Objects[d.Addr]); {

@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
@@ -168,7 +167,7 @@ func (s *step) keys(job driver.Job, at addr.Instance, original described) (keys 
 	if len(keys) > 0 {
 		return keys, nil
 	}
-	if found, err := s.schemas(s.state.Objects[at.Current()].Provider.Provider); err == nil && client.IdentityOf(found, at.Type) != nil {
+	if found, err := s.schemas(s.state.Objects[at.Current()].Provider.Provider); err == nil && found.Identity(at.Type) != nil {
 		if err := (host{s.Workspace}).Identities(); err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
@@ -17,7 +18,7 @@ const mostIdentifierParts = 6
 // deriveIdentifier finds out which attributes the provider's import fills from an identifier, and spells the
 // object's. It returns nothing if that cannot be told.
 func (s *step) deriveIdentifier(job driver.Job, at addr.Instance) (id string) {
-	s.engine().Visit(s.ctx, job, []driver.Visit{{Type: at.Type, Object: job.State.Objects[at.Current()], Do: func(provider client.Provider, object client.Object) {
+	s.engine().Visit(s.ctx, job, engine.Visit{Addr: at.Current(), Object: job.State.Objects[at.Current()], Do: func(provider client.Provider, object client.Object) {
 		var names, parts []string
 		for len(parts) < mostIdentifierParts {
 			parts = append(parts, strconv.Itoa(101+len(parts))) // which suits a string or a number
@@ -29,7 +30,7 @@ func (s *step) deriveIdentifier(job driver.Job, at addr.Instance) (id string) {
 			}
 		}
 		id = spellIdentifier(object.Value, names)
-	}}})
+	}})
 	return id
 }
 

@@ -8,6 +8,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/render"
@@ -97,14 +98,14 @@ func (s speller) byRead(imported cty.Value) cty.Value {
 		return imported
 	}
 	same := map[string]cty.Value{}
-	s.engine().Visit(s.ctx, s.job, []driver.Visit{{Type: s.at.Type, Object: s.object, Do: func(provider client.Provider, object client.Object) {
+	s.engine().Visit(s.ctx, s.job, engine.Visit{Addr: s.at.Current(), Object: s.object, Do: func(provider client.Provider, object client.Object) {
 		readWith := func(value func(*schema.Field) cty.Value) cty.Value {
 			attributes := imported.AsValueMap()
 			for _, f := range fields {
 				attributes[f.Name] = value(f)
 			}
 			object.Value = cty.ObjectVal(attributes)
-			read, _ := provider.Read(s.ctx, s.at.Type, object) // null if it fails
+			read, _ := provider.Read(s.ctx, s.at.Type, client.ReadRequest{Prior: object}) // null if it fails
 			return read.Value
 		}
 		filled := readWith(func(f *schema.Field) cty.Value { return replaceAll(f.In(imported), cty.StringVal("")) })
@@ -117,7 +118,7 @@ func (s speller) byRead(imported cty.Value) cty.Value {
 				same[f.Name] = replaceAll(replaceAll(f.In(imported), cty.UnknownVal(cty.Number)), cty.UnknownVal(cty.Bool))
 			}
 		}
-	}}})
+	}})
 	attributes := imported.AsValueMap()
 	for name, texts := range same {
 		attributes[name] = values.Respell(attributes[name], s.applied.GetAttr(name), texts, s.applied.GetAttr(name))

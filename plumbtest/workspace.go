@@ -164,7 +164,7 @@ func onlyUnsupported(err error) (reason unsupported, only bool) {
 	return reason, only
 }
 
-func (w *Workspace) schemas(provider addr.Provider) (client.Schema, error) {
+func (w *Workspace) schemas(provider addr.Provider) (*client.Schema, error) {
 	return w.providers.Schema(context.Background(), provider)
 }
 

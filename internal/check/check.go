@@ -184,10 +184,10 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 }
 
 // fetchSchema is the provider's first start, so the timeout covers that too.
-func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (client.Details, error) {
+func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (*client.Schema, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it gave no answer in %v; it hangs, is no provider, or needs a longer -timeout", timeout))
 	defer cancel()
-	provider, err := start(ctx)
+	provider, err := start(ctx, client.StartOptions{})
 	if err != nil {
 		return nil, abridged{err}
 	}
@@ -198,7 +198,7 @@ func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duratio
 			return nil, abridged{fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail)}
 		}
 	}
-	return schema.(client.Details), nil
+	return schema, nil
 }
 
 // abridged is an error that quotes a provider's output, which must not push the cause off the screen.
@@ -215,7 +215,7 @@ func (e abridged) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func impliedName(s client.Details) string {
+func impliedName(s *client.Schema) string {
 	for _, name := range slices.Concat(s.ResourceNames(), s.DataSourceNames(), s.EphemeralNames()) {
 		prefix, _, _ := strings.Cut(name, "_")
 		return prefix

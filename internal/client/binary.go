@@ -37,6 +37,17 @@ type BinaryOptions struct {
 	StartTimeout time.Duration // 30 seconds if zero
 }
 
+func (o BinaryOptions) with(start StartOptions) BinaryOptions {
+	if start.TraceLog == nil {
+		return o
+	}
+	if o.Environ == nil {
+		o.Environ = os.Environ()
+	}
+	o.Log, o.Environ = start.TraceLog, slices.Concat(o.Environ, []string{"TF_LOG_PROVIDER=TRACE", "TF_LOG_SDK=OFF"})
+	return o
+}
+
 const (
 	defaultStartTimeout = 30 * time.Second
 	// How long a provider has to exit, once it is told to or has dropped its connection.
@@ -60,11 +71,11 @@ var dialOptions = []grpc.DialOption{
 func Binary(path string, options BinaryOptions) Factory {
 	var needsTLS atomic.Bool
 	needsTLS.Store(runtime.GOOS == "windows")
-	return newFactory(func(ctx context.Context) (transport, int, error) {
+	return newFactory(func(ctx context.Context, start StartOptions) (transport, int, error) {
 		timeout := cmp.Or(options.StartTimeout, defaultStartTimeout)
 		ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was not ready within %v; is it a provider?", timeout))
 		defer cancel()
-		options := options.overheard(ctx)
+		options := options.with(start)
 		b, err := launch(ctx, path, options, needsTLS.Load())
 		if errors.Is(err, errNeedsTLS) {
 			needsTLS.Store(true)

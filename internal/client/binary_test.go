@@ -38,7 +38,7 @@ func TestFailedStarts(t *testing.T) {
 		"error parsing server cert":       as("say:1|6|unix|none|grpc|" + strings.Repeat("A", 60) + "\n"),
 		"not ready within 200ms":          self("say:", BinaryOptions{StartTimeout: 200 * time.Millisecond}),
 	} {
-		if _, err := factory(t.Context()); err == nil || !strings.Contains(err.Error(), words) || len(err.Error()) > 2*panicLimit {
+		if _, err := factory(t.Context(), StartOptions{}); err == nil || !strings.Contains(err.Error(), words) || len(err.Error()) > 2*panicLimit {
 			t.Errorf("want %q, got %.500v", words, err)
 		}
 	}
@@ -49,8 +49,8 @@ func TestCrashOutputIsBounded(t *testing.T) {
 		p := start(t, self("6", BinaryOptions{}))
 		for range 2 {
 			_, diags := p.Import(t.Context(), thingType, id)
-			if d := want(t, diags, words); !d.Crashed || len(d.Detail) > panicLimit+200 {
-				t.Errorf("%s: crashed=%v with %d bytes", id, d.Crashed, len(d.Detail))
+			if d := want(t, diags, words); d.Cause != Crashed || len(d.Detail) > panicLimit+200 {
+				t.Errorf("%s: crashed=%v with %d bytes", id, d.Cause == Crashed, len(d.Detail))
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func TestReattach(t *testing.T) {
 		_ = p.Close()
 	}
 	running.Addr.Network, running.Addr.String = "unix", filepath.Join(t.TempDir(), "gone")
-	if _, err := Reattach(running)(t.Context()); err == nil || !strings.Contains(err.Error(), "does not answer") {
+	if _, err := Reattach(running)(t.Context(), StartOptions{}); err == nil || !strings.Contains(err.Error(), "does not answer") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -178,7 +178,7 @@ func TestPublishedProviders(t *testing.T) {
 	clean(t, p.Configure(ctx, cty.EmptyObjectVal))
 	stubs, diags := p.Import(ctx, "time_static", "2020-02-03T04:05:06Z")
 	clean(t, diags)
-	read, diags := p.Read(ctx, "time_static", stubs[0].Object)
+	read, diags := p.Read(ctx, "time_static", ReadRequest{Prior: stubs[0].Object})
 	clean(t, diags)
 	parse, _ := p.Function(ctx, "rfc3339_parse")
 	parsed, err := parse.Call([]cty.Value{read.Value.GetAttr("rfc3339")})

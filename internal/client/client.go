@@ -3,19 +3,17 @@ package client
 
 import (
 	"context"
-	"slices"
+	"io"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Provider is one instance of a provider. It is safe for concurrent use. Values carry no marks and
 // have the schema's type. A call that fails, even by a crash or a malformed answer, gives error
 // diagnostics and a null value of that type.
 type Provider interface {
-	Schema(ctx context.Context) (Schema, Diagnostics)
+	Schema(ctx context.Context) (*Schema, Diagnostics)
 
 	ValidateConfig(ctx context.Context, config cty.Value) Diagnostics
 	ValidateResource(ctx context.Context, typeName string, config cty.Value) Diagnostics
@@ -24,12 +22,12 @@ type Provider interface {
 
 	Upgrade(ctx context.Context, typeName string, stored Stored) (Object, Diagnostics)
 	Move(ctx context.Context, typeName string, from MoveSource) (Object, Diagnostics)
-	Read(ctx context.Context, typeName string, current Object) (Object, Diagnostics)
+	Read(ctx context.Context, typeName string, request ReadRequest) (Object, Diagnostics)
 	Plan(ctx context.Context, typeName string, request PlanRequest) (Planned, Diagnostics)
 	Apply(ctx context.Context, typeName string, request ApplyRequest) (Applied, Diagnostics)
 	Import(ctx context.Context, typeName, id string) ([]Imported, Diagnostics)
 	ImportByIdentity(ctx context.Context, typeName string, identity cty.Value) ([]Imported, Diagnostics)
-	ReadDataSource(ctx context.Context, typeName string, config cty.Value) (cty.Value, Diagnostics)
+	ReadDataSource(ctx context.Context, typeName string, request DataSourceRequest) (cty.Value, Diagnostics)
 
 	ValidateEphemeral(ctx context.Context, typeName string, config cty.Value) Diagnostics
 	OpenEphemeral(ctx context.Context, typeName string, config cty.Value) (cty.Value, Lease, Diagnostics)
@@ -41,25 +39,18 @@ type Provider interface {
 
 	// Stop asks the provider to end its calls early. They still answer.
 	Stop(ctx context.Context) error
-	// Close ends the provider, and its process if it has one.
+	// Close ends the provider, and its process if it has one. It may be called again, and concurrently.
 	Close() error
 }
 
 // Factory starts a new, unconfigured instance of one provider. Its instances share one Schema.
-type Factory func(ctx context.Context) (Provider, error)
+type Factory func(ctx context.Context, options StartOptions) (Provider, error)
 
-// Schema describes a provider. A type's schema is decoded when it is first asked for.
-type Schema interface {
-	Config() *schema.Object
-	// Resource and DataSource return nil for a type that the provider lacks.
-	Resource(typeName string) *schema.Resource
-	DataSource(typeName string) *schema.Resource
-	// ResourceNames, DataSourceNames and FunctionNames are sorted.
-	ResourceNames() []string
-	DataSourceNames() []string
-	FunctionNames() []string
-	// PlansDestroy reports whether the provider wants a Plan call before a delete.
-	PlansDestroy() bool
+// StartOptions is what may differ between the instances of one provider.
+type StartOptions struct {
+	// TraceLog, if it is set, has a binary log at its fullest, and its SDK not at all. Each line that it
+	// prints is one Write, in place of any other log.
+	TraceLog io.Writer
 }
 
 // Object is a resource's value, and what the provider keeps beside it.
@@ -92,10 +83,23 @@ type MoveSource struct {
 	Stored
 }
 
+// ReadRequest asks what has become of Prior.
+type ReadRequest struct {
+	Prior Object
+	Meta  cty.Value // the module's provider_meta block; cty.NilVal if it has none
+}
+
+// DataSourceRequest asks what a data source gives for Config.
+type DataSourceRequest struct {
+	Config cty.Value
+	Meta   cty.Value // as in ReadRequest
+}
+
 // PlanRequest asks what an apply would make of Prior.
 type PlanRequest struct {
 	Prior            Object
 	Config, Proposed cty.Value
+	Meta             cty.Value // as in ReadRequest
 }
 
 // Planned is a provider's plan.
@@ -109,6 +113,7 @@ type Planned struct {
 type ApplyRequest struct {
 	Prior, Config cty.Value
 	Planned       Object
+	Meta          cty.Value // as in ReadRequest
 }
 
 // Applied is what an apply left. With errors, it may still be an object that exists.
@@ -121,20 +126,4 @@ type Applied struct {
 type Imported struct {
 	TypeName string
 	Object
-}
-
-// Diagnostic is an error or warning of a provider, or about one.
-type Diagnostic struct {
-	Warning         bool
-	Summary, Detail string
-	Path            cty.Path
-	Crashed         bool // the provider panicked or its process ended; Detail has what it printed
-}
-
-// Diagnostics is all that one call reported.
-type Diagnostics []Diagnostic
-
-// HasErrors reports whether any is not a warning.
-func (ds Diagnostics) HasErrors() bool {
-	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return !d.Warning })
 }

@@ -53,7 +53,7 @@ func TestLifecycle(t *testing.T) {
 
 		created := create(t, p)
 		same(t, created, Object{thing("a"), []byte("+plan+apply"), id(`\u003c1\u003e`)})
-		read, diags := p.Read(ctx, thingType, created)
+		read, diags := p.Read(ctx, thingType, ReadRequest{Prior: created})
 		clean(t, diags)
 		same(t, read, created)
 
@@ -69,7 +69,7 @@ func TestLifecycle(t *testing.T) {
 		clean(t, diags)
 		same(t, moved, Object{thing("a/b/c c_old 3 {}"), []byte("p"), id("m")})
 
-		data, diags := p.ReadDataSource(ctx, thingType, thing("d"))
+		data, diags := p.ReadDataSource(ctx, thingType, DataSourceRequest{Config: thing("d")})
 		want(t, diags, "meta=c0")
 		same(t, Object{Value: data}, Object{Value: thing("d")})
 
@@ -197,8 +197,8 @@ func TestBadAnswers(t *testing.T) {
 		"no severity":      {v6.ReadResourceResponse{NewState: pack(thing("")), Diagnostics: []*v6.Diagnostic{{Summary: "odd"}}}, "odd"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, diags := start(t, fake{read: &c.answer}.factory()).Read(t.Context(), thingType, Object{Value: thing("a")})
-			if d := want(t, diags, c.words); d.Warning || d.Crashed {
+			got, diags := start(t, fake{read: &c.answer}.factory()).Read(t.Context(), thingType, ReadRequest{Prior: Object{Value: thing("a")}})
+			if d := want(t, diags, c.words); d.Warning || d.Cause == Crashed {
 				t.Errorf("got %+v", d)
 			}
 			same(t, got, Object{Value: noThing})
@@ -218,24 +218,24 @@ func TestBadRequests(t *testing.T) {
 	p := start(t, fake{}.factory())
 	want(t, p.ValidateResource(t.Context(), "fake_other", thing("")), "Invalid resource type", "fake_other")
 	want(t, p.ValidateResource(t.Context(), thingType, cty.True), "Invalid value for provider")
-	_, diags := p.Read(t.Context(), thingType, Object{Value: thing(""), Identity: Identity{JSON: []byte(`{"other":1}`)}})
+	_, diags := p.Read(t.Context(), thingType, ReadRequest{Prior: Object{Value: thing(""), Identity: Identity{JSON: []byte(`{"other":1}`)}}})
 	want(t, diags, "Invalid resource identity")
 }
 
 func TestCrashes(t *testing.T) {
 	eachTransport(t, func(t *testing.T, p Provider) {
 		_, diags := p.Import(t.Context(), thingType, "error")
-		if want(t, diags, "plain error").Crashed {
+		if want(t, diags, "plain error").Cause == Crashed {
 			t.Error("an error is not a crash")
 		}
 		_, diags = p.Import(t.Context(), thingType, "panic")
-		if !want(t, diags, "panic: boom", "fake_test.go").Crashed {
+		if want(t, diags, "panic: boom", "fake_test.go").Cause != Crashed {
 			t.Error("a panic is a crash")
 		}
 	})
 	_, diags := start(t, fake{}.factory()).Import(t.Context(), thingType, "goexit")
 	want(t, diags, "ended its goroutine")
-	_, err := InProcess6(func() v6.ProviderServer { panic("bad start") })(t.Context())
+	_, err := InProcess6(func() v6.ProviderServer { panic("bad start") })(t.Context(), StartOptions{})
 	if err == nil || !strings.Contains(err.Error(), "panic: bad start") {
 		t.Errorf("got %v", err)
 	}
@@ -277,7 +277,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			p := start(b, factory)
 			for b.Loop() {
-				_, diags := p.Read(b.Context(), thingType, Object{Value: thing("a")})
+				_, diags := p.Read(b.Context(), thingType, ReadRequest{Prior: Object{Value: thing("a")}})
 				clean(b, diags)
 			}
 		})

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Lease is what a provider keeps of an open ephemeral resource.
@@ -15,25 +13,9 @@ type Lease struct {
 	RenewAt time.Time // zero if it needs no renewal
 }
 
-// EphemeralOf returns the schema of an ephemeral resource type, or nil.
-func EphemeralOf(s Schema, typeName string) *schema.Resource {
-	if details, ok := s.(Details); ok {
-		return details.Ephemeral(typeName)
-	}
-	return nil
-}
-
-// EphemeralNamesOf returns the ephemeral resource types, sorted.
-func EphemeralNamesOf(s Schema) []string {
-	if details, ok := s.(Details); ok {
-		return details.EphemeralNames()
-	}
-	return nil
-}
-
 func (p *instance) beginEphemeral(ctx context.Context, typeName string) *exchange {
 	x := p.begin(ctx)
-	x.about("ephemeral resource", typeName, x.catalog.Ephemeral(typeName))
+	x.about("ephemeral resource", typeName, x.schema.Ephemeral(typeName))
 	return x
 }
 

@@ -18,7 +18,7 @@ const providersFault = "This is a bug in the provider."
 type exchange struct {
 	ctx      context.Context
 	instance *instance
-	catalog  *catalog
+	schema   *Schema
 	typeName string
 	ty       cty.Type // of the objects exchanged
 	diags    Diagnostics
@@ -27,7 +27,7 @@ type exchange struct {
 func (x *exchange) failed() bool { return x.diags.HasErrors() }
 
 func (x *exchange) errorf(summary, format string, args ...any) {
-	x.diags = append(x.diags, Diagnostic{Summary: summary, Detail: fmt.Sprintf(format, args...)})
+	x.diags = append(x.diags, Diagnostic{Summary: summary, Detail: fmt.Sprintf(format, args...), Cause: BreachNamed(summary)})
 }
 
 // call returns the provider's answer, which is empty if there was none.
@@ -53,6 +53,7 @@ func (x *exchange) hear(call rpc, response message, err error) {
 				Summary: d.text("summary"),
 				Detail:  d.text("detail"),
 				Path:    decodePath(d.child("attribute")),
+				Cause:   BreachNamed(d.text("summary")),
 			})
 		}
 	}
@@ -64,7 +65,7 @@ func (x *exchange) hear(call rpc, response message, err error) {
 
 func failure(ctx context.Context, call rpc, err error) Diagnostic {
 	if crashed, ok := errors.AsType[*crash](err); ok {
-		return Diagnostic{Summary: "Plugin did not respond", Detail: fmt.Sprintf("During %s, %v", call, crashed), Crashed: true}
+		return Diagnostic{Summary: "Plugin did not respond", Detail: fmt.Sprintf("During %s, %v", call, crashed), Cause: Crashed}
 	}
 	if ctx.Err() != nil {
 		return Diagnostic{Summary: "Request cancelled", Detail: fmt.Sprintf("%s was given up before the provider answered: %v.", call, context.Cause(ctx))}
@@ -80,6 +81,18 @@ func (x *exchange) encode(v cty.Value) fields {
 	encoded, err := encodeValue(v, x.ty)
 	if err != nil {
 		x.valueError("Invalid value for provider", "A value for %s does not fit its schema: %v.", err)
+	}
+	return encoded
+}
+
+// encodeMeta returns the provider_meta to send: absent unless the provider has a schema for it, and null without a block.
+func (x *exchange) encodeMeta(meta cty.Value) fields {
+	if x.schema.ProviderMeta == nil {
+		return nil
+	}
+	encoded, err := encodeValue(meta, x.schema.ProviderMeta.Type)
+	if err != nil {
+		x.errorf("Invalid provider_meta", "The block does not fit the provider's schema for it: %s.", err)
 	}
 	return encoded
 }
@@ -109,7 +122,4 @@ func (x *exchange) orNull(o Object) Object {
 	return o
 }
 
-var (
-	clientCapabilities = fields{"write_only_attributes_allowed": true}
-	nullValue          = fields{"msgpack": []byte{0xc0}}
-)
+var clientCapabilities = fields{"write_only_attributes_allowed": true}

@@ -247,7 +247,7 @@ func (fake5) StopProvider(context.Context, *tfprotov5.StopProviderRequest) (*tfp
 
 func start(t testing.TB, factory Factory) Provider {
 	t.Helper()
-	p, err := factory(t.Context())
+	p, err := factory(t.Context(), StartOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
+// ErrResultType is the error of a function whose result does not fit its signature.
+var ErrResultType = errors.New("the provider's result does not have the type that it declares")
+
 // Signature describes a provider's function.
 type Signature struct {
 	Params   []function.Parameter
@@ -85,7 +88,7 @@ func (p *instance) callFunction(ctx context.Context, name string, s *Signature, 
 	x := p.begin(ctx)
 	response := x.call(callFunction, fields{"name": name, "arguments": encoded})
 	if x.failed() {
-		return cty.NilVal, fmt.Errorf("%s: %s", x.diags[0].Summary, x.diags[0].Detail)
+		return cty.NilVal, x.diags[0]
 	}
 	if response.has("error") {
 		refusal := response.child("error")
@@ -97,7 +100,7 @@ func (p *instance) callFunction(ctx context.Context, name string, s *Signature, 
 	}
 	result, err := decodeValue(response.child("result"), s.Return)
 	if err != nil {
-		return cty.NilVal, fmt.Errorf("the provider's result does not have the type that it declares: %w", err)
+		return cty.NilVal, fmt.Errorf("%w: %w", ErrResultType, err)
 	}
 	return result, nil
 }

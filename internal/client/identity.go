@@ -3,17 +3,7 @@ package client
 import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
-
-	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-// IdentityOf returns the schema of a resource type's identity, or nil.
-func IdentityOf(s Schema, typeName string) *schema.Resource {
-	if details, ok := s.(Details); ok {
-		return details.Identity(typeName)
-	}
-	return nil
-}
 
 const invalidIdentity = "Provider produced invalid identity"
 
@@ -24,7 +14,7 @@ func (x *exchange) encodeIdentity(identity Identity) fields {
 	if identity.planned != nil {
 		return fields{"identity_data": fields{"msgpack": identity.planned}}
 	}
-	current := x.catalog.Identity(x.typeName)
+	current := x.schema.Identity(x.typeName)
 	if current == nil || !identity.stored() {
 		return nil
 	}
@@ -45,7 +35,7 @@ func (x *exchange) decodeIdentity(m message) Identity {
 	if !m.has("identity_data") {
 		return Identity{}
 	}
-	current := x.catalog.Identity(x.typeName)
+	current := x.schema.Identity(x.typeName)
 	if current == nil {
 		x.errorf(invalidIdentity, "The provider returned an identity for %s, and declares no schema for one. %s", x.typeName, providersFault)
 		return Identity{}
@@ -79,7 +69,7 @@ func (x *exchange) knownIdentity(m message) Identity {
 }
 
 func (x *exchange) upgradeIdentity(identity Identity) Identity {
-	switch current := x.catalog.Identity(x.typeName); {
+	switch current := x.schema.Identity(x.typeName); {
 	case !identity.stored() || current == nil && identity.Version == 0:
 		return Identity{}
 	case current == nil:

@@ -39,7 +39,7 @@ type inProcess struct {
 func inProcessFactory(version int, newServer func() any) Factory {
 	// WithLoggingSink would make a sink, and open its file, for every call.
 	logging := sync.OnceValue(func() context.Context { return tfsdklog.ContextWithTestLogging(context.Background(), "") })
-	return newFactory(func(ctx context.Context) (transport, int, error) {
+	return newFactory(func(ctx context.Context, _ StartOptions) (transport, int, error) {
 		server, err := survive(ctx, func() (reflect.Value, error) { return reflect.ValueOf(newServer()), nil })
 		if err != nil {
 			return nil, 0, fmt.Errorf("while it started, %w", err)

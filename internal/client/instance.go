@@ -19,7 +19,7 @@ import (
 // sharedSchema is what the instances of one Factory have in common.
 type sharedSchema struct {
 	fetching *semaphore.Weighted
-	catalog  atomic.Pointer[catalog]
+	schema   atomic.Pointer[Schema]
 }
 
 // instance is the Provider of every protocol and transport.
@@ -34,10 +34,10 @@ type instance struct {
 }
 
 // newFactory returns a Factory of the transports that connect makes, with their protocol versions.
-func newFactory(connect func(context.Context) (transport, int, error)) Factory {
+func newFactory(connect func(context.Context, StartOptions) (transport, int, error)) Factory {
 	shared := &sharedSchema{fetching: semaphore.NewWeighted(1)}
-	return func(ctx context.Context) (Provider, error) {
-		t, version, err := connect(ctx)
+	return func(ctx context.Context, options StartOptions) (Provider, error) {
+		t, version, err := connect(ctx, options)
 		if err != nil {
 			return nil, err
 		}
@@ -73,16 +73,16 @@ func (p *instance) invoke(ctx context.Context, call rpc, values fields) (message
 	return message{response.ProtoReflect()}, nil
 }
 
-// fetch returns the shared catalog, and asks for it if no instance has yet. A failure is not kept.
-func (p *instance) fetch(ctx context.Context) (*catalog, Diagnostics) {
-	if c := p.shared.catalog.Load(); c != nil {
+// fetch returns the shared schema, and asks for it if no instance has yet. A failure is not kept.
+func (p *instance) fetch(ctx context.Context) (*Schema, Diagnostics) {
+	if c := p.shared.schema.Load(); c != nil {
 		return c, nil
 	}
 	if err := p.shared.fetching.Acquire(ctx, 1); err != nil {
 		return nil, Diagnostics{failure(ctx, getSchema, err)}
 	}
 	defer p.shared.fetching.Release(1)
-	if c := p.shared.catalog.Load(); c != nil {
+	if c := p.shared.schema.Load(); c != nil {
 		return c, nil
 	}
 
@@ -95,7 +95,7 @@ func (p *instance) fetch(ctx context.Context) (*catalog, Diagnostics) {
 	if status.Code(err) != codes.Unimplemented {
 		x.hear(getIdentitySchemas, identities, err)
 	}
-	c, err := newCatalog(schemas, identities)
+	c, err := decodeSchema(schemas, identities)
 	if err != nil {
 		x.errorf("Invalid provider schema", "The provider's schema cannot be used: %v. %s", err, providersFault)
 	}
@@ -104,7 +104,7 @@ func (p *instance) fetch(ctx context.Context) (*catalog, Diagnostics) {
 	}
 	c.warnings = x.diags
 	p.primed.Store(true)
-	p.shared.catalog.Store(c)
+	p.shared.schema.Store(c)
 	return c, nil
 }
 
@@ -127,12 +127,12 @@ func (p *instance) prime(ctx context.Context) Diagnostics {
 // begin starts an exchange about the provider itself.
 func (p *instance) begin(ctx context.Context) *exchange {
 	x := &exchange{ctx: ctx, instance: p, typeName: "the provider", ty: cty.DynamicPseudoType}
-	if x.catalog, x.diags = p.fetch(ctx); x.failed() {
-		x.catalog = &catalog{}
+	if x.schema, x.diags = p.fetch(ctx); x.failed() {
+		x.schema = &Schema{}
 		return x
 	}
-	x.ty = x.catalog.Config().Type
-	if !x.catalog.schemaOptional && !p.primed.Load() {
+	x.ty = x.schema.Config().Type
+	if !x.schema.schemaOptional && !p.primed.Load() {
 		x.diags = p.prime(ctx)
 	}
 	return x
@@ -140,13 +140,13 @@ func (p *instance) begin(ctx context.Context) *exchange {
 
 func (p *instance) beginResource(ctx context.Context, typeName string) *exchange {
 	x := p.begin(ctx)
-	x.about("resource type", typeName, x.catalog.Resource(typeName))
+	x.about("resource type", typeName, x.schema.Resource(typeName))
 	return x
 }
 
 func (p *instance) beginDataSource(ctx context.Context, typeName string) *exchange {
 	x := p.begin(ctx)
-	x.about("data source", typeName, x.catalog.DataSource(typeName))
+	x.about("data source", typeName, x.schema.DataSource(typeName))
 	return x
 }
 
@@ -160,7 +160,7 @@ func (x *exchange) about(kind, typeName string, found *schema.Resource) {
 	}
 }
 
-func (p *instance) Schema(ctx context.Context) (Schema, Diagnostics) {
+func (p *instance) Schema(ctx context.Context) (*Schema, Diagnostics) {
 	c, diags := p.fetch(ctx)
 	if c == nil {
 		return nil, diags

@@ -42,7 +42,7 @@ func TestMain(m *testing.M) {
 	case "panic":
 		panic("bad start")
 	case "engine":
-		p, err := self("6", BinaryOptions{})(context.Background())
+		p, err := self("6", BinaryOptions{})(context.Background(), StartOptions{})
 		if err != nil {
 			panic(err)
 		}

@@ -26,7 +26,7 @@ func Reattach(running Running) Factory {
 	dial := func(ctx context.Context, _ string) (net.Conn, error) {
 		return (&net.Dialer{Timeout: 10 * time.Second}).DialContext(ctx, running.Addr.Network, running.Addr.String)
 	}
-	return newFactory(func(ctx context.Context) (transport, int, error) {
+	return newFactory(func(ctx context.Context, _ StartOptions) (transport, int, error) {
 		version := cmp.Or(running.ProtocolVersion, 5)
 		if running.Protocol != "grpc" || protocols[version] == nil {
 			return nil, 0, fmt.Errorf("TF_REATTACH_PROVIDERS asks for protocol %q version %d, and only grpc versions 5 and 6 are supported", running.Protocol, version)

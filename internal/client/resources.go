@@ -18,12 +18,12 @@ func (p *instance) ValidateDataSource(ctx context.Context, typeName string, conf
 	return x.diags
 }
 
-func (p *instance) ReadDataSource(ctx context.Context, typeName string, config cty.Value) (cty.Value, Diagnostics) {
+func (p *instance) ReadDataSource(ctx context.Context, typeName string, request DataSourceRequest) (cty.Value, Diagnostics) {
 	x := p.beginDataSource(ctx, typeName)
 	response := x.call(readDataSource, fields{
 		"type_name":           typeName,
-		"config":              x.encode(config),
-		"provider_meta":       x.meta(),
+		"config":              x.encode(request.Config),
+		"provider_meta":       x.encodeMeta(request.Meta),
 		"client_capabilities": clientCapabilities,
 	})
 	read := x.orNull(Object{Value: x.decode(response, "state")})
@@ -45,7 +45,7 @@ func (p *instance) Upgrade(ctx context.Context, typeName string, stored Stored) 
 
 func (p *instance) Move(ctx context.Context, typeName string, from MoveSource) (Object, Diagnostics) {
 	x := p.beginResource(ctx, typeName)
-	if !x.failed() && !x.catalog.movesState {
+	if !x.failed() && !x.schema.MovesState {
 		x.errorf("Unsupported `moved` across resource types",
 			"The provider of %s cannot take over objects of other types, such as %s. Use a removed block and an import block instead.", typeName, from.TypeName)
 	}
@@ -70,14 +70,14 @@ func (p *instance) Move(ctx context.Context, typeName string, from MoveSource) (
 	return moved, x.diags
 }
 
-func (p *instance) Read(ctx context.Context, typeName string, current Object) (Object, Diagnostics) {
+func (p *instance) Read(ctx context.Context, typeName string, request ReadRequest) (Object, Diagnostics) {
 	x := p.beginResource(ctx, typeName)
 	response := x.call(readResource, fields{
 		"type_name":           typeName,
-		"current_state":       x.encode(current.Value),
-		"private":             current.Private,
-		"current_identity":    x.encodeIdentity(current.Identity),
-		"provider_meta":       x.meta(),
+		"current_state":       x.encode(request.Prior.Value),
+		"private":             request.Prior.Private,
+		"current_identity":    x.encodeIdentity(request.Prior.Identity),
+		"provider_meta":       x.encodeMeta(request.Meta),
 		"client_capabilities": clientCapabilities,
 	})
 	read := x.orNull(x.newObject(response))
@@ -102,7 +102,7 @@ func (p *instance) Plan(ctx context.Context, typeName string, request PlanReques
 		"config":              x.encode(request.Config),
 		"prior_private":       request.Prior.Private,
 		"prior_identity":      x.encodeIdentity(request.Prior.Identity),
-		"provider_meta":       x.meta(),
+		"provider_meta":       x.encodeMeta(request.Meta),
 		"client_capabilities": clientCapabilities,
 	})
 	planned := Planned{Legacy: response.flag("legacy_type_system"), Object: x.orNull(Object{
@@ -125,7 +125,7 @@ func (p *instance) Apply(ctx context.Context, typeName string, request ApplyRequ
 		"config":           x.encode(request.Config),
 		"planned_private":  request.Planned.Private,
 		"planned_identity": x.encodeIdentity(request.Planned.Identity),
-		"provider_meta":    x.meta(),
+		"provider_meta":    x.encodeMeta(request.Meta),
 	})
 	applied := Applied{Object: x.newObject(response), Legacy: response.flag("legacy_type_system")}
 	return applied, x.diags
@@ -150,7 +150,7 @@ func (x *exchange) importBy(request fields) ([]Imported, Diagnostics) {
 	var stubs []Imported
 	for stub := range response.list("imported_resources") {
 		name := stub.text("type_name")
-		x.about("resource type", name, x.catalog.Resource(name))
+		x.about("resource type", name, x.schema.Resource(name))
 		if x.failed() {
 			break
 		}

@@ -33,7 +33,7 @@ var Diff = Command{do: func(r *run) hcl.Diagnostics {
 }}
 
 // describe asks a binary or a Go package for its schema, and for nothing else.
-func (r *run) describe(path string) (client.FullSchema, hcl.Diagnostics) {
+func (r *run) describe(path string) (*client.Schema, hcl.Diagnostics) {
 	const summary = "Failed to load plugin schemas"
 	if path == "" {
 		// It would stand for the working directory, and an unset variable in a script would compare that with itself.
@@ -48,7 +48,7 @@ func (r *run) describe(path string) (client.FullSchema, hcl.Diagnostics) {
 	if err != nil {
 		return nil, failed(summary, err)
 	}
-	provider, err := r.started.track(start)(r.ctx)
+	provider, err := r.started.track(start)(r.ctx, client.StartOptions{})
 	if err != nil {
 		return nil, failed(summary, err)
 	}
@@ -63,5 +63,5 @@ func (r *run) describe(path string) (client.FullSchema, hcl.Diagnostics) {
 	if errs != nil {
 		return nil, errs
 	}
-	return schemas.(client.FullSchema), nil
+	return schemas, nil
 }

@@ -27,21 +27,12 @@ type instances struct {
 	aborted bool
 }
 
-// closesOnce lets the engine and an abort both close a provider.
-type closesOnce struct {
-	client.Provider
-	close func() error
-}
-
-func (p closesOnce) Close() error { return p.close() }
-
 func (in *instances) track(start client.Factory) client.Factory {
-	return func(ctx context.Context) (client.Provider, error) {
-		provider, err := start(ctx)
+	return func(ctx context.Context, options client.StartOptions) (client.Provider, error) {
+		provider, err := start(ctx, options)
 		if err != nil {
 			return nil, err
 		}
-		provider = closesOnce{provider, sync.OnceValue(provider.Close)}
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		if in.aborted {
@@ -131,7 +122,7 @@ func (r *run) gatherWarnings() {
 }
 
 // schemas still answers after an interrupt, when what was done has to be shown.
-func (r *run) schemas(provider addr.Provider) (client.Schema, error) {
+func (r *run) schemas(provider addr.Provider) (*client.Schema, error) {
 	return r.engine.Schema(context.WithoutCancel(r.ctx), provider)
 }
 

@@ -31,6 +31,14 @@ type Options struct {
 	Providers   func(context.Context, addr.Provider) (client.Factory, error) // never asked for the built-in one
 	Parallelism int
 	Observe     func(plan.Event) // never called concurrently; may be nil
+
+	// KeepProviders leaves the providers running after a command, until Close. The next command uses
+	// those whose configuration has not changed.
+	KeepProviders bool
+	// EvaluateOnly is a resource or ephemeral block that its provider never sees, and to which nothing may
+	// refer. Validate, Plan and Apply give the arguments of each of its instances to Evaluated, one at a time.
+	EvaluateOnly addr.ConfigResource
+	Evaluated    func(lifecycle.Evaluated)
 }
 
 // Engine works on one configuration. Its methods are called one at a time.
@@ -57,11 +65,20 @@ func New(c *config.Config, options Options) *Engine {
 	})}
 }
 
+// For returns an engine for another configuration, which shares this one's providers and options.
+func (e *Engine) For(c *config.Config) *Engine { return &Engine{c, e.options, e.pool} }
+
+func (e *Engine) endCommand() {
+	if !e.options.KeepProviders {
+		e.pool.Close()
+	}
+}
+
 // Close ends the providers.
 func (e *Engine) Close() { e.pool.Close() }
 
 // Schema returns the schema of a provider.
-func (e *Engine) Schema(ctx context.Context, provider addr.Provider) (client.Schema, error) {
+func (e *Engine) Schema(ctx context.Context, provider addr.Provider) (*client.Schema, error) {
 	schema, diags := e.pool.Schema(ctx, provider)
 	if diags.HasErrors() {
 		return nil, errors.New(cmp.Or(diags[0].Detail, diags[0].Summary))
@@ -76,7 +93,8 @@ func (e *Engine) Validate(ctx context.Context) hcl.Diagnostics {
 }
 
 func (e *Engine) build(ctx context.Context, options graph.Options) (*graph.Graph, hcl.Diagnostics) {
-	return graph.Build(e.config, func(provider addr.Provider) (client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, options)
+	options.EvaluateOnly = e.options.EvaluateOnly
+	return graph.Build(e.config, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, options)
 }
 
 func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.ProviderConfig, validated bool) (*graph.Graph, hcl.Diagnostics) {
@@ -92,5 +110,7 @@ func (e *Engine) newRun(ctx context.Context, g *graph.Graph, values eval.Options
 	if values.Calls == nil && !values.Console {
 		values.Calls = calls.NewLog()
 	}
-	return lifecycle.NewRun(ctx, lifecycle.Setup{Graph: g, Pool: e.pool, Parallelism: e.options.Parallelism, Observe: e.options.Observe, Values: values})
+	return lifecycle.NewRun(ctx, lifecycle.Setup{
+		Graph: g, Pool: e.pool, Parallelism: e.options.Parallelism, Observe: e.options.Observe, Evaluated: e.options.Evaluated, Values: values,
+	})
 }

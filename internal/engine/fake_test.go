@@ -85,7 +85,9 @@ func (w *world) load(source string) *config.Config {
 func (w *world) engine(source string) *engine.Engine {
 	w.t.Helper()
 	return engine.New(w.load(source), engine.Options{Dir: w.t.TempDir(), Parallelism: w.parallelism, Providers: func(context.Context, addr.Provider) (client.Factory, error) {
-		return func(context.Context) (client.Provider, error) { return &fake{world: w}, w.unstartable }, nil
+		return func(context.Context, client.StartOptions) (client.Provider, error) {
+			return &fake{world: w}, w.unstartable
+		}, nil
 	}})
 }
 
@@ -115,7 +117,7 @@ func (w *world) shown(source string) string {
 	w.t.Helper()
 	var out strings.Builder
 	e := w.engine(source)
-	schemas := func(provider addr.Provider) (client.Schema, error) { return e.Schema(w.t.Context(), provider) }
+	schemas := func(provider addr.Provider) (*client.Schema, error) { return e.Schema(w.t.Context(), provider) }
 	if err := jsonout.Plan(&out, w.plan(source), w.load(source), schemas); err != nil {
 		w.t.Fatal(err)
 	}
@@ -161,17 +163,21 @@ type fake struct {
 	endpoint string
 }
 
-type catalog struct{}
-
-var providerSchema = schema.NewObject(schematest.Attr("endpoint", cty.String, "o"))
-
-func (catalog) Config() *schema.Object             { return providerSchema }
-func (catalog) Resource(string) *schema.Resource   { return thing }
-func (catalog) DataSource(string) *schema.Resource { return thing }
-func (catalog) ResourceNames() []string            { return []string{"test_thing"} }
-func (catalog) DataSourceNames() []string          { return []string{"test_thing"} }
-func (catalog) FunctionNames() []string            { return []string{"refuse"} }
-func (catalog) PlansDestroy() bool                 { return true }
+func fakeSchema() *client.Schema {
+	things := client.Types{}
+	for _, name := range []string{"test_thing", "test_other"} {
+		things[name] = func() *schema.Resource { return thing }
+	}
+	return &client.Schema{
+		Provider:     &schema.Resource{Object: schema.NewObject(schematest.Attr("endpoint", cty.String, "o"))},
+		Resources:    things,
+		DataSources:  things,
+		Ephemerals:   client.TypesOf(map[string]*schema.Resource{"test_token": token}),
+		Identities:   client.TypesOf(map[string]*schema.Resource{"test_thing": identity}),
+		Functions:    map[string]*client.Signature{"refuse": {}},
+		PlansDestroy: true,
+	}
+}
 
 // log returns the private state to answer with, which names the call.
 func (f *fake) log(call string, in client.Object) []byte {
@@ -181,7 +187,7 @@ func (f *fake) log(call string, in client.Object) []byte {
 	return fmt.Appendf(nil, "%s#%d", call, len(f.calls))
 }
 
-func (*fake) Schema(context.Context) (client.Schema, client.Diagnostics)               { return catalog{}, nil }
+func (*fake) Schema(context.Context) (*client.Schema, client.Diagnostics)              { return fakeSchema(), nil }
 func (*fake) ValidateConfig(context.Context, cty.Value) client.Diagnostics             { return nil }
 func (*fake) ValidateDataSource(context.Context, string, cty.Value) client.Diagnostics { return nil }
 func (*fake) Close() error                                                             { return nil }
@@ -227,9 +233,9 @@ func (f *fake) Move(ctx context.Context, typeName string, from client.MoveSource
 	return f.Upgrade(ctx, typeName, from.Stored)
 }
 
-func (f *fake) Read(_ context.Context, _ string, current client.Object) (client.Object, client.Diagnostics) {
-	current.Private = f.log("read", current)
-	return edit(f.onRead, current), nil
+func (f *fake) Read(_ context.Context, _ string, request client.ReadRequest) (client.Object, client.Diagnostics) {
+	request.Prior.Private = f.log("read", request.Prior)
+	return edit(f.onRead, request.Prior), nil
 }
 
 func (f *fake) Import(_ context.Context, typeName, id string) ([]client.Imported, client.Diagnostics) {
@@ -237,8 +243,8 @@ func (f *fake) Import(_ context.Context, typeName, id string) ([]client.Imported
 	return []client.Imported{{TypeName: typeName, Object: stub}}, nil
 }
 
-func (f *fake) ReadDataSource(_ context.Context, _ string, config cty.Value) (cty.Value, client.Diagnostics) {
-	return edit(f.onData, with(config, "id", cty.StringVal("found"))), nil
+func (f *fake) ReadDataSource(_ context.Context, _ string, request client.DataSourceRequest) (cty.Value, client.Diagnostics) {
+	return edit(f.onData, with(request.Config, "id", cty.StringVal("found"))), nil
 }
 
 func (f *fake) Plan(_ context.Context, _ string, r client.PlanRequest) (client.Planned, client.Diagnostics) {

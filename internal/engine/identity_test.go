@@ -15,10 +15,6 @@ import (
 
 var identity = &schema.Resource{Object: schema.NewObject(schematest.Attr("id", cty.String, "r"), schematest.Attr("zone", cty.String, "o"))}
 
-func (catalog) Identity(string) *schema.Resource   { return identity }
-func (catalog) ConfigVersion() int64               { return 0 }
-func (catalog) Signature(string) *client.Signature { return nil }
-
 func (f *fake) ImportByIdentity(_ context.Context, typeName string, given cty.Value) ([]client.Imported, client.Diagnostics) {
 	text, err := ctyjson.Marshal(given, identity.Type)
 	if err != nil {

@@ -28,7 +28,7 @@ func (e *Engine) Graph(ctx context.Context, options GraphOptions) (string, hcl.D
 
 // Explain plans, and traces why the value at an address is unknown or why its object is replaced.
 func (e *Engine) Explain(ctx context.Context, stored *state.State, options PlanOptions, address string) (string, hcl.Diagnostics) {
-	defer e.pool.Close()
+	defer e.endCommand()
 	asked, diags := explain.ParseAddress(address)
 	if diags.HasErrors() {
 		return "", diags

@@ -19,9 +19,6 @@ import (
 // token is the ephemeral resource test_token. Its lease is due every minute.
 var token = &schema.Resource{Object: schema.NewObject(schematest.Attr("value", cty.String, "c"), schematest.Attr("role", cty.String, "o"))}
 
-func (catalog) Ephemeral(string) *schema.Resource { return token }
-func (catalog) EphemeralNames() []string          { return []string{"test_token"} }
-
 func (f *fake) lease(call string, held client.Lease) client.Lease {
 	return client.Lease{Private: f.log(call, client.Object{Private: held.Private}), RenewAt: time.Now().Add(time.Minute)}
 }

@@ -36,7 +36,7 @@ type PlanOptions struct {
 
 // Plan validates the configuration and decides what must change. With errors, the plan is nil or Errored.
 func (e *Engine) Plan(ctx context.Context, stored *state.State, options PlanOptions) (*plan.Plan, hcl.Diagnostics) {
-	defer e.pool.Close()
+	defer e.endCommand()
 	p, _, diags := e.plan(ctx, stored, options)
 	return p, diags
 }
@@ -195,7 +195,7 @@ func (e *Engine) storedInputs(inputs map[string]config.Input) (values map[string
 // Apply carries out a plan. inputs gives the ephemeral variables, which a plan does not hold.
 // record is given each finished operation as edits to p.Prior. Apply returns the state to save, even with errors.
 func (e *Engine) Apply(ctx context.Context, p *plan.Plan, inputs map[string]config.Input, record func(...state.Edit) error) (*state.State, hcl.Diagnostics) {
-	defer e.pool.Close()
+	defer e.endCommand()
 	values := map[string]config.Input{}
 	maps.Copy(values, inputs)
 	for name, v := range p.Variables {

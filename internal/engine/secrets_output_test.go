@@ -28,11 +28,11 @@ func (w *world) printed(source string) string {
 	e := engine.New(c, engine.Options{
 		Dir: w.t.TempDir(),
 		Providers: func(context.Context, addr.Provider) (client.Factory, error) {
-			return func(context.Context) (client.Provider, error) { return &fake{world: w}, nil }, nil
+			return func(context.Context, client.StartOptions) (client.Provider, error) { return &fake{world: w}, nil }, nil
 		},
 		Observe: func(event plan.Event) { views[0].Event(event); views[1].Event(event) },
 	})
-	schemas := func(provider addr.Provider) (client.Schema, error) { return e.Schema(ctx, provider) }
+	schemas := func(provider addr.Provider) (*client.Schema, error) { return e.Schema(ctx, provider) }
 	p, diags := e.Plan(ctx, w.state, engine.PlanOptions{})
 	if !diags.HasErrors() {
 		for _, view := range views {

@@ -19,7 +19,7 @@ import (
 
 // Import returns the state with an existing remote object at an address.
 func (e *Engine) Import(ctx context.Context, stored *state.State, inputs map[string]config.Input, to addr.Instance, id string) (*state.State, hcl.Diagnostics) {
-	defer e.pool.Close()
+	defer e.endCommand()
 	if diags := e.missingInputs(inputs); diags.HasErrors() {
 		return nil, diags
 	}

@@ -40,7 +40,7 @@ func (e *Engine) checkAgainstTerraform(ctx context.Context, stored *state.State,
 		return nil
 	}
 	quiet := e.options
-	quiet.Observe = nil
+	quiet.Observe, quiet.KeepProviders = nil, false
 	terraform := New(other, quiet)
 	theirs, _ := terraform.Plan(ctx, stored, options)
 	planned := theirs != nil && !theirs.Errored

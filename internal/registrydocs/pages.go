@@ -44,7 +44,7 @@ var fileName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_-]*$`)
 type Pages map[string]string
 
 // Name returns the prefix that most of a provider's types have, or "" if it has none.
-func Name(provider client.FullSchema) string {
+func Name(provider *client.Schema) string {
 	counts := map[string]int{}
 	for _, typeName := range slices.Concat(provider.ResourceNames(), provider.DataSourceNames(), provider.EphemeralNames(), provider.ActionNames()) {
 		prefix, _, _ := strings.Cut(typeName, "_")
@@ -56,7 +56,7 @@ func Name(provider client.FullSchema) string {
 }
 
 // Render returns the pages of the provider with this name. The directory of examples need not exist.
-func Render(name string, provider client.FullSchema, examples string) (Pages, error) {
+func Render(name string, provider *client.Schema, examples string) (Pages, error) {
 	index := &page{examples: examples, from: "provider"}
 	index.head(name+" Provider", name+" Provider", provider.Config().Docs)
 	index.usage("provider*.tf")

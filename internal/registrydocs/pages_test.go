@@ -76,7 +76,7 @@ func TestPages(t *testing.T) {
 		"actions/acme_restart/action.tf":                     `action "acme_restart" "now" {}`,
 		"functions/join/function.tf":                         `output "a" { value = provider::acme::join("-") }`,
 	})
-	pages, err := Render(Name(sample()), sample(), examples)
+	pages, err := Render(Name(sample().Build()), sample().Build(), examples)
 	check(t, err)
 	var archive txtar.Archive
 	for _, name := range slices.Sorted(maps.Keys(pages)) {
@@ -98,7 +98,7 @@ func TestRefusals(t *testing.T) {
 		"acme_A and acme_a would be one file": {Actions: clienttest.Types{"acme_a": clienttest.Type(0), "acme_A": clienttest.Type(0)}},
 		`resource "../../x", which no `:       {Resources: clienttest.Types{"../../x": clienttest.Type(0)}},
 	} {
-		if _, err := Render("acme", provider, examples); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Render("acme", provider.Build(), examples); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

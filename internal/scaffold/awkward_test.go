@@ -70,7 +70,7 @@ func awkward() clienttest.Schema {
 
 func TestPortsAwkwardSchema(t *testing.T) {
 	t.Parallel()
-	original := awkward()
+	original := awkward().Build()
 	p, program, gaps := ported(t, original)
 	if len(gaps) > 0 {
 		t.Errorf("gaps: %q", gaps)
@@ -96,12 +96,12 @@ func TestPortsAwkwardSchema(t *testing.T) {
 		}
 	}
 
-	provider := must(client.Binary(program, client.BinaryOptions{})(t.Context()))
+	provider := must(client.Binary(program, client.BinaryOptions{})(t.Context(), client.StartOptions{}))
 	defer provider.Close()
 	stored := client.Stored{Version: 1, JSON: []byte(`{"renamed":"precious"}`)}
 	_, upgrade := provider.Upgrade(t.Context(), "x_versioned", stored)
 	configure := provider.Configure(t.Context(), served.Config().Empty())
-	_, read := provider.Read(t.Context(), "x_versioned", client.Object{Value: served.Resource("x_versioned").Empty()})
+	_, read := provider.Read(t.Context(), "x_versioned", client.ReadRequest{Prior: client.Object{Value: served.Resource("x_versioned").Empty()}})
 	if configure.HasErrors() || !strings.Contains(fmt.Sprint(upgrade), "schema version 1 failed: this upgrade is not implemented") ||
 		!strings.Contains(fmt.Sprint(read), "Read of x_versioned is not implemented") {
 		t.Errorf("configure: %v\nupgrade: %v\nread: %v", configure, upgrade, read)
@@ -110,7 +110,7 @@ func TestPortsAwkwardSchema(t *testing.T) {
 
 func TestCLIPortedListAndActionAreNotImplemented(t *testing.T) {
 	clitest.Only(t, []string{"terraform"}, func(t *testing.T, w *clitest.Workspace) {
-		p, program, _ := ported(t, awkward())
+		p, program, _ := ported(t, awkward().Build())
 		w.Serve(p.Address(), nil)
 		w.WriteFile("cli.tfrc", fmt.Sprintf("provider_installation {\ndev_overrides { %q = %q }\n}", p.Address(), filepath.Dir(program)))
 		w.Env = []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(w.Dir, "cli.tfrc")}
@@ -120,7 +120,7 @@ func TestCLIPortedListAndActionAreNotImplemented(t *testing.T) {
 }
 
 func TestNumbersKeepEveryDigit(t *testing.T) {
-	source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{"x_y": clienttest.Type(0, attr("account", cty.Number, "r"))}}))
+	source := must(port.Generate("", clienttest.Schema{Resources: clienttest.Types{"x_y": clienttest.Type(0, attr("account", cty.Number, "r"))}}.Build()))
 	if file := string(source.Files["y_resource.go"]); !strings.Contains(file, "Account json.Number") {
 		t.Errorf("a float64 would round an identifier above 2^53:\n%s", file)
 	}
@@ -133,7 +133,7 @@ func TestGapsAreNamed(t *testing.T) {
 		"x_y":   clienttest.Type(0, attr("Bad`", cty.String, "o"), block("b", schema.List, attr("pair", cty.Object(map[string]cty.Type{"a,b": cty.Bool}), "o"))),
 		"x_z": clienttest.Type(0, nested("all", schema.List, "o", attr("any", cty.DynamicPseudoType, "c")), attr("keys", cty.List(cty.Set(cty.String)), "ow"),
 			block("named", schema.Map, attr("any", cty.DynamicPseudoType, "o"), attr("key", cty.String, "ow"))),
-	}, Lists: clienttest.Types{"x_y": clienttest.Type(0)}}))
+	}, Lists: clienttest.Types{"x_y": clienttest.Type(0)}}.Build()))
 	want := []string{`resource "../x": it is left out`, "resource x_old: it is left out", `list resource "x_y": it is left out`, "resource x_y: \"Bad`\": it is left out", "resource x_y: b.pair: it is dynamic", "resource x_z: all.any: it is left out", "resource x_z: keys: it is left out", "resource x_z: named.key: it is left out"}
 	if !slices.EqualFunc(source.Gaps, want, strings.HasPrefix) {
 		t.Errorf("got %q, want %q", source.Gaps, want)

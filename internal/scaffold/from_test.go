@@ -17,18 +17,18 @@ import (
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
 
-func describe(t *testing.T, program string) client.FullSchema {
-	provider := must(client.Binary(program, client.BinaryOptions{})(t.Context()))
+func describe(t *testing.T, program string) *client.Schema {
+	provider := must(client.Binary(program, client.BinaryOptions{})(t.Context(), client.StartOptions{}))
 	defer provider.Close()
 	schemas, diags := provider.Schema(t.Context())
 	if diags.HasErrors() {
 		t.Fatalf("%.5000s", fmt.Sprint(diags))
 	}
-	return schemas.(client.FullSchema)
+	return schemas
 }
 
 // ported writes and builds the provider with this schema.
-func ported(t *testing.T, from client.FullSchema) (p Project, program string, gaps []string) {
+func ported(t *testing.T, from *client.Schema) (p Project, program string, gaps []string) {
 	p = project(t, "ported")
 	p.From, program = from, filepath.Join(t.TempDir(), p.Module()+".exe")
 	gaps = must(p.Write(t.Context()))
@@ -37,7 +37,7 @@ func ported(t *testing.T, from client.FullSchema) (p Project, program string, ga
 }
 
 // outline spells all that a port must keep, as lines for each type.
-func outline(d client.FullSchema) map[string][]string {
+func outline(d *client.Schema) map[string][]string {
 	types := map[string][]string{"provider": outlineOf(d.Config(), "", false)}
 	for _, name := range d.ResourceNames() {
 		r := d.Resource(name)
@@ -58,8 +58,8 @@ func outline(d client.FullSchema) map[string][]string {
 	for _, name := range d.ActionNames() {
 		types["action "+name] = outlineOf(d.Action(name).Object, "", false)
 	}
-	if d.Meta() != nil {
-		types["provider_meta"] = outlineOf(d.Meta().Object, "", false)
+	if d.ProviderMeta != nil {
+		types["provider_meta"] = outlineOf(d.ProviderMeta.Object, "", false)
 	}
 	for _, name := range d.FunctionNames() {
 		s := d.Signature(name)
@@ -93,7 +93,7 @@ func outlineOf(o *schema.Object, prefix string, output bool) (lines []string) {
 	return lines
 }
 
-func requireSameSchema(t *testing.T, original, port client.FullSchema) {
+func requireSameSchema(t *testing.T, original, port *client.Schema) {
 	want, got := outline(original), outline(port)
 	same, lines := 0, 0
 	for _, name := range slices.Sorted(maps.Keys(want)) {

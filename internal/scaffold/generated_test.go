@@ -115,7 +115,7 @@ func (g shapes) provider(each int) clienttest.Schema {
 
 func TestPortsGeneratedSchemas(t *testing.T) {
 	t.Parallel()
-	original := shapes{rand.New(rand.NewPCG(*seed, 0))}.provider(10)
+	original := shapes{rand.New(rand.NewPCG(*seed, 0))}.provider(10).Build()
 	_, program, gaps := ported(t, original)
 	if len(gaps) > 0 {
 		t.Errorf("gaps: %q", gaps)

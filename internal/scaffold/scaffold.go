@@ -36,8 +36,8 @@ type Project struct {
 	Name    string
 	Parent  string // the directory that will hold Dir
 	Plumb   Library
-	From    client.FullSchema // the schema to serve; nil for a starter with one working resource
-	Environ []string          // for the go command
+	From    *client.Schema // the schema to serve; nil for a starter with one working resource
+	Environ []string       // for the go command
 }
 
 // Module is the name of the provider's Go module, program and directory.

@@ -45,7 +45,7 @@ type Change struct {
 func (c Change) IsBreaking() bool { return len(c.Breaks) > 0 }
 
 // Compare returns the changes from before to after, in the order of the schemas.
-func Compare(before, after client.FullSchema) []Change {
+func Compare(before, after *client.Schema) []Change {
 	var changes []Change
 	at := func(in, name string) site { return site{changes: &changes, in: in, name: name} }
 	at(inProvider, "").root(before.Config(), after.Config())
@@ -75,8 +75,8 @@ func Compare(before, after client.FullSchema) []Change {
 }
 
 // meta returns the provider_meta block, unless it is the empty one that SDKv2 serves for every provider.
-func meta(provider client.FullSchema) *schema.Resource {
-	if block := provider.Meta(); block != nil && len(block.Fields) > 0 {
+func meta(provider *client.Schema) *schema.Resource {
+	if block := provider.ProviderMeta; block != nil && len(block.Fields) > 0 {
 		return block
 	}
 	return nil

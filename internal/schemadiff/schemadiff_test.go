@@ -157,10 +157,10 @@ func TestEachKindBothWays(t *testing.T) {
 		"any element":  {takes(cty.Map(cty.Bool)), takes(cty.Map(cty.DynamicPseudoType)), "p type-changed[configuration]", "p type-changed[configuration]"},
 		"nullable":     {call(cty.Bool, nil, word), call(cty.Bool, nil, function.Parameter{Name: "p", Type: cty.String, AllowNull: true}), "p now-optional[]", "p now-required[configuration]"},
 	} {
-		if got := summary(Compare(c.before, c.after)); got != c.forward {
+		if got := summary(Compare(c.before.Build(), c.after.Build())); got != c.forward {
 			t.Errorf("%s: got %q, want %q", name, got, c.forward)
 		}
-		if got := summary(Compare(c.after, c.before)); got != c.backward {
+		if got := summary(Compare(c.after.Build(), c.before.Build())); got != c.backward {
 			t.Errorf("%s, undone: got %q, want %q", name, got, c.backward)
 		}
 	}
@@ -170,10 +170,10 @@ func TestOnlyEqualSchemasHaveNoChanges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := schematest.Drawing(t)
 		a, b := g.Object(), g.Object()
-		if changes := Compare(resource(a.Fields...), resource(a.Fields...)); len(changes) > 0 {
+		if changes := Compare(resource(a.Fields...).Build(), resource(a.Fields...).Build()); len(changes) > 0 {
 			t.Fatalf("%s differs from itself: %v", schematest.Describe(a), changes)
 		}
-		if !a.Type.Equals(b.Type) && len(Compare(resource(a.Fields...), resource(b.Fields...))) == 0 {
+		if !a.Type.Equals(b.Type) && len(Compare(resource(a.Fields...).Build(), resource(b.Fields...).Build())) == 0 {
 			t.Fatalf("%s passes for %s", schematest.Describe(a), schematest.Describe(b))
 		}
 	})

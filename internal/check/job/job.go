@@ -17,7 +17,7 @@ import (
 // Job is a provider to check, and how.
 type Job struct {
 	Start    client.Factory
-	Schema   client.Details
+	Schema   *client.Schema
 	Source   tfaddr.Provider        // its Type is the provider's local name in reproducers
 	Subjects []finding.Subject      // those that are selected, sorted
 	Secrets  *secrets.Set           // of the examples; each half adds those that it meets
@@ -53,7 +53,7 @@ func (j Job) Only(kinds ...finding.Kind) Job {
 
 // Subjects returns those of a provider that match one of the globs, or all if there is no glob.
 // A subject matches by its name, with or without a prefix such as "data." before it.
-func Subjects(s client.Details, globs ...string) []finding.Subject {
+func Subjects(s *client.Schema, globs ...string) []finding.Subject {
 	all := []finding.Subject{finding.ProviderBlock}
 	for kind, names := range map[finding.Kind][]string{
 		finding.Resource: s.ResourceNames(), finding.DataSource: s.DataSourceNames(), finding.Ephemeral: s.EphemeralNames(), finding.Function: s.FunctionNames(),

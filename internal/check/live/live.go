@@ -17,7 +17,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/client"
 )
 
 // CheckBudget returns the error that Run would for a budget.
@@ -106,7 +105,7 @@ func undeletedDependencies(checks []*typeCheck) (left []finding.Leftover) {
 
 // moveTargets returns the types to move a subject's object to. One whose fault is known would show it again for most sources.
 func moveTargets(j job.Job, subject finding.Subject, found []finding.Finding) []string {
-	if subject.Kind != finding.Resource || !client.MovesState(j.Schema) {
+	if subject.Kind != finding.Resource || !j.Schema.MovesState {
 		return nil
 	}
 	return slices.DeleteFunc(j.Schema.ResourceNames(), func(name string) bool {
@@ -165,11 +164,11 @@ func newTypeCheck(j job.Job, subject finding.Subject, moveTo []string) *typeChec
 
 // check explores one example, and destroys what it made. It returns an error if the example is broken or fails.
 func (c *typeCheck) check(ctx context.Context, run *ledger.Run, e *example.Example, limit budget) error {
-	stage, err := e.Set(ctx, run)
-	c.dependencies = append(c.dependencies, stage.Objects()...)
-	defer func() { c.report.Leftovers = append(c.report.Leftovers, stage.Strike(ctx)...) }()
+	fixture, err := e.SetUp(ctx, run)
+	c.dependencies = append(c.dependencies, fixture.Objects()...)
+	defer func() { c.report.Leftovers = append(c.report.Leftovers, fixture.TearDown(ctx)...) }()
 	if err == nil {
-		lab := trial.New(ctx, c.job, stage)
+		lab := trial.New(ctx, c.job, fixture)
 		err = newExplorer(c, lab, limit).explore(ctx)
 		lab.Close()
 		c.report.Leftovers = append(c.report.Leftovers, lab.Leftovers...)

@@ -63,7 +63,7 @@ func complaintsOf(diags client.Diagnostics) complaints {
 			c.steps = append(c.steps, name)
 		}
 		switch text := strings.ToLower(c.text()); {
-		case d.Crashed || (strings.Contains(text, "panic: ") || strings.Contains(text, "runtime error: ")) && recoveredPanic.MatchString(text):
+		case d.Cause == client.Crashed || (strings.Contains(text, "panic: ") || strings.Contains(text, "runtime error: ")) && recoveredPanic.MatchString(text):
 			c.class, c.steps = crashed, nil
 			_, c.lastWords, _ = strings.Cut(c.text(), "panic: ")
 			c.lastWords, _, _ = strings.Cut(c.lastWords, "\ngoroutine ")

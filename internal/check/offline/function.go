@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -72,12 +71,6 @@ func exploreFunction(j job.Job, subject finding.Subject, examples []example, sen
 	return c.explorer
 }
 
-// How internal/client begins the errors that are not the function's own.
-const (
-	crashPrefix    = "Plugin did not respond: "
-	mistypedPrefix = "the provider's result does not have the type"
-)
-
 // call sends only what Terraform would: the client holds back a null or an unknown that a parameter does not allow.
 func (c *caller) call(body cty.Value) answer {
 	a := answer{body: body, at: time.Now()}
@@ -95,12 +88,12 @@ func (c *caller) call(body cty.Value) answer {
 		case err == nil:
 			a.result = result
 			return nil
-		case strings.HasPrefix(err.Error(), mistypedPrefix):
+		case errors.Is(err, client.ErrResultType):
 			a.mistyped = err.Error()
 			return nil
 		}
-		if trace, crashed := strings.CutPrefix(err.Error(), crashPrefix); crashed {
-			return client.Diagnostics{{Summary: strings.TrimSuffix(crashPrefix, ": "), Detail: trace, Crashed: true}}
+		if failure, ok := errors.AsType[client.Diagnostic](err); ok && failure.Cause == client.Crashed {
+			return client.Diagnostics{failure}
 		}
 		d := client.Diagnostic{Summary: err.Error()}
 		if located, ok := errors.AsType[function.ArgError](err); ok {

@@ -3,7 +3,6 @@ package offline
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -45,7 +44,7 @@ func validation(subject finding.Subject, config cty.Value) request {
 // send returns an error only if the check cannot go on.
 func (s *session) send(ctx context.Context, subject finding.Subject, cost int, ask request) (complaints, error) {
 	if s.provider == nil {
-		provider, err := s.start(ctx)
+		provider, err := s.start(ctx, client.StartOptions{})
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +66,7 @@ func (s *session) send(ctx context.Context, subject finding.Subject, cost int, a
 			return complaints{{class: stopped, summary: fmt.Sprintf("a call took over %v; raise -timeout", limit)}}, nil
 		}
 		return complaints{{class: hung, summary: fmt.Sprintf("no answer within %v", limit)}}, nil
-	case slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }):
+	case diags.Has(client.Crashed):
 		s.close()
 	}
 	s.slowest[subject] = max(s.slowest[subject], time.Since(began))

@@ -23,11 +23,11 @@ func TestGuardRefusesWhatTheLedgerLacks(t *testing.T) {
 		objects: map[string]map[string]record{"x_it": {"1": {"name": "theirs"}, "2": {"name": marked}}},
 	}
 	start := client.InProcess5(a.server)
-	provider := must(start(t.Context()))
+	provider := must(start(t.Context(), client.StartOptions{}))
 	defer provider.Close()
 	described, _ := provider.Schema(t.Context())
-	objects := ledger.NewRun(job.Job{Start: start, Schema: described.(client.Details), Timeout: time.Minute}, markers).NewLedger()
-	guard := must(objects.Start(t.Context()))
+	objects := ledger.NewRun(job.Job{Start: start, Schema: described, Timeout: time.Minute}, markers).NewLedger()
+	guard := must(objects.Start(t.Context(), client.StartOptions{}))
 	defer guard.Close()
 
 	state := func(id, name string) cty.Value {
@@ -35,7 +35,7 @@ func TestGuardRefusesWhatTheLedgerLacks(t *testing.T) {
 	}
 	refuses := func(prior, planned cty.Value) bool {
 		_, diags := guard.Apply(t.Context(), "x_it", client.ApplyRequest{Prior: prior, Config: planned, Planned: client.Object{Value: planned}})
-		return diags.HasErrors() && diags[0].Summary == ledger.Refused
+		return diags.Has(client.Withheld)
 	}
 	theirs, lost := state("1", "theirs"), state("2", marked)
 	none, names := cty.NullVal(theirs.Type()), []values.Path{{"name"}}

@@ -74,7 +74,7 @@ func (a *applier) visit(part int) bool {
 		return true
 	}
 	switch n := a.graph.Nodes[part]; {
-	case n.Kind == graph.Resource && !n.IsEphemeral():
+	case n.IsStored():
 		return a.Try(n, func() hcl.Diagnostics { return a.declare(n) })
 	case n.Kind == graph.Provider && !a.serving[n]:
 		return true

@@ -203,7 +203,7 @@ func (s *Schedule) linkNodes() {
 		s.selected = g.Targeted(s.plan.Targets, providers)
 	}
 	for _, n := range g.Nodes {
-		if n.IsEphemeral() && s.selected[n.ID] {
+		if (n.IsEphemeral() || n.EvaluateOnly) && s.selected[n.ID] {
 			s.serving[g.Provider(n.ProviderAddr)] = true
 		}
 		if n.Kind == graph.Resource {

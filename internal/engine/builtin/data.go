@@ -49,11 +49,11 @@ func (provider) ValidateResource(_ context.Context, typeName string, config cty.
 	return diags
 }
 
-func (provider) Read(_ context.Context, typeName string, current client.Object) (client.Object, client.Diagnostics) {
+func (provider) Read(_ context.Context, typeName string, request client.ReadRequest) (client.Object, client.Diagnostics) {
 	if typeName != dataType {
 		return noData, unsupported(typeName)
 	}
-	return current, nil
+	return request.Prior, nil
 }
 
 func (provider) Plan(_ context.Context, typeName string, request client.PlanRequest) (client.Planned, client.Diagnostics) {

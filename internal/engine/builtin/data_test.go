@@ -242,7 +242,7 @@ func TestComputedAttributesCannotBeSet(t *testing.T) {
 }
 
 func TestSchemaAndFunctions(t *testing.T) {
-	started, _ := Factory(".")(t.Context())
+	started, _ := Factory(".")(t.Context(), client.StartOptions{})
 	s, _ := started.Schema(t.Context())
 	if s.Resource(s.ResourceNames()[0]) == nil || s.DataSource(s.DataSourceNames()[0]) == nil || s.Resource(remoteStateType) != nil || s.DataSource(dataType) != nil {
 		t.Error("the schema's names and types disagree")

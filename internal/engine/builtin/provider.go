@@ -5,8 +5,6 @@ package builtin
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -19,44 +17,34 @@ import (
 
 // Factory returns the provider. Relative paths in terraform_remote_state start at dir.
 func Factory(dir string) client.Factory {
-	p := provider{dir, catalog{sync.OnceValue(funcs.TerraformProvider)}}
-	return func(context.Context) (client.Provider, error) { return p, nil }
+	p := provider{dir, sync.OnceValue(funcs.TerraformProvider)}
+	return func(context.Context, client.StartOptions) (client.Provider, error) { return p, nil }
 }
 
 type provider struct {
-	dir     string
-	catalog catalog
+	dir       string
+	functions func() map[string]function.Function
 }
 
-var configSchema = schema.NewObject()
+var providerSchema = &client.Schema{
+	Provider:    &schema.Resource{Object: schema.NewObject()},
+	Resources:   client.TypesOf(map[string]*schema.Resource{dataType: dataSchema}),
+	DataSources: client.TypesOf(map[string]*schema.Resource{remoteStateType: remoteStateSchema}),
+	Functions:   signatures,
+}
 
-func (p provider) Schema(context.Context) (client.Schema, client.Diagnostics) { return p.catalog, nil }
+func (p provider) Schema(context.Context) (*client.Schema, client.Diagnostics) {
+	return providerSchema, nil
+}
 func (provider) ValidateConfig(context.Context, cty.Value) client.Diagnostics { return nil }
 func (provider) Configure(context.Context, cty.Value) client.Diagnostics      { return nil }
 func (provider) Stop(context.Context) error                                   { return nil }
 func (provider) Close() error                                                 { return nil }
 
 func (p provider) Function(_ context.Context, name string) (function.Function, bool) {
-	f, ok := p.catalog.functions()[name]
+	f, ok := p.functions()[name]
 	return f, ok
 }
-
-type catalog struct {
-	functions func() map[string]function.Function
-}
-
-func (catalog) Config() *schema.Object    { return configSchema }
-func (catalog) ResourceNames() []string   { return []string{dataType} }
-func (catalog) DataSourceNames() []string { return []string{remoteStateType} }
-func (c catalog) FunctionNames() []string { return slices.Sorted(maps.Keys(c.functions())) }
-func (catalog) PlansDestroy() bool        { return false }
-
-func (catalog) ConfigVersion() int64              { return 0 }
-func (catalog) Ephemeral(string) *schema.Resource { return nil }
-func (catalog) Identity(string) *schema.Resource  { return nil }
-func (catalog) EphemeralNames() []string          { return nil }
-
-func (catalog) Signature(name string) *client.Signature { return signatures[name] }
 
 // The functions themselves take anything, so as to check their arguments in their own words.
 var signatures = map[string]*client.Signature{
@@ -72,20 +60,6 @@ var signatures = map[string]*client.Signature{
 		Summary: "Write an object as the text of a .tfvars file.",
 		Params:  []function.Parameter{{Name: "value", Type: cty.DynamicPseudoType}}, Return: cty.String,
 	},
-}
-
-func (catalog) Resource(typeName string) *schema.Resource {
-	if typeName != dataType {
-		return nil
-	}
-	return dataSchema
-}
-
-func (catalog) DataSource(typeName string) *schema.Resource {
-	if typeName != remoteStateType {
-		return nil
-	}
-	return remoteStateSchema
 }
 
 // failure is an error about one argument, or about the whole block if that is empty.

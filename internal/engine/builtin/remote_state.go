@@ -80,23 +80,23 @@ func backendSettings(config cty.Value) (map[string]string, client.Diagnostics) {
 	return settings, nil
 }
 
-func (p provider) ReadDataSource(ctx context.Context, typeName string, config cty.Value) (cty.Value, client.Diagnostics) {
+func (p provider) ReadDataSource(ctx context.Context, typeName string, request client.DataSourceRequest) (cty.Value, client.Diagnostics) {
 	failed := cty.NullVal(remoteStateSchema.Type)
-	if diags := p.ValidateDataSource(ctx, typeName, config); diags.HasErrors() {
+	if diags := p.ValidateDataSource(ctx, typeName, request.Config); diags.HasErrors() {
 		return failed, diags
 	}
-	stored, diags := readState(p.statePath(config))
+	stored, diags := readState(p.statePath(request.Config))
 	if diags.HasErrors() {
 		return failed, diags
 	}
 	outputs := map[string]cty.Value{}
-	if defaults := config.GetAttr("defaults"); !defaults.IsNull() {
+	if defaults := request.Config.GetAttr("defaults"); !defaults.IsNull() {
 		maps.Copy(outputs, defaults.AsValueMap())
 	}
 	for name, output := range stored.Outputs {
 		outputs[name] = output.Value
 	}
-	result := config.AsValueMap()
+	result := request.Config.AsValueMap()
 	result["outputs"] = cty.ObjectVal(outputs)
 	return cty.ObjectVal(result), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 	st "github.com/plumb-tf/plumb/internal/schema/schematest"
 )
@@ -45,7 +46,7 @@ func TestRemoteState(t *testing.T) {
 		`backend = null`:             "Invalid backend configuration at backend",
 		`defaults = "x"`:             "Invalid default values at defaults",
 	} {
-		result, diags := provider{dir: dir}.ReadDataSource(t.Context(), remoteStateType, remoteConfig(arguments))
+		result, diags := provider{dir: dir}.ReadDataSource(t.Context(), remoteStateType, client.DataSourceRequest{Config: remoteConfig(arguments)})
 		var got string
 		if diags.HasErrors() {
 			got = summary(diags) + " at " + schema.FormatPath(diags[0].Path)

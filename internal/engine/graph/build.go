@@ -14,11 +14,10 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Schemas returns the schema of a provider.
-type Schemas func(addr.Provider) (client.Schema, hcl.Diagnostics)
+type Schemas func(addr.Provider) (*client.Schema, hcl.Diagnostics)
 
 // Options is what a graph has besides the declarations.
 type Options struct {
@@ -27,6 +26,8 @@ type Options struct {
 	// Planning makes a resource wait for what its import blocks refer to, and a module for its
 	// orphans. As in Terraform, an apply does neither, and so stores fewer dependencies.
 	Planning bool
+	// EvaluateOnly is a block whose arguments are evaluated, and given to no provider. It may be zero.
+	EvaluateOnly addr.ConfigResource
 }
 
 // Build makes the graph of a configuration. It has nodes for the providers that resources and
@@ -47,6 +48,7 @@ func Build(c *config.Config, schemas Schemas, options Options) (*Graph, hcl.Diag
 		if n.Kind == Resource {
 			g.findSchema(n)
 			n.findMeta()
+			n.EvaluateOnly = n.Block == options.EvaluateOnly
 		}
 	}
 	for _, n := range g.Nodes {
@@ -177,8 +179,8 @@ func (g *Graph) findSchema(n *Node) {
 	}
 	if r.Addr.Mode == addr.Ephemeral {
 		summary, sort, otherBlock, other = "Invalid ephemeral resource", "ephemeral resource", "resource", schemas.Resource
-		find = func(name string) *schema.Resource { return client.EphemeralOf(schemas, name) }
-		names, g.Ephemeral = func() []string { return client.EphemeralNamesOf(schemas) }, true
+		find, names = schemas.Ephemeral, schemas.EphemeralNames
+		g.Ephemeral = true
 	}
 	if n.Schema = find(r.Addr.Type); n.Schema != nil {
 		return
@@ -201,9 +203,9 @@ func (n *Node) findMeta() {
 		if requirement := n.Module.Requirements[name]; requirement == nil || addr.Canonical(requirement.Provider) != addr.Canonical(n.ProviderAddr.Provider) {
 			continue
 		}
-		if o := client.MetaOf(n.ProviderSchema); o != nil {
+		if meta := n.ProviderSchema.ProviderMeta; meta != nil {
 			var diags hcl.Diagnostics
-			n.Meta, diags = decode.Prepare(block.Body, o).Value(nil)
+			n.Meta, diags = decode.Prepare(block.Body, meta.Object).Value(nil)
 			n.Problems = append(n.Problems, diags...)
 		} else if !n.IsEphemeral() {
 			n.PlanProblems = problem.Error("Provider "+n.ProviderAddr.Provider.String()+" doesn't support provider_meta", &block.DefRange,

@@ -75,13 +75,14 @@ type Node struct {
 	Postconditions []Condition // also a variable's validations and a check's assertions
 
 	ProviderAddr   addr.ProviderConfig // of a provider or resource
-	ProviderSchema client.Schema
+	ProviderSchema *client.Schema
 	ProviderBlock  *config.Provider // nil if the configuration is implied
 
 	Block        addr.ConfigResource // of a resource or orphan
 	Resource     *config.Resource
 	Schema       *schema.Resource // nil if the provider lacks the type
 	Meta         cty.Value        // its module's provider_meta; cty.NilVal without one
+	EvaluateOnly bool             // see Options
 	Provisioners []Provisioner
 	Triggers     []Trigger
 	Imports      []Import
@@ -202,6 +203,9 @@ func (n *Node) String() string {
 }
 
 func (n *Node) hasObjects() bool { return n.Kind == Resource || n.Kind == Orphan }
+
+// IsStored reports whether the node is a resource or data source whose instances are planned and stored.
+func (n *Node) IsStored() bool { return n.Kind == Resource && !n.IsEphemeral() && !n.EvaluateOnly }
 
 // IsEphemeral reports whether the node is an ephemeral resource.
 func (n *Node) IsEphemeral() bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/testenv"
 )
@@ -68,7 +69,7 @@ func TestCLIInitServesUs(t *testing.T) {
 				t.Errorf("we would write\n%s\nfor\n%s", got, theirs)
 			}
 
-			provider := must(must(p.finder().Find(t.Context(), addr.ImpliedProvider("null"), versions(awkward)))(t.Context()))
+			provider := must(must(p.finder().Find(t.Context(), addr.ImpliedProvider("null"), versions(awkward)))(t.Context(), client.StartOptions{}))
 			defer provider.Close()
 			if s, diags := provider.Schema(t.Context()); diags.HasErrors() || s.Resource("null_resource") == nil {
 				t.Fatal(diags)

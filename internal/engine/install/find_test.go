@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 )
 
@@ -51,7 +52,7 @@ func TestOrderOfSources(t *testing.T) {
 	}
 
 	p.environ = append(p.environ, `TF_REATTACH_PROVIDERS={"registry.opentofu.org/hashicorp/widget":{"Protocol":"grpc","Addr":{"Network":"unix","String":"`+p.path("gone")+`"}}}`)
-	if _, err := must(p.finder().Find(t.Context(), widget, nil))(t.Context()); err == nil || !strings.Contains(err.Error(), "TF_REATTACH_PROVIDERS does not answer") {
+	if _, err := must(p.finder().Find(t.Context(), widget, nil))(t.Context(), client.StartOptions{}); err == nil || !strings.Contains(err.Error(), "TF_REATTACH_PROVIDERS does not answer") {
 		t.Errorf("got %v", err)
 	}
 
@@ -123,7 +124,7 @@ func TestGoPackage(t *testing.T) {
 		p.overrides = []string{"widget=" + c.path}
 		factory, err := p.finder().Find(t.Context(), addr.ImpliedProvider("widget"), nil)
 		if err == nil {
-			_, err = factory(t.Context())
+			_, err = factory(t.Context(), client.StartOptions{})
 		}
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: want %q, got %v", c.path, c.want, err)

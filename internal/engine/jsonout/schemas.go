@@ -95,21 +95,7 @@ func ProviderSchemas(w io.Writer, providers []addr.Provider, schemas render.Sche
 		if err != nil {
 			return err
 		}
-		described := providerSchema{
-			Provider:    versionedSchema{Block: newBlockSchema(found.Config())},
-			Resources:   typeSchemas(found.ResourceNames(), found.Resource),
-			DataSources: typeSchemas(found.DataSourceNames(), found.DataSource),
-		}
-		if details, ok := found.(client.Details); ok {
-			described.addDetails(details)
-		}
-		if full, ok := found.(client.FullSchema); ok {
-			described.Lists, described.Actions = typeSchemas(full.ListNames(), full.List), map[string]actionSchema{}
-			for _, name := range full.ActionNames() {
-				described.Actions[name] = actionSchema{newBlockSchema(full.Action(name).Object)}
-			}
-		}
-		all[provider.String()] = described
+		all[provider.String()] = newProviderSchema(found)
 	}
 	return write(w, struct {
 		FormatVersion string                    `json:"format_version"`
@@ -117,17 +103,25 @@ func ProviderSchemas(w io.Writer, providers []addr.Provider, schemas render.Sche
 	}{"1.0", all})
 }
 
-func (p *providerSchema) addDetails(details client.Details) {
-	p.Provider.Version = details.ConfigVersion()
-	p.Ephemerals = typeSchemas(details.EphemeralNames(), details.Ephemeral)
-	p.Functions, p.Identities = map[string]signature{}, map[string]identitySchema{}
-	for _, name := range details.FunctionNames() {
-		if found := details.Signature(name); found != nil {
-			p.Functions[name] = newSignature(found)
-		}
+func newProviderSchema(s *client.Schema) providerSchema {
+	p := providerSchema{
+		Provider:    versionedSchema{Version: s.Provider.Version, Block: newBlockSchema(s.Config())},
+		Resources:   typeSchemas(s.ResourceNames(), s.Resource),
+		DataSources: typeSchemas(s.DataSourceNames(), s.DataSource),
+		Ephemerals:  typeSchemas(s.EphemeralNames(), s.Ephemeral),
+		Lists:       typeSchemas(s.ListNames(), s.List),
+		Actions:     map[string]actionSchema{},
+		Functions:   map[string]signature{},
+		Identities:  map[string]identitySchema{},
 	}
-	for _, name := range details.ResourceNames() {
-		if found := details.Identity(name); found != nil {
+	for _, name := range s.ActionNames() {
+		p.Actions[name] = actionSchema{newBlockSchema(s.Action(name).Object)}
+	}
+	for name, declared := range s.Functions {
+		p.Functions[name] = newSignature(declared)
+	}
+	for _, name := range s.ResourceNames() {
+		if found := s.Identity(name); found != nil {
 			attributes := map[string]identityAttribute{}
 			for _, f := range found.Fields {
 				attributes[f.Name] = identityAttribute{f.Type, f.Description, f.Required, f.Optional}
@@ -135,6 +129,7 @@ func (p *providerSchema) addDetails(details client.Details) {
 			p.Identities[name] = identitySchema{found.Version, attributes}
 		}
 	}
+	return p
 }
 
 func newSignature(s *client.Signature) signature {

@@ -59,8 +59,8 @@ func TestCLIListsAndActionsAreShownAsByTerraform(t *testing.T) {
 		w.Write("").Run("providers", "schema", "-json").Decode(&shown)
 
 		var out bytes.Buffer
-		err := jsonout.ProviderSchemas(&out, []addr.Provider{address}, func(addr.Provider) (client.Schema, error) {
-			started, err := client.InProcess6(provider.Server)(t.Context())
+		err := jsonout.ProviderSchemas(&out, []addr.Provider{address}, func(addr.Provider) (*client.Schema, error) {
+			started, err := client.InProcess6(provider.Server)(t.Context(), client.StartOptions{})
 			if err != nil {
 				return nil, err
 			}

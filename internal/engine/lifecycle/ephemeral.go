@@ -18,18 +18,21 @@ import (
 // A provider that asks for renewal in the past would otherwise be asked without a pause.
 const shortestRenewal = 10 * time.Millisecond
 
-// openEphemeral opens the instances of an ephemeral resource until the end of the walk, and reports whether it succeeded.
-func (r *Run) openEphemeral(n *graph.Node) bool {
+// eachInstance does some work for each instance of a block that is not stored, and reports whether it succeeded.
+func (r *Run) eachInstance(n *graph.Node, work func(*Instance) hcl.Diagnostics) bool {
 	var instances []*Instance
 	return r.Try(n, func() (diags hcl.Diagnostics) {
 		if diags = n.SelfReferences(n.Count, n.ForEach, &graph.Expr{Uses: n.Body.Uses}); !diags.HasErrors() {
 			instances, diags = r.Instances(n)
 		}
 		return diags
-	}) && r.Each(len(instances), func(index int) bool { return r.Try(&instances[index].Addr, instances[index].open) })
+	}) && r.Each(len(instances), func(index int) bool {
+		i := instances[index]
+		return r.Try(&i.Addr, func() hcl.Diagnostics { return work(i) })
+	})
 }
 
-// open leaves the value unknown if the configuration is.
+// open opens an ephemeral resource until the end of the walk. It leaves the value unknown if the configuration is.
 func (i *Instance) open() hcl.Diagnostics {
 	i.Publish(Object{Object: client.Object{Value: unknownObject(i.schema.Object).Mark(marks.Ephemeral)}})
 	diags := i.Conditions(eval.Precondition)

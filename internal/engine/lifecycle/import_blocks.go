@@ -5,7 +5,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
@@ -93,7 +92,7 @@ func (r *Run) importID(e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagnosti
 }
 
 func (r *Run) importIdentity(n *graph.Node, e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagnostics) {
-	identity := client.IdentityOf(n.ProviderSchema, n.Resource.Addr.Type)
+	identity := n.ProviderSchema.Identity(n.Resource.Addr.Type)
 	if identity == nil {
 		return cty.NilVal, problem.Error("Invalid import identity argument", e.Range().Ptr(), "%s has no identity. Import it with id.", n.Resource.Addr.Type)
 	}

@@ -1,7 +1,7 @@
 package lifecycle
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,10 +77,16 @@ func (r *Run) Declared(n *graph.Node, s *eval.Scope, b eval.Bindings) *Instance 
 // Undeclared returns an object that only the state has. Its block's provider, if it still has a
 // block, takes the place of the stored one.
 func (r *Run) Undeclared(at addr.Object, stored addr.ProviderConfig) (*Instance, hcl.Diagnostics) {
-	i := &Instance{Addr: at, Provider: stored, Node: r.Graph.Resource(at.Config()), run: r}
-	if i.Node != nil {
-		i.Provider = i.Node.ProviderAddr
+	n := r.Graph.Resource(at.Config())
+	if n != nil {
+		stored = n.ProviderAddr
 	}
+	return r.servedBy(stored, at, n)
+}
+
+// servedBy returns an instance with this provider. n may be nil.
+func (r *Run) servedBy(provider addr.ProviderConfig, at addr.Object, n *graph.Node) (*Instance, hcl.Diagnostics) {
+	i := &Instance{Addr: at, Provider: provider, Node: n, run: r}
 	i.client, i.schema = r.setup.Pool.Configured(i.Provider), r.Graph.Provider(i.Provider).ProviderSchema.Resource(at.Type)
 	if i.schema == nil {
 		return nil, problem.Error("Unsupported resource type in state", nil,
@@ -89,12 +95,12 @@ func (r *Run) Undeclared(at addr.Object, stored addr.ProviderConfig) (*Instance,
 	return i, nil
 }
 
-// withMeta is the context for the calls that carry the module's provider_meta.
-func (i *Instance) withMeta() context.Context {
-	if i.Node == nil || i.Node.Meta.Type() == cty.NilType {
-		return i.run.calls
+// meta returns the provider_meta of the instance's module, or cty.NilVal.
+func (i *Instance) meta() cty.Value {
+	if i.Node == nil {
+		return cty.NilVal
 	}
-	return client.WithMeta(i.run.calls, i.Node.Meta)
+	return i.Node.Meta
 }
 
 // None returns the absence of an object.
@@ -174,7 +180,8 @@ func (i *Instance) blame(summary, did string, breaches []contract.Breach, secret
 
 // fault reports what a provider did wrong. Like Terraform's, the error has no place, as the configuration is not to blame.
 func (i *Instance) fault(summary, format string, args ...any) hcl.Diagnostics {
-	return problem.About(i.Addr, problem.Error(summary, nil, "For %s, the provider %s %s", i.Addr, i.Provider.Provider.ForDisplay(), fmt.Sprintf(format, args...)))
+	diags := problem.Error(summary, nil, "For %s, the provider %s %s", i.Addr, i.Provider.Provider.ForDisplay(), fmt.Sprintf(format, args...))
+	return problem.About(i.Addr, providers.WithCause(cmp.Or(client.BreachNamed(summary), client.OtherBreach), diags))
 }
 
 // announce tells of some work, and returns the function that tells of its end.

@@ -3,7 +3,6 @@ package lifecycle
 import (
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
@@ -23,19 +22,13 @@ func (r *Run) provider(n *graph.Node) hcl.Diagnostics {
 	config, diags := r.Scopes(n.Module)[0].Body(n.Body, eval.Bindings{})
 	if !diags.HasErrors() {
 		config, secrets := unmark(config)
-		var instance client.Provider
-		var failures hcl.Diagnostics
+		send := r.setup.Pool.Configure
 		if validating {
-			instance, failures = r.setup.Pool.Any(r.calls, n.ProviderAddr.Provider)
-		} else {
-			instance, failures = r.setup.Pool.Reserve(r.calls, n.ProviderAddr)
+			send = r.setup.Pool.Validate
 		}
+		reported, failures := send(r.calls, n.ProviderAddr, config)
 		if failures.HasErrors() {
 			return append(diags, failures...)
-		}
-		reported := instance.ValidateConfig(r.calls, config)
-		if !validating && !reported.HasErrors() {
-			reported = append(reported, instance.Configure(r.calls, config)...)
 		}
 		r.note(n.ProviderSchema.Config(), config, secrets.all())
 		diags = append(diags, providers.Place(r.redact(reported), n.Body.Range, block)...)

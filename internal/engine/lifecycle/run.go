@@ -25,6 +25,7 @@ type Setup struct {
 	Pool        *providers.Pool
 	Parallelism int
 	Observe     func(plan.Event) // may be nil
+	Evaluated   func(Evaluated)  // for the nodes that are only evaluated
 	Values      eval.Options
 }
 
@@ -103,8 +104,11 @@ func (r *Run) Each(count int, work func(i int) bool) bool {
 
 // Compute visits a node that has nothing in the state, and reports whether it succeeded.
 func (r *Run) Compute(n *graph.Node) bool {
+	if n.EvaluateOnly {
+		return r.evaluateOnly(n)
+	}
 	if n.IsEphemeral() {
-		return r.openEphemeral(n)
+		return r.eachInstance(n, (*Instance).open)
 	}
 	return r.Try(n, func() hcl.Diagnostics {
 		if n.Kind == graph.Provider {

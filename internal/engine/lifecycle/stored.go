@@ -48,6 +48,15 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 	return o, append(diags, i.blame("Invalid resource state upgrade", "upgraded the stored object to one that cannot be stored", contract.JudgeKnown(i.schema.Object, o.Value), o.Sensitive)...)
 }
 
+// OpenStored is Open by the provider that an object is stored with, whatever its block may say.
+func (r *Run) OpenStored(at addr.Object, stored *state.Object) (Object, hcl.Diagnostics) {
+	i, diags := r.servedBy(stored.Provider, at, nil)
+	if diags.HasErrors() {
+		return Object{}, diags
+	}
+	return i.Open(stored, at.Instance)
+}
+
 // IdentityOf returns the identity of a stored object.
 func IdentityOf(stored *state.Object) client.Identity {
 	return client.Identity{Version: stored.IdentityVersion, JSON: stored.Identity}
@@ -83,7 +92,7 @@ func (r *Run) Recall(s *state.State, selected graph.Selection, online bool) {
 		if n.Kind == graph.Resource && n.Schema == nil {
 			return r.Problems.Add(n.Problems)
 		}
-		if n.Kind != graph.Resource || n.IsEphemeral() {
+		if !n.IsStored() {
 			return r.Compute(n)
 		}
 		return r.Try(n, func() hcl.Diagnostics {
@@ -127,7 +136,7 @@ func (i *Instance) Store(o Object) (*state.Object, hcl.Diagnostics) {
 func (i *Instance) Refresh(prior Object) (o Object, diags hcl.Diagnostics) {
 	done := i.announce(plan.Event{Phase: plan.Refreshing}, prior)
 	defer func() { done(o, diags) }()
-	read, reported := i.client.Read(i.withMeta(), i.Addr.Type, prior.Object)
+	read, reported := i.client.Read(i.run.calls, i.Addr.Type, client.ReadRequest{Prior: prior.Object, Meta: i.meta()})
 	if diags = i.place(reported, read.Value, prior.Sensitive); diags.HasErrors() {
 		return prior, diags
 	}

@@ -104,6 +104,10 @@ func (i *Instance) Configuration() (Configuration, hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return c, diags
 	}
+	if i.Node.EvaluateOnly {
+		i.reportEvaluated(c.Value)
+		return c, diags
+	}
 	validate := i.client.ValidateResource
 	switch i.Addr.Mode {
 	case addr.Data:

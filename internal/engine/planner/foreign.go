@@ -5,10 +5,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/providers"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
@@ -39,8 +41,8 @@ func spared(c *plan.Change, stored state.Foreign) hcl.Diagnostics {
 	} else if !stored.SkipDestroy {
 		return nil
 	}
-	return problem.Error("Instance cannot be destroyed", nil,
-		`The plan would destroy %s, which %s. Make this change with the program that wrote the state, or keep the object and forget it with "plumb state rm".`, c.Addr, cause)
+	return providers.WithCause(client.Protected, problem.Error("Instance cannot be destroyed", nil,
+		`The plan would destroy %s, which %s. Make this change with the program that wrote the state, or keep the object and forget it with "plumb state rm".`, c.Addr, cause))
 }
 
 // CheckSaved holds a saved plan to what other programs have stored about its objects, and puts that in

@@ -8,12 +8,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/providers"
 )
 
 // managed plans a declared instance of a resource. importID is that of its import block, if any.
@@ -160,6 +162,6 @@ func (p *planner) protected(i *lifecycle.Instance, c *plan.Change) hcl.Diagnosti
 	if i.Node == nil || !i.Node.Resource.PreventDestroy || i.Addr.Deposed != "" || c.Action != plan.Delete && !c.Action.IsReplace() {
 		return spared(c, p.foreign(i))
 	}
-	return problem.Error("Instance cannot be destroyed", &i.Node.Range,
-		"The plan would destroy %s, which has prevent_destroy = true. Undo the change that causes it, leave the resource out with -target, or remove prevent_destroy.", i.Addr)
+	return providers.WithCause(client.Protected, problem.Error("Instance cannot be destroyed", &i.Node.Range,
+		"The plan would destroy %s, which has prevent_destroy = true. Undo the change that causes it, leave the resource out with -target, or remove prevent_destroy.", i.Addr))
 }

@@ -81,7 +81,7 @@ func (p *planner) walk() {
 			return true
 		case n.Kind == graph.Orphan:
 			return p.orphans(orphans[n])
-		case n.Kind == graph.Resource && !n.IsEphemeral():
+		case n.IsStored():
 			return p.resource(n)
 		default:
 			return p.Compute(n)

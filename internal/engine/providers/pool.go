@@ -23,7 +23,7 @@ type Pool struct {
 
 	mu         sync.Mutex
 	sources    map[addr.Provider]*source
-	configured map[addr.ProviderConfig]client.Provider
+	configured map[addr.ProviderConfig]configured
 	running    []client.Provider
 }
 
@@ -32,14 +32,22 @@ type Pool struct {
 type source struct {
 	mu      sync.Mutex
 	factory client.Factory
-	schema  client.Schema
+	schema  *client.Schema
 	first   client.Provider
 	taken   bool
 }
 
+// configured is the instance of one provider configuration.
+type configured struct {
+	instance client.Provider
+	first    bool // it is its source's first instance
+	config   cty.Value
+	accepted bool
+}
+
 // NewPool returns a pool in which nothing runs yet.
 func NewPool(find Finder) *Pool {
-	return &Pool{find: find, sources: map[addr.Provider]*source{}, configured: map[addr.ProviderConfig]client.Provider{}}
+	return &Pool{find: find, sources: map[addr.Provider]*source{}, configured: map[addr.ProviderConfig]configured{}}
 }
 
 // with runs use on the provider's source, whose schema is loaded.
@@ -85,7 +93,7 @@ func (p *Pool) ensureFirst(ctx context.Context, provider addr.Provider, s *sourc
 }
 
 func (p *Pool) start(ctx context.Context, provider addr.Provider, s *source) (client.Provider, hcl.Diagnostics) {
-	instance, err := s.factory(ctx)
+	instance, err := s.factory(ctx, client.StartOptions{})
 	if err != nil {
 		return nil, problem.Error("Failed to load plugin schemas", nil, "The provider %s did not start: %s", provider.ForDisplay(), err)
 	}
@@ -96,7 +104,7 @@ func (p *Pool) start(ctx context.Context, provider addr.Provider, s *source) (cl
 }
 
 // Schema returns the provider's schema.
-func (p *Pool) Schema(ctx context.Context, provider addr.Provider) (schema client.Schema, diags hcl.Diagnostics) {
+func (p *Pool) Schema(ctx context.Context, provider addr.Provider) (schema *client.Schema, diags hcl.Diagnostics) {
 	diags = p.with(ctx, provider, func(s *source) hcl.Diagnostics {
 		schema = s.schema
 		return nil
@@ -114,28 +122,65 @@ func (p *Pool) Any(ctx context.Context, provider addr.Provider) (instance client
 	return instance, diags
 }
 
-// Reserve starts the instance of a provider configuration, for the caller to configure.
-func (p *Pool) Reserve(ctx context.Context, at addr.ProviderConfig) (instance client.Provider, diags hcl.Diagnostics) {
-	diags = p.with(ctx, at.Provider, func(s *source) (diags hcl.Diagnostics) {
+// Validate returns what the provider says of a configuration, or else why it could not be asked.
+func (p *Pool) Validate(ctx context.Context, at addr.ProviderConfig, config cty.Value) (client.Diagnostics, hcl.Diagnostics) {
+	instance, diags := p.Any(ctx, at.Provider)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return instance.ValidateConfig(ctx, config), nil
+}
+
+// Configure is Validate, and then configures an instance. One that an earlier command has left running
+// serves again if it has accepted the same values. Otherwise it is ended, as none is configured twice.
+func (p *Pool) Configure(ctx context.Context, at addr.ProviderConfig, config cty.Value) (client.Diagnostics, hcl.Diagnostics) {
+	earlier := p.lookUp(at)
+	if earlier.accepted && earlier.config.RawEquals(config) {
+		return nil, nil
+	}
+	c := configured{config: config}
+	diags := p.with(ctx, at.Provider, func(s *source) (diags hcl.Diagnostics) {
+		if earlier.instance != nil {
+			_ = earlier.instance.Close()
+		}
+		if earlier.first {
+			s.first, s.taken = nil, false
+		}
 		if s.taken {
-			instance, diags = p.start(ctx, at.Provider, s)
+			c.instance, diags = p.start(ctx, at.Provider, s)
 			return diags
 		}
 		diags = p.ensureFirst(ctx, at.Provider, s)
-		instance, s.taken = s.first, true
+		c.instance, c.first, s.taken = s.first, true, true
 		return diags
 	})
+	var reported client.Diagnostics
+	if !diags.HasErrors() {
+		reported = c.instance.ValidateConfig(ctx, config)
+		if !reported.HasErrors() {
+			reported = append(reported, c.instance.Configure(ctx, config)...)
+		}
+		c.accepted = !reported.HasErrors()
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.configured[at.Canonical()] = instance
-	return instance, diags
+	p.configured[at.Canonical()] = c
+	return reported, diags
 }
 
-// Configured returns the instance that was reserved for a configuration.
-func (p *Pool) Configured(at addr.ProviderConfig) client.Provider {
+func (p *Pool) lookUp(at addr.ProviderConfig) configured {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.configured[at.Canonical()]
+}
+
+// Configured returns the instance of a provider configuration.
+func (p *Pool) Configured(at addr.ProviderConfig) client.Provider { return p.lookUp(at).instance }
+
+// Configuration returns the values that Configure was given, and whether the provider accepted them.
+func (p *Pool) Configuration(at addr.ProviderConfig) (config cty.Value, accepted bool) {
+	c := p.lookUp(at)
+	return c.config, c.accepted
 }
 
 // Stop asks every running instance to end its calls early.
@@ -165,12 +210,29 @@ func (p *Pool) Close() {
 	}
 }
 
+// WithCause gives new diagnostics their cause.
+func WithCause(cause client.Cause, diags hcl.Diagnostics) hcl.Diagnostics {
+	for _, d := range diags {
+		d.Extra = cause
+	}
+	return diags
+}
+
+// CauseOf returns the cause of one of the engine's diagnostics.
+func CauseOf(d *hcl.Diagnostic) client.Cause {
+	cause, _ := hcl.DiagnosticExtra[client.Cause](d)
+	return cause
+}
+
 // Place turns a provider's diagnostics into the engine's. locate finds the argument at a path, and
 // fallback is the place of the rest; either may be nil.
 func Place(reported client.Diagnostics, locate func(cty.Path) (hcl.Range, bool), fallback *hcl.Range) hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, d := range reported {
 		placed := &hcl.Diagnostic{Severity: hcl.DiagError, Summary: d.Summary, Detail: d.Detail, Subject: fallback}
+		if d.Cause != client.Unclassified {
+			placed.Extra = d.Cause
+		}
 		if d.Warning {
 			placed.Severity = hcl.DiagWarning
 		}

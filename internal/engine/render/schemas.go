@@ -14,7 +14,7 @@ import (
 )
 
 // Schemas finds a provider's schema.
-type Schemas = func(addr.Provider) (client.Schema, error)
+type Schemas = func(addr.Provider) (*client.Schema, error)
 
 // SchemaOf returns the schema of a resource's type.
 func SchemaOf(schemas Schemas, provider addr.Provider, resource addr.Resource) (*schema.Resource, error) {
@@ -27,7 +27,7 @@ func SchemaOf(schemas Schemas, provider addr.Provider, resource addr.Resource) (
 		find = all.DataSource
 	}
 	if resource.Mode == addr.Ephemeral {
-		find = func(name string) *schema.Resource { return client.EphemeralOf(all, name) }
+		find = all.Ephemeral
 	}
 	if found := find(resource.Type); found != nil {
 		return found, nil

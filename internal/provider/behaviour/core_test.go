@@ -43,7 +43,7 @@ func newCore(t *rapid.T) *core {
 func coreOf(t *rapid.T, model *modelgen.Model, seed uint64) *core {
 	c := &core{t: t, model: model, api: model.NewAPI(seed)}
 	declared := modelgen.NewProvider(map[string]*modelgen.API{typeName: c.api})
-	c.provider = must(client.InProcess6(func() tfprotov6.ProviderServer { return server.New(declared) })(t.Context()))
+	c.provider = must(client.InProcess6(func() tfprotov6.ProviderServer { return server.New(declared) })(t.Context(), client.StartOptions{}))
 	t.Cleanup(func() { c.provider.Close() })
 	schemas, diagnostics := c.provider.Schema(t.Context())
 	c.ok("schema", diagnostics)
@@ -87,7 +87,7 @@ func (c *core) refresh() {
 	}
 	opened, diagnostics := c.provider.Upgrade(c.t.Context(), typeName, client.Stored{JSON: must(ctyjson.Marshal(c.state.Value, c.schema.Type)), Private: c.state.Private})
 	c.ok("upgrade", diagnostics)
-	c.state, diagnostics = c.provider.Read(c.t.Context(), typeName, opened)
+	c.state, diagnostics = c.provider.Read(c.t.Context(), typeName, client.ReadRequest{Prior: opened})
 	c.ok("read", diagnostics)
 	c.judge("read", contract.JudgeKnown(c.schema, c.state.Value))
 }

@@ -110,7 +110,7 @@ type porter struct {
 }
 
 // Generate returns a provider with this address and schema, whose handlers are yet to be written.
-func Generate(address string, from client.FullSchema) (Source, error) {
+func Generate(address string, from *client.Schema) (Source, error) {
 	p := &porter{Source: Source{Files: map[string][]byte{}}, identifiers: reserving("Config", "Client", "ProviderMeta", "TestDeclarations"), fileNames: namespace{}}
 	listable := map[string]*unit{}
 	for _, name := range from.ResourceNames() {
@@ -145,8 +145,8 @@ func Generate(address string, from client.FullSchema) (Source, error) {
 
 	templates := template.Must(template.New("").Parse(sourceTemplates))
 	blocks := []*unit{{Role: provider, Model: "Config", file: "config.go", object: from.Config()}}
-	if from.Meta() != nil {
-		blocks = append(blocks, &unit{Role: meta, Model: "ProviderMeta", file: "provider_meta.go", object: from.Meta().Object})
+	if from.ProviderMeta != nil {
+		blocks = append(blocks, &unit{Role: meta, Model: "ProviderMeta", file: "provider_meta.go", object: from.ProviderMeta.Object})
 	}
 	for _, u := range slices.Concat(blocks, p.units) {
 		p.model(u)
@@ -158,7 +158,7 @@ func Generate(address string, from client.FullSchema) (Source, error) {
 		Address          string
 		Meta             bool
 		Types, Functions []*unit
-	}{address, from.Meta() != nil, p.units[:types], p.units[types:]})
+	}{address, from.ProviderMeta != nil, p.units[:types], p.units[types:]})
 	return p.Source, err
 }
 

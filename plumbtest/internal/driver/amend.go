@@ -1,17 +1,12 @@
 package driver
 
-import (
-	"github.com/plumb-tf/plumb/internal/engine/config"
-)
+import "github.com/plumb-tf/plumb/internal/workspace"
 
-// amend returns the job with its configuration's files edited. The bytes of a file are not edit's to change.
-func (job Job) amend(edit func(files map[string][]byte)) (Job, Diagnostics) {
-	files := map[string][]byte{}
-	for name, file := range job.Config.Files {
-		files[name] = file.Bytes
-	}
+// amend returns the job with its configuration's files edited.
+func (job Job) amend(edit func(files map[string]string)) (Job, Diagnostics) {
+	files := workspace.Files(job.Config)
 	edit(files)
-	amended, diags := config.LoadSnapshot(files)
+	amended, diags := workspace.Parse(files)
 	if diags.HasErrors() {
 		return job, failure("plumbtest cannot add to the configuration", diags)
 	}

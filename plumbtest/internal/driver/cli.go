@@ -26,6 +26,8 @@ const stateFile = "terraform.tfstate"
 
 var modeFlags = map[plan.Mode][]string{plan.Destroy: {"-destroy"}, plan.RefreshOnly: {"-refresh-only"}}
 
+func (c CLI) engine() Engine { return Engine{Dir: c.Dir, Providers: c.Providers} }
+
 func (c CLI) with(name string, provider *Provider) Driver {
 	c.Providers = c.Providers.with(name, provider)
 	return c
@@ -34,7 +36,7 @@ func (c CLI) with(name string, provider *Provider) Driver {
 // Plan implements [Driver].
 func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	if c.hasAliases(job) || c.changesForeignFile(job) {
-		return Engine{c.Dir, c.Providers}.Plan(ctx, job)
+		return c.engine().Plan(ctx, job)
 	}
 	c.rehearse(ctx, job)
 	p := &Plan{Job: job}
@@ -61,7 +63,7 @@ func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 // Apply implements [Driver].
 func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
 	if c.hasAliases(p.Job) {
-		return Engine{c.Dir, c.Providers}.Apply(ctx, p)
+		return c.engine().Apply(ctx, p)
 	}
 	applied := p.Job.State
 	diags := c.within(ctx, p.Job, func(s *session) (Diagnostics, error) {
@@ -87,7 +89,7 @@ func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
 // Import implements [Driver].
 func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (imported *state.State, diags Diagnostics) {
 	if c.hasAliases(job) {
-		return Engine{c.Dir, c.Providers}.Import(ctx, job, to, id)
+		return c.engine().Import(ctx, job, to, id)
 	}
 	diags = c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		activityOf(ctx).note(to.String(), "import", true) // this command has no -json

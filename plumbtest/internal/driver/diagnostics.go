@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/providers"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 )
 
@@ -17,10 +19,11 @@ type Diagnostic struct {
 	Address         string // of the instance that it is about, if any
 	File            string // empty if it has no place
 	Line            int
+	Cause           client.Cause // a CLI tells none
 }
 
 // IsCrash reports whether a provider on the engine panicked or ended.
-func (d Diagnostic) IsCrash() bool { return d.Summary == "Plugin did not respond" }
+func (d Diagnostic) IsCrash() bool { return d.Cause == client.Crashed }
 
 // Diagnostics is all that a command reported.
 type Diagnostics []Diagnostic
@@ -29,6 +32,7 @@ type Diagnostics []Diagnostic
 func FromHCL(diags hcl.Diagnostics) (converted Diagnostics) {
 	for _, r := range render.Reports(diags, nil) {
 		d := Diagnostic{Warning: r.Severity == hcl.DiagWarning, Summary: r.Summary, Detail: r.Detail, Address: r.Address}
+		d.Cause = providers.CauseOf(r.Diagnostic)
 		if r.Range != nil {
 			d.File, d.Line = r.Range.Filename, r.Range.Start.Line
 		}

@@ -45,8 +45,8 @@ func (e *Echo) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	if members.Len() == 0 || job.Mode != plan.Normal {
 		return e.Driver.Plan(ctx, job)
 	}
-	echoing, diags := job.amend(func(files map[string][]byte) {
-		files[echoFile] = fmt.Appendf(nil, "provider %q {\n  values = {\n%s  }\n}\nresource %q \"ephemerals\" {}\n", echoProvider, &members, echoType)
+	echoing, diags := job.amend(func(files map[string]string) {
+		files[echoFile] = fmt.Sprintf("provider %q {\n  values = {\n%s  }\n}\nresource %q \"ephemerals\" {}\n", echoProvider, &members, echoType)
 	})
 	if diags.Failed() {
 		return nil, diags

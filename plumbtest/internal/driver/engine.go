@@ -12,48 +12,47 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/inputs"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Engine runs in this process.
 type Engine struct {
 	Dir       string
 	Providers Providers
+
+	shared *workspace.Workspace // of a Repeating driver; otherwise each command has its own
 }
 
-// open returns an engine for one command. wrap is given each instance of a provider, and may be nil.
-func (e Engine) open(ctx context.Context, job Job, wrap wrapper) *engine.Engine {
+func (e Engine) with(name string, provider *Provider) Driver {
+	return Engine{Dir: e.Dir, Providers: e.Providers.with(name, provider)}
+}
+
+func (e Engine) options(ctx context.Context) workspace.Options {
 	options := engine.Options{Dir: e.Dir, Providers: func(_ context.Context, provider addr.Provider) (client.Factory, error) {
 		found, err := e.Providers.find(provider)
 		if err != nil {
 			return nil, err
 		}
-		return wrap.around(job.Listener.wrapper().around(found.Start)), nil
+		return found.Start, nil
 	}}
 	if activity := activityOf(ctx); activity != nil {
 		options.Observe = activity.observe
 	}
-	return engine.New(job.Config, options)
+	return workspace.Options{Options: options}
 }
 
-// wrapper puts something between the engine and a provider.
-type wrapper func(client.Provider) client.Provider
-
-func (wrap wrapper) around(start client.Factory) client.Factory {
-	if wrap == nil {
-		return start
+// open returns a workspace that holds the job, or nil if its variables have errors.
+func (e Engine) open(ctx context.Context, job Job) (*workspace.Workspace, hcl.Diagnostics) {
+	given, diags := e.inputs(job)
+	if diags.HasErrors() {
+		return nil, diags
 	}
-	return func(ctx context.Context) (client.Provider, error) {
-		instance, err := start(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return wrap(instance), nil
+	w := e.shared
+	if w == nil {
+		w = workspace.New(e.options(ctx))
 	}
-}
-
-func (e Engine) with(name string, provider *Provider) Driver {
-	e.Providers = e.Providers.with(name, provider)
-	return e
+	w.Config, w.State, w.Inputs = job.Config, job.State, given
+	return w, diags
 }
 
 // inputs reads TF_VAR_ and the variables files too, as a CLI does.
@@ -74,12 +73,14 @@ func (e Engine) inputs(job Job) (map[string]config.Input, hcl.Diagnostics) {
 
 // Plan implements [Driver].
 func (e Engine) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
-	given, diags := e.inputs(job)
-	if diags.HasErrors() {
+	w, diags := e.open(ctx, job)
+	if w == nil {
 		return nil, FromHCL(diags)
 	}
-	p, more := e.open(ctx, job, nil).Plan(ctx, job.State, engine.PlanOptions{Mode: job.Mode, Inputs: given, SkipRefresh: job.SkipRefresh, Validated: job.Validated})
-	if diags = append(diags, more...); diags.HasErrors() {
+	p, trace := w.Plan(ctx, engine.PlanOptions{Mode: job.Mode, SkipRefresh: job.SkipRefresh, Validated: job.Validated})
+	job.Listener.hearTrace(ctx, e.Providers, trace)
+	diags = append(diags, trace.Diagnostics...)
+	if diags.HasErrors() {
 		return nil, FromHCL(diags)
 	}
 	return &Plan{Plan: p, Job: job}, FromHCL(diags)
@@ -87,20 +88,35 @@ func (e Engine) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 
 // Apply implements [Driver].
 func (e Engine) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
-	given, diags := e.inputs(p.Job)
-	if diags.HasErrors() {
+	w, diags := e.open(ctx, p.Job)
+	if w == nil {
 		return p.Job.State, FromHCL(diags)
 	}
-	applied, diags := e.open(ctx, p.Job, nil).Apply(ctx, p.Plan, given, func(...state.Edit) error { return nil })
-	return applied, FromHCL(diags)
+	trace := w.Apply(ctx, p.Plan)
+	p.Job.Listener.hearTrace(ctx, e.Providers, trace)
+	return w.State, FromHCL(trace.Diagnostics)
 }
 
 // Import implements [Driver].
 func (e Engine) Import(ctx context.Context, job Job, to addr.Instance, id string) (*state.State, Diagnostics) {
-	given, diags := e.inputs(job)
-	if diags.HasErrors() {
+	w, diags := e.open(ctx, job)
+	if w == nil {
 		return nil, FromHCL(diags)
 	}
-	imported, diags := e.open(ctx, job, nil).Import(ctx, job.State, given, to, id)
-	return imported, FromHCL(diags)
+	trace := w.Import(ctx, to, id)
+	job.Listener.hearTrace(ctx, e.Providers, trace)
+	if trace.Diagnostics.HasErrors() {
+		return nil, FromHCL(trace.Diagnostics)
+	}
+	return w.State, FromHCL(trace.Diagnostics)
+}
+
+// Visit makes calls of the harness's own, with each provider configured as the job has it, and returns the
+// errors that kept it from doing so. No CLI has a command for this, so it serves under every driver.
+func (e Engine) Visit(ctx context.Context, job Job, visits ...engine.Visit) Diagnostics {
+	w, diags := e.open(ctx, job)
+	if w != nil {
+		diags = w.Visit(ctx, visits).Diagnostics
+	}
+	return FromHCL(diags).Errors()
 }

@@ -18,13 +18,13 @@ import (
 // ImportByIdentity is Driver.Import with an identity. Only an import block takes one, so it makes a plan.
 func ImportByIdentity(ctx context.Context, d Driver, job Job, to addr.Instance, identity cty.Value) (*state.State, Diagnostics) {
 	identity, _ = identity.UnmarkDeep()
-	importing, diags := job.amend(func(files map[string][]byte) {
+	importing, diags := job.amend(func(files map[string]string) {
 		for name, file := range job.Config.Files {
 			if body, native := file.Body.(*hclsyntax.Body); native {
 				files[name] = withoutImports(body, file.Bytes) // one of them may name the same instance
 			}
 		}
-		files["plumbtest_import.tf"] = fmt.Appendf(nil, "import {\n  to = %s\n  identity = %s\n}\n", to, hclwrite.TokensForValue(identity).Bytes())
+		files["plumbtest_import.tf"] = fmt.Sprintf("import {\n  to = %s\n  identity = %s\n}\n", to, hclwrite.TokensForValue(identity).Bytes())
 	})
 	if diags.Failed() {
 		return nil, diags
@@ -38,7 +38,7 @@ func ImportByIdentity(ctx context.Context, d Driver, job Job, to addr.Instance, 
 }
 
 // withoutImports keeps everything else on its line.
-func withoutImports(body *hclsyntax.Body, source []byte) []byte {
+func withoutImports(body *hclsyntax.Body, source []byte) string {
 	source = slices.Clone(source)
 	for _, block := range body.Blocks {
 		if block.Type != "import" {
@@ -51,7 +51,7 @@ func withoutImports(body *hclsyntax.Body, source []byte) []byte {
 			}
 		}
 	}
-	return source
+	return string(source)
 }
 
 // WithoutIdentities returns the name and release of the driver's program, if that is too old to know identities.

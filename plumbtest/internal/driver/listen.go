@@ -10,65 +10,54 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Listener is told the arguments that a provider is given for a block, write-only ones included, which
 // no plan or state shows. It hears them from the calls that validate, which come before every plan and
-// apply of an object. typeName is empty for a provider block. It is called concurrently.
+// apply of an object. typeName is empty for a provider block. Under a CLI it is called concurrently.
 type Listener func(typeName string, body *schema.Object, arguments cty.Value)
 
-// section finds the body of one kind of block.
-type section func(s client.Schema, typeName string) *schema.Resource
-
-func providerSection(s client.Schema, _ string) *schema.Resource {
-	return &schema.Resource{Object: s.Config()}
+// validations has the calls that validate a block by their names in protocols 6 and 5.
+var validations = map[string]client.Method{
+	"ValidateProviderConfig": client.ValidateConfig, "PrepareProviderConfig": client.ValidateConfig,
+	"ValidateResourceConfig": client.ValidateResource, "ValidateResourceTypeConfig": client.ValidateResource,
+	"ValidateDataResourceConfig": client.ValidateDataSource, "ValidateDataSourceConfig": client.ValidateDataSource,
 }
 
-// overheard is a provider on the engine.
-type overheard struct {
-	client.Provider
-	listener Listener
+// validatedBy returns the schema of the block that a call validates. It is nil for a call that no listener hears.
+func validatedBy(s *client.Schema, method client.Method, typeName string) *schema.Resource {
+	switch method {
+	case client.ValidateConfig:
+		return s.Provider
+	case client.ValidateResource:
+		return s.Resource(typeName)
+	case client.ValidateDataSource:
+		return s.DataSource(typeName)
+	}
+	return nil
 }
 
-func (l Listener) wrapper() wrapper {
+// hearTrace tells the listener, if there is one, of a command on the engine.
+func (l Listener) hearTrace(ctx context.Context, providers Providers, trace workspace.Trace) {
 	if l == nil {
-		return nil
+		return
 	}
-	return func(instance client.Provider) client.Provider { return overheard{instance, l} }
-}
-
-func (o overheard) tell(ctx context.Context, find section, typeName string, arguments cty.Value) {
-	if s, diags := o.Schema(ctx); !diags.HasErrors() && find(s, typeName) != nil {
-		o.listener(typeName, find(s, typeName).Object, arguments)
+	for _, call := range trace.Calls {
+		s, err := providers.Schema(context.WithoutCancel(ctx), call.Provider)
+		if err != nil {
+			continue // the command has reported it
+		}
+		if found := validatedBy(s, call.Method, call.TypeName); found != nil {
+			l(call.TypeName, found.Object, call.Config)
+		}
 	}
-}
-
-func (o overheard) ValidateConfig(ctx context.Context, config cty.Value) client.Diagnostics {
-	o.tell(ctx, providerSection, "", config)
-	return o.Provider.ValidateConfig(ctx, config)
-}
-
-func (o overheard) ValidateResource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
-	o.tell(ctx, client.Schema.Resource, typeName, config)
-	return o.Provider.ValidateResource(ctx, typeName, config)
-}
-
-func (o overheard) ValidateDataSource(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
-	o.tell(ctx, client.Schema.DataSource, typeName, config)
-	return o.Provider.ValidateDataSource(ctx, typeName, config)
-}
-
-// validations has the same calls by their names in protocols 6 and 5.
-var validations = map[string]section{
-	"ValidateProviderConfig": providerSection, "PrepareProviderConfig": providerSection,
-	"ValidateResourceConfig": client.Schema.Resource, "ValidateResourceTypeConfig": client.Schema.Resource,
-	"ValidateDataResourceConfig": client.Schema.DataSource, "ValidateDataSourceConfig": client.Schema.DataSource,
 }
 
 // overhear reads a CLI's request. Its Go type is internal to terraform-plugin-go.
-func (l Listener) overhear(s client.Schema, method string, request proto.Message) {
-	find := validations[path.Base(method)]
-	if find == nil {
+func (l Listener) overhear(s *client.Schema, method string, request proto.Message) {
+	validation, validates := validations[path.Base(method)]
+	if !validates {
 		return
 	}
 	m, typeName := request.ProtoReflect(), ""
@@ -76,7 +65,7 @@ func (l Listener) overhear(s client.Schema, method string, request proto.Message
 		typeName = m.Get(field).String()
 	}
 	config := m.Get(m.Descriptor().Fields().ByName("config")).Message()
-	if found := find(s, typeName); found != nil {
+	if found := validatedBy(s, validation, typeName); found != nil {
 		if arguments, err := ctymsgpack.Unmarshal(config.Get(config.Descriptor().Fields().ByName("msgpack")).Bytes(), found.Type); err == nil {
 			l(typeName, found.Object, arguments)
 		}
@@ -92,7 +81,7 @@ func (c CLI) rehearse(ctx context.Context, job Job) {
 	for address := range job.Config.Requirements() {
 		if provider := c.Providers[address.Type]; provider != nil && provider.executable != "" {
 			job.SkipRefresh = true
-			Engine{c.Dir, c.Providers}.Plan(ctx, job)
+			c.engine().Plan(ctx, job)
 			return
 		}
 	}

@@ -47,7 +47,7 @@ func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (
 		if entry.Mode == "ephemeral" { // OpenTofu lists what it will open
 			continue
 		}
-		change, err := convertChange(entry, func(provider addr.Provider) (client.Schema, error) { return c.Providers.Schema(ctx, provider) })
+		change, err := convertChange(entry, func(provider addr.Provider) (*client.Schema, error) { return c.Providers.Schema(ctx, provider) })
 		if err != nil {
 			return nil, fmt.Errorf("in the plan of %s: %w", entry.Address, err)
 		}

@@ -23,7 +23,7 @@ type Provider struct {
 
 	executable string
 	server     *reattach.Provider
-	schema     client.Schema
+	schema     *client.Schema
 }
 
 // Server6 returns a provider on protocol 6.
@@ -68,7 +68,7 @@ func (ps Providers) Function(ctx context.Context, provider addr.Provider, name s
 		return f, nil, err
 	}
 	found, _ := ps.find(provider)
-	instance, err := found.Start(ctx)
+	instance, err := found.Start(ctx, client.StartOptions{})
 	if err != nil {
 		return f, nil, err
 	}
@@ -80,7 +80,7 @@ func (ps Providers) Function(ctx context.Context, provider addr.Provider, name s
 }
 
 // Schema returns the schema of a provider.
-func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (client.Schema, error) {
+func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (*client.Schema, error) {
 	found, err := ps.find(provider)
 	if err != nil {
 		return nil, err
@@ -88,11 +88,11 @@ func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (client.
 	return found.describe(ctx, provider.Type)
 }
 
-func (p *Provider) describe(ctx context.Context, name string) (client.Schema, error) {
+func (p *Provider) describe(ctx context.Context, name string) (*client.Schema, error) {
 	if p.schema != nil {
 		return p.schema, nil
 	}
-	instance, err := p.Start(ctx)
+	instance, err := p.Start(ctx, client.StartOptions{})
 	if err != nil {
 		return nil, err
 	}

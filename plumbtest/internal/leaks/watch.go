@@ -159,7 +159,7 @@ func (w *Watch) mayComeFrom(places []place, s *secret, value string, job driver.
 	if spells(job, value) {
 		return false
 	}
-	g, _ := graph.Build(job.Config, func(provider addr.Provider) (client.Schema, hcl.Diagnostics) {
+	g, _ := graph.Build(job.Config, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
 		found, _ := w.schemas(provider) // the job has been planned with them
 		return found, nil
 	}, graph.Options{})

@@ -49,7 +49,7 @@ func (d Deleted) Judge(ctx context.Context, deadline time.Time, readLimit time.D
 		defer cancel()
 		asked := d.Object
 		asked.Value = v
-		found, diags := d.Provider.Read(ctx, d.Type, asked)
+		found, diags := d.Provider.Read(ctx, d.Type, client.ReadRequest{Prior: asked})
 		return found.Value, diags
 	}
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, time.Second) {

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/render"
@@ -108,7 +109,7 @@ func (t *trial) tryArgument(ctx context.Context, a argument) (problem string, er
 // breaksPlan is false for an error of the provider block, a data source, an ephemeral resource or an expression.
 func breaksPlan(d driver.Diagnostic) bool {
 	at, err := addr.ParseInstance(d.Address)
-	return err == nil && at.Mode == addr.Managed || d.Summary == "Instance cannot be destroyed"
+	return err == nil && at.Mode == addr.Managed || d.Cause == client.Protected
 }
 
 // replacedOnlyIn names the objects that a plan replaces and the known one does not.

@@ -18,6 +18,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // unknownZero is 0, though not before its resource has been applied.
@@ -221,7 +222,7 @@ func (f *finder) wrapper(at hcl.Range) func(before, after string) []edit {
 
 // rewrite returns the configuration with the sites unknown.
 func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
-	edits, files := map[string][]edit{}, map[string][]byte{}
+	edits, files := map[string][]edit{}, map[string]string{}
 	for _, s := range sites {
 		edits[s.file] = append(edits[s.file], s.edits...)
 	}
@@ -240,10 +241,10 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 		for _, e := range edits[name] {
 			text, copied = append(append(text, file.Bytes[copied:e.start]...), e.text...), e.end
 		}
-		files[name] = append(text, file.Bytes[copied:]...)
+		files[name] = string(text) + string(file.Bytes[copied:])
 	}
 	for _, name := range zeroes {
-		files[name] = append(files[name], "\n"+zeroBlock...)
+		files[name] += "\n" + zeroBlock
 	}
-	return config.LoadSnapshot(files)
+	return workspace.Parse(files)
 }

@@ -45,7 +45,7 @@ func Try(ctx context.Context, d driver.Driver, engine driver.Engine, schemas ren
 		return nil, err
 	}
 	var end func()
-	t.driver, end = driver.Repeating(d)
+	t.driver, end = driver.Repeating(ctx, d)
 	defer end()
 	for _, round := range draftAhead(known.Job.Config, rounds(without(sites, skip))) {
 		// A replacement hides how an update would have been planned, so go again without its cause.

@@ -169,7 +169,7 @@ func (w *withheld) noteSecrets(d declaration) {
 }
 
 // Surrounded returns blocks after the provider's and all that the example depends on, with no credential.
-func (s *Stage) Surrounded(blocks string) string {
+func (s *Fixture) Surrounded(blocks string) string {
 	w := s.withhold()
 	texts, used := map[declaration]string{}, referencesIn(blocks)
 	for _, d := range s.needed {

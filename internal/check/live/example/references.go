@@ -25,12 +25,12 @@ func referenceAt(config *values.Tree, path values.Path) reference {
 }
 
 // IsReference reports whether a scalar has the value that it got from another object.
-func (s *Stage) IsReference(config *values.Tree, path values.Path) bool {
+func (s *Fixture) IsReference(config *values.Tree, path values.Path) bool {
 	return config.Get(path) != nil && s.references[referenceAt(config, path)] != ""
 }
 
 // Extend returns a configuration with a suffix after a string that is a reference, which stays one.
-func (s *Stage) Extend(config *values.Tree, path values.Path, suffix string) *values.Tree {
+func (s *Fixture) Extend(config *values.Tree, path values.Path, suffix string) *values.Tree {
 	at := referenceAt(config, path)
 	template, quoted := strings.CutSuffix(s.references[at], `"`)
 	if !quoted || !strings.HasPrefix(template, `"`) {
@@ -46,12 +46,9 @@ type origin struct{ expression, value string }
 
 // findReferences traces the arguments that were unknown at the first plan to their origins. It goes
 // by value, which sees through locals, for_each and dynamic blocks.
-func (s *Stage) findReferences(planned *plan.Plan) {
+func (s *Fixture) findReferences(planned *plan.Plan) {
 	var origins []origin
 	for _, change := range planned.Changes {
-		if strings.HasSuffix(change.Addr.Type, standInSuffix) {
-			continue
-		}
 		if block := change.Addr.Resource.String(); change.Addr.Mode == addr.Managed && !slices.Contains(s.depends, block) {
 			s.depends = append(s.depends, block)
 		}
@@ -80,7 +77,7 @@ func Within(path, outer string) bool {
 }
 
 // written returns the expression of a top-level argument, if it means the same in a plain block.
-func (s *Stage) written(path values.Path) string {
+func (s *Fixture) written(path values.Path) string {
 	arguments := s.target.Body.Attributes
 	if len(path) > 1 || arguments[path[0]] == nil || arguments["count"] != nil || arguments["for_each"] != nil {
 		return ""
@@ -112,7 +109,7 @@ func template(text string, origins []origin) string {
 func literal(v cty.Value) string { return string(hclwrite.TokensForValue(v).Bytes()) }
 
 // Label is the name of the resource in what Block and Standalone return. It is none that the example has.
-func (s *Stage) Label() string {
+func (s *Fixture) Label() string {
 	label := repro.Name
 	for slices.ContainsFunc(s.needed, func(d declaration) bool { return strings.HasSuffix(d.address, "."+label) }) {
 		label += "_"
@@ -121,7 +118,7 @@ func (s *Stage) Label() string {
 }
 
 // Block returns the resource block for a variation, with the place late unknown until apply.
-func (s *Stage) Block(config *values.Tree, late values.Path) string {
+func (s *Fixture) Block(config *values.Tree, late values.Path) string {
 	value := config.Value()
 	if len(late) > 0 && config.Get(late) != nil {
 		value = withLate(config, late)
@@ -155,7 +152,7 @@ func withLate(t *values.Tree, path values.Path) cty.Value {
 }
 
 // Standalone is Block together with the provider's blocks and all that the example depends on.
-func (s *Stage) Standalone(config *values.Tree, late values.Path) string {
+func (s *Fixture) Standalone(config *values.Tree, late values.Path) string {
 	var pairs []string
 	marked := config
 	for path, place := range config.All() {
@@ -180,4 +177,4 @@ func (s *Stage) Standalone(config *values.Tree, late values.Path) string {
 }
 
 // Dependencies returns the addresses of the resources that the example depends on.
-func (s *Stage) Dependencies() []string { return s.depends }
+func (s *Fixture) Dependencies() []string { return s.depends }

@@ -20,7 +20,7 @@ import (
 // renamer rewrites the blocks that an example depends on, so that their objects have names of the
 // check's own, and go when they are destroyed.
 type renamer struct {
-	*Stage
+	*Fixture
 	planned  *plan.Plan      // of the example as it is written
 	provider client.Provider // to validate
 	marker   string

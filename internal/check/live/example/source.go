@@ -17,7 +17,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Example is one resource or ephemeral block of the type that is checked, with all that it refers to.

@@ -74,11 +74,9 @@ func (e *Example) providerOf(block *hclsyntax.Block) string {
 }
 
 // snapshot returns the example's files with only what is needed, each part on its own line, so that
-// errors name the right one. The target is a resource of a stand-in type.
-// As that may stand for an ephemeral block, no variable is ephemeral.
+// errors name the right one. No variable is ephemeral, so that an example may use one in any argument.
 func (e *Example) snapshot() map[string]string {
-	edits := []edit{{e.target.TypeRange, "resource"}, {e.target.LabelRanges[0], strconv.Quote(e.Type + standInSuffix)}}
-	parts := map[hcl.Range]string{e.target.Range(): e.text(e.target, edits...)}
+	parts := map[hcl.Range]string{e.target.Range(): e.text(e.target)}
 	order := []hcl.Range{e.target.Range()}
 	for _, d := range e.needed {
 		var lasting []edit

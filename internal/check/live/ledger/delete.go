@@ -129,7 +129,7 @@ func (g *Guard) readBack(ctx context.Context, typeName string, current client.Ob
 	if stub.Value.RawEquals(current.Value) {
 		return current
 	}
-	read, diags := g.Provider.Read(ctx, typeName, stub)
+	read, diags := g.Provider.Read(ctx, typeName, client.ReadRequest{Prior: stub})
 	if !g.succeeded(ctx, diags) || read.Value.IsNull() || l.id(typeName, read.Value) != id || !l.isSameObject(typeName, current.Value, read.Value) {
 		return current
 	}

@@ -9,31 +9,39 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 )
-
-// Refused is the summary of the error for a write that the guard did not send, or whose object it disowns.
-const Refused = "The check touches only what it made"
 
 // Guard is a provider that writes only to what is in a ledger.
 type Guard struct {
 	client.Provider
 	ledger    *Ledger
 	interrupt context.Context
+	options   client.StartOptions
 	config    cty.Value
 	hung      client.Diagnostics // of a call of the guard's own that was given up
 }
 
-// Start starts a provider. See [workspace.Start] for what interrupt does.
-func (l *Ledger) Start(interrupt context.Context) (*Guard, error) {
-	started, err := workspace.Start(interrupt, l.job)
-	if err != nil {
+// Start starts a provider whose calls end in bounded time. See [withTimeouts] for what interrupt does.
+func (l *Ledger) Start(interrupt context.Context, options client.StartOptions) (*Guard, error) {
+	g := &Guard{ledger: l, interrupt: interrupt, options: options}
+	if err := g.start(); err != nil {
 		return nil, err
 	}
-	return &Guard{Provider: started, ledger: l, interrupt: interrupt}, nil
+	return g, nil
 }
+
+func (g *Guard) start() error {
+	started, err := g.ledger.job.Start(context.WithoutCancel(g.interrupt), g.options)
+	if err == nil {
+		g.Provider = client.Intercept(started, withTimeouts(g.interrupt, g.ledger.job.Timeout))
+	}
+	return err
+}
+
+// Stop does nothing: the timeouts decide when to ask.
+func (*Guard) Stop(context.Context) error { return nil }
 
 // Configure keeps the configuration, to start the provider again.
 func (g *Guard) Configure(ctx context.Context, config cty.Value) client.Diagnostics {
@@ -44,34 +52,29 @@ func (g *Guard) Configure(ctx context.Context, config cty.Value) client.Diagnost
 // succeeded judges a call of the guard's own. Terraform would not make it, so a crash is no finding, and
 // must not spoil the call that is waiting.
 func (g *Guard) succeeded(ctx context.Context, diags client.Diagnostics) bool {
-	for _, d := range diags {
-		if d.Summary == workspace.Unanswered {
-			g.hung = diags
-		}
-		if d.Crashed {
-			g.restart(ctx)
-			break
-		}
+	if diags.Has(client.TimedOut) {
+		g.hung = diags
+	}
+	if diags.Has(client.Crashed) {
+		g.restart(ctx)
 	}
 	return !diags.HasErrors()
 }
 
 func (g *Guard) restart(ctx context.Context) {
 	_ = g.Close()
-	started, err := workspace.Start(g.interrupt, g.ledger.job)
-	if err != nil {
+	if err := g.start(); err != nil {
 		return // the next call fails, and says why
 	}
-	g.Provider = started
-	_ = started.Configure(ctx, g.config)
+	_ = g.Provider.Configure(ctx, g.config)
 }
 
 // Read follows an object whose identifier the provider respells or completes.
-func (g *Guard) Read(ctx context.Context, typeName string, current client.Object) (client.Object, client.Diagnostics) {
-	result, diags := g.Provider.Read(ctx, typeName, current)
+func (g *Guard) Read(ctx context.Context, typeName string, request client.ReadRequest) (client.Object, client.Diagnostics) {
+	result, diags := g.Provider.Read(ctx, typeName, request)
 	l := g.ledger
-	e, id := l.made[object{typeName, l.id(typeName, current.Value)}], l.id(typeName, result.Value)
-	if e != nil && !e.deleted && id != "" && l.isSameObject(typeName, current.Value, result.Value) {
+	e, id := l.made[object{typeName, l.id(typeName, request.Prior.Value)}], l.id(typeName, result.Value)
+	if e != nil && !e.deleted && id != "" && l.isSameObject(typeName, request.Prior.Value, result.Value) {
 		l.made[object{typeName, id}] = e
 	}
 	return result, diags
@@ -202,5 +205,7 @@ func refuse(request client.ApplyRequest, format string, arguments ...any) (clien
 	if !request.Prior.IsNull() {
 		unchanged.Private, unchanged.Identity = request.Planned.Private, request.Planned.Identity
 	}
-	return client.Applied{Object: unchanged}, client.Diagnostics{{Summary: Refused, Detail: fmt.Sprintf(format, arguments...)}}
+	return client.Applied{Object: unchanged}, client.Diagnostics{{
+		Summary: "The check touches only what it made", Detail: fmt.Sprintf(format, arguments...), Cause: client.Withheld,
+	}}
 }

@@ -84,7 +84,7 @@ func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *
 	if g.hung != nil {
 		return nil
 	}
-	result, diags := g.Provider.Read(ctx, typeName, stub)
+	result, diags := g.Provider.Read(ctx, typeName, client.ReadRequest{Prior: stub})
 	if !g.succeeded(ctx, diags) || result.Value.IsNull() {
 		gone := !diags.HasErrors() || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return NoSuchObject.MatchString(d.Summary + " " + d.Detail) })
 		l.know(typeName).callsGone = l.know(typeName).callsGone || gone

@@ -111,7 +111,7 @@ func (g *Guard) createAgain(ctx context.Context, typeName string, config cty.Val
 	}
 	applied, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
 	g.succeeded(ctx, diags)
-	if g.hung != nil || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return d.Crashed }) {
+	if g.hung != nil || diags.Has(client.Crashed) {
 		l.Left = append(l.Left, finding.Leftover{Type: typeName, Reason: "it may or may not exist: its create ended without an answer"})
 	}
 	return applied.Object, diags
@@ -192,7 +192,7 @@ func (g *Guard) ReadDataSources(ctx context.Context, typeName string, config *va
 		if !complete || !g.succeeded(ctx, g.ValidateDataSource(ctx, name, query)) {
 			continue
 		}
-		result, diags := g.ReadDataSource(ctx, name, query)
+		result, diags := g.ReadDataSource(ctx, name, client.DataSourceRequest{Config: query})
 		if g.succeeded(ctx, diags) {
 			results[name] = result
 		}

@@ -110,7 +110,7 @@ var wrongValue = regexp.MustCompile(`(?i)unknown|invalid|unsupported|n[o']t (?:a
 // refusesName reports whether an error of a create is about a name that the check gave it.
 func (l *Ledger) refusesName(c candidate, d client.Diagnostic) bool {
 	text := values.Pattern(d.Path) + " " + d.Summary + " " + d.Detail
-	return !d.Warning && !d.Crashed && slices.ContainsFunc(l.standingOf(c).own, func(path values.Path) bool {
+	return !d.Warning && d.Cause != client.Crashed && slices.ContainsFunc(l.standingOf(c).own, func(path values.Path) bool {
 		name := c.config.Get(path)
 		quoted := hasWord(text, values.Text(name.Value()))
 		return !l.refersToDependency(name) && (NoSuchObject.MatchString(text) || hasWord(text, name.Field.Name) || quoted && wrongValue.MatchString(text))

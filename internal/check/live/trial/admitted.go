@@ -8,33 +8,29 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/summaries"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Plumb's library catches many a fault before Terraform does, and answers with an error of its own,
-// which is no refusal by the API. The checker shares no code with it: the provider in
-// planted/onplumb holds these summaries to the library's.
-const (
-	differentValue  = "The API returned a different value"
-	noIdentifier    = "The API returned no identifier"
-	changedIdentity = "The object's identity has changed"
-	panicked        = "The provider panicked"
-	faultyModifier  = "Faulty plan modifier"
-)
+// which is no refusal by the API.
+var admittedBugs = []string{
+	summaries.WrongUseOf, summaries.UnrepresentableValue, summaries.CannotStorePrivate, summaries.CannotStoreIdentity, summaries.CannotStoreAnswer,
+}
 
-var admittedBugs = []string{"Wrong use of plumb.", "The API returned a value that Terraform cannot hold", "Cannot store private state", "Cannot store the identity", "Cannot store the API's answer"}
-
-func isCrash(d client.Diagnostic) bool { return d.Crashed || d.Summary == panicked }
+func isCrash(d client.Diagnostic) bool {
+	return d.Cause == client.Crashed || d.Summary == summaries.Panicked
+}
 
 // admitted returns the faults that the library reports in a call, other than a panic, a changed identity and a different value.
 func admitted(c call, diags hcl.Diagnostics) (faults []Fault) {
-	if d, said := c.said(faultyModifier); said {
+	if d, said := c.said(summaries.FaultyModifier); said {
 		faults = append(faults, Fault{Rule: finding.InvalidPlan, Path: values.Pattern(d.Path), Summary: "A plan modifier of " + place + " does what Plumb does not allow", Detail: workspace.Describe(diags)})
 	}
-	if _, said := c.said(noIdentifier); said {
+	if _, said := c.said(summaries.NoIdentifier); said {
 		faults = append(faults, Fault{Rule: finding.LostOnFailure, Summary: "Create makes an object, and returns no identifier for it", Detail: workspace.Describe(diags)})
 	}
 	if d, said := c.said(admittedBugs...); said {
@@ -47,7 +43,7 @@ var asPlanned = comparison{alike: func(planned, result cty.Value) bool { return 
 
 // judgeDifferentValue judges an apply whose result the library has found to differ from the plan.
 func (l *Lab) judgeDifferentValue(c call, diags hcl.Diagnostics, stage Stage) (faults []Fault) {
-	for _, d := range asPlanned.between(l.root, c.planned, c.result.Value) {
+	for _, d := range asPlanned.between(l.root, c.Planned.Value, c.Result.Value) {
 		f := Fault{Rule: finding.InconsistentResult, Path: d.path, Summary: "After apply, " + place + " differs from the plan", Detail: differentValueAt(d.path, c, diags)}
 		if l.isProbe(d, stage.Config) {
 			f.probed, f.Detail = true, d.describe("sent", "stored")
@@ -59,8 +55,8 @@ func (l *Lab) judgeDifferentValue(c call, diags hcl.Diagnostics, stage Stage) (f
 
 // differentValueAt returns the library's words for one path, which name the fix, as the engine passed them on.
 func differentValueAt(path string, c call, diags hcl.Diagnostics) string {
-	said := slices.DeleteFunc(slices.Clone(c.diags), func(d client.Diagnostic) bool { return d.Summary != differentValue })
-	shown := slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Summary != differentValue })
+	said := slices.DeleteFunc(slices.Clone(c.Diagnostics), func(d client.Diagnostic) bool { return d.Summary != summaries.DifferentValue })
+	shown := slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Summary != summaries.DifferentValue })
 	if i := slices.IndexFunc(said, func(d client.Diagnostic) bool { return overlap(values.Pattern(d.Path), path) }); i >= 0 && len(said) == len(shown) {
 		shown = shown[i : i+1]
 	}

@@ -95,12 +95,11 @@ func isNoTick(d difference) bool {
 // read returns an object, or null, and whether Read says in any way that there is none.
 func (l *Lab) read(ctx context.Context, object client.Object) (_ cty.Value, gone bool) {
 	defer l.provider.Close()
-	_, _ = l.provider.Read(ctx, l.Type, object)
-	c, _ := last(l.provider.take(), reading)
-	if !c.diags.HasErrors() {
-		return c.result.Value, c.result.Value.IsNull()
+	c := call{*l.provider.Do(ctx, client.Call{Method: client.Read, TypeName: l.Type, Prior: object})}
+	if !c.Diagnostics.HasErrors() {
+		return c.Result.Value, c.Result.Value.IsNull()
 	}
-	return cty.NullVal(l.root.Type), c.refused() && slices.ContainsFunc(c.diags, saysNoSuchObject)
+	return cty.NullVal(l.root.Type), c.refused() && slices.ContainsFunc(c.Diagnostics, saysNoSuchObject)
 }
 
 func saysNoSuchObject(d client.Diagnostic) bool {

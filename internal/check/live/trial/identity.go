@@ -13,19 +13,19 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/summaries"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 const missingIdentity = "Missing Resource Identity"
 
-// The errors with which the framework, SDKv2, Plumb and the client meet a wrong identity, and what each means.
+// The errors with which the framework, SDKv2 and the library meet a wrong identity, and what each means.
 var identityErrors = [][2]string{
 	{missingIdentity, "%s returns no identity"},
 	{"Unexpected Identity Change", "The identity changes in %s, although it is not declared mutable"},
-	{changedIdentity, "The identity changes in %s, although it is not declared mutable"},
-	{invalidIdentity, "%s returns an identity that is unknown, or that does not fit its schema"},
+	{summaries.ChangedIdentity, "The identity changes in %s, although it is not declared mutable"},
 }
 
 // judgeIdentity judges a call of the lifecycle, in which nothing changes an object but an apply.
@@ -35,11 +35,14 @@ func (l *Lab) judgeIdentity(c call, diags hcl.Diagnostics) []Fault {
 			return []Fault{{Rule: finding.InvalidIdentity, Summary: fmt.Sprintf(known[1], c.name()), Detail: workspace.Describe(diags)}}
 		}
 	}
-	if c.method != reading && c.method != applying || l.job.Schema.Identity(l.Type) == nil || c.diags.HasErrors() || c.result.Value.IsNull() {
+	if c.Diagnostics.Has(client.InvalidIdentity) {
+		return []Fault{{Rule: finding.InvalidIdentity, Summary: c.name() + " returns an identity that is unknown, or that does not fit its schema", Detail: workspace.Describe(diags)}}
+	}
+	if c.Method != client.Read && c.Method != client.Apply || l.job.Schema.Identity(l.Type) == nil || c.Diagnostics.HasErrors() || c.Result.Value.IsNull() {
 		return nil
 	}
-	fault := Fault{Rule: finding.InvalidIdentity, tolerated: true, look: []string{"terraform show -json"}, refreshed: c.method == reading}
-	switch before, after := c.priorIdentity.JSON, c.result.Identity.JSON; {
+	fault := Fault{Rule: finding.InvalidIdentity, tolerated: true, look: []string{"terraform show -json"}, refreshed: c.Method == client.Read}
+	switch before, after := c.Prior.Identity.JSON, c.Result.Identity.JSON; {
 	case len(after) == 0:
 		fault.Summary = fmt.Sprintf(identityErrors[0][1], c.name())
 	case len(before) > 0 && !bytes.Equal(before, after):
@@ -69,24 +72,23 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 	}
 	files := r.files(stage)
 	files[workspace.TrialFile] += importBlock(r.address.String(), string(hclwrite.TokensForValue(identity).Bytes()))
-	_, diags := r.newWorkspace().Plan(ctx, files)
-	calls := r.provider.take()
-	imported, sent := last(calls, importing)
+	_, calls, diags := planFiles(ctx, r.newWorkspace(), files)
+	imported, sent := last(calls, client.ImportByIdentity)
 	if r.add(atIdentityImport, crashes(calls, diags)...) || !sent || ctx.Err() != nil || slices.ContainsFunc(calls, call.cutShort) {
 		return
 	}
-	read, wasRead := last(calls, reading)
+	read, wasRead := last(calls, client.Read)
 	fault := Fault{Rule: finding.IdentityImport, Summary: "An import by the object's identity fails", Detail: workspace.Describe(diags)}
 	switch {
 	case transient.MatchString(fault.Detail):
 		return
 	case imported.refused() && (len(r.importID.attributes) == 0 || noImportByIdentity.MatchString(fault.Detail)):
 		return // the type has no import, or says that it has none by identity
-	case imported.refused() || wasRead && (read.refused() || read.result.Value.IsNull()):
-	case wasRead && r.isAnother(object, read.result):
+	case imported.refused() || wasRead && (read.refused() || read.Result.Value.IsNull()):
+	case wasRead && r.isAnother(object, read.Result):
 		fault.Summary = "An import by the object's identity gives another object"
-		fault.Detail = fmt.Sprintf("  asked for: %s\n  imported:  %s", object.Identity.JSON, read.result.Identity.JSON)
-		if bytes.Equal(object.Identity.JSON, read.result.Identity.JSON) {
+		fault.Detail = fmt.Sprintf("  asked for: %s\n  imported:  %s", object.Identity.JSON, read.Result.Identity.JSON)
+		if bytes.Equal(object.Identity.JSON, read.Result.Identity.JSON) {
 			fault.Detail = fmt.Sprintf("Both have the identity %s, and their ids differ.", object.Identity.JSON)
 		}
 	default:

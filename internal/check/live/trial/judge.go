@@ -11,11 +11,13 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/summaries"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Fault is a finding as a scenario showed it.
@@ -67,46 +69,33 @@ func (f Fault) Repeats(other Fault) bool {
 	return overlap(f.Path, other.Path) || f.derived && other.derived && (f.wholesale || other.wholesale)
 }
 
-// The summaries under which the engine, and sometimes the framework, reports a breach.
-const (
-	invalidPlan      = "Provider produced invalid plan"
-	inconsistentPlan = "Provider produced inconsistent final plan"
-	invalidResult    = "Provider returned invalid result object after apply"
-	invalidIdentity  = "Provider produced invalid identity"
-	invalidObject    = "Provider produced invalid object"
-)
-
 // judge returns the faults in the calls of one command. diags are the engine's, which hide secrets.
 func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 	faults := crashes(calls, diags)
 	for _, c := range calls {
 		faults = append(faults, l.judgeIdentity(c, diags)...)
 		faults = append(faults, admitted(c, diags)...)
-		switch _, differs := c.said(differentValue); {
-		case differs && c.method == applying && !c.refused():
+		switch _, differs := c.said(summaries.DifferentValue); {
+		case differs && c.Method == client.Apply && !c.refused():
 			faults = append(faults, l.judgeDifferentValue(c, diags, stage)...)
-		case c.method == validating || c.cutShort(): // a refusal in validation is the offline half's business
+		case c.Method.Validates() || c.cutShort(): // a refusal in validation is the offline half's business
 		case c.refused():
-			if d, malformed := c.said(invalidObject); malformed && c.method == opening {
+			if d, malformed := c.Diagnostics.Find(client.InvalidObject); malformed && c.Method == client.OpenEphemeral {
 				faults = append(faults, Fault{Rule: finding.InvalidEphemeral, Path: values.Pattern(d.Path), Summary: "The result of Open does not fit the schema", Detail: workspace.Describe(diags)})
 			}
 			faults = append(faults, l.conversions(c, diags, stage)...)
-		case c.method == opening:
+		case c.Method == client.OpenEphemeral:
 			faults = append(faults, l.judgeOpened(c)...)
-		case c.method == planning && !c.config.IsNull():
+		case c.Method == client.Plan && !c.Config.IsNull():
 			faults = append(faults, l.judgePlan(c)...)
-		case c.method == applying && !c.config.IsNull():
+		case c.Method == client.Apply && !c.Config.IsNull():
 			faults = append(faults, l.judgeResult(c)...)
 		}
 	}
-	if len(faults) == 0 && has(diags, invalidPlan) {
+	if len(faults) == 0 && workspace.HasCause(diags, client.InvalidPlan) {
 		return []Fault{{Rule: finding.InvalidPlan, Summary: "The plan is one that Terraform refuses", Detail: workspace.Describe(diags)}}
 	}
 	return faults
-}
-
-func has(diags hcl.Diagnostics, summary string) bool {
-	return slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return d.Summary == summary })
 }
 
 func (l *Lab) breached(rule finding.Rule, when string, breaches []contract.Breach, seen ...cty.Value) (faults []Fault) {
@@ -134,14 +123,14 @@ func (l *Lab) breached(rule finding.Rule, when string, breaches []contract.Breac
 const manyDerived = 3
 
 func (l *Lab) judgePlan(c call) []Fault {
-	if c.legacy {
+	if c.Legacy {
 		return l.judgeLegacyPlan(c)
 	}
-	o, planned := l.root.Object, c.result.Value
-	if breaches := contract.JudgePlan(o, c.prior, c.config, planned); len(breaches) > 0 {
-		return l.breached(finding.InvalidPlan, "In the plan, ", breaches, c.config, planned)
+	o, planned := l.root.Object, c.Result.Value
+	if breaches := contract.JudgePlan(o, c.Prior.Value, c.Config, planned); len(breaches) > 0 {
+		return l.breached(finding.InvalidPlan, "In the plan, ", breaches, c.Config, planned)
 	}
-	faults := l.breached(finding.InvalidPlan, "In the plan, ", contract.JudgePlanStrictly(o, c.prior, c.config, planned), c.config, planned)
+	faults := l.breached(finding.InvalidPlan, "In the plan, ", contract.JudgePlanStrictly(o, c.Prior.Value, c.Config, planned), c.Config, planned)
 	for i := range faults {
 		faults[i].tolerated = true
 		faults[i].Detail += "\nTerraform does not check the elements of a set, and applies what was planned."
@@ -150,34 +139,34 @@ func (l *Lab) judgePlan(c call) []Fault {
 }
 
 func (l *Lab) judgeResult(c call) []Fault {
-	o, result := l.root.Object, c.result.Value
+	o, result := l.root.Object, c.Result.Value
 	if !result.IsWhollyKnown() {
 		return l.breached(finding.UnknownAfterApply, "After apply, ", contract.JudgeKnown(o, o.NullWriteOnly(result)), result)
 	}
-	if c.legacy && !result.IsNull() {
+	if c.Legacy && !result.IsNull() {
 		return nil // the next plan tells whether it matters
 	}
-	return l.breached(finding.InconsistentResult, "After apply, ", contract.JudgeResult(o, c.planned, result), c.planned, result)
+	return l.breached(finding.InconsistentResult, "After apply, ", contract.JudgeResult(o, c.Planned.Value, result), c.Planned.Value, result)
 }
 
 // judgeReplan compares the plan made during an apply with the saved one.
 func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Change, stage Stage) []Fault {
 	// The first plan is the one against the prior object. A second is that of its replacement.
-	first := slices.IndexFunc(calls, func(c call) bool { return c.method == planning && !c.config.IsNull() })
-	if first < 0 || !has(diags, inconsistentPlan) {
+	first := slices.IndexFunc(calls, func(c call) bool { return c.Method == client.Plan && !c.Config.IsNull() })
+	if first < 0 || !workspace.HasCause(diags, client.InconsistentPlan) {
 		return nil
 	}
 	c := calls[first]
-	breaches := contract.JudgeFinalPlan(l.root.Object, saved.After, c.result.Value)
-	if c.legacy {
+	breaches := contract.JudgeFinalPlan(l.root.Object, saved.After, c.Result.Value)
+	if c.Legacy {
 		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool { return l.isSDKsOwn(values.Pattern(b.Path), b.Want, b.Got, stage) })
 	}
-	if again, _ := last(calls, planning); saved.Action != plan.Update || !again.prior.IsNull() {
-		return l.breached(finding.InconsistentPlan, "When it is planned again during apply, ", breaches, saved.After, c.result.Value)
+	if again, _ := last(calls, client.Plan); saved.Action != plan.Update || !again.Prior.Value.IsNull() {
+		return l.breached(finding.InconsistentPlan, "When it is planned again during apply, ", breaches, saved.After, c.Result.Value)
 	}
 	fault := Fault{Rule: finding.InconsistentPlan, Summary: "An update turns into a replacement during apply", Detail: workspace.Describe(diags)}
 	var causes []string
-	for _, path := range c.replace {
+	for _, path := range c.RequiresReplace {
 		if pattern := values.Pattern(path); pattern != "id" {
 			causes = append(causes, pattern)
 		}
@@ -185,7 +174,7 @@ func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Chang
 	if len(causes) > 0 {
 		fault.Path = slices.Min(causes)
 	}
-	if late := l.root.Pattern(stage.Late); c.legacy && fault.Path != late && example.Within(fault.Path, late) {
+	if late := l.root.Pattern(stage.Late); c.Legacy && fault.Path != late && example.Within(fault.Path, late) {
 		return nil // SDKv2 does not look for ForceNew inside what is unknown
 	}
 	return []Fault{fault}
@@ -207,7 +196,7 @@ func (l *Lab) isFrameworksOwn(f Fault, stage Stage) bool {
 
 // conversions finds the framework's errors for a value that the provider's Go type cannot hold.
 func (l *Lab) conversions(c call, diags hcl.Diagnostics, stage Stage) (faults []Fault) {
-	for _, d := range c.diags {
+	for _, d := range c.Diagnostics {
 		f := Fault{Path: values.Pattern(d.Path), Detail: workspace.Describe(diags)}
 		switch {
 		case d.Summary != "Value Conversion Error":
@@ -237,7 +226,7 @@ var (
 
 func crashes(calls []call, diags hcl.Diagnostics) []Fault {
 	for _, c := range calls {
-		if !slices.ContainsFunc(c.diags, isCrash) {
+		if !slices.ContainsFunc(c.Diagnostics, isCrash) {
 			continue
 		}
 		trace := workspace.Describe(diags)
@@ -255,14 +244,15 @@ func crashes(calls []call, diags hcl.Diagnostics) []Fault {
 
 func (c call) name() string {
 	switch {
-	case c.method != applying:
-		return [...]string{
-			validating: "validation", upgrading: "the state upgrade", reading: "Read", planning: "the plan", importing: "the import",
-			moving: "the move", opening: "Open", renewing: "Renew", closing: "Close",
-		}[c.method]
-	case c.prior.IsNull():
+	case c.Method != client.Apply:
+		return map[client.Method]string{
+			client.ValidateResource: "validation", client.ValidateEphemeral: "validation", client.Upgrade: "the state upgrade",
+			client.Read: "Read", client.Plan: "the plan", client.Import: "the import", client.ImportByIdentity: "the import",
+			client.Move: "the move", client.OpenEphemeral: "Open", client.RenewEphemeral: "Renew", client.CloseEphemeral: "Close",
+		}[c.Method]
+	case c.Prior.Value.IsNull():
 		return "Create"
-	case c.config.IsNull():
+	case c.Config.IsNull():
 		return "Delete"
 	}
 	return "Update"

@@ -13,24 +13,24 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Lab makes the trials of one example, one at a time. Each leaves nothing behind, or adds to Leftovers.
 type Lab struct {
-	*example.Stage
+	*example.Fixture
 	Leftovers []finding.Leftover
 	Warnings  []string
 
 	job      job.Job
 	root     values.Shape
 	address  addr.Instance
-	provider *recorder
+	provider *session
 	ledger   *ledger.Ledger
 	written  *values.Tree // the example before it was renamed
 	log      *listener    // nil if the type has nothing write-only
@@ -60,19 +60,19 @@ type Lab struct {
 }
 
 // New returns a lab, which must be closed.
-func New(ctx context.Context, j job.Job, stage *example.Stage) *Lab {
+func New(ctx context.Context, j job.Job, fixture *example.Fixture) *Lab {
 	l := &Lab{
-		Stage: stage, job: j, root: stage.Config.Shape, ids: map[string]bool{}, waited: map[plan.Action]bool{}, ordinary: map[string]bool{},
-		address:  addr.AbsResource{Resource: addr.Resource{Type: stage.Type, Name: stage.Label()}}.Instance(addr.NoKey),
-		provider: &recorder{job: j, kind: stage.Kind, interrupt: ctx, config: stage.Provider, validated: map[string]client.Diagnostics{}},
-		logical:  stage.Kind == finding.Ephemeral,
+		Fixture: fixture, job: j, root: fixture.Config.Shape, ids: map[string]bool{}, waited: map[plan.Action]bool{}, ordinary: map[string]bool{},
+		address:  addr.AbsResource{Resource: addr.Resource{Type: fixture.Type, Name: fixture.Label()}}.Instance(addr.NoKey),
+		provider: &session{job: j, kind: fixture.Kind, interrupt: ctx, config: fixture.Provider, validated: map[string]client.Diagnostics{}},
+		logical:  fixture.Kind == finding.Ephemeral,
 	}
-	l.ledger, l.written, l.pinned, l.key = stage.Ledger(), stage.Config, map[string]string{}, ledger.Key(l.root.Object)
-	l.provider.ledger = l.ledger
-	l.noteOrdinary(stage.Config)
+	l.ledger, l.written, l.pinned, l.key = fixture.Ledger(), fixture.Config, map[string]string{}, ledger.Key(l.root.Object)
+	l.provider.ledger, l.provider.Handler = l.ledger, l.provider.handle
+	l.noteOrdinary(fixture.Config)
 	if l.root.Object.Contains(schema.WriteOnlyField) {
 		l.log = &listener{}
-		l.provider.interrupt = client.WithListener(ctx, l.log)
+		l.provider.options.TraceLog = l.log
 	}
 	return l
 }
@@ -110,7 +110,6 @@ func (l *Lab) Trust(ctx context.Context, control *values.Tree) {
 // Validate returns the provider's objections to a configuration. A crash is none: a trial will show it.
 func (l *Lab) Validate(ctx context.Context, config *values.Tree) client.Diagnostics {
 	diags := slices.Clone(l.provider.ValidateResource(ctx, l.Type, config.Value()))
-	l.provider.take()
 	return slices.DeleteFunc(diags, func(d client.Diagnostic) bool { return d.Warning || isCrash(d) })
 }
 
@@ -119,9 +118,8 @@ func (l *Lab) Objections(ctx context.Context, config *values.Tree) string {
 	if len(l.Validate(ctx, config)) == 0 {
 		return ""
 	}
-	defer l.provider.take()
-	_, diags := l.newWorkspace().Plan(ctx, l.files(Stage{Config: config}))
-	return workspace.Describe(diags)
+	_, trace := l.newWorkspace().PlanFiles(ctx, l.files(Stage{Config: config}))
+	return workspace.Describe(trace.Diagnostics)
 }
 
 // IsLogical reports whether nothing remote can be seen behind the resource.
@@ -131,7 +129,7 @@ func (l *Lab) IsLogical() bool { return l.logical }
 func (l *Lab) IsFresh() bool { return l.provider.fresh }
 
 func (l *Lab) newWorkspace() *workspace.Workspace {
-	return workspace.New(l.job.Source, "", func(context.Context) (client.Provider, error) { return l.provider, nil })
+	return l.NewWorkspace(workspace.Options{Intercept: l.provider.interceptLeases}, func() (client.Provider, error) { return l.provider, nil })
 }
 
 func (l *Lab) files(s Stage) map[string]string {
@@ -163,13 +161,12 @@ func (l *Lab) leave(left ...finding.Leftover) {
 
 // converge plans and applies a configuration without judging. It returns the errors if the API refused it.
 func (l *Lab) converge(ctx context.Context, w *workspace.Workspace, config *values.Tree) string {
-	p, diags := w.Plan(ctx, l.files(Stage{Config: config}))
+	p, calls, diags := planFiles(ctx, w, l.files(Stage{Config: config}))
 	if !diags.HasErrors() {
-		diags = w.Apply(ctx, p)
+		calls, diags = unpack(w.Apply(ctx, p))
 	}
-	calls := l.provider.take()
 	l.noteCreated(calls)
-	if c, sent := last(calls, applying); sent && c.refused() && !c.withheld() {
+	if c, sent := last(calls, client.Apply); sent && c.refused() && !c.withheld() {
 		return workspace.Describe(diags)
 	}
 	return ""
@@ -184,8 +181,8 @@ func (l *Lab) collidesWithItself(ctx context.Context, config *values.Tree) bool 
 }
 
 func (l *Lab) noteCreated(calls []call) {
-	if c, found := last(calls, applying); found && !c.refused() && !c.result.Value.IsNull() {
-		l.latest, l.ids[l.id(c.result.Value)] = c.result, true
+	if c, found := last(calls, client.Apply); found && !c.refused() && !c.Result.Value.IsNull() {
+		l.latest, l.ids[l.id(c.Result.Value)] = c.Result, true
 		l.controlWorks = false
 	}
 }
@@ -197,20 +194,17 @@ func (l *Lab) destroy(ctx context.Context, w *workspace.Workspace) []Fault {
 	}
 	ctx = context.WithoutCancel(ctx)
 	_ = w.Load(nil) // the configuration may be what the provider fails on
-	diags := w.Delete(ctx, false)
-	faults := crashes(l.provider.take(), diags)
-	if left := w.Destroy(ctx); len(left) > 0 {
+	faults := crashes(unpack(w.Destroy(ctx, false)))
+	if left := example.Destroy(ctx, w); len(left) > 0 {
 		l.leave(left...)
 		l.left = "an object could not be destroyed"
 	}
-	l.provider.take()
 	return faults
 }
 
 // remove deletes an object that no workspace holds, or behind the back of the one that does.
 func (l *Lab) remove(ctx context.Context, object client.Object) client.Diagnostics {
 	defer l.provider.Close()
-	defer l.provider.take()
 	none := cty.NullVal(l.root.Type)
 	_, diags := l.provider.Apply(ctx, l.Type, client.ApplyRequest{
 		Prior: cty.UnknownAsNull(object.Value), Config: none, Planned: client.Object{Value: none, Private: object.Private, Identity: object.Identity},

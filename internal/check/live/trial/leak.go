@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 )
 
@@ -77,7 +78,7 @@ func (r *run) watchingSecrets(lifecycle func()) {
 
 func (r *run) lookForLeaks(c call, secrets []secret) {
 	// A crash is a finding of its own, and a guess at the import identifier is no step of a reproducer.
-	if c.typeName != r.Type || c.cutShort() || r.importing && (r.importID == nil || len(r.importID.attributes) == 0) {
+	if c.TypeName != r.Type || c.cutShort() || r.importing && (r.importID == nil || len(r.importID.attributes) == 0) {
 		return
 	}
 	note := func(path string, to sink, where string, look ...string) {
@@ -85,16 +86,16 @@ func (r *run) lookForLeaks(c call, secrets []secret) {
 		f.refreshed = to == inState
 		r.leaks = append(r.leaks, leak{f, to, where})
 	}
-	returned := c.method != validating && !c.result.Value.IsNull()
+	returned := !c.Method.Validates() && !c.Result.Value.IsNull()
 	if returned {
-		for _, b := range contract.JudgeWriteOnly(r.root.Object, c.result.Value) {
+		for _, b := range contract.JudgeWriteOnly(r.root.Object, c.Result.Value) {
 			if r.root.Object.WriteOnlyAt(b.Path) {
 				note(values.Pattern(b.Path), ownAttribute, "not null after "+c.name())
 			}
 		}
 	}
 	for _, s := range secrets {
-		for _, d := range c.diags {
+		for _, d := range c.Diagnostics {
 			if s.in(d.Summary+"\n"+d.Detail) != "" {
 				note(s.path, inMessage, "in a diagnostic of "+c.name())
 			}
@@ -106,16 +107,16 @@ func (r *run) lookForLeaks(c call, secrets []secret) {
 			if form == "" {
 				return
 			}
-			if where += " after " + c.name(); c.method == planning {
+			if where += " after " + c.name(); c.Method == client.Plan {
 				note(s.path, inPlan, where, planCommand+" -out=saved", "unzip -p saved tfplan | grep -aoF "+form)
 			} else {
 				note(s.path, inState, where, look(form))
 			}
 		}
-		path, form := s.inValue(r.root.Object.NullWriteOnly(c.result.Value))
+		path, form := s.inValue(r.root.Object.NullWriteOnly(c.Result.Value))
 		stored("in "+values.Pattern(path), form, grepState)
-		stored("in the identity", s.in(string(c.result.Identity.JSON)), grepState)
-		stored("in private state", s.in(string(c.result.Private)), grepPrivate)
+		stored("in the identity", s.in(string(c.Result.Identity.JSON)), grepState)
+		stored("in private state", s.in(string(c.Result.Private)), grepPrivate)
 	}
 }
 
@@ -130,11 +131,11 @@ func (r *run) momentOf(c call) moment {
 	switch {
 	case r.importing:
 		return atImport
-	case c.method == validating || c.method == planning:
+	case c.Method.Validates() || c.Method == client.Plan:
 		return atPlan
-	case c.method != applying:
+	case c.Method != client.Apply:
 		return atNextPlan
-	case c.config.IsNull():
+	case c.Config.IsNull():
 		return atDestroy
 	}
 	return atApply

@@ -10,10 +10,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // lease is the lifecycle of an ephemeral resource: it is opened and closed and, if it asks to be
@@ -35,11 +35,10 @@ func (r *run) lease(ctx context.Context) {
 // open has a plan open and close the resource. hold is how long Terraform would take to make the same calls.
 func (r *run) open(ctx context.Context, hold time.Duration) bool {
 	stage := r.Stages[0]
-	_, diags := r.workspace.Plan(ctx, r.files(stage))
-	calls := r.provider.take()
-	opened, sent := last(calls, opening)
-	r.Created = r.Created || sent && !opened.diags.HasErrors()
-	if closed, sent := last(calls, closing); sent && closed.diags.HasErrors() {
+	_, calls, diags := planFiles(ctx, r.workspace, r.files(stage))
+	opened, sent := last(calls, client.OpenEphemeral)
+	r.Created = r.Created || sent && !opened.Diagnostics.HasErrors()
+	if closed, sent := last(calls, client.CloseEphemeral); sent && closed.Diagnostics.HasErrors() {
 		r.leave(finding.Leftover{Type: fmt.Sprint(r.Subject), ID: nameIn(stage.Config), Reason: "it may still be open, as Close failed: " + workspace.Describe(diags)})
 		r.provider.trouble = "an ephemeral resource could not be closed"
 	}
@@ -52,11 +51,11 @@ func (r *run) open(ctx context.Context, hold time.Duration) bool {
 
 // judgeOpened shows no value of the result, all of which is as secret as it is ephemeral.
 func (l *Lab) judgeOpened(c call) (faults []Fault) {
-	o, result := l.root.Object, c.result.Value
+	o, result := l.root.Object, c.Result.Value
 	if result.IsNull() {
 		return []Fault{{Rule: finding.InvalidEphemeral, Summary: "Open returns neither a result nor an error"}}
 	}
-	for _, b := range slices.Concat(contract.JudgeKnown(o, result), contract.JudgePlan(o, cty.NullVal(o.Type), c.config, result)) {
+	for _, b := range slices.Concat(contract.JudgeKnown(o, result), contract.JudgePlan(o, cty.NullVal(o.Type), c.Config, result)) {
 		f := Fault{Rule: finding.InvalidEphemeral, Path: values.Pattern(b.Path), Summary: "In the result of Open, " + place + " is not as it was configured"}
 		if v, err := b.Path.Apply(result); err == nil && !v.IsWhollyKnown() {
 			f.Summary, f.tolerated = "In the result of Open, "+place+" is unknown", true
@@ -102,35 +101,27 @@ resource "terraform_data" "hold" {
 	return []finding.Step{{Note: "Create what it depends on.", Config: config, Commands: []string{create}}, see}
 }
 
-func (r *recorder) ValidateEphemeral(ctx context.Context, typeName string, config cty.Value) client.Diagnostics {
-	return r.ValidateResource(ctx, typeName, config)
-}
-
-// OpenEphemeral keeps the time of renewal from the engine, whose renewals would depend on the clock.
-func (r *recorder) OpenEphemeral(ctx context.Context, typeName string, config cty.Value) (cty.Value, client.Lease, client.Diagnostics) {
-	r.lease = client.Lease{}
-	c := r.record(ctx, typeName, call{method: opening, config: config}, func(c *call) (diags client.Diagnostics) {
-		c.result.Value, r.lease, diags = r.Guard.OpenEphemeral(ctx, typeName, config)
-		return diags
-	})
-	if _, malformed := c.said(invalidObject); malformed {
-		// The provider takes it to be open, and the engine does not.
-		c.diags = slices.Concat(c.diags, r.CloseEphemeral(ctx, typeName, r.lease))
+// interceptLeases makes the trial, and not the clock, decide when a lease is renewed. The engine does not
+// learn the time of renewal, and the renewal comes right before the close.
+func (s *session) interceptLeases(ctx context.Context, c *client.Call, next client.Provider) {
+	switch {
+	case c.Method == client.OpenEphemeral:
+		c.Send(ctx, next)
+		s.lease, c.NewLease.RenewAt = c.NewLease, time.Time{}
+		if c.Diagnostics.Has(client.InvalidObject) {
+			// The provider takes it to be open, and the engine does not.
+			closing := client.Call{Method: client.CloseEphemeral, TypeName: c.TypeName, Lease: s.lease}
+			s.interceptLeases(ctx, &closing, next)
+			c.Diagnostics = slices.Concat(c.Diagnostics, closing.Diagnostics)
+		}
+	case c.Method == client.CloseEphemeral && s.renews:
+		renewed, diags := next.RenewEphemeral(ctx, c.TypeName, c.Lease)
+		if !diags.HasErrors() && len(renewed.Private) > 0 {
+			c.Lease = renewed
+		}
+		c.Send(ctx, next)
+		c.Diagnostics = slices.Concat(diags, c.Diagnostics)
+	default:
+		c.Send(ctx, next)
 	}
-	return c.result.Value, client.Lease{Private: r.lease.Private}, c.diags
-}
-
-func (r *recorder) CloseEphemeral(ctx context.Context, typeName string, lease client.Lease) client.Diagnostics {
-	var renewal call
-	if r.renews {
-		renewal = r.record(ctx, typeName, call{method: renewing}, func(*call) client.Diagnostics {
-			renewed, diags := r.RenewEphemeral(ctx, typeName, lease)
-			if !diags.HasErrors() && len(renewed.Private) > 0 {
-				lease = renewed
-			}
-			return diags
-		})
-	}
-	closed := r.record(ctx, typeName, call{method: closing}, func(*call) client.Diagnostics { return r.Guard.CloseEphemeral(ctx, typeName, lease) })
-	return slices.Concat(renewal.diags, closed.diags)
 }

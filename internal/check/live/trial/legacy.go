@@ -22,10 +22,10 @@ var digest = regexp.MustCompile(`^(?:[0-9a-f]{32,128}|[A-Za-z0-9+/]{27,86}={1,2}
 // top-level attributes that are Computed.
 func (l *Lab) judgeLegacyPlan(c call) (faults []Fault) {
 	for _, f := range l.root.Object.Fields {
-		config, planned := f.In(c.config), f.In(c.result.Value)
+		config, planned := f.In(c.Config), f.In(c.Result.Value)
 		switch {
 		case !f.Computed || f.Name == "id" || !config.IsWhollyKnown() || isBlank(config):
-		case planned.IsNull() || len(loosely.between(l.root.Child(f.Name), f.In(c.prior), planned)) == 0 && planned.IsWhollyKnown():
+		case planned.IsNull() || len(loosely.between(l.root.Child(f.Name), f.In(c.Prior.Value), planned)) == 0 && planned.IsWhollyKnown():
 		case len(semantically.between(l.root.Child(f.Name), config, planned)) == 0 && planned.IsWhollyKnown():
 		case digest.MatchString(values.Text(planned)) || f.Object != nil || f.Type.IsCollectionType() && !f.Type.ElementType().IsPrimitiveType():
 		default:
@@ -42,15 +42,15 @@ func (l *Lab) judgeLegacyPlan(c call) (faults []Fault) {
 // judgeLegacyResult finds the departures from a plan that a DiffSuppressFunc does not vouch for.
 // refreshed is the object as the next plan read it, and pending what that plan changes.
 func (l *Lab) judgeLegacyResult(c call, refreshed cty.Value, pending []difference) (faults []Fault) {
-	unsettled := slices.Concat(pending, loosely.between(l.root, c.result.Value, refreshed))
-	for _, d := range loosely.between(l.root, c.planned, c.result.Value) {
+	unsettled := slices.Concat(pending, loosely.between(l.root, c.Result.Value, refreshed))
+	for _, d := range loosely.between(l.root, c.Planned.Value, c.Result.Value) {
 		top := l.root.Object.Field(d.top())
 		switch {
 		case top == nil || top.Name == "id" || d.field.WriteOnly:
 			continue
-		case top.Computed && isBlank(top.In(c.config)):
+		case top.Computed && isBlank(top.In(c.Config)):
 			// SetNewComputed was called for. It works at the top level only.
-			if c.prior.IsNull() && isBlank(d.before) || d.before.IsNull() {
+			if c.Prior.Value.IsNull() && isBlank(d.before) || d.before.IsNull() {
 				continue
 			}
 		case d.field.Computed && !d.field.Optional:

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // failure is a create that returned nothing by which to find an object.
@@ -39,7 +40,7 @@ func (r *run) account(ctx context.Context, f failure) {
 	if !found && c.errors != "" {
 		lost, found = r.search(ctx, f, c.errors)
 		if !found {
-			lost, found = r.guess(f.config, f.call.planned)
+			lost, found = r.guess(f.config, f.call.Planned.Value)
 			found = found && r.ledger.Claim(r.Type, lost.Value, nil)
 		}
 		returned = found && r.ids[r.id(lost.Value)]
@@ -77,7 +78,7 @@ const nameStaysTaken = "it may still exist: after a destroy, the same object can
 // accountUnseen lists an object of which there is no sign, unless one would have shown.
 func (r *run) accountUnseen(ctx context.Context, f failure) {
 	left := finding.Leftover{Type: r.Type, ID: cmp.Or(nameIn(f.config), r.markedName(f.config))}
-	switch _, made := f.call.said(noIdentifier); {
+	switch _, made := f.call.said(summaries.NoIdentifier); {
 	case made:
 		left.Reason = "its create returned no identifier"
 		r.provider.trouble = "a create left an object that could not be destroyed"

@@ -13,9 +13,10 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Stage is a configuration to apply. The place Late, if there is one, is unknown until then.
@@ -142,8 +143,7 @@ func (r *run) judged(when moment, diags hcl.Diagnostics, faults []Fault) bool {
 func (r *run) step(ctx context.Context) bool {
 	stage := r.Stages[r.stage]
 	files := r.files(stage)
-	p, diags := r.workspace.Plan(ctx, files)
-	calls := r.provider.take()
+	p, calls, diags := planFiles(ctx, r.workspace, files)
 	faults := r.judge(calls, diags, stage)
 	if len(faults) == 0 {
 		faults = r.refusedUnknown(ctx, calls, diags, stage)
@@ -154,19 +154,18 @@ func (r *run) step(ctx context.Context) bool {
 
 	saved := r.change(p)
 	r.letClockMove(saved)
-	diags = r.workspace.Apply(ctx, p)
-	calls = r.provider.take()
+	calls, diags = unpack(r.workspace.Apply(ctx, p))
 	r.noteCreated(calls)
-	applied, sent := last(calls, applying)
+	applied, sent := last(calls, client.Apply)
 	faults = slices.Concat(r.judgeReplan(calls, diags, saved, stage), r.judge(calls, diags, stage))
 	switch {
 	case !sent || applied.withheld():
-	case !applied.prior.IsNull():
+	case !applied.Prior.Value.IsNull():
 		r.noteUpdate(applied, diags, faults)
 	default:
 		turnedDown := applied.refused() || slices.ContainsFunc(faults, func(f Fault) bool { return f.probed })
-		r.Created = r.Created || !turnedDown && !applied.result.Value.IsNull()
-		if applied.result.Value.IsNull() || applied.refused() && r.key != "" && r.id(applied.result.Value) == "" {
+		r.Created = r.Created || !turnedDown && !applied.Result.Value.IsNull()
+		if applied.Result.Value.IsNull() || applied.refused() && r.key != "" && r.id(applied.Result.Value) == "" {
 			r.failed = &failure{stage.Config, workspace.Describe(diags), applied}
 		}
 	}
@@ -174,17 +173,16 @@ func (r *run) step(ctx context.Context) bool {
 		return false
 	}
 
-	p, diags = r.workspace.Plan(ctx, files)
-	calls = r.provider.take()
+	p, calls, diags = planFiles(ctx, r.workspace, files)
 	if !r.judged(atNextPlan, diags, r.judge(calls, diags, stage)) {
 		return false
 	}
 	next := r.change(p)
 	pending := r.pending(next, calls)
-	if c, _ := last(calls, planning); c.legacy && r.stage > 0 && r.isLostBySDK(pending, stage) {
+	if c, _ := last(calls, client.Plan); c.Legacy && r.stage > 0 && r.isLostBySDK(pending, stage) {
 		return false
 	}
-	if sent && applied.legacy {
+	if sent && applied.Legacy {
 		r.add(atApply, r.judgeLegacyResult(applied, next.Before, pending)...)
 	}
 	if r.add(atNextPlan, r.perpetual(next, pending)...); len(pending) > 0 {
@@ -193,10 +191,10 @@ func (r *run) step(ctx context.Context) bool {
 	r.Settled++
 	r.noteOrdinary(stage.Config)
 	if r.Imports && r.stage == 0 && !r.logical {
-		read, _ := last(calls, reading)
+		read, _ := last(calls, client.Read)
 		r.importing = true
 		r.reimport(ctx, stage, next.Before)
-		r.importByIdentity(ctx, stage, read.result)
+		r.importByIdentity(ctx, stage, read.Result)
 		r.importing = false
 	}
 	if r.stage == 0 {
@@ -208,11 +206,11 @@ func (r *run) step(ctx context.Context) bool {
 // pending returns what a plan changes. Computed values become unknown as a result of any other
 // change, so they count only when there is none.
 func (l *Lab) pending(change *plan.Change, calls []call) []difference {
-	first := slices.IndexFunc(calls, func(c call) bool { return c.method == planning })
+	first := slices.IndexFunc(calls, func(c call) bool { return c.Method == client.Plan })
 	if change.Action == plan.NoOp || first < 0 {
 		return nil
 	}
-	all := exactly.between(l.root, change.Before, calls[first].result.Value)
+	all := exactly.between(l.root, change.Before, calls[first].Result.Value)
 	if causes := slices.DeleteFunc(slices.Clone(all), func(d difference) bool { return !d.after.IsKnown() }); len(causes) > 0 {
 		return causes
 	}
@@ -253,11 +251,11 @@ var refusesUnknown = regexp.MustCompile(`(?i)must be known|(?:not|never) be (?:a
 // refusedUnknown finds a plan that fails only because a value is unknown, and that does not say so.
 func (r *run) refusedUnknown(ctx context.Context, calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 	refusal := workspace.Describe(diags)
-	if c, planned := last(calls, planning); stage.Late == nil || !planned || !c.diags.HasErrors() || refusesUnknown.MatchString(refusal) {
+	if c, planned := last(calls, client.Plan); stage.Late == nil || !planned || !c.Diagnostics.HasErrors() || refusesUnknown.MatchString(refusal) {
 		return nil
 	}
-	_, control := r.workspace.Plan(ctx, r.files(Stage{Config: stage.Config}))
-	if r.provider.take(); control.HasErrors() {
+	_, control := r.workspace.PlanFiles(ctx, r.files(Stage{Config: stage.Config}))
+	if control.Diagnostics.HasErrors() {
 		return nil
 	}
 	return []Fault{{Rule: finding.UnknownValue, Path: r.root.Pattern(stage.Late), Summary: "The plan fails while " + place + " is unknown, and succeeds once it is known", Detail: refusal}}

@@ -9,10 +9,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // importID says how to make an import identifier from an object. It has no attributes if the type cannot be imported.
@@ -66,7 +66,6 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 		}
 	}
 	// An importer that takes the identifier as it is has promised that Read needs no more.
-	defer l.provider.take()
 	if stubs, _ := l.provider.Import(ctx, l.Type, l.id(object)); l.detectsGone && l.id(object) != "" && len(stubs) == 1 && stubs[0].TypeName == l.Type && l.id(stubs[0].Value) == l.id(object) {
 		return singles[0]
 	}
@@ -85,12 +84,11 @@ var noImport = regexp.MustCompile(`(?i)not (?:implemented|support)|n't support`)
 
 // fetch imports and reads an object, outside any workspace. It is null if that fails.
 func (l *Lab) fetch(ctx context.Context, id string) (client.Object, client.Diagnostics) {
-	defer l.provider.take()
 	stubs, diags := l.provider.Import(ctx, l.Type, id)
 	if len(stubs) == 0 || stubs[0].TypeName != l.Type || stubs[0].Value.IsNull() {
 		return client.Object{Value: cty.NullVal(l.root.Type)}, diags
 	}
-	return l.provider.Read(ctx, l.Type, stubs[0].Object)
+	return l.provider.Read(ctx, l.Type, client.ReadRequest{Prior: stubs[0].Object})
 }
 
 // reimport imports the object into a second state, and compares it with the one that was created.
@@ -101,18 +99,18 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 	if len(r.importID.attributes) == 0 {
 		return
 	}
-	twin, diags := r.workspace.Import(ctx, r.address, r.importID.of(created))
-	calls := r.provider.take()
+	twin := r.newWorkspace()
+	twin.Config = r.workspace.Config
+	calls, diags := unpack(twin.Import(ctx, r.address, r.importID.of(created)))
 	if diags.HasErrors() {
 		r.add(atImport, crashes(calls, diags)...)
 		refusal := workspace.Describe(diags)
-		if read, tried := last(calls, reading); tried && !read.cutShort() && len(r.importID.attributes) == 1 && r.importID.attributes[0] == r.key && !transient.MatchString(refusal) {
+		if read, tried := last(calls, client.Read); tried && !read.cutShort() && len(r.importID.attributes) == 1 && r.importID.attributes[0] == r.key && !transient.MatchString(refusal) {
 			r.add(atImport, Fault{Rule: finding.ImportMismatch, Summary: "An import by the identifier fails, as Read needs more than the import gives it", Detail: refusal})
 		}
 		return
 	}
-	p, diags := twin.Plan(ctx, r.files(stage))
-	calls = r.provider.take()
+	p, calls, diags := planFiles(ctx, twin, r.files(stage))
 	if r.add(atImport, crashes(calls, diags)...); diags.HasErrors() {
 		return
 	}
@@ -140,13 +138,12 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 // isReadFromAPI reports whether Read answers with the imported value when the state has a wrong one.
 // Then it carries nothing over, and the created value is another spelling that the provider keeps.
 func (l *Lab) isReadFromAPI(ctx context.Context, name string, created, imported cty.Value) bool {
-	defer l.provider.take()
 	attributes := created.AsValueMap()
 	attributes[name], _ = cty.Transform(attributes[name], spoil)
 	if attributes[name].RawEquals(created.GetAttr(name)) {
 		return false
 	}
-	read, diags := l.provider.Read(ctx, l.Type, client.Object{Value: cty.ObjectVal(attributes)})
+	read, diags := l.provider.Read(ctx, l.Type, client.ReadRequest{Prior: client.Object{Value: cty.ObjectVal(attributes)}})
 	return !diags.HasErrors() && isPresent(read.Value) && len(semantically.between(l.root.Child(name), read.Value.GetAttr(name), imported.GetAttr(name))) == 0
 }
 

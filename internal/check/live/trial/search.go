@@ -97,7 +97,6 @@ func (l *Lab) readByID(ctx context.Context, id string, config *values.Tree) (cli
 		return client.Object{}, false
 	}
 	defer l.provider.Close()
-	defer l.provider.take()
 	bare := values.Empty(l.root).Set(values.Path{l.key}, key)
 	// Read may need the arguments that refer to other objects, to find this one.
 	placed := bare
@@ -107,7 +106,7 @@ func (l *Lab) readByID(ctx context.Context, id string, config *values.Tree) (cli
 		}
 	}
 	for _, stub := range slices.Compact([]*values.Tree{bare, placed}) {
-		if found, _ := l.provider.Read(ctx, l.Type, client.Object{Value: stub.Value()}); l.resembles(found.Value, config, stub) {
+		if found, _ := l.provider.Read(ctx, l.Type, client.ReadRequest{Prior: client.Object{Value: stub.Value()}}); l.resembles(found.Value, config, stub) {
 			return found, true
 		}
 	}
@@ -225,7 +224,7 @@ func (l *Lab) searchDataSources(ctx context.Context, config *values.Tree) (found
 	if l.provider.ensure(ctx).HasErrors() {
 		return nil
 	}
-	results := l.provider.ReadDataSources(ctx, l.Type, l.named(config))
+	results := l.provider.guard.ReadDataSources(ctx, l.Type, l.named(config))
 	for _, name := range slices.Sorted(maps.Keys(results)) {
 		for _, v := range cty.DeepValues(results[name]) {
 			found = append(found, values.Text(v))

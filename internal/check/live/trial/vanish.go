@@ -6,11 +6,10 @@ import (
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/workspace"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 var (
@@ -27,16 +26,15 @@ func (r *run) vanish(ctx context.Context) {
 	if r.remove(ctx, object).HasErrors() {
 		return
 	}
-	defer r.workspace.Forget(func(addr.Object) bool { return true })
-	p, diags := r.workspace.Plan(ctx, r.files(stage))
-	calls := r.provider.take()
+	defer func() { clear(r.workspace.State.Objects) }()
+	p, calls, diags := planFiles(ctx, r.workspace, r.files(stage))
 	fault := Fault{Rule: finding.GoneNotDetected, Summary: "Read keeps an object that has been deleted"}
-	read, _ := last(calls, reading)
+	read, _ := last(calls, client.Read)
 	_, unidentified := read.said(missingIdentity) // the framework's answer for an object that was stored with none
 	switch {
 	case r.add(afterDeletion, crashes(calls, diags)...) || read.cutShort() || unidentified || ctx.Err() != nil:
 		return
-	case read.diags.HasErrors():
+	case read.Diagnostics.HasErrors():
 		fault.Summary, fault.Detail = "Read fails once the object has been deleted, and so does every plan", workspace.Describe(diags)
 	case diags.HasErrors():
 		return
@@ -45,21 +43,20 @@ func (r *run) vanish(ctx context.Context) {
 		return
 	case r.change(p).Action != plan.NoOp:
 		// Delete may have reset an object that always exists, which an update then sets again.
-		diags = r.workspace.Apply(ctx, p)
-		if r.provider.take(); notFound.MatchString(workspace.Describe(diags)) {
+		diags = r.workspace.Apply(ctx, p).Diagnostics
+		if notFound.MatchString(workspace.Describe(diags)) {
 			fault.Detail = "The plan changes the object, and its apply fails:\n" + workspace.Describe(diags)
 		} else {
 			r.destroy(ctx, r.workspace)
 		}
 	default:
-		fault.Detail = r.proveGone(ctx, stage.Config, read.result, seenBefore)
+		fault.Detail = r.proveGone(ctx, stage.Config, read.Result, seenBefore)
 		_, readsRemote := r.readByID(ctx, r.id(object.Value), stage.Config)
 		r.logical = fault.Detail == "" && !readsRemote
 		// The API may only have been slow to show the deletion.
-		if again, diags := r.provider.Read(ctx, r.Type, read.result); again.Value.IsNull() && !diags.HasErrors() {
+		if again, diags := r.provider.Read(ctx, r.Type, client.ReadRequest{Prior: read.Result}); again.Value.IsNull() && !diags.HasErrors() {
 			fault.Detail, r.logical = "", false
 		}
-		r.provider.take()
 	}
 	if fault.Detail != "" {
 		r.add(afterDeletion, fault)
@@ -97,12 +94,12 @@ func (r *run) updateGhost(ctx context.Context, config *values.Tree) string {
 			continue
 		}
 		for n := range 2 {
-			p, diags := r.workspace.Plan(ctx, r.files(Stage{Config: r.Confine(ctx, config.With(path, values.Sample(r.root.Child(key), n)))}))
-			if r.provider.take(); diags.HasErrors() || r.change(p).Action != plan.Update {
+			p, trace := r.workspace.PlanFiles(ctx, r.files(Stage{Config: r.Confine(ctx, config.With(path, values.Sample(r.root.Child(key), n)))}))
+			if trace.Diagnostics.HasErrors() || r.change(p).Action != plan.Update {
 				continue
 			}
-			refusal := workspace.Describe(r.workspace.Apply(ctx, p))
-			if r.provider.take(); refusal == "" {
+			refusal := workspace.Describe(r.workspace.Apply(ctx, p).Diagnostics)
+			if refusal == "" {
 				r.destroy(ctx, r.workspace) // the update may have made it anew
 				return ""
 			}

@@ -53,17 +53,10 @@ var Thing = schema.NewObject(
 	&schema.Field{Name: "rule", Nesting: schema.List, Block: true, Object: rule},
 )
 
-type provider struct{ client.Schema }
-
-func (provider) Resource(name string) *schema.Resource {
-	if name != "test_thing" {
-		return nil
-	}
-	return &schema.Resource{Object: Thing}
-}
-
 // Schemas finds the schema of Provider.
-func Schemas(addr.Provider) (client.Schema, error) { return provider{}, nil }
+func Schemas(addr.Provider) (*client.Schema, error) {
+	return &client.Schema{Resources: client.TypesOf(map[string]*schema.Resource{"test_thing": {Object: Thing}})}, nil
+}
 
 // Address returns the address of a test_thing.
 func Address(name string, key addr.Key) addr.Object {

@@ -81,13 +81,13 @@ func newTrials(t *testing.T) (trials []trial) {
 }
 
 // describe serves a model with Plumb, and asks for the schema as plumb diff does.
-func describe(t *testing.T, m model, at place) (declaration, client.FullSchema) {
+func describe(t *testing.T, m model, at place) (declaration, *client.Schema) {
 	d := declaration{name: "demo_thing", at: at, model: m}
 	serve := onPlumb("demo", d, nil)
 	if at != inProvider {
 		serve = onPlumb("demo", plainBlock, []declaration{d})
 	}
-	provider := must(client.InProcess6(serve)(t.Context()))
+	provider := must(client.InProcess6(serve)(t.Context(), client.StartOptions{}))
 	defer provider.Close()
 	served, diags := provider.Schema(t.Context())
 	if diags.HasErrors() {
@@ -101,7 +101,7 @@ func describe(t *testing.T, m model, at place) (declaration, client.FullSchema) 
 	default:
 		d.object = served.Config()
 	}
-	return d, served.(client.FullSchema)
+	return d, served
 }
 
 // provider names the trial's provider. The types of one library and kind share one, as each slows the CLI.

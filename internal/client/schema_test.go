@@ -31,7 +31,6 @@ func TestSchema(t *testing.T) {
 
 	inner := schema.NewObject(&schema.Field{Name: "n", Type: cty.Number, Optional: true, Computed: true, Sensitive: true,
 		Docs: schema.Docs{Description: "*n*", Markdown: true, Deprecated: true, DeprecationMessage: "old"}})
-	details := s.(FullSchema)
 	for i, c := range [][2]any{
 		{s.Resource("fake_rich"), &schema.Resource{Version: 4, Object: schema.NewObject(
 			&schema.Field{Name: "m", Required: true, Nesting: schema.Map, Object: inner},
@@ -39,14 +38,14 @@ func TestSchema(t *testing.T) {
 		)}},
 		{s.ResourceNames(), []string{"fake_rich", thingType}},
 		{s.DataSource("fake_rich"), (*schema.Resource)(nil)},
-		{details.ConfigVersion(), int64(5)},
-		{details.Ephemeral(details.EphemeralNames()[0]).Object, inner},
-		{details.List(details.ListNames()[0]).Object, inner},
-		{details.Action(details.ActionNames()[0]).Object, inner},
-		{details.Meta().Object, inner},
-		{details.Identity(thingType), &schema.Resource{Version: 2, Object: schema.NewObject(&schema.Field{Name: "id", Type: cty.String, Required: true})}},
-		{details.Signature("last").Deprecated, true},
-		{details.Signature(s.FunctionNames()[0]).Variadic.Name, "rest"},
+		{s.Provider.Version, int64(5)},
+		{s.Ephemeral(s.EphemeralNames()[0]).Object, inner},
+		{s.List(s.ListNames()[0]).Object, inner},
+		{s.Action(s.ActionNames()[0]).Object, inner},
+		{s.ProviderMeta.Object, inner},
+		{s.Identity(thingType), &schema.Resource{Version: 2, Object: schema.NewObject(&schema.Field{Name: "id", Type: cty.String, Required: true})}},
+		{s.Signature("last").Deprecated, true},
+		{s.Signature(s.FunctionNames()[0]).Variadic.Name, "rest"},
 	} {
 		if !reflect.DeepEqual(c[0], c[1]) {
 			t.Errorf("%d: got %+v, want %+v", i, c[0], c[1])

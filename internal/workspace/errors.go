@@ -2,12 +2,16 @@ package workspace
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/providers"
 )
 
-// TrialFile is the name of a configuration that the check wrote, whose lines mean nothing to the user.
+// TrialFile is the name of a configuration that Plumb wrote, whose lines mean nothing to the user.
 const TrialFile = "trial.tf"
 
 // Place spells where a range starts.
@@ -31,5 +35,11 @@ func Describe(diags hcl.Diagnostics) string {
 
 // IsProviderFault reports whether the engine blames the provider, and not the configuration.
 func IsProviderFault(d *hcl.Diagnostic) bool {
-	return strings.HasPrefix(d.Summary, "Provider produced") || d.Summary == "Plugin did not respond" || d.Summary == Unanswered
+	cause := providers.CauseOf(d)
+	return cause.IsBreach() || cause == client.Crashed || cause == client.TimedOut
+}
+
+// HasCause reports whether one of the engine's diagnostics has this cause.
+func HasCause(diags hcl.Diagnostics, cause client.Cause) bool {
+	return slices.ContainsFunc(diags, func(d *hcl.Diagnostic) bool { return providers.CauseOf(d) == cause })
 }
