@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // ErrNotFound says that the remote object does not exist.
@@ -90,7 +91,7 @@ func (c *Call) Misuse(function string, err error) {
 	if c.Direct {
 		panic(fmt.Sprintf("wrong use of plumb.%s: %v", function, err))
 	}
-	c.Report.Errorf(nil, "Wrong use of plumb."+function, "%v.\n\nThis is a bug in the provider; please report it to its authors.", err)
+	c.Report.Errorf(nil, summaries.WrongUseOf+function, "%v.\n\nThis is a bug in the provider; please report it to its authors.", err)
 }
 
 // Inspect calls see with the place of a field of the handler's object.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // MaxDiagnostics bounds the errors, and the warnings, of one request: a fault in each of 10,000
@@ -63,7 +64,7 @@ func (r *Report) Fail(path value.Path, summary string, err error) {
 		path = located.Path
 	}
 	if _, ok := errors.AsType[*Panic](err); ok {
-		summary = "The provider panicked"
+		summary = summaries.Panicked
 	}
 	r.Add(Diagnostic{Path: path, Summary: summary, Detail: err.Error()})
 }

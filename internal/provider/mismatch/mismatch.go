@@ -9,6 +9,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // Outcome is a plan, and the reconciled answer to it.
@@ -49,7 +50,7 @@ func Report(e Evidence, report *diag.Report) {
 			if k == 0 && report.Errors() < diag.MaxDiagnostics {
 				detail += "\n\nFor the provider's authors: " + e.diagnose(field)
 			}
-			report.Add(diag.Diagnostic{Path: append(field.Path(), d.path...), Summary: "The API returned a different value", Detail: detail})
+			report.Add(diag.Diagnostic{Path: append(field.Path(), d.path...), Summary: summaries.DifferentValue, Detail: detail})
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // Site is a place as a running modifier sees it.
@@ -36,7 +37,7 @@ func (s Site) nowhere(format string, args ...any) Site {
 func (s Site) isNowhere() bool { return s.Root() != s.planner.root }
 
 func (s Site) misuse(err error) {
-	s.Report(false, "Faulty plan modifier", fmt.Sprintf("the modifier %q failed: %v.\n\nThis is a bug in the provider; please report it to its authors.", s.modifier.Description, err))
+	s.Report(false, summaries.FaultyModifier, fmt.Sprintf("the modifier %q failed: %v.\n\nThis is a bug in the provider; please report it to its authors.", s.modifier.Description, err))
 }
 
 // Report adds a diagnostic at the place.

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // GetResourceIdentitySchemas describes the identity of each resource type that has one.
@@ -67,7 +68,7 @@ func (r *request) identity(state value.Value) value.Value {
 			parts[i], err = field.Encode(held.Elem())
 		}
 		if err != nil {
-			r.Report.Fail(nil, "Cannot store the identity", err)
+			r.Report.Fail(nil, summaries.CannotStoreIdentity, err)
 		}
 	}
 	return value.NewSequence(value.Object, parts)
@@ -88,7 +89,7 @@ func (r *request) identityOf(state value.Value) *tfprotov6.ResourceIdentityData 
 func (r *request) encodeIdentity(identity value.Value) *tfprotov6.ResourceIdentityData {
 	data, err := value.EncodeMsgpack(identity, r.model.IdentityType())
 	if err != nil {
-		r.Report.Fail(nil, "Cannot store the identity", err)
+		r.Report.Fail(nil, summaries.CannotStoreIdentity, err)
 		return nil
 	}
 	return &tfprotov6.ResourceIdentityData{IdentityData: &tfprotov6.DynamicValue{MsgPack: data}}
@@ -127,7 +128,7 @@ func (r *request) requireSameIdentity(known, state value.Value) {
 	found := r.identity(state)
 	for i, field := range r.model.Identity {
 		if was := known.At(i); !was.IsBlank() && !match.Matches(field, was, found.At(i), 0) {
-			r.Report.Errorf(field.Path(), "The object's identity has changed", "was %s, and the API now says %s. If it is the same object, remove it from the state and import it again.\n\n"+
+			r.Report.Errorf(field.Path(), summaries.ChangedIdentity, "was %s, and the API now says %s. If it is the same object, remove it from the state and import it again.\n\n"+
 				"For the provider's authors: if such objects can be renamed, call Schema.MutableIdentity.", field.Render(was), field.Render(found.At(i)))
 		}
 	}

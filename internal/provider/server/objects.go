@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // decode reads one object of the request. what names it in an error.
@@ -94,7 +95,7 @@ func (r *request) toGoWith(v value.Value, keys *private.State) (reflect.Value, e
 func (r *request) fromGo(object reflect.Value, known value.Value) value.Value {
 	answer, err := r.model.Root.Encode(object)
 	if err != nil {
-		r.Report.Fail(nil, "The API returned a value that Terraform cannot hold", err)
+		r.Report.Fail(nil, summaries.UnrepresentableValue, err)
 	}
 	r.noteSecrets(answer)
 	r.model.KeepIdentifier(known, answer)
@@ -118,7 +119,7 @@ func (r *request) keepPrivate(before []string, object reflect.Value) {
 		field := r.model.Private[i]
 		if goValue := field.GoField(object); !goValue.IsZero() && (before == nil || text != before[i]) {
 			if err := r.Private.Set(field.Name, goValue.Interface()); err != nil {
-				r.Report.Fail(nil, "Cannot store private state", err)
+				r.Report.Fail(nil, summaries.CannotStorePrivate, err)
 			}
 		}
 	}
