@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // replacements returns the top-level attributes that force replacement. Deeper paths would not do:
@@ -52,7 +53,7 @@ func (p *planner) forceReplacement() (fields []*schema.Node) {
 		}
 	})
 	if len(fields) == 0 {
-		p.report.Errorf(nil, "Faulty plan modifier", "Terraform replaces a resource only when an attribute changes, and this one has none that is computed. The provider's authors can add one, such as id.")
+		p.report.Errorf(nil, summaries.FaultyModifier, "Terraform replaces a resource only when an attribute changes, and this one has none that is computed. The provider's authors can add one, such as id.")
 	}
 	return fields
 }

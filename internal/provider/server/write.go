@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 const stillUnknown = "is still unknown at apply; this is a bug in the program that called the provider"
@@ -154,7 +155,7 @@ func (r *request) record(object reflect.Value, reference value.Value, given []st
 		return err
 	})
 	if err = errors.Join(err, diag.Guard(func() error { r.keepPrivate(given, object); return nil })); err != nil {
-		r.Report.Fail(nil, "Cannot store the API's answer", err)
+		r.Report.Fail(nil, summaries.CannotStoreAnswer, err)
 	}
 	return state
 }
@@ -172,7 +173,7 @@ func (r *request) judge(c change, object reflect.Value, state value.Value) value
 		return nil
 	})
 	if err != nil {
-		r.Report.Fail(nil, "Cannot store the API's answer", err)
+		r.Report.Fail(nil, summaries.CannotStoreAnswer, err)
 	}
 	return state
 }
@@ -186,7 +187,7 @@ func (r *request) requireIdentifier(planned, state value.Value) {
 	}
 	for _, field := range identifying {
 		if planned.At(field.Index).IsUnknown() && state.At(field.Index).IsBlank() {
-			r.Report.Errorf(field.Path(), "The API returned no identifier", "is empty, so the object cannot be found again. If it exists, import it.\n\nFor the provider's authors: return the identifier from Create.")
+			r.Report.Errorf(field.Path(), summaries.NoIdentifier, "is empty, so the object cannot be found again. If it exists, import it.\n\nFor the provider's authors: return the identifier from Create.")
 		}
 	}
 }
