@@ -76,7 +76,7 @@ func (f *finder) jsonBlocks(blocks *hcl.Attribute, path cty.Path, level int) {
 		}
 		first = elements[0]
 	}
-	text := fmt.Sprintf(`"dynamic": {%q: {"for_each": "${[[]][%s]}", "iterator": "plumbtest", "content": %s}}, `, blocks.Name, unknownZero, first.Range().SliceBytes(f.source))
+	text := fmt.Sprintf(`"dynamic": {%q: {"for_each": "${[[]][%s]}", "iterator": "plumbtest", "content": %s}}, `, blocks.Name, unknownIndex, first.Range().SliceBytes(f.source))
 	f.add(path, level, edit{blocks.NameRange.Start.Byte, blocks.NameRange.Start.Byte, text})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
@@ -26,8 +27,12 @@ func jsonValues(depth int) *rapid.Generator[any] {
 }
 
 func TestRewrittenJSONKeepsItsValue(t *testing.T) {
-	zero := cty.ObjectVal(map[string]cty.Value{"plumbtest_zero": cty.ObjectVal(map[string]cty.Value{"output": cty.Zero})})
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{"n": cty.NumberIntVal(7), "terraform_data": zero}, Functions: funcs.Table(funcs.Options{})}
+	context := (&hcl.EvalContext{Functions: funcs.Table(funcs.Options{})}).NewChild()
+	context.Variables = map[string]cty.Value{"n": cty.NumberIntVal(7)}
+	context.Functions = map[string]function.Function{"uuid": function.New(&function.Spec{
+		Type: function.StaticReturnType(cty.Number),
+		Impl: func([]cty.Value, cty.Type) (cty.Value, error) { return cty.Zero, nil },
+	})}
 	rapid.Check(t, func(t *rapid.T) {
 		source, _ := json.Marshal(jsonValues(2).Draw(t, "value"))
 		expr, _ := hcljson.ParseExpression(source, "")

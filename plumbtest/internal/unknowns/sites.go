@@ -21,13 +21,11 @@ import (
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
-// unknownZero is 0, though not before its resource has been applied.
 const (
-	unknownZero = "terraform_data.plumbtest_zero.output"
-	// Around an expression, these keep its value and references, and hide the value until apply.
-	beforeUnknown, afterUnknown = "[", "][" + unknownZero + "]"
-	zeroFile                    = "plumbtest_zero.tf"
-	zeroBlock                   = `resource "terraform_data" "plumbtest_zero" { input = 0 }`
+	// unknownIndex is unknown in every plan. It is no valid index, which does not matter: a trial is never applied.
+	unknownIndex = "uuid()"
+	// Around an expression, these keep its references and hide its value.
+	beforeUnknown, afterUnknown = "[", "][" + unknownIndex + "]"
 )
 
 // site is a place in a configuration that can be made unknown.
@@ -177,7 +175,7 @@ func (f *finder) body(body *hclsyntax.Body, object *schema.Object, path cty.Path
 		switch forEach := block.Body.Attributes["for_each"]; {
 		case !repeats || seen[name] > 0: // one unknown block makes the collection unknown
 		case !dynamic:
-			header := fmt.Sprintf("dynamic %q {\nfor_each = [[0]][%s]\niterator = plumbtest\ncontent", name, unknownZero)
+			header := fmt.Sprintf("dynamic %q {\nfor_each = [[0]][%s]\niterator = plumbtest\ncontent", name, unknownIndex)
 			end := block.CloseBraceRange.End.Byte
 			f.add(inner, blockLevel, edit{block.TypeRange.Start.Byte, block.TypeRange.End.Byte, header}, edit{end, end, "\n}"})
 		case forEach != nil:
@@ -226,14 +224,6 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 	for _, s := range sites {
 		edits[s.file] = append(edits[s.file], s.edits...)
 	}
-	zeroes := map[string]string{} // by directory, the file that gets the block: an edited one saves parsing another
-	for _, name := range slices.Sorted(maps.Keys(edits)) {
-		if dir := path.Dir(name); !strings.HasSuffix(name, ".json") && !config.IsOverride(name) {
-			zeroes[dir] = name
-		} else if zeroes[dir] == "" {
-			zeroes[dir] = path.Join(dir, zeroFile)
-		}
-	}
 	for name, file := range c.Files {
 		slices.SortStableFunc(edits[name], func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 		var text []byte
@@ -242,9 +232,6 @@ func rewrite(c *config.Config, sites []site) (*config.Config, hcl.Diagnostics) {
 			text, copied = append(append(text, file.Bytes[copied:e.start]...), e.text...), e.end
 		}
 		files[name] = string(text) + string(file.Bytes[copied:])
-	}
-	for _, name := range zeroes {
-		files[name] += "\n" + zeroBlock
 	}
 	return workspace.Parse(files)
 }
