@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -176,7 +176,7 @@ func (p *instance) ValidateConfig(ctx context.Context, config cty.Value) Diagnos
 
 func (p *instance) Configure(ctx context.Context, config cty.Value) Diagnostics {
 	x := p.begin(ctx)
-	x.call(configure, fields{"terraform_version": emulated.Version, "config": x.encode(config), "client_capabilities": clientCapabilities})
+	x.call(configure, fields{"terraform_version": contract.TerraformVersion, "config": x.encode(config), "client_capabilities": clientCapabilities})
 	return x.diags
 }
 

@@ -213,8 +213,5 @@ func failed(summary string, err error) hcl.Diagnostics {
 	if err == nil {
 		return nil
 	}
-	if known, ok := errors.AsType[*install.Error](err); ok {
-		return failure(known.Summary, "%s", known.Detail)
-	}
-	return failure(summary, "%s.", strings.TrimSuffix(err.Error(), "."))
+	return problem.Diagnose(summary, err)
 }

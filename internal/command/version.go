@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/jsonout"
 )
@@ -41,5 +41,5 @@ var Version = Command{do: func(r *run) hcl.Diagnostics {
 		providers = append(providers, fmt.Sprintf("+ provider %s v%s\n", provider, version))
 	}
 	slices.Sort(providers)
-	return r.print(fmt.Sprintf("Plumb v%s\non %s_%s\nfor the language of Terraform v%s\n%s", Release(), runtime.GOOS, runtime.GOARCH, emulated.Version, strings.Join(providers, "")))
+	return r.print(fmt.Sprintf("Plumb v%s\non %s_%s\nfor the language of Terraform v%s\n%s", Release(), runtime.GOOS, runtime.GOARCH, contract.TerraformVersion, strings.Join(providers, "")))
 }}

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
@@ -116,7 +116,7 @@ func (d *directory) stateStorage(block *hcl.Block) {
 	d.storage = block
 }
 
-var languageVersion = version.Must(version.NewVersion(emulated.Version))
+var languageVersion = version.Must(version.NewVersion(contract.TerraformVersion))
 
 func (l *loader) checkLanguageVersion(n *node) {
 	for _, rule := range n.declared.versions {
@@ -124,7 +124,7 @@ func (l *loader) checkLanguageVersion(n *node) {
 			l.fail(rule.at, "Invalid required_version constraint", "A constraint on the language cannot name a prerelease. Remove the part from the dash on.")
 		} else if !rule.allowed.Check(languageVersion) && (!isTofu(rule.at.Filename) || !rule.allowed.Check(tofuVersion)) {
 			l.fail(rule.at, "Unsupported Terraform Core version",
-				"Plumb implements the language of Terraform %s, which %q rules out. Widen the constraint, or use a CLI that meets it.", emulated.Version, rule.allowed.String())
+				"Plumb implements the language of Terraform %s, which %q rules out. Widen the constraint, or use a CLI that meets it.", contract.TerraformVersion, rule.allowed.String())
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (f *Finder) Init(needs map[addr.Provider]version.Constraints, pluginDirs []
 	defer f.mu.Unlock()
 	in, err := f.newInstaller(pluginDirs, upgrade)
 	if err != nil {
-		return nil, hcl.Diagnostics{Diagnostic(err)}
+		return nil, hcl.Diagnostics{diagnostic(err)}
 	}
 	before := in.locks.render()
 
@@ -52,7 +52,7 @@ func (f *Finder) Init(needs map[addr.Provider]version.Constraints, pluginDirs []
 			p = aliases(p)[1]
 		}
 		if result, err := in.provide(p, wanted); err != nil {
-			diags = append(diags, Diagnostic(err))
+			diags = append(diags, diagnostic(err))
 		} else {
 			installed = append(installed, result)
 		}
@@ -68,7 +68,7 @@ func (f *Finder) Init(needs map[addr.Provider]version.Constraints, pluginDirs []
 	}
 	if after := in.locks.render(); !bytes.Equal(before, after) {
 		if err := f.writeLocks(after); err != nil {
-			diags = append(diags, Diagnostic(err))
+			diags = append(diags, diagnostic(err))
 		}
 	}
 	return installed, diags
@@ -151,7 +151,7 @@ func (in *installer) install(p addr.Provider, wanted constraints) (Installed, er
 		return Installed{}, err
 	}
 	if _, err := executable(dir, p); err != nil {
-		return Installed{}, errorf("Failed to install provider", "%s", Diagnostic(err).Detail)
+		return Installed{}, errorf("Failed to install provider", "%s", diagnostic(err).Detail)
 	}
 	sum, err := in.hash(found)
 	if err != nil {

@@ -4,7 +4,6 @@ package install
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // Options says where to look. Relative paths start at Dir.
@@ -41,21 +41,12 @@ type Finder struct {
 	warnings  hcl.Diagnostics
 }
 
-// Error is a failure, with the summary that Terraform has for it.
-type Error struct{ Summary, Detail string }
-
-func (e *Error) Error() string { return e.Summary + ": " + e.Detail }
-
 func errorf(summary, format string, args ...any) error {
-	return &Error{Summary: summary, Detail: fmt.Sprintf(format, args...)}
+	return &problem.Failure{Summary: summary, Detail: fmt.Sprintf(format, args...)}
 }
 
-// Diagnostic returns an error of this package as a diagnostic.
-func Diagnostic(err error) *hcl.Diagnostic {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: e.Summary, Detail: e.Detail}
-	}
-	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: "Failed to install provider", Detail: err.Error() + "."}
+func diagnostic(err error) *hcl.Diagnostic {
+	return problem.Diagnose("Failed to install provider", err)[0]
 }
 
 // New returns a Finder, or an error if the overrides or TF_REATTACH_PROVIDERS are malformed.

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/render/tree"
@@ -56,7 +56,7 @@ func Version(w io.Writer, plumbVersion string, selections map[addr.Provider]stri
 		Platform   string            `json:"platform"`
 		Selections map[string]string `json:"provider_selections"`
 		Outdated   bool              `json:"terraform_outdated"`
-	}{emulated.Version, plumbVersion, runtime.GOOS + "_" + runtime.GOARCH, versions, false})
+	}{contract.TerraformVersion, plumbVersion, runtime.GOOS + "_" + runtime.GOARCH, versions, false})
 }
 
 type output struct {

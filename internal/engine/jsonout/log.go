@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
@@ -80,7 +80,7 @@ func (m message) writeTo(out *bufio.Writer) {
 // NewLog starts a log with its version message, which names this version of Plumb.
 func NewLog(w io.Writer, plumbVersion string) *Log {
 	log := &Log{render.NewStream(w, writeStep)}
-	log.Print(message{Type: "version", Text: "Plumb " + plumbVersion, Plumb: plumbVersion, Terraform: emulated.Version, UI: "1.3"}.writeTo)
+	log.Print(message{Type: "version", Text: "Plumb " + plumbVersion, Plumb: plumbVersion, Terraform: contract.TerraformVersion, UI: "1.3"}.writeTo)
 	return log
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
@@ -97,7 +97,7 @@ var actions = [...][]string{
 func Plan(w io.Writer, p *plan.Plan, c *config.Config, schemas render.Schemas) error {
 	document := &planDocument{
 		FormatVersion:    "1.2",
-		TerraformVersion: emulated.Version,
+		TerraformVersion: contract.TerraformVersion,
 		Variables:        map[string]variable{},
 		Checks:           newChecks(p.Checks),
 		Timestamp:        p.Time.UTC().Format(time.RFC3339),

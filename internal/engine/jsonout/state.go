@@ -8,7 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
@@ -136,7 +136,7 @@ func newStateDocument(s *state.State, schemas render.Schemas) (*stateDocument, e
 		slices.Sort(r.DependsOn)
 		all.add(at.Module, r)
 	}
-	document.TerraformVersion, document.Checks = emulated.Version, newChecks(s.Checks)
+	document.TerraformVersion, document.Checks = contract.TerraformVersion, newChecks(s.Checks)
 	document.Values = &stateValues{Outputs: map[string]stateOutput{}, Root: all.root()}
 	for name, stored := range s.Outputs {
 		document.Values.Outputs[name] = stateOutput{stored.Sensitive, valueJSON(stored.Value), stored.Value.Type()}

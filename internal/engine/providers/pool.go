@@ -10,7 +10,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/internal/engine/install"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
@@ -72,7 +71,7 @@ func (p *Pool) with(ctx context.Context, provider addr.Provider, use func(*sourc
 func (p *Pool) load(ctx context.Context, provider addr.Provider, s *source) hcl.Diagnostics {
 	var err error
 	if s.factory, err = p.find(ctx, provider); err != nil {
-		return hcl.Diagnostics{install.Diagnostic(err)}
+		return problem.Diagnose("Failed to install provider", err)
 	}
 	if diags := p.ensureFirst(ctx, provider, s); diags.HasErrors() {
 		return diags

@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 )
 
@@ -31,7 +31,7 @@ func EncodeCompact(s *State) ([]byte, error) { return encode(s, jsontext.Multili
 
 func encode(s *State, layout json.Options) ([]byte, error) {
 	file := fileJSON{
-		Version: formatVersion, TerraformVersion: emulated.Version, Serial: s.Serial, Lineage: s.Lineage,
+		Version: formatVersion, TerraformVersion: contract.TerraformVersion, Serial: s.Serial, Lineage: s.Lineage,
 		Outputs: make(map[string]outputJSON, len(s.Outputs)), Checks: encodeChecks(s.Checks),
 	}
 	for name, output := range s.Outputs {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/plumb-tf/plumb/internal/emulated"
+	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/privatefile"
 )
 
@@ -128,7 +128,7 @@ func announce(path, operation string) {
 	if current, err := user.Current(); err == nil {
 		who = current.Username + who
 	}
-	data, _ := json.Marshal(Holder{uuid.NewString(), operation, "plumb", who, emulated.Version, time.Now().UTC(), path})
+	data, _ := json.Marshal(Holder{uuid.NewString(), operation, "plumb", who, contract.TerraformVersion, time.Now().UTC(), path})
 	_ = os.WriteFile(holderPath(path), data, privatefile.Mode)
 }
 
