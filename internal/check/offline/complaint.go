@@ -2,10 +2,11 @@ package offline
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/check/crash"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -38,16 +39,6 @@ const (
 	maxTextLength = 8 << 10
 )
 
-var (
-	conversionWords = []string{
-		"value conversion error", "received null value", "received unknown value", "unhandled null value", "unhandled unknown value",
-		"unmarshaling unknown values", "can't unmarshal tftypes",
-	}
-	// go-cty's own errors, with which SDKv2 providers meet a null or an unknown.
-	ctyConversion  = regexp.MustCompile(`(?m)(?:^|: )(?:null value is not allowed|value must be known)$`)
-	recoveredPanic = regexp.MustCompile(`(?m)(?:^|: )panic: |runtime error: |interface conversion: `)
-)
-
 func complaintsOf(diags client.Diagnostics) complaints {
 	var all complaints
 	for _, d := range diags {
@@ -63,13 +54,11 @@ func complaintsOf(diags client.Diagnostics) complaints {
 			c.steps = append(c.steps, name)
 		}
 		switch text := strings.ToLower(c.text()); {
-		case d.Cause == client.Crashed || (strings.Contains(text, "panic: ") || strings.Contains(text, "runtime error: ")) && recoveredPanic.MatchString(text):
-			c.class, c.steps = crashed, nil
-			_, c.lastWords, _ = strings.Cut(c.text(), "panic: ")
-			c.lastWords, _, _ = strings.Cut(c.lastWords, "\ngoroutine ")
-			c.summary, c.detail = readCrash(c.text())
-		case slices.ContainsFunc(conversionWords, func(words string) bool { return strings.Contains(text, words) }),
-			strings.Contains(text, "value ") && (ctyConversion.MatchString(c.summary) || ctyConversion.MatchString(c.detail)):
+		case d.Cause == client.Crashed || crash.IsRecovered(c.text()):
+			report := crash.Parse(c.text())
+			c = complaint{class: crashed, summary: report.Cause, detail: report.Trace(), lastWords: report.Message}
+		case slices.ContainsFunc(phrases.FrameworkConversion, func(words string) bool { return strings.Contains(text, words) }),
+			strings.Contains(text, "value ") && (phrases.CtyConversion.MatchString(c.summary) || phrases.CtyConversion.MatchString(c.detail)):
 			c.class = conversion
 		case c.summary == "Missing Configuration for Required Attribute":
 			c.class = missingChild
@@ -108,25 +97,4 @@ func (cs complaints) worst() class {
 		return 0
 	}
 	return cs[0].class
-}
-
-var (
-	panicLine = regexp.MustCompile(`(?:panic|fatal error): .*|runtime error: .*`)
-	frame     = regexp.MustCompile(`(?m)^(\S+?)(?:\([^()]*\))?\n\s+(\S.*\.go:\d+)`)
-	plumbing  = regexp.MustCompile(`^(?:runtime[./]|panic$|reflect\.|google\.golang\.org/grpc|github\.com/plumb-tf/plumb/internal/client\.)`)
-)
-
-const maxFrames = 6
-
-// readCrash returns the cause of a crash and its innermost frames, without what differs between runs.
-func readCrash(report string) (cause, trace string) {
-	_, ending, _ := strings.Cut(report, "\n\n")
-	ending, _, _ = strings.Cut(cmp.Or(ending, report), "\n")
-	var frames []string
-	for _, match := range frame.FindAllStringSubmatch(report, -1) {
-		if len(frames) < maxFrames && !plumbing.MatchString(match[1]) {
-			frames = append(frames, match[1]+"\n    "+match[2])
-		}
-	}
-	return cmp.Or(panicLine.FindString(report), ending), strings.Join(frames, "\n")
 }

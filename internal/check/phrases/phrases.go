@@ -8,6 +8,31 @@ import (
 	"strings"
 )
 
+// What an API or a provider says when it refuses.
+var (
+	// NameTaken says that an object of that name exists.
+	NameTaken = regexp.MustCompile(`(?i)already|exists\b|conflict|\b409\b|duplicate|taken|in use|unique`)
+	// NoSuchObject says for certain that an object does not exist.
+	NoSuchObject = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|no such|n[o']t exist`)
+	// MaybeGone may say that an object does not exist.
+	MaybeGone = regexp.MustCompile(`(?i)not[ _]?found|404|410|no such|n[o']t exist|\bgone\b|missing|unknown|deleted|n[o']t find`)
+	// Transient tells of a failure that may pass.
+	Transient = regexp.MustCompile(`(?i)\b(?:429|50[0234])\b|throttl|rate.?limit|too many requests|timed? ?out|temporar|connection re`)
+	// RefusesUnknown demands on purpose that a value be known.
+	RefusesUnknown = regexp.MustCompile(`(?i)must be known|(?:not|never) be (?:an )?(?:unknown|computed)|known (?:at|during|before|until)|(?:not|n't) (?:yet )?known`)
+	// NoImport says that a resource cannot be imported.
+	NoImport = regexp.MustCompile(`(?i)not (?:implemented|support)|n't support`)
+	// NoImportByIdentity says that, or that it cannot be imported by its identity.
+	NoImportByIdentity = regexp.MustCompile(NoImport.String() + `|unsupported|only be imported|(?:not|n't) be imported (?:by|with|using)`)
+	// FrameworkConversion lists, in lower case, the framework's errors for a null or an unknown that a Go type cannot hold.
+	FrameworkConversion = []string{
+		"value conversion error", "received null value", "received unknown value", "unhandled null value", "unhandled unknown value",
+		"unmarshaling unknown values", "can't unmarshal tftypes",
+	}
+	// CtyConversion is go-cty's own error, with which SDKv2 providers meet a null or an unknown.
+	CtyConversion = regexp.MustCompile(`(?m)(?:^|: )(?:null value is not allowed|value must be known)$`)
+)
+
 // What the error of a validation asks for.
 var (
 	// AboutConflict says that arguments exclude each other.
@@ -46,14 +71,24 @@ var (
 
 // What a description or a value says about an object.
 var (
+	// SingletonText describes a resource that takes over an object which always exists.
+	SingletonText = regexp.MustCompile(`(?i)singleton|\badopts?\b|takes? over|always exists|(?:only|exactly) one (?:\w+ ){0,3}(?:per|exists?)\b`)
+	// RetentionText describes a destroy that leaves the object.
+	RetentionText = regexp.MustCompile(`(?i)(?:not|never|n't|cannot) (?:\w+ ){0,2}(?:delet|destroy|remov)|from (?:the )?(?:terraform )?state|no (?:way|api) to (?:delete|destroy)|forget`)
+	// UnreadableText describes an attribute that the API does not return.
+	UnreadableText = regexp.MustCompile(`(?i)write.only|(?:not|never|n't|cannot) (?:be )?(?:return|read|import|retriev|sent|echo)|only (?:\w+ )?(?:on|at|during|when|upon) (?:\w+ ){0,3}creat|(?:shown|returned) (?:only )?once`)
 	// DestroyText describes an attribute that changes what a destroy does.
 	DestroyText = regexp.MustCompile(`(?i)\b(?:on|upon|when|during|before|after|instead of|rather than|prevents?|protects?|against) (?:[\w']+ ){0,5}(?:destroy|delet(?:e|ed|ing|ion)\b)`)
 	// KeepingValue is a value of such an attribute that keeps the object.
 	KeepingValue = regexp.MustCompile(`(?i)^(?:abandon|retain|keep|orphan|archive|prevent)$`)
+	// DeletedStatus is the status of an object that the API still lists after its deletion.
+	DeletedStatus = regexp.MustCompile(`(?i)^(?:deleted|destroyed|terminated|removed)$`)
 )
 
 // What the name of a resource type or of an attribute suggests.
 var (
+	// SingletonName is a type whose one object always exists.
+	SingletonName = regexp.MustCompile(`_(?:settings?|preferences|singleton)$`)
 	// NamingText is a string that tells objects apart.
 	NamingText = regexp.MustCompile(`(?:^|_)(?:\w*name|key|slug|path|title|login|e?mail|identifier|handle|alias|domain|fqdn|code|ref)$`)
 	// NamingNumber is a number that does.
@@ -65,6 +100,14 @@ var (
 	// HarmlessName holds none. Providers often forget to mark a credential, so only these settings are taken to be none.
 	HarmlessName = regexp.MustCompile(`(?:^|_)(?:account|region|zone|location|project|org|organization|namespace|environment|profile|` +
 		`host|hostname|address|endpoint|url|server|port|scheme|database|user|username|sslmode|version|timeout|dir|directory)$`)
+	// RetentionName may make a destroy leave the object.
+	RetentionName = regexp.MustCompile(`skip_(?:destroy|delet)|retain|abandon|orphan|preserve|keep_|(?:deletion|delete|removal)_policy|_on_(?:destroy|delete)$`)
+	// UnreadableName is what an API would not return: a secret, or an instruction to the provider.
+	UnreadableName = regexp.MustCompile(`(?:^|_)(?:password|passphrase|secret|token|credentials?|(?:private|api|access)_key)s?$|^(?:timeouts|triggers|keepers|force|force_destroy|force_delete|(?:skip|wait|retain|allow|ignore)_.+_(?:destroy|delete|deletion)|skip_destroy|wait_(?:for|until)_.+|.+_on_(?:create|update|destroy|delete))$|_wo_version$`)
+	// TimestampName changes with every write.
+	TimestampName = regexp.MustCompile(`updated|modified`)
+	// TriggerName is changed to have a write-only value sent again.
+	TriggerName = regexp.MustCompile(`(?:^|_)(?:version|revision|trigger)$`)
 	// DestroyName changes what a destroy does.
 	DestroyName = regexp.MustCompile(`destroy|delet(?:e|ion)|removal|on_remove|abandon|orphan|purge|(?:termination|drop)_protection|final_(?:snapshot|backup)|recovery_window|cascade|skip_drop|(?:^|_)(?:keep|retain|preserve)(?:$|_)`)
 	// NotAboutDestroy has the words of DestroyName, and is about something else.

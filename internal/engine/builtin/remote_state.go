@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -38,14 +39,10 @@ func (provider) ValidateDataSource(_ context.Context, typeName string, config ct
 	if config.GetAttr("backend").IsKnown() {
 		_, diags = backendSettings(config)
 	}
-	if defaults := config.GetAttr("defaults"); defaults.Type() != cty.DynamicPseudoType && !hasNames(defaults) {
+	if defaults := config.GetAttr("defaults"); defaults.Type() != cty.DynamicPseudoType && !ctyvalue.IsMapping(defaults.Type()) {
 		diags = append(diags, failure("defaults", "Invalid default values", "Give the defaults as an object, such as { name = \"value\" }, not as a %s.", defaults.Type().FriendlyName())...)
 	}
 	return diags
-}
-
-func hasNames(v cty.Value) bool {
-	return v.Type().IsObjectType() || v.Type().IsMapType()
 }
 
 // backendSettings returns the settings of the local backend that are set, once all are known.
@@ -58,7 +55,7 @@ func backendSettings(config cty.Value) (map[string]string, client.Diagnostics) {
 	if given.IsNull() || !given.IsWhollyKnown() {
 		return nil, nil
 	}
-	if !hasNames(given) {
+	if !ctyvalue.IsMapping(given.Type()) {
 		return nil, failure("config", invalidBackend, "Give the settings as an object, such as { path = \"../network/terraform.tfstate\" }, not as a %s.", given.Type().FriendlyName())
 	}
 	settings := map[string]string{}

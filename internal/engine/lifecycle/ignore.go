@@ -1,32 +1,16 @@
 package lifecycle
 
 import (
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-// PathOf returns the path that a traversal follows.
-func PathOf(traversal hcl.Traversal) cty.Path {
-	var path cty.Path
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			path = path.GetAttr(step.Name)
-		case hcl.TraverseAttr:
-			path = path.GetAttr(step.Name)
-		case hcl.TraverseIndex:
-			path = path.Index(step.Key)
-		}
-	}
-	return path
-}
 
 // ignoring returns v with the prior value wherever ignore_changes says. Both may have marks.
 func (i *Instance) ignoring(prior, v cty.Value) cty.Value {
 	for _, traversal := range i.Node.Resource.IgnoreChanges {
-		path := PathOf(traversal)
+		path := ctyvalue.PathOf(traversal)
 		// Like Terraform, take a last string key as a map's: one that either side may lack.
 		key, keyed := path[len(path)-1].(cty.IndexStep)
 		if keyed = keyed && key.Key.Type() == cty.String; keyed {

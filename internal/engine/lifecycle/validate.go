@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
@@ -67,9 +68,9 @@ func checkIgnored(n *graph.Node) (diags hcl.Diagnostics) {
 		failures := decode.CheckTraversal(n.Schema.Object, traversal)
 		if failures.HasErrors() {
 			diags = append(diags, failures...)
-		} else if field := n.Schema.FieldAt(PathOf(traversal)); field != nil && field.Computed && !field.Optional && !diags.HasErrors() {
+		} else if field := n.Schema.FieldAt(ctyvalue.PathOf(traversal)); field != nil && field.Computed && !field.Optional && !diags.HasErrors() {
 			diags = append(diags, problem.Warning("Redundant ignore_changes element", &n.Resource.TypeRange,
-				"%s is set by the provider alone, so there is no configured change to ignore. Remove it from ignore_changes.", schema.FormatPath(PathOf(traversal)))...)
+				"%s is set by the provider alone, so there is no configured change to ignore. Remove it from ignore_changes.", schema.FormatPath(ctyvalue.PathOf(traversal)))...)
 		}
 	}
 	return diags

@@ -1,9 +1,9 @@
 package planner
 
 import (
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
-	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -30,7 +30,7 @@ func (p *planner) relevant() []plan.Attribute {
 			if edge.Cause != graph.Reference || edge.To.Kind != graph.Resource || edge.To.IsEphemeral() {
 				continue
 			}
-			path := lifecycle.PathOf(edge.Rest)
+			path := ctyvalue.PathOf(edge.Rest)
 			if at := (place{edge.To, edge.Key, schema.FormatPath(path)}); !listed[at] {
 				listed[at] = true
 				for _, s := range p.Scopes(edge.To.Module) {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -96,17 +96,15 @@ func template(text string, origins []origin) string {
 			return o.expression
 		}
 		if len(o.value) >= shortestEmbedded {
-			pairs = append(pairs, strings.Trim(literal(cty.StringVal(o.value)), `"`), "${"+o.expression+"}")
+			pairs = append(pairs, strings.Trim(ctyvalue.Literal(cty.StringVal(o.value)), `"`), "${"+o.expression+"}")
 		}
 	}
-	quoted := literal(cty.StringVal(text))
+	quoted := ctyvalue.Literal(cty.StringVal(text))
 	if replaced := strings.NewReplacer(pairs...).Replace(quoted); replaced != quoted {
 		return replaced
 	}
 	return ""
 }
-
-func literal(v cty.Value) string { return string(hclwrite.TokensForValue(v).Bytes()) }
 
 // Label is the name of the resource in what Block and Standalone return. It is none that the example has.
 func (s *Fixture) Label() string {
@@ -159,9 +157,9 @@ func (s *Fixture) Standalone(config *values.Tree, late values.Path) string {
 		if expression := s.references[referenceAt(config, path)]; expression != "" {
 			placeholder := cty.NumberIntVal(7_391_046_285_000 + int64(len(pairs)))
 			if place.Type != cty.Number {
-				placeholder = cty.StringVal("reference " + literal(placeholder))
+				placeholder = cty.StringVal("reference " + ctyvalue.Literal(placeholder))
 			}
-			marked, pairs = marked.Set(path, placeholder), append(pairs, literal(placeholder), expression)
+			marked, pairs = marked.Set(path, placeholder), append(pairs, ctyvalue.Literal(placeholder), expression)
 		}
 	}
 	header := fmt.Sprintf("%s %q %q {\n", s.Kind, s.Type, s.Label())

@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 )
 
@@ -112,11 +113,11 @@ func (r renamer) rename(ctx context.Context, block *hclsyntax.Block, config *val
 func (r renamer) substitute(written hclsyntax.Expression, pairs [][2]cty.Value) string {
 	var entries []string
 	for _, pair := range pairs {
-		entries = append(entries, literal(cty.StringVal(values.Text(pair[0])))+" = "+literal(pair[1]))
+		entries = append(entries, ctyvalue.Literal(cty.StringVal(values.Text(pair[0])))+" = "+ctyvalue.Literal(pair[1]))
 	}
 	slices.Sort(entries)
 	if entries = slices.Compact(entries); len(entries) == 1 {
-		return literal(pairs[0][1])
+		return ctyvalue.Literal(pairs[0][1])
 	}
 	return "{ " + strings.Join(entries, ", ") + " }[" + r.source(written.Range()) + "]"
 }
@@ -132,7 +133,7 @@ func (r renamer) mentions(renamed map[string]cty.Value) (edits []edit) {
 			if text, ok := n.(*hclsyntax.TemplateExpr); ok && text.IsStringLiteral() {
 				v, _ := text.Value(nil)
 				if name, found := renamed[v.AsString()]; found {
-					edits = append(edits, edit{text.Range(), literal(name)})
+					edits = append(edits, edit{text.Range(), ctyvalue.Literal(name)})
 				}
 			}
 			return nil

@@ -3,12 +3,12 @@ package ledger
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 )
@@ -130,9 +130,6 @@ func (g *Guard) update(ctx context.Context, typeName string, e *entry, request c
 	return applied, diags
 }
 
-// Conflict matches an API's ways to say that a name is taken.
-var Conflict = regexp.MustCompile(`(?i)already|exists\b|conflict|\b409\b|duplicate|taken|in use|unique`)
-
 func (g *Guard) create(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
 	l := g.ledger
 	c := candidate{typeName: typeName, config: values.From(l.root(typeName), request.Config), planned: request.Planned}
@@ -183,7 +180,7 @@ func (l *Ledger) refuseCreate(typeName string, request client.ApplyRequest, o ob
 }
 
 func isConflict(d client.Diagnostic) bool {
-	return !d.Warning && Conflict.MatchString(d.Summary+" "+d.Detail)
+	return !d.Warning && phrases.NameTaken.MatchString(d.Summary+" "+d.Detail)
 }
 
 // lostName returns a place that makes the example's object the check's own, and that a variation has changed.

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 )
@@ -75,9 +76,6 @@ func (g *Guard) occupied(ctx context.Context, c candidate) objection {
 	return objection{}
 }
 
-// NoSuchObject matches an API's ways to say that.
-var NoSuchObject = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|no such|n[o']t exist`)
-
 // read returns the object under a stub, unless it is one of the check's.
 func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *values.Tree {
 	l := g.ledger
@@ -86,7 +84,7 @@ func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *
 	}
 	result, diags := g.Provider.Read(ctx, typeName, client.ReadRequest{Prior: stub})
 	if !g.succeeded(ctx, diags) || result.Value.IsNull() {
-		gone := !diags.HasErrors() || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return NoSuchObject.MatchString(d.Summary + " " + d.Detail) })
+		gone := !diags.HasErrors() || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return phrases.NoSuchObject.MatchString(d.Summary + " " + d.Detail) })
 		l.know(typeName).callsGone = l.know(typeName).callsGone || gone
 		return nil
 	}

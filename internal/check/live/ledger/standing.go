@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -47,18 +48,14 @@ func (l *Ledger) standingOf(c candidate) (s standing) {
 	return s
 }
 
-var (
-	singletonName = regexp.MustCompile(`_(?:settings?|preferences|singleton)$`)
-	singletonText = regexp.MustCompile(`(?i)singleton|\badopts?\b|takes? over|always exists|(?:only|exactly) one (?:\w+ ){0,3}(?:per|exists?)\b`)
-	// Ordinary types with a name are called so too, such as x_launch_configuration and x_global_address.
-	maybeSingletonName = regexp.MustCompile(`_config(?:uration)?$|_(?:default|global)_`)
-)
+// Ordinary types with a name are called so too, such as x_launch_configuration and x_global_address.
+var maybeSingletonName = regexp.MustCompile(`_config(?:uration)?$|_(?:default|global)_`)
 
 // doubt says why a create may write to an object that no read has shown, or returns "".
 func (g *Guard) doubt(ctx context.Context, c candidate, s standing) string {
 	l := g.ledger
 	hasName := s.named && c.config.Get(values.Path{"name"}) != nil
-	single := singletonName.MatchString(c.typeName) || singletonText.MatchString(c.config.Object.Description) ||
+	single := phrases.SingletonName.MatchString(c.typeName) || phrases.SingletonText.MatchString(c.config.Object.Description) ||
 		!hasName && (maybeSingletonName.MatchString(c.typeName) || l.isLookedUpWithoutArguments(c.typeName))
 	switch remote := l.know(c.typeName).callsGone; {
 	case single && (!s.attached && !hasName || !g.ownValuesIdentify(ctx, c, s)):
@@ -113,7 +110,7 @@ func (l *Ledger) refusesName(c candidate, d client.Diagnostic) bool {
 	return !d.Warning && d.Cause != client.Crashed && slices.ContainsFunc(l.standingOf(c).own, func(path values.Path) bool {
 		name := c.config.Get(path)
 		quoted := hasWord(text, values.Text(name.Value()))
-		return !l.refersToDependency(name) && (NoSuchObject.MatchString(text) || hasWord(text, name.Field.Name) || quoted && wrongValue.MatchString(text))
+		return !l.refersToDependency(name) && (phrases.NoSuchObject.MatchString(text) || hasWord(text, name.Field.Name) || quoted && wrongValue.MatchString(text))
 	})
 }
 

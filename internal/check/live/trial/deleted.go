@@ -3,7 +3,6 @@ package trial
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 )
@@ -59,7 +58,7 @@ func (r *run) confirmNamesAreFree(ctx context.Context) {
 	if !r.ledger.DeletedUnrestored() || r.control == nil || r.failed != nil || r.left != "" || r.Trouble() != "" || ctx.Err() != nil {
 		return
 	}
-	if conflict.MatchString(r.createControl(ctx)) {
+	if phrases.NameTaken.MatchString(r.createControl(ctx)) {
 		r.leave(finding.Leftover{Type: r.Type, ID: r.id(r.latest.Value), Reason: nameStaysTaken})
 		r.left = "a destroy left its object"
 	}
@@ -103,7 +102,7 @@ func (l *Lab) read(ctx context.Context, object client.Object) (_ cty.Value, gone
 }
 
 func saysNoSuchObject(d client.Diagnostic) bool {
-	return !d.Warning && ledger.NoSuchObject.MatchString(d.Summary+" "+d.Detail)
+	return !d.Warning && phrases.NoSuchObject.MatchString(d.Summary+" "+d.Detail)
 }
 
 // outlasts reports whether an object is still there once a slow API has had some time.
@@ -149,7 +148,7 @@ func (r *run) judgeSurvivor(ctx context.Context, d deletion) {
 		again = append(r.provider.takeDeletions(), again...)
 	}
 	switch {
-	case conflict.MatchString(refusal):
+	case phrases.NameTaken.MatchString(refusal):
 		r.reportUndeleted(d, "To create it again fails:\n"+refusal)
 	case len(again) == 0:
 		r.leaveUndeleted(d)
@@ -182,19 +181,14 @@ func (l *Lab) callsGone(ctx context.Context, object cty.Value, withNames bool) b
 	return gone
 }
 
-var (
-	retentionName = regexp.MustCompile(`skip_(?:destroy|delet)|retain|abandon|orphan|preserve|keep_|(?:deletion|delete|removal)_policy|_on_(?:destroy|delete)$`)
-	retentionText = regexp.MustCompile(`(?i)(?:not|never|n't|cannot) (?:\w+ ){0,2}(?:delet|destroy|remov)|from (?:the )?(?:terraform )?state|no (?:way|api) to (?:delete|destroy)|forget`)
-)
-
 // meansToKeep reports whether the provider says, in any way, that Delete may leave the object.
 func (l *Lab) meansToKeep(d deletion) bool {
 	for _, f := range l.root.Object.Fields {
-		if retentionName.MatchString(f.Name) && !isBlank(f.In(d.Value)) {
+		if phrases.RetentionName.MatchString(f.Name) && !isBlank(f.In(d.Value)) {
 			return true
 		}
 	}
-	return d.warned || retentionText.MatchString(l.root.Object.Description)
+	return d.warned || phrases.RetentionText.MatchString(l.root.Object.Description)
 }
 
 func (r *run) reportUndeleted(d deletion, evidence string) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -70,7 +71,7 @@ func (c comparison) between(s values.Shape, before, after cty.Value) []differenc
 		return nil
 	}
 	whole := []difference{{field: s.Field, before: before, after: after, secret: s.Field == nil || s.Field.Contains(schema.SensitiveField)}}
-	if s.IsScalar() || !isPresent(before) || !isPresent(after) || before.LengthInt() != after.LengthInt() {
+	if s.IsScalar() || !ctyvalue.IsPresent(before) || !ctyvalue.IsPresent(after) || before.LengthInt() != after.LengthInt() {
 		return whole
 	}
 	if s.Type.IsObjectType() || s.IsMap() {
@@ -136,9 +137,7 @@ func (c comparison) pair(element values.Shape, left, right []cty.Value) []cty.Va
 	return paired
 }
 
-func isPresent(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
-
-func isText(v cty.Value) bool { return isPresent(v) && v.Type() == cty.String }
+func isText(v cty.Value) bool { return ctyvalue.IsPresent(v) && v.Type() == cty.String }
 
 // isBlank reports whether a value is null, zero, or made of nothing else.
 func isBlank(v cty.Value) bool {

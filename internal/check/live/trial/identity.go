@@ -4,17 +4,17 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/summaries"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -58,8 +58,6 @@ func importBlock(address, identity string) string {
 	return fmt.Sprintf("import {\n  to       = %s\n  identity = %s\n}\n", address, identity)
 }
 
-var noImportByIdentity = regexp.MustCompile(noImport.String() + `|unsupported|only be imported|(?:not|n't) be imported (?:by|with|using)`)
-
 // importByIdentity plans to import an object, as it was last read, into a second state.
 func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.Object) {
 	declared := r.job.Schema.Identity(r.Type)
@@ -71,7 +69,7 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 		return
 	}
 	files := r.files(stage)
-	files[workspace.TrialFile] += importBlock(r.address.String(), string(hclwrite.TokensForValue(identity).Bytes()))
+	files[workspace.TrialFile] += importBlock(r.address.String(), ctyvalue.Literal(identity))
 	_, calls, diags := planFiles(ctx, r.newWorkspace(), files)
 	imported, sent := last(calls, client.ImportByIdentity)
 	if r.add(atIdentityImport, crashes(calls, diags)...) || !sent || ctx.Err() != nil || slices.ContainsFunc(calls, call.cutShort) {
@@ -80,9 +78,9 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 	read, wasRead := last(calls, client.Read)
 	fault := Fault{Rule: finding.IdentityImport, Summary: "An import by the object's identity fails", Detail: workspace.Describe(diags)}
 	switch {
-	case transient.MatchString(fault.Detail):
+	case phrases.Transient.MatchString(fault.Detail):
 		return
-	case imported.refused() && (len(r.importID.attributes) == 0 || noImportByIdentity.MatchString(fault.Detail)):
+	case imported.refused() && (len(r.importID.attributes) == 0 || phrases.NoImportByIdentity.MatchString(fault.Detail)):
 		return // the type has no import, or says that it has none by identity
 	case imported.refused() || wasRead && (read.refused() || read.Result.Value.IsNull()):
 	case wasRead && r.isAnother(object, read.Result):
@@ -100,7 +98,7 @@ func (r *run) importByIdentity(ctx context.Context, stage Stage, object client.O
 // isAnother reports whether two objects differ in identity, beyond spelling, or in their id. An id that no
 // import has brought back may be a token, which is made anew.
 func (l *Lab) isAnother(a, b client.Object) bool {
-	if l.key == "id" && len(l.importID.attributes) > 0 && isPresent(a.Value.GetAttr("id")) && isPresent(b.Value.GetAttr("id")) && len(semantically.between(l.root.Child("id"), a.Value.GetAttr("id"), b.Value.GetAttr("id"))) > 0 {
+	if l.key == "id" && len(l.importID.attributes) > 0 && ctyvalue.IsPresent(a.Value.GetAttr("id")) && ctyvalue.IsPresent(b.Value.GetAttr("id")) && len(semantically.between(l.root.Child("id"), a.Value.GetAttr("id"), b.Value.GetAttr("id"))) > 0 {
 		return true
 	}
 	declared := l.job.Schema.Identity(l.Type)

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/crash"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -216,28 +216,13 @@ func (l *Lab) conversions(c call, diags hcl.Diagnostics, stage Stage) (faults []
 	return faults
 }
 
-const traceLines = 24
-
-var (
-	// What differs between two runs of one crash.
-	accidental = regexp.MustCompile(`\(?0x[0-9a-f]+\??|goroutine \d+`)
-	frame      = regexp.MustCompile(`(?m)^\s+(\S.*\.go:\d+)`)
-)
-
 func crashes(calls []call, diags hcl.Diagnostics) []Fault {
 	for _, c := range calls {
 		if !slices.ContainsFunc(c.Diagnostics, isCrash) {
 			continue
 		}
 		trace := workspace.Describe(diags)
-		site := ""
-		for _, match := range frame.FindAllStringSubmatch(trace, -1) {
-			if site == "" && !strings.Contains(match[1], "runtime/") && !strings.Contains(match[1], "internal/client/") {
-				site = match[1]
-			}
-		}
-		lines := strings.Split(accidental.ReplaceAllString(trace, "_"), "\n")
-		return []Fault{{Rule: finding.Crash, Summary: "The provider crashes in " + c.name(), Detail: strings.Join(lines[:min(len(lines), traceLines)], "\n"), site: site}}
+		return []Fault{{Rule: finding.Crash, Summary: "The provider crashes in " + c.name(), Detail: crash.Excerpt(trace), site: crash.Parse(trace).Site()}}
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -177,7 +178,7 @@ func (l *Lab) collidesWithItself(ctx context.Context, config *values.Tree) bool 
 	first, second := l.newWorkspace(), l.newWorkspace()
 	defer l.destroy(ctx, first)
 	defer l.destroy(ctx, second)
-	return l.converge(ctx, first, config) == "" && conflict.MatchString(l.converge(ctx, second, config))
+	return l.converge(ctx, first, config) == "" && phrases.NameTaken.MatchString(l.converge(ctx, second, config))
 }
 
 func (l *Lab) noteCreated(calls []call) {

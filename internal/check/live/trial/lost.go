@@ -3,11 +3,10 @@ package trial
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -20,11 +19,6 @@ type failure struct {
 	errors string
 	call   call
 }
-
-var (
-	conflict  = ledger.Conflict
-	transient = regexp.MustCompile(`(?i)\b(?:429|50[0234])\b|throttl|rate.?limit|too many requests|timed? ?out|temporar|connection re`)
-)
 
 // account finds out whether a failed create left an object, and destroys it. From outside there are
 // two signs: the object can be read, or a create that would otherwise succeed collides with it.
@@ -84,7 +78,7 @@ func (r *run) accountUnseen(ctx context.Context, f failure) {
 		r.provider.trouble = "a create left an object that could not be destroyed"
 	case !f.call.refused() && !r.wouldHaveShown(ctx, f):
 		left.Reason = "it may or may not exist: its create ended without an answer"
-	case r.SameNames && conflict.MatchString(f.errors):
+	case r.SameNames && phrases.NameTaken.MatchString(f.errors):
 		left.Reason = nameStaysTaken
 	default:
 		return
@@ -110,7 +104,7 @@ func (r *run) collide(ctx context.Context, f failure, found bool) collision {
 		worked := r.controlWorks
 		if refusal := r.createControl(ctx); refusal != "" {
 			// One failure could be chance.
-			if transient.MatchString(refusal) || r.createControl(ctx) == "" {
+			if phrases.Transient.MatchString(refusal) || r.createControl(ctx) == "" {
 				return collision{}
 			}
 			return collision{r.control, refusal, firstUse && (worked || r.withNewNames(func() bool { return r.createAndDestroy(ctx, r.control) == "" }))}
@@ -120,10 +114,10 @@ func (r *run) collide(ctx context.Context, f failure, found bool) collision {
 		}
 	}
 	// The lost object may have a name that only its own configuration collides with.
-	if found || conflict.MatchString(f.errors) || !f.call.refused() {
+	if found || phrases.NameTaken.MatchString(f.errors) || !f.call.refused() {
 		return collision{}
 	}
-	if refusal := r.createAndDestroy(ctx, f.config); conflict.MatchString(refusal) {
+	if refusal := r.createAndDestroy(ctx, f.config); phrases.NameTaken.MatchString(refusal) {
 		return collision{f.config, refusal, true}
 	}
 	return collision{}

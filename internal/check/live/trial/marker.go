@@ -49,7 +49,7 @@ func (s secret) inRead(text redact.Text) string {
 func (s secret) inValue(v cty.Value) (cty.Path, string) {
 	for path, inner := range cty.DeepValues(v) {
 		text := values.Text(inner)
-		if isPresent(inner) && ctyvalue.IsMapping(inner.Type()) {
+		if ctyvalue.IsPresent(inner) && ctyvalue.IsMapping(inner.Type()) {
 			for key := range inner.Elements() {
 				text += key.AsString() + "\n"
 			}

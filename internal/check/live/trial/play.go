@@ -2,7 +2,6 @@ package trial
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
@@ -246,12 +246,10 @@ func (r *run) perpetual(next *plan.Change, pending []difference) (faults []Fault
 
 func overlap(a, b string) bool { return example.Within(a, b) || example.Within(b, a) }
 
-var refusesUnknown = regexp.MustCompile(`(?i)must be known|(?:not|never) be (?:an )?(?:unknown|computed)|known (?:at|during|before|until)|(?:not|n't) (?:yet )?known`)
-
 // refusedUnknown finds a plan that fails only because a value is unknown, and that does not say so.
 func (r *run) refusedUnknown(ctx context.Context, calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 	refusal := workspace.Describe(diags)
-	if c, planned := last(calls, client.Plan); stage.Late == nil || !planned || !c.Diagnostics.HasErrors() || refusesUnknown.MatchString(refusal) {
+	if c, planned := last(calls, client.Plan); stage.Late == nil || !planned || !c.Diagnostics.HasErrors() || phrases.RefusesUnknown.MatchString(refusal) {
 		return nil
 	}
 	_, control := r.workspace.PlanFiles(ctx, r.files(Stage{Config: stage.Config}))

@@ -2,15 +2,16 @@ package trial
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -61,7 +62,7 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 		if slices.ContainsFunc(diags, isCrash) && slices.Equal(guess.attributes, []string{l.key}) {
 			return guess // so that the trial shows the crash
 		}
-		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return noImport.MatchString(d.Summary) }) {
+		if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return phrases.NoImport.MatchString(d.Summary) }) {
 			return importID{}
 		}
 	}
@@ -79,8 +80,6 @@ func (l *Lab) hasOtherName(found, own cty.Value) bool {
 		return name != nil && !isBlank(name.Value()) && !l.hasMarker(name) && values.From(l.root, own).Get(path) != nil
 	})
 }
-
-var noImport = regexp.MustCompile(`(?i)not (?:implemented|support)|n't support`)
 
 // fetch imports and reads an object, outside any workspace. It is null if that fails.
 func (l *Lab) fetch(ctx context.Context, id string) (client.Object, client.Diagnostics) {
@@ -105,7 +104,7 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 	if diags.HasErrors() {
 		r.add(atImport, crashes(calls, diags)...)
 		refusal := workspace.Describe(diags)
-		if read, tried := last(calls, client.Read); tried && !read.cutShort() && len(r.importID.attributes) == 1 && r.importID.attributes[0] == r.key && !transient.MatchString(refusal) {
+		if read, tried := last(calls, client.Read); tried && !read.cutShort() && len(r.importID.attributes) == 1 && r.importID.attributes[0] == r.key && !phrases.Transient.MatchString(refusal) {
 			r.add(atImport, Fault{Rule: finding.ImportMismatch, Summary: "An import by the identifier fails, as Read needs more than the import gives it", Detail: refusal})
 		}
 		return
@@ -126,7 +125,7 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 			continue
 		case slices.ContainsFunc(pending, func(other difference) bool { return overlap(d.path, other.path) }):
 			f.Summary = "After an import, " + place + " differs from what was created, so the first plan changes the object"
-		case d.field.Computed && !d.field.Optional && isBlank(d.after) && !timestamp.MatchString(d.field.Name):
+		case d.field.Computed && !d.field.Optional && isBlank(d.after) && !phrases.TimestampName.MatchString(d.field.Name):
 			f.Summary, f.tolerated = "After an import, "+place+" has no value", true
 		default:
 			continue
@@ -144,7 +143,7 @@ func (l *Lab) isReadFromAPI(ctx context.Context, name string, created, imported 
 		return false
 	}
 	read, diags := l.provider.Read(ctx, l.Type, client.ReadRequest{Prior: client.Object{Value: cty.ObjectVal(attributes)}})
-	return !diags.HasErrors() && isPresent(read.Value) && len(semantically.between(l.root.Child(name), read.Value.GetAttr(name), imported.GetAttr(name))) == 0
+	return !diags.HasErrors() && ctyvalue.IsPresent(read.Value) && len(semantically.between(l.root.Child(name), read.Value.GetAttr(name), imported.GetAttr(name))) == 0
 }
 
 // spoil changes a string, or the keys of a map.
@@ -153,7 +152,7 @@ func spoil(_ cty.Path, v cty.Value) (cty.Value, error) {
 	switch {
 	case isText(v):
 		return cty.StringVal(v.AsString() + suffix), nil
-	case isPresent(v) && v.Type().IsMapType() && v.LengthInt() > 0:
+	case ctyvalue.IsPresent(v) && v.Type().IsMapType() && v.LengthInt() > 0:
 		renamed := map[string]cty.Value{}
 		for key, element := range v.AsValueMap() {
 			renamed[key+suffix] = element
@@ -163,22 +162,13 @@ func spoil(_ cty.Path, v cty.Value) (cty.Value, error) {
 	return v, nil
 }
 
-var (
-	// What an API would not return, going by its name: secrets, and instructions to the provider.
-	unreadableName = regexp.MustCompile(`(?:^|_)(?:password|passphrase|secret|token|credentials?|(?:private|api|access)_key)s?$|^(?:timeouts|triggers|keepers|force|force_destroy|force_delete|(?:skip|wait|retain|allow|ignore)_.+_(?:destroy|delete|deletion)|skip_destroy|wait_(?:for|until)_.+|.+_on_(?:create|update|destroy|delete))$|_wo_version$`)
-	unreadableText = regexp.MustCompile(`(?i)write.only|(?:not|never|n't|cannot) (?:be )?(?:return|read|import|retriev|sent|echo)|only (?:\w+ )?(?:on|at|during|when|upon) (?:\w+ ){0,3}creat|(?:shown|returned) (?:only )?once`)
-	timestamp      = regexp.MustCompile(`updated|modified`)
-)
-
 func isUnreadable(f *schema.Field) bool {
-	return f.Sensitive || f.WriteOnly || unreadableName.MatchString(f.Name) || unreadableText.MatchString(f.Description)
+	return f.Sensitive || f.WriteOnly || phrases.UnreadableName.MatchString(f.Name) || phrases.UnreadableText.MatchString(f.Description)
 }
-
-var triggerName = regexp.MustCompile(`(?:^|_)(?:version|revision|trigger)$`)
 
 // IsTrigger reports whether a field looks like one that the user changes to have a write-only value sent again.
 func (l *Lab) IsTrigger(f *schema.Field) bool {
-	return l.root.Object.Contains(schema.WriteOnlyField) && !f.Computed && !f.WriteOnly && triggerName.MatchString(f.Name)
+	return l.root.Object.Contains(schema.WriteOnlyField) && !f.Computed && !f.WriteOnly && phrases.TriggerName.MatchString(f.Name)
 }
 
 // readable returns an object without what an import cannot be expected to bring.

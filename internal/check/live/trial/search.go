@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -32,7 +33,7 @@ func (l *Lab) search(ctx context.Context, f failure, collision string) (client.O
 	if derived == "" {
 		candidates = append(candidates, successors(latest)...)
 	}
-	if collision != "" || derived == "" && !conflict.MatchString(f.errors) {
+	if collision != "" || derived == "" && !phrases.NameTaken.MatchString(f.errors) {
 		for _, text := range slices.Concat(word.FindAllString(f.errors+" "+collision, -1), l.searchDataSources(ctx, f.config)) {
 			if looksLike(text, latest) && !slices.Contains(l.listed, text) && !slices.Contains(candidates, text) && !l.ids[text] {
 				candidates = append(candidates, text)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -26,7 +27,7 @@ func (r *run) noteUpdate(c call, diags hcl.Diagnostics, faults []Fault) {
 	u := Update{From: r.unnamed[r.stage-1].Config, To: r.unnamed[r.stage].Config}
 	for _, d := range semantically.between(r.root, c.Planned.Value, c.Prior.Value) {
 		if top := r.root.Object.Field(d.top()); top != nil && (top.Optional || top.Required) && !slices.Contains(u.Changed, top.Name) {
-			u.Changed, u.Remote = append(u.Changed, top.Name), u.Remote || top.Sensitive || !unreadableName.MatchString(top.Name)
+			u.Changed, u.Remote = append(u.Changed, top.Name), u.Remote || top.Sensitive || !phrases.UnreadableName.MatchString(top.Name)
 		}
 	}
 	if c.refused() {

@@ -2,19 +2,14 @@ package trial
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/workspace"
-)
-
-var (
-	notFound = regexp.MustCompile(`(?i)not[ _]?found|404|410|no such|n[o']t exist|\bgone\b|missing|unknown|deleted|n[o']t find`)
-	deleted  = regexp.MustCompile(`(?i)^(?:deleted|destroyed|terminated|removed)$`)
 )
 
 // vanish deletes the object behind the engine's back, and plans. A Read that still finds it is at
@@ -44,7 +39,7 @@ func (r *run) vanish(ctx context.Context) {
 	case r.change(p).Action != plan.NoOp:
 		// Delete may have reset an object that always exists, which an update then sets again.
 		diags = r.workspace.Apply(ctx, p).Diagnostics
-		if notFound.MatchString(workspace.Describe(diags)) {
+		if phrases.MaybeGone.MatchString(workspace.Describe(diags)) {
 			fault.Detail = "The plan changes the object, and its apply fails:\n" + workspace.Describe(diags)
 		} else {
 			r.destroy(ctx, r.workspace)
@@ -67,14 +62,16 @@ func (r *run) vanish(ctx context.Context) {
 func (r *run) proveGone(ctx context.Context, config *values.Tree, ghost client.Object, seenBefore bool) string {
 	const empty = "The plan is empty, but "
 	for _, d := range exactly.between(r.root, r.latest.Value, ghost.Value) {
-		if deleted.MatchString(values.Text(d.after)) {
+		if phrases.DeletedStatus.MatchString(values.Text(d.after)) {
 			return empty + "Read has set " + d.path + " to " + d.spell(d.after) + "."
 		}
 	}
 	if _, seen := r.lookUp(ctx, r.id(ghost.Value), config); seenBefore && !seen {
 		return empty + "a read by the identifier alone no longer finds the object."
 	}
-	if slices.ContainsFunc(r.remove(ctx, ghost), func(d client.Diagnostic) bool { return !d.Warning && notFound.MatchString(d.Summary+" "+d.Detail) }) {
+	if slices.ContainsFunc(r.remove(ctx, ghost), func(d client.Diagnostic) bool {
+		return !d.Warning && phrases.MaybeGone.MatchString(d.Summary+" "+d.Detail)
+	}) {
 		return empty + "a second delete finds no such object."
 	}
 	if refusal := r.updateGhost(ctx, config); refusal != "" {
@@ -103,7 +100,7 @@ func (r *run) updateGhost(ctx context.Context, config *values.Tree) string {
 				r.destroy(ctx, r.workspace) // the update may have made it anew
 				return ""
 			}
-			if notFound.MatchString(refusal) {
+			if phrases.MaybeGone.MatchString(refusal) {
 				return refusal
 			}
 		}
