@@ -321,6 +321,10 @@ func TestResetIsNotLostToAFailure(t *testing.T) {
 	half.change(inJSON(`{}`)).ok().holds(`"memory":512`)
 }
 
+func TestBlankIsRefusedWhereItWouldMeanLeftOut(t *testing.T) {
+	rigOf(t, &fake[machine]{}, plumb.Describe(resetMachine)).validate(inJSON(`{"zone": ""}`)).failsAt("zone", "must not be empty")
+}
+
 func TestBlankResetsInAModelFromSDKv2(t *testing.T) {
 	rigOf(t, &fake[machine]{store: chooseForMachine}, plumb.Describe(resetMachine), plumb.Describe(func(s *plumb.Schema, _ *machine) { s.ZeroIsNull() })).
 		create(inJSON(`{"zone": "south"}`)).ok().change(inJSON(`{"zone": ""}`)).ok().read().holds(`"zone":"north"`).plan(inJSON(`{"zone": ""}`)).holds(`"zone":"north"`)

@@ -4,6 +4,7 @@ package validate
 import (
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
@@ -77,6 +78,10 @@ func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 		return false
 	case n.Is(schema.TooDeep) && set && (n.Elem == nil || !c.Config.IsBlank()):
 		v.report.Errorf(c.Path(), "Nested too deeply", "%s Flatten the configuration.", n.WhyTooDeep())
+		return false
+	case n.Is(schema.ResetsWhenRemoved) && !n.Is(schema.SDKBlankIsUnset) && n.Go.Kind() == reflect.String && set && c.Config.IsBlank():
+		// The handler is given "" for both, and would leave the choice to the server.
+		v.report.Errorf(c.Path(), invalidValue, "must not be empty. To have the server choose it, leave it out or set it to null.")
 		return false
 	case c.Parent.Node.Elem != nil && completed.IsNull() && !n.AllowsNullElement():
 		v.report.Errorf(c.Path(), "Null element", "must not be null. Remove the element, with compact() or a for expression if it is computed.")
