@@ -148,6 +148,8 @@ func (p *planner) resource(n *graph.Node) bool {
 		var failures hcl.Diagnostics
 		if p.Mode == plan.Normal && !p.SkipImports {
 			imports, failures = p.Imports(n)
+		} else {
+			_, _ = p.Imports(n) // nothing is imported, but a sensitive identifier is still to be hidden
 		}
 		return slices.Concat(diags, failures, p.incompleteReplace(n))
 	}) {
