@@ -1,6 +1,7 @@
 package plumbtest
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,8 +31,19 @@ func (s *step) deriveIdentifier(job driver.Job, at addr.Instance) (id string) {
 			}
 		}
 		id = spellIdentifier(object.Value, names)
+		if names == nil && s.ignoresIdentifier(provider, at.Type) {
+			id = "any"
+		}
 	}})
 	return id
+}
+
+// ignoresIdentifier reports whether different identifiers import the same stub, as for a singleton.
+func (s *step) ignoresIdentifier(provider client.Provider, typeName string) bool {
+	first, firstDiags := provider.Import(s.ctx, typeName, "101")
+	second, secondDiags := provider.Import(s.ctx, typeName, "102")
+	return !firstDiags.HasErrors() && !secondDiags.HasErrors() && len(first) == 1 && len(second) == 1 &&
+		first[0].Value.RawEquals(second[0].Value) && bytes.Equal(first[0].Private, second[0].Private)
 }
 
 // holders returns the attribute of an import's stub that has each part, or nil if one has none.

@@ -34,6 +34,10 @@ type label struct {
 
 func (l *label) Describe(s *plumb.Schema) { s.ImportBy(plumb.Attr(s, &l.Name)) }
 
+type preferences struct{ Theme string }
+
+func (*preferences) Describe(s *plumb.Schema) { s.ImportBy() }
+
 var importing = []scenario{
 	imports("an import in the API's spelling", respelt, nil).underCLI(),
 	imports("an import of a wrong value", respelt, func(r *route) { r.Name = "wet" }, "applied:\n  name: got \"wet\", want \"Web\"\n\nHave Read set"),
@@ -71,6 +75,11 @@ var importing = []scenario{
 		(&drawer[label]{key: func(l label) string { return l.Name }, stored: func(l label) label { l.ID = "l-1"; return l }}).use(w, "desk_label")
 		w.Apply(`resource "desk_label" "l" { name = "a/b" }`)
 		w.Import("desk_label.l")
+	}),
+	mistake("an import of a singleton", func(w *pt.Workspace) {
+		(&drawer[preferences]{key: func(preferences) string { return "only" }}).use(w, "desk_preferences")
+		w.Apply(`resource "desk_preferences" "p" { theme = "dark" }`)
+		w.Import("desk_preferences.p")
 	}),
 	mistake("an import of what has no identifier", func(w *pt.Workspace) {
 		type scrap struct{ Text string }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb"
+	"github.com/plumb-tf/plumb/internal/check"
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/plumbtest"
 )
 
@@ -86,6 +88,28 @@ func (h projects) provider() *plumb.Provider {
 }
 
 var declaredProject = block("x_project", `name = "a"; labels = { a = "b" }; users = ["ada"]; policy = jsonencode({ a = 1 }); hosts = ["h", null]; masked = true; value = "v"; target = "t"`)
+
+func TestDeclaredDifferencesAreNoImportMismatch(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		misread  func(*project)
+		findings []string
+	}{
+		"correct":         {},
+		"an element lost": {func(p *project) { p.Users = []string{"root"} }, []string{"import-mismatch x_project.users[*]"}},
+		"a key lost":      {func(p *project) { p.Policy = `{"uid":7}` }, []string{"import-mismatch x_project.policy"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			report, err := check.Run(t.Context(), client.InProcess6(projects{misread: c.misread}.provider().Server), check.Options{
+				Live: true, Budget: "5", Examples: writeExamples(t.TempDir(), map[string]string{"x_project": declaredProject}),
+			})
+			if expectFindings(t, report, c.findings...); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
 
 func TestDeclaredDifferencesPassTheImportStep(t *testing.T) {
 	t.Parallel()

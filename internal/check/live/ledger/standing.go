@@ -102,15 +102,15 @@ func (g *Guard) ownValuesIdentify(ctx context.Context, c candidate, s standing) 
 	})
 }
 
-var wrongValue = regexp.MustCompile(`(?i)unknown|invalid|unsupported|n[o']t (?:an? )?(?:allowed|valid|known|find)|one of`)
+var wrongValue = regexp.MustCompile(`(?i)unknown|invalid|unsupported|n[o']t (?:an? )?(?:allowed|valid|known|find)|one of|must be`)
 
 // refusesName reports whether an error of a create is about a name that the check gave it.
 func (l *Ledger) refusesName(c candidate, d client.Diagnostic) bool {
 	text := values.Pattern(d.Path) + " " + d.Summary + " " + d.Detail
 	return !d.Warning && d.Cause != client.Crashed && slices.ContainsFunc(l.standingOf(c).own, func(path values.Path) bool {
 		name := c.config.Get(path)
-		quoted := hasWord(text, values.Text(name.Value()))
-		return !l.refersToDependency(name) && (phrases.NoSuchObject.MatchString(text) || hasWord(text, name.Field.Name) || quoted && wrongValue.MatchString(text))
+		mentioned := hasWord(text, name.Field.Name) || hasWord(text, values.Text(name.Value()))
+		return !l.refersToDependency(name) && (phrases.NoSuchObject.MatchString(text) || mentioned && wrongValue.MatchString(text))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/declared"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -119,8 +120,11 @@ func (r *run) reimport(ctx context.Context, stage Stage, created cty.Value) {
 	}
 	pending := r.pending(next, calls)
 	for _, d := range semantically.between(r.root, r.readable(created), r.readable(next.Before)) {
+		top := r.root.Object.Field(d.top())
 		f := Fault{Rule: finding.ImportMismatch, Path: d.path, Detail: d.describe("created", "imported")}
 		switch {
+		case declared.Explains(d.field, d.before, d.after), declared.Explains(top, top.In(created), top.In(next.Before)):
+			continue
 		case !isBlank(d.after) && r.isReadFromAPI(ctx, d.top(), created, next.Before):
 			continue
 		case slices.ContainsFunc(pending, func(other difference) bool { return overlap(d.path, other.path) }):
