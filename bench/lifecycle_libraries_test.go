@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 	"github.com/plumb-tf/plumb/plumbtest"
 )
 

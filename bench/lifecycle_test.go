@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-testing/helper/resource"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 	"github.com/plumb-tf/plumb/plumbtest"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb/bench/internal/api"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var libraries = []string{"plumb", "framework"}

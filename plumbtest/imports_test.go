@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // Every provider's tests compile and link what plumbtest imports, and its go.mod lists it.

@@ -20,7 +20,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/interrupt"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var (

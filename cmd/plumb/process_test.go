@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/interrupt"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // process is a running plumb whose stdout and stderr are read a line at a time.

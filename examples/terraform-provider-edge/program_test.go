@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/clitest"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // TestMain lets the test binary stand in for the provider's, when a CLI launches it or it is given -debug.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb/examples/terraform-provider-postgres/internal/pgtest"
-	"github.com/plumb-tf/plumb/internal/clitest"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 func TestCLIGivesTheSameVerdicts(t *testing.T) {

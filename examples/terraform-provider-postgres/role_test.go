@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb/examples/terraform-provider-postgres/internal/pgtest"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 	"github.com/plumb-tf/plumb/plumbtest"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check"
-	"github.com/plumb-tf/plumb/internal/check/checktest"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/testsupport/checktest"
 )
 
 func run(t *testing.T, p checktest.Provider, options check.Options) finding.Report {

@@ -16,10 +16,10 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6/tf6server"
 
 	"github.com/plumb-tf/plumb/internal/check"
-	"github.com/plumb-tf/plumb/internal/check/checktest"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/checktest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // TestMain serves the toys when the test binary is started as a provider.

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/plumb-tf/plumb/internal/check"
-	"github.com/plumb-tf/plumb/internal/check/checktest"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/output"
+	"github.com/plumb-tf/plumb/internal/testsupport/checktest"
 )
 
 func TestEphemeralIsSelectedByKindAndLearnsFromItsExample(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/check/checktest"
+	"github.com/plumb-tf/plumb/internal/testsupport/checktest"
 )
 
 type (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/schema"
-	st "github.com/plumb-tf/plumb/internal/schema/schematest"
+	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 var (

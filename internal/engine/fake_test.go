@@ -19,7 +19,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 // thing is the resource and data source test_thing. A change of zone, keys, token or pin replaces it.

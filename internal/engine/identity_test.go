@@ -10,7 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 var identity = &schema.Resource{Object: schema.NewObject(schematest.Attr("id", cty.String, "r"), schematest.Attr("zone", cty.String, "o"))}

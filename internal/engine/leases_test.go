@@ -13,7 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 // token is the ephemeral resource test_token. Its lease is due every minute.

@@ -15,9 +15,9 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/client/clienttest"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/pages.txtar")

@@ -12,11 +12,11 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/client/clienttest"
-	"github.com/plumb-tf/plumb/internal/clitest"
 	"github.com/plumb-tf/plumb/internal/scaffold/port"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 var attr, nested, block = schematest.Attr, schematest.Nested, schematest.Block

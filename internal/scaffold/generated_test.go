@@ -11,8 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/client/clienttest"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
 )
 
 var seed = flag.Uint64("port.seed", 1, "of the generated provider")

@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/schema"
-	st "github.com/plumb-tf/plumb/internal/schema/schematest"
+	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 func TestCLIShowsTheSameSensitivePaths(t *testing.T) {

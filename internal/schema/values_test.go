@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/schema"
-	st "github.com/plumb-tf/plumb/internal/schema/schematest"
+	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 func login() []*schema.Field {

@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/client/clienttest"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 type provider = clienttest.Schema

@@ -12,13 +12,13 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/client/clienttest"
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/schema"
-	"github.com/plumb-tf/plumb/internal/schema/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
+	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 var thing = clienttest.Type(0, schematest.Attr("id", cty.String, "c"), schematest.Attr("name", cty.String, "o"))

@@ -25,7 +25,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/output"
 	"github.com/plumb-tf/plumb/internal/check/output/sarif"
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // Every credential in these examples has "sesame" in it.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/planted/service"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // checkOnPlumb checks some types of the provider on Plumb. Their examples do not show the faults, where that can be helped.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 type planted struct {

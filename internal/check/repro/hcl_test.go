@@ -12,7 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/schema"
-	st "github.com/plumb-tf/plumb/internal/schema/schematest"
+	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 // roundTrip writes a value, and fails unless the engine reads the same one back.

@@ -20,8 +20,8 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
-	st "github.com/plumb-tf/plumb/internal/schema/schematest"
-	"github.com/plumb-tf/plumb/internal/testenv"
+	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var p provider

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var record = flag.Bool("record", false, "with -run TestCLIDiagnostics, write Terraform's diagnostics to the cases in testdata")

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	st "github.com/plumb-tf/plumb/internal/schema/schematest"
+	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
 
 func TestCLIDecodesAlike(t *testing.T) {

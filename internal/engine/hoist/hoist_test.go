@@ -12,7 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 // instances evaluates an expression for three values of i, and counts the calls of its functions.

@@ -16,8 +16,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/jsonout"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
-	"github.com/plumb-tf/plumb/internal/engine/render/rendertest"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/testsupport/rendertest"
 )
 
 func TestDocuments(t *testing.T) {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/plumb-tf/plumb"
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/clitest"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/jsonout"
-	"github.com/plumb-tf/plumb/internal/engine/render/rendertest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/rendertest"
 )
 
 type object struct {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 func resource(name string, arguments ...string) string {

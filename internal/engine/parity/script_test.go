@@ -13,7 +13,7 @@ import (
 	"github.com/mattn/go-shellwords"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // A script is a txtar archive. Each line of its comment is a command line or one of:

@@ -21,7 +21,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/calls"
 	"github.com/plumb-tf/plumb/internal/engine/state"
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func must[T any](value T, err error) T {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/render"
-	"github.com/plumb-tf/plumb/internal/engine/render/rendertest"
+	"github.com/plumb-tf/plumb/internal/testsupport/rendertest"
 )
 
 type about string

@@ -21,8 +21,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
-	"github.com/plumb-tf/plumb/internal/engine/render/rendertest"
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	"github.com/plumb-tf/plumb/internal/testsupport/rendertest"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func init() { _ = flag.Set("rapid.checks", "1000") }

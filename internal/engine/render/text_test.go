@@ -17,8 +17,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
-	"github.com/plumb-tf/plumb/internal/engine/render/rendertest"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/testsupport/rendertest"
 )
 
 type failer interface{ Fatal(...any) }

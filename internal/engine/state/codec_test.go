@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 var comparers = cmp.Options{

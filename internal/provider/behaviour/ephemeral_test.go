@@ -17,7 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 type Token struct {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 func TestCLIFaultCreateThatFailsHalfwayIsTainted(t *testing.T) {

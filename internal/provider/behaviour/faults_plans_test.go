@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 func TestCLIFaultElementsKeepTheirOwnIDAndDefault(t *testing.T) {

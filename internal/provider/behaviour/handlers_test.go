@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 func TestCLIPrivateFieldsLastAndNeverShow(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // profile has settings in which case counts, except in the keys and in the value of zone.

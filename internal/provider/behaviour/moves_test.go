@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 func (r *rig) move(provider, name string, version int64, state string, private []byte) outcome {

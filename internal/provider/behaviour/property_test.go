@@ -11,13 +11,13 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"pgregory.net/rapid"
 
-	"github.com/plumb-tf/plumb/internal/clitest"
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/modelgen"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/server"
 	"github.com/plumb-tf/plumb/internal/provider/value"
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func init() {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // quirk is one behaviour of an API, with the declaration for it and the configurations that it goes through.

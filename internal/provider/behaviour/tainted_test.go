@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // handles is an API that knows an object only by a handle, which no attribute holds.

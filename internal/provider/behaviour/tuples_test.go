@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // endpoint is a tuple wherever it is used.

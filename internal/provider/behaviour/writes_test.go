@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // lagging makes the first reads after each write of an API answer as before it.

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 const address = "example.com/plumb/shop"

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/clitest"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // A bucket's name is the server's to choose. Its other attributes are never more than stored.

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	library "github.com/plumb-tf/plumb/internal/provider/schema"
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func TestNames(t *testing.T) {

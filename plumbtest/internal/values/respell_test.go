@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func hostList(names []string, spell func(string) string) cty.Value {

@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/examples/terraform-provider-postgres/internal/pgtest"
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }

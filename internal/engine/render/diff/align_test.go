@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/plumb-tf/plumb/internal/testenv/seeded"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func isSubsequence(part, whole []int) bool {

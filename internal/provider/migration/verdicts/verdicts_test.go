@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/clitest"
 	"github.com/plumb-tf/plumb/internal/schemadiff"
+	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 )
 
 // A change is breaking if, on any library, the old configuration and state fail with the new schema.

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/testenv"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 const module = "github.com/plumb-tf/plumb"
@@ -65,7 +65,7 @@ func TestRelease(t *testing.T) {
 		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_COUNT=3",
 		"GIT_CONFIG_KEY_0=url.file://"+filepath.ToSlash(repository)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,
 		"GIT_CONFIG_KEY_1=user.name", "GIT_CONFIG_VALUE_1=test", "GIT_CONFIG_KEY_2=user.email", "GIT_CONFIG_VALUE_2=test@example.com")
-	commit := m.commit(must(filepath.Abs("../..")), repository)
+	commit := m.commit(must(filepath.Abs("../../..")), repository)
 
 	t.Run("go install", func(t *testing.T) {
 		bin := t.TempDir()
