@@ -24,7 +24,7 @@ func (s *step) asDeclared(refresh driver.Job, at addr.Instance, imported, origin
 	applied, secret := marks.Split(original, marks.Sensitive)
 	v, importedSecret := marks.Split(imported, marks.Sensitive)
 	attributes := v.AsValueMap()
-	for _, f := range found.Object.Fields {
+	for _, f := range found.Fields {
 		if f.IsReadOnly() || alikeIn(f, s.importComparison(), v, applied) {
 			continue
 		}

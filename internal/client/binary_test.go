@@ -49,7 +49,7 @@ func TestCrashOutputIsBounded(t *testing.T) {
 		p := start(t, self("6", BinaryOptions{}))
 		for range 2 {
 			_, diags := p.Import(t.Context(), thingType, id)
-			if d := want(t, diags, words); d.Cause != Crashed || len(d.Detail) > panicLimit+200 {
+			if d := wanted(t, diags, words); d.Cause != Crashed || len(d.Detail) > panicLimit+200 {
 				t.Errorf("%s: crashed=%v with %d bytes", id, d.Cause == Crashed, len(d.Detail))
 			}
 		}

@@ -46,7 +46,7 @@ func TestLifecycle(t *testing.T) {
 		ctx := t.Context()
 		clean(t, p.ValidateConfig(ctx, cty.EmptyObjectVal))
 		want(t, p.Configure(ctx, cty.EmptyObjectVal), "1.15.5 deferral=false")
-		d := want(t, p.ValidateResource(ctx, thingType, thing("a")), "write-only=true")
+		d := wanted(t, p.ValidateResource(ctx, thingType, thing("a")), "write-only=true")
 		if !d.Warning || !d.Path.Equals(cty.GetAttrPath("name").IndexInt(0).IndexString("")) {
 			t.Errorf("got %#v", d)
 		}
@@ -198,7 +198,7 @@ func TestBadAnswers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, diags := start(t, fake{read: &c.answer}.factory()).Read(t.Context(), thingType, ReadRequest{Prior: Object{Value: thing("a")}})
-			if d := want(t, diags, c.words); d.Warning || d.Cause == Crashed {
+			if d := wanted(t, diags, c.words); d.Warning || d.Cause == Crashed {
 				t.Errorf("got %+v", d)
 			}
 			same(t, got, Object{Value: noThing})
@@ -225,11 +225,11 @@ func TestBadRequests(t *testing.T) {
 func TestCrashes(t *testing.T) {
 	eachTransport(t, func(t *testing.T, p Provider) {
 		_, diags := p.Import(t.Context(), thingType, "error")
-		if want(t, diags, "plain error").Cause == Crashed {
+		if wanted(t, diags, "plain error").Cause == Crashed {
 			t.Error("an error is not a crash")
 		}
 		_, diags = p.Import(t.Context(), thingType, "panic")
-		if want(t, diags, "panic: boom", "fake_test.go").Cause != Crashed {
+		if wanted(t, diags, "panic: boom", "fake_test.go").Cause != Crashed {
 			t.Error("a panic is a crash")
 		}
 	})

@@ -260,7 +260,7 @@ func start(t testing.TB, factory Factory) Provider {
 }
 
 // want checks that there is exactly one diagnostic, and that it has these words.
-func want(t *testing.T, diags Diagnostics, words ...string) Diagnostic {
+func want(t *testing.T, diags Diagnostics, words ...string) {
 	t.Helper()
 	if len(diags) != 1 {
 		t.Fatalf("want one diagnostic with %q, got %+v", words, diags)
@@ -270,6 +270,12 @@ func want(t *testing.T, diags Diagnostics, words ...string) Diagnostic {
 			t.Fatalf("want %q in %.1000q", word, text)
 		}
 	}
+}
+
+// wanted is want that returns the diagnostic.
+func wanted(t *testing.T, diags Diagnostics, words ...string) Diagnostic {
+	t.Helper()
+	want(t, diags, words...)
 	return diags[0]
 }
 
