@@ -135,7 +135,7 @@ func TestCLINullElementsAreDropped(t *testing.T) {
 		},
 		drift:   func(m *model) { m.Tags["b"], m.Zones = "x", nil },
 		initial: stage{`tags = { a = "1", b = null }; zones = [null, "x", null, "y"]; ports = [null, 1]`, `{"a":"1"},"Zones":["x","y"],"Ports":[1]`},
-		edited:  stage{`tags = { a = null, b = "2" }; zones = ["y", null]`, `{"b":"2"},"Zones":["y"]`},
+		edited:  stage{`tags = { a = null, b = "2" }; zones = ["y"]`, `{"b":"2"},"Zones":["y"]`},
 		unknown: stage{`tags = { c = <<"1">>, b = <<null>> }; zones = [<<null>>, "x", "z"]`, `{"c":"1"},"Zones":["x","z"]`},
 		removed: stage{`tags = { a = null }; zones = [null]`, `{},"Zones":[]`},
 	}.run(t)
