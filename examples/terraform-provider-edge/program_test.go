@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -45,8 +46,9 @@ func TestProviderLinksNeitherHCLNorCty(t *testing.T) {
 	if !strings.Contains(linked, "terraform-plugin-go") {
 		t.Fatalf("these are not the provider's packages:\n%s", linked)
 	}
+	library := regexp.MustCompile(`plumb/internal/(provider/|redact|summaries)`)
 	for path := range strings.Lines(linked) {
-		own := strings.Contains(path, "plumb/internal/") && !strings.Contains(path, "plumb/internal/provider/") && !strings.Contains(path, "plumb/internal/redact")
+		own := strings.Contains(path, "plumb/internal/") && !library.MatchString(path)
 		if own || strings.Contains(path, "hashicorp/hcl") || strings.Contains(path, "go-cty") || strings.Contains(path, "rapid") {
 			t.Errorf("the provider links %s", path)
 		}

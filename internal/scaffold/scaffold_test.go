@@ -117,5 +117,6 @@ func TestOfflineWithOnlyTheModulesThatABuildDownloaded(t *testing.T) {
 	if _, err := p.Write(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	goCommand(t, p, "list", "-deps", "-test", ".", "tool")
+	goCommand(t, p, "list", "-deps", "-test", ".")
+	goCommand(t, p, "list", "-deps", "tool") // which is built, and not tested
 }

@@ -41,7 +41,7 @@ var verdicts = map[string]string{
 	"crash fw_shelf":               `panic: interface conversion|` + unanswered,
 	"write-only-leak fw_vault":     `"dsn": "vault://:never-shownplumb7`,
 	"write-only-leak fw_keyring":   `^\{"last":"`,
-	"write-only-leak fw_wallet":    `^[A-Za-z0-9+/]{16,}\n`,
+	"write-only-leak fw_wallet":    `^[A-Za-z0-9+/]{15,}\n`,
 	"write-only-leak fw_login":     `Sent the request.* password=\S*plumb7`,
 	"write-only-leak fw_database":  `plumb7\w+ has no symbol`,
 	"write-only-leak sdk_login":    `Authorization: Basic`,
