@@ -70,7 +70,7 @@ func (w *Workspace) deletions(p *driver.Plan, failed bool, required []addr.Insta
 	for _, c := range p.Changes {
 		d := &deletion{Change: c, required: slices.Contains(required, c.Addr.Instance)}
 		switch {
-		case c.Action != plan.Delete && !c.Action.IsReplace(), c.Addr.Mode != addr.Managed, p.Prior.Objects[c.Addr] == nil:
+		case !c.Action.Destroys(), c.Addr.Mode != addr.Managed, p.Prior.Objects[c.Addr] == nil:
 		case failed && (c.Action.IsReplace() || w.state.Objects[c.Addr] != nil):
 		case d.required || !w.lingers[c.Addr.Type] && c.Provider.Provider != addr.Builtin:
 			found = append(found, d)

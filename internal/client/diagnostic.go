@@ -1,6 +1,7 @@
 package client
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,4 +87,9 @@ func (ds Diagnostics) Find(causes ...Cause) (Diagnostic, bool) {
 func (ds Diagnostics) Has(causes ...Cause) bool {
 	_, found := ds.Find(causes...)
 	return found
+}
+
+// Matches reports whether the summary and detail of an error match a pattern.
+func (ds Diagnostics) Matches(pattern *regexp.Regexp) bool {
+	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return !d.Warning && pattern.MatchString(d.Summary+" "+d.Detail) })
 }

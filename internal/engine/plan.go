@@ -92,7 +92,7 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
 	run.Problems.Add(e.checkIgnoredImports(p))
 	p.Errored = !found.Add(run.Problems.Sorted())
-	if !p.Errored && slices.ContainsFunc(p.Changes, destroys) {
+	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action.Destroys() }) {
 		_, diags := apply.NewSchedule(g, p) // only deletes can bring a cycle that the configuration lacks
 		if options.Mode == plan.Normal {
 			diags = slices.Concat(diags, checkRemovedUnderTofu(g, moved, p), e.checkAgainstTerraform(ctx, stored, options, p))

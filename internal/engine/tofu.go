@@ -14,8 +14,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
-func destroys(c *plan.Change) bool { return c.Action == plan.Delete || c.Action.IsReplace() }
-
 // checkRemovedUnderTofu refuses to destroy by a removed block that does not say whether to, if the object's
 // provider comes from OpenTofu's registry. Terraform would destroy it, but OpenTofu would only forget it.
 func checkRemovedUnderTofu(g *graph.Graph, stored *state.State, p *plan.Plan) (diags hcl.Diagnostics) {
@@ -47,7 +45,7 @@ func (e *Engine) checkAgainstTerraform(ctx context.Context, stored *state.State,
 	alsoDestroyed := map[addr.Object]bool{}
 	if planned {
 		for _, c := range theirs.Changes {
-			alsoDestroyed[c.Addr] = destroys(c)
+			alsoDestroyed[c.Addr] = c.Action.Destroys()
 		}
 	}
 	// Without that plan, as when only the .tf files declare a variable, the blocks have to tell.
@@ -55,7 +53,7 @@ func (e *Engine) checkAgainstTerraform(ctx context.Context, stored *state.State,
 	kept := slices.IndexFunc(p.Changes, func(c *plan.Change) bool {
 		_, gone := undeclared[c.Addr]
 		_, goneThere := undeclaredThere[c.Addr]
-		return destroys(c) && (planned && !alsoDestroyed[c.Addr] || !planned && gone && !goneThere)
+		return c.Action.Destroys() && (planned && !alsoDestroyed[c.Addr] || !planned && gone && !goneThere)
 	})
 	if kept < 0 {
 		return nil

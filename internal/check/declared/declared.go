@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -48,7 +49,7 @@ func covers(whole, part cty.Value) bool {
 		candidates := []cty.Value{cty.NullVal(element.Type())}
 		if !whole.IsNull() && whole.CanIterateElements() {
 			for otherKey, other := range whole.Elements() {
-				if !part.Type().IsMapType() && !part.Type().IsObjectType() || otherKey.RawEquals(key) {
+				if !ctyvalue.IsMapping(part.Type()) || otherKey.RawEquals(key) {
 					candidates = append(candidates, other)
 				}
 			}

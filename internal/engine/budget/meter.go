@@ -7,6 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Meter counts for one evaluation, and ends it at a limit. A nil Meter allows everything.
@@ -149,7 +151,7 @@ func (m *Meter) Call(args []cty.Value, forecast func(Size) Size, call func() (ct
 	}
 	bare, _ := v.Unmark()
 	switch {
-	case !bare.IsKnown() || bare.IsNull():
+	case !ctyvalue.IsPresent(bare):
 	case bare.Type() == cty.String:
 		text := int64(len(bare.AsString()))
 		m.Spend(text/textPerStep, text)

@@ -6,6 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // wrapper stands around a node. Only HCL's own types can be nodes, so it extends a pair of parentheses.
@@ -48,14 +50,14 @@ func (e *operand) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 
 func textLength(v cty.Value) int64 {
 	v, _ = v.Unmark()
-	if v.Type() != cty.String || !v.IsKnown() || v.IsNull() {
+	if v.Type() != cty.String || !ctyvalue.IsPresent(v) {
 		return 0
 	}
 	return int64(len(v.AsString()))
 }
 
 func length(v cty.Value) int64 {
-	if !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
+	if !ctyvalue.IsPresent(v) || !v.CanIterateElements() {
 		return 0
 	}
 	return int64(v.LengthInt())
@@ -91,7 +93,7 @@ func chargeComparison(m *Meter, v cty.Value) {
 // checkMagnitude ends repeated squaring, whose result is quick to compute and endless to print.
 func checkMagnitude(m *Meter, v cty.Value) {
 	const largestExponent = 332_200 // binary
-	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
+	if v.Type() != cty.Number || !ctyvalue.IsPresent(v) {
 		return
 	}
 	if exponent := v.AsBigFloat().MantExp(nil); max(exponent, -exponent) > largestExponent {

@@ -1,6 +1,10 @@
 package budget
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
+)
 
 // Size is how large a value would be if it were written out, with each repetition of a shared part.
 type Size struct {
@@ -37,7 +41,7 @@ func measure(v cty.Value, limit Size) Size {
 func (s *Size) add(v cty.Value, limit Size, sets int) {
 	v, _ = v.Unmark()
 	ty := v.Type()
-	if !v.IsKnown() || v.IsNull() {
+	if !ctyvalue.IsPresent(v) {
 		s.Values += countTypes(ty, limit.Values-s.Values)
 		return
 	}

@@ -36,7 +36,7 @@ func (r *Run) PreviewProvisioners(c *plan.Change, tainted bool) (refusal hcl.Dia
 		i.Scope, i.Bindings = r.Instance(c.Addr.Instance)
 		preview(i.Node.Provisioners, false)
 	}
-	if c.Action == plan.Delete || c.Action.IsReplace() {
+	if c.Action.Destroys() {
 		preview(i.bindForDestroy(Object{Object: client.Object{Value: c.Before}, Sensitive: c.BeforeSensitive, Tainted: tainted}), true)
 	}
 	return refusal

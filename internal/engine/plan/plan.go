@@ -87,6 +87,9 @@ const (
 // IsReplace reports whether the action both deletes and creates.
 func (a Action) IsReplace() bool { return a == DeleteThenCreate || a == CreateThenDelete }
 
+// Destroys reports whether the action deletes the object, alone or as part of a replacement.
+func (a Action) Destroys() bool { return a == Delete || a.IsReplace() }
+
 // Reason says why an action was chosen, as JSON output spells it. Most changes have none.
 type Reason string
 

@@ -32,7 +32,7 @@ func (p *planner) foreign(i *lifecycle.Instance) state.Foreign {
 // spared refuses a change that would destroy an object which another program has marked to be kept,
 // or of which it has stored something that may mean the same.
 func spared(c *plan.Change, stored state.Foreign) hcl.Diagnostics {
-	if c.Action != plan.Delete && !c.Action.IsReplace() {
+	if !c.Action.Destroys() {
 		return nil
 	}
 	cause := "OpenTofu has stored with lifecycle { destroy = false }"

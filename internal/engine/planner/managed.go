@@ -159,7 +159,7 @@ func (p *planner) forget(i *lifecycle.Instance, prior lifecycle.Object, reason p
 }
 
 func (p *planner) protected(i *lifecycle.Instance, c *plan.Change) hcl.Diagnostics {
-	if i.Node == nil || !i.Node.Resource.PreventDestroy || i.Addr.Deposed != "" || c.Action != plan.Delete && !c.Action.IsReplace() {
+	if i.Node == nil || !i.Node.Resource.PreventDestroy || i.Addr.Deposed != "" || !c.Action.Destroys() {
 		return spared(c, p.foreign(i))
 	}
 	return providers.WithCause(client.Protected, problem.Error("Instance cannot be destroyed", &i.Node.Range,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -18,7 +19,7 @@ func Where(v cty.Value, test func(text string) bool) (paths []cty.Path) {
 	_ = cty.Walk(v, func(path cty.Path, part cty.Value) (bool, error) {
 		text := Text(part)
 		found := text != "" && test(text)
-		if part.Type().IsMapType() && part.IsKnown() && !part.IsNull() {
+		if part.Type().IsMapType() && ctyvalue.IsPresent(part) {
 			for key := range part.Elements() {
 				found = found || test(key.AsString())
 			}

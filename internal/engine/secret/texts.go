@@ -45,7 +45,7 @@ func open(v cty.Value, inSecret bool) (_ cty.Value, secret, present bool) {
 	}
 	secret = inSecret || marks.Has(v, marks.Sensitive) || marks.Has(v, marks.Ephemeral)
 	v, _ = v.Unmark()
-	return v, secret, v.IsKnown() && !v.IsNull()
+	return v, secret, ctyvalue.IsPresent(v)
 }
 
 func (c *collector) block(v cty.Value, body *schema.Object, inSecret bool) {
@@ -112,7 +112,7 @@ const largestExponent = 1024
 // Text spells a string or a number that has no marks. It returns "" for any other value.
 func Text(v cty.Value) string {
 	switch {
-	case !v.IsKnown() || v.IsNull():
+	case !ctyvalue.IsPresent(v):
 	case v.Type() == cty.String:
 		return v.AsString()
 	case v.Type() == cty.Number:

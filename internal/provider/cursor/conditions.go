@@ -39,7 +39,7 @@ func (c *Cursor) Applies() (applies bool, failed *schema.Condition) {
 
 // read returns the planned value of another field, and whether it is known.
 func (c *Cursor) read(n *schema.Node) (value.Value, bool) {
-	if n.Parent != nil && n.Parent.MapKey == n {
+	if n.IsMapKey() {
 		entry := c.Enclosing(n.Parent.Elem)
 		if !entry.Exists() {
 			return value.Value{}, false

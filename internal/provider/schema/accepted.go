@@ -74,7 +74,7 @@ func (s *Scope) IgnoreExtraKeys(n *Node, condition string, test func(string) boo
 // IgnoreExtraElements records which of the elements that elem stands for are ignored if the API adds them.
 func (s *Scope) IgnoreExtraElements(elem *Node, condition string, test func(value.Value) bool) {
 	switch {
-	case elem.isMapKey():
+	case elem.IsMapKey():
 		s.IgnoreExtraKeys(elem.Parent, condition, func(key string) bool { return test(value.NewString(key)) })
 	case elem.Parent == nil || elem.isField():
 		s.Failf(elem, "IgnoreExtraIf tests each element; declare it on plumb.Each, EachKey or EachValue of the collection, or use IgnoreExtraKeys")
@@ -165,7 +165,7 @@ func wrongAccepted(n *Node) string {
 	}
 	for _, e := range n.Equivalences {
 		switch {
-		case n.Parent == nil || n.isMapKey():
+		case n.Parent == nil || n.IsMapKey():
 			return "Equivalent applies to a field or an element; declare it on one, or for a map's keys use Canonical"
 		case n.Is(WriteOnly):
 			return "a write-only value is never compared; remove Equivalent"

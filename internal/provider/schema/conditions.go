@@ -45,7 +45,7 @@ func (s *Scope) AddRivals(n *Node, others []*Node) {
 
 // CanRead reports whether each value of n has one value of other that belongs with it.
 func (n *Node) CanRead(other *Node) bool {
-	if other.isMapKey() {
+	if other.IsMapKey() {
 		return other.Parent.Elem.Contains(n)
 	}
 	return other.enclosingElement().Contains(n)
@@ -72,7 +72,7 @@ func wrongCondition(n *Node) string {
 	if len(n.OnlyIf) > 0 && n.Is(Block) && n.Is(FilledFromDefaults|asGroup) {
 		return "Terraform never lets a group block be absent, so it cannot be switched off; make the field a pointer, without the group option"
 	}
-	if len(n.NoReadIf) > 0 && (n.Parent == nil || n.isMapKey() || n.Is(Key|Identity|NoRead|WriteOnly)) {
+	if len(n.NoReadIf) > 0 && (n.Parent == nil || n.IsMapKey() || n.Is(Key|Identity|NoRead|WriteOnly)) {
 		return "NoReadIf applies to a field or element that is otherwise read back, and that is no key or part of the identity; remove one declaration"
 	}
 	for _, c := range slices.Concat(n.OnlyIf, n.NoReadIf) {

@@ -132,7 +132,7 @@ func wrongOptionalKey(n *Node) string {
 
 func wrongPlanRule(n *Node) string {
 	switch {
-	case n.isMapKey() && n.Is(Replace|HasModifiers|KeepPrior|Key):
+	case n.IsMapKey() && n.Is(Replace|HasModifiers|KeepPrior|Key):
 		return "a map's keys take validators and canonical forms only; declare this on the map"
 	case n.Is(KeepPrior) && !n.Is(Computed|InReadOnly) && !n.HasDefault():
 		return "Terraform lets only a computed or defaulted field keep its prior value; tag it optional,computed or remove KeepPrior"

@@ -177,8 +177,10 @@ func (n *Node) ByAddress(ptr any) *Node {
 	return nil
 }
 
-func (n *Node) isField() bool  { return n.Parent != nil && n.Parent.Kind == value.Object }
-func (n *Node) isMapKey() bool { return n.Parent != nil && n.Parent.MapKey == n }
+func (n *Node) isField() bool { return n.Parent != nil && n.Parent.Kind == value.Object }
+
+// IsMapKey reports whether n stands for the keys of a map.
+func (n *Node) IsMapKey() bool { return n.Parent != nil && n.Parent.MapKey == n }
 
 func (n *Node) isDropped() bool {
 	return n.Is(ignored|private) || n.Parent != nil && n.Parent.isDropped()

@@ -37,7 +37,7 @@ func (n *Node) GoName() string {
 		return n.Go.Name()
 	case n.isField():
 		return n.Parent.GoName() + "." + n.goName
-	case n.isMapKey():
+	case n.IsMapKey():
 		return n.Parent.GoName() + "[key]"
 	}
 	return n.Parent.GoName() + "[]"
@@ -54,7 +54,7 @@ func (n *Node) GoExpression() string {
 		return "&" + n.goSelector()
 	}
 	each := "Each"
-	if n.isMapKey() {
+	if n.IsMapKey() {
 		each = "EachKey"
 	} else if n.Parent.Kind == value.Map {
 		each = "EachValue"

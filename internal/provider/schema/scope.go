@@ -117,7 +117,7 @@ func (s *Scope) Counterpart(other *Node) *Node {
 	}
 	parent := s.Counterpart(other.Parent)
 	switch {
-	case other.isMapKey():
+	case other.IsMapKey():
 		return parent.MapKey
 	case other.isField():
 		return parent.fieldInGo(other.goName)
@@ -200,7 +200,7 @@ func (s *Scope) AddModifier(n *Node, m Modifier, markdown string) {
 
 // AddDestroyCheck records a check of n's stored value. description is plain text.
 func (s *Scope) AddDestroyCheck(n *Node, check DestroyCheck, description string) {
-	if n.isMapKey() {
+	if n.IsMapKey() {
 		s.Failf(n, "a map's keys take validators and canonical forms only; declare this on the map")
 	} else if s.options.Purpose == ForResource && s.Note(n, Sentence(EscapeMarkdown(description))) {
 		n.DestroyChecks = append(n.DestroyChecks, check)

@@ -117,7 +117,7 @@ func (s *Scope) derivePresence(n *Node) {
 func (s *Scope) inherit(n *Node) {
 	if parent := n.Parent; parent != nil {
 		n.traits |= parent.traits & (InReadOnly | InPlainValue | InReplace | Secret | WriteOnly)
-		n.set(InPlainValue, parent.Elem != nil && parent.Elem.Kind != value.Object || n.isMapKey() || parent.Is(asObject|asTuple))
+		n.set(InPlainValue, parent.Elem != nil && parent.Elem.Kind != value.Object || n.IsMapKey() || parent.Is(asObject|asTuple))
 		n.set(Sensitive, parent.Is(Sensitive) && s.isBlockBody(parent))
 	}
 	n.set(InReadOnly, n.Is(ReadOnly))
@@ -212,7 +212,7 @@ func (s *Scope) anchor(c *Check) {
 		case input.isDropped() || input.Is(InReadOnly):
 			// A struct can serve as input in one place and as output in another.
 			return
-		case input.isMapKey() && len(c.Inputs) > 1:
+		case input.IsMapKey() && len(c.Inputs) > 1:
 			s.Failf(input, "a rule over several fields cannot read a map's keys one by one; give it the whole map")
 			return
 		case at == nil || at.enclosingElement() != input.enclosingElement() && at.enclosingElement().Contains(input):

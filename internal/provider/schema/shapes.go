@@ -15,7 +15,7 @@ func wrongShape(n *Node) string {
 		return n.Base.String() + ` has no exported field; give it MarshalText and UnmarshalText, or tag the field tf:"-"`
 	case n.Is(asSet|Unordered) && n.Kind != value.List && n.Kind != value.Set && (n.Kind != value.Object || n.Is(Unordered)):
 		return "set and unordered apply to slices; remove the option"
-	case n.isMapKey() && (n.Kind != value.String || n.IsPointer()):
+	case n.IsMapKey() && (n.Kind != value.String || n.IsPointer()):
 		return "the keys of a Terraform map are strings; use a string type, or one with MarshalText and UnmarshalText"
 	case !n.isField() && (n.Is(Required|Optional|Computed|Volatile|Block|NoRead|private) || n.goDefault.IsValid() || len(n.ChangesWith) > 0):
 		return "only a field can be required, optional, computed, noread, private or a block, or have a default; declare it on the field"

@@ -18,7 +18,7 @@ func (s *Scope) SerializeWrites(n *Node, group string) {
 		s.Failf(n, "SerializeWrites needs the name of a group, such as the parent's type; give one")
 	case n.isDropped():
 		s.Failf(n, "SerializeWrites needs an attribute, and this field is none; declare it on another")
-	case n.Parent != nil && (!n.Kind.IsScalar() || n.isMapKey()):
+	case n.Parent != nil && (!n.Kind.IsScalar() || n.IsMapKey()):
 		s.Failf(n, "SerializeWrites applies to a string or number, or to the model for all of its writes; declare it on one")
 	case s.options.Purpose == ForResource:
 		n.lockGroups = append(n.lockGroups, group)

@@ -63,8 +63,11 @@ func (r *request) importStub(req *tfprotov6.ImportResourceStateRequest) (value.V
 
 // fallback returns the value of a part of an identifier that an import leaves out.
 func (r *request) fallback(field *schema.Node) value.Value {
-	if field.Argument != nil && r.providerArgument(field).IsPresent() && !r.providerArgument(field).IsBlank() {
-		return r.providerArgument(field)
+	if field.Argument == nil {
+		return field.Default
+	}
+	if argument := r.providerArgument(field); argument.IsPresent() && !argument.IsBlank() {
+		return argument
 	}
 	return field.Default
 }

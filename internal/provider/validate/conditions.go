@@ -69,7 +69,7 @@ func When[T any](n *schema.Node, description string, test func(T) bool) *schema.
 }
 
 func subject(n *schema.Node, code func(string) string) string {
-	if n.Parent != nil && n.Parent.MapKey == n {
+	if n.IsMapKey() {
 		return "the key"
 	}
 	return code(n.Path().String())

@@ -152,9 +152,9 @@ func (v validator) duplicates(c *cursor.Cursor) {
 }
 
 func (v validator) duplicateOptionalKeys(c *cursor.Cursor) {
-	firsts := map[string]int{}
+	field, firsts := c.Node.Elem.OptionalKeyField(), map[string]int{}
 	for i, elem := range c.Planned().Elems() {
-		key, set := match.OptionalKey(c.Node.Elem.OptionalKeyField(), elem)
+		key, set := match.OptionalKey(field, elem)
 		if first, repeated := firsts[key]; repeated {
 			v.duplicateKey(c, first, i)
 		} else if set {

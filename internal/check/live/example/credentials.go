@@ -123,7 +123,11 @@ func (w *withheld) replace(expression hclsyntax.Expression, stem, settings strin
 
 // sources returns the variables and locals that a node takes values from.
 func (e *Example) sources(node hclsyntax.Node) []declaration {
-	return reachable(slices.DeleteFunc(slices.Clone(e.needed), func(d declaration) bool { return !d.isValue() }), references(node))
+	return reachable(e.neededValues(), references(node))
+}
+
+func (e *Example) neededValues() []declaration {
+	return slices.DeleteFunc(slices.Clone(e.needed), func(d declaration) bool { return !d.isValue() })
 }
 
 func (d declaration) isValue() bool {
@@ -182,7 +186,7 @@ func (s *Fixture) Surrounded(blocks string) string {
 	for _, name := range slices.Sorted(maps.Keys(w.variables)) {
 		text.WriteString(w.variables[name])
 	}
-	stillUsed := reachable(slices.DeleteFunc(slices.Clone(s.needed), func(d declaration) bool { return !d.isValue() }), used)
+	stillUsed := reachable(s.neededValues(), used)
 	for _, d := range s.needed {
 		if !d.isValue() || slices.Contains(stillUsed, d) {
 			text.WriteString(texts[d] + "\n\n")

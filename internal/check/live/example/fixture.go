@@ -210,7 +210,7 @@ func (s *Fixture) noteApplied(call *client.Call) {
 	switch {
 	case !call.Prior.Value.IsNull() || !call.Diagnostics.HasErrors():
 	case call.Diagnostics.Has(client.Crashed, client.TimedOut):
-		s.ledger.Left = append(s.ledger.Left, finding.Leftover{Type: call.TypeName, Reason: "it may or may not exist: its create ended without an answer"})
+		s.ledger.Left = append(s.ledger.Left, finding.Leftover{Type: call.TypeName, Reason: ledger.Unanswered})
 	default:
 		s.refusedType = call.TypeName
 	}

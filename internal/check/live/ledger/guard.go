@@ -157,7 +157,7 @@ func (g *Guard) create(ctx context.Context, typeName string, request client.Appl
 	id := l.id(typeName, applied.Value)
 	if !takesOver && !l.Markers.In(id) && !l.has(typeName, id) {
 		// A provider may save the identifier before it asks, and so return the object that was in its way.
-		if slices.ContainsFunc(diags, isConflict) && !g.hasMarkedName(ctx, c, id) {
+		if diags.Matches(phrases.NameTaken) && !g.hasMarkedName(ctx, c, id) {
 			return client.Applied{Object: client.Object{Value: request.Prior}}, diags
 		}
 		if g.existedBefore(ctx, c, applied.Object) {
@@ -177,10 +177,6 @@ func (l *Ledger) refuseCreate(typeName string, request client.ApplyRequest, o ob
 	l.refusal = o
 	l.refusal.reason = fmt.Sprintf("%s may take over an object that exists: %s. To let the check change and destroy that object, give -take-over=%[1]s", typeName, o.reason)
 	return refuse(request, "%s.", l.refusal.reason)
-}
-
-func isConflict(d client.Diagnostic) bool {
-	return !d.Warning && phrases.NameTaken.MatchString(d.Summary+" "+d.Detail)
 }
 
 // lostName returns a place that makes the example's object the check's own, and that a variation has changed.

@@ -21,6 +21,9 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
+// Unanswered is the reason to list the object of a create that crashed or timed out.
+const Unanswered = "it may or may not exist: its create ended without an answer"
+
 // Run is what the ledgers of one check share.
 type Run struct {
 	Markers *naming.Markers

@@ -94,6 +94,9 @@ func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *
 	return values.From(l.root(typeName), cty.UnknownAsNull(result.Value))
 }
 
+// madeUpNumber stands in for an identifier, also where that must be a number.
+const madeUpNumber = "79197919"
+
 // withID returns a state with an identifier, or nil if the text cannot be one.
 func withID(state *values.Tree, id string) *values.Tree {
 	key := Key(state.Object)
@@ -129,7 +132,7 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 	for _, stub := range []*values.Tree{full, bare} {
 		stubs := []*values.Tree{stub}
 		if key := Key(stub.Object); key != "" && full.Get(values.Path{key}) == nil {
-			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, marker), withID(stub, "79197919")}, func(t *values.Tree) bool { return t == nil })
+			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, marker), withID(stub, madeUpNumber)}, func(t *values.Tree) bool { return t == nil })
 		} else if key != "" {
 			stubs[0] = stub.With(values.Path{key}, full.Get(values.Path{key}))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
@@ -58,7 +59,7 @@ func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Obj
 	config := l.withOtherNames(c.config, s, marker)
 	second, diags := g.createAgain(ctx, c.typeName, config)
 	secondID := l.id(c.typeName, second.Value)
-	if secondID == "" || slices.ContainsFunc(diags, isConflict) {
+	if secondID == "" || diags.Matches(phrases.NameTaken) {
 		return false
 	}
 	second.Value = cty.UnknownAsNull(second.Value)
@@ -112,7 +113,7 @@ func (g *Guard) createAgain(ctx context.Context, typeName string, config cty.Val
 	applied, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
 	g.succeeded(ctx, diags)
 	if g.hung != nil || diags.Has(client.Crashed) {
-		l.Left = append(l.Left, finding.Leftover{Type: typeName, Reason: "it may or may not exist: its create ended without an answer"})
+		l.Left = append(l.Left, finding.Leftover{Type: typeName, Reason: Unanswered})
 	}
 	return applied.Object, diags
 }

@@ -90,7 +90,7 @@ func plurals(typeName string) []string {
 // a reference that an update can change may be a mere setting.
 func (g *Guard) ownValuesIdentify(ctx context.Context, c candidate, s standing) bool {
 	prior, config := values.From(c.config.Shape, cty.UnknownAsNull(c.planned.Value)), c.config
-	if stored := withID(prior, "79197919"); stored != nil && prior.Get(values.Path{Key(prior.Object)}) == nil {
+	if stored := withID(prior, madeUpNumber); stored != nil && prior.Get(values.Path{Key(prior.Object)}) == nil {
 		prior = stored
 	}
 	for _, path := range s.own {

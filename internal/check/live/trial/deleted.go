@@ -98,11 +98,7 @@ func (l *Lab) read(ctx context.Context, object client.Object) (_ cty.Value, gone
 	if !c.Diagnostics.HasErrors() {
 		return c.Result.Value, c.Result.Value.IsNull()
 	}
-	return cty.NullVal(l.root.Type), c.refused() && slices.ContainsFunc(c.Diagnostics, saysNoSuchObject)
-}
-
-func saysNoSuchObject(d client.Diagnostic) bool {
-	return !d.Warning && phrases.NoSuchObject.MatchString(d.Summary+" "+d.Detail)
+	return cty.NullVal(l.root.Type), c.refused() && c.Diagnostics.Matches(phrases.NoSuchObject)
 }
 
 // outlasts reports whether an object is still there once a slow API has had some time.

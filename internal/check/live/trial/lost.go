@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -77,7 +78,7 @@ func (r *run) accountUnseen(ctx context.Context, f failure) {
 		left.Reason = "its create returned no identifier"
 		r.provider.trouble = "a create left an object that could not be destroyed"
 	case !f.call.refused() && !r.wouldHaveShown(ctx, f):
-		left.Reason = "it may or may not exist: its create ended without an answer"
+		left.Reason = ledger.Unanswered
 	case r.SameNames && phrases.NameTaken.MatchString(f.errors):
 		left.Reason = nameStaysTaken
 	default:

@@ -2,7 +2,6 @@ package trial
 
 import (
 	"context"
-	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
@@ -69,9 +68,7 @@ func (r *run) proveGone(ctx context.Context, config *values.Tree, ghost client.O
 	if _, seen := r.lookUp(ctx, r.id(ghost.Value), config); seenBefore && !seen {
 		return empty + "a read by the identifier alone no longer finds the object."
 	}
-	if slices.ContainsFunc(r.remove(ctx, ghost), func(d client.Diagnostic) bool {
-		return !d.Warning && phrases.MaybeGone.MatchString(d.Summary+" "+d.Detail)
-	}) {
+	if r.remove(ctx, ghost).Matches(phrases.MaybeGone) {
 		return empty + "a second delete finds no such object."
 	}
 	if refusal := r.updateGhost(ctx, config); refusal != "" {
