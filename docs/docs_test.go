@@ -1,4 +1,4 @@
-// Package docs_test keeps the manual true. It checks every Markdown file in docs/ and README.md.
+// Package docs_test keeps the manual true. It checks the Markdown files in docs/, in its folders and at the root.
 //
 // Each Go or HCL block is a copy of code that tests compile and run, and the line above its fence
 // says where that code is, relative to the Markdown file:
@@ -32,9 +32,10 @@ var update = flag.Bool("update", false, "rewrite each block from its source")
 // eachPage runs check on every page of the manual.
 func eachPage(t *testing.T, check func(t *testing.T, path string, p page)) {
 	paths, _ := filepath.Glob("*.md")
+	inFolders, _ := filepath.Glob("*/*.md")
 	atRoot, _ := filepath.Glob("../*.md")
-	for _, path := range append(paths, atRoot...) {
-		t.Run(filepath.Base(path), func(t *testing.T) {
+	for _, path := range slices.Concat(paths, inFolders, atRoot) {
+		t.Run(filepath.ToSlash(path), func(t *testing.T) {
 			p, err := readPage(path)
 			if err != nil {
 				t.Fatal(err)
@@ -94,6 +95,19 @@ func TestLinks(t *testing.T) {
 					t.Errorf("%s links to %s, which is not a heading", path, link)
 				}
 			}
+		}
+	})
+}
+
+func TestEveryPageIsInTheContents(t *testing.T) {
+	contents, err := readPage("README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	eachPage(t, func(t *testing.T, path string, _ page) {
+		isManual := filepath.IsLocal(path) && path != "README.md"
+		if isManual && !slices.Contains(contents.links, filepath.ToSlash(path)) {
+			t.Errorf("docs/README.md does not link to %s", path)
 		}
 	})
 }

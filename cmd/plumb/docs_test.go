@@ -46,12 +46,12 @@ func referenceTables() (commands, flags string) {
 }
 
 func TestManualHasTheRealCommandsAndFlags(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/commands.md")
+	manual, err := os.ReadFile("../../docs/reference/commands.md")
 	check(t, err)
 	commands, flags := referenceTables()
 	for _, table := range []string{commands, flags} {
 		if !strings.Contains(strings.ReplaceAll(string(manual), "\r\n", "\n"), "\n\n"+table+"\n") {
-			t.Errorf("docs/commands.md should have this table:\n%s", table)
+			t.Errorf("docs/reference/commands.md should have this table:\n%s", table)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Command plumb validates, plans and applies Terraform configurations. See docs/commands.md.
+// Command plumb validates, plans and applies Terraform configurations. See docs/reference/commands.md.
 package main
 
 import (

@@ -1,4 +1,4 @@
-// Package check looks for the faults of a provider. See docs/checker.md.
+// Package check looks for the faults of a provider. See docs/reference/checker.md.
 package check
 
 import (

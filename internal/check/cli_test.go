@@ -75,7 +75,7 @@ func TestCLIConfirmsTheToys(t *testing.T) {
 	confirm(t, terraform, checktest.Source, dir, report.Findings)
 }
 
-// survey checks a provider of a mirror, confirms its findings, and logs its row of the table in docs/checker.md.
+// survey checks a provider of a mirror, confirms its findings, and logs its row of the table in docs/reference/checker.md.
 func survey(t *testing.T, mirror, name string, leastFindings int, leastCovered float64) {
 	terraform, source := testenv.Program(t, "terraform"), "hashicorp/"+name
 	binaries, _ := filepath.Glob(filepath.Join(mirror, "registry.terraform.io", source, "*", "*", "terraform-provider-*"))
@@ -121,7 +121,7 @@ func TestCLISmallProviders(t *testing.T) {
 	}
 }
 
-// TestLargeProviders takes minutes. docs/checker.md says how to run it.
+// TestLargeProviders takes minutes. docs/reference/checker.md says how to run it.
 func TestLargeProviders(t *testing.T) {
 	mirror := os.Getenv("PLUMB_TEST_LARGE_MIRROR")
 	if mirror == "" {

@@ -104,7 +104,7 @@ func versions(source string) (old, edited string) {
 }
 
 func TestExplainManual(t *testing.T) {
-	page := readFile(t, "../../docs/explain.md")
+	page := readFile(t, "../../docs/guides/explain.md")
 	fenced := func(language string) string {
 		_, block, _ := strings.Cut(page, "```"+language+"\n")
 		block, _, _ = strings.Cut(block, "```")

@@ -1,4 +1,4 @@
-// Package live is the half of the checker that creates real objects. See docs/checker-live.md.
+// Package live is the half of the checker that creates real objects. See docs/reference/checker-live.md.
 package live
 
 import (
