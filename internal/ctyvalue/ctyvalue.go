@@ -4,8 +4,11 @@
 package ctyvalue
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 )
 
 // IsPresent reports whether v is known and not null. It may be marked, and may have unknown parts.
@@ -34,4 +37,27 @@ func PathOf(traversal hcl.Traversal) cty.Path {
 		}
 	}
 	return path
+}
+
+// Text returns a string, number or bool as Terraform would put it in a template. For anything else, and
+// for a null, an unknown or a marked value, it returns "".
+func Text(v cty.Value) string {
+	if v.IsMarked() || !IsPresent(v) || !v.Type().IsPrimitiveType() {
+		return ""
+	}
+	text, _ := convert.Convert(v, cty.String)
+	return text.AsString()
+}
+
+// Pattern spells a path with [*] for each element, such as routes[*].host.
+func Pattern(path cty.Path) string {
+	var text strings.Builder
+	for _, step := range path {
+		if attribute, ok := step.(cty.GetAttrStep); ok {
+			text.WriteString("." + attribute.Name)
+		} else {
+			text.WriteString("[*]")
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
 }

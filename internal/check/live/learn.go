@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -40,9 +41,9 @@ func (x *explorer) choices(ctx context.Context, config *values.Tree, path values
 	if place.Type != cty.String || x.lab.IsReference(config, path) {
 		return nil
 	}
-	listed := values.Choices(wording(x.lab.Validate(ctx, config.Set(path, cty.StringVal(vary.Invalid)))))
+	listed := phrases.Choices(wording(x.lab.Validate(ctx, config.Set(path, cty.StringVal(vary.Invalid)))))
 	if len(listed) == 0 {
-		listed = values.Choices(place.Field.Description)
+		listed = phrases.Choices(place.Field.Description)
 	}
 	for _, choice := range listed {
 		if chosen := config.Set(path, cty.StringVal(choice)); !same(chosen, config) {
@@ -138,7 +139,7 @@ func (x *explorer) fixes(config *values.Tree, at values.Path, complaint string) 
 		if at.Contains(path) {
 			hints = append(hints, vary.Hinted(place.Shape, place.Field.Description)...)
 		} else if place.Type == cty.String {
-			hints = vary.Texts(values.Quoted(complaint)) // as in: only allowed when mode is "custom"
+			hints = vary.Texts(phrases.Quoted(complaint)) // as in: only allowed when mode is "custom"
 		}
 		for _, hint := range slices.DeleteFunc(hints, place.Value().RawEquals) {
 			fixes = append(fixes, config.Set(path, hint))

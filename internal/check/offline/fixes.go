@@ -36,7 +36,7 @@ func (f fixer) edits(impatient bool) proposals {
 		order = []proposals{f.keepOne, f.changeMentioned, f.addMentioned}
 	case phrases.AboutAbsence.MatchString(f.prose) || f.tree.Get(f.at) == nil:
 		order = []proposals{f.addElements, f.addMentioned, f.changeMentioned, f.changeSuspects, f.guess}
-	case len(f.rivals()) > 1 && len(values.Choices(f.prose)) == 0 && strings.Contains(f.prose, " when "):
+	case len(f.rivals()) > 1 && len(phrases.Choices(f.prose)) == 0 && strings.Contains(f.prose, " when "):
 		order = []proposals{f.changeMentioned, f.changeSuspects, f.addMentioned, f.keepOne}
 	default:
 		order = []proposals{f.addElements, f.changeSuspects, f.changeMentioned, f.addMentioned, f.keepOne, f.guess}
@@ -150,7 +150,7 @@ func (f fixer) changeSuspects(yield func(edit) bool) {
 
 // unusedFirst gives the nth element of a collection the nth choice, as elements may have to differ.
 func (f fixer) unusedFirst(path values.Path, candidates []cty.Value) []cty.Value {
-	choices := values.Choices(f.prose)
+	choices := phrases.Choices(f.prose)
 	for _, key := range slices.Backward(path) {
 		if n, err := strconv.Atoi(key); err == nil && n > 0 && n < len(choices) {
 			return append(stringValues(choices[n]), candidates...)

@@ -53,10 +53,10 @@ func hinted(text string, current cty.Value) []cty.Value {
 }
 
 func hintedStrings(text, current string) []string {
-	if choices := values.Choices(text); len(choices) > 1 && !anchored.MatchString(text) {
+	if choices := phrases.Choices(text); len(choices) > 1 && !anchored.MatchString(text) {
 		return choices[:min(len(choices), 3)]
 	}
-	hints := values.Choices(text)
+	hints := phrases.Choices(text)
 	text = legacyPath.ReplaceAllString(text, "it") // whose names and numbers would pass for hints
 	patterns := anchored.FindAllString(text, 2)
 	for _, match := range phrases.Pattern.FindAllStringSubmatch(text, 2) {
@@ -94,12 +94,12 @@ func hintedStrings(text, current string) []string {
 			hints = append(hints, part+current, part+"12345678", part+"0123456789abcdef0")
 		}
 	}
-	return append(hints, values.Formats(text)...)
+	return append(hints, phrases.Formats(text)...)
 }
 
 // comparands returns the words that a text may be comparing an attribute with, as in "when mode is tls".
 func comparands(text string) []string {
-	words := values.Quoted(text)
+	words := phrases.Quoted(text)
 	for _, match := range phrases.Comparand.FindAllStringSubmatch(text, 6) {
 		if !slices.Contains(words, match[1]) && !slices.Contains(phrases.Fillers, strings.ToLower(match[1])) {
 			words = append(words, match[1])
@@ -117,7 +117,7 @@ func fallbacks(ty cty.Type) []cty.Value {
 		return numberValues(2, 0, 10, 100, 60, 1024, 3600, 65000, 0.5)
 	}
 	plain := []string{"example", "example2", "EXAMPLE", "1", "Example-Value-0123456789", "a", "example/example", "example:example", "example-0123456789abcdef0"}
-	all := stringValues(append(plain, values.AllFormats()...)...)
+	all := stringValues(append(plain, phrases.AllFormats()...)...)
 	if ty == cty.DynamicPseudoType {
 		all = slices.Insert(all, 0, cty.ObjectVal(map[string]cty.Value{"a": all[0]}), cty.TupleVal(all[:1]), cty.NumberIntVal(1), cty.True)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
@@ -43,13 +44,13 @@ func (l *lore) learn(t *values.Tree) {
 // hear notes the choices that a complaint lists for a scalar.
 func (l *lore) hear(path values.Path, text string) {
 	if pattern := l.root.Pattern(path); l.listed[pattern] == nil {
-		l.listed[pattern] = values.Choices(text)
+		l.listed[pattern] = phrases.Choices(text)
 	}
 }
 
 // choices returns the values that errors or the description list for a string.
 func (l *lore) choices(path values.Path) []string {
-	return slices.Concat(l.listed[l.root.Pattern(path)], values.Choices(l.root.At(path).Field.Description))
+	return slices.Concat(l.listed[l.root.Pattern(path)], phrases.Choices(l.root.At(path).Field.Description))
 }
 
 // fresh returns the best guess at a small, valid value for a place.

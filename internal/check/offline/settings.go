@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -66,7 +67,7 @@ func (x *explorer) askForChoices(path values.Path) {
 func (x *explorer) saidOf(path values.Path) string {
 	field := x.root.At(path).Field
 	var said strings.Builder
-	for _, word := range values.Quoted(field.Description) {
+	for _, word := range phrases.Quoted(field.Description) {
 		said.WriteString("`" + word + "` ")
 	}
 	if field.Type == cty.Number {

@@ -122,9 +122,9 @@ var (
 	OnDiskName = regexp.MustCompile(`file|dir|folder`)
 )
 
-// Formats holds well-formed strings, each under the words that call for it. Addresses and names
+// formats holds well-formed strings, each under the words that call for it. Addresses and names
 // are those reserved for documentation.
-var Formats = []struct {
+var formats = []struct {
 	Words   *regexp.Regexp
 	Samples []string
 }{

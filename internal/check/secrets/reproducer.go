@@ -15,7 +15,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
@@ -132,9 +131,9 @@ func (c *concealer) replacements(config string, node hclsyntax.Node) (all []repl
 		v, _ := literal.Value(nil)
 		at := literal.Range()
 		line := config[strings.LastIndex(config[:at.Start.Byte], "\n")+1 : at.Start.Byte]
-		template := c.template(values.Text(v), line)
+		template := c.template(ctyvalue.Text(v), line)
 		switch inner, alone := strings.CutPrefix(template, "${"); {
-		case template == escape(values.Text(v)):
+		case template == escape(ctyvalue.Text(v)):
 			continue
 		case slices.Contains(parts, literal):
 		case alone && strings.Index(inner, "}") == len(inner)-1:

@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -36,7 +37,7 @@ func IsHarmless(f *schema.Field, v cty.Value) bool {
 	if IsSecret(f) {
 		return false
 	}
-	return v.Type() != cty.String || phrases.HarmlessName.MatchString(f.Name) && harmlessText.MatchString(values.Text(v))
+	return v.Type() != cty.String || phrases.HarmlessName.MatchString(f.Name) && harmlessText.MatchString(ctyvalue.Text(v))
 }
 
 // shortestUnmarked keeps a setting of the provider, such as "false", readable in messages.
@@ -54,7 +55,7 @@ func (s *Set) AddBlock(subject finding.Subject, o *schema.Object, arguments cty.
 			secret = secret || IsSecret(config.At(path[:n+1]).Field)
 		}
 		for _, v := range cty.DeepValues(place.Value()) { // a value of dynamic type may have parts
-			text := values.Text(v)
+			text := ctyvalue.Text(v)
 			unmarked := subject.Kind == finding.Provider && !IsHarmless(place.Field, v) && len(text) >= shortestUnmarked
 			if (secret || unmarked) && v.Type() != cty.Bool {
 				s.Add(place.Field.Name, text)

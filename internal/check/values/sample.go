@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -47,7 +48,7 @@ func scalar(s Shape, n int) cty.Value {
 	case cty.Number:
 		return cty.NumberIntVal(int64(n + 1))
 	}
-	guesses := slices.Concat(Choices(s.Field.Description), Formats(s.Field.Name), []string{plain})
+	guesses := slices.Concat(phrases.Choices(s.Field.Description), phrases.Formats(s.Field.Name), []string{plain})
 	if n < len(guesses) {
 		return cty.StringVal(guesses[n])
 	}

@@ -149,19 +149,6 @@ func (s Shape) Pattern(path Path) string {
 	return strings.TrimPrefix(text.String(), ".")
 }
 
-// Pattern spells a cty path with [*] for each element, as a finding does.
-func Pattern(path cty.Path) string {
-	var text strings.Builder
-	for _, step := range path {
-		if attribute, ok := step.(cty.GetAttrStep); ok {
-			text.WriteString("." + attribute.Name)
-		} else {
-			text.WriteString("[*]")
-		}
-	}
-	return strings.TrimPrefix(text.String(), ".")
-}
-
 // Path leads to a place in a Tree, by names, map keys and element numbers. An element keeps its
 // number when others are removed, and in a set too.
 type Path []string

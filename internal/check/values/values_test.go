@@ -2,7 +2,6 @@ package values_test
 
 import (
 	"regexp"
-	"slices"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,24 +11,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
-
-func TestChoices(t *testing.T) {
-	for text, want := range map[string][]string{
-		`expected mode to be one of ["a" "read-only"], got example`: {"a", "read-only"},
-		`expected mode to be one of [A B], got example`:             {"A", "B"},
-		`value must be one of: ["a"], got: "example"`:               {"a"},
-		`expected it to be one of '', 'true', or 'false', got 'x'`:  {"true", "false"},
-		"Valid values are `tcp` and `udp`. Defaults to `any`.":      {"tcp", "udp"},
-		"Given Value: example\nValid Values: [ON OFF]":              {"ON", "OFF"},
-		"State must be one of OK, ALARM, or NONE":                   {"OK", "ALARM", "NONE"},
-		`mode must be "fast" or "slow", got "x"`:                    {"fast", "slow"},
-		"It must be at least five characters long, and unique.":     nil,
-	} {
-		if got := values.Choices(text); !slices.Equal(got, want) {
-			t.Errorf("%s: got %q, want %q", text, got, want)
-		}
-	}
-}
 
 func TestMatching(t *testing.T) {
 	for _, pattern := range []string{`^$|^[A-Z]{3}-\d+$`, `^#[0-9A-F]{6}(?:[0-9A-F]{2})?$`, `^arn:[\w-]+:s3:::.*$`, `^[^a-z]{2,4}$`} {

@@ -13,7 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/secrets"
-	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -35,7 +35,7 @@ func (e *Example) withhold() *withheld {
 			stem := e.job.Source.Type
 			if alias := block.Body.Attributes["alias"]; alias != nil {
 				name, _ := alias.Expr.Value(nil)
-				stem += "_" + values.Text(name)
+				stem += "_" + ctyvalue.Text(name)
 			}
 			w.body(block.Body, e.job.Schema.Config(), stem, true)
 		case block.Type == "resource" && e.job.Schema.Resource(block.Labels[0]) != nil:
@@ -88,14 +88,14 @@ func (w *withheld) argument(expression hclsyntax.Expression, f *schema.Field, na
 	if object, ok := expression.(*hclsyntax.ObjectConsExpr); ok && f.Object != nil && !f.IsCollection() && !secrets.IsSecret(f) {
 		for _, item := range object.Items {
 			key, _ := item.KeyExpr.Value(nil)
-			if inner := f.Object.Field(values.Text(key)); inner != nil {
+			if inner := f.Object.Field(ctyvalue.Text(key)); inner != nil {
 				w.argument(item.ValueExpr, inner, name+"_"+inner.Name, ofProvider)
 			}
 		}
 		return
 	}
 	isCredential := func(v cty.Value) bool {
-		return !v.IsNull() && values.Text(v) != secrets.MadeUp && (holdsSecret(f) || ofProvider && !secrets.IsHarmless(f, v))
+		return !v.IsNull() && ctyvalue.Text(v) != secrets.MadeUp && (holdsSecret(f) || ofProvider && !secrets.IsHarmless(f, v))
 	}
 	if !slices.ContainsFunc(w.literals(expression), isCredential) {
 		return
@@ -167,7 +167,7 @@ func (w *withheld) noteSecrets(d declaration) {
 	_, name, _ := strings.Cut(d.address, ".")
 	for _, v := range cty.DeepValues(constant) {
 		if v.Type() == cty.String {
-			w.job.Secrets.Add(name, values.Text(v))
+			w.job.Secrets.Add(name, ctyvalue.Text(v))
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
@@ -169,7 +170,7 @@ func (s *Fixture) noteEvaluated(block lifecycle.Evaluated) {
 	case eval.Planning:
 		for path, v := range cty.DeepValues(block.Arguments) {
 			if !v.IsKnown() {
-				s.unknown = append(s.unknown, values.Pattern(path))
+				s.unknown = append(s.unknown, ctyvalue.Pattern(path))
 			}
 		}
 	case eval.Applying:

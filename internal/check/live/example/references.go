@@ -21,7 +21,7 @@ import (
 type reference struct{ pattern, value string }
 
 func referenceAt(config *values.Tree, path values.Path) reference {
-	return reference{config.Pattern(path), values.Text(config.Get(path).Value())}
+	return reference{config.Pattern(path), ctyvalue.Text(config.Get(path).Value())}
 }
 
 // IsReference reports whether a scalar has the value that it got from another object.
@@ -54,7 +54,7 @@ func (s *Fixture) findReferences(planned *plan.Plan) {
 		}
 		for path, v := range cty.DeepValues(s.workspace.Value(change.Addr, change.After.Type())) {
 			early, err := path.Apply(change.After)
-			if text := values.Text(v); text != "" && (err != nil || !early.IsKnown()) && !strings.Contains(schema.FormatPath(path), "[...]") {
+			if text := ctyvalue.Text(v); text != "" && (err != nil || !early.IsKnown()) && !strings.Contains(schema.FormatPath(path), "[...]") {
 				origins = append(origins, origin{change.Addr.String() + "." + schema.FormatPath(path), text})
 			}
 		}

@@ -61,8 +61,8 @@ func (r renamer) edits(ctx context.Context) (edits []edit) {
 		}
 		for _, expression := range slices.SortedFunc(maps.Keys(changes), byPosition) {
 			for _, pair := range changes[expression] {
-				if r.ledger.Markers.In(values.Text(pair[1])) {
-					renamed[values.Text(pair[0])] = pair[1]
+				if r.ledger.Markers.In(ctyvalue.Text(pair[1])) {
+					renamed[ctyvalue.Text(pair[0])] = pair[1]
 				}
 			}
 		}
@@ -113,7 +113,7 @@ func (r renamer) rename(ctx context.Context, block *hclsyntax.Block, config *val
 func (r renamer) substitute(written hclsyntax.Expression, pairs [][2]cty.Value) string {
 	var entries []string
 	for _, pair := range pairs {
-		entries = append(entries, ctyvalue.Literal(cty.StringVal(values.Text(pair[0])))+" = "+ctyvalue.Literal(pair[1]))
+		entries = append(entries, ctyvalue.Literal(cty.StringVal(ctyvalue.Text(pair[0])))+" = "+ctyvalue.Literal(pair[1]))
 	}
 	slices.Sort(entries)
 	if entries = slices.Compact(entries); len(entries) == 1 {
@@ -176,7 +176,7 @@ func within(expression hclsyntax.Expression, path values.Path) hclsyntax.Express
 	}
 	if object, ok := expression.(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range object.Items {
-			if key, _ := item.KeyExpr.Value(nil); values.Text(key) == path[0] {
+			if key, _ := item.KeyExpr.Value(nil); ctyvalue.Text(key) == path[0] {
 				return within(item.ValueExpr, path[1:])
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -116,10 +117,10 @@ func (g *Guard) readBack(ctx context.Context, typeName string, current client.Ob
 	}
 	id, attributes := l.id(typeName, current.Value), current.Value.AsValueMap()
 	// A string may say where the object is. Only a marker shows that Read has not found another.
-	verifiable := l.know(typeName).callsGone && slices.ContainsFunc(current.Value.AsValueSlice(), func(v cty.Value) bool { return l.Markers.In(values.Text(v)) })
+	verifiable := l.know(typeName).callsGone && slices.ContainsFunc(current.Value.AsValueSlice(), func(v cty.Value) bool { return l.Markers.In(ctyvalue.Text(v)) })
 	for _, name := range varied {
 		f := l.root(typeName).Object.Field(name)
-		text := values.Text(attributes[name])
+		text := ctyvalue.Text(attributes[name])
 		inID := text != "" && strings.Contains(id, text)
 		if f.Type == cty.Bool || verifiable && !inID && !f.Required && !f.Contains(schema.SensitiveField) {
 			attributes[name] = l.example.state.GetAttr(name)

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Guard is a provider that writes only to what is in a ledger.
@@ -84,8 +85,8 @@ func (g *Guard) Read(ctx context.Context, typeName string, request client.ReadRe
 func (l *Ledger) isSameObject(typeName string, asked, found cty.Value) bool {
 	marked := false
 	for name, v := range asked.AsValueMap() {
-		if l.Markers.In(values.Text(v)) {
-			if other := values.Text(found.GetAttr(name)); other != "" && !l.Markers.In(other) {
+		if l.Markers.In(ctyvalue.Text(v)) {
+			if other := ctyvalue.Text(found.GetAttr(name)); other != "" && !l.Markers.In(other) {
 				return false
 			}
 			marked = true
@@ -186,7 +187,7 @@ func (l *Ledger) lostName(config *values.Tree) (values.Path, bool) {
 	}
 	for _, path := range l.example.names {
 		name := config.Get(path)
-		if name == nil || !name.Value().RawEquals(l.example.config.Get(path).Value()) && !l.Markers.In(values.Text(name.Value())) {
+		if name == nil || !name.Value().RawEquals(l.example.config.Get(path).Value()) && !l.Markers.In(ctyvalue.Text(name.Value())) {
 			return path, true
 		}
 	}

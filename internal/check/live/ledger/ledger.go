@@ -18,6 +18,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -96,8 +97,8 @@ func (l *Ledger) Objection() (reason string, final bool) { return l.refusal.reas
 // NoteRenamed records the names that naming.Assign has changed.
 func (l *Ledger) NoteRenamed(typeName string, before, after *values.Tree) {
 	for _, path := range naming.Places(after) {
-		if v := after.Get(path).Value(); !v.RawEquals(before.Get(path).Value()) && !naming.HasPlaceholder(values.Text(v)) {
-			l.chosen[object{typeName, values.Text(v)}] = true
+		if v := after.Get(path).Value(); !v.RawEquals(before.Get(path).Value()) && !naming.HasPlaceholder(ctyvalue.Text(v)) {
+			l.chosen[object{typeName, ctyvalue.Text(v)}] = true
 		}
 	}
 }
@@ -107,7 +108,7 @@ func (l *Ledger) NoteRenamed(typeName string, before, after *values.Tree) {
 func (l *Ledger) Claim(typeName string, found cty.Value, names []values.Path) bool {
 	tree, id := values.From(l.root(typeName), found), l.id(typeName, found)
 	marked := l.Markers.In(id) || slices.ContainsFunc(names, func(path values.Path) bool {
-		return tree.Get(path) != nil && l.Markers.In(values.Text(tree.Get(path).Value()))
+		return tree.Get(path) != nil && l.Markers.In(ctyvalue.Text(tree.Get(path).Value()))
 	})
 	if !marked || l.outer.has(typeName, id) {
 		return false
@@ -127,12 +128,12 @@ const shortestEmbedded = 8
 
 // IsOwn reports whether a scalar has a marker of this run, or the identifier of a dependency.
 func (l *Ledger) IsOwn(place *values.Tree) bool {
-	return l.Markers.In(values.Text(place.Value())) || l.refersToDependency(place)
+	return l.Markers.In(ctyvalue.Text(place.Value())) || l.refersToDependency(place)
 }
 
 // refersToDependency reports whether a scalar has the identifier or a marked name of one.
 func (l *Ledger) refersToDependency(place *values.Tree) bool {
-	text := values.Text(place.Value())
+	text := ctyvalue.Text(place.Value())
 	// A size of 1 is not the object 1.
 	if text == "" || strings.Trim(text, "0123456789") == "" && !strings.HasSuffix(place.Field.Name, "id") {
 		return false
@@ -145,7 +146,7 @@ func (l *Ledger) refersToDependency(place *values.Tree) bool {
 			return true
 		}
 		for _, path := range naming.Places(e.config) {
-			if name := values.Text(e.config.Get(path).Value()); l.Markers.In(name) && holds(name) {
+			if name := ctyvalue.Text(e.config.Get(path).Value()); l.Markers.In(name) && holds(name) {
 				return true
 			}
 		}
@@ -173,5 +174,5 @@ func (l *Ledger) id(typeName string, v cty.Value) string {
 	if key == "" || v.IsNull() || !v.IsKnown() {
 		return ""
 	}
-	return values.Text(v.GetAttr(key))
+	return ctyvalue.Text(v.GetAttr(key))
 }

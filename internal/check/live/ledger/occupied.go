@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // This file looks for the object that a create would take over. It only reads, and all that a wrong
@@ -156,7 +157,7 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 
 // madeUp returns a value of the form of one of the check's own, that no object has.
 func (l *Ledger) madeUp(place *values.Tree, marker string) (cty.Value, bool) {
-	if text := values.Text(place.Value()); l.Markers.In(text) {
+	if text := ctyvalue.Text(place.Value()); l.Markers.In(text) {
 		return cty.StringVal(l.Markers.Replace(text, marker)), true
 	}
 	return values.OtherIdentifier(place.Value())
@@ -191,7 +192,7 @@ func scalarsIn(t *values.Tree) (all []string) {
 		return nil
 	}
 	for _, v := range cty.DeepValues(t.Value()) {
-		if text := strings.ToLower(values.Text(v)); text != "" && text != "0" && text != "false" {
+		if text := strings.ToLower(ctyvalue.Text(v)); text != "" && text != "0" && text != "false" {
 			all = append(all, text)
 		}
 	}
@@ -216,7 +217,7 @@ func (g *Guard) guesses(c candidate, s standing, thorough bool) (all []guess) {
 		if l.IsOwn(place) || place.Field.Sensitive || place.Field.WriteOnly {
 			continue
 		}
-		single := guess{values.Text(place.Value()), []values.Path{path}}
+		single := guess{ctyvalue.Text(place.Value()), []values.Path{path}}
 		if place.Field.Required || naming.IsName(c.typeName, place.Field) {
 			identifying = append(identifying, single)
 		}
@@ -264,7 +265,7 @@ func (g *Guard) accounts() (names []string) {
 		return nil
 	}
 	for _, f := range g.ledger.job.Schema.Config().Fields {
-		if text := values.Text(f.In(g.config)); text != "" && !f.Sensitive && accountName.MatchString(f.Name) {
+		if text := ctyvalue.Text(f.In(g.config)); text != "" && !f.Sensitive && accountName.MatchString(f.Name) {
 			names = append(names, text)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -33,7 +34,7 @@ func (g *Guard) hasMarkedName(ctx context.Context, c candidate, id string) bool 
 	}
 	found := g.read(ctx, c.typeName, client.Object{Value: stub.Value()})
 	return found != nil && slices.ContainsFunc(naming.Places(found), func(path values.Path) bool {
-		return stub.Get(path) == nil && l.Markers.In(values.Text(found.Get(path).Value()))
+		return stub.Get(path) == nil && l.Markers.In(ctyvalue.Text(found.Get(path).Value()))
 	})
 }
 
@@ -81,7 +82,7 @@ func (g *Guard) isFoundByOwnValues(ctx context.Context, c candidate, s standing,
 	for _, path := range s.own {
 		place := c.config.Get(path)
 		// The settings 1 may refer to the team 1 by chance.
-		if text := values.Text(place.Value()); hasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
+		if text := ctyvalue.Text(place.Value()); hasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
 			return true
 		}
 		if other, ok := l.madeUp(place, marker); ok && state.Get(path) != nil && path[0] != Key(state.Object) {
@@ -96,7 +97,7 @@ func (g *Guard) isFoundByOwnValues(ctx context.Context, c candidate, s standing,
 func (l *Ledger) withOtherNames(config *values.Tree, s standing, marker string) cty.Value {
 	for _, path := range s.own {
 		place := config.Get(path)
-		if text := values.Text(place.Value()); l.Markers.In(text) && !l.refersToDependency(place) {
+		if text := ctyvalue.Text(place.Value()); l.Markers.In(text) && !l.refersToDependency(place) {
 			config = config.Set(path, cty.StringVal(l.Markers.Replace(text, marker)))
 		}
 	}
@@ -162,11 +163,11 @@ func (g *Guard) listIdentifiers(ctx context.Context, c candidate) (ids []string)
 	const deepest = 3 // as in widgets[0].id; a deeper one is that of a part or an owner
 	for name, result := range g.ReadDataSources(ctx, c.typeName, c.config) {
 		for path, v := range cty.DeepValues(result) {
-			pattern := values.Pattern(path)
+			pattern := ctyvalue.Pattern(path)
 			own := pattern == "id" && name == c.typeName
 			listed := pattern == "ids[*]" || len(path) == deepest && strings.HasSuffix(pattern, "[*].id") && name != c.typeName
 			if own || listed {
-				ids = append(ids, values.Text(v))
+				ids = append(ids, ctyvalue.Text(v))
 			}
 		}
 	}

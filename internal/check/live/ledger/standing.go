@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -32,7 +33,7 @@ type standing struct {
 func (l *Ledger) standingOf(c candidate) (s standing) {
 	for _, path := range naming.Places(c.config) {
 		place := c.config.Get(path)
-		text, isName := values.Text(place.Value()), naming.IsName(c.typeName, place.Field)
+		text, isName := ctyvalue.Text(place.Value()), naming.IsName(c.typeName, place.Field)
 		s.marked = s.marked || l.Markers.In(text)
 		switch {
 		case l.refersToDependency(place):
@@ -106,10 +107,10 @@ var wrongValue = regexp.MustCompile(`(?i)unknown|invalid|unsupported|n[o']t (?:a
 
 // refusesName reports whether an error of a create is about a name that the check gave it.
 func (l *Ledger) refusesName(c candidate, d client.Diagnostic) bool {
-	text := values.Pattern(d.Path) + " " + d.Summary + " " + d.Detail
+	text := ctyvalue.Pattern(d.Path) + " " + d.Summary + " " + d.Detail
 	return !d.Warning && d.Cause != client.Crashed && slices.ContainsFunc(l.standingOf(c).own, func(path values.Path) bool {
 		name := c.config.Get(path)
-		mentioned := hasWord(text, name.Field.Name) || hasWord(text, values.Text(name.Value()))
+		mentioned := hasWord(text, name.Field.Name) || hasWord(text, ctyvalue.Text(name.Value()))
 		return !l.refersToDependency(name) && (phrases.NoSuchObject.MatchString(text) || mentioned && wrongValue.MatchString(text))
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -55,7 +56,7 @@ func Places(config *values.Tree) (paths []values.Path) {
 		top := config.Get(path[:1]).Field
 		once := top.Object != nil && (top.MaxItems == 1 || !top.IsCollection())
 		nested := once && config.Pattern(path) != top.Name && slices.Contains([]string{top.Name + ".name", top.Name + "[*].name"}, config.Pattern(path))
-		if (len(path) == 1 || nested) && place.Type != cty.Bool && values.Text(place.Value()) != "" {
+		if (len(path) == 1 || nested) && place.Type != cty.Bool && ctyvalue.Text(place.Value()) != "" {
 			paths = append(paths, path)
 		}
 	}
@@ -121,8 +122,8 @@ func (r Request) chosen() []values.Path {
 // Marked returns a string with the Placeholder in it, in the ways that keep most of its form first. There
 // are none for a string that has a syntax of its own, or that is one of a list of choices.
 func Marked(place *values.Tree) (all []cty.Value) {
-	text := values.Text(place.Value())
-	if place.Value().Type() != cty.String || hasSyntax(text) || slices.Contains(values.Choices(place.Field.Description), text) {
+	text := ctyvalue.Text(place.Value())
+	if place.Value().Type() != cty.String || hasSyntax(text) || slices.Contains(phrases.Choices(place.Field.Description), text) {
 		return nil
 	}
 	marker := Placeholder

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Placeholder stands for a marker in the configurations that are yet to be run, and in reports, which
@@ -78,7 +79,7 @@ func FillText(text, marker string) string {
 // Fill is FillText for each string of a configuration.
 func Fill(config *values.Tree, marker string) *values.Tree {
 	for path, place := range config.All() {
-		if text := values.Text(place.Value()); HasPlaceholder(text) {
+		if text := ctyvalue.Text(place.Value()); HasPlaceholder(text) {
 			config = config.Set(path, cty.StringVal(FillText(text, marker)))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/summaries"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -28,13 +29,13 @@ func isCrash(d client.Diagnostic) bool {
 // admitted returns the faults that the library reports in a call, other than a panic, a changed identity and a different value.
 func admitted(c call, diags hcl.Diagnostics) (faults []Fault) {
 	if d, said := c.said(summaries.FaultyModifier); said {
-		faults = append(faults, Fault{Rule: finding.InvalidPlan, Path: values.Pattern(d.Path), Summary: "A plan modifier of " + place + " does what Plumb does not allow", Detail: workspace.Describe(diags)})
+		faults = append(faults, Fault{Rule: finding.InvalidPlan, Path: ctyvalue.Pattern(d.Path), Summary: "A plan modifier of " + place + " does what Plumb does not allow", Detail: workspace.Describe(diags)})
 	}
 	if _, said := c.said(summaries.NoIdentifier); said {
 		faults = append(faults, Fault{Rule: finding.LostOnFailure, Summary: "Create makes an object, and returns no identifier for it", Detail: workspace.Describe(diags)})
 	}
 	if d, said := c.said(admittedBugs...); said {
-		faults = append(faults, Fault{Rule: finding.ProviderBug, Path: values.Pattern(d.Path), Summary: "Plumb reports a bug of the provider in " + c.name(), Detail: workspace.Describe(diags)})
+		faults = append(faults, Fault{Rule: finding.ProviderBug, Path: ctyvalue.Pattern(d.Path), Summary: "Plumb reports a bug of the provider in " + c.name(), Detail: workspace.Describe(diags)})
 	}
 	return faults
 }
@@ -57,7 +58,7 @@ func (l *Lab) judgeDifferentValue(c call, diags hcl.Diagnostics, stage Stage) (f
 func differentValueAt(path string, c call, diags hcl.Diagnostics) string {
 	said := slices.DeleteFunc(slices.Clone(c.Diagnostics), func(d client.Diagnostic) bool { return d.Summary != summaries.DifferentValue })
 	shown := slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Summary != summaries.DifferentValue })
-	if i := slices.IndexFunc(said, func(d client.Diagnostic) bool { return overlap(values.Pattern(d.Path), path) }); i >= 0 && len(said) == len(shown) {
+	if i := slices.IndexFunc(said, func(d client.Diagnostic) bool { return overlap(ctyvalue.Pattern(d.Path), path) }); i >= 0 && len(said) == len(shown) {
 		shown = shown[i : i+1]
 	}
 	return workspace.Describe(shown)

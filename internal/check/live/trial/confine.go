@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // This file decides what a variation may change. The ledger refuses a write that it finds unsafe all the same.
@@ -33,7 +34,7 @@ func (l *Lab) Rename(ctx context.Context, style naming.Style) {
 		Valid: func(config *values.Tree) bool { return len(l.Validate(ctx, config)) == 0 },
 	})
 	// A name that is made from the identifier of a dependency is still the object's own.
-	if path := (values.Path{"name"}); style == naming.Everywhere && l.IsReference(example, path) && example.Get(path).Type == cty.String && !l.Owns(values.Text(example.Get(path).Value())) {
+	if path := (values.Path{"name"}); style == naming.Everywhere && l.IsReference(example, path) && example.Get(path).Type == cty.String && !l.Owns(ctyvalue.Text(example.Get(path).Value())) {
 		if marked := l.Extend(l.Config, path, naming.Placeholder); len(l.Validate(ctx, marked)) == 0 {
 			l.Config = marked
 		}
@@ -50,12 +51,12 @@ func (l *Lab) Rename(ctx context.Context, style naming.Style) {
 			optionalParents = append(optionalParents, path)
 		case naming.IsName(l.Type, place.Field) || pointer.MatchString(place.Field.Name):
 			names = append(names, path) // its own, or that of an existing object which the example chose
-		case naming.HasPlaceholder(values.Text(place.Value())):
+		case naming.HasPlaceholder(ctyvalue.Text(place.Value())):
 			others = append(others, path)
 		}
 	}
 	l.names, l.marked = slices.Concat(names, parents), others
-	if !slices.ContainsFunc(names, func(path values.Path) bool { return naming.HasPlaceholder(values.Text(l.Config.Get(path).Value())) }) {
+	if !slices.ContainsFunc(names, func(path values.Path) bool { return naming.HasPlaceholder(ctyvalue.Text(l.Config.Get(path).Value())) }) {
 		l.names, l.marked = slices.Concat(l.names, others, optionalParents), nil
 	}
 }
@@ -63,7 +64,7 @@ func (l *Lab) Rename(ctx context.Context, style naming.Style) {
 // ownNames returns the places at which each lifecycle has its own marker.
 func (l *Lab) ownNames() []values.Path {
 	return slices.DeleteFunc(slices.Concat(l.names, l.marked), func(path values.Path) bool {
-		return !naming.HasPlaceholder(values.Text(l.Config.Get(path).Value()))
+		return !naming.HasPlaceholder(ctyvalue.Text(l.Config.Get(path).Value()))
 	})
 }
 
@@ -118,14 +119,14 @@ func (l *Lab) Confine(ctx context.Context, config *values.Tree) *values.Tree {
 }
 
 func (l *Lab) hasMarker(place *values.Tree) bool {
-	text := values.Text(place.Value())
+	text := ctyvalue.Text(place.Value())
 	return naming.HasPlaceholder(text) || l.ledger.Markers.In(text)
 }
 
 // mark puts a marker in a string, and reports whether it has one.
 func (l *Lab) mark(ctx context.Context, config *values.Tree, path values.Path) (*values.Tree, bool) {
 	place := config.Get(path)
-	if l.hasMarker(place) || values.Text(place.Value()) == "" {
+	if l.hasMarker(place) || ctyvalue.Text(place.Value()) == "" {
 		return config, l.hasMarker(place)
 	}
 	for _, text := range naming.Marked(place) {
@@ -170,7 +171,7 @@ func (l *Lab) pinIdentifier() {
 		return
 	}
 	for _, path := range naming.Places(l.Config) {
-		if text := values.Text(l.Config.Get(path).Value()); strings.Contains(id, text) && (isPartOf(id, text) || slices.Contains(letters.FindAllString(id, -1), text)) {
+		if text := ctyvalue.Text(l.Config.Get(path).Value()); strings.Contains(id, text) && (isPartOf(id, text) || slices.Contains(letters.FindAllString(id, -1), text)) {
 			l.pinned[path[0]] = "it is not varied, as the identifier is made of it"
 		}
 	}

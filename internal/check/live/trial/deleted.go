@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // deletion is a Delete that gave no error.
@@ -88,7 +89,7 @@ func (l *Lab) survives(ctx context.Context, d deletion) bool {
 }
 
 func isNoTick(d difference) bool {
-	return !isInstant(values.Text(d.before)) || !isInstant(values.Text(d.after))
+	return !isInstant(ctyvalue.Text(d.before)) || !isInstant(ctyvalue.Text(d.after))
 }
 
 // read returns an object, or null, and whether Read says in any way that there is none.
@@ -167,7 +168,7 @@ func (r *run) judgeSurvivor(ctx context.Context, d deletion) {
 func (l *Lab) callsGone(ctx context.Context, object cty.Value, withNames bool) bool {
 	attributes, id := object.AsValueMap(), l.id(object)
 	for name, v := range attributes {
-		if text := values.Text(v); name == l.key || withNames && isText(v) && (name == "name" || isPartOf(id, text)) {
+		if text := ctyvalue.Text(v); name == l.key || withNames && isText(v) && (name == "name" || isPartOf(id, text)) {
 			if other, ok := values.OtherIdentifier(v); ok {
 				attributes[name] = other
 			}

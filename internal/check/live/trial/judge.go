@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/summaries"
@@ -81,7 +82,7 @@ func (l *Lab) judge(calls []call, diags hcl.Diagnostics, stage Stage) []Fault {
 		case c.Method.Validates() || c.cutShort(): // a refusal in validation is the offline half's business
 		case c.refused():
 			if d, malformed := c.Diagnostics.Find(client.InvalidObject); malformed && c.Method == client.OpenEphemeral {
-				faults = append(faults, Fault{Rule: finding.InvalidEphemeral, Path: values.Pattern(d.Path), Summary: "The result of Open does not fit the schema", Detail: workspace.Describe(diags)})
+				faults = append(faults, Fault{Rule: finding.InvalidEphemeral, Path: ctyvalue.Pattern(d.Path), Summary: "The result of Open does not fit the schema", Detail: workspace.Describe(diags)})
 			}
 			faults = append(faults, l.conversions(c, diags, stage)...)
 		case c.Method == client.OpenEphemeral:
@@ -105,7 +106,7 @@ func (l *Lab) breached(rule finding.Rule, when string, breaches []contract.Breac
 	}
 	var derived []string
 	for _, b := range breaches {
-		f := Fault{Rule: rule, Path: values.Pattern(b.Path), Summary: when + place + " " + b.Problem, Detail: b.Describe(secrets)}
+		f := Fault{Rule: rule, Path: ctyvalue.Pattern(b.Path), Summary: when + place + " " + b.Problem, Detail: b.Describe(secrets)}
 		f.derived = slices.ContainsFunc(l.root.Object.Along(b.Path), func(field *schema.Field) bool { return field != nil && field.Computed && !field.Optional })
 		if faults = append(faults, f); f.derived && !slices.Contains(derived, f.Path) {
 			derived = append(derived, f.Path)
@@ -159,7 +160,7 @@ func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Chang
 	c := calls[first]
 	breaches := contract.JudgeFinalPlan(l.root.Object, saved.After, c.Result.Value)
 	if c.Legacy {
-		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool { return l.isSDKsOwn(values.Pattern(b.Path), b.Want, b.Got, stage) })
+		breaches = slices.DeleteFunc(breaches, func(b contract.Breach) bool { return l.isSDKsOwn(ctyvalue.Pattern(b.Path), b.Want, b.Got, stage) })
 	}
 	if again, _ := last(calls, client.Plan); saved.Action != plan.Update || !again.Prior.Value.IsNull() {
 		return l.breached(finding.InconsistentPlan, "When it is planned again during apply, ", breaches, saved.After, c.Result.Value)
@@ -167,7 +168,7 @@ func (l *Lab) judgeReplan(calls []call, diags hcl.Diagnostics, saved *plan.Chang
 	fault := Fault{Rule: finding.InconsistentPlan, Summary: "An update turns into a replacement during apply", Detail: workspace.Describe(diags)}
 	var causes []string
 	for _, path := range c.RequiresReplace {
-		if pattern := values.Pattern(path); pattern != "id" {
+		if pattern := ctyvalue.Pattern(path); pattern != "id" {
 			causes = append(causes, pattern)
 		}
 	}
@@ -197,7 +198,7 @@ func (l *Lab) isFrameworksOwn(f Fault, stage Stage) bool {
 // conversions finds the framework's errors for a value that the provider's Go type cannot hold.
 func (l *Lab) conversions(c call, diags hcl.Diagnostics, stage Stage) (faults []Fault) {
 	for _, d := range c.Diagnostics {
-		f := Fault{Path: values.Pattern(d.Path), Detail: workspace.Describe(diags)}
+		f := Fault{Path: ctyvalue.Pattern(d.Path), Detail: workspace.Describe(diags)}
 		switch {
 		case d.Summary != "Value Conversion Error":
 			continue

@@ -16,6 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -147,7 +148,7 @@ func (l *Lab) id(object cty.Value) string {
 	if l.key == "" || object.Type() == cty.NilType || object.IsNull() {
 		return ""
 	}
-	return values.Text(object.GetAttr(l.key))
+	return ctyvalue.Text(object.GetAttr(l.key))
 }
 
 // leave records something that was or may have been left behind.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // sink is where a write-only value turned up. A reproducer shows the first.
@@ -90,7 +90,7 @@ func (r *run) lookForLeaks(c call, secrets []secret) {
 	if returned {
 		for _, b := range contract.JudgeWriteOnly(r.root.Object, c.Result.Value) {
 			if r.root.Object.WriteOnlyAt(b.Path) {
-				note(values.Pattern(b.Path), ownAttribute, "not null after "+c.name())
+				note(ctyvalue.Pattern(b.Path), ownAttribute, "not null after "+c.name())
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (r *run) lookForLeaks(c call, secrets []secret) {
 			}
 		}
 		path, form := s.inValue(r.root.Object.NullWriteOnly(c.Result.Value))
-		stored("in "+values.Pattern(path), form, grepState)
+		stored("in "+ctyvalue.Pattern(path), form, grepState)
 		stored("in the identity", s.in(string(c.Result.Identity.JSON)), grepState)
 		stored("in private state", s.in(string(c.Result.Private)), grepPrivate)
 	}

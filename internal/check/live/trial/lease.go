@@ -10,9 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
@@ -56,7 +56,7 @@ func (l *Lab) judgeOpened(c call) (faults []Fault) {
 		return []Fault{{Rule: finding.InvalidEphemeral, Summary: "Open returns neither a result nor an error"}}
 	}
 	for _, b := range slices.Concat(contract.JudgeKnown(o, result), contract.JudgePlan(o, cty.NullVal(o.Type), c.Config, result)) {
-		f := Fault{Rule: finding.InvalidEphemeral, Path: values.Pattern(b.Path), Summary: "In the result of Open, " + place + " is not as it was configured"}
+		f := Fault{Rule: finding.InvalidEphemeral, Path: ctyvalue.Pattern(b.Path), Summary: "In the result of Open, " + place + " is not as it was configured"}
 		if v, err := b.Path.Apply(result); err == nil && !v.IsWhollyKnown() {
 			f.Summary, f.tolerated = "In the result of Open, "+place+" is unknown", true
 			f.Detail = "Terraform lets that pass, and what uses the value fails during apply."

@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // SDKv2 breaks the contract for every provider: it confuses null with zero, plans defaults that are
@@ -27,7 +27,7 @@ func (l *Lab) judgeLegacyPlan(c call) (faults []Fault) {
 		case !f.Computed || f.Name == "id" || !config.IsWhollyKnown() || isBlank(config):
 		case planned.IsNull() || len(loosely.between(l.root.Child(f.Name), f.In(c.Prior.Value), planned)) == 0 && planned.IsWhollyKnown():
 		case len(semantically.between(l.root.Child(f.Name), config, planned)) == 0 && planned.IsWhollyKnown():
-		case digest.MatchString(values.Text(planned)) || f.Object != nil || f.Type.IsCollectionType() && !f.Type.ElementType().IsPrimitiveType():
+		case digest.MatchString(ctyvalue.Text(planned)) || f.Object != nil || f.Type.IsCollectionType() && !f.Type.ElementType().IsPrimitiveType():
 		default:
 			d := difference{path: f.Name, before: config, after: planned, secret: f.Sensitive}
 			faults = append(faults, Fault{

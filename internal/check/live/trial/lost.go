@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/summaries"
 )
@@ -143,7 +144,7 @@ func (l *Lab) withNewNames(try func() bool) bool {
 func (l *Lab) markedName(config *values.Tree) string {
 	for _, path := range l.ownNames() {
 		if name := config.Get(path); name != nil && !name.Field.Sensitive {
-			return values.Text(name.Value())
+			return ctyvalue.Text(name.Value())
 		}
 	}
 	return ""
@@ -161,7 +162,7 @@ func (r *run) wouldHaveShown(ctx context.Context, f failure) bool {
 func (l *Lab) sharesName(a, b *values.Tree) bool {
 	return !slices.ContainsFunc(l.root.Object.Fields, func(f *schema.Field) bool {
 		isName := f.Name == "name" || f.Required && l.root.Object.Field("name") == nil
-		return isName && values.Text(f.In(a.Value())) != values.Text(f.In(b.Value()))
+		return isName && ctyvalue.Text(f.In(a.Value())) != ctyvalue.Text(f.In(b.Value()))
 	})
 }
 
@@ -173,7 +174,7 @@ func (l *Lab) createAndDestroy(ctx context.Context, config *values.Tree) string 
 
 func nameIn(config *values.Tree) string {
 	if name := config.Get(values.Path{"name"}); name != nil && !name.Field.Sensitive {
-		return values.Text(name.Value())
+		return ctyvalue.Text(name.Value())
 	}
 	return ""
 }

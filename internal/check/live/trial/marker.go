@@ -10,7 +10,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
@@ -48,7 +47,7 @@ func (s secret) inRead(text redact.Text) string {
 // inValue returns the path of a string or a map that has the marker, and its form there.
 func (s secret) inValue(v cty.Value) (cty.Path, string) {
 	for path, inner := range cty.DeepValues(v) {
-		text := values.Text(inner)
+		text := ctyvalue.Text(inner)
 		if ctyvalue.IsPresent(inner) && ctyvalue.IsMapping(inner.Type()) {
 			for key := range inner.Elements() {
 				text += key.AsString() + "\n"
@@ -69,7 +68,7 @@ func secretsOf(stages []Stage) (secrets []secret) {
 				continue
 			}
 			s := secretAt(stage.Config.Pattern(path))
-			if s.in(values.Text(part.Value())) != "" && !slices.ContainsFunc(secrets, func(other secret) bool { return other.path == s.path }) {
+			if s.in(ctyvalue.Text(part.Value())) != "" && !slices.ContainsFunc(secrets, func(other secret) bool { return other.path == s.path }) {
 				secrets = append(secrets, s)
 			}
 		}

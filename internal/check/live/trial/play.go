@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -271,7 +272,7 @@ func (r *run) letClockMove(change *plan.Change) {
 		marks = append(marks, t.Format("15:04:"), t.UTC().Format("15:04:"), strconv.FormatInt(t.Unix()/100, 10))
 	}
 	for _, v := range cty.DeepValues(change.After) {
-		if text := values.Text(v); slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) {
+		if text := ctyvalue.Text(v); slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) }) {
 			r.waited[change.Action], r.Outcome.slow = true, true
 			time.Sleep(time.Until(now.Truncate(time.Second).Add(time.Second)))
 			return

@@ -26,7 +26,7 @@ type importID struct {
 func (i importID) of(object cty.Value) string {
 	var parts []string
 	for _, name := range i.attributes {
-		parts = append(parts, values.Text(object.GetAttr(name)))
+		parts = append(parts, ctyvalue.Text(object.GetAttr(name)))
 	}
 	return strings.Join(parts, i.separator)
 }
@@ -40,7 +40,7 @@ func (l *Lab) findImportID(ctx context.Context, object cty.Value) importID {
 		names = append(names, l.key)
 	}
 	for _, f := range l.root.Object.Fields {
-		if f.Required && !f.Sensitive && f.Name != l.key && values.Text(f.In(object)) != "" && len(names) < mostIdentifyingAttributes {
+		if f.Required && !f.Sensitive && f.Name != l.key && ctyvalue.Text(f.In(object)) != "" && len(names) < mostIdentifyingAttributes {
 			names = append(names, f.Name)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -150,7 +151,7 @@ func (l *Lab) derivedID(config *values.Tree) string {
 	var pairs []string
 	for key, part := range config.Parts() {
 		if was := l.latest.Value.GetAttr(key); isText(was) && isPartOf(id, was.AsString()) && !part.Field.Sensitive {
-			pairs = append(pairs, was.AsString(), values.Text(part.Value()))
+			pairs = append(pairs, was.AsString(), ctyvalue.Text(part.Value()))
 		}
 	}
 	if len(pairs) == 0 {
@@ -228,7 +229,7 @@ func (l *Lab) searchDataSources(ctx context.Context, config *values.Tree) (found
 	results := l.provider.guard.ReadDataSources(ctx, l.Type, l.named(config))
 	for _, name := range slices.Sorted(maps.Keys(results)) {
 		for _, v := range cty.DeepValues(results[name]) {
-			found = append(found, values.Text(v))
+			found = append(found, ctyvalue.Text(v))
 		}
 	}
 	return found

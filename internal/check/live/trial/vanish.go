@@ -7,6 +7,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -61,7 +62,7 @@ func (r *run) vanish(ctx context.Context) {
 func (r *run) proveGone(ctx context.Context, config *values.Tree, ghost client.Object, seenBefore bool) string {
 	const empty = "The plan is empty, but "
 	for _, d := range exactly.between(r.root, r.latest.Value, ghost.Value) {
-		if phrases.DeletedStatus.MatchString(values.Text(d.after)) {
+		if phrases.DeletedStatus.MatchString(ctyvalue.Text(d.after)) {
 			return empty + "Read has set " + d.path + " to " + d.spell(d.after) + "."
 		}
 	}

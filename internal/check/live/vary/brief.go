@@ -5,6 +5,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 const longestExtraPause = time.Second
@@ -24,6 +25,6 @@ func duration(place *values.Tree) time.Duration {
 	if place == nil {
 		return 0
 	}
-	d, _ := time.ParseDuration(values.Text(place.Value()))
+	d, _ := time.ParseDuration(ctyvalue.Text(place.Value()))
 	return d
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -20,7 +21,7 @@ func Destroyable(config *values.Tree) *values.Tree {
 		case place.Inner || !ChangesDestroy(place.Field):
 		case v.RawEquals(cty.True) && phrases.KeepingName.MatchString(place.Field.Name):
 			config = config.Set(path, cty.False)
-		case phrases.KeepingValue.MatchString(values.Text(v)) && config.CanRemove(path):
+		case phrases.KeepingValue.MatchString(ctyvalue.Text(v)) && config.CanRemove(path):
 			config = config.With(path, nil)
 		}
 	}

@@ -53,8 +53,8 @@ func Limits(t *values.Tree, complaint string) (limits []cty.Value) {
 
 // quotedIn returns the values that a description singles out.
 func quotedIn(f *schema.Field) []string {
-	quoted := slices.DeleteFunc(values.Quoted(f.Description), func(text string) bool {
-		return strings.ContainsAny(text, `/\`) || slices.Contains(values.Choices(f.Description), text)
+	quoted := slices.DeleteFunc(phrases.Quoted(f.Description), func(text string) bool {
+		return strings.ContainsAny(text, `/\`) || slices.Contains(phrases.Choices(f.Description), text)
 	})
 	return quoted[:min(len(quoted), 3)]
 }

@@ -33,11 +33,11 @@ func Hinted(s values.Shape, text string) []cty.Value {
 	case cty.Number:
 		return numbers(figure.FindAllString(text, 6), 0)
 	}
-	hints := values.Choices(text)
+	hints := phrases.Choices(text)
 	for _, pattern := range expression.FindAllString(text, 2) {
 		hints = append(hints, values.Matching(pattern)...)
 	}
-	return Texts(slices.DeleteFunc(append(hints, values.Formats(text)...), func(hint string) bool {
+	return Texts(slices.DeleteFunc(append(hints, phrases.Formats(text)...), func(hint string) bool {
 		return strings.HasPrefix(hint, "/") && phrases.OnDiskName.MatchString(s.Field.Name) // the provider might write there
 	}))
 }
@@ -94,9 +94,9 @@ func Others(t *values.Tree) []cty.Value {
 		others = slices.DeleteFunc(others, func(other cty.Value) bool { return other.RawEquals(cty.Zero) })
 	case v.Type() == cty.String && secrets.IsSecret(t.Field) && !json.Valid([]byte(v.AsString())):
 		// A reproducer can make these from the secret, and so need not show any of it.
-		others = Texts(append(values.Choices(t.Field.Description), v.AsString()+"plumb", v.AsString()+"1"))
+		others = Texts(append(phrases.Choices(t.Field.Description), v.AsString()+"plumb", v.AsString()+"1"))
 	case v.Type() == cty.String:
-		others = slices.Concat(Texts(values.Choices(t.Field.Description)), Texts(altered(v.AsString())), Hinted(t.Shape, t.Field.Name))
+		others = slices.Concat(Texts(phrases.Choices(t.Field.Description)), Texts(altered(v.AsString())), Hinted(t.Shape, t.Field.Name))
 	}
 	return slices.DeleteFunc(others, t.Value().RawEquals)
 }

@@ -1,14 +1,9 @@
-package values
+package phrases
 
 import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-
-	"github.com/plumb-tf/plumb/internal/check/phrases"
 )
 
 var (
@@ -29,9 +24,9 @@ func Quoted(text string) []string {
 
 // Choices returns the values that a description or an error message lists as the allowed ones.
 func Choices(text string) []string {
-	for _, intro := range phrases.ChoicesIntro.FindAllStringIndex(text, -1) {
+	for _, intro := range ChoicesIntro.FindAllStringIndex(text, -1) {
 		list := text[intro[1]:]
-		if end := phrases.ChoicesEnd.FindStringIndex(list); end != nil {
+		if end := ChoicesEnd.FindStringIndex(list); end != nil {
 			list = list[:end[0]]
 		}
 		if words := splitList(strings.TrimSpace(list)); len(words) > 0 {
@@ -49,7 +44,7 @@ func splitList(list string) []string {
 	if strings.IndexAny(strings.TrimLeft(list, "-* \n"), "\"'`") == 0 {
 		return Quoted(list)
 	}
-	words := phrases.ChoicesSeparator.Split(list, -1)
+	words := ChoicesSeparator.Split(list, -1)
 	if inner != nil && len(words) == 1 {
 		return strings.Fields(list)
 	}
@@ -59,11 +54,25 @@ func splitList(list string) []string {
 	return words
 }
 
-// Text returns a known string, number or bool as a string, and anything else as the empty one.
-func Text(v cty.Value) string {
-	if v.IsMarked() || !v.IsKnown() || v.IsNull() || !v.Type().IsPrimitiveType() {
-		return ""
+var wordBreaks = strings.NewReplacer("_", " ", "-", " ")
+
+// Formats returns well-formed strings for each format that a name or a text mentions.
+func Formats(text string) []string {
+	text = wordBreaks.Replace(strings.ToLower(text))
+	var samples []string
+	for _, format := range formats {
+		if format.Words.MatchString(text) {
+			samples = append(samples, format.Samples...)
+		}
 	}
-	text, _ := convert.Convert(v, cty.String)
-	return text.AsString()
+	return samples
+}
+
+// AllFormats returns a well-formed string or more of every format.
+func AllFormats() []string {
+	var samples []string
+	for _, format := range formats {
+		samples = append(samples, format.Samples...)
+	}
+	return samples
 }
