@@ -106,15 +106,8 @@ func (o *output) close() error {
 	return nil
 }
 
-// Getenv returns a variable of an environment. The last of several wins, as it does for a process.
-func Getenv(environ []string, name string) string {
-	for _, pair := range slices.Backward(environ) {
-		if value, found := strings.CutPrefix(pair, name+"="); found {
-			return value
-		}
-	}
-	return ""
-}
+// Getenv returns a variable of an environment, as a process on this system would see it.
+func Getenv(environ []string, name string) string { return process.Host.Getenv(environ, name) }
 
 func logLevel(environ []string) string {
 	level := strings.ToUpper(cmp.Or(Getenv(environ, "TF_LOG_PROVIDER"), Getenv(environ, "TF_LOG"), "OFF"))
@@ -127,7 +120,7 @@ func logLevel(environ []string) string {
 // logEnviron returns the provider's environment. Its loggers trace unless their own variables say
 // otherwise, and leave the filtering to the reader; set here, they write only what will be read.
 func logEnviron(path string, options BinaryOptions) []string {
-	named, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSuffix(filepath.Base(path), ".exe"), "terraform-provider-"), "_")
+	named, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".exe"), "terraform-provider-"), "_")
 	name := strings.ToUpper(strings.ReplaceAll(cmp.Or(options.Name, named), "-", "_"))
 	level := logLevel(options.Environ)
 	return append([]string{"TF_LOG_SDK=" + level, "TF_LOG_PROVIDER_" + name + "=" + level}, options.Environ...)

@@ -1,3 +1,3 @@
 // Package process has what providers' and provisioners' child processes need alike: a process
-// group of their own, the use of the terminal, and a bounded reading of their output.
+// group of their own, the use of the terminal, their environment, and a bounded reading of their output.
 package process

@@ -13,3 +13,6 @@ func NewGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true
 
 // KillGroup kills a process that was started with NewGroup, and its children.
 func KillGroup(leader *os.Process) error { return syscall.Kill(-leader.Pid, syscall.SIGKILL) }
+
+// Interrupt asks a process that was started with NewGroup to stop, as Ctrl-C would.
+func Interrupt(leader *os.Process) error { return leader.Signal(os.Interrupt) }

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/windows"
 )
 
 // NewGroup returns attributes that start a process in a group of its own, which the console's
@@ -19,4 +21,10 @@ func KillGroup(leader *os.Process) error {
 		return nil
 	}
 	return leader.Kill()
+}
+
+// Interrupt asks a process that was started with NewGroup to stop, as Ctrl-C would. Windows can send a
+// group only Ctrl-Break, which a Go program receives as os.Interrupt. It fails without a console.
+func Interrupt(leader *os.Process) error {
+	return windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(leader.Pid))
 }
