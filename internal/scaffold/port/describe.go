@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -63,4 +65,12 @@ func documentation(docs schema.Docs) (calls string) {
 		calls += ".Deprecated(" + strconv.Quote(cmp.Or(docs.DeprecationMessage, "It may be removed in a later version.")) + ")"
 	}
 	return calls
+}
+
+// asMarkdown returns a description in the form in which Plumb serves all.
+func asMarkdown(docs schema.Docs) string {
+	if docs.Markdown {
+		return strings.TrimSpace(docs.Description)
+	}
+	return gosource.Markdown(docs.Description)
 }

@@ -3,12 +3,11 @@ package port
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -71,7 +70,7 @@ func (m *modeller) member(name string, f *schema.Field, at place) member {
 		return member{Name: name, layers: layers, base: goTypes[leaf]}
 	}
 	if len(layers) > 0 {
-		inside.word[len(at.word)] = singular(f.Name)
+		inside.word[len(at.word)] = gosource.Singular(f.Name)
 	}
 	if body == nil {
 		return member{Name: name, layers: layers, inner: m.tuple(leaf, inside)}
@@ -94,7 +93,7 @@ func (m *modeller) addField(s *structure, name string, f *schema.Field, at place
 	option("tuple", field.inner != nil && field.inner.isTuple && m.role != function)
 	option("sensitive", f.Sensitive)
 	option("writeonly", f.WriteOnly && !at.writeOnly)
-	field.Tag = tag(name, f.Name, options)
+	field.Tag = gosource.Tag(name, f.Name, options)
 
 	var calls string
 	if len(field.layers) > 0 && f.MinItems > 1 {
@@ -135,18 +134,4 @@ func (m *modeller) presence(f *schema.Field, field member, at place) (options []
 		return []string{"optional"}, false
 	}
 	return nil, true
-}
-
-func tag(goName, name string, options []string) string {
-	text := strings.Join(append([]string{""}, options...), ",")
-	if library.SnakeCase(goName) != name {
-		text = name + text
-		if !strings.Contains(name, "_") {
-			text += "," // or a name such as key would be taken for an option
-		}
-	}
-	if text == "" {
-		return ""
-	}
-	return "`tf:" + strconv.Quote(text) + "`"
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -34,18 +35,18 @@ func (m *modeller) signature(from *client.Signature) *signature {
 	if from.Variadic != nil {
 		s.Variadic, parameters = len(parameters), append(slices.Clip(parameters), *from.Variadic)
 	}
-	names, goNames := namespace{}, reserving("result", "err")
+	names, goNames := gosource.Namespace{}, gosource.Reserving("result", "err")
 	for i, parameter := range parameters {
 		name := parameter.Name // which is only for people to read
 		if !library.IsValidName(name) {
 			name = "arg" + strconv.Itoa(i+1)
 		}
-		name = names.claim(name)
-		goName := unexported(name)
+		name = names.Claim(name)
+		goName := gosource.Unexported(name)
 		if token.IsKeyword(goName) || types.Universe.Lookup(goName) != nil || goName == "notImplemented" {
 			goName += "Arg"
 		}
-		value := m.value(goNames.claim(goName), name, parameter.Type)
+		value := m.value(goNames.Claim(goName), name, parameter.Type)
 		value.pointer = parameter.AllowNull && parameter.Type != cty.DynamicPseudoType
 		s.Parameters, s.Calls = append(s.Parameters, value), append(s.Calls, fmt.Sprintf("Param(%q, %q)", name, asMarkdown(schema.Docs{Description: parameter.Description, Markdown: from.Markdown})))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -48,12 +49,12 @@ func (m *modeller) structure(o *schema.Object, at place) *structure {
 	if len(at.path) == 0 {
 		s.document("m", o.Docs)
 	}
-	names := reserving("Describe")
+	names := gosource.Reserving("Describe")
 	for _, f := range slices.SortedStableFunc(slices.Values(o.Fields), func(a, b *schema.Field) int { return rank(a) - rank(b) }) {
 		if !m.admits(f, at) {
 			continue
 		}
-		switch name := names.claim(exported(f.Name), exported(f.Name)+"Value"); {
+		switch name := names.Claim(gosource.Exported(f.Name), gosource.Exported(f.Name)+"Value"); {
 		case len(at.path) == 0 && m.isTimeouts(f):
 			m.addTimeouts(s, name, f)
 		case len(at.path) == 0 && m.role == resource && f.IsImplicitID():
@@ -77,7 +78,7 @@ func (m *modeller) tuple(ty cty.Type, at place) *structure {
 	}
 	for i, element := range ty.TupleElementTypes() {
 		name := "element" + strconv.Itoa(i)
-		m.addField(s, exported(name), &schema.Field{Name: name, Type: element, Required: true}, at)
+		m.addField(s, gosource.Exported(name), &schema.Field{Name: name, Type: element, Required: true}, at)
 	}
 	return m.share(s)
 }
@@ -111,7 +112,7 @@ func rank(f *schema.Field) int {
 // addIdentity gives each attribute of an identity a field of its own, as a schema does not say which
 // of the resource's attributes, if any, has the same value.
 func (m *modeller) addIdentity(s *structure, identity *schema.Object) {
-	names := namespace{}
+	names := gosource.Namespace{}
 	for _, field := range s.Fields {
 		names[field.Name] = true
 	}
@@ -120,12 +121,12 @@ func (m *modeller) addIdentity(s *structure, identity *schema.Object) {
 			m.gap([]string{"identity", strconv.Quote(f.Name)}, invalidName)
 			continue
 		}
-		field := m.member(names.claim("Identity"+joined(f.Name)), f, place{path: []string{"identity"}})
+		field := m.member(names.Claim("Identity"+gosource.Joined(f.Name)), f, place{path: []string{"identity"}})
 		options := []string{"private", "identity"}
 		if field.pointer = f.Optional && !field.isNilable(); f.Optional && !field.pointer {
 			options = append(options, "optional")
 		}
-		field.Tag = tag(field.Name, f.Name, options)
+		field.Tag = gosource.Tag(field.Name, f.Name, options)
 		s.add(field, f.Docs, "")
 	}
 }

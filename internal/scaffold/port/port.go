@@ -13,6 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -105,13 +106,13 @@ type Source struct {
 
 type porter struct {
 	Source
-	identifiers, fileNames namespace
+	identifiers, fileNames gosource.Namespace
 	units                  []*unit
 }
 
 // Generate returns a provider with this address and schema, whose handlers are yet to be written.
 func Generate(address string, from *client.Schema) (Source, error) {
-	p := &porter{Source: Source{Files: map[string][]byte{}}, identifiers: reserving("Config", "Client", "ProviderMeta", "TestDeclarations"), fileNames: namespace{}}
+	p := &porter{Source: Source{Files: map[string][]byte{}}, identifiers: gosource.Reserving("Config", "Client", "ProviderMeta", "TestDeclarations"), fileNames: gosource.Namespace{}}
 	listable := map[string]*unit{}
 	for _, name := range from.ResourceNames() {
 		u := &unit{Role: resource, Type: name, Version: from.Resource(name).Version, object: from.Resource(name).Object}
@@ -177,16 +178,16 @@ func (p *porter) add(u *unit) (added bool) {
 		return false
 	}
 	short := u.Type
-	if _, rest, _ := strings.Cut(u.Type, "_"); len(words(rest)) > 0 && u.Role != function {
+	if _, rest, _ := strings.Cut(u.Type, "_"); len(gosource.Words(rest)) > 0 && u.Role != function {
 		short = rest
 	}
 	short = library.SnakeCase(short) // or two files might differ only in case
 	suffix := suffixes[u.Role]
-	u.Model = p.identifiers.claim(exported(short)+suffix.model, exported(short)+suffix.model+"Model")
-	u.Declare = p.identifiers.claim(unexported(short) + joined(suffix.file))
-	u.Handler = p.identifiers.claim(unexported(short) + suffix.handler)
+	u.Model = p.identifiers.Claim(gosource.Exported(short)+suffix.model, gosource.Exported(short)+suffix.model+"Model")
+	u.Declare = p.identifiers.Claim(gosource.Unexported(short) + gosource.Joined(suffix.file))
+	u.Handler = p.identifiers.Claim(gosource.Unexported(short) + suffix.handler)
 	// With the role last, no file ends in _test or _windows, which the go command would leave out.
-	u.file = p.fileNames.claim(strings.Join(append(words(short), suffix.file), "_")) + ".go"
+	u.file = p.fileNames.Claim(strings.Join(append(gosource.Words(short), suffix.file), "_")) + ".go"
 	p.units = append(p.units, u)
 	return true
 }
@@ -220,7 +221,7 @@ func (p *porter) nameStructures(u *unit, queue []member) {
 		if s == nil || s.Name != "" {
 			continue
 		}
-		s.Name, s.Comment = p.identifiers.claim(candidates(u.Model, s.word)...), "the object in "+strings.Join(s.path, ".")
+		s.Name, s.Comment = p.identifiers.Claim(candidates(u.Model, s.word)...), "the object in "+strings.Join(s.path, ".")
 		if s.isTuple {
 			s.Comment = "the tuple in " + strings.Join(s.path, ".")
 		}
@@ -234,7 +235,7 @@ func (p *porter) nameStructures(u *unit, queue []member) {
 // candidates names a nested struct after its model and ever more of the end of its path.
 func candidates(model string, path []string) (names []string) {
 	for i := range slices.Backward(path) {
-		names = append(names, model+joined(strings.Join(path[i:], "_")))
+		names = append(names, model+gosource.Joined(strings.Join(path[i:], "_")))
 	}
 	return names
 }

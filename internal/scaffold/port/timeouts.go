@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -28,14 +29,14 @@ func (m *modeller) addTimeouts(s *structure, name string, f *schema.Field) {
 	if f.Block {
 		options = []string{"block"}
 	}
-	s.Fields = append(s.Fields, member{Name: name, base: "plumb.Timeouts", Tag: tag(name, f.Name, options)})
+	s.Fields = append(s.Fields, member{Name: name, base: "plumb.Timeouts", Tag: gosource.Tag(name, f.Name, options)})
 	for _, operation := range operations[m.role] {
 		switch offered := f.Object.Field(operation) != nil; {
 		case operation == "default" && offered:
 			// Plumb offers it only with a fallback. This is SDKv2's own.
 			s.Describe, s.usesTime = append(s.Describe, fmt.Sprintf("plumb.Attr(s, &m.%s).Default(plumb.Timeouts{Default: 20 * time.Minute})", name)), true
 		case operation != "default" && !offered:
-			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, &m.%s.%s).Tag("-")`, name, exported(operation)))
+			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, &m.%s.%s).Tag("-")`, name, gosource.Exported(operation)))
 		}
 	}
 }

@@ -1,10 +1,8 @@
-package port
+package gosource
 
 import (
 	"regexp"
 	"strings"
-
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 var (
@@ -16,13 +14,10 @@ var (
 	sourceIndent = regexp.MustCompile(`(?m)^( *\t| {4})[ \t]*`)
 )
 
-// asMarkdown returns a description in the form in which Plumb serves all. Unlike a page, a port is source
-// that its author goes on to edit, so as little as possible is escaped.
-func asMarkdown(docs schema.Docs) string {
-	text := strings.TrimSpace(docs.Description)
-	if docs.Markdown {
-		return text
-	}
+// Markdown returns a description as Markdown that loses none of its text. Unlike a page, this is source
+// that people read, so as little as possible is escaped.
+func Markdown(text string) string {
+	text = strings.TrimSpace(text)
 	if !strings.Contains(text, "```") {
 		text = sourceIndent.ReplaceAllString(text, "")
 	}

@@ -1,10 +1,6 @@
-package port
+package gosource
 
-import (
-	"testing"
-
-	"github.com/plumb-tf/plumb/internal/schema"
-)
+import "testing"
 
 func TestPlainDescriptionsLoseNoText(t *testing.T) {
 	const kept = "See [it](https://a.example/b_c) or <https://a.example>, **if** a < b:\n* `<x>/*`\n```\n<y>\n```"
@@ -17,11 +13,8 @@ func TestPlainDescriptionsLoseNoText(t *testing.T) {
 		"A ` tick\n\n<b> and ` one":                                 "A ` tick\n\n\\<b> and ` one",
 		"Open\n```\n<a>":                                            "Open\n\\`\\`\\`\n\\<a>",
 	} {
-		if got := asMarkdown(schema.Docs{Description: plain}); got != want {
+		if got := Markdown(plain); got != want {
 			t.Errorf("got %s, want %s", got, want)
-		}
-		if got := asMarkdown(schema.Docs{Description: plain, Markdown: true}); got != plain {
-			t.Errorf("the Markdown %s became %s", plain, got)
 		}
 	}
 }

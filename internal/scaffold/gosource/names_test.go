@@ -1,4 +1,4 @@
-package port
+package gosource
 
 import (
 	"go/token"
@@ -25,7 +25,7 @@ func TestNames(t *testing.T) {
 		"_2fa":          "X2fa x2fa X2fa",
 		"_":             "X x X",
 	} {
-		if got := exported(name) + " " + unexported(name) + " " + exported(singular(name)); got != want {
+		if got := Exported(name) + " " + Unexported(name) + " " + Exported(Singular(name)); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
@@ -38,11 +38,11 @@ func TestTagRestoresAnyName(t *testing.T) {
 		if !library.IsValidName(name) {
 			t.Skip()
 		}
-		goName := exported(name)
+		goName := Exported(name)
 		if !token.IsExported(goName) || !token.IsIdentifier(goName) {
 			t.Fatalf("%s is not a field's name", goName)
 		}
-		field := reflect.StructField{Name: goName, Type: reflect.TypeFor[string](), Tag: reflect.StructTag(strings.Trim(tag(goName, name, nil), "`"))}
+		field := reflect.StructField{Name: goName, Type: reflect.TypeFor[string](), Tag: reflect.StructTag(strings.Trim(Tag(goName, name, nil), "`"))}
 		model, err := library.Compile(reflect.StructOf([]reflect.StructField{field}), library.Options{Language: &library.Language{Describer: reflect.TypeFor[error]()}})
 		if err != nil || model.Root.Fields[0].Name != name {
 			t.Fatalf("%s %s does not give %s: %v", goName, field.Tag, name, err)

@@ -1,4 +1,5 @@
-package port
+// Package gosource spells names, tags and descriptions for the Go source of a provider.
+package gosource
 
 import (
 	"slices"
@@ -21,7 +22,8 @@ var initialisms = func() map[string]string {
 	return spellings
 }()
 
-func words(name string) []string {
+// Words splits a name at all but ASCII letters and digits.
+func Words(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
@@ -35,36 +37,36 @@ func capitalized(word string) string {
 	return strings.ToUpper(word[:1]) + word[1:]
 }
 
-// joined turns user_ids into UserIDs.
-func joined(name string) string {
+// Joined turns user_ids into UserIDs.
+func Joined(name string) string {
 	var b strings.Builder
-	for _, word := range words(name) {
+	for _, word := range Words(name) {
 		b.WriteString(capitalized(word))
 	}
 	return b.String()
 }
 
-// exported is joined for the start of an identifier, which a digit cannot be.
-func exported(name string) string {
-	if name = joined(name); name == "" || !unicode.IsLetter(rune(name[0])) {
+// Exported is Joined for the start of an identifier, which a digit cannot be.
+func Exported(name string) string {
+	if name = Joined(name); name == "" || !unicode.IsLetter(rune(name[0])) {
 		return "X" + name
 	}
 	return name
 }
 
-// unexported turns ip_range into ipRange.
-func unexported(name string) string {
-	parts := words(name)
+// Unexported turns ip_range into ipRange.
+func Unexported(name string) string {
+	parts := Words(name)
 	if len(parts) == 0 || !unicode.IsLetter(rune(parts[0][0])) {
-		return "x" + joined(name)
+		return "x" + Joined(name)
 	}
-	return parts[0] + joined(strings.Join(parts[1:], "_"))
+	return parts[0] + Joined(strings.Join(parts[1:], "_"))
 }
 
 var english = sync.OnceValue(pluralize.NewClient)
 
-// singular names one element of the collection called name.
-func singular(name string) string {
+// Singular names one element of the collection called name.
+func Singular(name string) string {
 	cut := strings.LastIndex(name, "_") + 1
 	last := name[cut:]
 	if _, isInitialism := initialisms[last]; isInitialism || len(last) < 3 || !strings.HasSuffix(last, "s") {
@@ -76,19 +78,26 @@ func singular(name string) string {
 	return name[:cut] + english().Singular(last)
 }
 
-// namespace hands out each name once.
-type namespace map[string]bool
+// Plural names a collection of what is called name.
+func Plural(name string) string {
+	cut := strings.LastIndex(name, "_") + 1
+	return name[:cut] + english().Plural(name[cut:])
+}
 
-func reserving(names ...string) namespace {
-	n := namespace{}
+// Namespace hands out each name once.
+type Namespace map[string]bool
+
+// Reserving returns a namespace in which these names are taken.
+func Reserving(names ...string) Namespace {
+	n := Namespace{}
 	for _, name := range names {
 		n[name] = true
 	}
 	return n
 }
 
-// claim takes the first candidate that is free, or else numbers the last.
-func (n namespace) claim(candidates ...string) string {
+// Claim takes the first candidate that is free, or else numbers the last.
+func (n Namespace) Claim(candidates ...string) string {
 	last := candidates[len(candidates)-1]
 	name := last
 	if i := slices.IndexFunc(candidates, func(name string) bool { return !n[name] }); i >= 0 {
