@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"github.com/plumb-tf/plumb/internal/provider/call"
-	"github.com/plumb-tf/plumb/internal/provider/server"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // ActionHandler does something that leaves no state, such as a restart. It may also be an [ActionPlanner].
@@ -24,15 +24,7 @@ type ActionPlanner[Model any] interface {
 // Action declares an action. Model holds its arguments; one tagged writeonly accepts an ephemeral
 // value. All type arguments are inferred.
 func Action[Client, Model any, Handler ActionHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
-		erased := server.Handler{Invoke: eraseEffect(handler.Invoke)}
-		if planner, ok := any(handler).(ActionPlanner[Model]); ok {
-			erased.Plan = eraseEffect(planner.Plan)
-		}
-		return erased
-	})
-	d.Planner = reflect.TypeFor[ActionPlanner[Model]]()
-	return Type[Client]{func(p *server.Provider) { p.Actions = append(p.Actions, d) }}
+	return Type[Client]{define(schema.ForAction, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
 // Progress, in Invoke, shows the user a message at once. Any goroutine may call it.

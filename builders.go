@@ -21,9 +21,12 @@ type AttrBuilder[T any] struct{ Builder[T, *AttrBuilder[T]] }
 
 // Attr describes a field of any type. Given the address of a pointer field, T is the pointer, and
 // validators of several fields see null as nil.
+//
+//go:noinline
 func Attr[T any](s *Schema, field *T) *AttrBuilder[T] {
 	b := &AttrBuilder[T]{}
-	return b.bind(s, field, b)
+	b.d, b.self = s.declare(field), b
+	return b
 }
 
 // Bool describes a bool.
@@ -33,7 +36,7 @@ func Bool[T ~bool](s *Schema, field *T) *AttrBuilder[T] { return Attr(s, field) 
 // source or provider: its documentation, deprecation, validators and plan hook.
 func Object[T any](s *Schema, field *T) *AttrBuilder[T] {
 	b := Attr(s, field)
-	s.scope.Expect(b.field, "Object", value.Object)
+	s.scope.Expect(b.d.field, "Object", value.Object)
 	return b
 }
 
@@ -41,26 +44,29 @@ func Object[T any](s *Schema, field *T) *AttrBuilder[T] {
 type StringBuilder[T ~string] struct{ Builder[T, *StringBuilder[T]] }
 
 // String describes a string.
+//
+//go:noinline
 func String[T ~string](s *Schema, field *T) *StringBuilder[T] {
 	b := &StringBuilder[T]{}
-	return b.bind(s, field, b)
+	b.d, b.self = s.declare(field), b
+	return b
 }
 
 // OneOf requires one of the values, in any spelling that a canonical form allows.
 func (b *StringBuilder[T]) OneOf(values ...T) *StringBuilder[T] {
-	validate.OneOf(b.scope, b.field, values)
+	validate.OneOf(b.d.scope, b.d.field, values)
 	return b
 }
 
 // Matches requires that the regular expression find a match. Anchor it with ^ and $ to match the whole.
 func (b *StringBuilder[T]) Matches(pattern string) *StringBuilder[T] {
-	validate.Pattern(b.scope, b.field, pattern)
+	validate.Pattern(b.d.scope, b.d.field, pattern)
 	return b
 }
 
 // Length requires from least to most characters (Unicode code points).
 func (b *StringBuilder[T]) Length(least, most int) *StringBuilder[T] {
-	validate.Length(b.scope, b.field, least, most)
+	validate.Length(b.d.scope, b.d.field, least, most)
 	return b
 }
 
@@ -74,8 +80,8 @@ func (b *StringBuilder[T]) MaxLength(most int) *StringBuilder[T] { return b.Leng
 
 // IgnoreCase makes strings that differ only in case mean the same.
 func (b *StringBuilder[T]) IgnoreCase() *StringBuilder[T] {
-	b.scope.AddCanonical(b.field, schema.CaseForm.Canonical)
-	b.scope.Note(b.field, "Case does not matter.")
+	b.d.scope.AddCanonical(b.d.field, schema.CaseForm.Canonical)
+	b.d.scope.Note(b.d.field, "Case does not matter.")
 	return b
 }
 
@@ -96,7 +102,7 @@ func (b *StringBuilder[T]) IP() *StringBuilder[T] { return b.form(schema.IPForm)
 func (b *StringBuilder[T]) CIDR() *StringBuilder[T] { return b.form(schema.CIDRForm) }
 
 func (b *StringBuilder[T]) form(form schema.Form) *StringBuilder[T] {
-	validate.Form(b.scope, b.field, form)
+	validate.Form(b.d.scope, b.d.field, form)
 	return b
 }
 
@@ -104,38 +110,44 @@ func (b *StringBuilder[T]) form(form schema.Form) *StringBuilder[T] {
 type NumberBuilder[T Number] struct{ Builder[T, *NumberBuilder[T]] }
 
 // Int describes an integer or a time.Duration.
+//
+//go:noinline
 func Int[T Integer](s *Schema, field *T) *NumberBuilder[T] {
 	b := &NumberBuilder[T]{}
-	return b.bind(s, field, b)
+	b.d, b.self = s.declare(field), b
+	return b
 }
 
 // Float describes a floating-point number.
+//
+//go:noinline
 func Float[T ~float32 | ~float64](s *Schema, field *T) *NumberBuilder[T] {
 	b := &NumberBuilder[T]{}
-	return b.bind(s, field, b)
+	b.d, b.self = s.declare(field), b
+	return b
 }
 
 // Between requires a value from least to most, both included.
 func (b *NumberBuilder[T]) Between(least, most T) *NumberBuilder[T] {
-	validate.Range(b.scope, b.field, &least, &most)
+	validate.Range(b.d.scope, b.d.field, &least, &most)
 	return b
 }
 
 // AtLeast requires a value no less than least.
 func (b *NumberBuilder[T]) AtLeast(least T) *NumberBuilder[T] {
-	validate.Range(b.scope, b.field, &least, nil)
+	validate.Range(b.d.scope, b.d.field, &least, nil)
 	return b
 }
 
 // AtMost requires a value no greater than most.
 func (b *NumberBuilder[T]) AtMost(most T) *NumberBuilder[T] {
-	validate.Range(b.scope, b.field, nil, &most)
+	validate.Range(b.d.scope, b.d.field, nil, &most)
 	return b
 }
 
 // OneOf requires one of the values.
 func (b *NumberBuilder[T]) OneOf(values ...T) *NumberBuilder[T] {
-	validate.OneOf(b.scope, b.field, values)
+	validate.OneOf(b.d.scope, b.d.field, values)
 	return b
 }
 
@@ -155,16 +167,17 @@ func Map[T ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *T) *Collec
 	return collection(s, field, "Map", value.Map)
 }
 
+//go:noinline
 func collection[T any](s *Schema, field *T, builder string, kind value.Kind) *CollectionBuilder[T] {
 	b := &CollectionBuilder[T]{}
-	b.bind(s, field, b)
-	s.scope.Expect(b.field, builder, kind, value.Dynamic)
+	b.d, b.self = s.declare(field), b
+	s.scope.Expect(b.d.field, builder, kind, value.Dynamic)
 	return b
 }
 
 // Length requires from least to most elements. It does not wait for them to be known, only to be countable.
 func (b *CollectionBuilder[T]) Length(least, most int) *CollectionBuilder[T] {
-	validate.Length(b.scope, b.field, least, most)
+	validate.Length(b.d.scope, b.d.field, least, most)
 	return b
 }
 
@@ -176,6 +189,20 @@ func (b *CollectionBuilder[T]) MinLength(least int) *CollectionBuilder[T] {
 // MaxLength allows at most this many elements.
 func (b *CollectionBuilder[T]) MaxLength(most int) *CollectionBuilder[T] { return b.Length(0, most) }
 
-// Doc is [Builder.Doc] with no builder. Go compiles a builder's methods anew for each type that it
-// describes, which a provider with thousands of structs pays for in minutes and megabytes.
-func Doc[T any](s *Schema, field *T, markdown string) { s.scope.Resolve(field).Doc = markdown }
+// Untyped describes a field through a builder that is compiled only once. Each other builder adds some
+// 200 functions to the program for every type that it is used with, so prefer this one for the structs,
+// and the slices and maps of structs, of a large or generated provider.
+//
+// field is a pointer, as for [Attr]. Functions are given the value as a [Dynamic]. Default and Canonical are refused.
+//
+//go:noinline
+func (s *Schema) Untyped(field any) *CollectionBuilder[Dynamic] {
+	b := &CollectionBuilder[Dynamic]{}
+	b.d, b.self = s.declare(field), b
+	return b
+}
+
+// Doc sets a field's description, as [Builder.Doc] does, without a builder of its type.
+//
+//go:noinline
+func Doc[T any](s *Schema, field *T, markdown string) { s.Untyped(field).Doc(markdown) }

@@ -19,25 +19,25 @@ func Is[T any](s *Schema, field *T, values ...T) Condition {
 // When holds while the field passes the test. It does not for a null that T cannot show. The
 // description is plain text, and completes "while".
 func When[T any](s *Schema, field *T, description string, test func(T) bool) Condition {
-	n := s.scope.Resolve(field)
-	if !s.scope.Require(n, "When", test != nil) {
-		return Condition{}
-	}
-	return Condition{validate.When(n, description, test)}
+	return s.declare(field).when(description, test)
 }
 
 // OnlyIf makes the field apply only while the condition holds. Otherwise users cannot set it, it has
 // no default, and handlers are given zero. What the API then returns for it is ignored, or stored if the
 // field is computed. A required field is required only while it applies.
+//
+//go:noinline
 func (b *Builder[T, B]) OnlyIf(condition Condition) B {
-	b.scope.AddOnlyIf(b.field, condition.condition)
+	b.d.scope.AddOnlyIf(b.d.field, condition.condition)
 	return b.self
 }
 
 // NoReadIf is the noread tag while the condition holds in the API's answer: the state keeps what was
 // sent. Use it for a value that the API hides at times, or that the server takes over once it is set.
+//
+//go:noinline
 func (b *Builder[T, B]) NoReadIf(condition Condition) B {
-	b.scope.AddNoReadIf(b.field, condition.condition)
+	b.d.scope.AddNoReadIf(b.d.field, condition.condition)
 	return b.self
 }
 

@@ -11,8 +11,10 @@ import (
 // before a Default. A required argument may then be left out of the block.
 //
 // A slice of strings or numbers is written with commas between its elements; a map or struct as JSON.
+//
+//go:noinline
 func (b *Builder[T, B]) Env(names ...string) B {
-	b.scope.AddEnv(b.field, names)
+	b.d.scope.AddEnv(b.d.field, names)
 	return b.self
 }
 
@@ -22,8 +24,10 @@ func (b *Builder[T, B]) Env(names ...string) B {
 //
 // An import cannot tell who chose the value, so its first plan resets one that is left out, unless
 // that would replace the object or the field is sensitive.
+//
+//go:noinline
 func (b *Builder[T, B]) ResetWhenRemoved() B {
-	b.scope.ResetWhenRemoved(b.field)
+	b.d.scope.ResetWhenRemoved(b.d.field)
 	return b.self
 }
 

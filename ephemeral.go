@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/provider/call"
-	"github.com/plumb-tf/plumb/internal/provider/server"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // EphemeralHandler opens objects, such as tokens and tunnels, that last for one Terraform command
@@ -34,18 +34,7 @@ type Closer[Model any] interface {
 
 // Ephemeral declares an ephemeral resource. All type arguments are inferred.
 func Ephemeral[Client, Model any, Handler EphemeralHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
-		erased := server.Handler{Read: erase(handler.Open)}
-		if renewer, ok := any(handler).(Renewer[Model]); ok {
-			erased.Renew = erase(renewer.Renew)
-		}
-		if closer, ok := any(handler).(Closer[Model]); ok {
-			erased.Delete = eraseEffect(closer.Close)
-		}
-		return erased
-	})
-	d.Renewer, d.Closer = reflect.TypeFor[Renewer[Model]](), reflect.TypeFor[Closer[Model]]()
-	return Type[Client]{func(p *server.Provider) { p.Ephemerals = append(p.Ephemerals, d) }}
+	return Type[Client]{define(schema.ForEphemeral, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
 // RenewAt, in Open or Renew, asks Terraform to call Renew at this time if it still needs the object.

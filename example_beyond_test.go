@@ -250,3 +250,12 @@ func ExampleDoc() {
 	fmt.Println(served.ResourceSchemas["demo_thing"].Block.Attributes[0].Description)
 	// Output: Where it is served.
 }
+
+func ExampleSchema_Untyped() {
+	type Site struct{ Zones []Zone }
+	provider := demo(described(func(s *plumb.Schema, site *Site) { s.Untyped(&site.Zones).Doc("Where it is served.").MaxLength(3) }))
+
+	served := answered(provider.Server().GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{}))
+	fmt.Println(served.ResourceSchemas["demo_thing"].Block.Attributes[0].Description)
+	// Output: Where it is served. Must have at most 3 elements.
+}

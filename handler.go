@@ -64,7 +64,7 @@ func Removed[Model, F any](ctx context.Context, want *Model, field *F) F {
 // the context is used. For Create, pass a zero have. Pass the resource's [Describe] options too.
 // It panics if the model is declared wrongly, as do the functions that are misused with it.
 func TestContext[Model any](ctx context.Context, have, want Model, options ...Option) context.Context {
-	c, err := server.DirectCall(language, define[Model, struct{}, struct{}]("", nil, options, nil), reflect.ValueOf(have), reflect.ValueOf(want))
+	c, err := server.DirectCall(language, withOptions(&server.Definition{Model: reflect.TypeFor[Model]()}, options), reflect.ValueOf(have), reflect.ValueOf(want))
 	if err != nil {
 		panic("plumb.TestContext: " + err.Error())
 	}

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/plumb-tf/plumb/internal/provider/server"
+	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // ListHandler finds existing objects of a resource type, for terraform query.
@@ -20,20 +20,7 @@ type ListHandler[Query, Model any] interface {
 // ListResource declares the list resource of the resource type of this name, which needs an identity.
 // Query is the model of the list block's config; use struct{} for none. All type arguments are inferred.
 func ListResource[Client, Query, Model any, Handler ListHandler[Query, Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	d := define[Query](name, newHandler, options, func(handler Handler) server.Handler {
-		return server.Handler{List: func(ctx context.Context, query any, found func(any) bool) error {
-			objects := handler.List(ctx, typed[Query](query))
-			if objects == nil {
-				return nil
-			}
-			for object, err := range objects {
-				if err != nil || !found(object) {
-					return err
-				}
-			}
-			return nil
-		}}
-	})
+	d := define(schema.ForList, name, reflect.TypeFor[Query](), newHandler, options)
 	d.Listed = reflect.TypeFor[Model]()
-	return Type[Client]{func(p *server.Provider) { p.Lists = append(p.Lists, d) }}
+	return Type[Client]{d}
 }

@@ -2,10 +2,8 @@ package plumb
 
 import (
 	"context"
-	"reflect"
 
 	"github.com/plumb-tf/plumb/internal/provider/plan"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -24,17 +22,6 @@ type PlanModifier[T any] interface {
 	ModifyPlan(ctx context.Context, p *Plan[T]) error
 }
 
-type modifierFunc[T any] struct {
-	description string
-	modify      func(context.Context, *Plan[T]) error
-}
-
-func (m modifierFunc[T]) Description() string         { return m.description }
-func (m modifierFunc[T]) MarkdownDescription() string { return schema.EscapeMarkdown(m.description) }
-func (m modifierFunc[T]) ModifyPlan(ctx context.Context, p *Plan[T]) error {
-	return m.modify(ctx, p)
-}
-
 // GuardDestroy adds a check of a field's stored value, or of the model's, to each plan that destroys
 // the object or that Plumb makes a replacement. An error refuses the plan; to warn, call [Warn].
 // Private state can be read through ctx, and is not in the model's private fields. check is skipped
@@ -43,15 +30,7 @@ func (m modifierFunc[T]) ModifyPlan(ctx context.Context, p *Plan[T]) error {
 // The check runs again before Delete, since Terraform does not tell the provider at plan time that
 // it replaces an object that is tainted or named by -replace.
 func GuardDestroy[T any](s *Schema, field *T, description string, check func(ctx context.Context, stored T) error) {
-	n := s.scope.Resolve(field)
-	s.scope.Require(n, "GuardDestroy", check != nil)
-	s.scope.AddDestroyCheck(n, func(ctx context.Context, stored value.Value) error {
-		decoded, err := schema.As[T](n, stored)
-		if err != nil || stored.IsNull() && !n.CanShowNull(reflect.TypeFor[T]()) {
-			return err
-		}
-		return check(ctx, decoded)
-	}, description)
+	s.declare(field).guardDestroy(description, check)
 }
 
 // Plan is one place in a resource while it is planned. [Field], [Named], [Elements] and [Entries]
@@ -89,7 +68,7 @@ func (p *Plan[T]) Changed() bool { return p.site.Changed() }
 // is left out; for a configured one it accepts just the configured or the prior value. Anything
 // else is refused with an error that names the modifier. A computed field inside v that is zero
 // stays as it was planned.
-func (p *Plan[T]) Set(v T) { plan.SetGo(p.site, v) }
+func (p *Plan[T]) Set(v T) { p.site.SetGo(&v) }
 
 // SetNull plans null, within the limits of [Plan.Set].
 func (p *Plan[T]) SetNull() { p.site.Plan(value.Value{}) }
@@ -117,7 +96,11 @@ type Value[T any] struct {
 }
 
 // Get returns the value, if it is not null and all of it is known.
-func (v Value[T]) Get() (T, bool) { return plan.Get[T](v.site, v.raw) }
+func (v Value[T]) Get() (T, bool) {
+	var decoded T
+	found := v.site.Get(v.raw, &decoded)
+	return decoded, found
+}
 
 // IsNull reports whether the value is null.
 func (v Value[T]) IsNull() bool { return v.raw.IsNull() }

@@ -29,8 +29,8 @@ func NewProvider[Config, Client any](address string, configure func(context.Cont
 		declared.Configure = func(ctx context.Context, config any) (any, error) { return configure(ctx, typed[Config](config)) }
 	}
 	for _, t := range types {
-		if t.addTo != nil {
-			t.addTo(declared)
+		if t.definition != nil {
+			declared.Add(t.definition)
 		}
 	}
 	return &Provider{declared}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/erased"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/server"
 )
@@ -48,30 +49,13 @@ type DataSourceHandler[Model any] interface {
 // Type is a resource type, data source, ephemeral resource, list resource or action of a provider
 // with this type of client.
 type Type[Client any] struct {
-	addTo func(*server.Provider)
+	definition *server.Definition
 }
 
 // Resource declares a resource type. newHandler is called once, when the handler is first needed.
 // All type arguments are inferred.
 func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
-		erased := server.Handler{
-			Create: erase(handler.Create),
-			Read:   erase(handler.Read),
-			Delete: eraseEffect(handler.Delete),
-		}
-		if updater, ok := any(handler).(Updater[Model]); ok {
-			erased.Update = func(ctx context.Context, have, want any) (any, error) {
-				return updater.Update(ctx, typed[Model](have), typed[Model](want))
-			}
-		}
-		if importer, ok := any(handler).(Importer[Model]); ok {
-			erased.Import = func(ctx context.Context, id string) (any, error) { return importer.Import(ctx, id) }
-		}
-		return erased
-	})
-	d.Updater, d.Importer = reflect.TypeFor[Updater[Model]](), reflect.TypeFor[Importer[Model]]()
-	return Type[Client]{func(p *server.Provider) { p.Resources = append(p.Resources, d) }}
+	return Type[Client]{define(schema.ForResource, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
 // DataSource declares a data source. All type arguments are inferred.
@@ -81,34 +65,20 @@ func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, ne
 // resource has an Import method, its Read may need more than the id: name the fields with LookupBy.
 // Give both the same [Describe] option. The arguments keep their validators; see [Schema.IsResource].
 func DataSource[Client, Model any, Handler DataSourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	d := define[Model](name, newHandler, options, func(handler Handler) server.Handler {
-		return server.Handler{Read: erase(handler.Read)}
-	})
-	return Type[Client]{func(p *server.Provider) { p.DataSources = append(p.DataSources, d) }}
+	return Type[Client]{define(schema.ForDataSource, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
-func define[Model, Client, Handler any](name string, newHandler func(Client) Handler, options []Option, bind func(Handler) server.Handler) *server.Definition {
-	d := &server.Definition{Name: name, Model: reflect.TypeFor[Model](), Handler: reflect.TypeFor[Handler]()}
-	if newHandler != nil {
-		d.New = func(client any) server.Handler { return bind(newHandler(typed[Client](client))) }
-	}
+func define(purpose schema.Purpose, name string, model reflect.Type, newHandler any, options []Option) *server.Definition {
+	return withOptions(server.Define(purpose, name, model, erased.Of(newHandler)), options)
+}
+
+func withOptions(d *server.Definition, options []Option) *server.Definition {
 	for _, option := range options {
 		if option.apply != nil {
 			option.apply(d)
 		}
 	}
 	return d
-}
-
-func erase[In, Out any](f func(context.Context, In) (Out, error)) func(context.Context, any) (any, error) {
-	if f == nil {
-		return nil
-	}
-	return func(ctx context.Context, in any) (any, error) { return f(ctx, typed[In](in)) }
-}
-
-func eraseEffect[In any](f func(context.Context, In) error) func(context.Context, any) error {
-	return func(ctx context.Context, in any) error { return f(ctx, typed[In](in)) }
 }
 
 // Option adds to the declaration of a [Type].
@@ -118,14 +88,15 @@ type Option struct {
 
 // Describe describes a model from outside, after its own Describe method if it has one. It is for
 // a struct of an API's SDK, or for what holds of only one of the types that share a model.
-func Describe[Model any](describe func(s *Schema, model *Model)) Option {
-	return Option{func(d *server.Definition) {
-		describer := server.Describer{Model: reflect.TypeFor[Model]()}
-		if describe != nil {
-			describer.Run = func(s *schema.Scope, root any) { describe(&Schema{s}, typed[*Model](root)) }
-		}
-		d.Describe = append(d.Describe, describer)
-	}}
+func Describe[Model any](describe func(s *Schema, model *Model)) Option { return describedBy(describe) }
+
+func describedBy(describe any) Option {
+	f := erased.Of(describe)
+	describer := server.Describer{Model: f.Type().In(1).Elem()}
+	if !f.IsNil() {
+		describer.Run = func(s *schema.Scope, root any) { f.Call(&Schema{s}, root) }
+	}
+	return Option{func(d *server.Definition) { d.Describe = append(d.Describe, describer) }}
 }
 
 // Upgrade opens the states that were stored with schema version from. A resource's version is the
@@ -166,6 +137,11 @@ func MoveFrom[Old, Model any](source Source, move func(context.Context, Old) (Mo
 	}}
 }
 
-func upgrader[Old, New any](from int64, run func(context.Context, Old) (New, error)) server.Upgrader {
-	return server.Upgrader{From: from, In: reflect.TypeFor[Old](), Out: reflect.TypeFor[New](), Run: erase(run)}
+func upgrader(from int64, run any) server.Upgrader {
+	f := erased.Of(run)
+	u := server.Upgrader{From: from, In: f.Type().In(1), Out: f.Type().Out(0)}
+	if !f.IsNil() {
+		u.Run = func(ctx context.Context, old any) (any, error) { return f.Get(ctx, old) }
+	}
+	return u
 }

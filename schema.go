@@ -121,9 +121,7 @@ func EachValue[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M) *
 // CanonicalByKey is [Builder.Canonical] for the elements of a map, where the key decides which of
 // them mean the same. form is given both in the canonical forms that they have on their own.
 func CanonicalByKey[M ~map[Key]Elem, Key comparable, Elem any](s *Schema, field *M, form func(Key, Elem) Elem) {
-	if n := s.scope.Resolve(field); s.scope.Require(n, "CanonicalByKey", form != nil) {
-		s.scope.AddCanonicalByKey(n, schema.FormByKey(n, form))
-	}
+	s.declare(field).canonicalByKey(form)
 }
 
 func part[T any](s *Schema, collection any, key bool) *T {
@@ -136,20 +134,10 @@ func part[T any](s *Schema, collection any, key bool) *T {
 // check sees defaults. It sees null as nil, or as the zero that means null; if its parameter's type
 // has no such value, it is skipped. It must not change its arguments, which other calls may share.
 func Check2[A, B any](s *Schema, a *A, b *B, description string, check func(A, B) error) {
-	run := func(in []any) error { return check(typed[A](in[0]), typed[B](in[1])) }
-	if s.scope.Require(s.scope.Resolve(a), "Check2", check != nil) {
-		validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b))
-	}
+	s.declare(a).check("Check2", description, false, check, s.scope.Resolve(b))
 }
 
 // Check3 is [Check2] for three fields. For more, check their struct with [Object].
 func Check3[A, B, C any](s *Schema, a *A, b *B, c *C, description string, check func(A, B, C) error) {
-	run := func(in []any) error { return check(typed[A](in[0]), typed[B](in[1]), typed[C](in[2])) }
-	if s.scope.Require(s.scope.Resolve(a), "Check3", check != nil) {
-		validate.Custom(s.scope, description, false, run, parameter(s, a), parameter(s, b), parameter(s, c))
-	}
-}
-
-func parameter[T any](s *Schema, field *T) validate.Parameter {
-	return validate.ParameterOf[T](s.scope.Resolve(field))
+	s.declare(a).check("Check3", description, false, check, s.scope.Resolve(b), s.scope.Resolve(c))
 }

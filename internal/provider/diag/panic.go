@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"regexp"
 	"runtime"
 	"strings"
 
@@ -9,6 +10,9 @@ import (
 )
 
 const maxFrames = 8
+
+// plumbing matches the frames that tell the author nothing: Go's own, and those of a call through reflection.
+var plumbing = regexp.MustCompile(`^runtime\.|^reflect\.Value\.[cC]all$|/provider/erased\.`)
 
 // Panic is a recovered panic.
 type Panic struct {
@@ -50,7 +54,7 @@ func panickingFrames() string {
 		if strings.HasSuffix(frame.Function, "/diag.Guard") {
 			break
 		}
-		if !strings.HasPrefix(frame.Function, "runtime.") {
+		if !plumbing.MatchString(frame.Function) {
 			fmt.Fprintf(&b, "\n  %s\n    %s:%d", frame.Function, frame.File, frame.Line)
 			shown++
 		}

@@ -71,16 +71,12 @@ func NewProvider(resources map[string]*API) *server.Provider {
 		Configure: func(context.Context, any) (any, error) { return struct{}{}, nil },
 	}
 	for name, api := range resources {
-		// The server asks only whether the handler's type implements the optional interfaces.
-		always, never := reflect.TypeFor[any](), reflect.TypeFor[error]()
 		d := &server.Definition{
-			Name: name, Model: api.model.Go, Handler: reflect.TypeFor[struct{}](), Updater: always, Importer: never,
+			Name: name, Model: api.model.Go, Handler: reflect.TypeFor[struct{}](), Immutable: api.model.Immutable,
 			Describe: []server.Describer{{Model: api.model.Go, Run: api.model.describe}},
 		}
 		handler := server.Handler{Create: api.write, Read: api.read, Delete: api.delete}
-		if api.model.Immutable {
-			d.Updater = never
-		} else {
+		if !api.model.Immutable {
 			handler.Update = func(ctx context.Context, _, want any) (any, error) { return api.write(ctx, want) }
 		}
 		d.New = func(any) server.Handler { return handler }

@@ -113,18 +113,19 @@ func Named[F any](s Site, name string) Site {
 	return s.nowhere("plumb.Named found no attribute %q at or around %s", name, s.Node.GoName())
 }
 
-// Get decodes one of the place's values, if it is not null and wholly known.
-func Get[T any](s Site, v value.Value) (T, bool) {
-	var zero T
+// Get decodes one of the place's values into what a pointer points at, if it is not null and wholly known.
+func (s Site) Get(v value.Value, pointer any) bool {
 	if v.IsNull() || v.HasUnknown() {
-		return zero, false
+		return false
 	}
-	decoded, err := schema.As[T](s.Node, v)
+	into := reflect.ValueOf(pointer).Elem()
+	decoded, err := s.Node.As(into.Type(), v)
 	if err != nil {
 		s.planner.report.Fail(nil, "Cannot plan this change", value.Under(s.Path(), err))
-		return zero, false
+		return false
 	}
-	return decoded, true
+	into.Set(reflect.ValueOf(decoded))
+	return true
 }
 
 // RequireReplace asks for replacement.
@@ -141,13 +142,14 @@ func (s Site) KeepPrior() {
 	}
 }
 
-// SetGo plans a Go value. Where it means what was planned already, the planned form stays.
-func SetGo[T any](s Site, v T) {
-	if t := reflect.TypeFor[T](); t != s.Node.Go && t != s.Node.Base && s.Node.Kind != value.Dynamic {
+// SetGo plans the Go value that a pointer points at. Where it means what was planned already, the planned form stays.
+func (s Site) SetGo(pointer any) {
+	v := reflect.ValueOf(pointer).Elem()
+	if t := v.Type(); t != s.Node.Go && t != s.Node.Base && s.Node.Kind != value.Dynamic {
 		s.nowhere("Set needs the Go type of %s, which is %s; reach it with plumb.Field or plumb.Named", s.Node.GoName(), s.Node.Go)
 		return
 	}
-	encoded, err := schema.Of(s.Node, v)
+	encoded, err := s.Node.Encode(v)
 	if err != nil {
 		s.misuse(err)
 		return

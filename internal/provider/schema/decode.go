@@ -163,20 +163,25 @@ func (n *Node) named(v value.Value) value.Value {
 	return v
 }
 
-// As decodes v into a T, which is n.Go, n.Base, or an empty interface for the Untyped form.
-func As[T any](n *Node, v value.Value) (T, error) {
-	var result T
-	into := reflect.ValueOf(&result).Elem()
-	switch t := into.Type(); {
+// As decodes v into a new value of type t, which is n.Go, n.Base, or an empty interface for the Untyped form.
+func (n *Node) As(t reflect.Type, v value.Value) (decoded any, err error) {
+	into := reflect.New(t).Elem()
+	switch {
 	case t == n.Go || t == n.Base:
-		err := n.Decode(v, into)
-		return result, err
+		err = n.Decode(v, into)
 	case !n.Accepts(t):
-		return result, fmt.Errorf("%s is a %s, not a %s", n.GoName(), n.Go, t)
+		err = fmt.Errorf("%s is a %s, not a %s", n.GoName(), n.Go, t)
 	case v.IsPresent():
 		into.Set(reflect.ValueOf(n.Untyped(v)))
 	}
-	return result, nil
+	return into.Interface(), err
+}
+
+// As is [Node.As] for a type that the caller knows.
+func As[T any](n *Node, v value.Value) (T, error) {
+	decoded, err := n.As(reflect.TypeFor[T](), v)
+	typed, _ := decoded.(T) // a nil interface is T's zero
+	return typed, err
 }
 
 // Accepts reports whether As can give n's values as type t.

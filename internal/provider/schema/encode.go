@@ -20,9 +20,6 @@ func (n *Node) Encode(from reflect.Value) (value.Value, error) {
 	return v, errors.Join(e.faults...)
 }
 
-// Of encodes a T, which is n.Go or n.Base.
-func Of[T any](n *Node, from T) (value.Value, error) { return n.Encode(reflect.ValueOf(&from).Elem()) }
-
 type encoder struct {
 	path   value.Path
 	faults []error

@@ -3,9 +3,11 @@ package schema
 import (
 	"encoding/json"
 	"net/netip"
+	"reflect"
 	"strings"
 	"time"
 
+	"github.com/plumb-tf/plumb/internal/provider/erased"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -24,28 +26,35 @@ func (f Form) Canonical(v value.Value) value.Value {
 	return v
 }
 
-// FormOf makes a canonical form of the author's function. A value that does not pass through it stays as it is.
-func FormOf[T any](n *Node, form func(T) T) func(value.Value) value.Value {
-	return func(v value.Value) value.Value {
-		decoded, err := As[T](n, v)
-		if err != nil {
-			return v
-		}
-		if canonical, err := Of(n, form(decoded)); err == nil {
-			return canonical
-		}
+// FormOf makes a canonical form of the author's func(T) T. A value that does not pass through it stays as it is.
+func FormOf(n *Node, form erased.Func) func(value.Value) value.Value {
+	return func(v value.Value) value.Value { return n.passThrough(form, v) }
+}
+
+// passThrough calls form with the leading arguments and then v, and encodes its result.
+func (n *Node) passThrough(form erased.Func, v value.Value, leading ...any) value.Value {
+	t := form.Type().Out(0)
+	decoded, err := n.As(t, v)
+	if err != nil {
 		return v
 	}
+	result := reflect.New(t).Elem() // addressable, for a MarshalText with a pointer receiver
+	result.Set(form.Call(append(leading, decoded)...)[0])
+	canonical, err := n.Encode(result)
+	if err != nil {
+		return v
+	}
+	return canonical
 }
 
 // FormByKey is FormOf for the elements of the map n, with a function that is also given the key.
-func FormByKey[K, T any](n *Node, form func(K, T) T) func(key, v value.Value) value.Value {
+func FormByKey(n *Node, form erased.Func) func(key, v value.Value) value.Value {
 	return func(key, v value.Value) value.Value {
-		decoded, err := As[K](n.MapKey, key)
+		decoded, err := n.MapKey.As(form.Type().In(0), key)
 		if err != nil {
 			return v
 		}
-		return FormOf(n.Elem, func(elem T) T { return form(decoded, elem) })(v)
+		return n.Elem.passThrough(form, v, decoded)
 	}
 }
 

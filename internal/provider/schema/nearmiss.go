@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/plumb-tf/plumb/internal/provider/erased"
 )
 
 // IsSlipFor reports whether two names differ only in case and in one letter, or in the order of two.
@@ -18,21 +20,6 @@ func IsSlipFor(written, meant string) bool {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && b == a[1:]+a[:1]
-}
-
-// MethodsLike returns the names of t's methods that have the signature of the one method of an interface.
-func MethodsLike(t, wanted reflect.Type) (names []string) {
-	signature := wanted.Method(0).Type
-	for method := range t.Methods() {
-		ins := slices.Collect(method.Type.Ins())
-		if t.Kind() != reflect.Interface {
-			ins = ins[1:] // the receiver
-		}
-		if slices.Equal(ins, slices.Collect(signature.Ins())) && slices.Equal(slices.Collect(method.Type.Outs()), slices.Collect(signature.Outs())) {
-			names = append(names, method.Name)
-		}
-	}
-	return names
 }
 
 // A lookalike is a method that has the signature of Describe and a name that looks meant for it.
@@ -52,7 +39,8 @@ func (s *Scope) noteLookalikes(n *Node, probe reflect.Value) {
 	}
 	known, found := describeLookalikes.Load(ptr)
 	if !found {
-		known = slices.DeleteFunc(MethodsLike(ptr, s.options.Language.Describer), func(name string) bool {
+		describe := erased.Signature{In: slices.Collect(s.options.Language.Describer.Method(0).Type.Ins())}
+		known = slices.DeleteFunc(describe.Methods(ptr), func(name string) bool {
 			return name == "Describe" || isPromoted(ptr, name) && isPromotedOrAbsent(ptr.Elem(), name) || !slices.ContainsFunc(
 				[]string{"Describe", "DescribeSchema", "Description", "Schema", "GetSchema", "Attributes", "Declare", "Define"},
 				func(likely string) bool { return IsSlipFor(name, likely) })

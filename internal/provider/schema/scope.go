@@ -52,6 +52,10 @@ func (s *Scope) Failf(n *Node, format string, args ...any) {
 // Resolve returns the node that ptr, a pointer into the value shown to Describe, names. After a
 // failure it returns a node outside the model, so that a chain of builder calls runs to its end.
 func (s *Scope) Resolve(ptr any) *Node {
+	if reflect.ValueOf(ptr).Kind() != reflect.Pointer {
+		s.Failf(s.current, "the %T given at %s is not a pointer; pass the address of the field", ptr, callSite())
+		return s.stray(reflect.TypeFor[string]())
+	}
 	n, known := s.model.byAddress[ptr]
 	if n != nil {
 		return n

@@ -18,7 +18,7 @@ func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionReques
 	resp := &tfprotov6.PlanActionResponse{}
 	resp.Diagnostics = s.serveAction(ctx, req.ActionType, "plan", req.Config, func(r *request, known bool, arguments any) (err error) {
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
-		if known && r.session.configured && r.kind.Handler.Implements(r.kind.Planner) {
+		if known && r.session.configured && r.kind.implements(r.kind.Handler, "Plan") {
 			_, err = r.run("Plan", r.Root.Planned(), func(ctx context.Context, h Handler) (any, error) { return nil, h.Plan(ctx, arguments) })
 		}
 		resp.Deferred = r.deferral()

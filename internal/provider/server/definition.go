@@ -29,15 +29,25 @@ type Provider struct {
 	Faults []error
 }
 
+// Add adds a type to the list for its purpose.
+func (p *Provider) Add(d *Definition) {
+	list := map[schema.Purpose]*[]*Definition{
+		schema.ForResource: &p.Resources, schema.ForDataSource: &p.DataSources, schema.ForEphemeral: &p.Ephemerals,
+		schema.ForList: &p.Lists, schema.ForAction: &p.Actions,
+	}[d.purpose]
+	*list = append(*list, d)
+}
+
 // Definition is a resource type, a data source, an ephemeral resource, a list resource or an action.
 type Definition struct {
+	purpose schema.Purpose
 	Name    string
 	Model   reflect.Type
 	Handler reflect.Type
 	// Listed is the model of what a list resource finds.
 	Listed reflect.Type
-	// These are the interfaces of the optional methods.
-	Updater, Importer, Renewer, Closer, Planner reflect.Type
+	// Immutable says that a resource's handler has no Update.
+	Immutable bool
 	// New makes the handler from the provider's client.
 	New       func(client any) Handler
 	Describe  []Describer
@@ -45,20 +55,6 @@ type Definition struct {
 	// IdentityUpgraders have the versions of the identity, which are not the schema's.
 	IdentityUpgraders []Upgrader
 	Movers            []Mover
-}
-
-// Handler holds the author's functions. Those that it lacks are nil. An ephemeral resource's Open
-// and Close stand as Read and Delete.
-type Handler struct {
-	Create func(ctx context.Context, want any) (any, error)
-	Read   func(ctx context.Context, have any) (any, error)
-	Update func(ctx context.Context, have, want any) (any, error)
-	Delete func(ctx context.Context, have any) error
-	Import func(ctx context.Context, id string) (any, error)
-	Renew  func(ctx context.Context, have any) (any, error)
-	List   func(ctx context.Context, query any, found func(any) bool) error
-	Plan   func(ctx context.Context, arguments any) error
-	Invoke func(ctx context.Context, arguments any) error
 }
 
 // Describer describes a model from outside.

@@ -54,7 +54,7 @@ func (s *Server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 func (r *request) offerRenewal() func() time.Time {
 	var at atomic.Pointer[time.Time]
 	at.Store(&time.Time{})
-	if r.kind.Handler.Implements(r.kind.Renewer) {
+	if r.kind.implements(r.kind.Handler, "Renew") {
 		r.RenewAt = func(asked time.Time) { at.Store(&asked) }
 	}
 	return func() time.Time { return *at.Load() }
@@ -82,7 +82,7 @@ func (s *Server) opened(r *request, data []byte) (id string, object value.Value,
 func (s *Server) RenewEphemeralResource(ctx context.Context, req *tfprotov6.RenewEphemeralResourceRequest) (*tfprotov6.RenewEphemeralResourceResponse, error) {
 	resp := &tfprotov6.RenewEphemeralResourceResponse{Private: req.Private}
 	resp.Diagnostics = s.serveType(ctx, s.ephemerals, req.TypeName, "renew", func(r *request) error {
-		if !r.kind.Handler.Implements(r.kind.Renewer) {
+		if !r.kind.implements(r.kind.Handler, "Renew") {
 			return nil
 		}
 		id, prior, err := s.opened(r, req.Private)

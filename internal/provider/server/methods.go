@@ -29,18 +29,18 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 	}
 
 	has := func(name string) bool { _, found := methods.MethodByName(name); return found }
-	optional := func(name string, wanted reflect.Type, signature string) {
+	optional := func(name, signature string) {
 		switch {
-		case d.Handler.Implements(wanted):
-		case !has(name) && hasOnlyCRUD(d, methods):
+		case d.implements(d.Handler, name):
+		case !has(name) && purpose == schema.ForResource && hasOnlyCRUD(methods, has):
 		case !has(name):
-			for _, like := range schema.MethodsLike(methods, wanted) {
+			for _, like := range d.signature(name).Methods(methods) {
 				// The other signatures are those of many a helper.
 				if name == "Update" || schema.IsSlipFor(like, name) {
 					fail("%s.%s has the signature of %s, but would never be called; name it %[3]s, or unexport it if it is a helper", d.Handler, like, name)
 				}
 			}
-		case methods.Implements(wanted):
+		case d.implements(methods, name):
 			fail("%s has a pointer receiver, but the handler is a %s value; return a pointer from its constructor", name, d.Handler)
 		default:
 			fail("%s.%s has the wrong signature and would never be called; declare %[2]s"+signature, d.Handler, name, d.Model)
@@ -48,13 +48,13 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 	}
 	switch purpose {
 	case schema.ForEphemeral:
-		optional("Renew", d.Renewer, "(ctx context.Context, have %[3]s) (%[3]s, error)")
-		optional("Close", d.Closer, "(ctx context.Context, have %[3]s) error")
+		optional("Renew", "(ctx context.Context, have %[3]s) (%[3]s, error)")
+		optional("Close", "(ctx context.Context, have %[3]s) error")
 	case schema.ForAction:
-		optional("Plan", d.Planner, "(ctx context.Context, arguments %[3]s) error")
+		optional("Plan", "(ctx context.Context, arguments %[3]s) error")
 	case schema.ForResource:
-		optional("Update", d.Updater, "(ctx context.Context, have, want %[3]s) (%[3]s, error)")
-		optional("Import", d.Importer, "(ctx context.Context, id string) (%[3]s, error)")
+		optional("Update", "(ctx context.Context, have, want %[3]s) (%[3]s, error)")
+		optional("Import", "(ctx context.Context, id string) (%[3]s, error)")
 		if has("ModifyPlan") {
 			fail("%s.ModifyPlan would never be called; declare the hook in the model's Describe with plumb.Object(s, model).Modify", d.Handler)
 		}
@@ -66,13 +66,10 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 }
 
 // hasOnlyCRUD spares the usual handler a search of its methods, which would slow the provider's start.
-func hasOnlyCRUD(d *Definition, methods reflect.Type) bool {
-	if d.Updater == nil {
-		return false
-	}
+func hasOnlyCRUD(methods reflect.Type, has func(name string) bool) bool {
 	known := len([...]string{"Create", "Read", "Delete"})
-	for _, optional := range []reflect.Type{d.Updater, d.Importer} {
-		if methods.Implements(optional) {
+	for _, optional := range []string{"Update", "Import"} {
+		if has(optional) {
 			known++
 		}
 	}

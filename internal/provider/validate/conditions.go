@@ -6,6 +6,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
+	"github.com/plumb-tf/plumb/internal/provider/erased"
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
@@ -30,12 +31,12 @@ func Conditions(c *cursor.Cursor, report *diag.Report) {
 	}
 }
 
-// Is returns the condition that n means one of the values.
-func Is[T any](s *schema.Scope, n *schema.Node, allowed []T) *schema.Condition {
-	if len(allowed) == 0 {
+// Is returns the condition that n means one of the values in a slice.
+func Is(s *schema.Scope, n *schema.Node, allowed any) *schema.Condition {
+	values := literals(s, n, allowed)
+	if len(values) == 0 {
 		s.Failf(n, "plumb.Is has no values, so it would never hold; list them")
 	}
-	values := literals(s, n, allowed...)
 	return &schema.Condition{
 		Given: n,
 		Holds: func(v value.Value) bool {
@@ -51,13 +52,13 @@ func Is[T any](s *schema.Scope, n *schema.Node, allowed []T) *schema.Condition {
 	}
 }
 
-// When returns the condition that the author's test passes for n. It fails for a null that T cannot show.
-func When[T any](n *schema.Node, description string, test func(T) bool) *schema.Condition {
+// When returns the condition that the author's func(T) bool passes for n. It fails for a null that T cannot show.
+func When(n *schema.Node, description string, test erased.Func) *schema.Condition {
 	return &schema.Condition{
 		Given: n,
 		Holds: func(v value.Value) bool {
-			decoded, ok := Input[T](n, v)
-			return ok && test(decoded)
+			decoded, ok := Input(n, test.Type().In(0), v)
+			return ok && test.Test(decoded)
 		},
 		Clause: func(code func(string) string) string {
 			if code("") == "" {

@@ -6,37 +6,25 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
+	"github.com/plumb-tf/plumb/internal/provider/erased"
 	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// Parameter is one input of an author's check.
-type Parameter struct {
-	node   *schema.Node
-	decode func(value.Value) (any, bool)
+// Input decodes a value for the author, as a t. It fails for a null that t cannot show.
+func Input(n *schema.Node, t reflect.Type, v value.Value) (decoded any, ok bool) {
+	decoded, err := n.As(t, v)
+	return decoded, err == nil && (!v.IsNull() || n.CanShowNull(t))
 }
 
-// ParameterOf returns the parameter that takes n's values as a T.
-func ParameterOf[T any](n *schema.Node) Parameter {
-	return Parameter{n, func(v value.Value) (any, bool) { return Input[T](n, v) }}
-}
-
-// Input decodes a value for the author. It fails for a null that T cannot show.
-func Input[T any](n *schema.Node, v value.Value) (T, bool) {
-	decoded, err := schema.As[T](n, v)
-	return decoded, err == nil && (!v.IsNull() || n.CanShowNull(reflect.TypeFor[T]()))
-}
-
-// Custom runs the author's function over the decoded inputs, unless one of them cannot be decoded.
-func Custom(s *schema.Scope, description string, advice bool, run func(decoded []any) error, parameters ...Parameter) {
+// Custom adds the author's check, which has a parameter for each input. It is skipped if one of them cannot be decoded.
+func Custom(s *schema.Scope, description string, advice bool, run erased.Func, inputs []*schema.Node) {
 	check := &schema.Check{
+		Inputs:     inputs,
 		Advice:     advice,
 		Doc:        func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
-		Decode:     func(i int, input value.Value) (any, bool) { return parameters[i].decode(input) },
-		RunDecoded: run,
-	}
-	for _, p := range parameters {
-		check.Inputs = append(check.Inputs, p.node)
+		Decode:     func(i int, input value.Value) (any, bool) { return Input(inputs[i], run.Type().In(i), input) },
+		RunDecoded: func(decoded []any) error { return run.Run(decoded...) },
 	}
 	check.Run = func(inputs []value.Value) error {
 		return runDecoded(check, func(i int) (any, bool) { return check.Decode(i, inputs[i]) })
@@ -46,16 +34,20 @@ func Custom(s *schema.Scope, description string, advice bool, run func(decoded [
 
 // Inspecting adds a check of n's value, to which the author's function is given a pointer, and a
 // context through which it can ask what is configured.
-func Inspecting[T any](s *schema.Scope, n *schema.Node, description string, run func(context.Context, *T) error) {
+func Inspecting(s *schema.Scope, n *schema.Node, description string, run erased.Func) {
+	t := run.Type().In(1).Elem()
 	s.AddCheck(&schema.Check{
 		Inputs: []*schema.Node{n},
 		Doc:    func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
-		Decode: func(_ int, input value.Value) (any, bool) { return Input[T](n, input) },
+		Decode: func(_ int, input value.Value) (any, bool) { return Input(n, t, input) },
 		// A default is not configured, so there is nothing to hold it to at start-up.
 		Run: func([]value.Value) error { return nil },
 		Inspect: func(ctx context.Context, decoded any) error {
-			typed, _ := decoded.(T)
-			return run(ctx, &typed)
+			pointer := reflect.New(t)
+			if decoded != nil {
+				pointer.Elem().Set(reflect.ValueOf(decoded))
+			}
+			return run.Run(ctx, pointer.Interface())
 		},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,24 +37,24 @@ func rule(n *schema.Node, must phrase, holds func(value.Value) bool) *schema.Che
 	}
 }
 
-// literals encodes the author's Go values, or fails the declaration.
-func literals[T any](s *schema.Scope, n *schema.Node, given ...T) []value.Value {
-	values := make([]value.Value, len(given))
-	for i, each := range given {
-		var err error
-		if values[i], err = schema.Of(n, each); err != nil {
+// literals encodes a slice of the author's Go values, or fails the declaration.
+func literals(s *schema.Scope, n *schema.Node, slice any) (values []value.Value) {
+	for _, each := range reflect.ValueOf(slice).Seq2() {
+		encoded, err := n.Encode(each)
+		if err != nil {
 			s.Failf(n, "a validator's value cannot be sent to Terraform: %v", err)
 		}
+		values = append(values, encoded)
 	}
 	return values
 }
 
-// OneOf requires a value equivalent to one of those allowed.
-func OneOf[T any](s *schema.Scope, n *schema.Node, allowed []T) {
-	if len(allowed) == 0 {
+// OneOf requires a value equivalent to one of those in a slice.
+func OneOf(s *schema.Scope, n *schema.Node, allowed any) {
+	values := literals(s, n, allowed)
+	if len(values) == 0 {
 		s.Failf(n, "OneOf has no values, so nothing would be valid; list them")
 	}
-	values := literals(s, n, allowed...)
 	s.AddCheck(rule(n, func(code func(string) string) string {
 		spelled := make([]string, len(values))
 		for i, v := range values {
@@ -67,7 +68,7 @@ func OneOf[T any](s *schema.Scope, n *schema.Node, allowed []T) {
 
 // Range requires a number within the bounds, of which one may be nil.
 func Range[T cmp.Ordered](s *schema.Scope, n *schema.Node, low, high *T) {
-	bound := func(b *T) string { return schema.Literal(literals(s, n, *b)[0]) }
+	bound := func(b *T) string { return schema.Literal(literals(s, n, []T{*b})[0]) }
 	var must phrase
 	switch {
 	case low == nil:
@@ -124,6 +125,9 @@ func Form(s *schema.Scope, n *schema.Node, form schema.Form) {
 
 // Length bounds the characters of a string, or the elements of a collection.
 func Length(s *schema.Scope, n *schema.Node, least, most int) {
+	if n.Kind == value.Object || n.Kind == value.Number || n.Kind == value.Bool {
+		s.Failf(n, "a Terraform %s has no length; remove the limit", n.Kind)
+	}
 	if least < 0 || least > most {
 		s.Failf(n, "no length is between %d and %d; give the smaller bound first, and neither below zero", least, most)
 	}
