@@ -40,29 +40,39 @@ type Handler[Model any] struct {
 }
 
 // NewHandler returns the handler for a table of operations.
+//
+//go:noinline
 func NewHandler[Model any](c *Client, api API) Handler[Model] {
 	return Handler[Model]{c, &lifecycle{client: c, api: api}}
 }
 
 // Create makes the object, saves it as soon as it has an identifier, and reads it.
+//
+//go:noinline
 func (h Handler[Model]) Create(ctx context.Context, want Model) (Model, error) {
 	err := h.lifecycle.create(ctx, &want)
 	return want, err
 }
 
 // Read fetches the object.
+//
+//go:noinline
 func (h Handler[Model]) Read(ctx context.Context, have Model) (Model, error) {
 	err := h.lifecycle.read(ctx, &have)
 	return have, err
 }
 
 // Update sends all of want to the address of have, and reads the object.
+//
+//go:noinline
 func (h Handler[Model]) Update(ctx context.Context, have, want Model) (Model, error) {
 	err := h.lifecycle.update(ctx, &have, &want)
 	return want, err
 }
 
 // Delete removes the object.
+//
+//go:noinline
 func (h Handler[Model]) Delete(ctx context.Context, have Model) error {
 	return h.lifecycle.delete(ctx, &have)
 }
