@@ -53,8 +53,8 @@ type Options struct {
 // Run checks a provider, and leaves no instance of it running. An error means that the check is
 // incomplete: the report then has what was found until then, if anything.
 func Run(ctx context.Context, start client.Factory, options Options) (finding.Report, error) {
-	if err := options.checkFlags(); err != nil {
-		return finding.Report{}, err
+	if flag := options.LiveFlag(); flag != "" && !options.Live {
+		return finding.Report{}, NeedsLive(flag)
 	}
 	accepted, err := readBaseline(options)
 	if err != nil {
@@ -65,10 +65,16 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		return finding.Report{}, err
 	}
 	markers := naming.NewMarkers()
-	if err := options.admit(j, markers.Run); err != nil {
+	lifecycles, err := options.admit(j, markers.Run)
+	if err != nil {
 		return finding.Report{}, err
 	}
-	report, err := runParts(ctx, j, options.Live, markers)
+	report, err := options.validateAndCall(ctx, j)
+	if err == nil && lifecycles != nil {
+		var lived finding.Report
+		lived, err = lifecycles.Run(ctx, markers)
+		report.Merge(lived)
+	}
 	err = conceal(&report, err, j.Secrets, markers)
 	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
 		err = errors.New("none of the selected types could be checked; give valid configurations with -examples")
@@ -87,59 +93,46 @@ func NeedsLive(flag string) error {
 	return fmt.Errorf("-%s applies only to the live check: add -live, which creates real objects, or leave -%[1]s out", flag)
 }
 
-// checkFlags finds the mistakes that would otherwise show only after the offline half, which can take minutes.
-func (o Options) checkFlags() error {
+// LiveFlag names an option that is set, and that means nothing without Live.
+func (o Options) LiveFlag() string {
 	switch {
-	case o.Live:
-		return live.CheckBudget(o.Budget)
 	case o.Budget != "":
-		return NeedsLive("budget")
+		return "budget"
 	case o.Seed != 0:
-		return NeedsLive("seed")
+		return "seed"
 	case len(o.TakeOver) > 0:
-		return NeedsLive("take-over")
+		return "take-over"
 	}
-	return nil
+	return ""
 }
 
-// admit finds the mistakes that show only with the schema, and then asks for approval.
-func (o Options) admit(j job.Job, marker string) error {
-	lifecycles := j.Only(finding.Resource, finding.Ephemeral)
-	switch {
-	case !o.Live && len(j.Only(finding.Function).Subjects) == len(j.Subjects):
-		return errors.New("only functions are selected, and they are called only with -live")
-	case o.Live && len(lifecycles.Subjects) > 0 && j.Examples == "":
-		return errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf. Only functions need none: -type='function.*'")
-	case !o.Live || o.Approve == nil:
-		return nil
-	case len(lifecycles.Subjects) > 0:
-		if err := live.CheckExamples(lifecycles); err != nil {
-			return err
-		}
+// admit finds the mistakes that would otherwise show only after the offline half, which can take minutes, and
+// then asks for approval. It returns the lifecycles to run, if there are any.
+func (o Options) admit(j job.Job, marker string) (lifecycles *live.Check, err error) {
+	switch onlyFunctions := len(j.Only(finding.Function).Subjects) == len(j.Subjects); {
+	case !o.Live && onlyFunctions:
+		return nil, errors.New("only functions are selected, and they are called only with -live")
+	case !o.Live || onlyFunctions:
+	case j.Examples == "":
+		return nil, errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf. Only functions need none: -type='function.*'")
+	default:
+		lifecycles, err = live.Prepare(j.Only(finding.Resource, finding.Ephemeral))
 	}
-	return o.Approve(marker)
+	if err == nil && o.Live && o.Approve != nil {
+		err = o.Approve(marker)
+	}
+	return lifecycles, err
 }
 
-// runParts validates and, if the check is live, calls functions and runs lifecycles.
-func runParts(ctx context.Context, j job.Job, isLive bool, markers *naming.Markers) (finding.Report, error) {
-	blocks := j.Only(finding.Provider, finding.Resource, finding.DataSource, finding.Ephemeral)
-	functions, lifecycles := j.Only(finding.Function), j.Only(finding.Resource, finding.Ephemeral)
-	report, err := offline.Run(ctx, blocks)
-	if err != nil {
-		return report, err
+// validateAndCall runs the offline half, which calls functions only in a live check.
+func (o Options) validateAndCall(ctx context.Context, j job.Job) (finding.Report, error) {
+	if o.Live {
+		return offline.Run(ctx, j)
 	}
-	if !isLive {
-		for _, function := range functions.Subjects {
-			report.Coverage = append(report.Coverage, finding.Coverage{Subject: function, Live: true, Uncovered: "it was not called, which only -live does"})
-		}
-		return report, nil
+	report, err := offline.Run(ctx, j.Only(finding.Provider, finding.Resource, finding.DataSource, finding.Ephemeral))
+	for _, function := range j.Only(finding.Function).Subjects {
+		report.Coverage = append(report.Coverage, finding.Coverage{Subject: function, Live: true, Uncovered: "it was not called, which only -live does"})
 	}
-	calls, err := offline.Run(ctx, functions)
-	if report.Merge(calls); err != nil || len(lifecycles.Subjects) == 0 && len(functions.Subjects) > 0 {
-		return report, err
-	}
-	lived, err := live.Run(ctx, lifecycles, markers)
-	report.Merge(lived)
 	return report, err
 }
 
@@ -189,30 +182,26 @@ func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duratio
 	defer cancel()
 	provider, err := start(ctx, client.StartOptions{})
 	if err != nil {
-		return nil, abridged{err}
+		return nil, abridged(err)
 	}
 	defer provider.Close()
 	schema, diags := provider.Schema(ctx)
 	for _, d := range diags {
 		if !d.Warning {
-			return nil, abridged{fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail)}
+			return nil, abridged(fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail))
 		}
 	}
 	return schema, nil
 }
 
-// abridged is an error that quotes a provider's output, which must not push the cause off the screen.
-type abridged struct{ error }
-
-func (e abridged) Unwrap() error { return e.error }
-
-func (e abridged) Error() string {
+// abridged shortens an error that quotes a provider's output, which must not push the cause off the screen.
+func abridged(err error) error {
 	const head, tail = 20, 5
-	lines := slices.Compact(strings.Split(e.error.Error(), "\n"))
+	lines := slices.Compact(strings.Split(err.Error(), "\n"))
 	if omitted := len(lines) - head - tail; omitted > 1 {
 		lines = slices.Replace(lines, head, head+omitted, fmt.Sprintf("(%d more lines)", omitted))
 	}
-	return strings.Join(lines, "\n")
+	return reworded{err, strings.Join(lines, "\n")}
 }
 
 func impliedName(s *client.Schema) string {

@@ -35,14 +35,14 @@ func conceal(report *finding.Report, err error, found *secrets.Set, markers *nam
 	if err == nil {
 		return nil
 	}
-	return concealed{err, hide(err.Error())}
+	return reworded{err, hide(err.Error())}
 }
 
-// concealed is an error in other words.
-type concealed struct {
+// reworded is an error in other words.
+type reworded struct {
 	cause error
 	text  string
 }
 
-func (e concealed) Error() string { return e.text }
-func (e concealed) Unwrap() error { return e.cause }
+func (e reworded) Error() string { return e.text }
+func (e reworded) Unwrap() error { return e.cause }

@@ -77,16 +77,12 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 // liveFlag names a flag that was given, and that means nothing without -live.
 func (r *run) liveFlag() string {
 	switch {
-	case r.Check.Budget != "":
-		return "budget"
 	case r.Check.Seeded:
 		return "seed"
-	case len(r.Check.TakeOver) > 0:
-		return "take-over"
 	case r.AutoApprove:
 		return "auto-approve"
 	}
-	return ""
+	return r.Check.LiveFlag()
 }
 
 // incomplete shows an error as it is, since it may end in a question or in a provider's output.

@@ -32,17 +32,23 @@ type Job struct {
 	TakeOver []string
 }
 
-// Object returns the schema of a subject's block. A function has none.
+// Object returns the schema of a subject's block, or nil if the provider has no such block.
 func (j Job) Object(s finding.Subject) *schema.Object {
+	var found *schema.Resource
 	switch s.Kind {
+	case finding.Provider:
+		return j.Schema.Config()
 	case finding.Resource:
-		return j.Schema.Resource(s.Type).Object
+		found = j.Schema.Resource(s.Type)
 	case finding.DataSource:
-		return j.Schema.DataSource(s.Type).Object
+		found = j.Schema.DataSource(s.Type)
 	case finding.Ephemeral:
-		return j.Schema.Ephemeral(s.Type).Object
+		found = j.Schema.Ephemeral(s.Type)
 	}
-	return j.Schema.Config()
+	if found == nil {
+		return nil
+	}
+	return found.Object
 }
 
 // Only returns the job with just the subjects of some kinds.

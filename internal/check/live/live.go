@@ -19,25 +19,42 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
-// CheckBudget returns the error that Run would for a budget.
-func CheckBudget(budget string) error {
-	_, err := parseBudget(budget)
-	return err
+// Check is a live check whose examples have been read, and that has created nothing yet.
+type Check struct {
+	job      job.Job
+	limit    budget
+	examples map[finding.Subject][]*example.Example
+	report   finding.Report
 }
 
-// Run checks the job's resource types and ephemeral resource types that have an example, one after
-// another. The report counts even with an error: it lists what could not be destroyed.
-// The names of all that it creates have one of the markers in them.
-func Run(ctx context.Context, j job.Job, markers *naming.Markers) (finding.Report, error) {
-	var report finding.Report
+// Prepare finds the mistakes that show without creating anything.
+func Prepare(j job.Job) (*Check, error) {
 	limit, err := parseBudget(j.Budget)
 	if err != nil {
-		return report, err
+		return nil, err
 	}
-	examples, err := load(j, &report)
-	if err != nil {
-		return report, err
+	c := &Check{job: j, limit: limit, examples: map[finding.Subject][]*example.Example{}}
+	var broken []error
+	for _, subject := range j.Subjects {
+		examples, err := example.Load(j, subject)
+		if reason, ok := errors.AsType[example.Unusable](err); ok {
+			c.report.Coverage = append(c.report.Coverage, finding.Coverage{Subject: subject, Live: true, Uncovered: string(reason)})
+		} else if err != nil {
+			broken = append(broken, brokenExample(subject, err))
+		} else {
+			c.examples[subject] = examples
+		}
 	}
+	if len(c.examples)+len(broken) == 0 {
+		return nil, uncovered(c.report)
+	}
+	return c, errors.Join(broken...)
+}
+
+// Run checks the types one after another. The report counts even with an error: it lists what could not be
+// destroyed. The names of all that it creates have one of the markers in them.
+func (l *Check) Run(ctx context.Context, markers *naming.Markers) (finding.Report, error) {
+	j, limit, examples, report := l.job, l.limit, l.examples, l.report
 	run := ledger.NewRun(j, markers)
 	var checks []*typeCheck
 	var errs []error
@@ -60,7 +77,7 @@ func Run(ctx context.Context, j job.Job, markers *naming.Markers) (finding.Repor
 	if ctx.Err() != nil {
 		return report, context.Cause(ctx)
 	}
-	err = errors.Join(slices.DeleteFunc(errs, func(err error) bool {
+	err := errors.Join(slices.DeleteFunc(errs, func(err error) bool {
 		f, failed := errors.AsType[failure](err)
 		return failed && slices.ContainsFunc(report.Findings, f.followsFrom)
 	})...)
@@ -68,12 +85,6 @@ func Run(ctx context.Context, j job.Job, markers *naming.Markers) (finding.Repor
 		err = uncovered(report)
 	}
 	return report, err
-}
-
-// CheckExamples returns the error that Run would before it creates anything.
-func CheckExamples(j job.Job) error {
-	_, err := load(j, &finding.Report{})
-	return err
 }
 
 // failure is a type that has an example, and that the provider or its API kept from being checked.
@@ -111,26 +122,6 @@ func moveTargets(j job.Job, subject finding.Subject, found []finding.Finding) []
 	return slices.DeleteFunc(j.Schema.ResourceNames(), func(name string) bool {
 		return name == subject.Type || slices.ContainsFunc(found, func(f finding.Finding) bool { return f.MovedFrom != "" && f.Type == name })
 	})
-}
-
-// load reads every example before anything is created.
-func load(j job.Job, report *finding.Report) (map[finding.Subject][]*example.Example, error) {
-	all := map[finding.Subject][]*example.Example{}
-	var broken []error
-	for _, subject := range j.Subjects {
-		examples, err := example.Load(j, subject)
-		if reason, ok := errors.AsType[example.Unusable](err); ok {
-			report.Coverage = append(report.Coverage, finding.Coverage{Subject: subject, Live: true, Uncovered: string(reason)})
-		} else if err != nil {
-			broken = append(broken, brokenExample(subject, err))
-		} else {
-			all[subject] = examples
-		}
-	}
-	if len(all)+len(broken) == 0 {
-		return nil, uncovered(*report)
-	}
-	return all, errors.Join(broken...)
 }
 
 func brokenExample(subject finding.Subject, err error) error {
@@ -183,7 +174,7 @@ func (c *typeCheck) check(ctx context.Context, run *ledger.Run, e *example.Examp
 		f.reason, f.mayFollow = err.Error(), errors.Is(err, example.ErrDependency)
 	}
 	_, sound := errors.AsType[example.Unusable](err)
-	if e.MadeUp && !sound && !errors.Is(err, example.ErrUnconfigured) && len(c.reach.reached) == 0 {
+	if e.HasStandIn() && !sound && !errors.Is(err, example.ErrUnconfigured) && len(c.reach.reached) == 0 {
 		f.reason, sound = "with a made-up string for each ephemeral value in its example: "+f.reason, true
 	}
 	f.example, c.coverage.Uncovered = e, cmp.Or(c.coverage.Uncovered, f.reason)

@@ -29,10 +29,12 @@ const Name = "test"
 type Block struct {
 	finding.Subject
 	Name   string
+	Alias  string // of its provider, with the dot; may be empty
 	Schema *schema.Object
 	// Value may hold unknowns, which become variables, and values marked Late. Either kind of list,
 	// set or map of blocks becomes a dynamic block.
-	Value cty.Value
+	Value     cty.Value
+	DependsOn []string
 }
 
 // HCL returns the blocks, after the variables and terraform_data resources that they refer to.
@@ -46,8 +48,11 @@ func HCL(provider string, blocks ...Block) string {
 			fmt.Fprintf(&text, "provider %s {\n%s}\n\n", quote(provider), orExplicitNull(body, b.Schema))
 			continue
 		}
-		if implied, _, _ := strings.Cut(b.Type, "_"); implied != provider {
-			body = "provider = " + provider + "\n" + body
+		if len(b.DependsOn) > 0 {
+			body = "depends_on = [" + strings.Join(b.DependsOn, ", ") + "]\n\n" + body
+		}
+		if !strings.HasPrefix(b.Type, provider+"_") || b.Alias != "" {
+			body = "provider = " + provider + b.Alias + "\n" + body
 		}
 		if b.Name == "" {
 			b.Name = Name

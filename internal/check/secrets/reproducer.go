@@ -9,12 +9,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
@@ -52,18 +52,8 @@ type concealer struct {
 	used      []string          // those of the configuration at hand
 }
 
-type replacement struct {
-	at   hcl.Range
-	text string
-}
-
-func parse(config string) *hclsyntax.Body {
-	file, _ := hclsyntax.ParseConfig([]byte(config), "", hcl.InitialPos)
-	return file.Body.(*hclsyntax.Body)
-}
-
 func withoutDefault(config string) (variables []string) {
-	for _, block := range parse(config).Blocks {
+	for _, block := range source.Body(config).Blocks {
 		if block.Type == "variable" && block.Body.Attributes["default"] == nil {
 			variables = append(variables, block.Labels[0])
 		}
@@ -73,8 +63,8 @@ func withoutDefault(config string) (variables []string) {
 
 func (c *concealer) rewrite(config string) string {
 	c.used = nil
-	var all []replacement
-	for _, block := range parse(config).Blocks {
+	var all []source.Edit
+	for _, block := range source.Body(config).Blocks {
 		if block.Type != "variable" {
 			all = append(all, c.replacements(config, block)...)
 			continue
@@ -82,7 +72,7 @@ func (c *concealer) rewrite(config string) string {
 		// A default cannot refer to anything, so it goes whole.
 		trial := concealer{Set: c.Set, inputs: map[string]string{}}
 		if given := block.Body.Attributes["default"]; given != nil && len(trial.replacements(config, given)) > 0 {
-			all = append(all, replacement{given.Range(), ""})
+			all = append(all, source.Remove(given))
 		}
 	}
 	if len(all) == 0 {
@@ -95,45 +85,31 @@ func (c *concealer) rewrite(config string) string {
 			fmt.Fprintf(&text, "variable %q {\ntype = string\nsensitive = true\n}\n\n", name)
 		}
 	}
-	from := 0
-	slices.SortStableFunc(all, func(a, b replacement) int { return cmp.Compare(a.at.Start.Byte, b.at.Start.Byte) })
-	for _, r := range all {
-		if r.at.Start.Byte >= from {
-			text.WriteString(config[from:r.at.Start.Byte] + r.text)
-			from = r.at.End.Byte
-		}
-	}
-	return string(hclwrite.Format([]byte(text.String() + config[from:])))
+	return string(hclwrite.Format([]byte(text.String() + source.Splice(config, all))))
 }
 
 // replacements returns one for each literal in a node that has a secret.
-func (c *concealer) replacements(config string, node hclsyntax.Node) (all []replacement) {
-	var literals []hclsyntax.Expression
+func (c *concealer) replacements(config string, node hclsyntax.Node) (all []source.Edit) {
 	var parts []hclsyntax.Expression // of strings that have more than text in them
-	_ = hclsyntax.VisitAll(node, func(n hclsyntax.Node) hcl.Diagnostics {
-		switch n := n.(type) {
+	for _, literal := range source.Nodes[hclsyntax.Expression](node) {
+		switch n := literal.(type) {
 		case *hclsyntax.TemplateExpr:
-			if len(n.Variables()) == 0 {
-				literals = append(literals, n)
-			} else {
+			if len(n.Variables()) > 0 {
 				parts = append(parts, n.Parts...)
+				continue
 			}
 		case *hclsyntax.LiteralValueExpr:
-			if n.Val.Type() == cty.Number || slices.Contains(parts, hclsyntax.Expression(n)) {
-				literals = append(literals, n)
+			if n.Val.Type() != cty.Number && !slices.Contains(parts, literal) {
+				continue
 			}
+		default:
+			continue
 		}
-		return nil
-	})
-	// Attributes are visited in no order, and the names of variables must not depend on that.
-	slices.SortStableFunc(literals, func(a, b hclsyntax.Expression) int { return a.Range().Start.Byte - b.Range().Start.Byte })
-	for _, literal := range literals {
-		v, _ := literal.Value(nil)
 		at := literal.Range()
 		line := config[strings.LastIndex(config[:at.Start.Byte], "\n")+1 : at.Start.Byte]
-		template := c.template(ctyvalue.Text(v), line)
+		template := c.template(source.Constant(literal), line)
 		switch inner, alone := strings.CutPrefix(template, "${"); {
-		case template == escape(ctyvalue.Text(v)):
+		case template == escape(source.Constant(literal)):
 			continue
 		case slices.Contains(parts, literal):
 		case alone && strings.Index(inner, "}") == len(inner)-1:
@@ -141,7 +117,7 @@ func (c *concealer) replacements(config string, node hclsyntax.Node) (all []repl
 		default:
 			template = `"` + template + `"`
 		}
-		all = append(all, replacement{at, template})
+		all = append(all, source.Edit{At: at, Text: template})
 	}
 	return all
 }

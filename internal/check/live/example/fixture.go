@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -32,6 +32,7 @@ type Fixture struct {
 	Config   *values.Tree // the block's arguments; of its last instance, if it has several
 	Provider cty.Value    // the configuration of its provider
 
+	renamed    []source.Declaration // what the example needs, with the names that its objects have
 	ledger     *ledger.Ledger
 	workspace  *workspace.Workspace
 	references map[reference]string
@@ -53,7 +54,7 @@ var ErrDependency = errors.New("what its example depends on cannot be created")
 
 // Needs reports whether the example depends on a resource of a type.
 func (e *Example) Needs(typeName string) bool {
-	return slices.ContainsFunc(e.needed, func(d declaration) bool { return strings.HasPrefix(d.address, typeName+".") })
+	return slices.ContainsFunc(e.needed, func(d source.Declaration) bool { return strings.HasPrefix(d.Address, typeName+".") })
 }
 
 // address returns that of the block itself.
@@ -68,11 +69,11 @@ func (e *Example) address() addr.ConfigResource {
 // SetUp creates what the example depends on. Call TearDown even after an error: some of that may exist.
 func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) {
 	s := &Fixture{Example: e, ledger: run.NewLedger()}
-	e.withhold() // so that messages hide its secret variables
+	e.noteSecretValues()
 	options := workspace.Options{Intercept: s.intercept}
-	options.Dir, options.EvaluateOnly, options.Evaluated = e.dir, e.address(), s.noteEvaluated
+	options.Dir, options.EvaluateOnly, options.Evaluated = filepath.Dir(e.target.File), e.address(), s.noteEvaluated
 	s.workspace = e.NewWorkspace(options, func() (client.Provider, error) { return s.ledger.Start(ctx, client.StartOptions{}) })
-	planned, trace := s.workspace.PlanFiles(ctx, e.snapshot())
+	planned, trace := s.workspace.PlanFiles(ctx, files(append(slices.Clone(e.needed), e.target)))
 	diags := trace.Diagnostics
 	switch {
 	case s.unconfigured:
@@ -105,16 +106,15 @@ func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 		defer guard.Close()
 		r.provider = guard
 	}
-	var tried map[string]string
+	var tried []source.Declaration
 	var refusals []string
 	for ; r.styles[s.refusedType] <= naming.AsWritten && ctx.Err() == nil; r.styles[s.refusedType]++ {
-		s.edits = r.edits(ctx)
-		files := s.snapshot()
-		if maps.Equal(files, tried) {
+		renamed := r.declarations(ctx)
+		if slices.EqualFunc(renamed, tried, func(a, b source.Declaration) bool { return a.Text == b.Text }) {
 			continue
 		}
-		tried, s.refusedType = files, ""
-		planned, trace := s.workspace.PlanFiles(ctx, files)
+		tried, s.renamed, s.refusedType = renamed, renamed[:len(s.needed)], ""
+		planned, trace := s.workspace.PlanFiles(ctx, files(renamed))
 		if !trace.Diagnostics.HasErrors() {
 			trace = s.workspace.Apply(ctx, planned)
 		}
@@ -135,12 +135,21 @@ func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 	return fmt.Errorf("%w: %s", ErrDependency, strings.TrimSpace(refusals[0]+"\n"+s.objection))
 }
 
-// describe words errors in terms of the files as they were written.
+// files gives each declaration a file of its own, by whose name describe finds it again.
+func files(declarations []source.Declaration) map[string]string {
+	all := map[string]string{}
+	for i, d := range declarations {
+		all[fmt.Sprint(i, ".tf")] = d.Text + "\n"
+	}
+	return all
+}
+
+// describe words errors with the places at which the example was written.
 func (e *Example) describe(diags hcl.Diagnostics) string {
-	for _, d := range diags {
-		for path := range e.files {
-			if d.Subject != nil && d.Subject.Filename == filepath.Base(path) {
-				d.Subject = &hcl.Range{Filename: path, Start: d.Subject.Start}
+	for _, diag := range diags {
+		for i, d := range append(slices.Clone(e.needed), e.target) {
+			if diag.Subject != nil && diag.Subject.Filename == fmt.Sprint(i, ".tf") {
+				diag.Subject = &hcl.Range{Filename: d.File, Start: hcl.Pos{Line: d.Line + diag.Subject.Start.Line - 1}}
 			}
 		}
 	}

@@ -2,13 +2,13 @@ package example
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
@@ -82,7 +82,7 @@ func (s *Fixture) written(path values.Path) string {
 	if len(path) > 1 || arguments[path[0]] == nil || arguments["count"] != nil || arguments["for_each"] != nil {
 		return ""
 	}
-	return s.source(arguments[path[0]].Expr.Range())
+	return source.Slice(s.target.Text, arguments[path[0]].Expr.Range())
 }
 
 // shortestEmbedded keeps an identifier such as 1 from being found in every text.
@@ -109,7 +109,7 @@ func template(text string, origins []origin) string {
 // Label is the name of the resource in what Block and Standalone return. It is none that the example has.
 func (s *Fixture) Label() string {
 	label := repro.Name
-	for slices.ContainsFunc(s.needed, func(d declaration) bool { return strings.HasSuffix(d.address, "."+label) }) {
+	for slices.ContainsFunc(s.needed, func(d source.Declaration) bool { return strings.HasSuffix(d.Address, "."+label) }) {
 		label += "_"
 	}
 	return label
@@ -117,13 +117,15 @@ func (s *Fixture) Label() string {
 
 // Block returns the resource block for a variation, with the place late unknown until apply.
 func (s *Fixture) Block(config *values.Tree, late values.Path) string {
-	value := config.Value()
+	return s.block(config, late, repro.Block{})
+}
+
+func (s *Fixture) block(config *values.Tree, late values.Path, b repro.Block) string {
+	b.Subject, b.Name, b.Schema, b.Value = s.Subject, s.Label(), config.Object, config.Value()
 	if len(late) > 0 && config.Get(late) != nil {
-		value = withLate(config, late)
+		b.Value = withLate(config, late)
 	}
-	return repro.HCL(s.job.Source.Type, repro.Block{
-		Subject: s.Subject, Name: s.Label(), Schema: config.Object, Value: value,
-	})
+	return repro.HCL(s.job.Source.Type, b)
 }
 
 // withLate marks a place. It makes tuples of the sets above it, which would take the mark for themselves.
@@ -162,16 +164,8 @@ func (s *Fixture) Standalone(config *values.Tree, late values.Path) string {
 			marked, pairs = marked.Set(path, placeholder), append(pairs, ctyvalue.Literal(placeholder), expression)
 		}
 	}
-	header := fmt.Sprintf("%s %q %q {\n", s.Kind, s.Type, s.Label())
-	meta := ""
-	if provider := s.providerOf(s.target); provider != s.job.Source.Type {
-		meta = "provider = " + provider + "\n"
-		pairs = append(pairs, "  provider = "+s.job.Source.Type+"\n", "")
-	}
-	if len(s.depends) > 0 {
-		meta += "depends_on = [" + strings.Join(s.depends, ", ") + "]\n\n"
-	}
-	return s.Surrounded(strings.NewReplacer(append(pairs, header, header+meta)...).Replace(s.Block(marked, late)))
+	block := s.block(marked, late, repro.Block{Alias: aliasOf(s.target), DependsOn: s.depends})
+	return s.Surrounded(strings.NewReplacer(pairs...).Replace(block))
 }
 
 // Dependencies returns the addresses of the resources that the example depends on.

@@ -2,16 +2,15 @@ package example
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -28,53 +27,60 @@ type renamer struct {
 	styles   map[string]naming.Style // by type
 }
 
-// edits returns the changes to the example's text.
-func (r renamer) edits(ctx context.Context) (edits []edit) {
-	renamed := map[string]cty.Value{}
+// declarations returns those that the example needs, renamed, and then its target.
+func (r renamer) declarations(ctx context.Context) (all []source.Declaration) {
+	names := map[string]cty.Value{} // the new ones, by the old
+	edits := map[string][]source.Edit{}
 	for _, d := range r.needed {
-		block, _ := d.node.(*hclsyntax.Block)
-		if block == nil || block.Type != "resource" || r.job.Schema.Resource(block.Labels[0]) == nil {
+		edits[d.Address] = r.edits(ctx, d, names)
+	}
+	for _, d := range append(slices.Clone(r.needed), r.target) {
+		// Mentions come first, and so win over a name that the same block got.
+		all = append(all, d.With(append(mentions(d, names), edits[d.Address]...)...))
+	}
+	return all
+}
+
+// edits returns the changes that rename the objects of one block, and adds their names to names.
+func (r renamer) edits(ctx context.Context, d source.Declaration, names map[string]cty.Value) (edits []source.Edit) {
+	// Each instance has its own value of an expression, and so its own new one.
+	replacements := map[hclsyntax.Expression]map[string]cty.Value{}
+	changed := map[hclsyntax.Expression]bool{}
+	for _, change := range r.planned.Changes {
+		if change.Addr.Resource.String() != d.Address || r.job.Schema.Resource(change.Addr.Type) == nil {
 			continue
 		}
-		// Each instance has its own value of an expression.
-		changes := map[hclsyntax.Expression][][2]cty.Value{}
-		for _, change := range r.planned.Changes {
-			if change.Addr.Resource.String() != d.address {
+		before := r.configured(d.Block, change.After)
+		after := r.rename(ctx, d.Block, before)
+		for path, place := range before.All() {
+			expression := expressionAt(d.Body, path)
+			if expression == nil || !place.IsScalar() || !place.Value().IsKnown() {
 				continue
 			}
-			before := r.arguments(block, change.After)
-			after := r.rename(ctx, block, before)
-			for path, place := range before.All() {
-				if expression := expressionAt(block.Body, path); expression != nil && place.IsScalar() && place.Value().IsKnown() {
-					pair := [2]cty.Value{place.Value(), cty.NullVal(place.Type)}
-					if after.Get(path) != nil {
-						pair[1] = after.Get(path).Value()
-					}
-					changes[expression] = append(changes[expression], pair)
-				}
+			old, v := ctyvalue.Text(place.Value()), cty.NullVal(place.Type)
+			if after.Get(path) != nil {
+				v = after.Get(path).Value()
 			}
-		}
-		for expression, pairs := range changes {
-			if slices.ContainsFunc(pairs, func(pair [2]cty.Value) bool { return !pair[0].RawEquals(pair[1]) }) {
-				edits = append(edits, edit{expression.Range(), r.substitute(expression, pairs)})
+			if replacements[expression] == nil {
+				replacements[expression] = map[string]cty.Value{}
 			}
-		}
-		for _, expression := range slices.SortedFunc(maps.Keys(changes), byPosition) {
-			for _, pair := range changes[expression] {
-				if r.ledger.Markers.In(ctyvalue.Text(pair[1])) {
-					renamed[ctyvalue.Text(pair[0])] = pair[1]
-				}
+			replacements[expression][old] = v
+			changed[expression] = changed[expression] || !v.RawEquals(place.Value())
+			if r.ledger.Markers.In(ctyvalue.Text(v)) {
+				names[old] = v
 			}
 		}
 	}
-	// These come first, and so win over a name that the same block got.
-	return append(r.mentions(renamed), edits...)
+	for expression, values := range replacements {
+		if changed[expression] {
+			edits = append(edits, source.Edit{At: expression.Range(), Text: lookup(values, source.Slice(d.Text, expression.Range()))})
+		}
+	}
+	return edits
 }
 
-func byPosition(a, b hclsyntax.Expression) int { return a.Range().Start.Byte - b.Range().Start.Byte }
-
-// arguments returns a planned object without what its block does not set.
-func (r renamer) arguments(block *hclsyntax.Block, planned cty.Value) *values.Tree {
+// configured returns a planned object without what its block does not set.
+func (r renamer) configured(block *hclsyntax.Block, planned cty.Value) *values.Tree {
 	planned, _ = planned.UnmarkDeep()
 	config := values.From(values.Root(r.job.Schema.Resource(block.Labels[0]).Object), planned)
 	for path, place := range config.All() {
@@ -109,48 +115,37 @@ func (r renamer) rename(ctx context.Context, block *hclsyntax.Block, config *val
 	return naming.Fill(renamed, r.marker)
 }
 
-// substitute returns an expression that gives the second of each pair where the written one gives the first.
-func (r renamer) substitute(written hclsyntax.Expression, pairs [][2]cty.Value) string {
+// lookup returns an expression that gives the value whose key the written expression gives.
+func lookup(values map[string]cty.Value, written string) string {
 	var entries []string
-	for _, pair := range pairs {
-		entries = append(entries, ctyvalue.Literal(cty.StringVal(ctyvalue.Text(pair[0])))+" = "+ctyvalue.Literal(pair[1]))
+	for key, v := range values {
+		if len(values) == 1 {
+			return ctyvalue.Literal(v)
+		}
+		entries = append(entries, ctyvalue.Literal(cty.StringVal(key))+" = "+ctyvalue.Literal(v))
 	}
 	slices.Sort(entries)
-	if entries = slices.Compact(entries); len(entries) == 1 {
-		return ctyvalue.Literal(pairs[0][1])
-	}
-	return "{ " + strings.Join(entries, ", ") + " }[" + r.source(written.Range()) + "]"
+	return "{ " + strings.Join(entries, ", ") + " }[" + written + "]"
 }
 
 // mentions renames an object where a block that waits for it with depends_on spells its name out.
-func (r renamer) mentions(renamed map[string]cty.Value) (edits []edit) {
-	for _, d := range append(slices.Clone(r.needed), declaration{node: r.target}) {
-		block, _ := d.node.(*hclsyntax.Block)
-		if block == nil || block.Body.Attributes["depends_on"] == nil {
-			continue
+func mentions(d source.Declaration, names map[string]cty.Value) (edits []source.Edit) {
+	for _, text := range source.Nodes[*hclsyntax.TemplateExpr](d.Block) {
+		if name, found := names[source.Constant(text)]; found && d.Body.Attributes["depends_on"] != nil {
+			edits = append(edits, source.Edit{At: text.Range(), Text: ctyvalue.Literal(name)})
 		}
-		_ = hclsyntax.VisitAll(block, func(n hclsyntax.Node) hcl.Diagnostics {
-			if text, ok := n.(*hclsyntax.TemplateExpr); ok && text.IsStringLiteral() {
-				v, _ := text.Value(nil)
-				if name, found := renamed[v.AsString()]; found {
-					edits = append(edits, edit{text.Range(), ctyvalue.Literal(name)})
-				}
-			}
-			return nil
-		})
 	}
 	return edits
 }
 
 // usesResource reports whether an expression of a block takes anything from a resource, at any remove.
 func (e *Example) usesResource(block *hclsyntax.Block, expression hclsyntax.Expression) bool {
-	wanted := references(expression)
+	wanted := source.References(expression)
 	if each := block.Body.Attributes["for_each"]; each != nil && slices.ContainsFunc(wanted, func(address string) bool { return strings.HasPrefix(address, "each.") }) {
-		wanted = append(wanted, references(each.Expr)...)
+		wanted = append(wanted, source.References(each.Expr)...)
 	}
-	return slices.ContainsFunc(reachable(e.needed, wanted), func(d declaration) bool {
-		other, _ := d.node.(*hclsyntax.Block)
-		return other != nil && other.Type == "resource" && implied(other) != "terraform"
+	return slices.ContainsFunc(source.Reachable(e.needed, wanted), func(d source.Declaration) bool {
+		return d.Type == "resource" && implied(d.Labels[0]) != "terraform"
 	})
 }
 
@@ -176,7 +171,7 @@ func within(expression hclsyntax.Expression, path values.Path) hclsyntax.Express
 	}
 	if object, ok := expression.(*hclsyntax.ObjectConsExpr); ok {
 		for _, item := range object.Items {
-			if key, _ := item.KeyExpr.Value(nil); ctyvalue.Text(key) == path[0] {
+			if source.Constant(item.KeyExpr) == path[0] {
 				return within(item.ValueExpr, path[1:])
 			}
 		}

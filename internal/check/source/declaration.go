@@ -1,0 +1,178 @@
+// Package source reads the HCL that a provider's author wrote, one block at a time, and edits it.
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+)
+
+// Declaration is one top-level block. Each local value is a locals block of its own.
+type Declaration struct {
+	*hclsyntax.Block        // its ranges are in Text
+	Address          string // as a reference to it begins, such as data.x_user.me or provider.x.west
+	Text             string
+	File             string
+	Line             int // of File, where Text starts
+}
+
+// Parse returns the declarations of a text that starts at a line of a file.
+func Parse(file string, line int, text string) (all []Declaration, _ hcl.Diagnostics) {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	parsed, diags := config.Parse(file, []byte(text))
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
+		d := Declaration{File: file, Line: line + block.Range().Start.Line - 1}
+		if block.Type != "locals" {
+			all = append(all, d.WithText(Slice(text, block.Range())))
+			continue
+		}
+		for _, local := range Attributes(block.Body) {
+			d.Line = line + local.Range().Start.Line - 2 // the line before it opens its block
+			all = append(all, d.WithText("locals {\n"+Slice(text, local.Range())+"\n}"))
+		}
+	}
+	return all, nil
+}
+
+// WithText returns the declaration of another block, at the same place.
+func (d Declaration) WithText(text string) Declaration {
+	if blocks := Body(text).Blocks; len(blocks) > 0 {
+		d.Block = blocks[0]
+	}
+	parts := slices.Concat([]string{d.Type}, d.Labels)
+	switch alias := d.Constant("alias"); {
+	case d.Type == "resource":
+		parts = d.Labels
+	case d.Type == "variable":
+		parts[0] = "var"
+	case d.Type == "locals":
+		parts = slices.AppendSeq([]string{"local"}, maps.Keys(d.Body.Attributes))
+	case d.Type == "provider" && alias != "":
+		parts = append(parts, alias)
+	}
+	d.Text, d.Address = text, strings.Join(parts, ".")
+	return d
+}
+
+// With returns the declaration after some edits.
+func (d Declaration) With(edits ...Edit) Declaration { return d.WithText(Splice(d.Text, edits)) }
+
+// Place returns FILE:LINE.
+func (d Declaration) Place() string { return fmt.Sprintf("%s:%d", d.File, d.Line) }
+
+// IsValue reports whether the declaration is that of a variable or a local value.
+func (d Declaration) IsValue() bool { return d.Type == "variable" || d.Type == "locals" }
+
+// Value returns the expression of a local value, the default of a variable, or nil.
+func (d Declaration) Value() hclsyntax.Expression {
+	for name, attribute := range d.Body.Attributes {
+		if d.Type == "locals" || d.Type == "variable" && name == "default" {
+			return attribute.Expr
+		}
+	}
+	return nil
+}
+
+// Constant returns an argument as text, or "" if it is not set to a constant.
+func (d Declaration) Constant(name string) string {
+	if attribute := d.Body.Attributes[name]; attribute != nil {
+		return Constant(attribute.Expr)
+	}
+	return ""
+}
+
+// Constant returns the value of an expression as text, or "" if it is no constant string, number or bool.
+func Constant(expression hclsyntax.Expression) string {
+	v, _ := expression.Value(nil)
+	return ctyvalue.Text(v)
+}
+
+// Body parses a text that is known to be sound.
+func Body(text string) *hclsyntax.Body {
+	file, _ := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
+	return file.Body.(*hclsyntax.Body)
+}
+
+// Attributes returns those of a body in the order in which they are written.
+func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
+	return slices.SortedFunc(maps.Values(body.Attributes), byPosition)
+}
+
+// Nodes returns the nodes of one type in a syntax tree, in the order in which they are written.
+func Nodes[T hclsyntax.Node](root hclsyntax.Node) (all []T) {
+	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
+		if wanted, ok := node.(T); ok {
+			all = append(all, wanted)
+		}
+		return nil
+	})
+	slices.SortStableFunc(all, byPosition)
+	return all
+}
+
+func byPosition[T hclsyntax.Node](a, b T) int { return a.Range().Start.Byte - b.Range().Start.Byte }
+
+// References returns the addresses that a node may refer to.
+func References(node hclsyntax.Node) (addresses []string) {
+	for _, reference := range Nodes[*hclsyntax.ScopeTraversalExpr](node) {
+		address := reference.Traversal.RootName()
+		for _, step := range reference.Traversal[1:] {
+			if attribute, ok := step.(hcl.TraverseAttr); ok {
+				address += "." + attribute.Name
+				addresses = append(addresses, address)
+			}
+		}
+	}
+	return addresses
+}
+
+// Reachable returns the first declaration of each address, and of those that these refer to at any remove.
+func Reachable(declared []Declaration, addresses []string) (found []Declaration) {
+	for i := 0; i < len(addresses); i++ {
+		at := slices.IndexFunc(declared, func(d Declaration) bool { return d.Address == addresses[i] })
+		if at >= 0 && !slices.Contains(found, declared[at]) {
+			found = append(found, declared[at])
+			addresses = append(addresses, References(declared[at].Block)...)
+		}
+	}
+	return found
+}
+
+// Edit replaces a range of a text.
+type Edit struct {
+	At   hcl.Range
+	Text string
+}
+
+// Remove returns an edit that leaves only the line breaks of a node, so that errors still name the right lines.
+func Remove(node hclsyntax.Node) Edit {
+	return Edit{node.Range(), strings.Repeat("\n", node.Range().End.Line-node.Range().Start.Line)}
+}
+
+// Splice applies edits. Of two that overlap, the one that starts first wins, and else the one that is given first.
+func Splice(text string, edits []Edit) string {
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.At.Start.Byte, b.At.Start.Byte) })
+	var edited strings.Builder
+	from := 0
+	for _, edit := range edits {
+		if edit.At.Start.Byte >= from {
+			edited.WriteString(text[from:edit.At.Start.Byte] + edit.Text)
+			from = edit.At.End.Byte
+		}
+	}
+	return edited.String() + text[from:]
+}
+
+// Slice returns a range of a text.
+func Slice(text string, at hcl.Range) string { return text[at.Start.Byte:at.End.Byte] }
