@@ -14,6 +14,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
@@ -140,6 +141,9 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 	j := job.Job{
 		Start: start, Examples: options.Examples, Timeout: cmp.Or(options.Timeout, DefaultTimeout),
 		Progress: options.Progress, Budget: options.Budget, Seed: options.Seed, TakeOver: options.TakeOver, Secrets: &secrets.Set{},
+	}
+	if options.Live {
+		j.Learned = map[finding.Subject]generate.Known{}
 	}
 	if j.Progress == nil {
 		j.Progress = func(finding.Progress) {}

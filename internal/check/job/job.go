@@ -9,6 +9,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -24,6 +25,8 @@ type Job struct {
 	Examples string                 // the directory; may be empty
 	Timeout  time.Duration          // for one validation
 	Progress func(finding.Progress) // never nil; not to be called concurrently
+	// Learned, if it is not nil, gets the values that the offline half found valid. The live half starts from them.
+	Learned map[finding.Subject]generate.Known
 
 	// Only the live half uses these.
 	Budget string // as -budget has it; empty for the default

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
-	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -23,15 +23,16 @@ type explorer struct {
 	lab       *trial.Lab
 	allowance allowance
 	random    *rand.Rand
+	generator *generate.Generator
 
-	base    *values.Tree   // the example, or a part of it that has no fault
-	full    *values.Tree   // base with all that could be added to it
-	sound   []*values.Tree // configurations that settled
-	tasks   []func(context.Context)
-	attacks []trial.Scenario // meant to make a create fail
-	played  map[string]trial.Outcome
-	updates updates
-	refusal string // of the example as it is written, if only a part of it works
+	base           *values.Tree   // the example, or a part of it that has no fault
+	full           *values.Tree   // base with all that could be added to it
+	sound          []*values.Tree // configurations that settled
+	tasks          []func(context.Context)
+	failingCreates []trial.Scenario // with values that the API should refuse
+	played         map[string]trial.Outcome
+	updates        updates
+	refusal        string // of the example as it is written, if only a part of it works
 }
 
 func newExplorer(c *typeCheck, lab *trial.Lab, limit budget) *explorer {
@@ -51,14 +52,19 @@ func (x *explorer) explore(ctx context.Context) error {
 	if err := x.establish(ctx); err != nil {
 		return err
 	}
+	// Validation creates nothing and costs no budget, so the generator may ask as much as it likes.
+	x.generator = generate.New(x.base.Shape, func(config *values.Tree) generate.Problems { return generate.ProblemsOf(x.lab.Validate(ctx, config)) })
+	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.lab.IsReference, x.job.Learned[x.lab.Subject]
+	x.generator.Learn(x.lab.Config)
 	x.full = x.base
 	x.visitParts(x.base, nil)
 	x.work(ctx, ordinaryShare)
-	x.attack(ctx)
+	x.failCreates(ctx)
 	x.work(ctx, 1)
 	x.combine(ctx)
 	err := x.judgeUpdates(ctx)
-	switch x.lab.AwaitDeletions(ctx); {
+	x.lab.AwaitDeletions(ctx)
+	switch {
 	case x.lab.Trouble() != "":
 		return failure{reason: "the check stopped early, as " + x.lab.Trouble(), mayFollow: true}
 	case x.refusal != "":
@@ -104,7 +110,7 @@ func (x *explorer) establish(ctx context.Context) error {
 	if again.Created {
 		x.lab.Trust(ctx, x.base)
 	}
-	x.play(ctx, trial.Scenario{Stages: stages(x.base, vary.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})
+	x.play(ctx, trial.Scenario{Stages: stages(x.base, generate.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})
 	return nil
 }
 
@@ -115,7 +121,7 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 	for style := naming.Everywhere; style <= naming.AsWritten && objection == ""; style++ {
 		x.lab.Rename(ctx, style)
 		x.base = x.lab.Config
-		if slices.ContainsFunc(tried, func(config *values.Tree) bool { return same(config, x.base) }) {
+		if slices.ContainsFunc(tried, x.base.Equal) {
 			continue
 		}
 		x.allowance.trials = 0
@@ -143,20 +149,19 @@ func (x *explorer) reductions() (smaller []*values.Tree) {
 			smaller = append(smaller, x.base.With(path, nil))
 		}
 	}
-	return append(smaller, vary.Minimal(x.base))
+	return append(smaller, generate.Minimal(x.base))
 }
 
 func stages(configs ...*values.Tree) (all []trial.Stage) {
 	for _, config := range configs {
-		if len(all) == 0 || !same(all[len(all)-1].Config, config) {
+		if len(all) == 0 || !all[len(all)-1].Config.Equal(config) {
 			all = append(all, trial.Stage{Config: config})
 		}
 	}
 	return all
 }
 
-func same(a, b *values.Tree) bool { return a.Value().RawEquals(b.Value()) }
-
+// able reports whether another lifecycle may start, within a share of the budget.
 func (x *explorer) able(ctx context.Context, share float64) bool {
 	return ctx.Err() == nil && x.lab.Trouble() == "" && x.allowance.used() < share
 }
@@ -220,7 +225,7 @@ func (x *explorer) confined(ctx context.Context, stages []trial.Stage) (all []tr
 	for _, stage := range stages {
 		all = append(all, trial.Stage{Config: x.lab.Confine(ctx, stage.Config), Late: stage.Late})
 	}
-	return slices.CompactFunc(all, func(a, b trial.Stage) bool { return same(a.Config, b.Config) && a.Late == nil && b.Late == nil })
+	return slices.CompactFunc(all, func(a, b trial.Stage) bool { return a.Config.Equal(b.Config) && a.Late == nil && b.Late == nil })
 }
 
 func (x *explorer) valid(ctx context.Context, config *values.Tree) bool {
@@ -239,10 +244,10 @@ func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome tria
 	}
 }
 
-// attack tries to make a create fail, until one loses its object.
-func (x *explorer) attack(ctx context.Context) {
-	x.random.Shuffle(len(x.attacks), func(i, j int) { x.attacks[i], x.attacks[j] = x.attacks[j], x.attacks[i] })
-	for _, s := range x.attacks {
+// failCreates tries to make a create fail, until one loses its object.
+func (x *explorer) failCreates(ctx context.Context) {
+	x.random.Shuffle(len(x.failingCreates), func(i, j int) { x.failingCreates[i], x.failingCreates[j] = x.failingCreates[j], x.failingCreates[i] })
+	for _, s := range x.failingCreates {
 		if x.lab.MayLoseObjects() || slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == finding.LostOnFailure }) {
 			break
 		}
@@ -250,20 +255,17 @@ func (x *explorer) attack(ctx context.Context) {
 	}
 }
 
-const (
-	randomWalks = 4
-	walkLength  = 4
-)
+const randomWalks, walkLength = 4, 4
 
 // combine varies many places at once: everything set, every list reversed, and updates between unrelated variations.
 func (x *explorer) combine(ctx context.Context) {
 	reversed := x.full
 	for path := range x.full.All() {
 		if list := reversed.Get(path); list != nil {
-			reversed = reversed.With(path, vary.Reversed(list))
+			reversed = reversed.With(path, generate.Reversed(list))
 		}
 	}
-	x.play(ctx, trial.Scenario{Stages: stages(x.full, reversed, vary.Minimal(x.base), x.full), Imports: true})
+	x.play(ctx, trial.Scenario{Stages: stages(x.full, reversed, generate.Minimal(x.base), x.full), Imports: true})
 	for range min(randomWalks, len(x.sound)/walkLength) {
 		var walk []*values.Tree
 		for range walkLength {

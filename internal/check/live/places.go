@@ -6,20 +6,22 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
-	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
 // visitParts plans a visit to each part of a place. Of a collection's elements, the first stands for all.
 func (x *explorer) visitParts(host *values.Tree, path values.Path) {
 	place := host.Get(path)
-	keys := settable(place.Shape)
+	keys := place.Keys()
 	if place.IsCollection() && place.Len() > 0 {
-		keys = vary.Keys(place)[:1]
+		keys = place.PartKeys()[:1]
 	}
 	for _, key := range keys {
-		x.tasks = append(x.tasks, func(ctx context.Context) { x.visit(ctx, host, path.Child(key)) })
+		if isVaried(host.Shape, path.Child(key)) {
+			x.tasks = append(x.tasks, func(ctx context.Context) { x.visit(ctx, host, path.Child(key)) })
+		}
 	}
 }
 
@@ -29,16 +31,19 @@ func (x *explorer) visit(ctx context.Context, host *values.Tree, path values.Pat
 		x.reach.hinder(host.Pattern(path), reason, true)
 		return
 	}
-	if host.Get(path) == nil {
-		if host = x.add(ctx, host, path); host == nil {
-			return
+	if !host.Sets(path) {
+		var candidates []*values.Tree
+		for _, sample := range x.generator.Samples(path) {
+			candidates = append(candidates, host.With(path, sample))
 		}
+		host = x.firstAccepted(ctx, host, path, candidates)
+	}
+	if host == nil {
+		return
 	}
 	host = x.grow(ctx, host, path)
-	if x.full.Get(path.Parent()) != nil {
-		if fuller := x.full.With(path, host.Get(path)); x.valid(ctx, fuller) {
-			x.full = fuller
-		}
+	if fuller := x.full.With(path, host.Get(path)); x.full.Sets(path.Parent()) && x.valid(ctx, fuller) {
+		x.full = fuller
 	}
 	x.vary(ctx, host, path)
 	x.visitParts(host, path)
@@ -47,47 +52,34 @@ func (x *explorer) visit(ctx context.Context, host *values.Tree, path values.Pat
 // mostAttempts bounds the lifecycles that are spent on finding one value that the API accepts.
 const mostAttempts = 4
 
-// accepted plays candidates until one is created, and prefers one that settles. It learns further
-// candidates from refusals. Each is created, updated to host, and updated back.
-func (x *explorer) accepted(ctx context.Context, host *values.Tree, path values.Path, candidates []*values.Tree) *values.Tree {
+// firstAccepted plays candidates for a place until one settles. Failing that, it returns one that could be
+// created, or nil. Each is repaired first, and the API's refusal of one suggests others.
+func (x *explorer) firstAccepted(ctx context.Context, host *values.Tree, path values.Path, candidates []*values.Tree) *values.Tree {
 	var faulty *values.Tree
+	goal, focus := generate.Goal{Keep: []values.Path{path}, Patience: 6}, host.Pattern(path)
 	for attempts := 0; len(candidates) > 0 && attempts < mostAttempts; {
-		candidate := x.repair(ctx, candidates[0], path)
-		if candidate == nil && x.reach.obstacles[host.Pattern(path)] == "" {
-			x.reach.hinder(host.Pattern(path), x.lab.Objections(ctx, candidates[0]), false)
+		candidate, valid := x.generator.Repair(candidates[0], goal)
+		candidates = candidates[1:]
+		if !valid && x.reach.obstacles[focus].reason == "" {
+			x.reach.hinder(focus, x.lab.Objections(ctx, candidate), false)
 		}
-		if candidates = candidates[1:]; candidate == nil || same(candidate, host) {
+		if !valid || candidate.Equal(host) || !candidate.Sets(path) {
 			continue
 		}
 		attempts++
-		outcome := x.play(ctx, trial.Scenario{Stages: stages(candidate, host, candidate), Focus: host.Pattern(path), Imports: true})
+		outcome := x.play(ctx, trial.Scenario{Stages: stages(candidate, host, candidate), Focus: focus, Imports: true})
 		switch {
 		case outcome.Settled > 0:
 			return candidate
 		case outcome.Created && faulty == nil:
 			faulty = candidate
 		case outcome.Refusal != "":
-			candidates = append(x.fixes(candidate, path, outcome.Refusal), candidates...)
+			refusal := generate.Problem{Severity: generate.Refused, Detail: outcome.Refusal, Path: path}
+			fixes := x.generator.Fixes(candidate, refusal, goal)
+			candidates = append(fixes[:min(len(fixes), mostAttempts/2)], candidates...)
 		}
 	}
 	return faulty
-}
-
-// add returns host with a place set, or nil if no value is found for it.
-func (x *explorer) add(ctx context.Context, host *values.Tree, path values.Path) *values.Tree {
-	var candidates []*values.Tree
-	// The example, or another element, may have a value that is known to be good.
-	for _, source := range []*values.Tree{x.lab.Config, host} {
-		for other, place := range source.All() {
-			if len(candidates) == 0 && source.Pattern(other) == host.Pattern(path) {
-				candidates = append(candidates, host.With(path, place))
-			}
-		}
-	}
-	for _, sample := range vary.Samples(host.At(path)) {
-		candidates = append(candidates, host.With(path, sample))
-	}
-	return x.accepted(ctx, host, path, candidates)
 }
 
 // grow adds an element to a collection. It keeps the result if there were fewer than two, as order needs two.
@@ -96,16 +88,15 @@ func (x *explorer) grow(ctx context.Context, host *values.Tree, path values.Path
 	if !collection.HasRoom() {
 		return host
 	}
-	added := path.Child(collection.FreeKey())
-	var candidates []*values.Tree
-	if keys := vary.Keys(collection); len(keys) > 0 {
-		twice := host.With(added, collection.Get(keys[len(keys)-1:]))
-		candidates = append(candidates, x.changeAll(ctx, twice, added))
-		candidates = append(candidates, x.changes(ctx, twice, added)...)
-		candidates = slices.DeleteFunc(candidates, func(c *values.Tree) bool { return same(c, twice) })
+	another, added := x.generator.AddElement(host, path)
+	candidates := []*values.Tree{another}
+	if collection.Len() > 0 {
+		twice := host.With(path, generate.WithLastTwice(collection))
+		candidates = append(candidates, x.generator.Changes(twice, added)...)
+		candidates = slices.DeleteFunc(candidates, twice.Equal)
 	}
 	candidates = append(candidates, host.With(added, values.Sample(host.At(added), collection.Len())))
-	if grown := x.accepted(ctx, host, added, candidates); grown != nil && collection.Len() < 2 {
+	if grown := x.firstAccepted(ctx, host, added, candidates); grown != nil && collection.Len() < 2 {
 		return grown
 	}
 	return host
@@ -114,43 +105,29 @@ func (x *explorer) grow(ctx context.Context, host *values.Tree, path values.Path
 // vary plans the scenarios for one place. Most create the variation, update it to host, and update it back.
 func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path) {
 	place, focus := host.Get(path), host.Pattern(path)
-	around := func(variation *values.Tree) trial.Scenario {
-		return trial.Scenario{Stages: stages(variation, host, variation), Focus: focus}
-	}
-	variations := vary.Rearranged(place)
-	if place.Object != nil {
-		variations = append(variations, vary.Minimal(place))
-	}
-	if !x.lab.IsReference(host, path) {
-		for _, spelling := range vary.Respellings(place) {
-			variations = append(variations, values.From(place.Shape, spelling))
+	for _, v := range x.generator.Variations(host, path) {
+		switch {
+		case v.Kind == generate.Zero && x.lab.Identifies(host, path):
+		case v.Kind == generate.Extreme && x.lab.IsLogical() && isPositive(v.Config.Get(path).Value()):
+			// No API would refuse it, and the provider would do that much work itself.
+		case v.Kind == generate.Extreme:
+			x.failingCreates = append(x.failingCreates, trial.Scenario{Stages: stages(v.Config), Focus: focus, Hostile: true})
+		default:
+			x.later(trial.Scenario{Stages: stages(v.Config, host, v.Config), Focus: focus, Zero: v.Kind == generate.Zero})
 		}
 	}
-	for _, variation := range variations {
-		if changed := host.With(path, variation); !same(changed, host) {
-			x.later(around(changed))
-		}
-	}
-	if zero := vary.Zero(place.Shape); zero != nil && !x.lab.Identifies(host, path) {
-		s := around(host.With(path, zero))
-		s.Zero = true
-		x.later(s)
-	}
-	if crowded := vary.Crowded(place); crowded != nil {
-		x.attacks = append(x.attacks, trial.Scenario{Stages: stages(host.With(path, crowded)), Focus: focus, Hostile: true})
-	}
-	changes := x.changes(ctx, host, path)
+	changes := x.generator.Changes(host, path)
 	if place.IsScalar() {
-		x.varyScalar(ctx, host, path, changes)
+		x.changeScalar(host, path, changes)
 		x.markSecret(host, path)
 	}
 
+	// The place is unknown in a create, in an update that changes it, and in one that adds it.
 	late := []trial.Stage{{Config: host, Late: path}}
 	if len(changes) > 0 {
 		late = append(late, trial.Stage{Config: changes[0], Late: path})
 	}
-	if without := host.With(path, nil); host.CanRemove(path) && x.valid(ctx, without) {
-		x.later(around(without))
+	if without := host.Without(path); without != host && x.valid(ctx, without) {
 		late = append(late, trial.Stage{Config: without}, late[0])
 	}
 	if !place.IsBlock() || !place.IsMap() { // a block's label cannot be unknown
@@ -158,29 +135,20 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 	}
 }
 
+func isPositive(v cty.Value) bool { return v.Type() == cty.Number && v.GreaterThan(cty.Zero).True() }
+
 const mostChoices = 8
 
-// varyScalar plans a change of value, or one for each choice if there is a list of them, and the creates that should fail.
-func (x *explorer) varyScalar(ctx context.Context, host *values.Tree, path values.Path, changes []*values.Tree) {
-	focus := host.Pattern(path)
-	if choices := x.choices(ctx, host, path); len(choices) > 0 {
-		for _, choice := range choices[:min(len(choices), mostChoices)] {
-			x.tasks = append(x.tasks, func(ctx context.Context) { x.accepted(ctx, host, path, []*values.Tree{choice}) })
-		}
-	} else {
-		x.tasks = append(x.tasks, func(ctx context.Context) { x.accepted(ctx, host, path, changes) })
+// changeScalar plans a change to each other choice if there is a list of them, and otherwise to one other value.
+func (x *explorer) changeScalar(host *values.Tree, path values.Path, changes []*values.Tree) {
+	try := func(candidates ...*values.Tree) {
+		x.tasks = append(x.tasks, func(ctx context.Context) { x.firstAccepted(ctx, host, path, candidates) })
 	}
-	for _, v := range vary.Hostile(host.Get(path)) {
-		if x.lab.IsLogical() && v.Type() == cty.Number && v.GreaterThan(cty.Zero).True() {
-			continue // no API would refuse it, and the provider would do that much work itself
-		}
-		attack := host.Set(path, v)
-		// A validator's limit may lie beyond the API's.
-		for _, limit := range vary.Limits(host.Get(path), wording(x.lab.Validate(ctx, attack))) {
-			if !x.valid(ctx, attack) {
-				attack = host.Set(path, limit)
-			}
-		}
-		x.attacks = append(x.attacks, trial.Scenario{Stages: stages(attack), Focus: focus, Hostile: true})
+	choices := slices.DeleteFunc(generate.Strings(x.generator.AskChoices(host, path)...), host.Get(path).Value().RawEquals)
+	for _, choice := range choices[:min(len(choices), mostChoices)] {
+		try(host.Set(path, choice))
+	}
+	if len(choices) == 0 {
+		try(changes...)
 	}
 }

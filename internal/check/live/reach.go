@@ -15,51 +15,49 @@ import (
 type reach struct {
 	paths     []string
 	reached   map[string]bool
-	obstacles map[string]string
-	aimed     map[string]bool // the obstacle is from an attempt at this very path
+	obstacles map[string]obstacle
+}
+
+type obstacle struct {
+	reason string
+	aimed  bool // it was met in an attempt at this very path
 }
 
 func newReach(root values.Shape) reach {
-	r := reach{reached: map[string]bool{}, obstacles: map[string]string{}, aimed: map[string]bool{}}
-	var list func(values.Path)
-	list = func(parent values.Path) {
-		for _, key := range settable(root.At(parent)) {
-			r.paths = append(r.paths, root.Pattern(parent.Child(key)))
-			list(parent.Child(key))
+	r := reach{reached: map[string]bool{}, obstacles: map[string]obstacle{}}
+	for _, path := range root.Paths() {
+		if isVaried(root, path) {
+			r.paths = append(r.paths, root.Pattern(path))
 		}
 	}
-	list(nil)
 	return r
 }
 
-// settable returns the parts of a place that are varied. SDKv2 calls every id optional, and
-// timeouts change nothing but how long a call may take.
-func settable(s values.Shape) []string {
-	return slices.DeleteFunc(s.Keys(), func(key string) bool {
-		return s.Field == nil && (key == "timeouts" || key == "id" && s.Child(key).Field.Computed)
-	})
+// isVaried leaves out the id, which SDKv2 always calls optional, and timeouts, which change nothing but how long a call may take.
+func isVaried(root values.Shape, path values.Path) bool {
+	return path[0] != "timeouts" && (path[0] != "id" || !root.Child("id").Field.Computed)
 }
 
 func (x *explorer) noteReach(s trial.Scenario, outcome trial.Outcome) {
-	obstacle := x.lab.WithoutIDs(outcome.Refusal)
-	if obstacle == "" && len(outcome.Faults) > 0 {
-		obstacle = "its lifecycles ended at a fault (" + string(outcome.Faults[0].Rule) + ")"
+	reason := x.lab.WithoutIDs(outcome.Refusal)
+	if reason == "" && len(outcome.Faults) > 0 {
+		reason = "its lifecycles ended at a fault (" + string(outcome.Faults[0].Rule) + ")"
 	}
 	for _, stage := range s.Stages {
 		for path := range stage.Config.All() {
 			if pattern := stage.Config.Pattern(path); outcome.Settled == len(s.Stages) {
 				x.reach.reached[pattern] = true
 			} else if !s.Hostile && !s.Zero {
-				x.reach.hinder(pattern, obstacle, pattern == s.Focus)
+				x.reach.hinder(pattern, reason, pattern == s.Focus)
 			}
 		}
 	}
 }
 
 // hinder keeps the first obstacle of a path, and prefers one that was met in an attempt at it.
-func (r reach) hinder(path, obstacle string, aimed bool) {
-	if obstacle != "" && (r.obstacles[path] == "" || aimed && !r.aimed[path]) {
-		r.obstacles[path], r.aimed[path] = obstacle, aimed
+func (r reach) hinder(path, reason string, aimed bool) {
+	if first := r.obstacles[path]; reason != "" && (first.reason == "" || aimed && !first.aimed) {
+		r.obstacles[path] = obstacle{reason, aimed}
 	}
 }
 
@@ -80,6 +78,6 @@ func (r reach) count(c *finding.Coverage) {
 		case c.Cut:
 			reason = "the budget ended first"
 		}
-		c.Unreached = append(c.Unreached, finding.Unreached{Path: path, Reason: strings.TrimSpace(cmp.Or(r.obstacles[path], reason))})
+		c.Unreached = append(c.Unreached, finding.Unreached{Path: path, Reason: strings.TrimSpace(cmp.Or(r.obstacles[path].reason, reason))})
 	}
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
-	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -18,7 +18,7 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 	}
 	focus, attempts := host.Pattern(path), 0
 	x.tasks = append(x.tasks, func(ctx context.Context) {
-		for _, text := range vary.Holding(place.Value().AsString(), trial.Marker(focus)) {
+		for _, text := range generate.Holding(place.Value().AsString(), trial.Marker(focus)) {
 			marked := host.Set(path, text)
 			if !x.valid(ctx, marked) || attempts == mostAttempts {
 				continue
@@ -39,23 +39,23 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 // does, to the first argument that can have one.
 func (x *explorer) changeBeside(ctx context.Context, config *values.Tree, secret values.Path) *values.Tree {
 	changed := config
+	change := func(path values.Path) {
+		if added := x.generator.Place(changed, path); added != changed && x.valid(ctx, added) {
+			changed = added
+		} else if changed.Sets(path) {
+			changed = append(x.generator.Changes(changed, path), changed)[0]
+		}
+	}
 	for n := range secret {
-		parent := secret[:n]
-		for _, key := range config.At(parent).Keys() {
-			switch path := parent.Child(key); {
-			case config.At(path).Inner || !x.lab.IsTrigger(config.At(path).Field):
-			case config.Get(path) != nil:
-				changed = x.changeAll(ctx, changed, path)
-			default:
-				if added := changed.With(path, vary.Samples(config.At(path))[0]); x.valid(ctx, added) {
-					changed = added
-				}
+		for _, key := range config.At(secret[:n]).Keys() {
+			if path := secret[:n].Child(key); !config.At(path).Inner && x.lab.IsTrigger(config.At(path).Field) {
+				change(path)
 			}
 		}
 	}
-	for _, path := range x.scalars(config, nil) {
-		if changed == config && !config.IsWriteOnly(path) {
-			changed = x.changeAll(ctx, config, path)
+	for path, place := range config.All() {
+		if changed == config && place.IsScalar() && !config.IsWriteOnly(path) {
+			change(path)
 		}
 	}
 	return changed

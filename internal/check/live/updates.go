@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
-	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
 // updates is how the updates of one example went. One refusal means little, as an API may forbid a change.
@@ -36,9 +35,7 @@ const mostReversals = 3
 // judgeUpdates returns an error if no update works, and warns of each argument that none could change.
 // It counts only updates to a configuration that can be created.
 func (x *explorer) judgeUpdates(ctx context.Context) error {
-	refused := slices.DeleteFunc(slices.Clone(x.updates.refused), func(u trial.Update) bool {
-		return !slices.ContainsFunc(x.sound, func(config *values.Tree) bool { return same(config, u.To) })
-	})
+	refused := slices.DeleteFunc(slices.Clone(x.updates.refused), func(u trial.Update) bool { return !slices.ContainsFunc(x.sound, u.To.Equal) })
 	for _, u := range refused[:min(len(refused), mostReversals)] {
 		if !x.updates.works && ctx.Err() == nil && x.lab.Trouble() == "" {
 			x.updates.note(x.lab.Play(ctx, trial.Scenario{Stages: stages(u.To, u.From)}).Updates)

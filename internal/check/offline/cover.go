@@ -3,178 +3,147 @@ package offline
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/plumb-tf/plumb/internal/check/generate"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
+// How many places are set at once.
+const chunkSize, legacyChunkSize = 120, 1200
+
 // explore tries every place, many at once, and then spends the budget on finer trials.
 func (x *explorer) explore(examples []example) {
-	x.listPlaces(nil, x.root)
-	x.setBudget()
+	x.places = x.root.Paths()
 	valid := x.findBaseline(examples)
-	if x.legacy = x.skipLegacyID(); x.legacy {
-		x.setBudget()
+	size := chunkSize
+	if x.hasLegacyID() {
+		x.legacy, size = true, legacyChunkSize
+		x.places = slices.DeleteFunc(x.places, values.Path{"id"}.Contains)
 	}
-	first, repeated := x.foldRepeats()
+	first, repeated := splitRepeats(x.places)
+	for _, control := range x.controls {
+		x.reach(control, control.Below(nil))
+	}
+	for chunk := range slices.Chunk(first, size) {
+		if valid {
+			values.Bisect(chunk, x.cover)
+		}
+	}
+	// Crashes and conversion errors count even where no valid configuration is known.
+	for chunk := range slices.Chunk(x.unreached(first), size) {
+		if !x.spentAll(ceiling) {
+			t := x.Place(x.baseline, chunk...)
+			x.try(t)
+			x.probeBroadly(t, chunk)
+		}
+	}
 	if !valid {
-		x.probeWithoutControl(first)
-		x.probeEach(x.baseline, everywhere(x.baseline), structural, edges)
+		x.probeEach(x.baseline, x.baseline.Below(nil), everything)
 		return
 	}
-	for _, control := range x.controls {
-		x.reach(control, everywhere(control))
-	}
-	for _, chunk := range x.chunks(first) {
-		x.cover(chunk)
-	}
-	x.probeWithoutControl(first)
-	for _, chunk := range x.chunks(repeated) {
-		if x.exhausted() {
-			break
+	for chunk := range slices.Chunk(repeated, size) {
+		if !x.spentAll(0) {
+			values.Bisect(chunk, x.cover)
 		}
-		x.cover(chunk)
 	}
 	x.deepen()
 }
 
-func (x *explorer) listPlaces(at values.Path, shape values.Shape) {
-	for _, key := range shape.Keys() {
-		path := at.Child(key)
-		x.places = append(x.places, path)
-		x.listPlaces(path, shape.Child(key))
-	}
-}
-
 // findBaseline looks for a small valid configuration. Valid examples become controls.
 func (x *explorer) findBaseline(examples []example) bool {
-	thorough := goal{patience: 80, rounds: 120}
+	thorough := generate.Goal{Patience: 110}
 	for _, e := range examples {
-		t := x.adopt(e)
-		control, valid := x.repair(t, thorough)
-		if valid {
+		x.session.job.Secrets.AddBlock(x.subject, x.root.Object, e.value)
+		t := values.From(x.root, e.value)
+		for path, place := range t.All() {
+			if place.IsOpaque() && !place.Value().IsWhollyKnown() {
+				t = t.With(path, x.Fresh(path))
+			}
+		}
+		if control, valid := x.Repair(t, thorough); valid {
 			x.controls = append(x.controls, control)
 		}
 		if refused := x.validate(t); len(refused) > 0 && e.value.IsWhollyKnown() && x.halt == 0 {
 			x.warnings = append(x.warnings, fmt.Sprintf("%s: the provider refuses this example: %s", e.place, x.line(refused[0])))
 		}
 	}
-	var valid bool
-	if x.baseline, valid = x.repair(x.fresh(nil), thorough); !valid && len(x.controls) > 0 {
-		x.baseline, valid = x.controls[0].Shrink(nil, x.valid), true
+	x.baseline, _ = x.Repair(x.Fresh(nil), thorough)
+	if !x.valid(x.baseline) && len(x.controls) > 0 {
+		x.baseline = x.controls[0].Shrink(nil, x.valid)
 	}
-	if !valid {
-		refused := x.validate(x.baseline)
-		if x.halt == stopped {
-			return false
-		}
-		if valid = len(refused) == 0; !valid { // an undone edit can leave it valid
-			x.uncovered = "no valid configuration was found: " + x.line(refused[0])
-		}
+	refused := x.validate(x.baseline)
+	if len(refused) > 0 && x.halt != generate.Stopped {
+		x.coverage.Uncovered = "no valid configuration was found: " + x.line(refused[0])
 	}
-	return valid
+	return len(refused) == 0
 }
 
-// skipLegacyID leaves out the id that SDKv2 adds to a schema as optional, and then refuses.
-func (x *explorer) skipLegacyID() bool {
-	id := values.Path{"id"}
-	if f := x.root.Object.Field("id"); f == nil || !f.Optional || !f.Computed || f.Type != cty.String {
-		return false
+// hasLegacyID reports whether the schema has the id that SDKv2 adds as optional, and then refuses.
+func (x *explorer) hasLegacyID() bool {
+	f := x.root.Object.Field("id")
+	isRefusal := func(p generate.Problem) bool { return phrases.LegacyID.MatchString(p.Summary) }
+	return f != nil && f.Optional && f.Computed && slices.ContainsFunc(x.try(x.Place(x.baseline, values.Path{"id"})), isRefusal)
+}
+
+// splitRepeats sets aside the places of a huge schema whose last three steps a shallower place has
+// too. Such schemas unroll a recursive type, or use one block in hundreds of places.
+func splitRepeats(places []values.Path) (first, repeated []values.Path) {
+	const hugeSchema = 600
+	ending := func(path values.Path) string { return path[max(len(path)-3, 0):].String() }
+	shallowest := map[string]values.Path{}
+	for _, path := range places {
+		if other := shallowest[ending(path)]; other == nil || len(path) < len(other) {
+			shallowest[ending(path)] = path
+		}
 	}
-	legacy := slices.ContainsFunc(x.try(x.place(x.baseline, id)), func(c complaint) bool {
-		return strings.EqualFold(c.summary, "Invalid or unknown key")
-	})
-	if legacy {
-		x.places = slices.DeleteFunc(x.places, id.Contains)
+	for _, path := range places {
+		if len(places) <= hugeSchema || shallowest[ending(path)].Equal(path) {
+			first = append(first, path)
+		} else {
+			repeated = append(repeated, path)
+		}
 	}
-	return legacy
+	return first, repeated
 }
 
 func (x *explorer) unreached(paths []values.Path) []values.Path {
 	return slices.DeleteFunc(slices.Clone(paths), func(path values.Path) bool { return x.reached[x.root.Pattern(path)] })
 }
 
-func (x *explorer) placeAll(t *values.Tree, paths []values.Path) *values.Tree {
-	for _, path := range paths {
-		t = x.place(t, path)
-	}
-	return t
-}
-
-// cover sets as many of the places at once as is valid, probes them, and goes on with the rest.
-func (x *explorer) cover(paths []values.Path) {
-	for !x.ruined() {
-		paths = slices.DeleteFunc(x.unreached(paths), x.isStubborn)
+// cover sets as many of the places at once as is valid, probes them, and goes on with the rest, which
+// excluded those. It returns false if some are left that might be set if they were fewer.
+func (x *explorer) cover(paths []values.Path) bool {
+	const extraValidations = 80 // beyond the budget, for halving what cannot be repaired
+	for !x.spentAll(ceiling) {
+		paths = slices.DeleteFunc(x.unreached(paths), x.Abandoned)
 		if len(paths) == 0 {
-			return
+			break
 		}
-		control, valid := x.repair(x.placeAll(x.baseline, paths), goal{wanted: wanting(paths...), patience: 5, rounds: 14})
-		set := within(control, paths)
-		switch {
-		case valid && len(set) > 0:
-			x.controls = append(x.controls, control)
-			x.reach(control, set)
-		case len(paths) == 1 || x.spent > x.budget+overdraft*x.cost(x.baseline):
-			return
-		default:
-			x.cover(paths[:len(paths)/2])
-			x.cover(paths[len(paths)/2:])
-			return
+		control, valid := x.Repair(x.Place(x.baseline, paths...), generate.Goal{Prefer: paths, Patience: 5})
+		if !valid || !slices.ContainsFunc(paths, control.Sets) {
+			return x.spent > x.budget()+extraValidations*x.cost(x.baseline)
 		}
+		x.controls = append(x.controls, control)
+		x.reach(control, paths)
 	}
+	return true
 }
 
-func (x *explorer) isStubborn(path values.Path) bool {
-	for ; len(path) > 0 && len(x.stubborn) > 0; path = path.Parent() {
-		if x.stubborn[path.String()] {
-			return true
-		}
-	}
-	return false
-}
-
-// reach probes places of a valid configuration.
+// reach probes those of the places that a valid configuration sets.
 func (x *explorer) reach(control *values.Tree, paths []values.Path) {
-	if x.probeBroadly(control, paths); x.halt != 0 {
-		return
-	}
+	x.probeBroadly(control, paths)
 	for _, path := range paths {
-		x.reached[x.root.Pattern(path)] = true
+		if control.Sets(path) && x.halt == 0 {
+			x.reached[x.root.Pattern(path)] = true
+		}
 	}
 }
 
 // probeBroadly tries what finds the most whatever the budget, and the rest if it allows.
 func (x *explorer) probeBroadly(t *values.Tree, paths []values.Path) {
 	x.probeTogether(t, paths, essential)
-	if !x.exhausted() {
-		x.probeTogether(t, paths, structural, commonEdges)
+	if !x.spentAll(0) {
+		x.probeTogether(t, paths, structural|toCommonEdge)
 	}
-}
-
-// probeWithoutControl looks for crashes and conversion errors where no valid configuration is known.
-func (x *explorer) probeWithoutControl(paths []values.Path) {
-	for _, chunk := range x.chunks(x.unreached(paths)) {
-		if x.ruined() {
-			return
-		}
-		t := x.placeAll(x.baseline, chunk)
-		x.try(t)
-		x.probeBroadly(t, chunk)
-	}
-}
-
-// within returns the paths that a configuration sets.
-func within(t *values.Tree, paths []values.Path) []values.Path {
-	return slices.DeleteFunc(slices.Clone(paths), func(path values.Path) bool { return t.Get(path) == nil })
-}
-
-// everywhere returns all that a configuration sets.
-func everywhere(t *values.Tree) []values.Path {
-	var paths []values.Path
-	for path := range t.All() {
-		paths = append(paths, path)
-	}
-	return paths
 }

@@ -1,177 +1,181 @@
 package offline
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
-// scene is a valid configuration in which some places have been given particular values.
-type scene struct {
-	*values.Tree
-	settings []setting
+// setting is a value of one place on which a rule for other places may depend, such as mode = "tls".
+type setting struct {
+	path  values.Path
+	value cty.Value
+	rank  int // the lower are tried first
 }
 
-// others returns the places of the scene that can change without undoing a setting.
-func (s scene) others() []values.Path {
-	return slices.DeleteFunc(everywhere(s.Tree), func(path values.Path) bool {
-		return slices.ContainsFunc(s.settings, func(set setting) bool { return path.Contains(set.path) })
-	})
-}
+// A setting that nothing lists as a choice has at least this rank.
+const guessRank = 24
 
 // deepen finds what trying many places at once can hide: a validator that returns at the first
 // unknown, and rules that depend on other values. The stages that find the most come first.
 func (x *explorer) deepen() {
-	for _, control := range slices.Clone(x.controls) {
-		x.probeEach(control, everywhere(control), unknowns)
+	probeAll := func(controls []*values.Tree, kinds mutationKind) {
+		for _, control := range controls {
+			x.probeEach(control, control.Below(nil), kinds)
+		}
 	}
+	probeAll(x.controls, toUnknown)
 	for _, path := range x.places {
-		x.probeAlone(nil, path)
+		x.probeAlone(path)
 	}
-	var scenes []scene
-	settings := x.settings()
-	for _, set := range settings {
-		for _, s := range x.stage(set) {
-			x.probeTogether(s.Tree, s.others(), structural)
-			scenes = append(scenes, s)
+	var settings []setting
+	var varied []*values.Tree
+	for _, set := range x.settings() {
+		if found := x.probeBeside(set); found != nil {
+			settings, varied = append(settings, set), append(varied, found...)
 		}
 	}
 	for _, path := range x.places {
-		x.probeTwins(path)
+		x.probeSecondElement(path)
 	}
-	for _, control := range x.controls {
-		x.probeEach(control, everywhere(control), structural)
-	}
-	for _, s := range scenes {
-		x.probeEach(s.Tree, everywhere(s.Tree), structural)
-	}
-	for _, control := range x.controls {
-		x.probeEach(control, everywhere(control), edges)
-	}
-	for _, s := range scenes {
-		if !x.exhausted() {
-			x.probeTogether(s.Tree, s.others(), commonEdges)
-		}
-	}
-	x.combine(settings)
-	for _, s := range scenes {
-		x.probeEach(s.Tree, s.others(), commonEdges)
-	}
-}
-
-// combine tries each setting with each other place alone, and with each other setting.
-func (x *explorer) combine(settings []setting) {
-	settings = slices.DeleteFunc(settings, func(set setting) bool { return x.exhausted() || len(x.stage(set)) == 0 })
-	for _, set := range settings {
+	probeAll(slices.Concat(x.controls, varied), structural)
+	probeAll(x.controls, everything)
+	for i, set := range settings {
 		for _, path := range x.places {
 			if set.path.Parent().Contains(path) && !path.Contains(set.path) {
-				x.probeAlone([]setting{set}, path)
+				x.probeAlone(path, set)
+			}
+		}
+		for _, earlier := range settings[:i] {
+			if set.rank < guessRank && !earlier.path.Equal(set.path) {
+				x.probeBeside(earlier, set)
 			}
 		}
 	}
-	for i, second := range settings {
-		for _, first := range settings[:i] {
-			if first.guess || second.guess || first.path.Contains(second.path) || second.path.Contains(first.path) {
+	probeAll(varied, toZero|toCommonEdge)
+}
+
+// settings returns the first value of every place before the second of any, so that a long list of
+// choices does not use up the budget. Bools, listed choices and accepted values come before guesses.
+func (x *explorer) settings() []setting {
+	var all []setting
+	for _, path := range x.places {
+		ty := x.root.At(path).Type
+		if !ty.IsPrimitiveType() || x.spentAll(0) {
+			continue
+		}
+		if full := x.fullestWith(path); full != nil {
+			x.AskChoices(full, path)
+		}
+		listed := append(generate.Strings(x.Choices(path)...), cty.True, cty.False)
+		if known := x.Known[x.root.Pattern(path)]; len(known) > 1 {
+			listed = append(listed, known...)
+		}
+		var seen []cty.Value
+		for i, v := range append(listed, x.Described(path)...) {
+			if v.Type() != ty || len(seen) == guessRank || slices.ContainsFunc(seen, v.RawEquals) {
 				continue
 			}
-			for _, s := range x.stage(first, second) {
-				x.probeTogether(s.Tree, s.others(), structural)
+			set := setting{path, v, len(seen)}
+			if i >= len(listed) {
+				set.rank += guessRank
 			}
+			all, seen = append(all, set), append(seen, v)
 		}
 	}
+	slices.SortStableFunc(all, func(a, b setting) int { return cmp.Compare(a.rank, b.rank) })
+	return all
 }
 
-// arrange returns a valid configuration, made from another, that has the settings and the places.
-func (x *explorer) arrange(from *values.Tree, settings []setting, patience int, paths ...values.Path) (*values.Tree, bool) {
-	g := goal{firm: true, patience: patience, rounds: patience + 4}
-	from = x.placeAll(from, paths)
-	for _, set := range settings {
-		from = x.place(from, set.path).Set(set.path, set.value)
-		g.fixed = append(g.fixed, set.path)
-	}
-	g.wanted = wanting(slices.Concat(paths, g.fixed)...)
-	return x.repair(from, g)
-}
-
-// stage returns scenes with the settings: one with little else, and one with much.
-func (x *explorer) stage(settings ...setting) []scene {
-	starts := []*values.Tree{x.baseline}
-	if full := x.fullestWith(settings[0].path); full != nil {
-		starts = append(starts, full)
-	}
-	var scenes []scene
-	for _, start := range starts {
-		if x.exhausted() {
-			break
-		}
-		if t, valid := x.arrange(start, settings, 6); valid {
-			scenes = append(scenes, scene{t, settings})
-		}
-	}
-	return scenes
-}
-
+// fullestWith returns the largest control that sets a place, or nil.
 func (x *explorer) fullestWith(path values.Path) *values.Tree {
 	var fullest *values.Tree
 	for _, control := range x.controls {
-		if control.Get(path) != nil && (fullest == nil || control.Size() > fullest.Size()) {
+		if control.Sets(path) && (fullest == nil || control.Size() > fullest.Size()) {
 			fullest = control
 		}
 	}
 	return fullest
 }
 
-// probeAlone tries a place with nothing else that is optional, as a rule such as "one of these is
-// required" is silent while another is set.
-func (x *explorer) probeAlone(settings []setting, path values.Path) {
-	if x.exhausted() {
+// patience is how many edits a repair tries for one place while the budget is spent on finer trials.
+const patience = 6
+
+// arrange makes from a configuration a valid one that has the settings and meets a goal.
+func (x *explorer) arrange(t *values.Tree, settings []setting, goal generate.Goal) (*values.Tree, bool) {
+	for _, set := range settings {
+		t = x.Place(t, set.path).Set(set.path, set.value)
+		goal.Fixed = append(goal.Fixed, set.path)
+	}
+	return x.Repair(x.Place(t, goal.Keep...), goal)
+}
+
+// probeBeside tries the other places beside some settings, in a configuration with little else and in
+// one with much. It returns those of the two that could be made valid.
+func (x *explorer) probeBeside(settings ...setting) []*values.Tree {
+	var found []*values.Tree
+	for _, start := range []*values.Tree{x.baseline, x.fullestWith(settings[0].path)} {
+		if start == nil || x.spentAll(0) {
+			break
+		}
+		if t, valid := x.arrange(start, settings, generate.Goal{Patience: patience}); valid {
+			holdsSetting := func(path values.Path) bool {
+				return slices.ContainsFunc(settings, func(set setting) bool { return path.Contains(set.path) })
+			}
+			x.probeTogether(t, slices.DeleteFunc(t.Below(nil), holdsSetting), structural)
+			found = append(found, t)
+		}
+	}
+	return found
+}
+
+// probeAlone tries a place with nothing else that is optional, but for the settings. A rule such as
+// "one of these is required" is silent while another is set.
+func (x *explorer) probeAlone(path values.Path, settings ...setting) {
+	if x.spentAll(0) {
 		return
 	}
-	reached, patience := x.reached[x.root.Pattern(path)], 6
+	only, reached := []values.Path{path}, x.reached[x.root.Pattern(path)]
+	goal := generate.Goal{Keep: only, Patience: patience}
 	if !reached && settings == nil {
-		patience = min(x.budget/100, 80) + patience
+		goal.Patience += x.budget() / 100 // this is the last chance to find it a value
 	}
-	t, valid := x.arrange(x.baseline, settings, patience, path)
-	if !valid {
-		x.probeEach(t, []values.Path{path}, structural)
-		return
-	}
-	if !reached {
+	t, valid := x.arrange(x.baseline, settings, goal)
+	if valid && !reached {
 		x.controls = append(x.controls, t)
-		x.reach(t, x.unreached(everywhere(t)))
+		x.reach(t, x.unreached(t.Below(nil)))
 	}
-	x.probeEach(t, []values.Path{path}, structural)
-	// What the baseline needed may not be needed beside this place.
-	if lean := t.Shrink(path, func(t *values.Tree) bool { return isStaged(t, settings) && len(x.try(t)) == 0 }); lean != t {
-		x.probeEach(lean, []values.Path{path}, structural)
+	x.probeEach(t, only, structural)
+	if valid {
+		// What the baseline needed may not be needed beside this place.
+		x.probeEach(t.Shrink(path, func(t *values.Tree) bool {
+			return !slices.ContainsFunc(settings, func(set setting) bool { return !t.Sets(set.path) }) && len(x.try(t)) == 0
+		}), only, structural)
 	}
 }
 
-func isStaged(t *values.Tree, settings []setting) bool {
-	return !slices.ContainsFunc(settings, func(set setting) bool { return t.Get(set.path) == nil })
-}
-
-// probeTwins gives a collection a second element, for rules that compare elements, and tries the
-// places of each element and of both.
-func (x *explorer) probeTwins(path values.Path) {
+// probeSecondElement is for rules that compare the elements of a collection. It tries each place in two
+// elements, and makes it unknown in both, which a validator may take for a duplicate.
+func (x *explorer) probeSecondElement(path values.Path) {
 	full := x.fullestWith(path)
-	if full == nil || full.Get(path).Size() > maxBlindPlaces || x.exhausted() {
+	if full == nil || !full.Get(path).HasRoom() || full.Get(path).Size() > generate.MaxBlind || x.spentAll(0) {
 		return
 	}
-	t, added := x.withAnother(full, path)
-	if t == nil {
+	t, added := x.AddElement(full, path)
+	t, valid := x.Repair(t, generate.Goal{Keep: []values.Path{added}, Patience: patience})
+	if !valid || !t.Sets(added) {
 		return
 	}
-	t, valid := x.repair(t, goal{wanted: wanting(added), firm: true, patience: 6, rounds: 10})
-	inside := slices.DeleteFunc(everywhere(t), func(p values.Path) bool { return len(p) == len(path) || !path.Contains(p) })
-	if !valid || len(inside) == 0 {
-		return
-	}
+	inside := t.Below(path)
 	x.probeEach(t, inside, structural)
-	for _, p := range inside {
-		if added.Contains(p) && !x.exhausted() {
-			twin := slices.Concat(inside[0], p[len(added):])
-			x.sweep(t, mutationsOf(t, within(t, []values.Path{twin, p}), unknowns))
+	for _, second := range inside {
+		if added.Contains(second) && !x.spentAll(0) {
+			first := slices.Concat(inside[0], second[len(added):])
+			x.probe(t, slices.Concat(mutations(t, first, toUnknown), mutations(t, second, toUnknown)))
 		}
 	}
 }

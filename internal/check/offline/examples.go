@@ -14,7 +14,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
-	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
@@ -24,21 +23,6 @@ import (
 type example struct {
 	place string
 	value cty.Value
-}
-
-// adopt returns an example with a guess in place of each unknown.
-func (x *explorer) adopt(e example) *values.Tree {
-	t := values.From(x.root, e.value)
-	x.job.Secrets.AddBlock(x.subject, x.root.Object, e.value)
-	for _, path := range secretsIn(t) {
-		x.noteSecret(t.Get(path).Value().AsString())
-	}
-	for path, sub := range t.All() {
-		if sub.IsOpaque() && !sub.Value().IsWhollyKnown() {
-			t = t.With(path, x.fresh(path))
-		}
-	}
-	return t
 }
 
 // loadExamples reads a directory laid out as for terraform-plugin-docs.

@@ -1,75 +1,75 @@
 package offline
 
 import (
-	"hash/maphash"
-
-	"github.com/zclconf/go-cty/cty"
+	"context"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
-	"github.com/plumb-tf/plumb/internal/redact"
-	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/client"
 )
 
-// asker has the provider validate a configuration.
-type asker func(of finding.Subject, config cty.Value, cost int) complaints
-
-// explorer checks one subject.
+// explorer checks one subject. Nothing is shared between subjects, so results do not depend on their order.
 type explorer struct {
-	*lore
-	job      job.Job
+	*generate.Generator
+	session  *session
 	subject  finding.Subject
-	ask      asker
-	function *signature // nil for a block
+	root     values.Shape
+	function *calledFunction // nil for a block
+	legacy   bool            // the subject is written with SDKv2
 
-	places   []values.Path // every one, parents first, with one element for each collection
-	baseline *values.Tree
+	places   []values.Path   // every one, parents first, with one element for each collection
+	baseline *values.Tree    // a small valid configuration, or the nearest to one
 	controls []*values.Tree  // valid configurations that together set every place that was reached
 	reached  map[string]bool // patterns
-	stubborn map[string]bool // places for which a repair found no value
 
-	answers               map[uint64]complaints
-	trials, spent, budget int
-	halt                  class // hung or stopped, once nothing more can be asked
-	cut, legacy           bool
-	uncovered             string
-	warnings              []string
-	secrets               redact.Redactor
+	answers map[uint64]generate.Problems // by the hash of a configuration
+	spent   int
+	halt    generate.Severity // Hung or Stopped, once nothing more can be asked
 
-	findings  []finding.Finding
-	settled   map[outcome]bool
-	accidents []accident
+	coverage   finding.Coverage
+	warnings   []string
+	findings   []finding.Finding
+	shown      map[shownBy]bool
+	unprovoked []unprovoked
 }
 
-func newExplorer(j job.Job, subject finding.Subject, body *schema.Object, ask asker) *explorer {
-	return &explorer{
-		lore: newLore(values.Root(body)), job: j, subject: subject, ask: ask,
-		reached: map[string]bool{}, stubborn: map[string]bool{}, answers: map[uint64]complaints{}, settled: map[outcome]bool{},
+func newExplorer(s *session, subject finding.Subject) *explorer {
+	x := &explorer{session: s, subject: subject, reached: map[string]bool{}, answers: map[uint64]generate.Problems{}, shown: map[shownBy]bool{}}
+	if subject.Kind == finding.Function {
+		x.function = &calledFunction{signature: signatureOf(s.job, subject), flawed: map[*flaw]*values.Tree{}}
+		x.root = values.Root(x.function.body)
+	} else {
+		x.root = values.Root(s.job.Object(subject))
 	}
+	s.slowest = 0
+	x.coverage = finding.Coverage{Subject: subject, Live: x.function != nil}
+	x.Generator = generate.New(x.root, x.try)
+	x.Stop = func(round int, remaining generate.Problems) bool {
+		restartsEachRound := round > 0 && remaining.Worst() == generate.Crashed
+		return x.spentAll(ceiling) || restartsEachRound && x.spent >= x.budget()
+	}
+	return x
 }
 
 // validate asks the provider, unless it has been asked the same before.
-func (x *explorer) validate(t *values.Tree) complaints {
-	key := fingerprint(t)
-	if answer, asked := x.answers[key]; asked {
+func (x *explorer) validate(t *values.Tree) generate.Problems {
+	if answer, asked := x.answers[t.Hash()]; asked {
 		return answer
 	}
 	if x.halt != 0 {
-		return complaints{{class: stopped}}
+		return stopped
 	}
-	cost := x.cost(t)
-	answer := x.ask(x.subject, t.Value(), cost)
-	x.answers[key] = answer
-	x.trials++
-	x.spent += cost
-	switch worst := answer.worst(); worst {
-	case stopped:
-		x.halt, x.uncovered = worst, answer[0].summary
-	case hung:
+	answer := x.ask(t)
+	x.answers[t.Hash()] = answer
+	x.coverage.Trials++
+	x.spent += x.cost(t)
+	switch worst := answer.Worst(); worst {
+	case generate.Stopped:
+		x.halt, x.coverage.Uncovered = worst, answer[0].Summary
+	case generate.Hung:
 		x.halt = worst
-	case crashed:
+	case generate.Crashed:
 		x.spent += restartCost
 	}
 	return answer
@@ -77,28 +77,64 @@ func (x *explorer) validate(t *values.Tree) complaints {
 
 func (x *explorer) valid(t *values.Tree) bool { return len(x.validate(t)) == 0 }
 
-var seed = maphash.MakeSeed()
+func (x *explorer) ask(t *values.Tree) generate.Problems {
+	if x.function != nil {
+		return x.callAndJudge(t)
+	}
+	return x.session.send(x.cost(t), func(ctx context.Context, p client.Provider) client.Diagnostics {
+		switch x.subject.Kind {
+		case finding.Resource:
+			return p.ValidateResource(ctx, x.subject.Type, t.Value())
+		case finding.DataSource:
+			return p.ValidateDataSource(ctx, x.subject.Type, t.Value())
+		case finding.Ephemeral:
+			return p.ValidateEphemeral(ctx, x.subject.Type, t.Value())
+		}
+		return p.ValidateConfig(ctx, t.Value())
+	})
+}
 
-func fingerprint(t *values.Tree) uint64 {
-	if t.IsOpaque() {
-		switch v := t.Value(); {
-		case !ctyvalue.IsPresent(v):
-			return maphash.Comparable(seed, v.IsKnown())
-		case v.Type() == cty.String:
-			return maphash.String(seed, "string "+v.AsString())
-		case v.Type() == cty.Number:
-			return maphash.String(seed, v.AsBigFloat().Text('p', 0))
-		default:
-			return maphash.String(seed, v.GoString())
+// The budget is counted in validations of a small configuration, and not in time, so that a result
+// does not depend on the machine.
+const (
+	runBudget               = 60_000
+	leastBudget, mostBudget = 150, 8_000 // for one subject
+	leastLegacyBudget       = 20         // SDKv2's validators see one value each, so trying many at once hides little
+	ceiling                 = 10_000     // how far the first pass over the places may go beyond the budget
+	restartCost             = 10
+)
+
+func (x *explorer) budget() int {
+	least := leastBudget
+	if x.legacy {
+		least = leastLegacyBudget
+	}
+	return min(max(runBudget/len(x.session.job.Subjects), least), mostBudget)
+}
+
+// spentAll reports whether the budget and so much more have been used, and then notes that something was left untried.
+func (x *explorer) spentAll(extra int) bool {
+	over := x.spent >= x.budget()+extra || x.halt != 0
+	x.coverage.Cut = x.coverage.Cut || over
+	return over
+}
+
+// cost estimates a validation. SDKv2 takes far less than the framework for each value that is set.
+func (x *explorer) cost(t *values.Tree) int {
+	if x.legacy {
+		return 1 + len(x.places)/300 + t.Size()/30
+	}
+	return 1 + len(x.places)/100 + t.Size()/12 + setWork(t)/100
+}
+
+// setWork counts what the framework does for an element of a set: it copies all of it for each field.
+func setWork(t *values.Tree) int {
+	work := 0
+	for _, part := range t.Parts() {
+		work += setWork(part)
+		if t.Type.IsSetType() && part.Object != nil {
+			work += len(part.Object.Fields) * len(part.Object.Fields)
 		}
 	}
-	type keyed struct {
-		key  string
-		part uint64
-	}
-	var sum uint64
-	for key, part := range t.Parts() {
-		sum += maphash.Comparable(seed, keyed{key, fingerprint(part)})
-	}
-	return sum
+	return work
 }

@@ -4,185 +4,135 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 )
 
-// caller checks one function. To the explorer a call is a validation, whose errors it learns from
-// and judges. The results are judged here.
-type caller struct {
-	*explorer
-	send    sender
-	restart func()
-
-	answered []answer        // the first calls with known arguments that gave a result
-	flawed   map[flaw]answer // the first call that showed each
+// calledFunction is a function under check. To the explorer a call is a validation, whose errors it
+// learns from and judges. The results are judged here.
+type calledFunction struct {
+	*signature
+	answered []result               // the first calls with known arguments that gave a sound result
+	flawed   map[*flaw]*values.Tree // the first arguments that showed each
 }
 
-// answer is a call and its result, which is cty.NilVal if there was none that could be read.
-type answer struct {
-	body, result cty.Value
-	at           time.Time
-	errors       complaints
-	mistyped     string
+// result is what a call gave. Its value is cty.NilVal if there was none that could be read.
+type result struct {
+	arguments *values.Tree
+	value     cty.Value
+	at        time.Time
+	problems  generate.Problems
+	mistyped  string
 }
 
-// flaw is what is wrong with a result.
-type flaw uint8
+// flaw is what can be wrong with a result, and how to see that with Terraform.
+type flaw struct {
+	rule          finding.Rule
+	summary, note string
+	commands      []string
+}
 
-const (
-	sound flaw = iota
-	mistyped
-	unknownResult
-	unsteady
+var (
+	mistyped = &flaw{finding.InvalidReturn, "The result is not of the type that the function declares",
+		"See the call fail.", []string{"terraform validate"}}
+	unknownResult = &flaw{finding.InvalidReturn, "The result is unknown, or has an unknown in it, although every argument is known",
+		"See the apply fail, as the value is still unknown.", []string{"terraform apply -auto-approve"}}
+	impure = &flaw{finding.ImpureFunction, "Two calls with the same arguments give different results",
+		"See the apply fail. If the results differ only by chance, that may take several tries.",
+		[]string{"terraform plan -out=saved", "sleep 1", "terraform apply saved"}}
 )
 
-func exploreFunction(j job.Job, subject finding.Subject, examples []example, send sender, restart func()) *explorer {
-	c, s := &caller{send: send, restart: restart, flawed: map[flaw]answer{}}, signatureOf(j, subject)
-	c.explorer = newExplorer(j, subject, s.body, func(_ finding.Subject, body cty.Value, _ int) complaints {
-		a, f := c.examine(body)
-		if _, seen := c.flawed[f]; f != sound && !seen {
-			c.flawed[f] = a
-		}
-		if f == sound && a.result != cty.NilVal && body.IsWhollyKnown() && len(c.answered) < mostRepeatedLater {
-			c.answered = append(c.answered, a)
-		}
-		return a.errors
-	})
-	c.function = s
-	c.explore(examples)
-	for _, f := range []flaw{mistyped, unknownResult, unsteady} {
-		if a, shown := c.flawed[f]; shown {
-			c.reportFlaw(f, c.shrink(f, a))
-		}
-	}
-	if _, shown := c.flawed[unsteady]; !shown {
-		c.repeatLater()
-	}
-	return c.explorer
-}
-
 // call sends only what Terraform would: the client holds back a null or an unknown that a parameter does not allow.
-func (c *caller) call(body cty.Value) answer {
-	a := answer{body: body, at: time.Now()}
-	arguments, callable := c.function.arguments(body)
-	if !callable || isLaborious(body) {
-		return a
+func (x *explorer) call(t *values.Tree) result {
+	r := result{arguments: t, at: time.Now()}
+	arguments, callable := x.function.arguments(t.Value())
+	for _, v := range cty.DeepValues(t.Value()) {
+		// A function that takes this for a count would rightly spend gigabytes on it. One beyond 64 bits can only be refused.
+		callable = callable && !v.RawEquals(cty.NumberIntVal(math.MaxInt32+1))
 	}
-	a.errors = c.send(c.subject, 1, func(ctx context.Context, p client.Provider) client.Diagnostics {
-		f, found := p.Function(ctx, c.subject.Type)
+	if !callable || x.halt != 0 {
+		return r
+	}
+	r.problems = x.session.send(1, func(ctx context.Context, p client.Provider) client.Diagnostics {
+		f, found := p.Function(ctx, x.subject.Type)
 		if !found {
 			return client.Diagnostics{{Summary: "the provider no longer has this function"}}
 		}
-		result, err := f.Call(arguments)
+		value, err := f.Call(arguments)
 		switch {
 		case err == nil:
-			a.result = result
+			r.value = value
 			return nil
 		case errors.Is(err, client.ErrResultType):
-			a.mistyped = err.Error()
+			r.mistyped = err.Error()
 			return nil
 		}
 		if failure, ok := errors.AsType[client.Diagnostic](err); ok && failure.Cause == client.Crashed {
 			return client.Diagnostics{failure}
 		}
 		d := client.Diagnostic{Summary: err.Error()}
-		if located, ok := errors.AsType[function.ArgError](err); ok {
-			d.Path = c.function.path(located.Index)
-		} else if len(arguments) == 1 {
-			d.Path = c.function.path(0)
+		if located, ok := errors.AsType[function.ArgError](err); ok || len(arguments) == 1 {
+			d.Path = x.function.path(located.Index)
 		}
 		return client.Diagnostics{d}
 	})
-	return a
+	return r
 }
 
-// isLaborious reports whether a number is among the arguments that a function, taking it for a count
-// or a size, would rightly spend gigabytes or minutes on. One beyond 64 bits can only be refused.
-func isLaborious(body cty.Value) bool {
-	for _, v := range cty.DeepValues(body) {
-		if v.RawEquals(cty.NumberIntVal(math.MaxInt32 + 1)) {
-			return true
+// flawOf returns what is wrong with a result, or nil. It makes the call again to compare.
+func (x *explorer) flawOf(r result) *flaw {
+	switch {
+	case r.mistyped != "":
+		return mistyped
+	case r.value == cty.NilVal || !r.arguments.Value().IsWhollyKnown():
+		return nil
+	case !r.value.IsWhollyKnown():
+		return unknownResult
+	}
+	if again := x.call(r.arguments).value; again != cty.NilVal && !contract.Same(r.value, again) {
+		return impure
+	}
+	return nil
+}
+
+func (x *explorer) callAndJudge(t *values.Tree) generate.Problems {
+	const mostRepeatedLater = 20
+	r, f := x.call(t), x.function
+	switch found := x.flawOf(r); {
+	case found != nil && f.flawed[found] == nil:
+		f.flawed[found] = t
+	case found == nil && r.value != cty.NilVal && t.Value().IsWhollyKnown() && len(f.answered) < mostRepeatedLater:
+		f.answered = append(f.answered, r)
+	}
+	return r.problems
+}
+
+// reportResults makes some calls again as an apply would, in a new process and a later second. Then it reports each flaw.
+func (x *explorer) reportResults() {
+	f := x.function
+	x.session.close()
+	for _, r := range f.answered {
+		time.Sleep(time.Until(r.at.Truncate(time.Second).Add(time.Second)))
+		if f.flawed[impure] == nil && x.flawOf(r) == impure {
+			f.flawed[impure] = r.arguments
 		}
 	}
-	return false
-}
-
-// examine makes a call, twice if the first result is sound.
-func (c *caller) examine(body cty.Value) (answer, flaw) {
-	switch a := c.call(body); {
-	case a.mistyped != "":
-		return a, mistyped
-	case a.result == cty.NilVal || !body.IsWhollyKnown():
-		return a, sound
-	case !a.result.IsWhollyKnown():
-		return a, unknownResult
-	case c.differs(a):
-		return a, unsteady
-	default:
-		return a, sound
-	}
-}
-
-// differs reports whether the same call now has another result.
-func (c *caller) differs(a answer) bool {
-	again := c.call(a.body).result
-	return again != cty.NilVal && !contract.Same(a.result, again)
-}
-
-const mostRepeatedLater = 20
-
-// repeatLater makes some calls again as an apply would: in a new process, and in another second.
-func (c *caller) repeatLater() {
-	if len(c.answered) == 0 || c.halt != 0 {
-		return
-	}
-	c.restart()
-	time.Sleep(time.Until(c.answered[len(c.answered)-1].at.Truncate(time.Second).Add(time.Second)))
-	if i := slices.IndexFunc(c.answered, c.differs); i >= 0 {
-		c.reportFlaw(unsteady, c.answered[i])
-	}
-}
-
-func (c *caller) shrink(f flaw, a answer) answer {
-	values.From(c.root, a.body).Shrink(nil, func(smaller *values.Tree) bool {
-		if c.halt != 0 {
-			return false
+	for _, kind := range []*flaw{mistyped, unknownResult, impure} {
+		found := finding.Finding{Key: finding.Key{Rule: kind.rule, Subject: x.subject}, Origin: finding.Origin{Live: true}, Summary: kind.summary}
+		if f.flawed[kind] == nil || x.isReported(found) {
+			continue
 		}
-		again, shown := c.examine(smaller.Value())
-		if shown == f {
-			a = again
-		}
-		return shown == f
-	})
-	return a
-}
-
-func (c *caller) reportFlaw(f flaw, a answer) {
-	found := finding.Finding{Key: finding.Key{Rule: finding.InvalidReturn, Subject: c.subject}, Origin: finding.Origin{Live: true}}
-	step := finding.Step{Config: c.configuration(values.From(c.root, a.body))}
-	switch f {
-	case mistyped:
-		found.Summary, found.Detail = "The result is not of the type that the function declares", clip(a.mistyped, maxDetailLength)
-		step.Note, step.Commands = "See the call fail.", []string{"terraform validate"}
-	case unknownResult:
-		found.Summary = "The result is unknown, or has an unknown in it, although every argument is known"
-		step.Note, step.Commands = "See the apply fail, as the value is still unknown.", []string{"terraform apply -auto-approve"}
-	default:
-		found.Rule, found.Summary = finding.ImpureFunction, "Two calls with the same arguments give different results"
-		step.Note = "See the apply fail. If the results differ only by chance, that may take several tries."
-		step.Commands = []string{"terraform plan -out=saved", "sleep 1", "terraform apply saved"}
-	}
-	if found.Steps = []finding.Step{step}; !c.isReported(found.Key, false) {
-		c.findings = append(c.findings, found)
+		small := f.flawed[kind].Shrink(nil, func(smaller *values.Tree) bool { return x.flawOf(x.call(smaller)) == kind })
+		found.Detail = x.shorten(x.call(small).mistyped, maxDetailLength)
+		found.Steps = []finding.Step{{Note: kind.note, Config: x.configuration(small), Commands: kind.commands}}
+		x.findings = append(x.findings, found)
 	}
 }

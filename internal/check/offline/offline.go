@@ -1,5 +1,9 @@
 // Package offline finds faults without configuring a provider: through its validation, and through
 // the functions that the job selects.
+//
+// For each subject it finds valid configurations, called controls, that together set every place
+// (cover.go, deepen.go). It then makes places of a control unknown, null or extreme, and judges the
+// errors that this brings about (mutation.go, judge.go).
 package offline
 
 import (
@@ -7,21 +11,18 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/job"
 )
 
-const (
-	// Each worker has a provider of its own, so that a crash is of one known configuration.
-	maxWorkers = 4
-	maxHangs   = 3
-	unfinished = "the check stopped first"
-)
+const maxWorkers, maxHangs = 4, 3
 
 // Run checks the job's subjects. With an error, the report has those that were finished.
 func Run(ctx context.Context, j job.Job) (finding.Report, error) {
@@ -31,23 +32,28 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	r := &run{Job: j, examples: examples, stop: stop, reports: make([]finding.Report, len(j.Subjects))}
+	r := &run{Job: j, stop: stop}
+	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(j.Subjects)) {
-		workers.Go(func() { r.work(ctx) })
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
+		workers.Go(func() {
+			// Each worker has a provider of its own, so that a crash is of one known configuration.
+			s := &session{ctx: ctx, stop: stop, job: j}
+			defer s.close()
+			for i := next.Add(1) - 1; int(i) < len(j.Subjects); i = next.Add(1) - 1 {
+				x := newExplorer(s, j.Subjects[i])
+				x.explore(examples[x.subject])
+				if x.function != nil {
+					x.reportResults()
+				}
+				r.finish(x)
+			}
+		})
 	}
 	workers.Wait()
-
-	var all, report finding.Report
-	for i, part := range r.reports {
-		if part.Coverage == nil {
-			part.Coverage = []finding.Coverage{{Subject: j.Subjects[i], Live: j.Subjects[i].Kind == finding.Function, Uncovered: unfinished}}
-		}
-		all.Findings = append(all.Findings, part.Findings...)
-		all.Coverage = append(all.Coverage, part.Coverage...)
-		all.Warnings = append(all.Warnings, part.Warnings...)
-	}
-	report.Merge(all)
+	var report finding.Report
+	report.Merge(r.report)
+	slices.Sort(report.Warnings)
 	return report, errors.Join(append(r.unanswered, context.Cause(ctx))...)
 }
 
@@ -55,88 +61,48 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 func Valid(ctx context.Context, j job.Job, subject finding.Subject) cty.Value {
 	j.Subjects = []finding.Subject{subject}
 	examples, _ := loadExamples(j) // it can do without
-	r := &run{Job: j, stop: func(error) {}}
-	s := newSession(j)
+	s := &session{ctx: ctx, stop: func(error) {}, job: j}
 	defer s.close()
-	x := r.blockExplorer(subject, r.sender(ctx, s))
-	x.setBudget()
+	x := newExplorer(s, subject)
 	x.findBaseline(examples[subject])
 	return x.withoutSecrets(x.baseline, x.valid).Value()
 }
 
-// run is what the workers share.
+// run gathers what the workers find.
 type run struct {
 	job.Job
-	examples map[finding.Subject][]example
-	stop     context.CancelCauseFunc
-	next     atomic.Int64
+	stop context.CancelCauseFunc
 
 	mu         sync.Mutex
-	reports    []finding.Report
-	progress   finding.Progress
+	report     finding.Report
 	hangs      int
 	unanswered []error
 }
 
-func (r *run) work(ctx context.Context) {
-	s := newSession(r.Job)
-	defer s.close()
-	send := r.sender(ctx, s)
-	for ctx.Err() == nil {
-		i := int(r.next.Add(1)) - 1
-		if i >= len(r.Subjects) {
-			return
-		}
-		subject := r.Subjects[i]
-		if subject.Kind == finding.Function {
-			r.finish(i, exploreFunction(r.Job, subject, r.examples[subject], send, s.close))
-			continue
-		}
-		x := r.blockExplorer(subject, send)
-		x.explore(r.examples[subject])
-		r.finish(i, x)
-	}
-}
-
-// sender makes a request about a subject, and stops the run if no more can be made.
-type sender func(of finding.Subject, cost int, call request) complaints
-
-func (r *run) sender(ctx context.Context, s *session) sender {
-	return func(of finding.Subject, cost int, call request) complaints {
-		diags, err := s.send(ctx, of, cost, call)
-		if err != nil {
-			r.stop(err)
-			return complaints{{class: stopped, summary: unfinished}}
-		}
-		return diags
-	}
-}
-
-func (r *run) blockExplorer(subject finding.Subject, send sender) *explorer {
-	return newExplorer(r.Job, subject, r.Object(subject), func(of finding.Subject, config cty.Value, cost int) complaints {
-		return send(of, cost, validation(of, config))
-	})
-}
-
-func (r *run) finish(i int, x *explorer) {
+func (r *run) finish(x *explorer) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.reports[i] = x.report()
-	if x.halt == hung {
-		if x.trials == 1 {
+	x.coverage.Paths, x.coverage.Reached = len(x.places), len(x.places)-len(x.unreached(x.places))
+	r.report.Coverage = append(r.report.Coverage, x.coverage)
+	r.report.Findings = append(r.report.Findings, x.findings...)
+	r.report.Warnings = append(r.report.Warnings, x.warnings...)
+	if r.Learned != nil {
+		r.Learned[x.subject] = x.Known
+	}
+	if x.halt == generate.Hung {
+		if x.coverage.Trials == 1 {
 			verb := "validate"
 			if x.function != nil {
 				verb = "answer a call of"
 			}
 			r.unanswered = append(r.unanswered, fmt.Errorf("the provider hangs: it did not %s %s within %v", verb, x.subject, r.Timeout))
 		}
-		if r.hangs++; r.hangs == maxHangs {
+		r.hangs++
+		if r.hangs == maxHangs {
 			r.stop(fmt.Errorf("the provider hung %d times, so the check was stopped; if it is only slow, raise -timeout", maxHangs))
 		}
 	}
-	r.progress = finding.Progress{
-		Subject: x.subject, Done: r.progress.Done + 1, Total: len(r.Subjects),
-		Findings: r.progress.Findings + len(r.reports[i].Findings),
+	if x.session.ctx.Err() == nil {
+		r.Progress(finding.Progress{Subject: x.subject, Done: len(r.report.Coverage), Total: len(r.Subjects), Findings: len(r.report.Findings)})
 	}
-	r.Progress(r.progress)
 }

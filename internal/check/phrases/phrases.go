@@ -45,6 +45,12 @@ var (
 	AboutPresence = regexp.MustCompile(`(?i)unconfigurable|read-only attribute|invalid or unknown key`)
 	// AboutLength says that the numbers in the text bound a string's length.
 	AboutLength = regexp.MustCompile(`(?i)length|characters|chars|long|short|bytes`)
+	// AboutCondition says that a rule holds only beside some other value.
+	AboutCondition = regexp.MustCompile(` when `)
+	// MissingChild is the framework's summary for a required attribute that is null.
+	MissingChild = regexp.MustCompile(`^Missing Configuration for Required Attribute$`)
+	// LegacyID is SDKv2's summary for a configured id.
+	LegacyID = regexp.MustCompile(`(?i)^invalid or unknown key$`)
 	// LegacyRefusal captures the attribute that one of SDKv2's validators names.
 	LegacyRefusal = regexp.MustCompile(`^(?:expected (?:length of |value of )?|invalid value for )?"?([a-z0-9_.]+)"? (?:to |\(|must |cannot |contains |is )`)
 )
@@ -130,7 +136,7 @@ var formats = []struct {
 }{
 	{word(`arns?`), []string{"arn:aws:iam::123456789012:role/example", "arn:aws:kms:us-east-1:123456789012:key/12345678-1234-4234-8234-123456789012", "arn:aws:s3:::example"}},
 	{word(`account ids?|owner ids?|catalog id`), []string{"123456789012"}},
-	{word(`json|(^|assume role |resource |access )policy$|document$`), []string{`{"a":"b"}`, `{"Version":"2012-10-17","Statement":[]}`, `[]`}},
+	{word(`json|(^|assume role |resource |access )policy$|document$`), []string{`{"a":"b","c":[1,2]}`, `{"Version":"2012-10-17","Statement":[]}`, `[]`}},
 	{word(`ipv6 cidr|cidr ipv6`), []string{"2001:db8::/56", "2001:db8::/64"}},
 	{word(`cidrs?|netmask|ip ranges?`), []string{"192.0.2.0/24", "10.0.0.0/16", "2001:db8::/56", "169.254.10.0/30"}},
 	{word(`multicast`), []string{"233.252.0.1"}},

@@ -76,3 +76,11 @@ func AllFormats() []string {
 	}
 	return samples
 }
+
+// Clip cuts a text that has more bytes than length.
+func Clip(text string, length int) string {
+	if len(text) <= length {
+		return text
+	}
+	return strings.ToValidUTF8(text[:length], "") + "..."
+}

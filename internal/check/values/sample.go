@@ -3,6 +3,7 @@ package values
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -48,7 +49,11 @@ func scalar(s Shape, n int) cty.Value {
 	case cty.Number:
 		return cty.NumberIntVal(int64(n + 1))
 	}
-	guesses := slices.Concat(phrases.Choices(s.Field.Description), phrases.Formats(s.Field.Name), []string{plain})
+	guesses := phrases.Choices(s.Field.Description)
+	if strings.Contains(strings.ToLower(s.Field.Description), "json") {
+		guesses = append(guesses, phrases.Formats("json")[0])
+	}
+	guesses = slices.Concat(guesses, phrases.Formats(s.Field.Name), []string{plain})
 	if n < len(guesses) {
 		return cty.StringVal(guesses[n])
 	}

@@ -1,4 +1,4 @@
-// Package values builds, edits and shrinks the configurations of a schema.
+// Package values holds a configuration as a tree that follows its schema, and edits and shrinks it.
 package values
 
 import (
@@ -117,10 +117,23 @@ func (s Shape) At(path Path) Shape {
 	return s
 }
 
+// Paths returns every place that a configuration can set, parents first, with one element for each collection.
+func (s Shape) Paths() []Path {
+	var paths []Path
+	for _, key := range s.Keys() {
+		paths = append(paths, Path{key})
+		for _, inner := range s.Child(key).Paths() {
+			paths = append(paths, append(Path{key}, inner...))
+		}
+	}
+	return paths
+}
+
 // IsWriteOnly reports whether a path leads to a write-only attribute, or into one.
 func (s Shape) IsWriteOnly(path Path) bool {
 	for _, key := range path {
-		if s = s.Child(key); s.Field.WriteOnly {
+		s = s.Child(key)
+		if s.Field.WriteOnly {
 			return true
 		}
 	}
@@ -163,6 +176,9 @@ func (p Path) Parent() Path { return p[:max(len(p)-1, 0)] }
 func (p Path) Contains(other Path) bool {
 	return len(other) >= len(p) && slices.Equal(p, other[:len(p)])
 }
+
+// Equal reports whether both lead to the same place.
+func (p Path) Equal(other Path) bool { return slices.Equal(p, other) }
 
 // String joins the steps with dots.
 func (p Path) String() string { return strings.Join(p, ".") }

@@ -1,6 +1,7 @@
 package values
 
 import (
+	"hash/maphash"
 	"iter"
 	"slices"
 	"strconv"
@@ -16,6 +17,7 @@ type Tree struct {
 	parts  []part
 	opaque bool      // a scalar, a null, an unknown, or a marked value
 	value  cty.Value // for the others, made at the first use
+	hash   uint64    // made at the first use
 }
 
 type part struct {
@@ -26,7 +28,8 @@ type part struct {
 // From returns the tree of a value. A marked value is kept whole.
 func From(s Shape, v cty.Value) *Tree {
 	t := &Tree{Shape: s, value: v}
-	if t.opaque = s.IsScalar() || v.IsMarked() || v.IsNull() || !v.IsKnown(); t.opaque {
+	t.opaque = s.IsScalar() || v.IsMarked() || v.IsNull() || !v.IsKnown()
+	if t.opaque {
 		return t
 	}
 	for k, element := range v.Elements() {
@@ -80,6 +83,27 @@ func (t *Tree) walk(at Path, yield func(Path, *Tree) bool) bool {
 	return true
 }
 
+// Below returns the places that are set inside a place, parents first.
+func (t *Tree) Below(at Path) []Path {
+	var paths []Path
+	for path := range t.Get(at).All() {
+		paths = append(paths, slices.Concat(at, path))
+	}
+	return paths
+}
+
+// PartKeys returns the keys of the parts that are set, in order.
+func (t *Tree) PartKeys() []string {
+	var keys []string
+	for _, p := range t.parts {
+		keys = append(keys, p.key)
+	}
+	return keys
+}
+
+// Sets reports whether a place is set.
+func (t *Tree) Sets(path Path) bool { return t.Get(path) != nil }
+
 // Size returns the number of places that are set, this one included.
 func (t *Tree) Size() int {
 	size := 1
@@ -123,7 +147,8 @@ func (t *Tree) With(path Path, sub *Tree) *Tree {
 			edited.parts[i].Tree = Sample(t.Child(path[0]), 0)
 		}
 	}
-	if edited.parts[i].Tree = edited.parts[i].With(path[1:], sub); edited.parts[i].Tree == nil {
+	edited.parts[i].Tree = edited.parts[i].With(path[1:], sub)
+	if edited.parts[i].Tree == nil {
 		edited.parts = slices.Delete(edited.parts, i, i+1)
 	}
 	return edited
@@ -158,44 +183,29 @@ func (t *Tree) assemble() cty.Value {
 	named := make(map[string]cty.Value, len(t.parts))
 	var listed []cty.Value
 	for _, p := range t.parts {
-		named[p.key], listed = p.Value(), append(listed, p.Value())
-	}
-	orAbsent := func(key string) cty.Value {
-		if v, set := named[key]; set {
-			return v
-		}
-		return t.Child(key).Absent()
+		named[p.key] = p.Value()
+		listed = append(listed, p.Value())
 	}
 	switch {
 	case t.Type.IsObjectType():
 		for key := range t.Type.AttributeTypes() {
-			named[key] = orAbsent(key)
+			if _, set := named[key]; !set {
+				named[key] = t.Child(key).Absent()
+			}
 		}
 		return cty.ObjectVal(named)
 	case t.Type.IsTupleType():
 		listed = nil
 		for _, key := range t.Keys() {
-			listed = append(listed, orAbsent(key))
+			element, set := named[key]
+			if !set {
+				element = t.Child(key).Absent()
+			}
+			listed = append(listed, element)
 		}
 		return cty.TupleVal(listed)
-	case t.Type == cty.DynamicPseudoType && t.IsMap():
-		return cty.ObjectVal(named)
-	case t.Type == cty.DynamicPseudoType:
-		return cty.TupleVal(listed)
-	}
-	return t.collect(named, listed)
-}
-
-func (t *Tree) collect(named map[string]cty.Value, listed []cty.Value) cty.Value {
-	switch {
-	case len(listed) == 0 && t.IsMap():
-		return cty.MapValEmpty(t.Type.ElementType())
-	case len(listed) == 0 && t.Type.IsSetType():
-		return cty.SetValEmpty(t.Type.ElementType())
-	case len(listed) == 0:
-		return cty.ListValEmpty(t.Type.ElementType())
-	case len(listed) > 1 && !cty.CanListVal(listed):
-		return t.unify(named, listed)
+	case len(listed) == 0 || !t.Type.IsCollectionType() || !cty.CanListVal(listed):
+		return t.converted(named, listed)
 	case t.IsMap():
 		return cty.MapVal(named)
 	case t.Type.IsSetType():
@@ -204,15 +214,33 @@ func (t *Tree) collect(named map[string]cty.Value, listed []cty.Value) cty.Value
 	return cty.ListVal(listed)
 }
 
-// unify gives one type to elements whose dynamic parts differ, as Terraform would. If they have
-// none in common, only the first is kept.
-func (t *Tree) unify(named map[string]cty.Value, listed []cty.Value) cty.Value {
-	loose := cty.TupleVal(listed)
+// converted makes a collection as Terraform does from brackets or braces. That gives one type to
+// elements whose dynamic parts differ. If they have none in common, only the first is kept.
+func (t *Tree) converted(named map[string]cty.Value, listed []cty.Value) cty.Value {
+	written := cty.TupleVal(listed)
 	if t.IsMap() {
-		loose = cty.ObjectVal(named)
+		written = cty.ObjectVal(named)
 	}
-	if unified, err := convert.Convert(loose, t.Type); err == nil {
-		return unified
+	v, err := convert.Convert(written, t.Type)
+	if err != nil {
+		return (&Tree{Shape: t.Shape, parts: t.parts[:1]}).Value()
 	}
-	return (&Tree{Shape: t.Shape, parts: t.parts[:1]}).Value()
+	return v
+}
+
+// Equal reports whether two trees have the same value.
+func (t *Tree) Equal(other *Tree) bool { return t.Value().RawEquals(other.Value()) }
+
+var seed = maphash.MakeSeed()
+
+// Hash tells trees apart within one process, far quicker than their values can be compared.
+func (t *Tree) Hash() uint64 {
+	if t.hash == 0 && t.opaque {
+		t.hash = maphash.String(seed, t.value.GoString())
+	} else if t.hash == 0 {
+		for _, p := range t.parts {
+			t.hash += maphash.Comparable(seed, [2]uint64{maphash.String(seed, p.key), p.Hash()})
+		}
+	}
+	return t.hash
 }

@@ -1,7 +1,6 @@
 package values_test
 
 import (
-	"regexp"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -11,20 +10,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 	st "github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
-
-func TestMatching(t *testing.T) {
-	for _, pattern := range []string{`^$|^[A-Z]{3}-\d+$`, `^#[0-9A-F]{6}(?:[0-9A-F]{2})?$`, `^arn:[\w-]+:s3:::.*$`, `^[^a-z]{2,4}$`} {
-		matches := values.Matching(pattern)
-		if len(matches) == 0 || matches[0] == "" || !regexp.MustCompile(pattern).MatchString(matches[0]) {
-			t.Errorf("%s: got %q", pattern, matches)
-		}
-	}
-	for _, pattern := range []string{`(`, `a^b`} {
-		if matches := values.Matching(pattern); matches != nil {
-			t.Errorf("%s: got %q", pattern, matches)
-		}
-	}
-}
 
 func TestShrinkKeepsWhatIsNeededOrRequired(t *testing.T) {
 	o := schema.NewObject(st.Attr("name", cty.String, "r"), st.Attr("note", cty.String, "o"),

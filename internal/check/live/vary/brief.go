@@ -1,3 +1,4 @@
+// Package vary takes out of a variation what would make a provider wait, or a destroy leave its object.
 package vary
 
 import (

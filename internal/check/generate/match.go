@@ -1,4 +1,4 @@
-package values
+package generate
 
 import (
 	"regexp"
@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Matching returns a short and a longer string that match a regular expression, if it can.
-func Matching(pattern string) []string {
+// matching returns a short and a longer string that match a regular expression, if it can.
+func matching(pattern string) []string {
 	compiled, err := regexp.Compile(pattern)
 	if err != nil {
 		return nil
@@ -17,15 +17,15 @@ func Matching(pattern string) []string {
 	var matches []string
 	for _, repeats := range []int{1, 8} {
 		var text strings.Builder
-		if spell(&text, parsed, repeats); compiled.MatchString(text.String()) {
+		spell(&text, parsed, repeats)
+		if compiled.MatchString(text.String()) {
 			matches = append(matches, text.String())
 		}
 	}
 	return slices.Compact(matches)
 }
 
-const maxMatchLength = 4096
-
+// spell writes one match of an expression, with so many repeats at its outermost stars.
 func spell(text *strings.Builder, re *syntax.Regexp, repeats int) {
 	times := 1
 	switch re.Op {
@@ -46,12 +46,13 @@ func spell(text *strings.Builder, re *syntax.Regexp, repeats int) {
 	case syntax.OpStar, syntax.OpPlus:
 		times, repeats = repeats, 1
 	case syntax.OpRepeat:
-		if times = max(re.Min, repeats); re.Max >= 0 {
+		times = max(re.Min, repeats)
+		if re.Max >= 0 {
 			times = min(times, re.Max)
 		}
 		repeats = 1
 	}
-	for ; times > 0 && text.Len() < maxMatchLength; times-- {
+	for ; times > 0 && text.Len() < maxLength; times-- {
 		for _, sub := range re.Sub {
 			spell(text, sub, repeats)
 		}
