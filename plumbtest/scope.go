@@ -38,7 +38,7 @@ func (h host) Function(name string) (function.Function, func() error, error) {
 }
 
 func (h host) Identities() error {
-	if release, lacks := driver.WithoutIdentities(context.Background(), h.w.driver); lacks {
+	if release, lacks := driver.WithoutIdentities(h.w.driver); lacks {
 		return unsupported(release + " has no resource identities, which came with 1.12")
 	}
 	return nil

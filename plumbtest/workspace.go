@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -80,14 +78,11 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 	w.leaks = leaks.New(w.schemas)
 	w.driver = w.engine()
 	if cli != "" {
-		program, err := exec.LookPath(cli)
-		if err == nil {
-			program, err = filepath.Abs(program)
-		}
+		external, err := driver.NewCLI(cli, w.dir, w.providers)
 		if err != nil {
 			w.end(cliVariable, fmt.Errorf("%w; set it to terraform, tofu or the path of either, or unset it", err))
 		}
-		w.driver = driver.CLI{Program: program, Dir: w.dir, Providers: w.providers}
+		w.driver = external
 	}
 	for _, provider := range providers {
 		if w.providers[provider.name] != nil {

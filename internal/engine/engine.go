@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"time"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -39,6 +40,10 @@ type Options struct {
 	// refer. Validate, Plan and Apply give the arguments of each of its instances to Evaluated, one at a time.
 	EvaluateOnly addr.ConfigResource
 	Evaluated    func(lifecycle.Evaluated)
+	// Amend may change each graph before it is walked, as with the Sites of a body. It may be nil.
+	Amend func(*graph.Graph)
+	// PlanTime, unless zero, is what plantimestamp returns in every command.
+	PlanTime time.Time
 }
 
 // Engine works on one configuration. Its methods are called one at a time.
@@ -94,7 +99,11 @@ func (e *Engine) Validate(ctx context.Context) hcl.Diagnostics {
 
 func (e *Engine) build(ctx context.Context, options graph.Options) (*graph.Graph, hcl.Diagnostics) {
 	options.EvaluateOnly = e.options.EvaluateOnly
-	return graph.Build(e.config, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, options)
+	g, diags := graph.Build(e.config, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) { return e.pool.Schema(ctx, provider) }, options)
+	if e.options.Amend != nil && !diags.HasErrors() {
+		e.options.Amend(g)
+	}
+	return g, diags
 }
 
 func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.ProviderConfig, validated bool) (*graph.Graph, hcl.Diagnostics) {
@@ -107,6 +116,7 @@ func (e *Engine) validGraph(ctx context.Context, orphans map[addr.Object]addr.Pr
 
 func (e *Engine) newRun(ctx context.Context, g *graph.Graph, values eval.Options) *lifecycle.Run {
 	values.Dir, values.WorkingDir, values.Workspace = e.options.Dir, e.options.WorkingDir, e.options.Workspace
+	values.PlanTime = cmp.Or(e.options.PlanTime, values.PlanTime)
 	if values.Calls == nil && !values.Console {
 		values.Calls = calls.NewLog()
 	}

@@ -7,19 +7,24 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hashicorp/go-version"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
-// CLI runs Terraform or OpenTofu.
+// CLI runs Terraform or OpenTofu. [NewCLI] makes one.
 type CLI struct {
 	Program   string // an absolute path
 	Dir       string
 	Providers Providers
+
+	release string // such as "OpenTofu v1.11.5"
+	version *version.Version
 }
 
 const stateFile = "terraform.tfstate"
@@ -35,22 +40,23 @@ func (c CLI) with(name string, provider *Provider) Driver {
 
 // Plan implements [Driver].
 func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
-	if c.hasAliases(job) || c.changesForeignFile(job) {
+	if c.hasAliases(job) {
 		return c.engine().Plan(ctx, job)
 	}
 	c.rehearse(ctx, job)
 	p := &Plan{Job: job}
 	diags := c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		args := append([]string{"plan", "-json", "-out=" + s.planFile(), s.variablesFlag(), fmt.Sprint("-refresh=", !job.SkipRefresh)}, modeFlags[job.Mode]...)
-		if _, diags = s.run(ctx, args...); diags.Failed() {
+		_, diags = s.run(ctx, args...)
+		if diags.Failed() {
 			return diags, nil
 		}
-		shown, failures := s.run(ctx, "show", "-json", s.planFile())
-		if failures.Failed() {
-			return failures, nil
+		p.saved, err = os.ReadFile(s.planFile())
+		if err == nil {
+			p.Plan, err = readPlan(p.saved, job.Mode, func(provider addr.Provider) (*client.Schema, error) { return c.Providers.Schema(ctx, provider) })
 		}
-		if p.saved, err = os.ReadFile(s.planFile()); err == nil {
-			p.Plan, err = c.readPlan(ctx, job.Mode, shown, p.saved)
+		if err != nil {
+			err = fmt.Errorf("its plan file cannot be read: %w", err)
 		}
 		return diags, err
 	})
@@ -94,7 +100,8 @@ func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (
 	diags = c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		activityOf(ctx).note(to.String(), "import", true) // this command has no -json
 		printed, diags := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)
-		if diags = append(diags, printedWarnings(printed)...); !diags.Failed() {
+		diags = append(diags, printedWarnings(printed)...)
+		if !diags.Failed() {
 			imported, err = state.Read(filepath.Join(c.Dir, stateFile))
 		}
 		return diags, err
@@ -127,7 +134,8 @@ func (c CLI) within(ctx context.Context, job Job, use func(*session) (Diagnostic
 	if err == nil && !diags.Failed() {
 		diags, err = use(s)
 	}
-	if err = errors.Join(err, s.restoreConfig(), os.RemoveAll(scratch)); err != nil {
+	err = errors.Join(err, s.restoreConfig(), os.RemoveAll(scratch))
+	if err != nil {
 		diags = append(diags, failure("Failed to run "+filepath.Base(c.Program), err)...)
 	}
 	return diags

@@ -6,11 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,9 +25,7 @@ const interruptGrace = 20 * time.Second
 var foreign = []string{"TF_CLI_ARGS", "TF_WORKSPACE=", "TF_DATA_DIR="}
 
 func environment(cmd *exec.Cmd) []string {
-	return append(slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
-		return slices.ContainsFunc(foreign, func(prefix string) bool { return strings.HasPrefix(pair, prefix) })
-	}), "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
+	return append(process.Host.Without(cmd.Environ(), foreign...), "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
 }
 
 // run runs one command, with new servers. It returns the standard output.
@@ -50,7 +46,7 @@ func (s *session) run(ctx context.Context, args ...string) ([]byte, Diagnostics)
 	cmd := exec.CommandContext(ctx, s.Program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.Dir, io.MultiWriter(&stdout, &process.Lines{Each: activity.follow}), &stderr
 	cmd.SysProcAttr = process.NewGroup() // a terminal's interrupt would be its second, which loses its state
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptGrace
+	cmd.Cancel, cmd.WaitDelay = func() error { return process.Interrupt(cmd.Process) }, interruptGrace
 	cmd.Env = append(environment(cmd), "TF_CLI_CONFIG_FILE="+s.settingsFile(), served)
 	err = cmd.Run()
 	diags := loggedDiagnostics(stdout.Bytes())

@@ -35,7 +35,6 @@ type Job struct {
 	SkipRefresh bool
 	// Validated says that the configuration, or one that differs only in what is unknown, has been planned.
 	Validated bool
-	Trial     bool     // the plan will not be applied
 	Listener  Listener // may be nil
 }
 

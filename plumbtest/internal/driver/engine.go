@@ -20,7 +20,7 @@ type Engine struct {
 	Dir       string
 	Providers Providers
 
-	shared *workspace.Workspace // of a Repeating driver; otherwise each command has its own
+	shared *workspace.Workspace // of a Replanner; otherwise each command has its own
 }
 
 func (e Engine) with(name string, provider *Provider) Driver {

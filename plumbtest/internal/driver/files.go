@@ -37,19 +37,6 @@ func (c CLI) owns(dir string) bool {
 	return errors.Join(badRoot, badDir, apart) == nil && filepath.IsLocal(relative)
 }
 
-// changesForeignFile reports whether the job is a trial that has rewritten a module outside the workspace.
-// A CLI would plan that module as it is on the disk.
-func (c CLI) changesForeignFile(job Job) bool {
-	for name, file := range job.Config.Files {
-		if path := filepath.Join(c.Dir, name); job.Trial && !c.owns(filepath.Dir(path)) {
-			if saved, _ := os.ReadFile(path); !bytes.Equal(saved, file.Bytes) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // swap gives a file other content, or none, until restoreConfig.
 func (s *session) swap(path string, content []byte) error {
 	original, err := os.ReadFile(path)

@@ -3,9 +3,7 @@ package driver
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -52,20 +50,4 @@ func withoutImports(body *hclsyntax.Body, source []byte) string {
 		}
 	}
 	return string(source)
-}
-
-// WithoutIdentities returns the name and release of the driver's program, if that is too old to know identities.
-func WithoutIdentities(ctx context.Context, d Driver) (release string, lacks bool) {
-	c, external := d.(CLI)
-	if !external {
-		return "", false
-	}
-	cmd := exec.CommandContext(ctx, c.Program, "version")
-	cmd.Env = environment(cmd)
-	printed, _ := cmd.Output() // a program that does not run fails the step
-	release, _, _ = strings.Cut(string(printed), "\n")
-	var name string
-	var major, minor int
-	_, err := fmt.Sscanf(release, "%s v%d.%d", &name, &major, &minor)
-	return strings.TrimSpace(release), err == nil && major <= 1 && minor < 12 // the same for both
 }

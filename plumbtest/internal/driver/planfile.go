@@ -1,105 +1,197 @@
 package driver
 
 import (
+	"archive/zip"
 	"bytes"
-	"context"
-	"encoding/json"
+	"cmp"
+	"errors"
 	"fmt"
-	"maps"
+	"io/fs"
 	"slices"
+	"strings"
 
-	tfjson "github.com/hashicorp/terraform-json"
-	tfaddr "github.com/hashicorp/terraform-registry-address"
 	"github.com/zclconf/go-cty/cty"
+	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
+	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
-var actions = map[string]plan.Action{
-	"[no-op]": plan.NoOp, "[create]": plan.Create, "[read]": plan.Read, "[update]": plan.Update, "[delete]": plan.Delete,
-	"[delete create]": plan.DeleteThenCreate, "[create delete]": plan.CreateThenDelete, "[forget]": plan.Forget,
-}
+// A CLI's plan file is a zip archive of the refreshed state and a protocol buffer. Unlike "show -json",
+// it has private state and the exact type of each value. Both CLIs have this version of the format, and
+// promise another for any change that would mislead a reader.
+const planFormat = 3
 
-// readPlan converts what "show -json" printed for a plan file.
-func (c CLI) readPlan(ctx context.Context, mode plan.Mode, shown, file []byte) (*plan.Plan, error) {
-	var document struct {
-		Changes []tfjson.ResourceChange  `json:"resource_changes"`
-		Outputs map[string]tfjson.Change `json:"output_changes"`
+// The numbers of the fields that are read, one message on each line.
+const (
+	planVersion, planResources, planOutputs                                 = 1, 3, 4
+	resourceDeposed, resourceProvider, resourceChange, resourcePrivate      = 7, 8, 9, 10
+	resourceReplacePaths, resourceReason, resourceAddress, resourcePrevious = 11, 12, 13, 14
+	outputName, outputChange, outputSensitive                               = 1, 2, 3
+	changeAction, changeValues, changeSensitiveBefore, changeSensitiveAfter = 1, 2, 3, 4
+	changeImport, importID                                                  = 5, 1
+	pathSteps, stepAttribute, stepKey                                       = 1, 1, 2
+	valueMsgpack                                                            = 1
+)
+
+var (
+	actions = map[uint64]plan.Action{
+		0: plan.NoOp, 1: plan.Create, 2: plan.Read, 3: plan.Update, 5: plan.Delete, 6: plan.DeleteThenCreate, 7: plan.CreateThenDelete, 8: plan.Forget,
 	}
-	decoder := json.NewDecoder(bytes.NewReader(shown))
-	decoder.UseNumber()
-	if err := decoder.Decode(&document); err != nil {
-		return nil, fmt.Errorf("the plan is not JSON: %w", err)
+	reasons = map[uint64]plan.Reason{
+		1: plan.ReplaceTainted, 2: plan.ReplaceRequested, 3: plan.ReplaceCannotUpdate, 9: plan.ReplaceTriggered,
+		4: plan.DeleteNoConfig, 5: plan.DeleteWrongKind, 6: plan.DeleteCountIndex, 7: plan.DeleteEachKey, 8: plan.DeleteNoModule, 12: plan.DeleteNoMoveTarget,
+		10: plan.ReadConfigUnknown, 11: plan.ReadDependencyChange, 13: plan.ReadInCheck,
 	}
-	prior, err := priorState(file)
+)
+
+// readPlan converts a CLI's plan file.
+func readPlan(file []byte, mode plan.Mode, schemas render.Schemas) (*plan.Plan, error) {
+	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil {
-		return nil, fmt.Errorf("the plan file has no state: %w", err)
+		return nil, err
 	}
-	private, err := plannedPrivate(file)
-	if err != nil {
-		return nil, fmt.Errorf("the plan file has no changes: %w", err)
+	stored, noState := fs.ReadFile(archive, "tfstate")
+	encoded, noPlan := fs.ReadFile(archive, "tfplan")
+	prior, badState := state.Decode(stored)
+	if err := cmp.Or(noState, noPlan, badState); err != nil {
+		return nil, err
+	}
+	saved := message(encoded)
+	if version := saved.number(planVersion); version != planFormat {
+		return nil, fmt.Errorf("its format is %d, and plumbtest reads %d; use an earlier release of the program, or a later one of Plumb", version, planFormat)
 	}
 	p := &plan.Plan{Mode: mode, Prior: prior}
-	for _, entry := range document.Changes {
-		if entry.Mode == "ephemeral" { // OpenTofu lists what it will open
-			continue
-		}
-		change, err := convertChange(entry, func(provider addr.Provider) (*client.Schema, error) { return c.Providers.Schema(ctx, provider) })
+	for _, entry := range saved.all(planResources) {
+		change, err := readChange(entry, schemas)
 		if err != nil {
-			return nil, fmt.Errorf("in the plan of %s: %w", entry.Address, err)
+			return nil, fmt.Errorf("in the plan of %s: %w", entry.field(resourceAddress), err)
 		}
-		change.Private = private[[2]string{entry.Address, entry.DeposedKey}]
-		p.Changes = append(p.Changes, change)
+		if change != nil {
+			p.Changes = append(p.Changes, change)
+		}
+	}
+	for _, entry := range saved.all(planOutputs) {
+		output := &plan.OutputChange{Name: string(entry.field(outputName))}
+		output.Diff, err = readDiff(entry.field(outputChange), cty.DynamicPseudoType)
+		if err != nil {
+			return nil, fmt.Errorf("in the plan of output %q: %w", output.Name, err)
+		}
+		if entry.number(outputSensitive) != 0 {
+			output.BeforeSensitive, output.AfterSensitive = []cty.Path{nil}, []cty.Path{nil}
+		}
+		p.Outputs = append(p.Outputs, output)
 	}
 	slices.SortFunc(p.Changes, func(a, b *plan.Change) int { return a.Addr.Compare(b.Addr) })
-	for _, name := range slices.Sorted(maps.Keys(document.Outputs)) {
-		diff, err := convertDiff(document.Outputs[name], cty.DynamicPseudoType)
-		if err != nil {
-			return nil, fmt.Errorf("in the plan of output %q: %w", name, err)
-		}
-		p.Outputs = append(p.Outputs, &plan.OutputChange{Name: name, Diff: diff})
-	}
+	slices.SortFunc(p.Outputs, func(a, b *plan.OutputChange) int { return strings.Compare(a.Name, b.Name) })
 	return p, nil
 }
 
-func convertChange(r tfjson.ResourceChange, schemas render.Schemas) (*plan.Change, error) {
-	at, err := addr.ParseInstance(r.Address)
+// readChange returns nil for what the engine's plans leave out: an ephemeral resource that OpenTofu
+// will open, and a data source that is dropped from the state.
+func readChange(entry message, schemas render.Schemas) (*plan.Change, error) {
+	address, change := string(entry.field(resourceAddress)), entry.field(resourceChange)
+	at, badAddress := addr.ParseInstance(address)
+	if at.Mode == addr.Ephemeral || at.Mode == addr.Data && actions[change.number(changeAction)] == plan.Delete {
+		return nil, nil
+	}
+	previous, badPrevious := addr.ParseInstance(cmp.Or(string(entry.field(resourcePrevious)), address))
+	provider, badProvider := addr.ParseProviderConfig(string(entry.field(resourceProvider)))
+	if err := cmp.Or(badAddress, badPrevious, badProvider); err != nil {
+		return nil, err
+	}
+	found, err := render.SchemaOf(schemas, provider.Provider, at.Resource)
 	if err != nil {
 		return nil, err
 	}
-	c := &plan.Change{Addr: addr.Object{Instance: at, Deposed: r.DeposedKey}, Previous: at, Reason: plan.Reason(r.ActionReason)}
-	if r.PreviousAddress != "" {
-		if c.Previous, err = addr.ParseInstance(r.PreviousAddress); err != nil {
-			return nil, err
-		}
-	}
-	if c.Provider.Provider, err = tfaddr.ParseProviderSource(r.ProviderName); err != nil {
-		return nil, err
-	}
-	schema, err := render.SchemaOf(schemas, c.Provider.Provider, at.Resource)
-	if err != nil {
-		return nil, err
-	}
-	if r.Change.Importing != nil {
-		c.ImportID = r.Change.Importing.ID
-	}
-	for _, steps := range r.Change.ReplacePaths {
-		c.ReplacePaths = append(c.ReplacePaths, convertPath(steps))
-	}
-	c.Diff, err = convertDiff(*r.Change, schema.Type)
-	return c, err
+	diff, err := readDiff(change, found.Type)
+	return &plan.Change{
+		Addr:         addr.Object{Instance: at, Deposed: string(entry.field(resourceDeposed))},
+		Previous:     previous,
+		Provider:     provider,
+		Diff:         diff,
+		Reason:       reasons[entry.number(resourceReason)],
+		ReplacePaths: readPaths(entry.all(resourceReplacePaths)),
+		Private:      entry.field(resourcePrivate),
+		ImportID:     string(change.field(changeImport).field(importID)),
+	}, err
 }
 
-func convertDiff(c tfjson.Change, ty cty.Type) (plan.Diff, error) {
-	action, known := actions[fmt.Sprint(c.Actions)]
-	if !known {
-		return plan.Diff{}, fmt.Errorf("the action %v is unknown", c.Actions)
+func readDiff(change message, ty cty.Type) (plan.Diff, error) {
+	action, known := actions[change.number(changeAction)]
+	values := change.all(changeValues)
+	if !known || len(values) == 0 {
+		return plan.Diff{}, fmt.Errorf("the action %d is unknown", change.number(changeAction))
+	}
+	// A create, a delete and a no-op have one value, which is read for both sides.
+	before, badBefore := ctymsgpack.Unmarshal(values[0].field(valueMsgpack), ty)
+	after, badAfter := ctymsgpack.Unmarshal(values[len(values)-1].field(valueMsgpack), ty)
+	switch action {
+	case plan.Create:
+		before = cty.NullVal(ty)
+	case plan.Delete, plan.Forget:
+		after = cty.NullVal(ty)
 	}
 	return plan.Diff{
-		Action: action, Before: convertValue(c.Before, nil, ty), After: convertValue(c.After, c.AfterUnknown, ty),
-		BeforeSensitive: maskedPaths(c.BeforeSensitive, nil), AfterSensitive: maskedPaths(c.AfterSensitive, nil),
-	}, nil
+		Action: action, Before: before, After: after,
+		BeforeSensitive: readPaths(change.all(changeSensitiveBefore)), AfterSensitive: readPaths(change.all(changeSensitiveAfter)),
+	}, errors.Join(badBefore, badAfter)
+}
+
+func readPaths(encoded []message) (paths []cty.Path) {
+	for _, steps := range encoded {
+		var path cty.Path
+		for _, step := range steps.all(pathSteps) {
+			if step.field(stepKey) == nil {
+				path = path.GetAttr(string(step.field(stepAttribute)))
+				continue
+			}
+			packed := step.field(stepKey).field(valueMsgpack)
+			ty, _ := ctymsgpack.ImpliedType(packed)
+			if !ty.IsPrimitiveType() {
+				break // an element of a set, for which the whole set stands
+			}
+			key, _ := ctymsgpack.Unmarshal(packed, ty)
+			path = path.Index(key)
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+// message is an encoded protocol buffer, or the value of one of its fields.
+type message []byte
+
+// all returns the values of a repeated field.
+func (m message) all(field protowire.Number) (values []message) {
+	for {
+		number, kind, length := protowire.ConsumeField(m)
+		if length < 0 {
+			return values
+		}
+		value := m[protowire.SizeTag(number):length]
+		if kind == protowire.BytesType {
+			value, _ = protowire.ConsumeBytes(value)
+		}
+		if number == field {
+			values = append(values, value)
+		}
+		m = m[length:]
+	}
+}
+
+// field returns the value of a field, or nil.
+func (m message) field(field protowire.Number) message {
+	if values := m.all(field); len(values) > 0 {
+		return values[0]
+	}
+	return nil
+}
+
+func (m message) number(field protowire.Number) uint64 {
+	number, _ := protowire.ConsumeVarint(m.field(field))
+	return number
 }

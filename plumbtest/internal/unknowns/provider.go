@@ -2,19 +2,18 @@ package unknowns
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/internal/engine/config"
-	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/secret"
+	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
@@ -23,87 +22,63 @@ import (
 // one at a time. A provider may then refuse to be configured, or to read. It must not crash, and an
 // argument that has no bearing on an object must neither replace it nor break its plan.
 
-// argument is a site in a provider block.
-type argument struct {
-	site
-	field *schema.Field
-}
-
 // Many providers take an unknown for an empty value, and fall back on a default. With an argument
 // that says where the API is, the trial would send them to another server than the test's.
 var (
 	addressName  = regexp.MustCompile(`(?:^|[._])(?:endpoint|url|uri|host|hostname|addr|address|server|port|domain|region|socket|dsn|proxy|kubeconfig|context|profile|path|file)s?(?:$|[._\[])`)
 	addressValue = regexp.MustCompile(`://|^localhost|:\d+$|^[\w-]+(?:\.[\w-]+)+$|^[.~]*/|^\w:\\`)
-
-	credentialName = regexp.MustCompile(`(?:^|_)(?:token|password|secret|api_key|credentials?)$`)
 )
 
-func findArguments(job driver.Job, schemas render.Schemas) (arguments []argument) {
-	variables := map[string]cty.Value{}
-	for name, declared := range job.Config.Root.Variables {
-		if v, given := job.Variables[name]; given {
-			variables[name] = v
-		} else if declared.Default.Type() != cty.NilType {
-			variables[name] = declared.Default
+// providerArguments returns the arguments of provider blocks, but for those whose name is that of an address.
+func providerArguments(g *graph.Graph) (sites []site) {
+	for _, n := range g.Nodes {
+		if n.Kind == graph.Provider {
+			sites = append(sites, sitesOf(n)...)
 		}
 	}
-	scope := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
-	for filename, modules := range filesOf(job.Config) {
-		for _, block := range blocksOf(job.Config.Files[filename], providerHeader) {
-			requirement := modules[0].Requirements[block.Labels[0]]
-			if requirement == nil {
-				continue
-			}
-			found, err := schemas(requirement.Provider)
-			if err != nil {
-				continue // a block that nothing uses
-			}
-			f := newFinder(job.Config, filename, modules, func(m *config.Module) string { return m.Path.Prefix() + "provider." + block.Labels[0] })
-			for _, s := range f.block(block, found.Config()) {
-				if s.level == 0 && !isAddress(s, scope) {
-					arguments = append(arguments, argument{s, found.Config().FieldAt(s.path)})
-				}
-			}
-		}
-	}
-	return arguments
+	return slices.DeleteFunc(sites, func(s site) bool { return s.level != 0 || addressName.MatchString(schema.FormatPath(s.path)) })
 }
 
-func isAddress(s site, scope *hcl.EvalContext) bool {
-	v, _ := s.expr.Value(scope) // unknown if it needs more than variables
-	v, _ = v.UnmarkDeep()
-	return addressName.MatchString(schema.FormatPath(s.path)) || len(secret.Where(v, addressValue.MatchString)) > 0
+// unlessAddress leaves a value that holds an address as it is.
+func unlessAddress(replace func(cty.Value) cty.Value) func(cty.Value) cty.Value {
+	return func(v cty.Value) cty.Value {
+		if len(secret.Where(v, addressValue.MatchString)) > 0 {
+			return v
+		}
+		return replace(v)
+	}
 }
 
 // tryArgument returns what is wrong while one argument of a provider block is unknown.
-func (t *trial) tryArgument(ctx context.Context, a argument) (problem string, err error) {
-	unknown := newDraft(t.known.Job.Config, []site{a.site})
-	early, reported, err := t.plan(ctx, unknown, true)
-	if err != nil {
-		return "", err
-	}
+func (t *trial) tryArgument(ctx context.Context, argument site) (problem string) {
+	unknown := replacing([]site{argument}, unlessAddress(makeUnknown))
+	early, reported := t.planner.Plan(ctx, false, unknown)
 	if len(t.known.Prior.Objects) > 0 && !slices.ContainsFunc(reported, driver.Diagnostic.IsCrash) {
-		_, refreshed, err := t.plan(ctx, unknown, false)
-		if err != nil {
-			return "", err
-		}
+		_, refreshed := t.planner.Plan(ctx, true, unknown)
 		reported = append(reported, slices.DeleteFunc(refreshed, func(d driver.Diagnostic) bool { return !d.IsCrash() })...)
 	}
 	if slices.ContainsFunc(reported, driver.Diagnostic.IsCrash) {
-		return "the provider crashes:\n" + reported.Errors().Describe(nil), nil
+		return "the provider crashes:\n" + reported.Errors().Describe(nil)
 	}
 	if reported.Failed() {
 		broken := slices.DeleteFunc(reported.Errors(), func(d driver.Diagnostic) bool { return !breaksPlan(d) })
-		if len(broken) == 0 || t.bearsOnObjects(ctx, a) {
-			return "", nil
+		if len(broken) == 0 || t.bearsOnObjects(ctx, argument) {
+			return ""
 		}
-		return "the plan fails:\n" + broken.Describe(nil), nil
+		return "the plan fails:\n" + broken.Describe(nil)
 	}
-	if replaced := t.replacedOnlyIn(early); len(replaced) > 0 && !t.bearsOnObjects(ctx, a) {
-		return "the plan replaces objects on which that argument has no bearing:\n  " + strings.Join(replaced, "\n  ") +
-			"\nPlan from the arguments that are known, or else keep the stored value.", nil
+	replaced := t.replacedOnlyIn(early)
+	if len(replaced) == 0 || t.bearsOnObjects(ctx, argument) {
+		return t.judge(early)
 	}
-	return t.judge(early)
+	problem = "the plan replaces objects on which that argument has no bearing:"
+	for _, c := range replaced {
+		problem += "\n  " + c.Addr.String()
+		if len(c.ReplacePaths) > 0 && len(c.ReplacePaths[0]) > 0 {
+			problem += ", because of " + schema.FormatPath(c.ReplacePaths[0][:1])
+		}
+	}
+	return problem + "\nPlan from the arguments that are known, or else keep the stored value."
 }
 
 // breaksPlan is false for an error of the provider block, a data source, an ephemeral resource or an expression.
@@ -112,37 +87,34 @@ func breaksPlan(d driver.Diagnostic) bool {
 	return err == nil && at.Mode == addr.Managed || d.Cause == client.Protected
 }
 
-// replacedOnlyIn names the objects that a plan replaces and the known one does not.
-func (t *trial) replacedOnlyIn(p *driver.Plan) (lines []string) {
-	for _, c := range p.Changes {
-		if final := t.known.Change(c.Addr.Instance); c.Action.IsReplace() && final != nil && !final.Action.IsReplace() {
-			line := c.Addr.String()
-			if len(c.ReplacePaths) > 0 && len(c.ReplacePaths[0]) > 0 {
-				line += fmt.Sprintf(", because of %s", schema.FormatPath(c.ReplacePaths[0][:1]))
-			}
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
 // bearsOnObjects plans with another known value for the argument, and reports whether that changes what
 // is planned. If the provider takes no other value, it goes by whether the argument is a credential.
-func (t *trial) bearsOnObjects(ctx context.Context, a argument) bool {
-	if a.field == nil {
+func (t *trial) bearsOnObjects(ctx context.Context, argument site) bool {
+	field := argument.node.ProviderSchema.Config().FieldAt(argument.path)
+	if field == nil {
 		return true
 	}
-	if around, can := alterations[a.field.Type.FriendlyName()]; can {
-		altered := a.site
-		altered.edits = a.wrap(around[0], around[1])
-		other, reported, err := t.plan(ctx, newDraft(t.known.Job.Config, []site{altered}), true)
-		if err == nil && !reported.Failed() {
-			problem, _ := t.judge(other)
-			return problem != "" || len(t.replacedOnlyIn(other)) > 0
-		}
+	altered := false
+	other, reported := t.planner.Plan(ctx, false, replacing([]site{argument}, unlessAddress(func(v cty.Value) cty.Value {
+		v, altered = anotherValue(v, field.Type)
+		return v
+	})))
+	if altered && !reported.Failed() {
+		return t.judge(other) != "" || len(t.replacedOnlyIn(other)) > 0
 	}
-	return !a.field.Sensitive && !credentialName.MatchString(a.field.Name)
+	return !field.Sensitive && !redact.IsCredentialName(field.Name)
 }
 
-// alterations has what to write around an expression of each type to get another value.
-var alterations = map[string][2]string{"string": {`join("", [`, `, "x"])`}, "number": {"(1 + (", "))"}, "bool": {"(!(", "))"}}
+// anotherValue returns a string, number or bool that differs from v, if v is one.
+func anotherValue(v cty.Value, ty cty.Type) (other cty.Value, differs bool) {
+	typed, err := convert.Convert(v, ty)
+	switch {
+	case err != nil || !ty.IsPrimitiveType() || !ctyvalue.IsPresent(typed):
+		return v, false
+	case ty == cty.String:
+		return cty.StringVal(typed.AsString() + "x"), true
+	case ty == cty.Number:
+		return typed.Add(cty.NumberIntVal(1)), true
+	}
+	return typed.Not(), true
+}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 )
 
 // maxRounds on one level keep up to ten sites of a resource apart. Further ones share their turns.
@@ -12,6 +14,8 @@ const maxRounds = 5
 // rounds groups the sites into those that one plan makes unknown together. The first has all the
 // arguments. In the others, each site is at some time unknown while any other of its resource and
 // level is known, since a provider that meets one unknown often looks no further.
+//
+// For that, each site gets a set of rounds, none of which holds another site's set.
 func rounds(sites []site) [][]site {
 	levels := map[int][]site{}
 	for _, s := range sites {
@@ -19,10 +23,10 @@ func rounds(sites []site) [][]site {
 	}
 	all := [][]site{levels[0]}
 	for _, level := range slices.Sorted(maps.Keys(levels)) {
-		counts, widest := map[string]int{}, 0
+		counts, widest := map[*graph.Node]int{}, 0
 		for _, s := range levels[level] {
-			counts[s.blocks[0]]++
-			widest = max(widest, counts[s.blocks[0]])
+			counts[s.node]++
+			widest = max(widest, counts[s.node])
 		}
 		if level == 0 && widest == 1 {
 			continue
@@ -32,11 +36,11 @@ func rounds(sites []site) [][]site {
 		clear(counts)
 		for _, s := range levels[level] {
 			for round := range split {
-				if turns[counts[s.blocks[0]]%len(turns)]>>round&1 == 1 {
+				if turns[counts[s.node]%len(turns)]>>round&1 == 1 {
 					split[round] = append(split[round], s)
 				}
 			}
-			counts[s.blocks[0]]++
+			counts[s.node]++
 		}
 		all = append(all, split...)
 	}

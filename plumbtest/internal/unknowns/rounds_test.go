@@ -6,15 +6,19 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
+
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
 func TestRoundsKeepEveryPairApart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var sites []site
-		for _, resource := range []string{"a.a", "b.b"} {
+		for _, resource := range []*graph.Node{{Module: &config.Module{}, Name: "a"}, {Module: &config.Module{}, Name: "b"}} {
 			for level := -1; level <= 1; level++ {
 				for range rapid.IntRange(0, 10).Draw(t, "sites") {
-					sites = append(sites, site{blocks: []string{resource}, level: level, path: cty.IndexIntPath(len(sites))})
+					sites = append(sites, site{node: resource, level: level, path: cty.IndexIntPath(len(sites))})
 				}
 			}
 		}
@@ -27,7 +31,7 @@ func TestRoundsKeepEveryPairApart(t *testing.T) {
 		}
 		for i, unknown := range sites {
 			for j, known := range sites {
-				if known.blocks[0] == unknown.blocks[0] && known.level == unknown.level &&
+				if known.node == unknown.node && known.level == unknown.level &&
 					!slices.ContainsFunc(all, func(round []site) bool { return has(round, unknown) && (i == j || !has(round, known)) }) {
 					t.Fatalf("%s is never unknown while %s is known", unknown, known)
 				}

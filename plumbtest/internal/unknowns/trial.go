@@ -3,18 +3,26 @@
 // Terraform plans such a configuration twice: with the unknowns, and again during apply, when they
 // are known. It applies the second plan, and requires that it keep the promises of the first. That
 // second plan is the one of the configuration as it is written. So a trial only has to make the
-// first and compare the two, and it touches no remote object.
+// first and compare the two, and it touches no remote object. Its plans are the engine's, which can
+// make a value unknown in any configuration, and survives the crash of a provider in this process.
 package unknowns
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -28,61 +36,65 @@ type Fault struct {
 }
 
 type trial struct {
-	driver     driver.Driver
-	schemas    render.Schemas
-	known      *driver.Plan
-	references *references
-	triggers   []string // the attributes that replace their object just by being unknown
+	planner  *driver.Replanner
+	graph    *graph.Graph
+	known    *driver.Plan
+	triggers []string // the attributes that replace their object just by being unknown
 }
 
-// Try returns the first fault in the configuration of a plan, or nil. Whatever is at, inside or
-// around one of the places in skip stays known. Provider blocks are tried on the engine, which
-// survives the crash of a provider in this process.
+// Try returns the first fault in the configuration of a plan that d has made, or nil. Whatever is at,
+// inside or around one of the places in skip stays known.
 func Try(ctx context.Context, d driver.Driver, engine driver.Engine, schemas render.Schemas, known *driver.Plan, skip []string) (*Fault, error) {
-	t := &trial{schemas: schemas, known: known, references: findReferences(known.Job.Config)}
-	sites, err := findSites(known.Job.Config, schemas, closure(t.references.uses, t.references.needed))
-	if err != nil {
-		return nil, err
+	g, diags := graph.Build(known.Job.Config, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
+		found, _ := schemas(provider) // the known plan has had it
+		return found, nil
+	}, graph.Options{Planning: true})
+	if diags.HasErrors() {
+		return nil, diags
 	}
-	var end func()
-	t.driver, end = driver.Repeating(ctx, d)
-	defer end()
-	for _, round := range draftAhead(known.Job.Config, rounds(without(sites, skip))) {
+	job := driver.Job{Config: known.Job.Config, Variables: known.Job.Variables, State: known.Prior, Validated: true}
+	planTime := cmp.Or(known.Time, time.Now().UTC())
+	t := &trial{planner: engine.Replanner(ctx, job, planTime), graph: g, known: known}
+	defer func() { t.planner.Close() }()
+	if _, isCLI := d.(driver.CLI); isCLI { // so that the plans differ in nothing but the unknowns
+		again, reported := t.planner.Plan(ctx, false, replacing(nil, nil))
+		if reported.Failed() {
+			return nil, errors.New("the engine, which tries unknown values, cannot plan this; add SkipUnknowns():\n" + reported.Errors().Describe(nil))
+		}
+		t.known = again
+	}
+	fault := t.tryResources(ctx, without(resourceSites(g), skip))
+	for _, argument := range without(providerArguments(g), skip) {
+		if fault != nil {
+			break
+		}
+		t.planner.Close()
+		t.planner = engine.Replanner(ctx, job, planTime) // so that objects are upgraded anew, without a client
+		if problem := t.tryArgument(ctx, argument); problem != "" {
+			fault = &Fault{[]string{argument.String()}, problem}
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx) // a plan that was stopped shows no fault
+	}
+	return fault, nil
+}
+
+func (t *trial) tryResources(ctx context.Context, sites []site) *Fault {
+	for _, round := range rounds(sites) {
 		// A replacement hides how an update would have been planned, so go again without its cause.
-		for round = round.without(t.triggers); len(round.sites) > 0; {
-			problem, err := t.run(ctx, round)
-			if err != nil {
-				return nil, err
+		for round = without(round, t.triggers); len(round) > 0; {
+			if problem := t.try(ctx, round); problem != "" {
+				return t.shrink(ctx, round, problem)
 			}
-			if problem != "" {
-				t.driver = d // the provider may have crashed
-				return t.shrink(ctx, round.sites, problem), nil
-			}
-			rest := round.without(t.triggers)
-			if len(rest.sites) == len(round.sites) {
+			rest := without(round, t.triggers)
+			if len(rest) == len(round) {
 				break
 			}
 			round = rest
 		}
 	}
-	t.driver = engine
-	for _, a := range findArguments(known.Job, schemas) {
-		if slices.ContainsFunc(skip, a.overlaps) {
-			continue
-		}
-		problem, err := t.tryArgument(ctx, a)
-		if err != nil {
-			return nil, err
-		}
-		if problem != "" {
-			return &Fault{[]string{a.String()}, problem}, nil
-		}
-	}
-	return nil, nil
-}
-
-func without(sites []site, places []string) []site {
-	return slices.DeleteFunc(slices.Clone(sites), func(s site) bool { return slices.ContainsFunc(places, s.overlaps) })
+	return nil
 }
 
 // shrink drops ever smaller runs of sites for as long as some problem remains.
@@ -91,7 +103,8 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault
 		size = (size + 1) / 2
 		for start := 0; start < len(sites) && size < len(sites); {
 			rest := slices.Concat(sites[:start], sites[min(start+size, len(sites)):])
-			if smaller, _ := t.run(ctx, newDraft(t.known.Job.Config, rest)); smaller != "" {
+			smaller := t.try(ctx, rest)
+			if smaller != "" {
 				sites, problem = rest, smaller
 			} else {
 				start += size
@@ -105,77 +118,65 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault
 	return fault
 }
 
-func (t *trial) plan(ctx context.Context, d draft, skipRefresh bool) (*driver.Plan, driver.Diagnostics, error) {
-	rewritten, diags := d.rewritten()
-	if diags.HasErrors() {
-		return nil, nil, fmt.Errorf("the configuration cannot be rewritten with unknown values: %w", diags)
-	}
-	p, reported := t.driver.Plan(ctx, driver.Job{Config: rewritten, Variables: t.known.Job.Variables, State: t.known.Prior, SkipRefresh: skipRefresh, Validated: true, Trial: true})
-	return p, reported, context.Cause(ctx)
-}
-
-// run plans a draft, and returns what is wrong.
-func (t *trial) run(ctx context.Context, d draft) (problem string, err error) {
+// try plans with some sites unknown, and returns what is wrong.
+func (t *trial) try(ctx context.Context, sites []site) (problem string) {
 	// Another refresh could find other values than the known plan started from.
-	early, reported, err := t.plan(ctx, d, true)
-	if err != nil {
-		return "", err
-	}
+	early, reported := t.planner.Plan(ctx, false, replacing(sites, makeUnknown))
 	if reported.Failed() {
-		return "the plan fails:\n" + reported.Errors().Describe(nil), nil
+		return "the plan fails:\n" + reported.Errors().Describe(nil)
+	}
+	for _, c := range t.replacedOnlyIn(early) {
+		for _, path := range c.ReplacePaths {
+			if len(path) > 0 {
+				t.triggers = append(t.triggers, c.Addr.Config().String()+"."+schema.FormatPath(path[:1]))
+			}
+		}
 	}
 	return t.judge(early)
 }
 
+// replacedOnlyIn returns the replacements of a plan that the known one does not have.
+func (t *trial) replacedOnlyIn(p *driver.Plan) []*plan.Change {
+	return slices.DeleteFunc(slices.Clone(p.Changes), func(c *plan.Change) bool {
+		final := t.known.Change(c.Addr.Instance)
+		return !c.Action.IsReplace() || final == nil || final.Action.IsReplace()
+	})
+}
+
 // judge returns the promises of an early plan that the known one breaks.
-func (t *trial) judge(early *driver.Plan) (problem string, err error) {
-	incomparable := closure(t.references.usedBy, t.diverging(early))
+func (t *trial) judge(early *driver.Plan) (problem string) {
+	diverging := t.diverging(early)
 	var problems []string
 	for _, first := range early.Changes {
-		final := t.known.Change(first.Addr.Instance)
-		if final == nil || first.Addr.Mode != addr.Managed || first.Addr.Deposed != "" || first.After.IsNull() || incomparable[t.nameOf(first.Addr)] {
+		final, n := t.known.Change(first.Addr.Instance), t.graph.Resource(first.Addr.Config())
+		if final == nil || first.Addr.Mode != addr.Managed || first.Addr.Deposed != "" || first.After.IsNull() {
 			continue
 		}
-		found, err := render.SchemaOf(t.schemas, first.Provider.Provider, first.Addr.Resource)
-		if err != nil {
-			return "", err
+		if !diverging[n.Block] && !slices.ContainsFunc(n.Dependencies, func(block addr.ConfigResource) bool { return diverging[block] }) {
+			problems = append(problems, brokenPromises(n.Schema.Object, first, final)...)
 		}
-		problems = append(problems, brokenPromises(found.Object, first, final)...)
 	}
 	if len(problems) == 0 {
-		return "", nil
+		return ""
 	}
 	return "the plan does not hold once the values are known.\n" +
-		"Terraform reports \"Provider produced inconsistent final plan\", or loses the change:\n\n" + strings.Join(problems, "\n\n"), nil
+		"Terraform reports \"Provider produced inconsistent final plan\", or loses the change:\n\n" + strings.Join(problems, "\n\n")
 }
 
-// diverging returns the names that may rightly have other values in the two plans, and notes the triggers.
-func (t *trial) diverging(early *driver.Plan) []name {
-	names := []name{planTime}
-	for _, c := range early.Changes {
-		if final := t.known.Change(c.Addr.Instance); c.Action.IsReplace() && final != nil && !final.Action.IsReplace() {
-			names = append(names, t.nameOf(c.Addr))
-			for _, path := range c.ReplacePaths {
-				if len(path) > 0 {
-					t.triggers = append(t.triggers, c.Addr.Config().String()+"."+schema.FormatPath(path[:1]))
-				}
-			}
-		}
+// diverging returns the blocks that rightly have other values in the two plans, as then may all that depends
+// on them: those that only the early plan replaces, and data sources that have answered differently.
+func (t *trial) diverging(early *driver.Plan) map[addr.ConfigResource]bool {
+	blocks := map[addr.ConfigResource]bool{}
+	for _, c := range t.replacedOnlyIn(early) {
+		blocks[c.Addr.Config()] = true
 	}
 	for at, read := range early.Prior.Objects {
-		if before := t.known.Prior.Objects[at]; at.Mode == addr.Data && before != nil && !bytes.Equal(before.Attributes, read.Attributes) {
-			names = append(names, t.nameOf(at))
+		before := t.known.Prior.Objects[at]
+		if at.Mode == addr.Data && before != nil && !bytes.Equal(before.Attributes, read.Attributes) {
+			blocks[at.Config()] = true
 		}
 	}
-	return names
-}
-
-// nameOf returns no name for an object whose module is gone.
-func (t *trial) nameOf(at addr.Object) name {
-	if m := t.known.Job.Config.Modules[at.Module.Module()]; m != nil {
-		return nameIn(m, at.Resource.String())
-	}
-	return name{}
+	return blocks
 }
 
 func brokenPromises(o *schema.Object, first, final *plan.Change) (problems []string) {

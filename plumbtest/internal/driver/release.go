@@ -1,0 +1,56 @@
+package driver
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"sync"
+
+	"github.com/hashicorp/go-version"
+)
+
+// The first releases that have something. The numbers are the same for Terraform and OpenTofu.
+var (
+	withTerraformData = version.Must(version.NewVersion("1.4")) // which every test may use
+	withIdentities    = version.Must(version.NewVersion("1.12"))
+)
+
+var releaseLine = regexp.MustCompile(`(?m)^(?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)`)
+
+// printedVersions spares each workspace a command. It holds the output of "version" by the path of its program.
+var printedVersions sync.Map
+
+// NewCLI returns the driver for a program, given by its name or its path.
+func NewCLI(program, dir string, providers Providers) (c CLI, err error) {
+	program, err = exec.LookPath(program)
+	if err == nil {
+		program, err = filepath.Abs(program)
+	}
+	if err != nil {
+		return c, err
+	}
+	printed, asked := printedVersions.Load(program)
+	if !asked {
+		cmd := exec.Command(program, "version")
+		cmd.Env = environment(cmd)
+		printed, _ = cmd.Output() // judged below
+		printedVersions.Store(program, printed)
+	}
+	found := releaseLine.FindStringSubmatch(string(printed.([]byte)))
+	if found == nil {
+		return c, fmt.Errorf("%s version names no release of Terraform or OpenTofu", program)
+	}
+	c = CLI{Program: program, Dir: dir, Providers: providers, release: found[0]}
+	c.version, err = version.NewVersion(found[1])
+	if err == nil && c.version.LessThan(withTerraformData) {
+		err = fmt.Errorf("%s is %s, and plumbtest needs %s or later", program, c.release, withTerraformData.Original())
+	}
+	return c, err
+}
+
+// WithoutIdentities returns the name and release of the driver's program, if that is too old to know identities.
+func WithoutIdentities(d Driver) (release string, lacks bool) {
+	c, isCLI := d.(CLI)
+	return c.release, isCLI && c.version.LessThan(withIdentities)
+}
