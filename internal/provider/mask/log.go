@@ -5,18 +5,21 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"os"
 	"slices"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
+	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 	"github.com/hashicorp/terraform-plugin-log/tfsdklog"
 )
 
 // Logs returns a context whose tflog lines, those of its subsystems too, hold none of the secrets.
 //
 // tflog's own masks see only the root logger's strings. So this one stands in the logger's output,
-// where errors and structs have become text, and which subsystems inherit.
+// where errors and structs have become text, and which subsystems inherit. tflog has no public way
+// to wrap that output, so the logger in the context is replaced; see [tflogKeys].
 func Logs(ctx context.Context, secrets []string) context.Context {
 	track(ctx, secrets)
 	keys := tflogKeys()
@@ -26,8 +29,7 @@ func Logs(ctx context.Context, secrets []string) context.Context {
 	case keys.logger != nil && logger == nil:
 		return ctx
 	case logger == nil || options == nil || options.Output == nil:
-		// A provider may be built with a later tflog, which keeps its logger in another way.
-		return tflog.MaskLogStrings(ctx, slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return secret == "" })...)
+		return withOwnLogger(ctx, secrets, stderr)
 	}
 	masked := *options
 	masked.Output = lineWriter{options.Output, New(secrets)}
@@ -37,6 +39,17 @@ func Logs(ctx context.Context, secrets []string) context.Context {
 		return ctx
 	}
 	return context.WithValue(ctx, keys.logger, hclog.New(&masked))
+}
+
+// stderr is where Terraform reads a provider's log. go-plugin replaces os.Stderr when it starts to serve.
+var stderr = os.Stderr
+
+// withOwnLogger is for a provider that is built with a later tflog, which keeps its logger in another way.
+// It uses only public functions, and masks as much, but its lines have no time and no caller. Under a
+// test's sink, which tflog prefers to any output, tflog's own masks are all that there is.
+func withOwnLogger(ctx context.Context, secrets []string, out io.Writer) context.Context {
+	ctx = tflogtest.RootLogger(ctx, lineWriter{out, New(secrets)})
+	return tflog.MaskLogStrings(ctx, slices.DeleteFunc(slices.Clone(secrets), func(secret string) bool { return secret == "" })...)
 }
 
 // keyFinder is a context that notes the keys under which a logger and its options are found.
@@ -57,6 +70,7 @@ func (f *keyFinder) Value(key any) any {
 }
 
 // tflogKeys watches tflog make a subsystem, since it exports neither its keys nor a way to set the output.
+// That rests on no private name or type, only on the context holding an hclog logger and its options.
 var tflogKeys = sync.OnceValue(func() *keyFinder {
 	finder := &keyFinder{Context: tfsdklog.NewRootProviderLogger(context.Background())}
 	tflog.NewSubsystem(finder, "probe")

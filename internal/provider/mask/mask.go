@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/plumb-tf/plumb/internal/redact"
@@ -19,32 +19,38 @@ type Mask struct{ redactor *redact.Redactor }
 // New returns the mask of some secrets, and of those in the environment. It does no work until it is given a text.
 func New(secrets []string) Mask {
 	r := redact.New(secrets...)
-	r.AddLazily(inEnvironment)
+	r.AddLazily(func() []string { return scanEnvironment().secrets })
 	return Mask{r}
 }
 
 // Replace returns text without the secrets.
 func (m Mask) Replace(text string) string { return m.redactor.Hide(text) }
 
-var secretName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIALS?|(API|ACCESS|PRIVATE|SECRET)_?KEY)$`)
-})
+// environment has what a provider may take from the environment in place of a sensitive argument.
+// Which variables it reads is not known, least of all when another server configures it.
+type environment struct{ variables, secrets []string }
 
-// inEnvironment returns what a provider may take from the environment in place of a sensitive
-// argument. Which variables it reads is not known, least of all when another server configures it.
-func inEnvironment() (secrets []string) {
-	for _, variable := range os.Environ() {
+var lastScan atomic.Pointer[environment]
+
+// scanEnvironment returns the same pointer until a variable changes, as it does if the provider loads a .env file.
+func scanEnvironment() *environment {
+	scan := &environment{variables: os.Environ()}
+	if last := lastScan.Load(); last != nil && slices.Equal(last.variables, scan.variables) {
+		return last
+	}
+	for _, variable := range scan.variables {
 		name, value, _ := strings.Cut(variable, "=")
 		if address, err := url.Parse(value); err == nil && address.User != nil {
 			value, _ = address.User.Password()
-		} else if !secretName().MatchString(name) {
+		} else if !redact.IsCredentialName(name) {
 			continue
 		}
 		if !isOrdinary(value) {
-			secrets = append(secrets, value)
+			scan.secrets = append(scan.secrets, value)
 		}
 	}
-	return secrets
+	lastScan.Store(scan)
+	return scan
 }
 
 // isOrdinary is true for what messages need for their own sake: a word such as "postgres", a number, or a file's path.

@@ -106,3 +106,40 @@ func TestPlainLogLine(t *testing.T) {
 		t.Errorf("got %q, %v", out.String(), err)
 	}
 }
+
+func TestTflogStillKeepsItsLoggerInTheContext(t *testing.T) {
+	ctx, keys := tfsdklog.NewRootProviderLogger(t.Context()), tflogKeys()
+	_, hasLogger := ctx.Value(keys.logger).(hclog.Logger)
+	options, _ := ctx.Value(keys.options).(*hclog.LoggerOptions)
+	if !hasLogger || options == nil || options.Output == nil {
+		t.Fatal("terraform-plugin-log has changed, and Logs falls back on withOwnLogger; look for a public way to wrap its output")
+	}
+}
+
+func TestOwnLoggerMasksFieldsAndSubsystems(t *testing.T) {
+	var out strings.Builder
+	ctx := withOwnLogger(t.Context(), []string{"hunter2"}, &out)
+	tflog.Info(ctx, "sent", map[string]any{"error": errors.New("refused hunter2")})
+	tflog.SubsystemInfo(tflog.NewSubsystem(ctx, "api"), "api", "sent hunter2")
+	if got := out.String(); strings.Count(got, "(sensitive value)") != 2 || strings.Contains(got, "hunter2") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestStandardLogKeepsItsMaskUntilTheSecretsChange(t *testing.T) {
+	defer standardMasked.Store(false)
+	standardMasked.Store(true)
+	w := &standardWriter{}
+	// The end of an earlier test's call may still change the secrets once.
+	if first, second := w.currentMask(), w.currentMask(); first != second && second != w.currentMask() {
+		t.Error("each line has a new mask")
+	}
+	track(t.Context(), []string{"hunter4"})
+	if got := w.currentMask().Replace("hunter4"); got == "hunter4" {
+		t.Error("the secret of a new call is shown")
+	}
+	t.Setenv("EDGE_TOKEN", "hunter5")
+	if got := w.currentMask().Replace("hunter5"); got == "hunter5" {
+		t.Error("the secret of a new variable is shown")
+	}
+}

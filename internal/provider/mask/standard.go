@@ -11,13 +11,14 @@ import (
 // The standard logger has no context, so its lines are searched for the secrets of every call in progress.
 var (
 	standardMasked atomic.Bool
-	inProgress     sync.Map // keyed by *[]string
+	inProgress     sync.Map     // keyed by *[]string
+	changes        atomic.Int64 // of inProgress
 )
 
 // StandardLog masks the lines of the package log, and so those of slog's default logger.
 func StandardLog() {
 	standardMasked.Store(true)
-	log.SetOutput(standardWriter{log.Writer()})
+	log.SetOutput(&standardWriter{out: log.Writer()})
 }
 
 // track keeps secrets for the standard logger until ctx ends.
@@ -25,17 +26,40 @@ func track(ctx context.Context, secrets []string) {
 	if standardMasked.Load() && len(secrets) > 0 {
 		key := new(secrets)
 		inProgress.Store(key, nil)
-		context.AfterFunc(ctx, func() { inProgress.Delete(key) })
+		changes.Add(1)
+		context.AfterFunc(ctx, func() {
+			inProgress.Delete(key)
+			changes.Add(1)
+		})
 	}
 }
 
-type standardWriter struct{ out io.Writer }
+// standardWriter keeps its mask for as long as the secrets stay the same.
+type standardWriter struct {
+	out io.Writer
 
-func (w standardWriter) Write(line []byte) (int, error) {
+	mu          sync.Mutex
+	mask        Mask
+	changes     int64
+	environment *environment
+}
+
+func (w *standardWriter) Write(line []byte) (int, error) {
+	_, err := io.WriteString(w.out, w.currentMask().Replace(string(line)))
+	return len(line), err
+}
+
+func (w *standardWriter) currentMask() Mask {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	changed, scan := changes.Load(), scanEnvironment()
+	if changed == w.changes && scan == w.environment {
+		return w.mask
+	}
 	var secrets []string
 	for key := range inProgress.Range {
 		secrets = append(secrets, *key.(*[]string)...)
 	}
-	_, err := io.WriteString(w.out, New(secrets).Replace(string(line)))
-	return len(line), err
+	w.mask, w.changes, w.environment = New(secrets), changed, scan
+	return w.mask
 }

@@ -6,6 +6,9 @@ import "encoding/json"
 // one may replace because it is tainted, by the fingerprint of that object's attributes.
 const replacedKey = ".plumb.replaced"
 
+// AnyObject stands among the fingerprints when no object of the type has private state.
+const AnyObject = 0
+
 // NewObjectBytes returns the private state to send with the plan of an object that has no prior state.
 func (s *State) NewObjectBytes(mayReplace func() map[uint64][]byte) []byte {
 	if s.planned {
@@ -20,7 +23,7 @@ func (s *State) NewObjectBytes(mayReplace func() map[uint64][]byte) []byte {
 
 // OfDeleted opens the private state that a delete is sent. If it comes from the plan of a new object,
 // it returns that of the tainted object with this fingerprint, or else one that is Lost.
-func OfDeleted(data []byte, fingerprint uint64) (*State, error) {
+func OfDeleted(data []byte, fingerprint func() uint64) (*State, error) {
 	s, err := Planned(data)
 	if err != nil {
 		return nil, err
@@ -28,9 +31,11 @@ func OfDeleted(data []byte, fingerprint uint64) (*State, error) {
 	if !s.ofNewObject {
 		return s.BeforePlan(), nil
 	}
-	stored, found := s.mayReplace[fingerprint]
-	if s, err = Stored(stored); err == nil {
-		s.lost = !found
+	stored, found := s.mayReplace[fingerprint()]
+	_, noneHasAny := s.mayReplace[AnyObject]
+	s, err = Stored(stored)
+	if err == nil {
+		s.lost = !found && !noneHasAny
 	}
 	return s, err
 }

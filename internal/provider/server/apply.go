@@ -31,7 +31,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 			return err
 		}
 		if action == "delete" {
-			r.Private, err = private.OfDeleted(req.PlannedPrivate, r.model.Root.Fingerprint(prior, 0))
+			r.Private, err = private.OfDeleted(req.PlannedPrivate, r.fingerprintOf(prior))
 		} else {
 			r.Private, err = private.Planned(req.PlannedPrivate)
 		}

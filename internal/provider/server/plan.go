@@ -32,7 +32,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			return err
 		}
 		if !prior.IsNull() {
-			r.unplanned().remove(func() uint64 { return r.model.Root.Fingerprint(prior, 0) }, req.PriorPrivate)
+			r.unplanned().remove(r.fingerprintOf(prior), req.PriorPrivate)
 			if req, err = r.withIdentityStored(req); err != nil {
 				return err
 			}

@@ -40,7 +40,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 			r.Report.Add(diag.Diagnostic{Warning: true, Summary: "Resource not refreshed", Detail: fmt.Sprintf(
 				"The provider's argument %s is not known until apply, so this plan assumes that the object is as Terraform last saw it.", r.session.unknown)})
 			resp.Private = r.Private.Bytes()
-			r.unplanned().add(r.model.Root.Fingerprint(prior, 0), resp.Private)
+			r.unplanned().add(r.fingerprintOf(prior), resp.Private)
 			return nil
 		}
 		stub := r.Private.TakeStub()
@@ -58,7 +58,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 		resp.NewState, err = r.encode(state)
 		// An import is read even when nothing else is, and is never tainted.
 		if state.IsPresent() && stub != private.ImportedStub {
-			r.unplanned().add(r.model.Root.Fingerprint(state, 0), resp.Private)
+			r.unplanned().add(r.fingerprintOf(state), resp.Private)
 		}
 		return err
 	})

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/plumb-tf/plumb/internal/provider/private"
+	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // The CLIs plan the replacement of a tainted object as a create, without its state or private state,
@@ -32,6 +35,11 @@ type unplanned struct {
 	mu      sync.Mutex
 	objects map[uint64]*lookalikes // by the fingerprint of their attributes
 	reads   int
+
+	// Most types never have private state, and their objects need not be told apart. So no fingerprint is
+	// taken until objects is made, for the first that has some. Until then, these stand for it.
+	waiting      int             // how many are unplanned
+	fingerprints []func() uint64 // of those, and of some that have been planned since
 }
 
 // lookalikes are the objects that have the same attributes.
@@ -41,26 +49,44 @@ type lookalikes struct {
 	readAt   time.Time
 }
 
-func (u *unplanned) add(fingerprint uint64, private []byte) {
+func (u *unplanned) add(fingerprint func() uint64, stored []byte) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	if u.objects == nil && len(stored) == 0 {
+		u.waiting++
+		u.fingerprints = append(u.fingerprints, fingerprint)
+		return
+	}
 	if u.objects == nil {
 		u.objects = map[uint64]*lookalikes{}
+		for _, earlier := range u.fingerprints {
+			u.note(earlier(), nil)
+		}
+		u.waiting, u.fingerprints = 0, nil
 	}
+	u.note(fingerprint(), stored)
+}
+
+func (u *unplanned) note(fingerprint uint64, stored []byte) {
 	same := u.objects[fingerprint]
 	if same == nil {
 		same = &lookalikes{privates: map[string]int{}}
 		u.objects[fingerprint] = same
 	}
 	u.reads++
-	same.privates[string(private)]++
+	same.privates[string(stored)]++
 	same.read, same.readAt = u.reads, time.Now()
 }
 
-// remove takes a function, since mostly there is nothing to remove when a plan is made again at apply.
-func (u *unplanned) remove(fingerprint func() uint64, private []byte) {
+func (u *unplanned) remove(fingerprint func() uint64, stored []byte) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	if u.waiting > 0 && len(stored) == 0 {
+		u.waiting--
+	}
+	if u.waiting == 0 {
+		u.fingerprints = nil
+	}
 	if len(u.objects) == 0 {
 		return
 	}
@@ -69,9 +95,9 @@ func (u *unplanned) remove(fingerprint func() uint64, private []byte) {
 	if same == nil {
 		return
 	}
-	same.privates[string(private)]--
-	if same.privates[string(private)] <= 0 {
-		delete(same.privates, string(private))
+	same.privates[string(stored)]--
+	if same.privates[string(stored)] <= 0 {
+		delete(same.privates, string(stored))
 	}
 	if len(same.privates) == 0 {
 		delete(u.objects, key)
@@ -93,6 +119,9 @@ func (u *unplanned) privates(ctx context.Context) map[uint64][]byte {
 func (u *unplanned) distinct() (privates map[uint64][]byte, settled bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	if u.waiting > 0 {
+		return map[uint64][]byte{private.AnyObject: nil}, true
+	}
 	latest := slices.SortedFunc(maps.Keys(u.objects), func(a, b uint64) int { return u.objects[b].read - u.objects[a].read })
 	privates, settled = map[uint64][]byte{}, true
 	for _, fingerprint := range latest[:min(len(latest), maxCarried)] {
@@ -101,8 +130,8 @@ func (u *unplanned) distinct() (privates map[uint64][]byte, settled bool) {
 			settled = settled && time.Since(same.readAt) > lookalikeWait
 			continue
 		}
-		for private := range same.privates {
-			privates[fingerprint] = []byte(private)
+		for only := range same.privates {
+			privates[fingerprint] = []byte(only)
 		}
 	}
 	return privates, settled
@@ -113,4 +142,10 @@ func (r *request) unplanned() *unplanned {
 	known, _ := r.session.unplanned.LoadOrStore(r.kind.Definition, &unplanned{})
 	objects, _ := known.(*unplanned)
 	return objects
+}
+
+// fingerprintOf returns the function that takes an object's fingerprint, which is seldom needed.
+func (r *request) fingerprintOf(object value.Value) func() uint64 {
+	root := r.model.Root
+	return func() uint64 { return root.Fingerprint(object, 0) }
 }
