@@ -55,6 +55,7 @@ func (in *invocation) root() *cli.Command {
 		in.leaf(command.Taint, 1, 1, about("taint", "ADDRESS", "Mark an object for replacement"), marking()),
 		in.leaf(command.Untaint, 1, 1, about("untaint", "ADDRESS", "Take the mark of taint off an object"), marking()),
 		in.newCommand(),
+		in.generateCommand(),
 		in.checkCommand(),
 		in.docsCommand(),
 		in.diffCommand(),

@@ -58,9 +58,10 @@ type Options struct {
 	DryRun, AllowMissing bool
 	Force, OrCreate      bool
 
-	Check CheckOptions
-	New   NewOptions
-	Docs  DocsOptions
+	Check    CheckOptions
+	New      NewOptions
+	Generate GenerateOptions
+	Docs     DocsOptions
 }
 
 // Outcome is how a command ended.

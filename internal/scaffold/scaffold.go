@@ -16,10 +16,12 @@ import (
 	"text/template"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/scaffold/port"
 )
 
-// templates has the files of every provider in common, and in starter those of one that is not ported.
+// templates has the files of every provider in common, in openapi those of a generated one, and in
+// starter those of one that is neither ported nor generated.
 //
 //go:embed all:templates
 var templates embed.FS
@@ -33,11 +35,12 @@ var validName = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 
 // Project is a provider to be written.
 type Project struct {
-	Name    string
-	Parent  string // the directory that will hold Dir
-	Plumb   Library
-	From    *client.Schema // the schema to serve; nil for a starter with one working resource
-	Environ []string       // for the go command
+	Name      string
+	Parent    string // the directory that will hold Dir
+	Plumb     Library
+	From      *client.Schema    // the schema to serve, if it is a port
+	Generated map[string][]byte // by path, if it is made from an OpenAPI document
+	Environ   []string          // for the go command
 }
 
 // Module is the name of the provider's Go module, program and directory.
@@ -45,6 +48,12 @@ func (p Project) Module() string { return prefix + p.Name }
 
 // Address is a placeholder for the provider's address.
 func (p Project) Address() string { return "example.com/you/" + p.Name }
+
+// IsStarter reports whether the provider gets a sample resource.
+func (p Project) IsStarter() bool { return p.From == nil && p.Generated == nil }
+
+// EnvPrefix is what a generated provider's environment variables start with.
+func (p Project) EnvPrefix() string { return gosource.EnvPrefix(p.Name) }
 
 // Dir is where Write puts the provider.
 func (p Project) Dir() string { return filepath.Join(p.Parent, p.Module()) }
@@ -106,7 +115,11 @@ func (p Project) files() (files map[string][]byte, gaps []string, err error) {
 	if err := p.render("templates/common", files); err != nil {
 		return nil, nil, err
 	}
-	if p.From == nil {
+	if p.Generated != nil {
+		maps.Copy(files, p.Generated)
+		return files, nil, p.render("templates/openapi", files)
+	}
+	if p.IsStarter() {
 		return files, nil, p.render("templates/starter", files)
 	}
 	source, err := port.Generate(p.Address(), p.From)

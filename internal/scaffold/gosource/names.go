@@ -84,6 +84,11 @@ func Plural(name string) string {
 	return name[:cut] + english().Plural(name[cut:])
 }
 
+// EnvPrefix returns what a provider's environment variables start with.
+func EnvPrefix(provider string) string {
+	return strings.ToUpper(strings.ReplaceAll(provider, "-", "_"))
+}
+
 // Namespace hands out each name once.
 type Namespace map[string]bool
 

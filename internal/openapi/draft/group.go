@@ -1,0 +1,173 @@
+package draft
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/openapi/document"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
+)
+
+// group is operations that seem to be about one kind of object.
+type group struct {
+	item                         *path
+	create, read, update, delete *document.Operation
+	list                         *document.Operation // of its collection, if there is one
+	singleton                    bool
+	name                         string // once it is drafted
+}
+
+// readsFromList reports whether the object has no read of its own, and must be found in its collection.
+func (g *group) readsFromList() bool { return g.read == g.list }
+
+// groups pairs the operations. The pairs within one collection come first, as they are the most certain.
+func (dr *drafter) groups() (groups []*group) {
+	var unpaired []*group
+	for _, p := range dr.paths {
+		if !p.isItem() {
+			continue
+		}
+		g := &group{item: p, read: p.operations["GET"], delete: p.operations["DELETE"], list: dr.collection(p).operations["GET"]}
+		if dr.findCreate(g); g.create == nil {
+			unpaired = append(unpaired, g)
+		} else if dr.findRead(g); g.read != nil {
+			groups = append(groups, g)
+		}
+	}
+	creates := dr.unusedCreates()
+	for _, g := range unpaired {
+		if g.read != nil && g.delete != nil && !dr.used[g.read] && dr.findDistantCreate(g, creates) {
+			groups = append(groups, g)
+		}
+	}
+	for _, p := range dr.paths {
+		if g := dr.singleton(p); g != nil {
+			groups = append(groups, g)
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b *group) int { return len(dr.pathOf(a.read).segments) - len(dr.pathOf(b.read).segments) })
+	return groups
+}
+
+// findCreate looks for a create in the item's collection, and then at the item's own path.
+func (dr *drafter) findCreate(g *group) {
+	p, post := g.item, dr.collection(g.item).operations["POST"]
+	own := p.operations
+	switch {
+	case own["POST"] != nil && own["PUT"] != nil && g.delete != nil:
+		g.create, g.update = own["POST"], own["PUT"]
+	case own["POST"] != nil && g.delete != nil && dr.collection(p).operations["DELETE"] != nil:
+		g.create, g.update = own["POST"], own["POST"] // the collection's POST and DELETE are for all items at once
+	case post != nil && !dr.used[post] && !dr.collection(p).isItem() && (g.delete != nil || p.first("PUT", "PATCH") != nil || g.read != nil && sameObject(post, g.read)):
+		g.create, g.update = post, updateAt(p)
+	case g.delete != nil && p.first("PUT", "POST") != nil, g.read != nil && own["PUT"] != nil && !own["PUT"].Body.IsZero():
+		// A PATCH beside it would merge, where the same request as the create replaces.
+		g.create = p.first("PUT", "POST")
+		if !g.create.Body.IsZero() {
+			g.update = g.create
+		}
+	}
+	if g.create != nil {
+		dr.used[g.create] = true
+	}
+}
+
+// updateAt prefers PATCH, which leaves alone the fields that the document does not know.
+func updateAt(p *path) *document.Operation {
+	for _, method := range []string{"PATCH", "PUT", "POST"} {
+		if o := p.operations[method]; o != nil && !o.Body.IsZero() && unsendable(o) == "" {
+			return o
+		}
+	}
+	return nil
+}
+
+// findRead finds another way to read an item that has no GET: at a shorter path, as an administrator's
+// /admin/users/{name} is read at /users/{name}, or in its collection.
+func (dr *drafter) findRead(g *group) {
+	for start := 1; g.read == nil && start < len(g.item.segments)-1; start++ {
+		shorter := dr.at(slices.Concat(g.item.segments[:dr.prefix], g.item.segments[max(start, dr.prefix):]))
+		if read := shorter.operations["GET"]; read != nil && shorter.operations["DELETE"] == nil && sameObject(g.create, read) &&
+			len(document.Placeholders(read.Path)) == len(document.Placeholders(shapeOf(g.item))) {
+			g.read, dr.used[read] = read, true
+		}
+	}
+	if g.read == nil && g.list != nil && g.delete != nil && findList(g.list, dr.noun(g.item)) != nil {
+		g.read = g.list
+	}
+}
+
+func shapeOf(p *path) string { return p.first("GET", "POST", "PUT", "PATCH", "DELETE").Path }
+
+// unusedCreates returns the POSTs that may create an object elsewhere, by the definition of what they answer.
+func (dr *drafter) unusedCreates() map[any][]*document.Operation {
+	creates := map[any][]*document.Operation{}
+	for _, p := range dr.paths {
+		if o := p.operations["POST"]; o != nil && !dr.used[o] && !p.isItem() && !o.Body.IsZero() {
+			key := object(o).Identity()
+			creates[key] = append(creates[key], o)
+		}
+	}
+	return creates
+}
+
+// findDistantCreate pairs an item with a POST on another path that answers with the same object.
+func (dr *drafter) findDistantCreate(g *group, creates map[any][]*document.Operation) bool {
+	noun, parents := dr.noun(g.item), len(document.Placeholders(g.read.Path))-1
+	cost := func(o *document.Operation) (cost int) {
+		for _, c := range []struct {
+			applies bool
+			cost    int
+		}{
+			{o.Deprecated, 1000},
+			{dr.noun(dr.pathOf(o)) != noun, 100},
+			{len(document.Placeholders(o.Path)) != parents, 50},
+		} {
+			if c.applies {
+				cost += c.cost
+			}
+		}
+		return cost + len(dr.pathOf(o).segments)
+	}
+	// A path that ends in a verb, such as /transfer or /merge, answers with an object that existed already.
+	candidates := slices.DeleteFunc(slices.Clone(creates[object(g.read).Identity()]), func(o *document.Operation) bool {
+		last := dr.noun(dr.pathOf(o))
+		return dr.used[o] || !sameObject(o, g.read) || len(document.Placeholders(o.Path)) < parents || last != noun && last != "new" && last != "create"
+	})
+	if len(candidates) == 0 {
+		return false
+	}
+	g.create = slices.MinFunc(candidates, func(a, b *document.Operation) int { return cost(a) - cost(b) })
+	g.update, g.list = updateAt(g.item), cmp.Or(dr.pathOf(g.create).operations["GET"], g.list)
+	dr.used[g.create] = true
+	return true
+}
+
+var settingsWord = regexp.MustCompile(`(^|_)(config|configuration|setting|preference|option)$`)
+
+// singleton finds an object that is read and written at one fixed path, as settings are.
+func (dr *drafter) singleton(p *path) *group {
+	read, write := p.operations["GET"], cmp.Or(p.operations["PUT"], updateAt(p))
+	if p.isItem() || read == nil || write == nil || dr.used[write] || write.Body.IsZero() {
+		return nil
+	}
+	noun := dr.noun(p)
+	answer, body := object(read), write.Body.Resolve()
+	if wrap := findWrap(write, noun, ""); wrap != "" {
+		body = body.At(wrap)
+	}
+	isSettings := slices.ContainsFunc(dr.words(p), func(word string) bool { return settingsWord.MatchString(gosource.Singular(word)) })
+	switch shared := overlap(answer, body); {
+	case answer.Kind == document.Array, write.Method == "POST" && findList(read, noun) != nil && shared == 0:
+		return nil // a collection
+	case len(answer.Properties) > 0 && 2*shared < min(len(body.Properties), len(answer.Properties)):
+		return nil // what is read is not what is written
+	case write.Method == "POST" && !isSettings && (shared == 0 || p.operations["DELETE"] == nil && 2*shared < len(body.Properties)):
+		return nil // likely an action
+	}
+	return &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(updateAt(p), write), delete: p.operations["DELETE"]}
+}
+
+// sameObject reports whether two operations answer with objects of one definition.
+func sameObject(a, b *document.Operation) bool { return object(a).Is(object(b)) }

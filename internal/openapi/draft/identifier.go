@@ -1,0 +1,169 @@
+package draft
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/openapi/document"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+// fields are the attributes that an object's bodies and answers will give, by name.
+type fields struct {
+	written, read map[string]field
+	order         []string
+}
+
+type field struct {
+	*document.Schema
+	required bool
+}
+
+func (f *fields) add(into map[string]field, object *document.Schema) {
+	properties := object.Properties
+	if isJSONAPI(object) {
+		properties = slices.Concat(properties, object.At("attributes").Properties)
+	}
+	for _, p := range properties {
+		if name := model.AttributeName(p.Name); into[name].Schema == nil {
+			into[name], f.order = field{p.Schema.Resolve(), p.Required}, append(f.order, name)
+		}
+	}
+}
+
+// scalar returns the field of this name, if it can fill a placeholder.
+func (f *fields) scalar(name string) *document.Schema {
+	for _, s := range []*document.Schema{f.written[name].Schema, f.read[name].Schema} {
+		if s != nil {
+			if s.Kind.IsScalar() && s.Kind != document.Boolean {
+				return s
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// vague are the parameters that do not say what they identify.
+var vague = []string{"id", "name", "index", "number", "key", "slug", "uuid", "type", "path"}
+
+// parentNames names the attributes for the parameters of a path, all of which identify something else than the object.
+func parentNames(segments []string, own *fields, taken gosource.Namespace) (names []string) {
+	before := "parent"
+	for _, segment := range segments {
+		for _, parameter := range document.Placeholders(segment) {
+			name := model.AttributeName(parameter)
+			qualified := before + "_" + strings.TrimPrefix(name, "_")
+			if slices.Contains(vague, name) || own.written[name].Schema != nil && own.scalar(name) == nil {
+				name = qualified
+			}
+			names = append(names, taken.Claim(name, qualified))
+		}
+		if word := model.Snake(segment); !isParameter(segment) && word != "" {
+			before = model.AttributeName(gosource.Singular(word))
+		}
+	}
+	return names
+}
+
+// givenName names the attribute for the last parameter of a path at which the object is created.
+func givenName(parameter, noun string, own *fields) string {
+	name := model.AttributeName(parameter)
+	stem := strings.ReplaceAll(name, "_", "")
+	isName := stem == strings.ReplaceAll(noun, "_", "")+"name" || name == noun
+	switch {
+	case own.scalar(name) != nil:
+		return name
+	case isName && (own.scalar("name") != nil || own.written[name].Schema != nil):
+		return "name"
+	case own.written[name].Schema != nil:
+		return name + "_name"
+	}
+	return name
+}
+
+// chosenName finds the field that fills the last parameter of an item's path. It is empty if there is none.
+func chosenName(parameter document.Parameter, noun string, own *fields, taken gosource.Namespace) string {
+	name := model.AttributeName(parameter.Name)
+	words := strings.Split(name, "_")
+	last := words[len(words)-1]
+	byID := []string{"id", noun + "_id", "uuid", "uid", "gid", "sid"}
+	byName := []string{"slug", "name", noun + "_name", "username", "login", "key", "title"}
+	// A name that the create must be given, and that comes back, is the likeliest.
+	slices.SortStableFunc(byName, func(a, b string) int { return own.certainty(b) - own.certainty(a) })
+	for _, other := range own.order {
+		if s := own.scalar(other); strings.HasSuffix(other, "_name") && own.read[other].Schema != nil && s != nil && !isDeprecated(s) {
+			byName = append(byName, other)
+		}
+	}
+	candidates := []string{name}
+	for i := range words[1:] {
+		candidates = append(candidates, strings.Join(words[i+1:], "_"))
+	}
+	switch kind := parameter.Schema.Resolve().Kind; {
+	case last == "index" || last == "number" || last == "iid":
+		candidates = slices.Concat(candidates, []string{"number", "index"}, byID)
+	case kind == document.Integer || kind == document.Number || strings.HasSuffix(last, "id"):
+		candidates = slices.Concat(candidates, byID)
+	case hasTextID(own) && !strings.HasSuffix(last, "name") && last != "slug" && !own.written[name+"_name"].required:
+		candidates = slices.Concat(candidates, byID, byName)
+	default:
+		candidates = slices.Concat(candidates, byName, byID)
+	}
+	for _, candidate := range candidates {
+		if own.scalar(candidate) != nil && !taken[candidate] {
+			return candidate
+		}
+	}
+	if len(own.read) == 0 && !taken[name] {
+		return name // the answer is not described, and may well have it
+	}
+	return ""
+}
+
+func hasTextID(own *fields) bool {
+	id := own.scalar("id")
+	return id != nil && id.Kind == document.String
+}
+
+func (f *fields) certainty(name string) (points int) {
+	for _, holds := range []bool{f.read[name].Schema != nil, f.written[name].Schema != nil, f.written[name].required} {
+		if holds {
+			points++
+		}
+	}
+	return points
+}
+
+func isDeprecated(s *document.Schema) bool {
+	return s.Deprecated || strings.HasPrefix(strings.ToLower(s.Description), "deprecated")
+}
+
+// route writes an operation with these attributes in its placeholders, and with the query that it demands.
+func route(o *document.Operation, names []string) string {
+	i := -1
+	text := o.Method + " " + document.Placeholder.ReplaceAllStringFunc(o.Path, func(string) string {
+		i++
+		return "{" + names[i] + "}"
+	})
+	var query []string
+	for _, p := range o.Parameters {
+		schema := p.Schema.Resolve()
+		switch {
+		case p.In != "query" || !p.Required || url.QueryEscape(p.Name) != p.Name:
+		case len(schema.Enum) == 1:
+			query = append(query, p.Name+"="+url.QueryEscape(wire.Text(schema.Enum[0])))
+		case schema.Default != nil && schema.Kind.IsScalar():
+			query = append(query, p.Name+"="+url.QueryEscape(wire.Text(schema.Default)))
+		default:
+			query = append(query, p.Name+"={"+model.AttributeName(p.Name)+"}")
+		}
+	}
+	if len(query) > 0 {
+		return text + "?" + strings.Join(query, "&")
+	}
+	return text
+}

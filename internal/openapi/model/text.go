@@ -1,0 +1,37 @@
+package model
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
+)
+
+// maxDescription keeps the chapters that some documents have in a description out of schemas and pages.
+const maxDescription = 1500
+
+var (
+	// invisible finds control characters, and those that reorder text.
+	invisible = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}]`)
+	// link finds a link or an image, with its text and its address as groups.
+	link = regexp.MustCompile(`!?\[([^\[\]]*)\]\(([^()]*(?:\([^()]*\))?[^()]*)\)`)
+)
+
+// description returns a text of the document as Markdown that shows no image and no HTML, and links only to the web.
+func description(text string) string {
+	text = strings.TrimSpace(invisible.ReplaceAllString(strings.ToValidUTF8(text, ""), ""))
+	if len(text) > maxDescription {
+		text = strings.ToValidUTF8(text[:maxDescription], "")
+		if end := max(strings.LastIndex(text, "\n\n"), strings.LastIndex(text, ". ")+1); end > 0 {
+			text = text[:end]
+		}
+	}
+	text = link.ReplaceAllStringFunc(text, func(whole string) string {
+		parts := link.FindStringSubmatch(whole)
+		if strings.HasPrefix(parts[2], "https://") || strings.HasPrefix(parts[2], "http://") {
+			return strings.TrimPrefix(whole, "!")
+		}
+		return parts[1]
+	})
+	return gosource.Markdown(text)
+}
