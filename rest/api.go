@@ -45,7 +45,7 @@ type Op struct {
 	Wait *Wait
 }
 
-// Gone is an answer that means "no such object".
+// Gone is an answer that means "no such object". One with a status of 2xx must also have no body.
 type Gone struct {
 	Status int
 	// Text is a part of the API's message. If it is empty, the status is enough.

@@ -93,6 +93,18 @@ func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	return c.sendWithRetries(ctx, call)
 }
 
+// Endpoint returns the URL of the API.
+func (c *Client) Endpoint() *url.URL { return new(*c.endpoint) }
+
+// RoundTrip makes the client an [http.RoundTripper], for an SDK or for a call that is not JSON. It adds
+// the credentials and refuses any other server. It does not retry, and does not limit the answer.
+func (c *Client) RoundTrip(r *http.Request) (*http.Response, error) {
+	if err := checkOrigin(c.endpoint, r.URL); err != nil {
+		return nil, err
+	}
+	return c.transport.RoundTrip(r)
+}
+
 // follow gets an address that an answer names.
 func (c *Client) follow(ctx context.Context, from *Response, reference string) (*Response, error) {
 	target, err := from.url.Parse(reference)

@@ -194,6 +194,8 @@ func TestNothingGoesToAnotherServer(t *testing.T) {
 		_, err = client.List(t.Context(), rest.Op{Route: route, Paging: rest.Paging{Next: "next"}}, nil, nil)
 		wantError(t, err, refusal)
 	}
+	_, err = client.RoundTrip(httptest.NewRequest(http.MethodGet, other, nil))
+	wantError(t, err, refusal)
 	issuer := serve(t, func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, other, http.StatusTemporaryRedirect) })
 	_, err = newClient(t, rest.Config{Endpoint: issuer}, rest.OAuth2("/token", "app", token)).Do(t.Context(), rest.Request{Route: "GET /me"})
 	wantError(t, err, refusal)

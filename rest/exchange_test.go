@@ -148,6 +148,7 @@ func TestReads(t *testing.T) {
 		{listed, `[7]`, "{7 a} <nil>"},
 		{listed, `[{"id":6}]`, "does not exist"},
 		{listed, `[{"id":7},{"id":7}]`, "lists 2 objects"},
+		{rest.API{Read: rest.Op{Route: "GET /disks"}, Gone: []rest.Gone{{Status: 200}}}, `null`, "does not exist"},
 		{wrapped, `{"name":"b"}`, `has no "data"`},
 		{wrapped, `{"data":[1]}`, "is a list that does not fit"},
 		{wrapped, `<html>`, "is not JSON"},

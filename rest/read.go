@@ -59,7 +59,11 @@ func (l *lifecycle) fetch(ctx context.Context, object model.Object) (any, error)
 		if err != nil {
 			return nil, l.api.markGone(err)
 		}
-		return l.client.decode(response)
+		answer, err := l.client.decode(response)
+		if err == nil && answer == nil && slices.Contains(l.api.Gone, Gone{Status: response.Status}) {
+			return nil, fmt.Errorf("%w: %s answers %d, with no body", plumb.ErrNotFound, read.Route, response.Status)
+		}
+		return answer, err
 	}
 	items, err := l.client.List(ctx, read, object.Params(), query)
 	if err != nil {

@@ -51,7 +51,7 @@ func (l *lifecycle) await(ctx context.Context, op Op, written *Response, object 
 	if wait == nil && written.Status == http.StatusAccepted {
 		wait = &Wait{Route: byLocation}
 	}
-	if wait == nil || wait.Route == byLocation && location(written) == "" {
+	if wait == nil {
 		return nil
 	}
 	answer, err := plumb.Wait(ctx, func(ctx context.Context) (any, error) { return l.poll(ctx, wait, written, object) })
@@ -86,35 +86,34 @@ func (l *lifecycle) awaitDeletion(ctx context.Context, written *Response, object
 
 // poll asks once, and returns [plumb.ErrNotReady] while the write goes on.
 func (l *lifecycle) poll(ctx context.Context, wait *Wait, written *Response, object model.Object) (any, error) {
-	answer, err := l.askStatus(ctx, wait, written, object)
-	if err != nil || wait.Status == "" {
-		return answer, err
+	if wait.Route != "" {
+		return l.client.pollOperation(ctx, *wait, written, object.Params())
 	}
-	found, ok := wire.Path(wait.Status).Get(answer)
-	if !ok && wait.Route == "" {
-		inner, _ := wire.Path(l.api.Read.Unwrap).Get(answer)
-		found, _ = wire.Path(wait.Status).Get(inner)
+	answer, err := l.fetch(ctx, object)
+	if err != nil {
+		return nil, err
 	}
-	status := wire.Text(found)
-	is := func(listed string) bool { return strings.EqualFold(listed, status) }
-	switch {
-	case slices.ContainsFunc(wait.Done, is):
-		return answer, nil
-	case slices.ContainsFunc(wait.Failed, is):
-		return answer, fmt.Errorf("the operation ended with the status %q%s", status, l.reason(answer, wait))
+	if _, found := wire.Path(wait.Status).Get(answer); !found {
+		answer, _ = wire.Path(l.api.Read.Unwrap).Get(answer)
 	}
-	return answer, fmt.Errorf("%w: the status is %q", plumb.ErrNotReady, status)
+	return answer, l.client.judgeStatus(*wait, answer)
 }
 
-func (l *lifecycle) askStatus(ctx context.Context, wait *Wait, written *Response, object model.Object) (answer any, err error) {
+// Await waits for the end of a write that you sent with [Client.Do], and returns the last answer.
+// The wait needs a Route. params has the values of those placeholders that the write's answer lacks.
+func (c *Client) Await(ctx context.Context, wait Wait, written *Response, params map[string]string) (any, error) {
+	return plumb.Wait(ctx, func(ctx context.Context) (any, error) { return c.pollOperation(ctx, wait, written, params) })
+}
+
+func (c *Client) pollOperation(ctx context.Context, wait Wait, written *Response, params map[string]string) (answer any, err error) {
 	var response *Response
-	switch wait.Route {
-	case "":
-		return l.fetch(ctx, object)
-	case byLocation:
-		response, err = l.client.follow(ctx, written, location(written))
+	switch {
+	case wait.Route != byLocation:
+		response, err = c.Do(ctx, Request{Route: wait.Route, Params: operationParams(wait, written, params), Idempotent: true})
+	case location(written) != "":
+		response, err = c.follow(ctx, written, location(written))
 	default:
-		response, err = l.client.Do(ctx, Request{Route: wait.Route, Params: operationParams(wait, written, object), Idempotent: true})
+		return nil, nil // the server has done this one at once
 	}
 	if err != nil {
 		return nil, err
@@ -122,16 +121,31 @@ func (l *lifecycle) askStatus(ctx context.Context, wait *Wait, written *Response
 	if wait.Status == "" && response.Status == http.StatusAccepted {
 		return nil, fmt.Errorf("%w: the operation goes on", plumb.ErrNotReady)
 	}
-	return l.client.decode(response)
+	if answer, err = c.decode(response); err != nil {
+		return nil, err
+	}
+	return answer, c.judgeStatus(wait, answer)
 }
 
-func operationParams(wait *Wait, written *Response, object model.Object) map[string]string {
+func (c *Client) judgeStatus(wait Wait, answer any) error {
+	found, _ := wire.Path(wait.Status).Get(answer)
+	status := wire.Text(found)
+	is := func(listed string) bool { return strings.EqualFold(listed, status) }
+	switch {
+	case wait.Status == "" || slices.ContainsFunc(wait.Done, is):
+		return nil
+	case slices.ContainsFunc(wait.Failed, is):
+		return fmt.Errorf("the operation ended with the status %q%s", status, c.reason(answer, wait))
+	}
+	return fmt.Errorf("%w: the status is %q", plumb.ErrNotReady, status)
+}
+
+func operationParams(wait Wait, written *Response, fallback map[string]string) map[string]string {
 	answer, _ := wire.Decode(written.Body)
-	params := object.Params()
+	params := map[string]string{}
 	for _, name := range wire.Route(wait.Route).Params() {
-		if v, found := wire.Path(name).Get(answer); found {
-			params[name] = wire.Text(v)
-		}
+		v, _ := wire.Path(name).Get(answer)
+		params[name] = cmp.Or(wire.Text(v), fallback[name])
 	}
 	return params
 }
@@ -141,11 +155,11 @@ func location(r *Response) string {
 }
 
 // reason returns the message that stands beside a failed status, after a colon.
-func (l *lifecycle) reason(answer any, wait *Wait) string {
+func (c *Client) reason(answer any, wait Wait) string {
 	holder := wait.Status[:max(0, strings.LastIndex(wait.Status, "."))]
 	operation, _ := wire.Path(holder).Get(answer)
 	if len(messageParts(operation)) == 0 {
 		return ""
 	}
-	return ": " + l.client.message([]byte(wire.JSON(operation)))
+	return ": " + c.message([]byte(wire.JSON(operation)))
 }

@@ -49,6 +49,38 @@ func Text(v any) string {
 	return JSON(v)
 }
 
+// AsString converts an answer for a string attribute: a list of plain values gets commas, and an object is JSON.
+func AsString(v any) string {
+	elements, isList := v.([]any)
+	if !isList {
+		return Text(v)
+	}
+	texts := make([]string, len(elements))
+	for i, element := range elements {
+		switch element.(type) {
+		case []any, map[string]any:
+			return JSON(v)
+		}
+		texts[i] = Text(element)
+	}
+	return strings.Join(texts, ",")
+}
+
+// AsList converts an answer for a list attribute: a string is divided at its commas, and any other value is a list of one.
+func AsList(v any) []any {
+	switch v := v.(type) {
+	case []any:
+		return v
+	case string:
+		var elements []any
+		for part := range strings.SplitSeq(v, ",") {
+			elements = append(elements, strings.TrimSpace(part))
+		}
+		return elements
+	}
+	return []any{v}
+}
+
 // IsEmpty reports whether a value is one that APIs use for "not set": null, a zero, an empty
 // list, or an object that has only such values.
 func IsEmpty(v any) bool {

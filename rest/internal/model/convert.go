@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"reflect"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/plumb-tf/plumb/internal/wire"
@@ -36,7 +35,7 @@ func convertScalar(t reflect.Type, got any) (reflect.Value, error) {
 	case codesItself(t):
 		text = wire.JSON(got)
 	case t.Kind() == reflect.String && t != numberType:
-		v.SetString(asString(got))
+		v.SetString(wire.AsString(got))
 		return v, nil
 	case t.Kind() == reflect.Bool:
 		truth, err := strconv.ParseBool(text)
@@ -49,23 +48,6 @@ func convertScalar(t reflect.Type, got any) (reflect.Value, error) {
 	return v, err
 }
 
-// asString writes a list of plain values with commas, and an object as JSON.
-func asString(got any) string {
-	elements, isList := got.([]any)
-	if !isList {
-		return wire.Text(got)
-	}
-	texts := make([]string, len(elements))
-	for i, element := range elements {
-		switch element.(type) {
-		case []any, map[string]any:
-			return wire.JSON(got)
-		}
-		texts[i] = wire.Text(element)
-	}
-	return strings.Join(texts, ",")
-}
-
 // asInteger respells a whole number such as 1e3 or 2.0, which encoding/json refuses for an integer.
 func asInteger(text string) string {
 	number, _, err := big.ParseFloat(text, 10, 128, big.ToNearestEven)
@@ -73,19 +55,4 @@ func asInteger(text string) string {
 		return text
 	}
 	return number.Text('f', 0)
-}
-
-// asList divides a string at its commas, and takes any other value for a list of one.
-func asList(got any) []any {
-	switch got := got.(type) {
-	case []any:
-		return got
-	case string:
-		var elements []any
-		for part := range strings.SplitSeq(got, ",") {
-			elements = append(elements, strings.TrimSpace(part))
-		}
-		return elements
-	}
-	return []any{got}
 }

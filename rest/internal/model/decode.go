@@ -97,7 +97,7 @@ func (d decoder) value(v reflect.Value, got any) *mismatch {
 }
 
 func (d decoder) list(v reflect.Value, got any) *mismatch {
-	elements := asList(got)
+	elements := wire.AsList(got)
 	fresh := reflect.MakeSlice(v.Type(), len(elements), len(elements))
 	reflect.Copy(fresh, v)
 	for i, element := range elements {
