@@ -64,7 +64,8 @@ func (s *script) versioned(start string, words []string) (version int64, content
 	if len(words) != 2 {
 		return 0, "", fmt.Errorf("write %s VERSION FILE", start)
 	}
-	if version, err = strconv.ParseInt(words[0], 10, 64); err != nil {
+	version, err = strconv.ParseInt(words[0], 10, 64)
+	if err != nil {
 		return 0, "", fmt.Errorf("write %s VERSION FILE, with a number for VERSION", start)
 	}
 	content, err = s.file(words[1])

@@ -121,7 +121,8 @@ func (s *script) parseCommand(line *scriptLine, name, rest string) error {
 
 func (s *script) file(name string) (string, error) {
 	content, found := s.files[name]
-	if s.named[name] = true; !found {
+	s.named[name] = true
+	if !found {
 		return "", fmt.Errorf("the script has no file %q.%s", name, suggest.Closest(name, slices.Collect(maps.Keys(s.files))))
 	}
 	return content, nil

@@ -63,7 +63,8 @@ func (w *Workspace) Store(address string, schemaVersion int64, attributes string
 func StoredBy(source string) Option {
 	return Option{"StoredBy", storeStep, func(e *expectations) (err error) {
 		e.storedByName = !strings.Contains(source, "/")
-		if e.stored.Provider.Provider, err = tfaddr.ParseProviderSource(source); err != nil {
+		e.stored.Provider.Provider, err = tfaddr.ParseProviderSource(source)
+		if err != nil {
 			return fmt.Errorf("%q is not a provider's source, such as hashicorp/random", source)
 		}
 		if e.storedByName {
@@ -94,7 +95,8 @@ func checkStored(version int64, attributes string) error {
 
 func (s *step) store(address string, schemaVersion int64, attributes string) error {
 	at, err := addr.ParseInstance(address)
-	if err = cmp.Or(err, checkStored(schemaVersion, attributes)); err != nil {
+	err = cmp.Or(err, checkStored(schemaVersion, attributes))
+	if err != nil {
 		return err
 	}
 	switch {

@@ -151,7 +151,8 @@ func onlyUnsupported(err error) (reason unsupported, only bool) {
 		return onlyUnsupported(err.Unwrap())
 	case interface{ Unwrap() []error }:
 		for _, part := range err.Unwrap() {
-			if reason, only = onlyUnsupported(part); !only {
+			reason, only = onlyUnsupported(part)
+			if !only {
 				break
 			}
 		}

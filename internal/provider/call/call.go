@@ -166,7 +166,8 @@ func Client[C any](ctx context.Context) (client C, ok bool) {
 		c.MissedClient.Store(true)
 		return client, false
 	}
-	if client, ok = c.Client.(C); !ok && c.Client != nil {
+	client, ok = c.Client.(C)
+	if !ok && c.Client != nil {
 		c.Misuse("Client", fmt.Errorf("it was asked for a %s, and the provider's client is a %T", reflect.TypeFor[C](), c.Client))
 	}
 	return client, ok
@@ -179,7 +180,8 @@ func Meta[M any](ctx context.Context) (meta M, ok bool) {
 		return meta, false
 	}
 	given := c.Meta()
-	if meta, ok = given.(M); !ok && given != nil {
+	meta, ok = given.(M)
+	if !ok && given != nil {
 		c.Misuse("Meta", fmt.Errorf("it was asked for a %s, and plumb.ProviderMeta declares a %T", reflect.TypeFor[M](), given))
 	}
 	return meta, ok

@@ -26,7 +26,8 @@ func Elements[F any](c *Call, function string, object any, field *F, pick func(*
 			return
 		}
 		var err error
-		if elements, err = schema.As[F](place.Node, picked); err != nil {
+		elements, err = schema.As[F](place.Node, picked)
+		if err != nil {
 			c.Misuse(function, err)
 		}
 	})

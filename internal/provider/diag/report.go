@@ -38,7 +38,8 @@ func (r *Report) Add(d Diagnostic) {
 	if d.Warning {
 		count = &r.warnings
 	}
-	if *count++; *count <= MaxDiagnostics {
+	*count++
+	if *count <= MaxDiagnostics {
 		r.list = append(r.list, d)
 	}
 }

@@ -37,7 +37,8 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 	}
 	var partners []int
 	if n.Kind == value.Map {
-		if want, have = n.UnderKeys(want), n.UnderKeys(have); !slices.Equal(want.Keys(), have.Keys()) {
+		want, have = n.UnderKeys(want), n.UnderKeys(have)
+		if !slices.Equal(want.Keys(), have.Keys()) {
 			partners = ByMapKey(n, want, have)
 		}
 	}

@@ -123,7 +123,8 @@ func (p *Pairing) isFree(want int) bool { return p.Partners[want] == None }
 func (p *Pairing) Loosening(base schema.Trait, steps ...schema.Trait) *Pairing {
 	p.ByContent(base)
 	for _, step := range steps {
-		if base |= step; p.elem.Holds(step) {
+		base |= step
+		if p.elem.Holds(step) {
 			p.ByContent(base)
 		}
 	}

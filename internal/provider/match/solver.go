@@ -42,7 +42,8 @@ func (s *solver) solve(wants []int, find func(want int) *candidates) {
 	var unserved []int
 	for _, i := range wants {
 		if s.isFree(i) {
-			if s.candidates[i] = find(i); s.candidates[i] != nil && !s.takeFree(i) {
+			s.candidates[i] = find(i)
+			if s.candidates[i] != nil && !s.takeFree(i) {
 				unserved = append(unserved, i)
 			}
 		}
@@ -58,7 +59,8 @@ func (s *solver) solve(wants []int, find func(want int) *candidates) {
 	s.layer = make([]int, len(s.have))
 	for s.layOut(unserved) {
 		before := len(unserved)
-		if unserved = slices.DeleteFunc(unserved, func(i int) bool { return s.augment(i, 1) }); len(unserved) == before {
+		unserved = slices.DeleteFunc(unserved, func(i int) bool { return s.augment(i, 1) })
+		if len(unserved) == before {
 			return
 		}
 	}
@@ -121,7 +123,8 @@ func (s *solver) augment(i, layer int) bool {
 			continue
 		}
 		untried := s.layer[j] == layer
-		if s.layer[j] = 0; c.layers[layer][0] == j {
+		s.layer[j] = 0
+		if c.layers[layer][0] == j {
 			c.layers[layer] = c.layers[layer][1:]
 		}
 		if owner := s.owners[j]; untried && (owner == None || s.augment(owner, layer+1)) {

@@ -189,7 +189,8 @@ func (a *API) respell(s *shape, v reflect.Value) {
 	case *time.Time:
 		*typed = typed.In(time.FixedZone("", 3600*a.random.IntN(3)))
 	case *string:
-		if *typed = norm.NFD.String(*typed); s.leaf.form != nil && a.random.IntN(2) == 0 {
+		*typed = norm.NFD.String(*typed)
+		if s.leaf.form != nil && a.random.IntN(2) == 0 {
 			*typed = strings.ToUpper(*typed)
 		}
 	}

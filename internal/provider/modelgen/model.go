@@ -124,7 +124,8 @@ func object(t *rapid.T, at place, keyed bool) *shape {
 		} else {
 			f = field(t, at, s.fields)
 		}
-		if f.name = fmt.Sprint("f", i); f.isConfigurable() && !f.has("writeonly") && oneIn(t, 8) {
+		f.name = fmt.Sprint("f", i)
+		if f.isConfigurable() && !f.has("writeonly") && oneIn(t, 8) {
 			f.declares = append(f.declares, pick(t, "replace", "replace if configured", "replace if it grows"))
 		}
 		if oneIn(t, 20) {
@@ -147,7 +148,8 @@ func field(t *rapid.T, at place, earlier []*shape) *shape {
 	case oneIn(t, 4):
 		s = collection(t, s)
 	case !at.noDynamic && oneIn(t, 6):
-		if s = (&shape{kind: value.Dynamic}); oneIn(t, 3) {
+		s = (&shape{kind: value.Dynamic})
+		if oneIn(t, 3) {
 			s = collection(t, s)
 		}
 		return s.with(pick(t, "optional", "computed", "volatile"))

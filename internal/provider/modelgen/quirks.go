@@ -70,7 +70,8 @@ func (s *shape) addQuirks(t *rapid.T, inList bool) {
 		f = pointer().with("optional", "computed").doing(quirk)
 		beside(text(), rivalName)
 	case optionalKey:
-		if f = text(); inList && !slices.ContainsFunc(s.fields, func(f *shape) bool { return f.has("key") }) {
+		f = text()
+		if inList && !slices.ContainsFunc(s.fields, func(f *shape) bool { return f.has("key") }) {
 			f.doing(quirk)
 		}
 	}

@@ -120,7 +120,8 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 		if partner < 0 {
 			continue
 		}
-		if pairing.Join(i, partner); p.replaces(c.Element(i)) {
+		pairing.Join(i, partner)
+		if p.replaces(c.Element(i)) {
 			return true
 		}
 	}

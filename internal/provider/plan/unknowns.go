@@ -30,7 +30,8 @@ func (p *planner) markUnknowns() {
 	for marked := -1; marked < len(p.marks); {
 		marked = len(p.marks)
 		changed := map[source]bool{}
-		if p.markOutdated(p.root, changed); len(changed) == 0 {
+		p.markOutdated(p.root, changed)
+		if len(changed) == 0 {
 			return
 		}
 	}

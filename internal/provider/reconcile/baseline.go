@@ -159,7 +159,8 @@ func (b *baseline) asked(p *place) (fingerprint uint64, remembered bool) {
 	if !p.node.Is(schema.Remembered) || len(b.Asked) == 0 {
 		return 0, false
 	}
-	if fingerprint, remembered = b.Asked[p.idWithValue()]; !remembered {
+	fingerprint, remembered = b.Asked[p.idWithValue()]
+	if !remembered {
 		fingerprint, remembered = b.Asked[p.id()]
 	}
 	return fingerprint, remembered

@@ -113,7 +113,8 @@ func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
 		// An API withholds an entry by leaving it out, too.
 		for i, j := range match.ByMapKey(n, p.asked, p.got) {
 			entry := w.part(p, n.Elem, i, value.Value{})
-			if entry.key = p.asked.Keys()[i]; j < 0 && w.baseline == nil && entry.isWithheld() {
+			entry.key = p.asked.Keys()[i]
+			if j < 0 && w.baseline == nil && entry.isWithheld() {
 				entries = append(entries, value.Entry{Key: entry.key, Value: entry.asked})
 			}
 		}

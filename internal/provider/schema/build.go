@@ -27,14 +27,16 @@ func (s *Scope) build(n *Node, slot reflect.Value) {
 		n.probe = slot.Elem()
 		s.register(n.probe, n)
 	}
-	if n.scalar = scalarOf(n.Base); n.scalar != nil {
+	n.scalar = scalarOf(n.Base)
+	if n.scalar != nil {
 		n.Kind = n.scalar.kind
 		if n.scalar.canonical != nil {
 			n.canonical = append(n.canonical, n.scalar.canonical)
 		}
 		return
 	}
-	if n.problem = s.tooMuch(n); n.problem != "" {
+	n.problem = s.tooMuch(n)
+	if n.problem != "" {
 		return
 	}
 	switch kind := n.Base.Kind(); {

@@ -37,7 +37,8 @@ func (n *Node) Decode(v value.Value, into reflect.Value) error {
 		err := n.decodeScalar(v, into)
 		if err != nil && (v.IsBlank() || n.IsZero(v)) {
 			// The API left the field out, and its type cannot parse what was stored for that.
-			if into.SetZero(); !n.HasDefault() {
+			into.SetZero()
+			if !n.HasDefault() {
 				whole.SetZero()
 			}
 			return nil

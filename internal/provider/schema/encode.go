@@ -140,7 +140,8 @@ func encodeDynamic(from reflect.Value) (v value.Value, err error) {
 		if err != nil {
 			return fmt.Errorf("a dynamic value must be one that encoding/json can write: %w", err)
 		}
-		if v, err = value.ParseUntypedJSON(text); err != nil {
+		v, err = value.ParseUntypedJSON(text)
+		if err != nil {
 			return errors.New(err.Error()) // without a path that may be hundreds of steps long
 		}
 		return refuseDynamic(v, 0)

@@ -58,7 +58,8 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 				resp.NewState, resp.NewIdentity = req.PlannedState, nil
 			}
 			if owned != nil {
-				if prior, err = value.DecodeJSON(owned, r.model.Type()); err != nil {
+				prior, err = value.DecodeJSON(owned, r.model.Type())
+				if err != nil {
 					return err
 				}
 			}

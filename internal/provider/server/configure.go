@@ -45,7 +45,8 @@ func (s *session) handler(d *Definition) (Handler, error) {
 // serveProvider gives body the provider block. If that is borrowed, unknown names an argument of the whole block that is.
 func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue, body func(r *request, config value.Value, unknown string) error) []*tfprotov6.Diagnostic {
 	return s.serve(ctx, "Cannot configure the provider", func(r *request) (err error) {
-		if r.model, err = s.config(); err != nil {
+		r.model, err = s.config()
+		if err != nil {
 			r.Report.Fail(nil, wrongDeclaration, err)
 			return nil
 		}
@@ -56,7 +57,8 @@ func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue
 		}
 		var unknowns []string
 		if lent != nil {
-			if wire, unknowns, err = lent.provider.open(r, wire); err != nil {
+			wire, unknowns, err = lent.provider.open(r, wire)
+			if err != nil {
 				return err
 			}
 		}
@@ -116,7 +118,8 @@ func (s *Server) ConfigureProvider(ctx context.Context, req *tfprotov6.Configure
 		r.ctx = context.WithoutCancel(r.ctx)
 		lasting, _ := s.stoppable(r.authorContext())
 		client, err := s.provider.Configure(lasting, object.Interface())
-		if next.deferred = r.Deferred.Load(); err == nil && !next.deferred {
+		next.deferred = r.Deferred.Load()
+		if err == nil && !next.deferred {
 			next.client, next.configured = client, true
 		}
 		return err

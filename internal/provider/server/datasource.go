@@ -30,7 +30,8 @@ func (s *Server) ReadDataSource(ctx context.Context, req *tfprotov6.ReadDataSour
 		s.offerMeta(r, req.ProviderMeta)
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
 		state, err := r.lookUp("Read", config)
-		if resp.Deferred = r.deferral(); err != nil {
+		resp.Deferred = r.deferral()
+		if err != nil {
 			return err
 		}
 		resp.State, err = r.encode(state)

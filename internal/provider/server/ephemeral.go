@@ -32,10 +32,12 @@ func (s *Server) OpenEphemeralResource(ctx context.Context, req *tfprotov6.OpenE
 		r.Private, r.MayDefer = private.New(), req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
 		renewal := r.offerRenewal()
 		result, err := r.lookUp("Open", config)
-		if resp.Deferred = r.deferral(); err != nil {
+		resp.Deferred = r.deferral()
+		if err != nil {
 			return err
 		}
-		if resp.Result, err = r.encode(result); resp.Deferred != nil {
+		resp.Result, err = r.encode(result)
+		if resp.Deferred != nil {
 			return err
 		}
 		if err != nil || r.Report.Errors() > 0 {
@@ -62,7 +64,8 @@ func (r *request) offerRenewal() func() time.Time {
 
 // opened returns the object that private data stands for, as Open or the last Renew left it.
 func (s *Server) opened(r *request, data []byte) (id string, object value.Value, err error) {
-	if r.Private, err = private.Stored(data); err != nil {
+	r.Private, err = private.Stored(data)
+	if err != nil {
 		return "", object, err
 	}
 	opened, found := r.Private.Opened()

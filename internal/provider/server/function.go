@@ -91,7 +91,8 @@ func (r *request) argument(wire *tfprotov6.DynamicValue) (reflect.Value, error) 
 		return reflect.Value{}, value.Under(r.model.Root.Fields[0].Path(), err)
 	}
 	holder := value.NewSequence(value.Object, []value.Value{v})
-	if r.noteSecrets(holder); !r.admits(holder) {
+	r.noteSecrets(holder)
+	if !r.admits(holder) {
 		return reflect.Value{}, errRefused
 	}
 	if v.HasUnknown() {

@@ -110,7 +110,8 @@ func (r *request) adoptIdentity(wire *tfprotov6.ResourceIdentityData) (value.Val
 			continue
 		}
 		held := reflect.New(field.Go)
-		if err = field.Decode(identity.At(i), held.Elem()); err == nil {
+		err = field.Decode(identity.At(i), held.Elem())
+		if err == nil {
 			err = r.Private.Set(field.Name, held.Interface())
 		}
 		if err != nil {

@@ -20,11 +20,13 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 		r.Private = private.New()
 		var stub value.Value
 		if r.deferral() == nil {
-			if stub, err = r.importStub(req); err != nil || r.Report.Errors() > 0 {
+			stub, err = r.importStub(req)
+			if err != nil || r.Report.Errors() > 0 {
 				return err
 			}
 		}
-		if resp.Deferred = r.deferral(); resp.Deferred != nil {
+		resp.Deferred = r.deferral()
+		if resp.Deferred != nil {
 			stub = value.NewUnknown()
 		}
 		r.markAdopted(private.ImportedStub)

@@ -109,10 +109,12 @@ func (s *Server) listResult(ctx context.Context, req *tfprotov6.ListResourceRequ
 					stub.Elems()[field.Index] = state.At(field.Index)
 				}
 			}
-			if state, err = r.refresh(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero), true); err != nil || state.IsNull() {
+			state, err = r.refresh(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero), true)
+			if err != nil || state.IsNull() {
 				return err
 			}
-			if result.Resource, err = r.encode(state); err != nil {
+			result.Resource, err = r.encode(state)
+			if err != nil {
 				return err
 			}
 		}

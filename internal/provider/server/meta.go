@@ -38,7 +38,8 @@ func (s *Server) offerMeta(r *request, wire *tfprotov6.DynamicValue) {
 }
 
 func (s *Server) decodeMeta(r *request, wire *tfprotov6.DynamicValue) (meta any, err error) {
-	if r.model, err = s.meta(); err != nil {
+	r.model, err = s.meta()
+	if err != nil {
 		return nil, err
 	}
 	lent, err := s.borrowed()

@@ -48,7 +48,8 @@ func (r *request) scratch() *request {
 func (r *request) replay(c change, object reflect.Value, declare func(*schema.Scope)) (outcome mismatch.Outcome, err error) {
 	options := r.kind.options
 	options.Extra = append(slices.Clip(options.Extra), func(s *schema.Scope, _ any) { declare(s) })
-	if r.model, err = schema.Compile(r.kind.Model, options); err != nil {
+	r.model, err = schema.Compile(r.kind.Model, options)
+	if err != nil {
 		return outcome, err
 	}
 	outcome.Root = r.model.Root

@@ -82,7 +82,8 @@ func (s *Server) MoveResourceState(ctx context.Context, req *tfprotov6.MoveResou
 			r.model = m.in // the error's path is one of the source's
 			return fmt.Errorf("the stored state does not fit %s: %w", from, err)
 		}
-		if r.Private, err = private.Stored(req.SourcePrivate); err != nil {
+		r.Private, err = private.Stored(req.SourcePrivate)
+		if err != nil {
 			r.Private = private.New() // another provider's private state may have any format
 		}
 		moved, err := m.Run(r.authorContext(), old)

@@ -19,7 +19,8 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "plan", func(r *request) error {
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
 		resp.Deferred = r.deferral()
-		if s.offerMeta(r, req.ProviderMeta); r.Meta != nil {
+		s.offerMeta(r, req.ProviderMeta)
+		if r.Meta != nil {
 			// No call validates the block, and a fault that Create found would taint the new object.
 			r.Meta()
 		}
@@ -33,19 +34,22 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 		}
 		if !prior.IsNull() {
 			r.unplanned().remove(r.fingerprintOf(prior), req.PriorPrivate)
-			if req, err = r.withIdentityStored(req); err != nil {
+			req, err = r.withIdentityStored(req)
+			if err != nil {
 				return err
 			}
 		}
 		if !config.IsPresent() {
 			resp.PlannedPrivate = req.PriorPrivate
-			if resp.PlannedState, err = r.encode(config); err == nil && config.IsNull() {
+			resp.PlannedState, err = r.encode(config)
+			if err == nil && config.IsNull() {
 				err = r.checkDestroy(req)
 			}
 			resp.Deferred = r.deferral()
 			return err
 		}
-		if r.Private, err = private.Stored(req.PriorPrivate); err != nil {
+		r.Private, err = private.Stored(req.PriorPrivate)
+		if err != nil {
 			return err
 		}
 		if prior.IsNull() {
@@ -67,7 +71,8 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 				return err
 			}
 		}
-		if resp.Deferred = r.deferral(); r.Deferred.Load() && config.HasUnknown() {
+		resp.Deferred = r.deferral()
+		if r.Deferred.Load() && config.HasUnknown() {
 			resp.Deferred.Reason = tfprotov6.DeferredReasonResourceConfigUnknown
 		}
 		if prior.IsNull() {
@@ -105,10 +110,12 @@ func (r *request) withIdentityStored(req *tfprotov6.PlanResourceChangeRequest) (
 	if req.PriorIdentity == nil || !r.model.HasPrivateIdentity() {
 		return req, nil
 	}
-	if r.Private, err = private.Stored(req.PriorPrivate); err != nil {
+	r.Private, err = private.Stored(req.PriorPrivate)
+	if err != nil {
 		return req, err
 	}
-	if _, err = r.adoptIdentity(req.PriorIdentity); err != nil {
+	_, err = r.adoptIdentity(req.PriorIdentity)
+	if err != nil {
 		return req, err
 	}
 	completed := *req
@@ -127,7 +134,8 @@ func (r *request) checkDestroy(req *tfprotov6.PlanResourceChangeRequest) error {
 		return err
 	}
 	defer func(planned *private.State) { r.Private = planned }(r.Private)
-	if r.Private, err = private.Stored(req.PriorPrivate); err == nil {
+	r.Private, err = private.Stored(req.PriorPrivate)
+	if err == nil {
 		plan.GuardDestroy(r.authorContext(), r.model, prior, r.Report)
 	}
 	return err

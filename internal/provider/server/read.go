@@ -21,14 +21,16 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, Private: req.Private, NewIdentity: req.CurrentIdentity}
 	resp.Diagnostics = s.serveType(ctx, s.resources, req.TypeName, "read", func(r *request) error {
 		r.MayDefer = req.ClientCapabilities != nil && req.ClientCapabilities.DeferralAllowed
-		if resp.Deferred = r.deferral(); resp.Deferred != nil {
+		resp.Deferred = r.deferral()
+		if resp.Deferred != nil {
 			return nil
 		}
 		prior, err := r.decodeState(req.CurrentState)
 		if err != nil || prior.IsNull() {
 			return err
 		}
-		if r.Private, err = private.Stored(req.Private); err != nil {
+		r.Private, err = private.Stored(req.Private)
+		if err != nil {
 			return err
 		}
 		s.offerMeta(r, req.ProviderMeta)
@@ -45,7 +47,8 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 		}
 		stub := r.Private.TakeStub()
 		state, err := r.refresh(prior, stub != private.NoStub)
-		if resp.Deferred = r.deferral(); err != nil || resp.Deferred != nil {
+		resp.Deferred = r.deferral()
+		if err != nil || resp.Deferred != nil {
 			return err
 		}
 		if len(r.model.Identity) > 0 && stub == private.NoStub && state.IsPresent() {

@@ -96,7 +96,8 @@ func (r *request) send(c change) (value.Value, error) {
 		return h.Update(ctx, have.Interface(), want.Interface())
 	})
 	if failure != nil {
-		if object = r.salvage(object, failure); !object.IsValid() {
+		object = r.salvage(object, failure)
+		if !object.IsValid() {
 			return value.Value{}, explainEarlyRead(failure, creating)
 		}
 	}
@@ -154,7 +155,8 @@ func (r *request) record(object reflect.Value, reference value.Value, given []st
 		private.Held.Set(r.Private, r.acceptor().Held)
 		return err
 	})
-	if err = errors.Join(err, diag.Guard(func() error { r.keepPrivate(given, object); return nil })); err != nil {
+	err = errors.Join(err, diag.Guard(func() error { r.keepPrivate(given, object); return nil }))
+	if err != nil {
 		r.Report.Fail(nil, summaries.CannotStoreAnswer, err)
 	}
 	return state

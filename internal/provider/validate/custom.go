@@ -64,7 +64,8 @@ func runDecoded(check *schema.Check, input func(i int) (any, bool)) error {
 	decoded := make([]any, len(check.Inputs))
 	for i := range decoded {
 		var ok bool
-		if decoded[i], ok = input(i); !ok {
+		decoded[i], ok = input(i)
+		if !ok {
 			return nil
 		}
 	}

@@ -131,7 +131,8 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 	if least < 0 || least > most {
 		s.Failf(n, "no length is between %d and %d; give the smaller bound first, and neither below zero", least, most)
 	}
-	if n.MinItems = max(n.MinItems, least); most != NoLimit {
+	n.MinItems = max(n.MinItems, least)
+	if most != NoLimit {
 		n.MaxItems = most
 	}
 	unit := "element"

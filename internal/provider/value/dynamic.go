@@ -85,7 +85,8 @@ func unbox(v Value, sent, declared *Type) (Value, error) {
 	result := Value{kind: v.kind, body: &body{elems: make([]Value, v.Len()), keys: v.Keys()}}
 	for i, elem := range v.Elems() {
 		var err error
-		if result.body.elems[i], err = unbox(elem, sent.part(i), declared.part(i)); err != nil {
+		result.body.elems[i], err = unbox(elem, sent.part(i), declared.part(i))
+		if err != nil {
 			return Value{}, Within(ElementStep(v, i), err)
 		}
 	}
@@ -100,7 +101,8 @@ func unboxObject(v Value, sent, declared *Type) (Value, error) {
 			continue
 		}
 		var err error
-		if parts[i], err = unbox(v.At(at), sent.part(at), declared.Parts[i]); err != nil {
+		parts[i], err = unbox(v.At(at), sent.part(at), declared.Parts[i])
+		if err != nil {
 			return Value{}, Within(AttributeStep(name), err)
 		}
 	}

@@ -156,7 +156,8 @@ func (d *jsonDecoder) entries(t *Type, depth int) (Value, error) {
 			return Value{}, err
 		}
 		entry := Entry{Key: normalize(name)}
-		if entry.Value, err = d.member(t.Elem, depth); err != nil {
+		entry.Value, err = d.member(t.Elem, depth)
+		if err != nil {
 			return Value{}, Within(Step{In: Map, Name: entry.Key}, err)
 		}
 		if i, repeated := positions[name]; repeated {
@@ -197,7 +198,8 @@ func (d *jsonDecoder) dynamic(declared *Type, depth int) (Value, error) {
 	outer := d.scanner
 	d.scanner = scanner{text: content, isUTF8: outer.isUTF8}
 	v, err := d.value(sent, depth+1)
-	if d.scanner = outer; err != nil {
+	d.scanner = outer
+	if err != nil {
 		return Value{}, err
 	}
 	return unbox(v, sent, declared)

@@ -21,7 +21,8 @@ var (
 type budget struct{ spent int }
 
 func (b *budget) spend(values int) error {
-	if b.spent += values; b.spent > maxValues {
+	b.spent += values
+	if b.spent > maxValues {
 		return errTooLarge
 	}
 	return nil

@@ -154,7 +154,8 @@ func (d *decoder) sequence(t *Type, depth int) (Value, error) {
 	}
 	v := NewSequence(t.sequenceKind(), make([]Value, n))
 	for i := range n {
-		if v.body.elems[i], err = d.value(t.part(i), depth+1); err != nil {
+		v.body.elems[i], err = d.value(t.part(i), depth+1)
+		if err != nil {
 			return Value{}, Within(ElementStep(v, i), err)
 		}
 	}
@@ -173,7 +174,8 @@ func (d *decoder) entries(t *Type, depth int) (Value, error) {
 			return Value{}, err
 		}
 		entries[i].Key = key.text
-		if entries[i].Value, err = d.value(t.Elem, depth+1); err != nil {
+		entries[i].Value, err = d.value(t.Elem, depth+1)
+		if err != nil {
 			return Value{}, Within(Step{In: Map, Name: key.text}, err)
 		}
 	}

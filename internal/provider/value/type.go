@@ -184,7 +184,8 @@ func parseTypes(notations []any, depth int) ([]*Type, error) {
 	types := make([]*Type, len(notations))
 	for i, notation := range notations {
 		var err error
-		if types[i], err = parseType(notation, depth); err != nil {
+		types[i], err = parseType(notation, depth)
+		if err != nil {
 			return nil, err
 		}
 	}

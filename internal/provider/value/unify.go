@@ -13,7 +13,8 @@ func Unify(cells []*Value) (typed bool, err error) {
 	}
 	common := cells[0].concreteType()
 	if slices.ContainsFunc(cells[1:], func(cell *Value) bool { return !common.equals(cell.concreteType()) }) {
-		if common, err = commonType(cells); err != nil {
+		common, err = commonType(cells)
+		if err != nil {
 			return false, err
 		}
 		for _, cell := range cells {
@@ -41,11 +42,13 @@ func commonType(cells []*Value) (*Type, error) {
 		if kind == Set {
 			kind = List
 		}
-		if present = append(present, cell); !slices.Contains(kinds, kind) {
+		present = append(present, cell)
+		if !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
-	switch slices.Sort(kinds); {
+	slices.Sort(kinds)
+	switch {
 	case len(kinds) == 0:
 		return DynamicType, nil
 	case kinds[len(kinds)-1] == String:
@@ -79,7 +82,8 @@ func commonComposite(kind Kind, cells []*Value) (*Type, error) {
 	parts := make([]*Type, len(columns))
 	for i, column := range columns {
 		var err error
-		if parts[i], err = commonType(column); err != nil {
+		parts[i], err = commonType(column)
+		if err != nil {
 			return nil, err
 		}
 	}

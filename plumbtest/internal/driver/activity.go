@@ -47,7 +47,8 @@ func (a *Activity) note(address, operation string, begins bool) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.pending[address] = operation; !begins {
+	a.pending[address] = operation
+	if !begins {
 		delete(a.pending, address)
 	}
 }

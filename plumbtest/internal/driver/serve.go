@@ -98,7 +98,8 @@ func (s *session) servers(ctx context.Context) (map[string]*reattach.Provider, e
 		if made[provider] == nil {
 			made[provider] = new(*provider.server)
 		}
-		if servers[source] = made[provider]; s.job.Listener != nil {
+		servers[source] = made[provider]
+		if s.job.Listener != nil {
 			schema, err := provider.describe(ctx, source)
 			if err != nil {
 				return nil, err

@@ -94,7 +94,8 @@ func OfState(schemas render.Schemas, s *state.State, declared *config.Config) (S
 		}
 	}
 	for name, output := range s.Outputs {
-		if scope.Outputs[name] = output.Value; output.Sensitive {
+		scope.Outputs[name] = output.Value
+		if output.Sensitive {
 			scope.Outputs[name] = output.Value.Mark(marks.Sensitive)
 		}
 	}
