@@ -72,11 +72,11 @@ func NewProvider(resources map[string]*API) *server.Provider {
 	}
 	for name, api := range resources {
 		d := &server.Definition{
-			Name: name, Model: api.model.Go, Handler: reflect.TypeFor[struct{}](), Immutable: api.model.Immutable,
+			Name: name, Model: api.model.Go, Handler: reflect.TypeFor[struct{}](), Updates: !api.model.Immutable,
 			Describe: []server.Describer{{Model: api.model.Go, Run: api.model.describe}},
 		}
 		handler := server.Handler{Create: api.write, Read: api.read, Delete: api.delete}
-		if !api.model.Immutable {
+		if d.Updates {
 			handler.Update = func(ctx context.Context, _, want any) (any, error) { return api.write(ctx, want) }
 		}
 		d.New = func(any) server.Handler { return handler }

@@ -60,7 +60,7 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 	options := schema.Options{
 		Language:           s.provider.Language,
 		Purpose:            purpose,
-		Immutable:          purpose == schema.ForResource && d.Immutable,
+		Immutable:          purpose == schema.ForResource && !d.Updates && !d.implements(d.Handler, "Update"),
 		SharedWithResource: len(s.resourceModels[d.Model]) > 0,
 	}
 	faults := s.checkHandler(d, purpose)

@@ -46,8 +46,8 @@ type Definition struct {
 	Handler reflect.Type
 	// Listed is the model of what a list resource finds.
 	Listed reflect.Type
-	// Immutable says that a resource's handler has no Update.
-	Immutable bool
+	// Updates says that New gives an Update, though the type Handler has no such method. Generated models need it.
+	Updates bool
 	// New makes the handler from the provider's client.
 	New       func(client any) Handler
 	Describe  []Describer

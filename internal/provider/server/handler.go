@@ -26,7 +26,6 @@ type Handler struct {
 // handler that has the methods which the purpose requires.
 func Define(purpose schema.Purpose, name string, model reflect.Type, newHandler erased.Func) *Definition {
 	d := &Definition{purpose: purpose, Name: name, Model: model, Handler: newHandler.Type().Out(0)}
-	d.Immutable = purpose == schema.ForResource && !d.implements(d.Handler, "Update")
 	if !newHandler.IsNil() {
 		d.New = func(client any) Handler { return d.bind(newHandler.Call(client)[0].Interface()) }
 	}

@@ -14,8 +14,8 @@ import (
 func (s *structure) add(field member, docs schema.Docs, limits string) {
 	s.Fields = append(s.Fields, field)
 	address := "&m." + field.Name
-	if field.inner != nil && limits == "" {
-		s.document(address, docs)
+	if field.inner != nil {
+		s.describeUntyped(address, documentation(docs)+limits)
 	} else if calls := documentation(docs) + limits; calls != "" {
 		builder, subject := "Attr", address
 		switch scalar, isScalar := map[string]string{"string": "String", "bool": "Bool"}[field.base]; {
@@ -33,13 +33,10 @@ func (s *structure) add(field member, docs schema.Docs, limits string) {
 	s.tagSets(address, field.layers, 1)
 }
 
-// document describes a struct, or a collection of them, with no builder where it can: each builder of
-// a new type adds to the time that the provider takes to compile.
-func (s *structure) document(address string, docs schema.Docs) {
-	if text := asMarkdown(docs); docs.Deprecated {
-		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Attr(s, %s)%s", address, documentation(docs)))
-	} else if text != "" {
-		s.Describe = append(s.Describe, fmt.Sprintf("plumb.Doc(s, %s, %q)", address, text))
+// describeUntyped is for a struct or a collection of them. A typed builder would be compiled anew for each.
+func (s *structure) describeUntyped(address, calls string) {
+	if calls != "" {
+		s.Describe = append(s.Describe, fmt.Sprintf("s.Untyped(%s)%s", address, calls))
 	}
 }
 
@@ -47,7 +44,7 @@ func (s *structure) document(address string, docs schema.Docs) {
 func (s *structure) tagSets(address string, layers []schema.Nesting, from int) {
 	for depth, layer := range layers {
 		if layer == schema.Set && depth >= from {
-			s.Describe = append(s.Describe, fmt.Sprintf(`plumb.Attr(s, %s).Tag(",set")`, address))
+			s.describeUntyped(address, `.Tag(",set")`)
 		}
 		if layer == schema.Map {
 			address = fmt.Sprintf("plumb.EachValue(s, %s)", address)

@@ -47,7 +47,7 @@ type modeller struct {
 func (m *modeller) structure(o *schema.Object, at place) *structure {
 	s := &structure{path: at.path, word: at.word}
 	if len(at.path) == 0 {
-		s.document("m", o.Docs)
+		s.describeUntyped("m", documentation(o.Docs))
 	}
 	names := gosource.Reserving("Describe")
 	for _, f := range slices.SortedStableFunc(slices.Values(o.Fields), func(a, b *schema.Field) int { return rank(a) - rank(b) }) {
