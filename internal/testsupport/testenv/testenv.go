@@ -33,6 +33,14 @@ func Mirror(t testing.TB) string {
 	return dir
 }
 
+// Slow skips a test that takes seconds, unless PLUMB_TEST_SLOW is set or CI=true. That keeps a plain "go test ./..." short.
+func Slow(t testing.TB) {
+	t.Helper()
+	if os.Getenv("PLUMB_TEST_SLOW") == "" && os.Getenv("CI") != "true" {
+		t.Skip("this test is slow; set PLUMB_TEST_SLOW=1 to run it")
+	}
+}
+
 func absent(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
