@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"sync"
 
 	"github.com/hashicorp/go-version"
 )
@@ -18,9 +17,6 @@ var (
 
 var releaseLine = regexp.MustCompile(`(?m)^(?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)`)
 
-// printedVersions spares each workspace a command. It holds the output of "version" by the path of its program.
-var printedVersions sync.Map
-
 // NewCLI returns the driver for a program, given by its name or its path.
 func NewCLI(program, dir string, providers Providers) (c CLI, err error) {
 	program, err = exec.LookPath(program)
@@ -30,14 +26,10 @@ func NewCLI(program, dir string, providers Providers) (c CLI, err error) {
 	if err != nil {
 		return c, err
 	}
-	printed, asked := printedVersions.Load(program)
-	if !asked {
-		cmd := exec.Command(program, "version")
-		cmd.Env = environment(cmd)
-		printed, _ = cmd.Output() // judged below
-		printedVersions.Store(program, printed)
-	}
-	found := releaseLine.FindStringSubmatch(string(printed.([]byte)))
+	cmd := exec.Command(program, "version")
+	cmd.Env = environment(cmd)
+	printed, _ := cmd.Output() // a program that fails names no release
+	found := releaseLine.FindStringSubmatch(string(printed))
 	if found == nil {
 		return c, fmt.Errorf("%s version names no release of Terraform or OpenTofu", program)
 	}

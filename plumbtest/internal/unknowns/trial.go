@@ -55,7 +55,7 @@ func Try(ctx context.Context, d driver.Driver, engine driver.Engine, schemas ren
 	job := driver.Job{Config: known.Job.Config, Variables: known.Job.Variables, State: known.Prior, Validated: true}
 	planTime := cmp.Or(known.Time, time.Now().UTC())
 	t := &trial{planner: engine.Replanner(ctx, job, planTime), graph: g, known: known}
-	defer func() { t.planner.Close() }()
+	defer t.planner.Close()
 	if _, isCLI := d.(driver.CLI); isCLI { // so that the plans differ in nothing but the unknowns
 		again, reported := t.planner.Plan(ctx, false, replacing(nil, nil))
 		if reported.Failed() {
@@ -68,8 +68,6 @@ func Try(ctx context.Context, d driver.Driver, engine driver.Engine, schemas ren
 		if fault != nil {
 			break
 		}
-		t.planner.Close()
-		t.planner = engine.Replanner(ctx, job, planTime) // so that objects are upgraded anew, without a client
 		if problem := t.tryArgument(ctx, argument); problem != "" {
 			fault = &Fault{[]string{argument.String()}, problem}
 		}
