@@ -97,4 +97,7 @@ type maskedError struct {
 func (e maskedError) Error() string { return e.text }
 func (e maskedError) Unwrap() error { return e.cause }
 
+// Hide returns a text without the client's credentials, in any of their encodings.
+func (c *Client) Hide(text string) string { return c.secrets.Hide(text) }
+
 func (c *Client) masked(err error) error { return maskedError{c.secrets.Hide(err.Error()), err} }

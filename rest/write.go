@@ -108,13 +108,13 @@ func (l *lifecycle) confirmGone(ctx context.Context, object model.Object, failur
 }
 
 // write sends the object. The address is that of prior, if there is one, so that a rename works.
-func (l *lifecycle) write(ctx context.Context, op Op, stage model.Stage, object, prior model.Object) (*Response, error) {
-	fields, query := object.Encode(stage, prior)
+func (l *lifecycle) write(ctx context.Context, op Op, operation model.Operation, object, prior model.Object) (*Response, error) {
+	fields, query := object.Encode(operation, prior)
 	request := Request{Route: op.Route, Params: object.Params(), Query: query, ContentType: op.ContentType}
-	if stage != model.Create {
+	if operation != model.Create {
 		request.Params, request.Idempotent = prior.Params(), true
 	}
-	if stage != model.Delete || len(fields)+len(op.Fixed) > 0 {
+	if operation != model.Delete || len(fields)+len(op.Fixed) > 0 {
 		request.Body = wire.Envelope(fields, op.Wrap, op.Fixed)
 	}
 	return l.client.Do(ctx, request)
@@ -138,7 +138,7 @@ func (l *lifecycle) refuseToOverwrite(ctx context.Context, object model.Object) 
 
 // takeAnswer keeps what only the answer to a write may have: identifiers, and secrets that are shown
 // once. The write has happened, so an answer that cannot be used is no error.
-func (l *lifecycle) takeAnswer(op Op, response *Response, object model.Object, stage model.Stage) {
+func (l *lifecycle) takeAnswer(op Op, response *Response, object model.Object, operation model.Operation) {
 	if op.Wait != nil && op.Wait.Unwrap != "" {
 		return // the answer describes the operation, and its id is not the object's
 	}
@@ -146,7 +146,7 @@ func (l *lifecycle) takeAnswer(op Op, response *Response, object model.Object, s
 	if inner, found := wire.Path(cmp.Or(op.Unwrap, l.api.Read.Unwrap)).Get(answer); found || op.Unwrap != "" {
 		answer = inner
 	}
-	object.TakeFromWrite(answer, stage, l.api.identifiers())
+	object.TakeFromWrite(answer, operation, l.api.identifiers())
 	if location, err := response.url.Parse(response.Header.Get("Location")); err == nil && location.Path != response.url.Path {
 		object.FillParams(wire.Route(l.api.Read.Route).Match(location.EscapedPath()))
 	}

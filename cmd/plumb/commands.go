@@ -56,6 +56,7 @@ func (in *invocation) root() *cli.Command {
 		in.leaf(command.Untaint, 1, 1, about("untaint", "ADDRESS", "Take the mark of taint off an object"), marking()),
 		in.newCommand(),
 		in.generateCommand(),
+		in.learnCommand(),
 		in.checkCommand(),
 		in.docsCommand(),
 		in.diffCommand(),

@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/inputs"
+	"github.com/plumb-tf/plumb/internal/learn"
 )
 
 // Env is the surroundings of a command.
@@ -60,6 +61,7 @@ type Options struct {
 
 	Check    CheckOptions
 	New      NewOptions
+	Learn    learn.Options
 	Generate GenerateOptions
 	Docs     DocsOptions
 }

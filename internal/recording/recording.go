@@ -36,6 +36,15 @@ type Exchange struct {
 // IsRead reports whether the request changes nothing.
 func (e Exchange) IsRead() bool { return e.Method == http.MethodGet }
 
+// WriteAnswer gives the answer to a client.
+func (e Exchange) WriteAnswer(w http.ResponseWriter) {
+	for name, value := range e.Header {
+		w.Header().Set(name, value)
+	}
+	w.WriteHeader(e.Status)
+	_, _ = w.Write(e.Answer)
+}
+
 // Player is a server that replays a recording.
 //
 // How often a client reads is its own affair, so a read gets the answer that was recorded after
@@ -53,7 +62,7 @@ func NewPlayer(r Recording) *Player { return &Player{exchanges: r.Exchanges, pla
 
 func (p *Player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	asked := Exchange{Method: r.Method, Target: r.RequestURI, Body: body}
+	asked := Exchange{Method: r.Method, Target: r.URL.RequestURI(), Body: body}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	found := p.findWrite
@@ -67,11 +76,7 @@ func (p *Player) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, problem, http.StatusNotImplemented)
 		return
 	}
-	for name, value := range e.Header {
-		w.Header().Set(name, value)
-	}
-	w.WriteHeader(e.Status)
-	_, _ = w.Write(e.Answer)
+	e.WriteAnswer(w)
 }
 
 func (p *Player) findWrite(asked Exchange) *Exchange {

@@ -10,32 +10,32 @@ import (
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
-// encoder writes the request of one stage.
+// encoder writes the request of one operation.
 type encoder struct {
-	stage Stage
-	query url.Values
+	operation Operation
+	query     url.Values
 }
 
 // fields puts the fields of a struct into body. prior is the struct before an update, if there was one.
 func (e encoder) fields(body map[string]any, v, prior reflect.Value) {
 	for _, f := range Fields(v.Type()) {
-		place, now, before := f.places[e.stage], f.in(v), f.in(prior)
+		place, now, before := f.places[e.operation], f.in(v), f.in(prior)
 		parameter, inQuery := strings.CutPrefix(place, "?")
 		if !f.settable && before.IsValid() {
 			now = before // such as a version that the update must quote
 		}
 		switch {
-		case place == "", e.stage == Read && !inQuery, e.stage == Create && !f.settable:
-		case e.stage == Update && f.ifChanged && equal(now, before):
+		case place == "", e.operation == Read && !inQuery, e.operation == Create && !f.settable:
+		case e.operation == Update && f.ifChanged && equal(now, before):
 		case f.isLeftOut(now):
-			if e.stage == Update && !inQuery && !f.isLeftOut(before) {
+			if e.operation == Update && !inQuery && !f.isLeftOut(before) {
 				f.sendRemoval(body, now.Type())
 			}
 		case inQuery:
 			e.addQuery(strings.Join(wire.Path(parameter).Keys(), "."), e.value(now, reflect.Value{}))
 		default:
 			encoded := e.value(now, before)
-			if e.stage == Update && f.clear == "null" {
+			if e.operation == Update && f.clear == "null" {
 				nullRemovedKeys(encoded, before)
 			}
 			wire.Path(place).Set(body, encoded)

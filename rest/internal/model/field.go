@@ -15,25 +15,25 @@ import (
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
-// Stage is one of the four operations.
-type Stage int
+// Operation is one of the four operations.
+type Operation int
 
-// The stages, in the order of stageNames.
+// The operations, in the order of operationNames.
 const (
-	Create Stage = iota
+	Create Operation = iota
 	Read
 	Update
 	Delete
 )
 
-var stageNames = []string{"create", "read", "update", "delete"}
+var operationNames = []string{"create", "read", "update", "delete"}
 
 // Field is what the tags of a struct's field say.
 type Field struct {
 	name  string // of the attribute
 	index []int
 
-	// places has the field's place in each stage: a path, ?parameter, or nothing. For a field that
+	// places has the field's place in each operation: a path, ?parameter, or nothing. For a field that
 	// users cannot set, that of Create is its place in the answer.
 	places [4]string
 
@@ -110,11 +110,11 @@ func parseField(source reflect.StructField) *Field {
 
 func (f *Field) apply(option string) error {
 	key, value, _ := strings.Cut(option, "=")
-	switch stage := slices.Index(stageNames, key); {
-	case stage >= 0 && value == "-":
-		f.places[stage] = ""
-	case stage >= 0 && value != "":
-		f.places[stage] = value
+	switch operation := slices.Index(operationNames, key); {
+	case operation >= 0 && value == "-":
+		f.places[operation] = ""
+	case operation >= 0 && value != "":
+		f.places[operation] = value
 	case key == "clear" && slices.Contains([]string{"zero", "null", "omit"}, value):
 		f.clear = value
 	case option == "ifchanged":
@@ -127,9 +127,9 @@ func (f *Field) apply(option string) error {
 	return nil
 }
 
-// path returns the field's place in the JSON of a stage, if it has one there.
-func (f *Field) path(stage Stage) (wire.Path, bool) {
-	place := f.places[stage]
+// path returns the field's place in the JSON of an operation, if it has one there.
+func (f *Field) path(operation Operation) (wire.Path, bool) {
+	place := f.places[operation]
 	return wire.Path(place), place != "" && place[0] != '?'
 }
 

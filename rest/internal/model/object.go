@@ -51,9 +51,9 @@ func (o Object) FillParams(params map[string]string) {
 	}
 }
 
-// Encode returns the fields and the query of a stage's request. prior is for an update.
-func (o Object) Encode(stage Stage, prior Object) (map[string]any, url.Values) {
-	body, e := map[string]any{}, encoder{stage, url.Values{}}
+// Encode returns the fields and the query of an operation's request. prior is for an update.
+func (o Object) Encode(operation Operation, prior Object) (map[string]any, url.Values) {
+	body, e := map[string]any{}, encoder{operation, url.Values{}}
 	e.fields(body, o.v, prior.v)
 	return body, e.query
 }
@@ -69,10 +69,10 @@ func (o Object) Decode(answer any, lookup bool) error {
 }
 
 // TakeFromWrite sets what the server chose, as far as the answer to a write has it.
-func (o Object) TakeFromWrite(answer any, stage Stage, identifiers []string) {
+func (o Object) TakeFromWrite(answer any, operation Operation, identifiers []string) {
 	for _, f := range o.fields {
 		path, hasPath := f.path(Read)
-		if stage == Create && !f.settable {
+		if operation == Create && !f.settable {
 			path, hasPath = f.path(Create)
 		}
 		chosen := !f.settable || f.computed && f.isLeftOut(f.in(o.v))

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/plumb-tf/plumb/internal/command"
+	"github.com/plumb-tf/plumb/internal/learn"
+)
+
+func (in *invocation) learnCommand() *cli.Command {
+	o := &in.options.Learn
+	return in.leaf(command.Learn, 0, 0, about("learn", "", "Find out what a real server does, and verify a generated provider against it"), in.json("the verdicts as JSON"), flags(
+		boolean("auto-approve", &in.options.AutoApprove, "do not ask before it creates objects"),
+		list("type", &o.Types, "=GLOB: learn only these resource types, and keep what is known of the others"),
+		flag("budget", fmt.Sprintf("=N: the live check's lifecycles for each type; %d by default", learn.DefaultBudget), setter{set: func(text string) (err error) {
+			if o.Budget, err = strconv.Atoi(text); err != nil || o.Budget < 1 {
+				return errors.New("it is a number of lifecycles, such as 100")
+			}
+			return nil
+		}})))
+}

@@ -1,0 +1,164 @@
+// Package learn is plumb learn. It probes a server for what its document does not say, regenerates the provider
+// with those facts, and verifies each resource type through the live check. See docs/reference/learn.md.
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/engine/suggest"
+	"github.com/plumb-tf/plumb/internal/learn/probe"
+	"github.com/plumb-tf/plumb/internal/openapi"
+	"github.com/plumb-tf/plumb/internal/openapi/learned"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/rest"
+)
+
+// Options says what to learn, and how.
+type Options struct {
+	Types  []string // globs; all if there are none
+	Budget int      // lifecycles of the live check for each type; DefaultBudget if it is 0
+
+	Getenv func(string) string
+	// Build compiles the provider as it now is.
+	Build func(context.Context) (client.Factory, error)
+	// Approve is asked before anything is sent. It is given the server, and the letters that the probes' names have.
+	Approve  func(endpoint, marker string) error
+	Progress func(line string)
+}
+
+// run is one run of plumb learn.
+type run struct {
+	Options
+	project *openapi.Project
+	client  *rest.Client
+	markers *naming.Markers
+	prober  *probe.Prober
+
+	types     []*candidate
+	leftovers []finding.Leftover
+}
+
+// candidate is a resource type on its way through the steps.
+type candidate struct {
+	name string
+	probe.Result
+	// needs has the other types of its example.
+	needs []string
+	// files are its example and its recording, once it is verified.
+	files map[string][]byte
+}
+
+func (c *candidate) isOpen() bool { return c.Facts.Reason == "" && !c.Facts.Verified }
+
+// Run learns the provider's resource types. With an error, the project is as it was, and the report has only leftovers.
+func Run(ctx context.Context, project *openapi.Project, options Options) (Report, error) {
+	earlier := maps.Clone(project.Learned.Resources)
+	r := &run{Options: options, project: project, markers: naming.NewMarkers()}
+	if err := r.prepare(ctx); err != nil {
+		return Report{}, err
+	}
+	err := r.probe()
+	r.leftovers = r.prober.Leftovers()
+	if err != nil {
+		return Report{Leftovers: r.leftovers}, err
+	}
+	if err = r.verify(ctx); err != nil {
+		project.Learned.Resources = earlier
+		return Report{Leftovers: r.leftovers}, errors.Join(err, r.generate())
+	}
+	return r.report(), r.save()
+}
+
+// prepare finds the mistakes that need no request, and asks for approval.
+func (r *run) prepare(ctx context.Context) error {
+	// Probing starts from the document and the mapping alone, so that an earlier fact cannot confirm itself.
+	unlearned := *r.project
+	unlearned.Learned = &learned.File{}
+	provider, err := unlearned.Model()
+	if err != nil {
+		return err
+	}
+	if err := r.selectTypes(provider); err != nil {
+		return err
+	}
+	if r.client, err = newClient(ctx, provider, r.Getenv); err != nil {
+		return err
+	}
+	if _, err := r.project.Changes(); err != nil {
+		return err
+	}
+	r.prober = probe.New(ctx, r.client, provider, r.markers)
+	return r.Approve(r.client.Endpoint().String(), r.markers.Run)
+}
+
+func (r *run) selectTypes(provider *model.Provider) error {
+	var all []string
+	for _, resource := range provider.Resources {
+		all = append(all, resource.Type)
+	}
+	all = slices.AppendSeq(all, maps.Keys(provider.Unusable))
+	selected := map[string]bool{}
+	for _, glob := range r.Types {
+		matches := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+			matched, _ := path.Match(glob, name)
+			return !matched
+		})
+		if len(matches) == 0 {
+			return fmt.Errorf("-type=%s matches none of the mapping's resource types.%s", glob, suggest.Closest(glob, all))
+		}
+		for _, name := range matches {
+			selected[name] = true
+		}
+	}
+	for _, block := range r.project.Mapping.Resources {
+		if len(r.Types) > 0 && !selected[block.Type] {
+			continue
+		}
+		c := &candidate{name: block.Type, Result: probe.Result{Facts: &learned.Resource{}}}
+		if flaw := provider.Unusable[block.Type]; flaw != nil {
+			c.Facts.Reason = "its part of the document cannot be read: " + flaw.Error()
+		}
+		if block.Serve != nil && !*block.Serve {
+			c.Facts.Reason = "the mapping says serve = false, so it was not tried"
+		}
+		r.types = append(r.types, c)
+	}
+	if len(r.types) == 0 {
+		return errors.New("the mapping has no resource, so there is nothing to learn")
+	}
+	return nil
+}
+
+func (r *run) probe() error {
+	for i, c := range r.types {
+		if !c.isOpen() {
+			continue
+		}
+		r.Progress(fmt.Sprintf("[%d/%d] Probing %s", i+1, len(r.types), c.name))
+		var err error
+		if c.Result, err = r.prober.Study(c.name); err != nil {
+			return err
+		}
+	}
+	if err := r.prober.Refused(); err != nil {
+		return fmt.Errorf("the server accepted nothing; check the endpoint's path and the credentials. It answered: %w", err)
+	}
+	return nil
+}
+
+// generate brings the generated files into line with the facts.
+func (r *run) generate() error {
+	changes, err := r.project.Changes()
+	if err != nil {
+		return err
+	}
+	return changes.Write()
+}

@@ -1,0 +1,153 @@
+package probe
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gertd/go-pluralize"
+
+	"github.com/plumb-tf/plumb/internal/learn/sample"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+var (
+	plurals = pluralize.NewClient()
+	// roles are what APIs call a user, or an organisation, in the place of its type's name.
+	roles = map[string][]string{
+		"username": {"user"}, "assignee": {"user"}, "collaborator": {"user"}, "member": {"user"}, "reviewer": {"user"}, "author": {"user"},
+		"owner": {"org", "organization", "user"}, "org": {"organization"}, "organization": {"org"}, "repo": {"repository"}, "repository": {"repo"},
+	}
+	referenceSuffix = regexp.MustCompile(`_(?:ids?|names?|refs?|uuids?)$`)
+	// touchesPeople is a switch that may have the server write to somebody.
+	touchesPeople = regexp.MustCompile(`notif|e?mail|invit|send`)
+)
+
+// candidates returns the values to try for an argument: references to the objects that it may name, and guesses.
+func (p *Prober) candidates(r *resource, a *argument, complaint string) []any {
+	var refs []any
+	for _, ref := range p.targets(r, a) {
+		second := ref
+		second.Number++
+		if a.Type.Kind == model.List {
+			refs = append(refs, []any{ref}, []any{second})
+		} else {
+			refs = append(refs, ref, second)
+		}
+	}
+	guesses := sample.For(sample.Request{Attribute: a.Attribute, Noun: r.noun(), Complaint: complaint})
+	switch {
+	case a.Parent != "" && a.InRoute:
+		return refs
+	case a.Sample != nil || isOwnName(r, a):
+		return slices.Concat(guesses, refs)
+	}
+	return slices.Concat(refs, guesses)
+}
+
+// isOwnName reports whether an argument seems to name the object itself.
+func isOwnName(r *resource, a *argument) bool {
+	return slices.Contains([]string{"name", "title", r.noun(), r.noun() + "_name", r.noun() + "name"}, a.name) && a.Parent == ""
+}
+
+// targets returns the attributes of other types that an argument may name, by the mapping or else by its own name.
+func (p *Prober) targets(r *resource, a *argument) []Ref {
+	if typeName, attribute, found := strings.Cut(a.Parent, "."); found && p.resources[typeName] != nil {
+		return []Ref{{Parent{Type: typeName}, attribute}}
+	}
+	kind := a.Type.Innermost().Kind
+	if kind != model.String && kind != model.Integer || len(a.Type.Innermost().Enum) > 0 || a.Sensitive || a.Type.Kind == model.Map {
+		return nil
+	}
+	stem := referenceSuffix.ReplaceAllString(a.Name, "")
+	word := plurals.Singular(stem[strings.LastIndex(stem, "_")+1:])
+	var others []*resource
+	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
+		other := p.resources[name]
+		named := other.noun() == word || slices.Contains(roles[word], other.noun())
+		if named && (other != r || r.least != nil && !a.InRoute && !isOwnName(r, a)) && other.failure == nil && !other.busy && isWithin(r, other) {
+			others = append(others, other)
+		}
+	}
+	// An object's neighbours are likelier than strangers.
+	slices.SortStableFunc(others, func(x, y *resource) int { return cmp.Compare(sharedPath(r, y), sharedPath(r, x)) })
+	var refs []Ref
+	for _, other := range others[:min(len(others), 2)] {
+		if attribute := referenceTo(other, sample.IsReference(a.Name) || kind == model.Integer); attribute != "" {
+			refs = append(refs, Ref{Parent{Type: other.Type}, attribute})
+		}
+	}
+	return refs
+}
+
+// isWithin reports whether an object of r could use one of other: that has no parent, or only such as r's path passes through.
+func isWithin(r, other *resource) bool {
+	mine := ancestors(r)
+	return len(mine) > 0 || len(ancestors(other)) == 0
+}
+
+func ancestors(r *resource) (types []string) {
+	for _, a := range r.arguments {
+		if a.InRoute && a.Parent != "" {
+			types = append(types, a.Parent)
+		}
+	}
+	return types
+}
+
+// sharedPath counts the segments with which the paths of two types' creates begin alike, less the other's remaining ones.
+func sharedPath(r, other *resource) int {
+	mine, theirs := strings.Split(wire.Route(r.api.Create.Route).Path(), "/"), strings.Split(wire.Route(other.api.Create.Route).Path(), "/")
+	shared := 0
+	for shared < min(len(mine), len(theirs)) && mine[shared] == theirs[shared] {
+		shared++
+	}
+	return 10*shared - len(theirs)
+}
+
+// referenceTo returns the attribute by which others name an object: its id, or its name.
+func referenceTo(r *resource, byID bool) string {
+	names := []string{"name", "username", "login", "slug"}
+	if byID {
+		names = []string{"id", r.noun() + "_id"}
+	}
+	if len(r.Identifier) > 0 {
+		names = append(names, r.Identifier[len(r.Identifier)-1])
+	}
+	for _, name := range names {
+		if r.Attributes.Named(name) != nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// vocabulary returns the words of the mapping's paths. A list of events or of scopes often takes those.
+func (p *Prober) vocabulary() (words []any) {
+	texts := []string{"create", "update", "delete", "read", "write"}
+	for _, r := range p.resources {
+		for segment := range strings.SplitSeq(wire.Route(r.api.Create.Route).Path(), "/") {
+			if segment != "" && !strings.Contains(segment, "{") {
+				texts = append(texts, segment, plurals.Singular(segment))
+			}
+		}
+	}
+	for _, text := range union(texts, nil) {
+		words = append(words, text)
+	}
+	return words[:min(len(words), 200)]
+}
+
+// refsIn returns the references in a value.
+func refsIn(v any) (refs []Ref) {
+	Rewrite(v, func(leaf any) any {
+		if ref, isRef := leaf.(Ref); isRef {
+			refs = append(refs, ref)
+		}
+		return leaf
+	})
+	return refs
+}

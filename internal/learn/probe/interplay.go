@@ -1,0 +1,196 @@
+package probe
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/openapi/learned"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+// This file finds how arguments affect each other.
+
+// findFollowers compares a trial's object with the control in the arguments that neither was given.
+func (t *trial) findFollowers(o *object, seen observation) {
+	a := t.argument
+	for _, other := range t.arguments {
+		got, usual := o.value(other), t.control.value(other)
+		if other == a || o.sent[other.name] != nil || other.Deprecated || same(usual, got) || wire.IsEmpty(usual) && wire.IsEmpty(got) {
+			continue
+		}
+		if t.varying[other.name] && !agree(seen.sent, got) {
+			continue
+		}
+		// Of two names for one value, an update that sends both would get only one through.
+		isAlias := agree(seen.sent, convert(a.Type, got)) && (a.Deprecated || !seen.found && a.Type.Kind != model.Boolean && a.update != "")
+		if isAlias && !t.isRequired() {
+			t.facts().Unsupported = learned.Known("it is another name for "+other.name, fmt.Sprintf("%s comes back as %s.", t.show(seen.sent), other.name))
+			a.update = ""
+			return
+		}
+		t.about(other.name).Chosen = learned.Known(true, fmt.Sprintf("A create without it gets a value that depends on %s.", a.name))
+	}
+}
+
+// findOverridden finds the arguments that an update of another changed, although it sent them as they were.
+func (s *study) findOverridden(before, after *object, changed *argument) {
+	for _, other := range s.arguments {
+		was, now := before.value(other), after.value(other)
+		facts := s.about(other.name)
+		if other == changed || other.Deprecated || facts.Unsupported != nil || same(was, now) || wire.IsEmpty(was) && wire.IsEmpty(now) {
+			continue
+		}
+		evidence := fmt.Sprintf("An update of %s changed it too.", changed.name)
+		if state, isSwitch := before.value(changed).(bool); isSwitch && wire.IsEmpty(now) && other.update != "" && s.addCondition(other, changed, state, evidence) {
+			continue
+		}
+		if s.least[other.name] == nil {
+			facts.Chosen, facts.Volatile = learned.Known(true, evidence), learned.Known(true, evidence)
+		}
+	}
+}
+
+// addCondition records that an argument counts only while another has a value. It reports whether the provider can say that.
+func (s *study) addCondition(a, on *argument, value any, evidence string) bool {
+	if a.isNested() || on.isNested() || s.least[a.name] != nil || s.dependsOn(on, a) {
+		return false
+	}
+	facts := s.about(a.name)
+	conditions := facts.OnlyIf.Or(map[string]json.RawMessage{})
+	conditions[on.name] = json.RawMessage(wire.JSON(value))
+	facts.OnlyIf = learned.Known(conditions, evidence)
+	return true
+}
+
+func (s *study) dependsOn(a, on *argument) bool {
+	for name := range s.about(a.name).OnlyIf.Or(nil) {
+		if name == on.name || s.dependsOn(s.argument(name), on) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsByDefault reports whether an argument's conditions hold for an object with the least values.
+func (s *study) holdsByDefault(a *argument) bool {
+	for name, value := range s.about(a.name).OnlyIf.Or(nil) {
+		if wire.JSON(s.control.value(s.argument(name))) != string(value) {
+			return false
+		}
+	}
+	return true
+}
+
+// findConditions looks for other values with which the server keeps an argument: all switches on, or another kind of object.
+func (t *trial) findConditions() {
+	if t.argument.isNested() {
+		return
+	}
+	on := Values{}
+	var kinds []Values
+	for _, other := range t.arguments {
+		switch {
+		case other == t.argument || other.isNested() || other.Deprecated || isDangerous(other):
+		case other.Type.Kind == model.Boolean && other.Read != "" && t.control.value(other) != true && t.least[other.name] == nil:
+			on[other.name] = true
+		case t.least[other.name] != nil && len(other.Type.Enum) > 1 && len(other.Type.Enum) <= 4:
+			for _, kind := range other.Type.Enum {
+				if kind != t.least[other.name] {
+					kinds = append(kinds, Values{other.name: kind})
+				}
+			}
+		}
+	}
+	tries := slices.Concat(t.conditions, []Values{on}, kinds)
+	for _, kind := range kinds {
+		tries = append(tries, on.and(kind))
+	}
+	for _, given := range tries {
+		if kept, _ := t.isKeptGiven(given); kept {
+			t.narrow(given.without(t.argument.name))
+			return
+		}
+	}
+}
+
+func (t *trial) isKeptGiven(given Values) (bool, error) {
+	if len(given) == 0 {
+		return false, nil
+	}
+	template := t.ignored[0].template
+	o, err := t.make(t.values(template).and(given.without(t.argument.name)))
+	if err != nil {
+		return false, err
+	}
+	defer t.ledger.discard(o)
+	_, kept := t.look(o, template)
+	return kept, nil
+}
+
+// narrow drops the given values that the argument does not need, and goes on with the trial under the rest.
+// Its conditions are those without which the server accepts it in silence.
+func (t *trial) narrow(given Values) {
+	conditions := Values{}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		kept, err := t.isKeptGiven(given.without(name))
+		switch {
+		case kept:
+			given = given.without(name)
+		case err == nil:
+			conditions[name] = given[name]
+		}
+	}
+	control, err := t.make(t.least.and(given))
+	if err != nil {
+		control = t.control
+	} else {
+		t.ledger.discard(control)
+	}
+	ignored := t.ignored
+	t.given, t.control, t.ignored = given, control, nil
+	if t.findValues(); len(t.kept) == 0 {
+		t.kept, t.ignored = nil, ignored
+		return
+	}
+	if !slices.ContainsFunc(t.conditions, func(known Values) bool { return maps.Equal(known, given) }) {
+		t.conditions = append(t.conditions, given)
+	}
+	for name, value := range conditions {
+		t.addCondition(t.argument, t.resource.argument(name), value, fmt.Sprintf("The server keeps %s only with %s.", t.show(ignored[0].sent), wire.JSON(conditions)))
+	}
+}
+
+// findSwitches gives one object a value in each argument, and then turns each bool off and on again, to see what goes with it.
+func (s *study) findSwitches() {
+	trials := slices.DeleteFunc(slices.Clone(s.trials), func(t *trial) bool {
+		return t.updated == nil || t.isRequired() || t.argument.isNested() || t.argument.update == ""
+	})
+	if !slices.ContainsFunc(trials, func(t *trial) bool { return t.argument.Type.Kind == model.Boolean }) {
+		return
+	}
+	o, err := s.make(s.least)
+	if err != nil {
+		return
+	}
+	defer s.ledger.discard(o)
+	var switches []*trial
+	for _, t := range trials {
+		if t.argument.Type.Kind == model.Boolean {
+			switches = append(switches, t)
+			_ = t.change(o, Values{t.argument.name: true})
+		}
+	}
+	for _, t := range trials {
+		if t.argument.Type.Kind != model.Boolean {
+			_ = t.change(o, Values{t.argument.name: t.updated})
+		}
+	}
+	for _, t := range switches {
+		if full := o.whole(); o.value(t.argument) == true && t.change(o, Values{t.argument.name: false}) == nil {
+			_ = s.update(o, full)
+		}
+	}
+}

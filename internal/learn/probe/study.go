@@ -1,0 +1,164 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/openapi/learned"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+// study finds the facts of one resource type.
+type study struct {
+	*resource
+	ledger *ledger
+
+	// control is an object with the least values, as it was first read. Each trial is compared with it.
+	control *object
+	// varying has the arguments in which two such objects differ.
+	varying map[string]bool
+	trials  []*trial
+	// conditions are the further values that some trials needed.
+	conditions []Values
+
+	canUpdate  bool
+	updates    int  // that succeeded
+	hasUntried bool // an argument that an update can send was never updated
+	misfits    map[string]*learned.Fact[string]
+	shown      map[*model.Attribute]any // outputs that only the create's answer had
+}
+
+func (s *study) run() error {
+	if err := s.makeControls(); err != nil {
+		return err
+	}
+	for _, a := range s.arguments {
+		if isDangerous(a) {
+			continue
+		}
+		t := &trial{study: s, argument: a, control: s.control}
+		t.run()
+		s.trials = append(s.trials, t)
+	}
+	s.findSwitches()
+	s.confirmDefaults()
+	s.findSteadyOutputs()
+	for name, misfit := range s.misfits {
+		if facts := s.about(name); facts.ReadAs == nil && facts.Unsupported == nil {
+			facts.Returned = learned.Known(false, misfit.Evidence)
+		}
+	}
+	maps.DeleteFunc(s.facts.Attributes, func(_ string, a *learned.Attribute) bool { return reflect.ValueOf(*a).IsZero() })
+	if s.ledger.stuck >= maxStuck {
+		return fmt.Errorf("%d of its objects could not be deleted", s.ledger.stuck)
+	}
+	return nil
+}
+
+// makeControls makes two objects with the least values, and updates one without changing it.
+func (s *study) makeControls() error {
+	twin, err := s.make(s.least)
+	s.ledger.discard(twin)
+	o, again := s.make(s.least)
+	if err = cmp.Or(err, again); err != nil {
+		return fmt.Errorf("the values that made one object fail for another: %w", err)
+	}
+	defer s.ledger.discard(o)
+	s.control = new(*o)
+	for _, a := range s.arguments {
+		s.varying[a.name] = !same(o.value(a), twin.value(a)) || s.ledger.markers.In(wire.JSON(o.value(a))) || isMoment(o.value(a))
+	}
+	s.findShownOnce(o, o.writtenFields(s.api.Create))
+	if s.api.Update.Route == "" {
+		return nil
+	}
+	if err := s.findEcho(o); err != nil {
+		return fmt.Errorf("the server refuses an update that changes nothing: %w", err)
+	}
+	s.canUpdate = true
+	s.findRotated(o)
+	return nil
+}
+
+func (s *study) make(values Values) (*object, error) {
+	o, err := s.ledger.make(s.resource, values)
+	if err == nil {
+		s.observe(o)
+	}
+	return o, err
+}
+
+// update sends the whole object with some changes, which are resolved already. One that is omitted is left out.
+func (s *study) update(o *object, changes Values) error {
+	before := o.fields()
+	values := o.whole().and(changes)
+	maps.DeleteFunc(values, func(_ string, v any) bool { return v == omitted{} })
+	if err := o.update(values); err != nil {
+		return err
+	}
+	for name, v := range changes {
+		if isBlank(v) || v == (omitted{}) {
+			o.sent = o.sent.without(name)
+		}
+	}
+	s.observe(o)
+	s.noteChangedOutputs(before, o.fields(), cmp.Or(append(slices.Sorted(maps.Keys(changes)), "nothing")...))
+	return nil
+}
+
+// omitted stands for a field that an update leaves out.
+type omitted struct{}
+
+// findEcho makes an update that sends the object's own values succeed. The provider sends whole bodies, so
+// a field whose own value the server refuses must be sent only if it changes.
+func (s *study) findEcho(o *object) error {
+	refusal := s.update(o, nil)
+	if refusal == nil || status(refusal) == 0 {
+		return refusal
+	}
+	whole := o.whole()
+	names := slices.Sorted(maps.Keys(whole))
+	// The fields that the update needs are among those that were sent, or that the refusal of an empty one names.
+	accepted := Values{}
+	for range len(names) + 1 {
+		err := o.update(accepted)
+		if err == nil {
+			break
+		}
+		needed := slices.IndexFunc(names, func(name string) bool {
+			return accepted[name] == nil && blames(complaint(err), s.argument(name), nil)
+		})
+		if needed < 0 {
+			return s.findOneCulprit(o, whole, refusal)
+		}
+		accepted[names[needed]] = whole[names[needed]]
+	}
+	for _, name := range names {
+		err := o.update(accepted.with(name, whole[name]))
+		if err == nil {
+			accepted[name] = whole[name]
+		} else {
+			s.sendOnlyIfChanged(s.argument(name), err)
+		}
+	}
+	return s.update(o, nil)
+}
+
+func (s *study) findOneCulprit(o *object, whole Values, refusal error) error {
+	for _, name := range slices.Sorted(maps.Keys(whole)) {
+		if o.update(whole.without(name)) == nil {
+			s.sendOnlyIfChanged(s.argument(name), refusal)
+			return nil
+		}
+	}
+	return refusal
+}
+
+func (s *study) sendOnlyIfChanged(a *argument, refusal error) {
+	a.ifChanged = true
+	s.about(a.name).IfChanged = learned.Known(true, "An update succeeds without it, and with its present value: "+s.ledger.describe(refusal))
+}

@@ -1,0 +1,249 @@
+package probe
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/learn/sample"
+	"github.com/plumb-tf/plumb/internal/openapi/learned"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+// trial finds the facts of one argument, on objects that differ from a control only in that.
+type trial struct {
+	*study
+	argument *argument
+	// given are further values, without which the server does not keep the argument.
+	given   Values
+	control *object
+
+	kept     []observation // values that came back
+	ignored  []observation // values that the server accepted, and that did not
+	variants []observation // unusual values that came back
+	// updated is a value to which an update changed it.
+	updated any
+}
+
+// observation is a value that was sent, and what a read then had.
+type observation struct {
+	template, sent, got any
+	found               bool // the answer has the field
+	difference
+}
+
+const (
+	maxValues  = 12 // that are tried for one argument
+	maxIgnored = 5
+)
+
+func (t *trial) facts() *learned.Attribute { return t.about(t.argument.name) }
+
+func (t *trial) values(v any) Values {
+	return t.ledger.set(t.resource, t.least.and(t.given), t.argument, v)
+}
+
+func (t *trial) run() {
+	a := t.argument
+	if a.InRoute && a.create == "" && a.update == "" && a.read == "" {
+		return
+	}
+	t.findValues()
+	if len(t.kept) == 0 && len(t.ignored) > 0 && !t.isRequired() && t.facts().Unsupported == nil {
+		t.tryHarder()
+	}
+	switch {
+	case t.facts().Unsupported != nil:
+	case len(t.kept) > 0:
+		t.findSpelling()
+		t.findOrder()
+		t.findUpdates()
+		t.recordDifferences()
+	case len(t.ignored) > 0:
+		t.recordNotReturned()
+	}
+	t.hasUntried = t.hasUntried || a.update != "" && t.updated == nil && a.InRoute
+}
+
+func (t *trial) isRequired() bool { return t.least[t.argument.name] != nil }
+
+// findValues looks for two values that the server keeps.
+func (t *trial) findValues() {
+	a := t.argument
+	queue := t.ledger.candidates(t.resource, a, "")
+	if v, isSet := t.least[a.name]; isSet {
+		queue = slices.Insert(queue, 0, v)
+		if _, isRef := v.(Ref); isRef && a.InRoute {
+			queue = queue[:1]
+		}
+	}
+	tried := map[string]bool{}
+	for len(queue) > 0 && len(tried) < maxValues && len(t.kept) < 2 && len(t.ignored) < maxIgnored && t.facts().Unsupported == nil {
+		v := queue[0]
+		// A value that the control has anyway would prove nothing.
+		if queue = queue[1:]; tried[wire.JSON(v)] || !t.isRequired() && agree(v, t.control.value(a)) {
+			continue
+		}
+		tried[wire.JSON(v)] = true
+		if _, err := t.try(v); len(tried) == 1 && blames(complaint(err), a, v) {
+			queue = append(t.ledger.candidates(t.resource, a, t.ledger.markers.Hide(complaint(err))), queue...)
+		}
+		if len(t.kept) == 0 && len(t.ignored) > 0 && !t.ignored[0].found && refsIn(v) == nil {
+			return // more values will not make the field appear
+		}
+	}
+}
+
+// try makes an object with a value, and files what came back.
+func (t *trial) try(template any) (kept bool, err error) {
+	o, err := t.make(t.values(template))
+	if err != nil {
+		return false, err
+	}
+	defer t.ledger.discard(o)
+	seen, kept := t.look(o, template)
+	if !kept && len(t.kept) == 0 && t.findElsewhere(o, seen.sent) {
+		seen, kept = t.look(o, template)
+	}
+	if kept {
+		t.kept = append(t.kept, seen)
+	} else {
+		t.ignored = append(t.ignored, seen)
+	}
+	t.findFollowers(o, seen)
+	return kept, nil
+}
+
+func (t *trial) look(o *object, template any) (seen observation, kept bool) {
+	seen = observation{template: template, sent: o.sent[t.argument.name]}
+	seen.got, seen.found = o.get(t.argument)
+	seen.difference, kept = compare(seen.sent, seen.got)
+	return seen, kept
+}
+
+// findElsewhere looks for a value in the rest of the answer, where the control has another.
+func (t *trial) findElsewhere(o *object, sent any) bool {
+	a := t.argument
+	if a.isNested() || isBlank(sent) {
+		return false
+	}
+	fields := leaves(o.fields(), 2)
+	paths := slices.Sorted(maps.Keys(fields))
+	slices.SortStableFunc(paths, func(x, y wire.Path) int { return nearness(a, y) - nearness(a, x) })
+	for _, path := range paths {
+		before, _ := path.Get(t.control.fields())
+		got := convert(a.Type, fields[path])
+		d, ok := compare(sent, got)
+		isControlled := !agree(sent, convert(a.Type, before)) || t.isRequired() && t.ledger.markers.In(wire.JSON(sent))
+		// A bool or a number may be another field's by chance, so it needs a name like the argument's.
+		isTelling := nearness(a, path) > 0 || a.Type.Innermost().Kind == model.String || refsIn(t.values(nil)[a.name]) != nil
+		if !ok || d.added != nil || !isControlled || !isTelling || t.isAnothersPlace(path) {
+			continue
+		}
+		evidence := fmt.Sprintf("%s comes back as %s.", t.show(sent), path)
+		if string(path) == a.create || string(path) == a.update {
+			t.facts().Returned = learned.Known(true, evidence)
+		} else {
+			t.facts().ReadAs = learned.Known(string(path), evidence)
+		}
+		a.read = string(path)
+		delete(t.resource.facts.Outputs, a.read)
+		return true
+	}
+	return false
+}
+
+// nearness says how much a path looks like an argument's own: that very path, one below it, or a similar name.
+func nearness(a *argument, path wire.Path) int {
+	keys := path.Keys()
+	switch name := model.AttributeName(keys[0]); {
+	case string(path) == a.create || string(path) == a.update:
+		return 4
+	case name == a.Name || name+"_id" == a.Name:
+		return 3
+	case len(keys) == 1 && blames(name, a, nil):
+		return 2
+	case len(keys) == 1 && a.Type.Innermost().Kind == model.String:
+		return 1
+	}
+	return 0
+}
+
+func (t *trial) isAnothersPlace(path wire.Path) bool {
+	return slices.ContainsFunc(t.arguments, func(other *argument) bool {
+		_, isReturned := t.control.get(other)
+		return other != t.argument && other.read == string(path) && (isReturned || !other.Deprecated)
+	})
+}
+
+// tryHarder looks for a way in which the server does keep an argument that it has ignored.
+func (t *trial) tryHarder() {
+	a, first := t.argument, t.ignored[0]
+	if a.Type.Kind == model.List && a.Type.Element.Kind == model.String && first.found && t.findWords() {
+		return
+	}
+	if create := a.create; create != "" && a.update != "" && t.canUpdate {
+		a.create = ""
+		if t.retry() {
+			t.facts().UpdateOnly = learned.Known(true, fmt.Sprintf("A create ignores %s, and an update sets it.", t.show(first.sent)))
+			return
+		}
+		a.create = create
+	}
+	t.findConditions()
+}
+
+// retry tries the ignored values again, after a change of the trial, and goes on if one is kept.
+func (t *trial) retry() bool {
+	ignored := t.ignored
+	for _, seen := range ignored[:min(len(ignored), 2)] {
+		if kept, _ := t.try(seen.template); kept {
+			t.kept, t.ignored = nil, nil
+			t.findValues()
+			return len(t.kept) > 0
+		}
+	}
+	t.ignored = ignored
+	return false
+}
+
+// findWords sends many words at once to a list that drops what it does not know, and goes on with those that stay.
+func (t *trial) findWords() bool {
+	words := slices.DeleteFunc(t.ledger.vocabulary(), func(word any) bool { return !sample.Allows(*t.argument.Type.Element, word) })
+	o, err := t.make(t.values(words))
+	if err != nil {
+		return false
+	}
+	t.ledger.discard(o)
+	for _, word := range words {
+		if got := o.value(t.argument); agree([]any{word}, got) && !agree([]any{word}, t.control.value(t.argument)) && len(t.kept) < maxValues {
+			_, _ = t.try([]any{word})
+		}
+	}
+	return len(t.kept) > 0
+}
+
+// recordNotReturned decides about an argument that no read showed. To say that it is never returned hides its drift,
+// so that is said only if the answer has no such field, or hides a secret in it.
+func (t *trial) recordNotReturned() {
+	a, seen := t.argument, t.ignored[0]
+	isMasked := seen.found && (a.Sensitive && isHidden(seen.got) || mask.MatchString(wire.Text(seen.got)))
+	switch {
+	case a.read == "":
+	case !seen.found || isMasked || t.isRequired() && isBlank(seen.got):
+		t.facts().Returned = learned.Known(false, fmt.Sprintf("The server accepts %s, and the answer to %s has it nowhere.", t.show(seen.sent), t.api.Read.Route))
+		a.read = ""
+	case !t.isRequired():
+		t.facts().Unsupported = learned.Known("the server does not keep it", fmt.Sprintf("The server accepts %s, and returns %s.", t.show(seen.sent), t.show(seen.got)))
+		a.update = ""
+	}
+}
+
+// show quotes a value of the argument for evidence.
+func (t *trial) show(v any) string {
+	if t.argument.Sensitive {
+		return "a secret"
+	}
+	return t.ledger.quote(v)
+}

@@ -1,0 +1,199 @@
+package probe
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/learn/sample"
+	"github.com/plumb-tf/plumb/internal/openapi/learned"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+// findUpdates changes the argument of an object from one value that a create keeps to another, and then removes it.
+func (t *trial) findUpdates() {
+	a := t.argument
+	if a.update == "" || !t.canUpdate || t.isRequired() && len(t.kept) < 2 {
+		return
+	}
+	start, target := t.least.and(t.given), t.kept[len(t.kept)-1]
+	if len(t.kept) > 1 {
+		start = t.values(t.kept[0].template)
+	}
+	o, err := t.make(start)
+	if err != nil {
+		return
+	}
+	defer t.ledger.discard(o)
+	before := o.value(a)
+	if err := t.change(o, t.values(target.template)); err != nil {
+		return // the server says why, so its users will know
+	}
+	if !t.shows(o, o.sent[a.name]) {
+		if same(before, o.value(a)) && a.create != "" {
+			t.facts().Immutable = learned.Known(true, fmt.Sprintf("A create keeps %s. An update to it succeeds, and the server still has %s.", t.show(target.sent), t.show(before)))
+			a.update = ""
+		}
+		return
+	}
+	t.updated = target.template
+	t.noteVariant(o, target.template)
+	// A server that keeps any spelling may still take a change of case alone for no change.
+	if upper := respelled(target.template, strings.ToUpper); t.isOtherValue(upper, target.template) && t.change(o, t.values(upper)) == nil {
+		t.noteVariant(o, upper)
+	}
+	t.findErasing(o)
+	if !t.isRequired() && !a.isNested() {
+		t.findRemoval(o)
+	}
+}
+
+// change updates the argument, and the rest of the object around it, to what the values have.
+func (t *trial) change(o *object, values Values) error {
+	changes := Values{}
+	for _, a := range append([]*argument{t.argument}, t.argument.siblings...) {
+		if template, isSet := values[a.name]; isSet && (a == t.argument || o.sent[a.name] == nil) {
+			v, err := t.ledger.resolve(template, o.marker)
+			if err != nil {
+				return err
+			}
+			changes[a.name] = v
+		}
+	}
+	before := *o
+	if err := t.update(o, changes); err != nil {
+		return err
+	}
+	t.findOverridden(&before, o, t.argument)
+	return nil
+}
+
+// shows reports whether the argument has a value, once the server has had time to show it.
+func (t *trial) shows(o *object, v any) bool {
+	has := func(error) bool { return agree(v, o.value(t.argument)) }
+	return has(nil) || o.refreshUntil(has) == nil && has(nil)
+}
+
+// findErasing leaves the argument out of an update, and then restores it. Once is enough for a type.
+func (t *trial) findErasing(o *object) {
+	a := t.argument
+	if t.resource.facts.Erases != nil || t.isRequired() || a.Type.Kind != model.String || a.ifChanged {
+		return
+	}
+	v := o.sent[a.name]
+	if t.update(o, Values{a.name: omitted{}}) != nil {
+		return
+	}
+	erases := !agree(v, o.value(a))
+	t.resource.facts.Erases = learned.Known(erases, fmt.Sprintf("After an update without %s, which was %s, the server has %s.", a.name, t.show(v), t.show(o.value(a))))
+	_ = t.update(o, Values{a.name: v})
+}
+
+// findRemoval finds out whether an update can give the argument back the value that a create without it has.
+// Only then can the provider plan that value for an argument that is left out.
+func (t *trial) findRemoval(o *object) {
+	a, facts := t.argument, t.facts()
+	usual := t.control.value(a)
+	switch {
+	case t.varying[a.name] || a.Type.Innermost().Kind == model.Object || a.Type.Kind == model.JSON:
+		return
+	case usual == nil && (a.Type.Kind != model.String && a.Type.Kind.IsScalar()):
+		usual = zero(a.Type) // many servers leave false and 0 out of an answer
+	case !isBlank(usual) && (t.given != nil && !wire.IsEmpty(usual) || sample.IsReference(a.Name) && !wire.IsEmpty(usual)):
+		return
+	}
+	ways := []struct {
+		clear string
+		v     any
+	}{{"zero", zero(a.Type)}, {"null", nil}, {"omit", omitted{}}}
+	if !isBlank(usual) {
+		ways = ways[:1]
+		ways[0].v = usual
+	}
+	var outcome string
+	for _, way := range ways {
+		err := t.update(o, Values{a.name: way.v})
+		got := o.value(a)
+		if err == nil && (same(usual, got) || wire.IsEmpty(usual) && wire.IsEmpty(got)) {
+			t.recordDefault(usual, way.clear)
+			return
+		}
+		if outcome != "" {
+			continue
+		}
+		if outcome = "the server keeps " + t.show(got); err != nil {
+			outcome = t.ledger.describe(err)
+			a.ifChanged = true
+			facts.IfChanged = learned.Known(true, fmt.Sprintf("A create without it has %s, and in an update to that: %s", t.show(usual), outcome))
+		}
+	}
+	facts.Chosen = learned.Known(true, fmt.Sprintf("A create without it has %s. In an update to that, %s.", t.show(usual), outcome))
+}
+
+func (t *trial) recordDefault(usual any, clear string) {
+	facts := t.facts()
+	if isBlank(usual) {
+		usual = zero(t.argument.Type)
+	}
+	if facts.IfChanged != nil && isBlank(usual) {
+		facts.IfChanged, t.argument.ifChanged = nil, false // an empty one is not sent anyway
+	}
+	if t.argument.Sensitive && !isBlank(usual) {
+		return
+	}
+	facts.Default = learned.Known(json.RawMessage(wire.JSON(usual)), fmt.Sprintf("Two creates without it have %s, and an update restores that.", t.show(usual)))
+	if clear != "zero" {
+		facts.Clear = learned.Known(clear, fmt.Sprintf("An update to %s does not clear it.", t.show(usual)))
+	}
+}
+
+func zero(t model.Type) any {
+	return map[model.Kind]any{
+		model.String: "", model.Boolean: false, model.Integer: json.Number("0"), model.Number: json.Number("0"),
+		model.List: []any{}, model.Map: map[string]any{},
+	}[t.Kind]
+}
+
+// confirmDefaults sends the defaults, as the provider will, and withdraws each that then makes another object than the control.
+func (s *study) confirmDefaults() {
+	defaults := Values{}
+	for _, a := range s.arguments {
+		facts := s.about(a.name)
+		if facts.Chosen != nil {
+			facts.Default = nil
+		}
+		if v, _ := wire.Decode(facts.Default.Or(nil)); !isBlank(v) && s.holdsByDefault(a) {
+			defaults[a.name] = v
+		}
+	}
+	if len(defaults) == 0 || s.differsFromControl(defaults) == "" {
+		return
+	}
+	confirmed := Values{}
+	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+		problem := s.differsFromControl(confirmed.with(name, defaults[name]))
+		if problem == "" {
+			confirmed[name] = defaults[name]
+			continue
+		}
+		facts := s.about(name)
+		facts.Default, facts.Chosen = nil, learned.Known(true, "Where a create names the server's own value, "+problem+".")
+	}
+}
+
+func (s *study) differsFromControl(values Values) string {
+	o, err := s.make(s.least.and(values))
+	if err != nil {
+		return s.ledger.describe(err)
+	}
+	defer s.ledger.discard(o)
+	for _, a := range s.arguments {
+		if got, usual := o.value(a), s.control.value(a); !s.varying[a.name] && !same(usual, got) && (!wire.IsEmpty(usual) || !wire.IsEmpty(got)) {
+			return "it changes " + a.name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,106 @@
+package learn
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/recording"
+	"github.com/plumb-tf/plumb/internal/redact"
+	"github.com/plumb-tf/plumb/internal/wire"
+)
+
+// scrubber takes out of a recording what should not be committed.
+type scrubber struct {
+	marker *regexp.Regexp
+	hide   func(string) string // the client's credentials
+	// secretKeys are the fields of the provider's sensitive attributes.
+	secretKeys map[string]bool
+	// sent is the text of all requests. What is in there is from the example, and is no secret of the server's.
+	sent string
+	// standIns has the replacement of each secret, so that equal ones stay equal.
+	standIns map[string]string
+}
+
+// scrub returns the exchanges without the marker, the credentials, the secrets that the server made, and the
+// objects of others that a list had. Reads that repeat an answer are dropped.
+func scrub(exchanges []recording.Exchange, provider *model.Provider, marker string, hide func(string) string) (clean []recording.Exchange) {
+	s := scrubber{marker: regexp.MustCompile("(?i)" + marker), hide: hide, secretKeys: map[string]bool{}, standIns: map[string]string{}}
+	for _, r := range provider.Resources {
+		s.addSecretKeys(r.Attributes)
+	}
+	for _, e := range exchanges {
+		s.sent += e.String()
+	}
+	lastRead := map[string]string{}
+	for _, e := range exchanges {
+		answer, err := wire.Decode(e.Answer)
+		if err != nil {
+			answer = string(e.Answer)
+		}
+		if list, isList := answer.([]any); isList && e.IsRead() {
+			answer = s.ownItems(list)
+		}
+		e.Target, e.Answer, e.Body = s.text(e.Target), s.json(answer), json.RawMessage(s.text(string(e.Body)))
+		for name, value := range e.Header {
+			e.Header[name] = s.text(value)
+		}
+		outcome := fmt.Sprint(e.Status, string(e.Answer))
+		if !e.IsRead() || lastRead[e.Target] != outcome {
+			clean = append(clean, e)
+		}
+		if e.IsRead() {
+			lastRead[e.Target] = outcome
+		}
+	}
+	return clean
+}
+
+func (s scrubber) addSecretKeys(attributes model.Attributes) {
+	for _, a := range attributes {
+		for _, path := range []string{a.Read, a.Created} {
+			if keys := wire.Path(path).Keys(); a.Sensitive && len(keys) > 0 {
+				s.secretKeys[keys[len(keys)-1]] = true
+			}
+		}
+		s.addSecretKeys(a.Type.Innermost().Attributes)
+	}
+}
+
+func (s scrubber) ownItems(list []any) []any {
+	return slices.DeleteFunc(list, func(item any) bool { return !s.marker.MatchString(wire.JSON(item)) })
+}
+
+func (s scrubber) text(text string) string { return s.marker.ReplaceAllString(text, "") }
+
+func (s scrubber) json(v any) json.RawMessage {
+	if v == nil {
+		return nil
+	}
+	return json.RawMessage(wire.JSON(s.value(v, false)))
+}
+
+func (s scrubber) value(v any, isSecret bool) any {
+	switch v := v.(type) {
+	case map[string]any:
+		for key, member := range v {
+			v[key] = s.value(member, isSecret || s.secretKeys[key] || redact.IsCredentialName(model.AttributeName(key)))
+		}
+	case []any:
+		for i, element := range v {
+			v[i] = s.value(element, isSecret)
+		}
+	case string:
+		if isSecret && v != "" && !strings.Contains(s.sent, strings.Trim(wire.JSON(v), `"`)) {
+			if s.standIns[v] == "" {
+				s.standIns[v] = fmt.Sprint("secret-", len(s.standIns)+1)
+			}
+			return s.standIns[v]
+		}
+		return s.text(s.hide(v))
+	}
+	return v
+}
