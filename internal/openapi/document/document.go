@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -27,6 +28,8 @@ type Document struct {
 	byName  map[string]*Operation
 	schemas map[*node]*Schema
 }
+
+var validPath = regexp.MustCompile(`^/([^{}?#\pC]|\{[^{}/?#\pC]+\})*$`)
 
 // Read reads the document in a file.
 func Read(file string) (*Document, error) {
@@ -48,10 +51,10 @@ func Read(file string) (*Document, error) {
 		return nil, fmt.Errorf("%s: paths: %w", file, err)
 	}
 	for path, item := range paths.entries() {
-		if strings.HasPrefix(path, "/") {
+		if validPath.MatchString(path) {
 			d.readPath(root, path, item)
 		} else if !strings.HasPrefix(path, "x-") {
-			d.Unread[path] = errors.New("a path must start with a slash")
+			d.Unread[path] = errors.New("a path must start with a slash, close each brace, and have no query, fragment or control character")
 		}
 	}
 	return d, nil

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ type Operation struct {
 	MediaType            string      // of the body, JSON or not; empty if there is none
 	Answer               Ref         // zero if the document describes no JSON answer
 	Accepted             bool        // it may answer 202, and go on working
+	Creates              bool        // it may answer 201
 	Err                  error       // why a part of it could not be read
 }
 
@@ -83,9 +85,28 @@ func (d *Document) readPath(root *node, path string, item *node) {
 				o.Body = d.ref(content.get(o.MediaType, "schema"))
 			}
 		}
+		o.fixVersion()
 		d.readAnswer(o, n.get("responses"))
-		d.Operations, d.byName[o.String()] = append(d.Operations, o), o
-		d.byName[o.Method+" "+Shape(path)] = cmp.Or(d.Operation(o.Method, Shape(path)), o)
+		if d.byName[o.String()] == nil {
+			d.Operations, d.byName[o.String()] = append(d.Operations, o), o
+			d.byName[Shape(o.String())] = cmp.Or(d.byName[Shape(o.String())], o)
+		}
+	}
+}
+
+// fixVersion writes the API's version into a path that starts like /{apiVersion}. It is no part of an object's address.
+func (o *Operation) fixVersion() {
+	for _, p := range o.Parameters {
+		if p.In != "path" || !strings.Contains(strings.ToLower(p.Name), "version") || !strings.HasPrefix(strings.TrimPrefix(o.Path, "/api"), "/{"+p.Name+"}/") {
+			continue
+		}
+		schema := p.Schema.Resolve()
+		for _, v := range append([]any{schema.Default}, schema.Enum...) {
+			if version, isText := v.(string); isText && version != "" && url.PathEscape(version) == version {
+				o.Path = strings.Replace(o.Path, "{"+p.Name+"}", version, 1)
+				return
+			}
+		}
 	}
 }
 
@@ -116,7 +137,7 @@ func (d *Document) readParameter(o *Operation, n *node, consumes []string) {
 
 // readAnswer takes the first answer of success that has a schema.
 func (d *Document) readAnswer(o *Operation, responses *node) {
-	o.Accepted = responses.get("202") != nil
+	o.Creates, o.Accepted = responses.get("201") != nil, responses.get("202") != nil
 	statuses := []string{"200", "201", "202", "203", "2XX", "2xx"}
 	if responses != nil && len(responses.keys) == 1 {
 		statuses = append(statuses, "default") // beside others, it describes errors

@@ -33,14 +33,10 @@ func (dr *drafter) addDataSources(resources []*group) {
 }
 
 func (dr *drafter) addDataSource(o *document.Operation, noun string, claimName func() string) {
-	segments := segmentsOf(o.Path)
-	none, taken := &fields{}, gosource.Reserving("items")
-	var names []string
-	if parameters := document.Placeholders(o.Path); dr.pathOf(o).isItem() && len(parameters) > 0 {
-		names = parentNames(segmentsOf(o.Path[:lastPlaceholder(o.Path)]), none, taken)
-		names = append(names, taken.Claim(model.AttributeName(parameters[len(parameters)-1])))
-	} else {
-		names = parentNames(segments, none, taken)
+	parameters, taken := document.Placeholders(o.Path), gosource.Reserving("items")
+	names := parentNames(o.Path, len(parameters)-count(dr.pathOf(o).isItem()), &fields{}, taken)
+	if len(names) < len(parameters) {
+		names = append(names, taken.Claim(model.AttributeName(parameters[len(names)])))
 	}
 	read := &mapping.Operation{Route: route(o, names)}
 	block := &mapping.DataSource{Type: dr.Mapping.Provider.Name + "_" + noun}

@@ -51,6 +51,8 @@ func object(o *document.Operation) *document.Schema {
 	return within(o.Answer.Resolve(), findUnwrap(o.Answer.Resolve(), ""))
 }
 
+func isObject(s *document.Schema) bool { return s != nil && len(s.Properties) > 0 }
+
 func within(s *document.Schema, envelope string) *document.Schema {
 	if envelope == "" {
 		return s

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
+	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 )
 
@@ -14,8 +16,8 @@ type group struct {
 	item                         *path
 	create, read, update, delete *document.Operation
 	list                         *document.Operation // of its collection, if there is one
-	singleton                    bool
-	name                         string // once it is drafted
+	singleton                    bool                // it exists before it is created
+	name                         string              // once it is drafted
 }
 
 // readsFromList reports whether the object has no read of its own, and must be found in its collection.
@@ -59,8 +61,10 @@ func (dr *drafter) findCreate(g *group) {
 		g.create, g.update = own["POST"], own["PUT"]
 	case own["POST"] != nil && g.delete != nil && dr.collection(p).operations["DELETE"] != nil:
 		g.create, g.update = own["POST"], own["POST"] // the collection's POST and DELETE are for all items at once
+	case g.delete == nil && slices.Contains(operationWords, dr.noun(p)):
 	case post != nil && !dr.used[post] && !dr.collection(p).isItem() && (g.delete != nil || p.first("PUT", "PATCH") != nil || g.read != nil && sameObject(post, g.read)):
 		g.create, g.update = post, updateAt(p)
+	case isNumberedByServer(p):
 	case g.delete != nil && p.first("PUT", "POST") != nil, g.read != nil && own["PUT"] != nil && !own["PUT"].Body.IsZero():
 		// A PATCH beside it would merge, where the same request as the create replaces.
 		g.create = p.first("PUT", "POST")
@@ -71,6 +75,16 @@ func (dr *drafter) findCreate(g *group) {
 	if g.create != nil {
 		dr.used[g.create] = true
 	}
+}
+
+// isNumberedByServer reports whether a PUT at the path can only change an object, as nobody could know a new one's id.
+func isNumberedByServer(p *path) bool {
+	put, read := p.first("PUT", "POST"), p.operations["GET"]
+	if put == nil || read == nil || put.Creates || put.Body.IsZero() || object(read).At("id") == nil {
+		return false
+	}
+	last := "_" + model.Snake(p.segments[len(p.segments)-1])
+	return strings.HasSuffix(last, "_id") || strings.HasSuffix(last, "_uuid")
 }
 
 // updateAt prefers PATCH, which leaves alone the fields that the document does not know.
@@ -89,7 +103,7 @@ func (dr *drafter) findRead(g *group) {
 	for start := 1; g.read == nil && start < len(g.item.segments)-1; start++ {
 		shorter := dr.at(slices.Concat(g.item.segments[:dr.prefix], g.item.segments[max(start, dr.prefix):]))
 		if read := shorter.operations["GET"]; read != nil && shorter.operations["DELETE"] == nil && sameObject(g.create, read) &&
-			len(document.Placeholders(read.Path)) == len(document.Placeholders(shapeOf(g.item))) {
+			strings.Count(read.Path, "{") == strings.Count(shape(g.item.segments), "{") {
 			g.read, dr.used[read] = read, true
 		}
 	}
@@ -97,8 +111,6 @@ func (dr *drafter) findRead(g *group) {
 		g.read = g.list
 	}
 }
-
-func shapeOf(p *path) string { return p.first("GET", "POST", "PUT", "PATCH", "DELETE").Path }
 
 // unusedCreates returns the POSTs that may create an object elsewhere, by the definition of what they answer.
 func (dr *drafter) unusedCreates() map[any][]*document.Operation {
@@ -115,20 +127,9 @@ func (dr *drafter) unusedCreates() map[any][]*document.Operation {
 // findDistantCreate pairs an item with a POST on another path that answers with the same object.
 func (dr *drafter) findDistantCreate(g *group, creates map[any][]*document.Operation) bool {
 	noun, parents := dr.noun(g.item), len(document.Placeholders(g.read.Path))-1
-	cost := func(o *document.Operation) (cost int) {
-		for _, c := range []struct {
-			applies bool
-			cost    int
-		}{
-			{o.Deprecated, 1000},
-			{dr.noun(dr.pathOf(o)) != noun, 100},
-			{len(document.Placeholders(o.Path)) != parents, 50},
-		} {
-			if c.applies {
-				cost += c.cost
-			}
-		}
-		return cost + len(dr.pathOf(o).segments)
+	// The lowest comes first: one that is not deprecated, in a collection of that name, with the item's parents, at a short path.
+	rank := func(o *document.Operation) []int {
+		return []int{count(o.Deprecated), count(dr.noun(dr.pathOf(o)) != noun), len(document.Placeholders(o.Path)), len(dr.pathOf(o).segments)}
 	}
 	// A path that ends in a verb, such as /transfer or /merge, answers with an object that existed already.
 	candidates := slices.DeleteFunc(slices.Clone(creates[object(g.read).Identity()]), func(o *document.Operation) bool {
@@ -138,7 +139,7 @@ func (dr *drafter) findDistantCreate(g *group, creates map[any][]*document.Opera
 	if len(candidates) == 0 {
 		return false
 	}
-	g.create = slices.MinFunc(candidates, func(a, b *document.Operation) int { return cost(a) - cost(b) })
+	g.create = slices.MinFunc(candidates, func(a, b *document.Operation) int { return slices.Compare(rank(a), rank(b)) })
 	g.update, g.list = updateAt(g.item), cmp.Or(dr.pathOf(g.create).operations["GET"], g.list)
 	dr.used[g.create] = true
 	return true
@@ -159,14 +160,29 @@ func (dr *drafter) singleton(p *path) *group {
 	}
 	isSettings := slices.ContainsFunc(dr.words(p), func(word string) bool { return settingsWord.MatchString(gosource.Singular(word)) })
 	switch shared := overlap(answer, body); {
-	case answer.Kind == document.Array, write.Method == "POST" && findList(read, noun) != nil && shared == 0:
+	case answer.Kind == document.Array, write.Method == "POST" && findList(read, noun) != nil && (shared == 0 || !isSettings && p.operations["DELETE"] == nil):
 		return nil // a collection
 	case len(answer.Properties) > 0 && 2*shared < min(len(body.Properties), len(answer.Properties)):
 		return nil // what is read is not what is written
 	case write.Method == "POST" && !isSettings && (shared == 0 || p.operations["DELETE"] == nil && 2*shared < len(body.Properties)):
 		return nil // likely an action
 	}
-	return &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(updateAt(p), write), delete: p.operations["DELETE"]}
+	g := &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(updateAt(p), write), delete: p.operations["DELETE"]}
+	if post := p.operations["POST"]; post != nil && post.Creates && g.delete != nil {
+		// There is at most one, but it does not exist until it is created.
+		g.singleton, g.create, g.update = false, post, p.first("PATCH", "PUT")
+	}
+	return g
+}
+
+// count returns how many of the conditions hold.
+func count(conditions ...bool) (n int) {
+	for _, holds := range conditions {
+		if holds {
+			n++
+		}
+	}
+	return n
 }
 
 // sameObject reports whether two operations answer with objects of one definition.

@@ -1,14 +1,12 @@
 package draft
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
-	"github.com/plumb-tf/plumb/internal/wire"
 )
 
 // fields are the attributes that an object's bodies and answers will give, by name.
@@ -48,13 +46,16 @@ func (f *fields) scalar(name string) *document.Schema {
 }
 
 // vague are the parameters that do not say what they identify.
-var vague = []string{"id", "name", "index", "number", "key", "slug", "uuid", "type", "path"}
+var vague = []string{"id", "name", "index", "number", "key", "slug", "uuid", "type", "path", "id_or_name"}
 
-// parentNames names the attributes for the parameters of a path, all of which identify something else than the object.
-func parentNames(segments []string, own *fields, taken gosource.Namespace) (names []string) {
+// parentNames names the attributes for the first n parameters of a path, which identify something else than the object.
+func parentNames(path string, n int, own *fields, taken gosource.Namespace) (names []string) {
 	before := "parent"
-	for _, segment := range segments {
+	for _, segment := range segmentsOf(path) {
 		for _, parameter := range document.Placeholders(segment) {
+			if len(names) == n {
+				return names
+			}
 			name := model.AttributeName(parameter)
 			qualified := before + "_" + strings.TrimPrefix(name, "_")
 			if slices.Contains(vague, name) || own.written[name].Schema != nil && own.scalar(name) == nil {
@@ -77,6 +78,8 @@ func givenName(parameter, noun string, own *fields) string {
 	switch {
 	case own.scalar(name) != nil:
 		return name
+	case strings.HasSuffix(name, "_id") && own.scalar("id") != nil && own.written["id"].Schema == nil:
+		return "id"
 	case isName && (own.scalar("name") != nil || own.written[name].Schema != nil):
 		return "name"
 	case own.written[name].Schema != nil:
@@ -95,6 +98,9 @@ func chosenName(parameter document.Parameter, noun string, own *fields, taken go
 	// A name that the create must be given, and that comes back, is the likeliest.
 	slices.SortStableFunc(byName, func(a, b string) int { return own.certainty(b) - own.certainty(a) })
 	for _, other := range own.order {
+		if strings.HasSuffix(other, "_id") && strings.HasSuffix(name, other) {
+			byID = append(byID, other) // sink_id for {logsink_id}
+		}
 		if s := own.scalar(other); strings.HasSuffix(other, "_name") && own.read[other].Schema != nil && s != nil && !isDeprecated(s) {
 			byName = append(byName, other)
 		}
@@ -102,6 +108,9 @@ func chosenName(parameter document.Parameter, noun string, own *fields, taken go
 	candidates := []string{name}
 	for i := range words[1:] {
 		candidates = append(candidates, strings.Join(words[i+1:], "_"))
+	}
+	if slices.Contains(words, "or") || last == "identifier" {
+		candidates, last = nil, "id" // of several that will do, the id never changes
 	}
 	switch kind := parameter.Schema.Resolve().Kind; {
 	case last == "index" || last == "number" || last == "iid":
@@ -129,41 +138,10 @@ func hasTextID(own *fields) bool {
 	return id != nil && id.Kind == document.String
 }
 
-func (f *fields) certainty(name string) (points int) {
-	for _, holds := range []bool{f.read[name].Schema != nil, f.written[name].Schema != nil, f.written[name].required} {
-		if holds {
-			points++
-		}
-	}
-	return points
+func (f *fields) certainty(name string) int {
+	return count(f.read[name].Schema != nil, f.written[name].Schema != nil, f.written[name].required)
 }
 
 func isDeprecated(s *document.Schema) bool {
 	return s.Deprecated || strings.HasPrefix(strings.ToLower(s.Description), "deprecated")
-}
-
-// route writes an operation with these attributes in its placeholders, and with the query that it demands.
-func route(o *document.Operation, names []string) string {
-	i := -1
-	text := o.Method + " " + document.Placeholder.ReplaceAllStringFunc(o.Path, func(string) string {
-		i++
-		return "{" + names[i] + "}"
-	})
-	var query []string
-	for _, p := range o.Parameters {
-		schema := p.Schema.Resolve()
-		switch {
-		case p.In != "query" || !p.Required || url.QueryEscape(p.Name) != p.Name:
-		case len(schema.Enum) == 1:
-			query = append(query, p.Name+"="+url.QueryEscape(wire.Text(schema.Enum[0])))
-		case schema.Default != nil && schema.Kind.IsScalar():
-			query = append(query, p.Name+"="+url.QueryEscape(wire.Text(schema.Default)))
-		default:
-			query = append(query, p.Name+"={"+model.AttributeName(p.Name)+"}")
-		}
-	}
-	if len(query) > 0 {
-		return text + "?" + strings.Join(query, "&")
-	}
-	return text
 }

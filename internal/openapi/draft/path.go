@@ -78,6 +78,12 @@ func (dr *drafter) collection(item *path) *path {
 	if n := len(outer); n > 1 && "{"+outer[n-1]+"}" == item.segments[n] && dr.at(outer).operations["POST"] == nil && dr.at(outer[:n-1]).operations["POST"] != nil {
 		return dr.at(outer[:n-1])
 	}
+	// Several parameters may name one item together, as in /records/{name}/{type}.
+	for shorter := dr.at(outer); shorter.isItem() && len(shorter.operations) == 0; {
+		if shorter = dr.at(shorter.segments[:len(shorter.segments)-1]); shorter.operations["POST"] != nil {
+			return shorter
+		}
+	}
 	return dr.at(outer)
 }
 

@@ -13,8 +13,8 @@ import (
 // These match statuses in snake case. Pending alone shows no work, as an invitation is pending for days.
 var (
 	working  = regexp.MustCompile(`^(creating|provisioning|initiali[sz]ing|building|deploying|pending_create|create_in_progress)$`)
-	passing  = regexp.MustCompile(`^(new|pending|queued|starting|booting|updating|resizing|migrating|rebooting|rebuilding|restoring|in_progress)$`)
-	failed   = regexp.MustCompile(`fail|error|^cancell?ed$|^aborted$`)
+	passing  = regexp.MustCompile(`^(new|pending|queued|starting|booting|updating|resizing|migrating|rebooting|rebuilding|restoring|forking|deleting|deprovisioning|in_progress)$`)
+	failed   = regexp.MustCompile(`fail|error|^cancell?ed$|^aborted$|^invalid$|^deleted$`)
 	finished = regexp.MustCompile(`^(success|successful|succeeded|completed?|done|finished)$`)
 )
 
@@ -35,10 +35,13 @@ func statuses(object *document.Schema) (field string, values []string) {
 	return "", nil
 }
 
-func matching(values []string, patterns ...*regexp.Regexp) []string {
-	return slices.DeleteFunc(slices.Clone(values), func(v string) bool {
-		return !slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(model.Snake(v)) })
-	})
+func matching(values []string, patterns ...*regexp.Regexp) (found []string) {
+	for _, v := range values {
+		if slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(model.Snake(v)) }) {
+			found = append(found, v)
+		}
+	}
+	return found
 }
 
 // waitForOperation finds a write whose answer names an operation that has a path of its own to ask.
@@ -79,11 +82,12 @@ func (dr *drafter) operationRead(item *path, word string) *document.Operation {
 }
 
 // waitForStatus finds an object that tells in its own status that it is still being made.
-func waitForStatus(object *document.Schema, unwrap string) *mapping.Wait {
+func waitForStatus(object *document.Schema, unwrap string, answers202 bool) *mapping.Wait {
 	field, values := statuses(object)
 	unsettled := matching(values, working, passing, failed)
 	done := slices.DeleteFunc(slices.Clone(values), func(v string) bool { return slices.Contains(unsettled, v) })
-	if len(matching(values, working)) == 0 || len(done) == 0 {
+	isSlow := len(matching(values, working)) > 0 || answers202 && len(matching(values, passing)) > 0
+	if !isSlow || len(done) == 0 {
 		return nil
 	}
 	return &mapping.Wait{Status: model.Path(nonEmpty(unwrap, field)...), Done: done, Failed: matching(values, failed)}
