@@ -42,3 +42,47 @@ func TestOtherReports(t *testing.T) {
 		t.Error("an ordinary error passes for a panic")
 	}
 }
+
+const trace = `Plugin did not respond
+
+panic: runtime error: invalid memory address or nil pointer dereference
+[signal SIGSEGV: segmentation violation code=0x1 addr=0x0 pc=0x9a3b1c]
+
+goroutine 71 [running]:
+math/big.(*Int).Sign(...)
+	math/big/int.go:48
+strings.Repeat({0xd1, 0x1}, 0xffffffffffffffff?)
+	/usr/local/go/src/strings/strings.go:628 +0x585
+github.com/hashicorp/go-cty/cty.Value.AsString({{{0xf3a, 0xc00}}, {0x0, 0x0}})
+	github.com/hashicorp/go-cty@v1.5.0/cty/value_ops.go:1187 +0x10b
+terraform-provider-shop/internal/provider.(*cart[...]).Create.func2.1(0xc000124000, {0xf3a2c8, 0xc0003}, {_, _})
+	terraform-provider-shop/internal/provider/cart.go:41 +0x2a5
+created by google.golang.org/grpc.(*Server).serveStreams.func2 in goroutine 9
+	google.golang.org/grpc@v1.79.1/server.go:1059 +0x11d
+`
+
+func TestCrashIsPlacedInTheProvidersOwnCode(t *testing.T) {
+	for _, text := range []string{trace, Excerpt(trace)} {
+		if r := Parse(text); r.Function() != "provider.(*cart).Create" || !strings.HasSuffix(r.Site(), "cart.go:41") {
+			t.Errorf("got %s at %s in\n%s", r.Function(), r.Site(), text)
+		}
+	}
+}
+
+func TestExcerptHasWholeNamesAndNoArguments(t *testing.T) {
+	want := `Plugin did not respond
+
+panic: runtime error: invalid memory address or nil pointer dereference
+
+math/big.(*Int).Sign
+    math/big/int.go:48
+strings.Repeat
+    /usr/local/go/src/strings/strings.go:628
+github.com/hashicorp/go-cty/cty.Value.AsString
+    github.com/hashicorp/go-cty@v1.5.0/cty/value_ops.go:1187
+terraform-provider-shop/internal/provider.(*cart[...]).Create.func2.1
+    terraform-provider-shop/internal/provider/cart.go:41`
+	if got := Excerpt(trace); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
