@@ -39,13 +39,18 @@ func (p *Prober) candidates(r *resource, a *argument, complaint string) []any {
 		}
 	}
 	guesses := sample.For(sample.Request{Attribute: a.Attribute, Noun: r.noun(), Complaint: complaint})
-	switch {
-	case a.Parent != "" && a.InRoute:
-		return refs
-	case a.Sample != nil || isOwnName(r, a):
-		return slices.Concat(guesses, refs)
+	if a.Name == "type" || a.Name == "kind" {
+		guesses = append(guesses, slices.DeleteFunc(p.sections(), func(word any) bool { return !sample.Allows(a.Type, word) })...)
 	}
-	return slices.Concat(refs, guesses)
+	switch {
+	case a.Parent != "" && (a.InRoute || a.IsParentAuthored):
+		return refs
+	case a.Sample == nil && sample.IsReference(a.Name):
+		return slices.Concat(refs, guesses)
+	}
+	// A plain word is the simpler example, if the server takes one.
+	first := min(len(guesses), 1)
+	return slices.Concat(guesses[:first], refs, guesses[first:])
 }
 
 // isOwnName reports whether an argument seems to name the object itself.
@@ -63,17 +68,20 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 		return nil
 	}
 	stem := referenceSuffix.ReplaceAllString(a.Name, "")
+	if a.InRoute && isOwnName(r, a) {
+		stem = r.noun() // as in a membership
+	}
 	word := plurals.Singular(stem[strings.LastIndex(stem, "_")+1:])
 	var others []*resource
 	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
 		other := p.resources[name]
-		named := other.noun() == word || slices.Contains(roles[word], other.noun())
+		named := other.noun() == word || slices.Contains(roles[word], other.noun()) || sample.IsReference(a.Name) && strings.Contains(name, "_"+word+"_")
 		if named && (other != r || r.least != nil && !a.InRoute && !isOwnName(r, a)) && other.failure == nil && !other.busy && isWithin(r, other) {
 			others = append(others, other)
 		}
 	}
 	// An object's neighbours are likelier than strangers.
-	slices.SortStableFunc(others, func(x, y *resource) int { return cmp.Compare(sharedPath(r, y), sharedPath(r, x)) })
+	slices.SortStableFunc(others, func(x, y *resource) int { return cmp.Compare(closeness(r, y, word), closeness(r, x, word)) })
 	var refs []Ref
 	for _, other := range others[:min(len(others), 2)] {
 		if attribute := referenceTo(other, sample.IsReference(a.Name) || kind == model.Integer); attribute != "" {
@@ -98,14 +106,17 @@ func ancestors(r *resource) (types []string) {
 	return types
 }
 
-// sharedPath counts the segments with which the paths of two types' creates begin alike, less the other's remaining ones.
-func sharedPath(r, other *resource) int {
-	mine, theirs := strings.Split(wire.Route(r.api.Create.Route).Path(), "/"), strings.Split(wire.Route(other.api.Create.Route).Path(), "/")
-	shared := 0
-	for shared < min(len(mine), len(theirs)) && mine[shared] == theirs[shared] {
-		shared++
+// closeness ranks the types that an argument may name: first those called by its very word, then those whose
+// paths begin like r's, then those with short paths.
+func closeness(r, other *resource, word string) (score int) {
+	mine, theirs := r.segments(), other.segments()
+	for i := 0; i < min(len(mine), len(theirs)) && mine[i] == theirs[i]; i++ {
+		score += 10
 	}
-	return 10*shared - len(theirs)
+	if other.noun() == word {
+		score += 100
+	}
+	return score - len(theirs)
 }
 
 // referenceTo returns the attribute by which others name an object: its id, or its name.
@@ -126,19 +137,36 @@ func referenceTo(r *resource, byID bool) string {
 }
 
 // vocabulary returns the words of the mapping's paths. A list of events or of scopes often takes those.
-func (p *Prober) vocabulary() (words []any) {
-	texts := []string{"create", "update", "delete", "read", "write"}
+func (p *Prober) vocabulary() []any {
+	words := []string{"create", "update", "delete", "read", "write"}
 	for _, r := range p.resources {
-		for segment := range strings.SplitSeq(wire.Route(r.api.Create.Route).Path(), "/") {
-			if segment != "" && !strings.Contains(segment, "{") {
-				texts = append(texts, segment, plurals.Singular(segment))
-			}
+		for _, segment := range r.segments() {
+			words = append(words, segment, plurals.Singular(segment))
 		}
 	}
+	return firstWords(words, 200)
+}
+
+// sections returns the words with which the mapping's paths begin. They often name the kinds of thing that a server has.
+func (p *Prober) sections() []any {
+	var words []string
+	for _, r := range p.resources {
+		words = append(words, r.segments()[:min(len(r.segments()), 1)]...)
+	}
+	return firstWords(words, 10)
+}
+
+func firstWords(texts []string, limit int) (words []any) {
 	for _, text := range union(texts, nil) {
 		words = append(words, text)
 	}
-	return words[:min(len(words), 200)]
+	return words[:min(len(words), limit)]
+}
+
+// segments returns the fixed parts of the create's path.
+func (r *resource) segments() []string {
+	all := strings.Split(wire.Route(r.api.Create.Route).Path(), "/")
+	return slices.DeleteFunc(all, func(segment string) bool { return segment == "" || strings.Contains(segment, "{") })
 }
 
 // refsIn returns the references in a value.

@@ -135,7 +135,7 @@ func (l *ledger) gist(err error, values Values) string {
 
 // repairs returns what to try after an error.
 func (l *ledger) repairs(r *resource, failed attempt, err error) (next []attempt) {
-	const maxBlamed, maxGuessed = 14, 4
+	const maxBlamed, maxGuessed = 30, 4
 	message := l.markers.Hide(complaint(err))
 	switch code := status(err); code {
 	case 0, http.StatusUnauthorized, http.StatusMethodNotAllowed, http.StatusNotImplemented:

@@ -85,7 +85,12 @@ func (l *ledger) findRemains(deleted *object) error {
 		if !isTwin || !deleted.hasMarker(deleted.String()) || other.api.Delete.Route == "" || other.Singleton {
 			continue
 		}
-		if answer, err := l.server.read(other, deleted.params); err == nil && !wire.IsEmpty(answer) {
+		unused := maps.Clone(deleted.params)
+		for name, value := range unused {
+			unused[name] = strings.ReplaceAll(value, deleted.marker, l.markers.Next())
+		}
+		answer, err := l.server.read(other, deleted.params)
+		if _, control := l.server.read(other, unused); err == nil && control != nil {
 			l.objects = append(l.objects, &object{resource: other, server: l.server, marker: deleted.marker, params: deleted.params, answer: answer})
 			return fmt.Errorf("its delete leaves something that %s still finds", other.api.Read.Route)
 		}

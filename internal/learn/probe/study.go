@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/wire"
@@ -77,10 +78,23 @@ func (s *study) makeControls() error {
 		return nil
 	}
 	if err := s.findEcho(o); err != nil {
-		return fmt.Errorf("the server refuses an update that changes nothing: %w", err)
+		return s.recordNoUpdate(err)
 	}
 	s.canUpdate = true
 	s.findRotated(o)
+	return nil
+}
+
+// recordNoUpdate is for a create at the object's own path, which the draft takes for an update too, and the server does not.
+func (s *study) recordNoUpdate(refusal error) error {
+	if s.api.Update.Route != s.api.Create.Route || !phrases.NameTaken.MatchString(complaint(refusal)) {
+		return fmt.Errorf("the server refuses an update that changes nothing: %w", refusal)
+	}
+	for _, a := range s.arguments {
+		if a.update != "" {
+			a.update, s.about(a.name).Immutable = "", learned.Known(true, "An update is taken for a second create: "+s.ledger.describe(refusal))
+		}
+	}
 	return nil
 }
 
