@@ -67,7 +67,7 @@ func ProviderMeta[Model any]() ProviderOption {
 // so with this one last, that function can return the client that the other has made.
 func ProviderBlockOf(other tfprotov6.ProviderServer) ProviderOption {
 	return providerOption(func(p *server.Provider) {
-		p.Lender = other
+		p.SharedConfigServer = other
 		if other == nil {
 			p.Faults = append(p.Faults, errors.New("provider: plumb.ProviderBlockOf was given nil; pass the other server"))
 		}

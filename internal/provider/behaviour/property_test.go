@@ -104,7 +104,7 @@ func TestDriftIsUndone(t *testing.T) {
 		}
 		c.apply(config, config)
 		c.settled(config)
-		if held := c.api.Objects()[0]; !c.isHeld(config, held, schema.NoRead|schema.Withheld) && !holdsAny(root, ignoresExtra) {
+		if held := c.api.Objects()[0]; !c.isHeld(config, held, schema.NoRead|schema.HasNoReadIf) && !holdsAny(root, ignoresExtra) {
 			t.Fatalf("the API holds %s, want %s", root.Render(held), root.Render(config))
 		}
 	})
@@ -119,7 +119,7 @@ func TestImportThenApplySettles(t *testing.T) {
 		c.ok("import", diagnostics)
 		c.state = imported[0].Object
 		done := c.apply(config, config)
-		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead|schema.Withheld|schema.ResetsWhenRemoved) {
+		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead|schema.HasNoReadIf|schema.ResetsWhenRemoved) {
 			t.Fatalf("the import of an object that is as configured led to a %s", done)
 		}
 		c.settled(config)
@@ -128,7 +128,7 @@ func TestImportThenApplySettles(t *testing.T) {
 
 // hidesInASet reports whether elements of a set can differ only in secrets, which an import reads as one element.
 func hidesInASet(n *schema.Node) bool {
-	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(schema.NoRead|schema.Withheld) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
+	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(schema.NoRead|schema.HasNoReadIf) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
 }
 
 // history is a generated model, and the configurations that it goes through.

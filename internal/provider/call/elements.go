@@ -21,7 +21,7 @@ func Elements[F any](c *Call, function string, object any, field *F, pick func(*
 			c.Misuse(function, errors.New(place.Node.GoName()+" is one value to Terraform, and has no elements; compare have and want"))
 			return
 		}
-		picked := place.Node.Dense(pick(place))
+		picked := place.Node.WithoutNullElements(pick(place))
 		if picked.Len() == 0 {
 			return
 		}

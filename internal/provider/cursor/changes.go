@@ -33,15 +33,15 @@ func (c *Cursor) Partners() []int {
 // ForgetPairs has all elements paired anew, as they are now planned. Existing cursors keep their Prior.
 func (c *Cursor) ForgetPairs() { clear(c.tree.partners) }
 
-// Renewed returns the cursor of the same place under the present pairing, or c if the place is no more.
-func (c *Cursor) Renewed() *Cursor {
+// UnderNewPairing returns the cursor of the same place under the present pairing, or c if the place is no more.
+func (c *Cursor) UnderNewPairing() *Cursor {
 	switch {
 	case c.Parent == nil || !c.Exists():
 		return c
 	case c.Parent.Node.Elem == nil:
-		return c.Parent.Renewed().Field(c.Node)
+		return c.Parent.UnderNewPairing().Field(c.Node)
 	}
-	return c.Parent.Renewed().Element(c.index)
+	return c.Parent.UnderNewPairing().Element(c.index)
 }
 
 func (c *Cursor) pair(planned value.Value) []int {
@@ -72,7 +72,7 @@ func (c *Cursor) pair(planned value.Value) []int {
 		return pairing.Partners
 	}
 	if !n.IsKeyed() {
-		pairing.Loosening(match.Unstored, schema.ReadOnly, schema.NoRead|schema.Withheld)
+		pairing.ByContentIgnoringMore(match.Unstored, schema.ReadOnly, schema.NoRead|schema.HasNoReadIf)
 		if c.tree.imported && n.Holds(schema.NoRead) && !pairing.IsComplete() {
 			// An element with a secret, which the import lacks, may have lost its partner to one that would take any.
 			if blind := match.NewPairing(n, planned, c.Prior).ByOptionalKey().ByContent(notConfigured | schema.NoRead); blind.IsComplete() {
@@ -133,8 +133,9 @@ func (c *Cursor) baseline(n *schema.Node, prior value.Value) value.Value {
 	return prior.Rebuild(func(i int, part value.Value) value.Value { return c.baseline(n.Part(i), part) })
 }
 
-// IsTakenOnTrust reports whether the place is one of those that baseline makes a wildcard.
-func (c *Cursor) IsTakenOnTrust() bool {
+// IsUnverifiedImport reports whether the object was imported and the API never returns this value. Any
+// configured value then counts as unchanged, since there is nothing to compare it with.
+func (c *Cursor) IsUnverifiedImport() bool {
 	return c.tree.imported && c.Parent.Prior.IsPresent() && isUnreadAndFixed(c.Node, c.Prior)
 }
 

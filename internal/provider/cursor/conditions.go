@@ -60,33 +60,33 @@ func (c *Cursor) read(n *schema.Node) (value.Value, bool) {
 	return v, true
 }
 
-// MayHaveRival reports whether a field that excludes this one is configured, or may turn out to be.
-func (c *Cursor) MayHaveRival() bool {
-	return slices.ContainsFunc(c.Node.Rivals, func(rival *schema.Node) bool {
-		set, decided := rival.IsSet(c.Reach(rival).Config)
+// MayBeExcluded reports whether a field that excludes this one is configured, or may turn out to be.
+func (c *Cursor) MayBeExcluded() bool {
+	return slices.ContainsFunc(c.Node.ExclusiveWith, func(exclusive *schema.Node) bool {
+		set, decided := exclusive.IsSet(c.Reach(exclusive).Config)
 		return set || !decided
 	})
 }
 
-// IsReleased reports whether the place is left to the server because of another field: a rival is
+// IsLeftToServer reports whether the place is left to the server because of another field: an exclusive field is
 // configured, or a computed field's condition does not hold. A stored value then says nothing about the next.
-func (c *Cursor) IsReleased() bool {
-	if !c.Node.Is(schema.YieldsToOthers) || !c.Config.IsNull() {
+func (c *Cursor) IsLeftToServer() bool {
+	if !c.Node.Is(schema.DependsOnOtherFields) || !c.Config.IsNull() {
 		return false
 	}
 	applies, _ := c.Applies()
 	if !c.Node.Is(schema.Computed) && !applies {
 		return false
 	}
-	return !applies || c.MayHaveRival() && (c.Node.Is(schema.OptionalComputed) || c.Node.HasDefault())
+	return !applies || c.MayBeExcluded() && (c.Node.Is(schema.OptionalComputed) || c.Node.HasDefault())
 }
 
-// IsDisplaced reports whether the place has a stored value, and a rival that had none is now configured.
-func (c *Cursor) IsDisplaced() bool {
-	return c.IsReleased() && c.Prior.IsPresent() && !c.Node.IsEmpty(c.Prior) && slices.ContainsFunc(c.Node.Rivals, func(rival *schema.Node) bool {
-		place := c.Reach(rival)
-		set, _ := rival.IsSet(place.Config)
-		wasSet, decided := rival.IsSet(place.Prior)
+// IsNewlyExcluded reports whether the place has a stored value, and an exclusive field that had none is now configured.
+func (c *Cursor) IsNewlyExcluded() bool {
+	return c.IsLeftToServer() && c.Prior.IsPresent() && !c.Node.IsEmpty(c.Prior) && slices.ContainsFunc(c.Node.ExclusiveWith, func(exclusive *schema.Node) bool {
+		place := c.Reach(exclusive)
+		set, _ := exclusive.IsSet(place.Config)
+		wasSet, decided := exclusive.IsSet(place.Prior)
 		return set && decided && !wasSet
 	})
 }
@@ -94,11 +94,11 @@ func (c *Cursor) IsDisplaced() bool {
 // maxChain bounds the rounds of SwitchDefaults, which conditions that read each other would not end.
 const maxChain = 16
 
-// SwitchDefaults switches the defaults under c on or off, by their conditions and rivals. open stands
+// SwitchDefaults switches the defaults under c on or off, by their conditions and exclusive fields. open stands
 // for a value that the server chooses. One field's condition may read another that has a condition,
 // so it goes on until nothing changes.
 func (c *Cursor) SwitchDefaults(open value.Value) {
-	changed := c.Node.Holds(schema.YieldsToOthers)
+	changed := c.Node.Holds(schema.DependsOnOtherFields)
 	for round := 0; changed && round < maxChain; round++ {
 		changed = false
 		c.switchDefaults(open, &changed)
@@ -107,14 +107,14 @@ func (c *Cursor) SwitchDefaults(open value.Value) {
 
 func (c *Cursor) switchDefaults(open value.Value, changed *bool) {
 	n := c.Node
-	if n.Is(schema.YieldsToOthers) && (n.HasDefault() || n.Is(schema.FilledFromDefaults)) && c.Exists() && c.Config.IsNull() {
+	if n.Is(schema.DependsOnOtherFields) && (n.HasDefault() || n.Is(schema.FilledFromDefaults)) && c.Exists() && c.Config.IsNull() {
 		if v := c.defaultInForce(open); !v.Identical(c.Planned()) {
 			c.Set(v)
 			*changed = true
 		}
 	}
 	if c.Planned().IsPresent() {
-		c.Children(schema.YieldsToOthers, func(child *Cursor) { child.switchDefaults(open, changed) })
+		c.Children(schema.DependsOnOtherFields, func(child *Cursor) { child.switchDefaults(open, changed) })
 	}
 }
 
@@ -126,9 +126,9 @@ func (c *Cursor) defaultInForce(open value.Value) value.Value {
 		return value.Value{}
 	case !applies:
 		return value.NewUnknown()
-	case c.IsReleased() && c.Root().Prior.IsNull():
+	case c.IsLeftToServer() && c.Root().Prior.IsNull():
 		return open
-	case c.IsReleased() || current.IsPresent() || !c.Node.Is(schema.Conditional):
+	case c.IsLeftToServer() || current.IsPresent() || !c.Node.Is(schema.Conditional):
 		// In the plan of an existing object, a released place has its stored value by now.
 		return current
 	case open.IsUnknown():

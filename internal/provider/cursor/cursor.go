@@ -157,8 +157,8 @@ func (c *Cursor) Children(holding schema.Trait, visit func(*Cursor)) {
 	}
 }
 
-// Glance is Children for a visit that keeps no cursor, and so can be given the same one for each field.
-func (c *Cursor) Glance(holding schema.Trait, visit func(*Cursor)) {
+// ChildrenReusingCursor is Children for a visit that keeps no cursor, and so can be given the same one for each field.
+func (c *Cursor) ChildrenReusingCursor(holding schema.Trait, visit func(*Cursor)) {
 	if len(c.Node.Fields) == 0 {
 		c.Children(holding, visit)
 		return

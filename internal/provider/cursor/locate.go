@@ -31,7 +31,7 @@ func inPlannedOrder(n *schema.Node, config, planned value.Value) value.Value {
 	}
 	from := func(i int) int { return i }
 	if n.Kind == value.Set && config.Len() > 1 {
-		pairing := match.NewPairing(n, n.Draft(config), planned).Loosening(0, schema.HasModifiers|schema.Supplied|schema.YieldsToOthers, schema.Optional)
+		pairing := match.NewPairing(n, n.Draft(config), planned).ByContentIgnoringMore(0, schema.HasModifiers|schema.Supplied|schema.DependsOnOtherFields, schema.Optional)
 		from = pairing.JoinInOrder().Owner
 	}
 	return config.Rebuild(func(i int, _ value.Value) value.Value {

@@ -7,7 +7,7 @@ import (
 
 // Supply returns a configuration as if the user had also written what comes from the environment or
 // the provider block. source returns that value for a place, or null. It is not asked for a field
-// that a rival or a condition rules out.
+// that an exclusive field or a condition rules out.
 func Supply(n *schema.Node, config value.Value, source func(*Cursor) value.Value) value.Value {
 	if !n.Holds(schema.Supplied) || !config.IsPresent() {
 		return config
@@ -28,7 +28,7 @@ func (c *Cursor) supply(source func(*Cursor) value.Value) value.Value {
 	// The provider block is never planned, so there an empty string can give way too.
 	if n.Is(schema.Supplied) && (config.IsNull() || len(n.Env) > 0 && n.MeansNull(config)) && !c.isRuledOut() {
 		if v := source(c); !n.MeansNull(v) {
-			if applies, _ := c.Applies(); !applies || c.MayHaveRival() {
+			if applies, _ := c.Applies(); !applies || c.MayBeExcluded() {
 				v = value.NewUnknown()
 			}
 			c.Set(n.WithDefaults(v))
@@ -53,8 +53,8 @@ func (c *Cursor) supply(source func(*Cursor) value.Value) value.Value {
 
 // isRuledOut reports whether configuring the place would certainly be an error.
 func (c *Cursor) isRuledOut() bool {
-	for _, rival := range c.Node.Rivals {
-		if set, _ := rival.IsSet(c.Reach(rival).Config); set {
+	for _, exclusive := range c.Node.ExclusiveWith {
+		if set, _ := exclusive.IsSet(c.Reach(exclusive).Config); set {
 			return true
 		}
 	}

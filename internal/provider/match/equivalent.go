@@ -28,7 +28,7 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 	case n.IsLeaf():
 		return n.Canonical(want).Text() == n.Canonical(have).Text()
 	}
-	want, have = n.Dense(want), n.Dense(have)
+	want, have = n.WithoutNullElements(want), n.WithoutNullElements(have)
 	if n.Is(schema.Unordered) {
 		return IsPermutation(n, want, have, ignore)
 	}
@@ -67,7 +67,7 @@ func IsPermutation(n *schema.Node, want, have value.Value, ignore schema.Trait) 
 // Duplicates returns, for each element of a list or set that matches an earlier one, both positions.
 // Elements with an unknown outside ignore are passed over.
 func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]int) {
-	l := newLens(n.Elem, ignore, v.Elems())
+	l := newHashFilter(n.Elem, ignore, v.Elems())
 	// Each distinct element has the first slot that was free, counting up from its hash.
 	firsts := make(map[uint64]int, v.Len())
 	for i, elem := range v.Elems() {

@@ -11,24 +11,24 @@ import (
 // No result depends on the seed: a hash only narrows the candidates, which are then compared.
 var seed = maphash.MakeSeed()
 
-// lens says which nodes a hash leaves out. Values that match under it hash alike.
-type lens struct {
+// hashFilter says which nodes a hash leaves out. Values that match under it hash alike.
+type hashFilter struct {
 	ignore schema.Trait
 	wild   map[*schema.Node]bool // the nodes at which some wanted element is unknown
 	sets   bool                  // a dynamic value may hold a set, which a list matches in any order
 }
 
-// newLens returns a lens, with nothing wild yet, for the elements of these collections.
-func newLens(elem *schema.Node, ignore schema.Trait, collections ...[]value.Value) lens {
+// newHashFilter returns a hashFilter, with nothing wild yet, for the elements of these collections.
+func newHashFilter(elem *schema.Node, ignore schema.Trait, collections ...[]value.Value) hashFilter {
 	sets := elem.Holds(schema.Dynamic) && slices.ContainsFunc(collections, holdsSet)
-	return lens{ignore: ignore, wild: map[*schema.Node]bool{}, sets: sets}
+	return hashFilter{ignore: ignore, wild: map[*schema.Node]bool{}, sets: sets}
 }
 
 func holdsSet(values []value.Value) bool {
 	return slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind() == value.Set || holdsSet(v.Elems()) })
 }
 
-func (l lens) hash(n *schema.Node, v value.Value) uint64 {
+func (l hashFilter) hash(n *schema.Node, v value.Value) uint64 {
 	if n.Is(l.ignore) || !v.IsPresent() || l.wild[n] {
 		return 0
 	}
@@ -36,7 +36,7 @@ func (l lens) hash(n *schema.Node, v value.Value) uint64 {
 }
 
 // hashInside looks at v even if n is wild.
-func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
+func (l hashFilter) hashInside(n *schema.Node, v value.Value) uint64 {
 	switch {
 	case !v.IsPresent() || n.Is(schema.ZeroIsNull|schema.SDKZeroEqualsNull) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
 		return 0
@@ -44,7 +44,7 @@ func (l lens) hashInside(n *schema.Node, v value.Value) uint64 {
 		return l.hashUntyped(n.Canonical(v))
 	}
 	if n.Is(schema.DropsNulls) {
-		v = n.Dense(v)
+		v = n.WithoutNullElements(v)
 	}
 	if n.HasFormsByKey() {
 		v = n.UnderKeys(v)
@@ -67,7 +67,7 @@ func position(n *schema.Node, v value.Value, i int) uint64 {
 	return uint64(i)
 }
 
-func (l lens) hashUntyped(v value.Value) uint64 {
+func (l hashFilter) hashUntyped(v value.Value) uint64 {
 	sum := maphash.String(seed, v.Text())
 	for i, part := range v.Elems() {
 		sum += schema.Combine(l.untypedPosition(v, i), l.hashUntyped(part))
@@ -75,7 +75,7 @@ func (l lens) hashUntyped(v value.Value) uint64 {
 	return sum
 }
 
-func (l lens) untypedPosition(v value.Value, i int) uint64 {
+func (l hashFilter) untypedPosition(v value.Value, i int) uint64 {
 	switch {
 	case v.Kind() == value.Map:
 		return maphash.String(seed, v.Keys()[i])

@@ -32,13 +32,13 @@ func (t table) add(hash uint64, have int) {
 // them all. The index first hashes what every wanted element knows, and then narrows the result by
 // each further value that this one knows.
 type index struct {
-	lens
+	hashFilter
 	elem   *schema.Node
 	have   []value.Value
 	coarse table
 }
 
-func newIndex(l lens, elem *schema.Node, have []value.Value, free []int) *index {
+func newIndex(l hashFilter, elem *schema.Node, have []value.Value, free []int) *index {
 	x := &index{l, elem, have, make(table, len(free))}
 	for _, j := range free {
 		x.coarse.add(l.hash(elem, have[j]), j)
@@ -53,12 +53,12 @@ func (x *index) candidatesOf(want []value.Value) func(int) *candidates {
 		if c == nil || len(c.haves) == 1 || len(x.wild) == 0 {
 			return c
 		}
-		x.eachClue(x.elem, want[i], 0, func(at *schema.Node, clue uint64) {
+		x.eachKnownPart(x.elem, want[i], 0, func(at *schema.Node, partHash uint64) {
 			if c == nil || len(c.haves) == 1 {
 				return
 			}
 			// Staying put when nothing is ruled out saves making the same tables again.
-			if fewer := x.narrowing(c, at)[clue]; fewer == nil || len(fewer.haves) < len(c.haves) {
+			if fewer := x.narrowing(c, at)[partHash]; fewer == nil || len(fewer.haves) < len(c.haves) {
 				c = fewer
 			}
 		})
@@ -74,7 +74,7 @@ func (x *index) narrowing(c *candidates, at *schema.Node) table {
 	t = table{}
 	for _, j := range c.haves {
 		x.eachValueAt(at, x.elem, x.have[j], 0, func(v value.Value, trail uint64) {
-			x.cluesOf(at, v, trail, func(_ *schema.Node, clue uint64) { t.add(clue, j) })
+			x.knownPartsOf(at, v, trail, func(_ *schema.Node, partHash uint64) { t.add(partHash, j) })
 		})
 	}
 	if c.narrowed == nil {
@@ -84,30 +84,30 @@ func (x *index) narrowing(c *candidates, at *schema.Node) table {
 	return t
 }
 
-// eachClue visits each known value at a wild node, hashed with the trail of positions that leads to it.
-// Whatever matches v gives the same clue at that node.
-func (x *index) eachClue(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, clue uint64)) {
+// eachKnownPart visits each known value at a wild node, hashed with the trail of positions that leads to it.
+// Whatever matches v gives the same hash at that node.
+func (x *index) eachKnownPart(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, partHash uint64)) {
 	if n.Is(x.ignore) {
 		return
 	}
 	if x.wild[n] {
-		x.cluesOf(n, v, trail, visit)
+		x.knownPartsOf(n, v, trail, visit)
 	}
 	if !n.IsLeaf() {
 		for i, part := range n.UnderKeys(v).Elems() {
 			if !n.Is(schema.DropsNulls) || !part.IsNull() {
-				x.eachClue(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
+				x.eachKnownPart(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
 			}
 		}
 	}
 }
 
-// cluesOf visits the clues in one value of a wild node. Any part of a dynamic value can be unknown, so each gives its own.
-func (x *index) cluesOf(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, clue uint64)) {
+// knownPartsOf visits the hashes of the known parts in one value of a wild node. Any part of a dynamic value can be unknown, so each gives its own.
+func (x *index) knownPartsOf(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, partHash uint64)) {
 	switch {
 	case n.Kind == value.Dynamic && !n.Is(schema.HasCanonicalForm) && v.Len() > 0:
 		for i, part := range v.Elems() {
-			x.cluesOf(n, part, schema.Combine(trail, x.untypedPosition(v, i)), visit)
+			x.knownPartsOf(n, part, schema.Combine(trail, x.untypedPosition(v, i)), visit)
 		}
 	case !v.IsUnknown() && (!n.IsLeaf() || !v.HasUnknown()):
 		visit(n, schema.Combine(trail, x.hashInside(n, v)))

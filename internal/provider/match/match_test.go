@@ -72,7 +72,7 @@ func TestLooseningPairsTheClosestFirst(t *testing.T) {
 	rules := compileRules(t, new(int))
 	want := parse(t, rules, `[{"name": "x", "id": "1"}, {"name": "x", "id": "2"}, {"name": "y"}]`)
 	have := parse(t, rules, `[{"name": "x", "id": "2"}, {"name": "x", "id": "9"}, {"name": "z"}]`)
-	p := NewPairing(rules, want, have).Loosening(0, schema.ReadOnly)
+	p := NewPairing(rules, want, have).ByContentIgnoringMore(0, schema.ReadOnly)
 	missing, extra := p.Leftovers()
 	if !slices.Equal(p.Partners, []int{1, 0, None}) || !slices.Equal(missing, []int{2}) || !slices.Equal(extra, []int{2}) {
 		t.Errorf("partners = %v, leftovers = %v and %v", p.Partners, missing, extra)

@@ -100,7 +100,7 @@ func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
 	if s.joinEnds(wants, haves) || len(wants) == 1 && len(haves) == 1 {
 		return p
 	}
-	l := newLens(p.elem, ignore, p.want, p.have)
+	l := newHashFilter(p.elem, ignore, p.want, p.have)
 	unknowns := make([]int, len(p.want))
 	for _, i := range wants {
 		eachUnknown(p.elem, p.want[i], ignore, func(at *schema.Node) { l.wild[at], unknowns[i] = true, unknowns[i]+1 })
@@ -119,8 +119,8 @@ func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
 
 func (p *Pairing) isFree(want int) bool { return p.Partners[want] == None }
 
-// Loosening pairs by content, first leaving out base, and then more and more of the steps.
-func (p *Pairing) Loosening(base schema.Trait, steps ...schema.Trait) *Pairing {
+// ByContentIgnoringMore pairs by content, first leaving out base, and then more and more of the steps.
+func (p *Pairing) ByContentIgnoringMore(base schema.Trait, steps ...schema.Trait) *Pairing {
 	p.ByContent(base)
 	for _, step := range steps {
 		base |= step

@@ -27,7 +27,7 @@ func isUntypedPermutation(want, have value.Value) bool {
 	if s.joinEnds(wants, haves) || len(wants) == 1 {
 		return p.IsComplete()
 	}
-	l := lens{sets: holdsSet(p.want) || holdsSet(p.have)}
+	l := hashFilter{sets: holdsSet(p.want) || holdsSet(p.have)}
 	all, byHash := &candidates{haves: haves}, table{}
 	for _, j := range haves {
 		byHash.add(l.hashUntyped(p.have[j]), j)

@@ -110,8 +110,8 @@ func (s suspect) addedTo() (declaration, bool) {
 	return ignoreExtra(n), len(received) > len(planned) && (n.Kind == value.Map || len(distinct) == len(added))
 }
 
-// switches returns the bools beside the node.
-func (s suspect) switches() []*schema.Node {
+// siblingBools returns the bools beside the node.
+func (s suspect) siblingBools() []*schema.Node {
 	return slices.DeleteFunc(slices.Clone(s.node.Parent.Fields), func(field *schema.Node) bool {
 		return field == s.node || field.Kind != value.Bool || field.Is(match.Unstored|schema.NoRead)
 	})
@@ -140,7 +140,7 @@ func (s suspect) switchedOff() (declaration, bool) {
 	if !n.HasDefault() || !s.isLeftOut() || len(s.missing) == 0 || !all(s.missing, isDefault) || !all(s.surplus, n.IsEmpty) {
 		return declaration{}, false
 	}
-	off := slices.DeleteFunc(s.switches(), func(field *schema.Node) bool {
+	off := slices.DeleteFunc(s.siblingBools(), func(field *schema.Node) bool {
 		return !slices.ContainsFunc(valuesAt(field, s.Config), func(v value.Value) bool { return v.Text() == "false" })
 	})
 	if len(off) != 1 {
@@ -164,7 +164,7 @@ func (s suspect) withheld() (declaration, bool) {
 	secret := n.Is(schema.Secret) || !all(s.surplus, n.IsEmpty)
 	isShown := func(v value.Value) bool { return !s.isHidden(v) }
 	shown := slices.ContainsFunc(valuesAt(n, s.Received), isShown)
-	for _, given := range s.switches() {
+	for _, given := range s.siblingBools() {
 		for _, on := range []bool{true, false} {
 			if (shown || on && secrecyName.MatchString(given.Name)) && s.isHiddenExactlyWhile(given, on) {
 				text, build := condition(given, on)

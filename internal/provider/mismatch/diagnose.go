@@ -108,11 +108,11 @@ func valuesAt(n *schema.Node, object value.Value) (all []value.Value) {
 		switch {
 		case !around.IsPresent():
 		case n == n.Parent.MapKey:
-			for _, key := range n.Parent.Dense(around).Keys() {
+			for _, key := range n.Parent.WithoutNullElements(around).Keys() {
 				all = append(all, value.NewString(key))
 			}
 		case n == n.Parent.Elem:
-			all = append(all, n.Parent.Dense(around).Elems()...)
+			all = append(all, n.Parent.WithoutNullElements(around).Elems()...)
 		default:
 			all = append(all, around.At(n.Index))
 		}

@@ -102,7 +102,7 @@ func declareQuirk(quirk string, scope *schema.Scope, n *schema.Node) {
 	case dropsNulls:
 		scope.DropNulls(n)
 	case rival:
-		scope.AddRivals(n, []*schema.Node{n.Parent.Field(rivalName)})
+		scope.AddExclusiveWith(n, []*schema.Node{n.Parent.Field(rivalName)})
 	}
 }
 

@@ -7,17 +7,17 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// isOpen reports whether the configuration leaves the place to the server or to the prior state.
-func isOpen(c *cursor.Cursor) bool {
-	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.OptionalComputed) && c.Config.IsNull() || c.IsReleased()
+// isUnconfigured reports whether the configuration leaves the place to the server or to the prior state.
+func isUnconfigured(c *cursor.Cursor) bool {
+	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.OptionalComputed) && c.Config.IsNull() || c.IsLeftToServer()
 }
 
 // carry fills the open places of a draft from the paired prior elements. Those of a new element stay unknown.
 func (p *planner) carry(c *cursor.Cursor) {
 	n := c.Node
-	if isOpen(c) && c.Planned().IsUnknown() && !p.isPinned(c) {
+	if isUnconfigured(c) && c.Planned().IsUnknown() && !p.isPinned(c) {
 		switch {
-		case n.HasDefault() && c.Prior.IsNull() && !c.IsReleased():
+		case n.HasDefault() && c.Prior.IsNull() && !c.IsLeftToServer():
 			c.Set(n.Draft(n.Default))
 		case c.Parent != nil && c.Parent.Prior.IsPresent():
 			c.Set(c.Prior.Clone())
@@ -27,7 +27,7 @@ func (p *planner) carry(c *cursor.Cursor) {
 	if n.Is(schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
 		keepZero(c)
 	} else if c.Planned().IsPresent() {
-		c.Glance(schema.ReadOnly|schema.OptionalComputed|schema.YieldsToOthers|schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull, p.carry)
+		c.ChildrenReusingCursor(schema.ReadOnly|schema.OptionalComputed|schema.DependsOnOtherFields|schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull, p.carry)
 	}
 }
 
@@ -60,7 +60,7 @@ func (p *planner) pairAgain() {
 	p.root.ForgetPairs()
 	p.carry(p.root)
 	for i, c := range p.requested {
-		p.requested[i] = c.Renewed()
+		p.requested[i] = c.UnderNewPairing()
 	}
 }
 

@@ -13,10 +13,10 @@ import (
 //
 // No answer would do. Terraform compares numbers by their digits, and holds 123456789/1073741824 with
 // all 30. A plan with fewer is "invalid". One with all is saved as a float, which has 17, and is
-// "inconsistent" at apply. It is no error here, since the same float from pow() has 17 throughout.
+// "inconsistent" at apply. It is no error here, since the same float from pow() has 17 remoteValues.
 func (p *planner) warnOfLongFractions(c *cursor.Cursor) {
 	if !c.Node.IsLeaf() {
-		c.Glance(schema.Fractional, p.warnOfLongFractions)
+		c.ChildrenReusingCursor(schema.Fractional, p.warnOfLongFractions)
 	} else if isShortened(c.Config) && isShortened(c.Planned()) && !c.Planned().Identical(c.Stored()) {
 		p.report.Add(diag.Diagnostic{Warning: true, Path: c.Path(), Summary: "A number that Terraform may not be able to plan",
 			Detail: "is an exact binary fraction with more digits than Terraform can save in a plan. If this plan is refused as invalid, " +

@@ -41,5 +41,5 @@ func partnersWithoutSecrets(c *cursor.Cursor, stored value.Value) []int {
 	if n.IsKeyed() {
 		return pairing.ByContent(schema.NotKey).Partners
 	}
-	return pairing.ByOptionalKey().Loosening(match.Unstored, schema.ReadOnly|schema.NoRead, schema.Sensitive).JoinInOrder().Partners
+	return pairing.ByOptionalKey().ByContentIgnoringMore(match.Unstored, schema.ReadOnly|schema.NoRead, schema.Sensitive).JoinInOrder().Partners
 }

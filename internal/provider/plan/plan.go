@@ -86,7 +86,7 @@ func Make(ctx context.Context, r Request) Result {
 	if n.Holds(schema.Fractional) {
 		p.warnOfLongFractions(p.root)
 	}
-	return Result{Planned: n.AtUnset(r.Config, p.root.Planned(), r.Prior, storedOrBlank), Replace: replace, Prior: baseline.Prior}
+	return Result{Planned: n.ReplaceBlanks(r.Config, p.root.Planned(), r.Prior, storedOrBlank), Replace: replace, Prior: baseline.Prior}
 }
 
 func (p *planner) creating() bool { return p.root.Prior.IsNull() }

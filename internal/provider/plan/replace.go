@@ -25,7 +25,7 @@ func (p *planner) replacements() (fields []*schema.Node) {
 			asked[top] = c.Changed()
 		}
 	}
-	everything := forced || p.fires(p.root)
+	everything := forced || p.hasTriggered(p.root)
 	p.root.Children(0, func(c *cursor.Cursor) {
 		if asked[c.Node] || everything && c.Changed() || p.replaces(c) {
 			fields = append(fields, c.Node)
@@ -63,7 +63,7 @@ func (p *planner) replaces(c *cursor.Cursor) bool {
 	switch {
 	case !n.Holds(schema.Replace):
 		return false
-	case p.fires(c):
+	case p.hasTriggered(c):
 		return true
 	case n.Elem != nil:
 		return n.Elem.Holds(schema.Replace) && p.elementsReplace(c)
@@ -71,12 +71,12 @@ func (p *planner) replaces(c *cursor.Cursor) bool {
 	return slices.ContainsFunc(n.Fields, func(field *schema.Node) bool { return field.Holds(schema.Replace) && p.replaces(c.Field(field)) })
 }
 
-// fires reports whether one of the place's own triggers does.
-func (p *planner) fires(c *cursor.Cursor) bool {
+// hasTriggered reports whether one of the place's own triggers does.
+func (p *planner) hasTriggered(c *cursor.Cursor) bool {
 	if !c.Node.Is(schema.Replace) {
 		return false
 	}
-	if c.IsDisplaced() {
+	if c.IsNewlyExcluded() {
 		return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) bool { return !trigger.IfConfigured })
 	}
 	if !c.Changed() {
@@ -148,7 +148,7 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 // elements are unknown their order is too, so more than one way to pair the rest counts as replacing.
 func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecided bool) bool {
 	unpaired, _ := pairing.Leftovers()
-	added, removed := pairing.Loosening(schema.NeverReplaces|match.Unstored, schema.NoRead).Leftovers()
+	added, removed := pairing.ByContentIgnoringMore(schema.NeverReplaces|match.Unstored, schema.NoRead).Leftovers()
 	if undecided && len(added)*len(removed) > 1 {
 		return true
 	}

@@ -43,7 +43,7 @@ func counterparts(n *schema.Node, config, planned, made value.Value) func(int) i
 	case n.IsKeyed():
 		partners = match.NewPairing(n, made, planned).ByContent(schema.NotKey).Partners
 	default:
-		partners = match.NewPairing(n, made, planned).Loosening(0, schema.ReadOnly|schema.OptionalComputed).Partners
+		partners = match.NewPairing(n, made, planned).ByContentIgnoringMore(0, schema.ReadOnly|schema.OptionalComputed).Partners
 	}
 	return func(i int) int { return partners[i] }
 }

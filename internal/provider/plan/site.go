@@ -24,17 +24,17 @@ type Site struct {
 
 func (s Site) at(c *cursor.Cursor) Site { return Site{c, s.planner, s.modifier, s.missedClient} }
 
-// nowhere reports a wrong turn. It returns a place where all is unknown and nothing can be set, so
+// invalidPlace reports that a modifier asked for a place that does not exist. It returns a place where all is unknown and nothing can be set, so
 // that the modifier can run to its end.
-func (s Site) nowhere(format string, args ...any) Site {
-	if !s.isNowhere() {
+func (s Site) invalidPlace(format string, args ...any) Site {
+	if !s.isInvalid() {
 		s.misuse(fmt.Errorf(format, args...))
 	}
 	unknown := value.NewUnknown()
 	return s.at(cursor.New(s.Node, unknown, unknown, unknown, false))
 }
 
-func (s Site) isNowhere() bool { return s.Root() != s.planner.root }
+func (s Site) isInvalid() bool { return s.Root() != s.planner.root }
 
 func (s Site) misuse(err error) {
 	s.Report(false, summaries.FaultyModifier, fmt.Sprintf("the modifier %q failed: %v.\n\nThis is a bug in the provider; please report it to its authors.", s.modifier.Description, err))
@@ -62,7 +62,7 @@ func (s Site) Render(v value.Value) string {
 // Elements returns the places of a collection's planned elements.
 func (s Site) Elements() (sites []Site) {
 	if s.Node.Elem == nil {
-		s.nowhere("%s is one value to Terraform and has no elements; use Get", s.Node.GoName())
+		s.invalidPlace("%s is one value to Terraform and has no elements; use Get", s.Node.GoName())
 		return nil
 	}
 	s.Children(0, func(c *cursor.Cursor) { sites = append(sites, s.at(c)) })
@@ -80,20 +80,20 @@ func Pick[S, F any](s Site, pick func(*S) *F) Site {
 		if field := c.Node.ByAddress(pick(probe)); field != nil && c.Reach(field) != nil {
 			return s.at(c.Reach(field))
 		}
-		return s.nowhere("plumb.Field was given a function that does not return the address of an attribute of %s", reflect.TypeFor[S]())
+		return s.invalidPlace("plumb.Field was given a function that does not return the address of an attribute of %s", reflect.TypeFor[S]())
 	}
-	return s.nowhere("plumb.Field found no %s at or around %s", reflect.TypeFor[S](), s.Node.GoName())
+	return s.invalidPlace("plumb.Field found no %s at or around %s", reflect.TypeFor[S](), s.Node.GoName())
 }
 
 // Argument returns the place of the provider's argument that pick selects. Nothing can be set there.
 func Argument[Config, F any](s Site, pick func(*Config) *F) Site {
 	block := s.planner.provider
 	if block.Node.Go != reflect.TypeFor[Config]() {
-		return s.nowhere("plumb.ProviderArgument was given a function for %s, and the provider block is a %s", reflect.TypeFor[Config](), block.Node.Go)
+		return s.invalidPlace("plumb.ProviderArgument was given a function for %s, and the provider block is a %s", reflect.TypeFor[Config](), block.Node.Go)
 	}
 	argument := Pick(s.at(block), pick)
 	if argument.Root() != block {
-		return s.nowhere("plumb.ProviderArgument was given a function that does not return the address of an argument of %s", block.Node.Go)
+		return s.invalidPlace("plumb.ProviderArgument was given a function that does not return the address of an argument of %s", block.Node.Go)
 	}
 	return argument
 }
@@ -106,11 +106,11 @@ func Named[F any](s Site, name string) Site {
 			continue
 		}
 		if wanted := reflect.TypeFor[F](); !field.Accepts(wanted) {
-			return s.nowhere("plumb.Named was asked for %s as a %s, and it is a %s", name, wanted, field.Go)
+			return s.invalidPlace("plumb.Named was asked for %s as a %s, and it is a %s", name, wanted, field.Go)
 		}
 		return s.at(c.Field(field))
 	}
-	return s.nowhere("plumb.Named found no attribute %q at or around %s", name, s.Node.GoName())
+	return s.invalidPlace("plumb.Named found no attribute %q at or around %s", name, s.Node.GoName())
 }
 
 // Get decodes one of the place's values into what a pointer points at, if it is not null and wholly known.
@@ -130,7 +130,7 @@ func (s Site) Get(v value.Value, pointer any) bool {
 
 // RequireReplace asks for replacement.
 func (s Site) RequireReplace() {
-	if !s.isNowhere() {
+	if !s.isInvalid() {
 		s.planner.requested = append(s.planner.requested, s.Cursor)
 	}
 }
@@ -146,7 +146,7 @@ func (s Site) KeepPrior() {
 func (s Site) SetGo(pointer any) {
 	v := reflect.ValueOf(pointer).Elem()
 	if t := v.Type(); t != s.Node.Go && t != s.Node.Base && s.Node.Kind != value.Dynamic {
-		s.nowhere("Set needs the Go type of %s, which is %s; reach it with plumb.Field or plumb.Named", s.Node.GoName(), s.Node.Go)
+		s.invalidPlace("Set needs the Go type of %s, which is %s; reach it with plumb.Field or plumb.Named", s.Node.GoName(), s.Node.Go)
 		return
 	}
 	encoded, err := s.Node.Encode(v)
@@ -159,7 +159,7 @@ func (s Site) SetGo(pointer any) {
 
 // Plan makes v the planned value, if Terraform would accept it.
 func (s Site) Plan(v value.Value) {
-	if !s.Exists() || s.isNowhere() {
+	if !s.Exists() || s.isInvalid() {
 		return
 	}
 	if v.IsUnknown() && s.missedClient.Load() && s.wouldReplaceBlindly() {
@@ -176,10 +176,10 @@ func (s Site) Plan(v value.Value) {
 		return
 	}
 	s.planner.edited = true
-	if isOpen(s.Cursor) || s.Node.Is(schema.InReadOnly) {
+	if isUnconfigured(s.Cursor) || s.Node.Is(schema.InReadOnly) {
 		s.planner.pinned[s.ID()] = true
 	} else {
-		s.planner.pinEdits(s.Cursor, before)
+		s.planner.keepModifierEdits(s.Cursor, before)
 	}
 }
 
@@ -189,10 +189,10 @@ func (s Site) wouldReplaceBlindly() bool {
 	return s.Parent != nil && s.Parent.Prior.IsPresent() && s.Node.Holds(schema.InReplace)
 }
 
-// pinEdits pins the computed places inside a newly set value that differ from what was there.
-func (p *planner) pinEdits(c *cursor.Cursor, before value.Value) {
-	if !isOpen(c) {
-		c.Children(schema.Computed, func(child *cursor.Cursor) { p.pinEdits(child, before.At(child.Index())) })
+// keepModifierEdits pins the computed places inside a newly set value that differ from what was there.
+func (p *planner) keepModifierEdits(c *cursor.Cursor, before value.Value) {
+	if !isUnconfigured(c) {
+		c.Children(schema.Computed, func(child *cursor.Cursor) { p.keepModifierEdits(child, before.At(child.Index())) })
 	} else if !c.Planned().Identical(before) {
 		p.pinned[c.ID()] = true
 	}

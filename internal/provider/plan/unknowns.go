@@ -23,7 +23,7 @@ type source struct {
 // markUnknowns makes unknown the computed values that a real change outdates. Without one it marks
 // nothing, since an unknown is itself a change and the plan would never settle.
 func (p *planner) markUnknowns() {
-	if p.creating() || !p.root.Node.Holds(schema.Computed|schema.YieldsToOthers) || !p.root.Changed() {
+	if p.creating() || !p.root.Node.Holds(schema.Computed|schema.DependsOnOtherFields) || !p.root.Changed() {
 		return
 	}
 	// A value can change with one that changes with a third.
@@ -39,9 +39,9 @@ func (p *planner) markUnknowns() {
 
 func (p *planner) markOutdated(c *cursor.Cursor, changed map[source]bool) {
 	planned := c.Planned()
-	if isOpen(c) && !planned.IsUnknown() && isOutdated(c, changed) && !p.isPinned(c) {
+	if isUnconfigured(c) && !planned.IsUnknown() && isOutdated(c, changed) && !p.isPinned(c) {
 		made := unknownExceptKept(c.Node, planned)
-		if c.IsReleased() {
+		if c.IsLeftToServer() {
 			made = value.NewUnknown()
 		}
 		if !made.Identical(planned) {
@@ -49,13 +49,13 @@ func (p *planner) markOutdated(c *cursor.Cursor, changed map[source]bool) {
 			c.Set(made)
 		}
 	} else if planned.IsPresent() {
-		c.Children(schema.Computed|schema.YieldsToOthers, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
+		c.Children(schema.Computed|schema.DependsOnOtherFields, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
 	}
 }
 
 func isOutdated(c *cursor.Cursor, changed map[source]bool) bool {
 	n := c.Node
-	if c.IsReleased() {
+	if c.IsLeftToServer() {
 		return true
 	}
 	if !n.Is(schema.ChangesInUpdates) {

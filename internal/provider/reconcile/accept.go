@@ -26,11 +26,11 @@ type Acceptor struct {
 	// Held is what the latest Accept found the API to have, where it accepted an equivalent.
 	Held Held
 
-	verdicts map[question]bool
+	verdicts map[equivalenceCall]bool
 }
 
-// question identifies one call of an author's test, which may be a call of the API.
-type question struct {
+// equivalenceCall identifies one call of an author's test, which may be a call of the API.
+type equivalenceCall struct {
 	test              *schema.Equivalence
 	given, asked, got uint64
 }
@@ -156,10 +156,10 @@ func (p *place) isBlankVariant() bool {
 	if !n.Is(schema.Variant) || !p.got.IsPresent() || p.asked.IsPresent() && !p.asked.IsBlank() || !n.IsEmpty(p.got) {
 		return false
 	}
-	return slices.ContainsFunc(n.Rivals, func(rival *schema.Node) bool {
-		asked, got := p.read(rival)
-		set, _ := rival.IsSet(asked)
-		return set || !rival.IsEmpty(got)
+	return slices.ContainsFunc(n.ExclusiveWith, func(exclusive *schema.Node) bool {
+		asked, got := p.read(exclusive)
+		set, _ := exclusive.IsSet(asked)
+		return set || !exclusive.IsEmpty(got)
 	})
 }
 
@@ -183,7 +183,7 @@ func (w *walk) satisfies(p *place, got value.Value) bool {
 func (w *walk) passes(p *place, e *schema.Equivalence, got value.Value) bool {
 	n := p.node
 	var given value.Value
-	q := question{test: e, asked: n.Fingerprint(p.asked, 0), got: n.Fingerprint(got, 0)}
+	q := equivalenceCall{test: e, asked: n.Fingerprint(p.asked, 0), got: n.Fingerprint(got, 0)}
 	if e.Given != nil {
 		// What is not known yet is taken to stay. If it does not, the apply fails, and nothing is replaced on a guess.
 		askedGiven, gotGiven := p.read(e.Given)
@@ -206,7 +206,7 @@ func (w *walk) passes(p *place, e *schema.Equivalence, got value.Value) bool {
 		panic(&value.Error{Path: n.Path(), Err: err})
 	}
 	if w.verdicts == nil {
-		w.verdicts = map[question]bool{}
+		w.verdicts = map[equivalenceCall]bool{}
 	}
 	w.verdicts[q] = verdict
 	return verdict

@@ -74,12 +74,12 @@ func (w *walk) visitStored(p *place) value.Value {
 		return n.WithBlocks(value.Value{})
 	case p.unasked || p.asked.IsNull() && n.Extras == nil && len(n.Equivalences) == 0:
 		// This is being removed, so Update and a diagnosis need it as the API has it.
-		return b.Held.throughout(n, p.got)
+		return b.Held.remoteValues(n, p.got)
 	case b.Imported && n.Is(schema.InReplace) && p.wasNotRead() && !p.asked.HasUnknown():
 		// As with noread, a value that no import can read and no update can set is taken on trust.
 		note(&b.Recorded)
 		return p.asked
-	case !n.Is(schema.InReplace) && p.comesIntoForce():
+	case !n.Is(schema.InReplace) && p.stopsBeingWithheld():
 		// The stored value was not read, so Update must take the configured one for a change.
 		return n.WithBlocks(value.Value{})
 	}
@@ -107,7 +107,7 @@ func (w *walk) visitStored(p *place) value.Value {
 // configured one only because the object satisfies it.
 func (w *walk) storedEquivalent(p *place, stored value.Value) (prior value.Value, satisfied bool) {
 	n, b := p.node, w.baseline
-	held := b.Held.behind(n, p.got)
+	held := b.Held.remoteValue(n, p.got)
 	if held.Identical(p.got) {
 		held = stored
 	}
@@ -146,8 +146,8 @@ func (p *place) wasNotRead() bool {
 	return p.got.IsNull() && p.asked.IsPresent() && slices.ContainsFunc(p.node.NoReadIf, held)
 }
 
-// comesIntoForce reports whether the place is withheld in the stored object, and not as it is configured.
-func (p *place) comesIntoForce() bool {
+// stopsBeingWithheld reports whether the place is withheld in the stored object, and not as it is configured.
+func (p *place) stopsBeingWithheld() bool {
 	changes := func(c *schema.Condition) bool {
 		asked, stored := p.read(c.Given)
 		return c.Given != p.node && !asked.HasUnknown() && c.Holds(asked) != c.Holds(stored)

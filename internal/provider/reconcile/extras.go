@@ -109,7 +109,7 @@ func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
 			entries = append(entries, value.Entry{Key: key, Value: w.visit(entry)})
 		}
 	}
-	if n.Elem.Is(schema.Withheld) {
+	if n.Elem.Is(schema.HasNoReadIf) {
 		// An API withholds an entry by leaving it out, too.
 		for i, j := range match.ByMapKey(n, p.asked, p.got) {
 			entry := w.part(p, n.Elem, i, value.Value{})
@@ -166,7 +166,7 @@ func (w *walk) pair(p *place) *match.Pairing {
 		if n.IsKeyed() && ignore != schema.NotKey {
 			continue
 		}
-		pairing.ByTest(func(n *schema.Node) bool { return n.Is(ignore) || n.MayComeBackOtherwise() }, func(i, j int) bool {
+		pairing.ByTest(func(n *schema.Node) bool { return n.Is(ignore) || n.AnswerMayOmitRequest() }, func(i, j int) bool {
 			return match.Matches(n.Elem, p.asked.At(i), trial.visit(w.part(p, n.Elem, i, p.got.At(j))), ignore)
 		})
 	}

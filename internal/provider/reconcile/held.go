@@ -26,8 +26,8 @@ func (h Held) add(n *schema.Node, stored, got value.Value) {
 	h[key] = text
 }
 
-// behind returns what the API has for a stored value of n.
-func (h Held) behind(n *schema.Node, stored value.Value) value.Value {
+// remoteValue returns what the API has for a stored value of n.
+func (h Held) remoteValue(n *schema.Node, stored value.Value) value.Value {
 	if len(h) == 0 || len(n.Equivalences) == 0 {
 		return stored
 	}
@@ -39,14 +39,14 @@ func (h Held) behind(n *schema.Node, stored value.Value) value.Value {
 	return held
 }
 
-// throughout is behind for every part of a stored value.
-func (h Held) throughout(n *schema.Node, stored value.Value) value.Value {
+// remoteValues is remoteValue for every part of a stored value.
+func (h Held) remoteValues(n *schema.Node, stored value.Value) value.Value {
 	if len(h) == 0 || !n.Holds(schema.Accepted) {
 		return stored
 	}
-	stored = h.behind(n, stored)
+	stored = h.remoteValue(n, stored)
 	if n.IsLeaf() {
 		return stored
 	}
-	return stored.Rebuild(func(i int, part value.Value) value.Value { return h.throughout(n.Part(i), part) })
+	return stored.Rebuild(func(i int, part value.Value) value.Value { return h.remoteValues(n.Part(i), part) })
 }

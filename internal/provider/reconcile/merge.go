@@ -35,7 +35,7 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 	case n.Kind == value.Map:
 		return mergeMap(n, reference, answer)
 	}
-	return withNulls(n, reference, mergeElements(n, n.Dense(reference), n.Dense(answer)))
+	return withNulls(n, reference, mergeElements(n, n.WithoutNullElements(reference), n.WithoutNullElements(answer)))
 }
 
 // withNulls puts the null elements of the reference, which the API never saw, back where they were.

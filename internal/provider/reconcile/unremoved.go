@@ -54,7 +54,7 @@ func stillHas(update *cursor.Cursor, answer value.Value) bool {
 		}
 		return covers(answer) && !covers(update.Planned())
 	}
-	removed := n.Dense(update.Removed())
+	removed := n.WithoutNullElements(update.Removed())
 	if n.Kind != value.Map {
 		// Of two equal elements, one may stay.
 		kept := pair(n, update.Planned(), answer)

@@ -124,9 +124,9 @@ func (s *Scope) NoReadKeys(n *Node, condition string, test func(string) bool) {
 	}
 }
 
-// MayComeBackOtherwise reports whether an accepted answer may lack what was asked of n, rather than only add to it.
-func (n *Node) MayComeBackOtherwise() bool {
-	return n.Is(Accepted) && (n.IsLeaf() || n.Is(Withheld|Conditional) || len(n.Equivalences) > 0 || n.mergedInto != nil)
+// AnswerMayOmitRequest reports whether an accepted answer may lack what was asked of n, rather than only add to it.
+func (n *Node) AnswerMayOmitRequest() bool {
+	return n.Is(Accepted) && (n.IsLeaf() || n.Is(HasNoReadIf|Conditional) || len(n.Equivalences) > 0 || n.mergedInto != nil)
 }
 
 // KeepsEquivalent reports whether a plan can keep a stored value of n that satisfies the configured
@@ -145,11 +145,11 @@ func (s *Scope) deriveAccepted(n *Node) {
 		// Nothing is asked of a result, so it is stored as the API has it.
 		n.Extras, n.Equivalences = nil, nil
 	}
-	n.set(Withheld, len(n.NoReadIf) > 0)
+	n.set(HasNoReadIf, len(n.NoReadIf) > 0)
 	n.set(Conditional, len(n.OnlyIf) > 0)
-	n.set(YieldsToOthers, n.Is(Conditional) || len(n.Rivals) > 0 && (n.Is(OptionalComputed) || n.goDefault.IsValid()))
+	n.set(DependsOnOtherFields, n.Is(Conditional) || len(n.ExclusiveWith) > 0 && (n.Is(OptionalComputed) || n.goDefault.IsValid()))
 	n.set(Remembered, n.Is(ResetsWhenRemoved) || len(n.Equivalences) > 0 || n.Extras != nil && (n.Is(OptionalComputed) || n.under(func(above *Node) bool { return above.Is(OptionalComputed) })))
-	n.set(Accepted, n.Is(Withheld|Conditional|Variant) || len(n.Equivalences) > 0 || n.Extras != nil || n.WithheldKeys != nil ||
+	n.set(Accepted, n.Is(HasNoReadIf|Conditional|Variant) || len(n.Equivalences) > 0 || n.Extras != nil || n.WithheldKeys != nil ||
 		n.Merges != nil || n.mergedInto != nil)
 }
 

@@ -35,7 +35,7 @@ func (s *Scope) build(n *Node, slot reflect.Value) {
 		}
 		return
 	}
-	n.problem = s.tooMuch(n)
+	n.problem = s.exceededLimit(n)
 	if n.problem != "" {
 		return
 	}
@@ -60,7 +60,7 @@ func (s *Scope) buildPart(parent *Node, t reflect.Type) *Node {
 	return part
 }
 
-func (s *Scope) tooMuch(n *Node) string {
+func (s *Scope) exceededLimit(n *Node) string {
 	depth := 0
 	for above := n.Parent; above != nil; above = above.Parent {
 		depth++

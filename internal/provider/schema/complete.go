@@ -77,7 +77,7 @@ func (n *Node) IsSet(config value.Value) (set, decided bool) {
 		}
 		return set || decided && !n.Is(FilledFromDefaults), set || decided
 	case n.Is(ZeroIsNull) || n.Is(Block) && n.Elem != nil:
-		return !n.Dense(config).IsBlank(), true
+		return !n.WithoutNullElements(config).IsBlank(), true
 	}
 	return !config.IsNull(), true
 }

@@ -32,12 +32,12 @@ func (s *Scope) AddNoReadIf(n *Node, c *Condition) {
 	}
 }
 
-// AddRivals records that n cannot be configured together with any of the others.
-func (s *Scope) AddRivals(n *Node, others []*Node) {
+// AddExclusiveWith records that n cannot be configured together with any of the others.
+func (s *Scope) AddExclusiveWith(n *Node, others []*Node) {
 	for _, other := range others {
 		for _, pair := range [][2]*Node{{n, other}, {other, n}} {
-			if own, rival := pair[0], pair[1]; own != rival && !slices.Contains(own.Rivals, rival) {
-				own.Rivals = append(own.Rivals, rival)
+			if own, exclusive := pair[0], pair[1]; own != exclusive && !slices.Contains(own.ExclusiveWith, exclusive) {
+				own.ExclusiveWith = append(own.ExclusiveWith, exclusive)
 			}
 		}
 	}
@@ -62,7 +62,7 @@ func (s *Scope) settleConditions(n *Node) {
 	n.OnlyIf = slices.DeleteFunc(n.OnlyIf, func(c *Condition) bool {
 		return lost(c) || isResult(n) || len(s.lookups) > 0 && isResult(c.Given) || s.options.Purpose == ForFunction
 	})
-	n.Rivals = slices.DeleteFunc(n.Rivals, func(rival *Node) bool { return rival.isDropped() || !n.CanRead(rival) })
+	n.ExclusiveWith = slices.DeleteFunc(n.ExclusiveWith, func(exclusive *Node) bool { return exclusive.isDropped() || !n.CanRead(exclusive) })
 }
 
 func wrongCondition(n *Node) string {

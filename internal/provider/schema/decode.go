@@ -24,7 +24,7 @@ func (n *Node) Decode(v value.Value, into reflect.Value) error {
 		into.Set(reflect.New(n.Base))
 		into = into.Elem()
 	}
-	v = n.Dense(v)
+	v = n.WithoutNullElements(v)
 	switch n.Kind {
 	case value.Dynamic:
 		return n.decodeDynamic(v, into)

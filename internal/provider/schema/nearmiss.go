@@ -10,8 +10,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/erased"
 )
 
-// IsSlipFor reports whether two names differ only in case and in one letter, or in the order of two.
-func IsSlipFor(written, meant string) bool {
+// IsTypoOf reports whether two names differ only in case and in one letter, or in the order of two.
+func IsTypoOf(written, meant string) bool {
 	a, b := strings.ToLower(written), strings.ToLower(meant)
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
@@ -43,7 +43,7 @@ func (s *Scope) noteLookalikes(n *Node, probe reflect.Value) {
 		known = slices.DeleteFunc(describe.Methods(ptr), func(name string) bool {
 			return name == "Describe" || isPromoted(ptr, name) && isPromotedOrAbsent(ptr.Elem(), name) || !slices.ContainsFunc(
 				[]string{"Describe", "DescribeSchema", "Description", "Schema", "GetSchema", "Attributes", "Declare", "Define"},
-				func(likely string) bool { return IsSlipFor(name, likely) })
+				func(likely string) bool { return IsTypoOf(name, likely) })
 		})
 		describeLookalikes.Store(ptr, known)
 	}

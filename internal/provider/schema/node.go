@@ -30,7 +30,7 @@ type Node struct {
 	Triggers         []Replacement
 	DestroyChecks    []DestroyCheck
 	ChangesWith      []*Node
-	Rivals           []*Node // the fields that cannot be configured together with this one
+	ExclusiveWith    []*Node // the fields that cannot be configured together with this one
 	OnlyIf, NoReadIf []*Condition
 	Equivalences     []Equivalence
 	Extras           *Extras

@@ -19,8 +19,8 @@ const (
 // Render spells v for a message, as a configuration would, cut short and without secrets.
 func (n *Node) Render(v value.Value) string { return n.render(v, maxRendered) }
 
-// ButIs completes "must be ..." with the value, unless that may be secret.
-func (n *Node) ButIs(v value.Value) string {
+// ActualValueClause completes "must be ..." with the value, unless that may be secret.
+func (n *Node) ActualValueClause(v value.Value) string {
 	if !n.IsQuotable() {
 		return ""
 	}

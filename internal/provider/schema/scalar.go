@@ -206,7 +206,7 @@ func (n *Node) decodeScalar(v value.Value, into reflect.Value) error {
 	}
 	switch {
 	case n.scalar.format != "":
-		return fmt.Errorf("must be %s%s", n.scalar.format, n.ButIs(v))
+		return fmt.Errorf("must be %s%s", n.scalar.format, n.ActualValueClause(v))
 	case !n.IsQuotable():
 		return fmt.Errorf("is not a valid %s", n.Base.Name())
 	}

@@ -54,7 +54,7 @@ func (s *Scope) Failf(n *Node, format string, args ...any) {
 func (s *Scope) Resolve(ptr any) *Node {
 	if reflect.ValueOf(ptr).Kind() != reflect.Pointer {
 		s.Failf(s.current, "the %T given at %s is not a pointer; pass the address of the field", ptr, callSite())
-		return s.stray(reflect.TypeFor[string]())
+		return s.detachedNode(reflect.TypeFor[string]())
 	}
 	n, known := s.model.byAddress[ptr]
 	if n != nil {
@@ -68,10 +68,11 @@ func (s *Scope) Resolve(ptr any) *Node {
 		cause = "is an embedded struct, whose fields are flattened; name the fields, or the struct that embeds it"
 	}
 	s.Failf(s.current, "the *%s given at %s %s", t, callSite(), cause)
-	return s.stray(t)
+	return s.detachedNode(t)
 }
 
-func (s *Scope) stray(t reflect.Type) *Node {
+// detachedNode stands for a field that was named wrongly, so that the rest of Describe can run and report its faults too.
+func (s *Scope) detachedNode(t reflect.Type) *Node {
 	n := &Node{}
 	s.build(n, reflect.New(t).Elem())
 	return n
@@ -103,7 +104,7 @@ func (s *Scope) PartProbe(n *Node, key bool, t reflect.Type) any {
 		if n.problem == "" {
 			s.Failf(n, "%s is one value to Terraform and has no elements to describe; use Check on the field", n.Base)
 		}
-		part = s.stray(t)
+		part = s.detachedNode(t)
 	}
 	if !part.IsPointer() {
 		return part.probe.Addr().Interface()
@@ -235,7 +236,7 @@ func (s *Scope) AddCanonical(n *Node, form func(value.Value) value.Value) {
 		return
 	}
 	n.canonical = append(n.canonical, func(v value.Value) value.Value {
-		return n.placingPanic(func() value.Value { return form(v) })
+		return n.withPathInPanic(func() value.Value { return form(v) })
 	})
 }
 
@@ -246,11 +247,11 @@ func (s *Scope) AddCanonicalByKey(n *Node, form func(key, v value.Value) value.V
 		return
 	}
 	n.byKey = append(n.byKey, func(key, v value.Value) value.Value {
-		return n.placingPanic(func() value.Value { return form(key, v) })
+		return n.withPathInPanic(func() value.Value { return form(key, v) })
 	})
 }
 
-func (n *Node) placingPanic(form func() value.Value) (canonical value.Value) {
+func (n *Node) withPathInPanic(form func() value.Value) (canonical value.Value) {
 	if err := diag.Guard(func() error { canonical = form(); return nil }); err != nil {
 		panic(&value.Error{Path: n.Path(), Err: err})
 	}

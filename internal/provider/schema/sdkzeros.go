@@ -28,7 +28,7 @@ func (s *Scope) deriveSDKZeros(n *Node) {
 // MeansNull reports whether v is null, or a zero that n cannot tell from it.
 func (n *Node) MeansNull(v value.Value) bool {
 	switch {
-	case v.IsNull() || n.Is(ZeroIsNull|SDKZeroEqualsNull) && n.Dense(v).IsBlank():
+	case v.IsNull() || n.Is(ZeroIsNull|SDKZeroEqualsNull) && n.WithoutNullElements(v).IsBlank():
 		return true
 	case !n.Is(SDKZeroIsUnset | SDKZeroEqualsNull):
 		return false
@@ -50,8 +50,8 @@ func (n *Node) KeepsZero() bool {
 	return n.Is(SDKZeroIsUnset) || n.Is(SDKZeroEqualsNull) && n.HasDefault() && n.MeansNull(n.Default)
 }
 
-// Dense returns a DropsNulls collection without its null elements.
-func (n *Node) Dense(v value.Value) value.Value {
+// WithoutNullElements returns a DropsNulls collection without its null elements.
+func (n *Node) WithoutNullElements(v value.Value) value.Value {
 	if !n.Is(DropsNulls) || !slices.ContainsFunc(v.Elems(), value.Value.IsNull) {
 		return v
 	}
@@ -75,9 +75,9 @@ func (n *Node) WithEmpties(v value.Value) value.Value {
 	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).WithEmpties(part) })
 }
 
-// OpenToZeros returns a state in which a refresh takes the API's zero for a null, wherever the
+// AcceptingRemoteZeros returns a state in which a refresh takes the API's zero for a null, wherever the
 // configuration could not plan that null back. An import would otherwise never learn a zero.
-func (n *Node) OpenToZeros(v value.Value) value.Value {
+func (n *Node) AcceptingRemoteZeros(v value.Value) value.Value {
 	switch {
 	case !n.Holds(SDKZeroEqualsNull) || n.Is(NoRead):
 		return v
@@ -86,12 +86,13 @@ func (n *Node) OpenToZeros(v value.Value) value.Value {
 	case n.IsLeaf():
 		return v
 	}
-	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).OpenToZeros(part) })
+	return v.Rebuild(func(i int, part value.Value) value.Value { return n.Part(i).AcceptingRemoteZeros(part) })
 }
 
-// AtUnset returns v with the result of pick wherever the configuration has a blank that means unset.
+// ReplaceBlanks returns v with the result of pick wherever the configuration has zone = "" for an optional,computed
+// string. SDKv2 took that for "left out", but Terraform requires that "" be planned as it is written.
 // pick is given the part of v, and that of other that has the same path.
-func (n *Node) AtUnset(config, v, other value.Value, pick func(n *Node, own, other value.Value) value.Value) value.Value {
+func (n *Node) ReplaceBlanks(config, v, other value.Value, pick func(n *Node, own, other value.Value) value.Value) value.Value {
 	switch {
 	case !n.Holds(SDKBlankIsUnset) || !config.IsPresent():
 		return v
@@ -103,13 +104,13 @@ func (n *Node) AtUnset(config, v, other value.Value, pick func(n *Node, own, oth
 		if n.Kind == value.Map {
 			inConfig, inOther = config.Find(v.Keys()[i]), other.Find(v.Keys()[i])
 		}
-		return n.Part(i).AtUnset(config.At(inConfig), part, other.At(inOther), pick)
+		return n.Part(i).ReplaceBlanks(config.At(inConfig), part, other.At(inOther), pick)
 	})
 }
 
 // WithoutUnset returns v with null for each blank that the configuration has and that means unset.
 func (n *Node) WithoutUnset(config, v value.Value) value.Value {
-	return n.AtUnset(config, v, v, func(_ *Node, own, _ value.Value) value.Value {
+	return n.ReplaceBlanks(config, v, v, func(_ *Node, own, _ value.Value) value.Value {
 		if own.IsBlank() {
 			return value.Value{}
 		}

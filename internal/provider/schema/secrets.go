@@ -77,8 +77,8 @@ func (n *Node) PublicPath(path value.Path) value.Path {
 	return path
 }
 
-// Exposed returns the fields that are secret in another model of the same struct, and not in m.
-func (m *Model) Exposed(other *Model) (fields []*Node) {
+// UnhiddenSecrets returns the fields that are secret in another model of the same struct, and not in m.
+func (m *Model) UnhiddenSecrets(other *Model) (fields []*Node) {
 	if !other.Root.Holds(Secret) {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (n *Node) HasUnreadable(v value.Value) bool {
 	if v.IsBlank() {
 		return false
 	}
-	if n.Is(NoRead|WriteOnly|Withheld) || n.WithheldKeys != nil {
+	if n.Is(NoRead|WriteOnly|HasNoReadIf) || n.WithheldKeys != nil {
 		return true
 	}
 	for i := 0; i < v.Len() && !n.IsLeaf(); i++ {

@@ -29,7 +29,7 @@ func (s *Scope) settle() {
 		return
 	}
 	for _, c := range s.checks {
-		s.anchor(c)
+		s.attachCheck(c)
 	}
 	root.walk(s.checkDefault)
 }
@@ -201,8 +201,8 @@ func (s *Scope) encodeDefault(n *Node) {
 	}
 }
 
-// anchor gives c to the node from which all its inputs can be reached.
-func (s *Scope) anchor(c *Check) {
+// attachCheck gives c to the node from which all its inputs can be reached.
+func (s *Scope) attachCheck(c *Check) {
 	var at *Node
 	for _, input := range c.Inputs {
 		switch {

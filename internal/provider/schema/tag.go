@@ -77,7 +77,7 @@ func (s *Scope) applyTag(n *Node, tag string) {
 
 func optionAdvice(unknown string) string {
 	options := slices.Sorted(maps.Keys(tagOptions))
-	if i := slices.IndexFunc(options, func(option string) bool { return IsSlipFor(strings.TrimSpace(unknown), option) }); i >= 0 {
+	if i := slices.IndexFunc(options, func(option string) bool { return IsTypoOf(strings.TrimSpace(unknown), option) }); i >= 0 {
 		return fmt.Sprintf("did you mean %q?", options[i])
 	}
 	return "use any of " + strings.Join(options, ", ") + ", depth=N"

@@ -82,11 +82,11 @@ const (
 	Fractional
 	// Secret is at or under a Sensitive or WriteOnly node.
 	Secret
-	// Withheld is declared with NoReadIf, and Conditional with OnlyIf.
-	Withheld
+	// HasNoReadIf is declared with NoReadIf, and Conditional with OnlyIf.
+	HasNoReadIf
 	Conditional
-	// YieldsToOthers has a default or a stored value that gives way to a rival or a condition.
-	YieldsToOthers
+	// DependsOnOtherFields has a default or a stored value that does not count while an exclusive field is set, or its OnlyIf is false.
+	DependsOnOtherFields
 	// Accepted may be answered with a value that differs from it, so no hash can stand for it.
 	Accepted
 	// Remembered has a fingerprint in private state of how it was last configured.

@@ -31,7 +31,7 @@ func (s *Server) PlanAction(ctx context.Context, req *tfprotov6.PlanActionReques
 func (s *Server) serveAction(ctx context.Context, name, verb string, wire *tfprotov6.DynamicValue, body func(r *request, known bool, arguments any) error) []*tfprotov6.Diagnostic {
 	return s.serveType(ctx, s.actions, name, verb, func(r *request) error {
 		config, err := r.decodeConfig(wire)
-		if err != nil || !r.admits(r.supplied(config)) {
+		if err != nil || !r.validateAgain(r.supplied(config)) {
 			return err
 		}
 		if verb == "plan" && r.supplied(config).HasUnknown() {

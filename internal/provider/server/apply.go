@@ -70,7 +70,7 @@ func (s *Server) ApplyResourceChange(ctx context.Context, req *tfprotov6.ApplyRe
 		} else if state, failure = r.write(req.Config, planned, prior); state.IsNull() {
 			return failure
 		}
-		r.leaveTimeouts(state)
+		r.storeSDKTimeouts(state)
 		encoded, err := r.encode(state)
 		if err == nil {
 			resp.NewState, resp.Private, resp.NewIdentity = encoded, r.Private.Bytes(), r.identityOf(state)
@@ -129,7 +129,7 @@ func (r *request) guardDelete(prior value.Value) error {
 	if !r.model.Root.Holds(schema.HasDestroyChecks) {
 		return nil
 	}
-	checks := r.scratch()
+	checks := r.discardableCopy()
 	plan.GuardDestroy(checks.authorContext(), r.model, prior, checks.Report)
 	if r.Report.AddErrors(checks.Report) {
 		return errors.New("a check has refused it, so nothing was sent")

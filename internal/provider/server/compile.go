@@ -112,7 +112,7 @@ func (s *Server) checkSecrets(d *Definition, model *schema.Model) (faults []erro
 		if err != nil {
 			continue
 		}
-		for _, field := range model.Exposed(resource.model) {
+		for _, field := range model.UnhiddenSecrets(resource.model) {
 			faults = append(faults, fmt.Errorf("%s: the field is secret in the resource %s, and would be shown here; give the data source the same plumb.Describe", field.GoName(), name))
 		}
 	}
@@ -146,8 +146,8 @@ func appendUnreported(faults []error, model reflect.Type, err error, reported ma
 func (s *Server) Check() error {
 	_, configErr := s.config()
 	_, metaErr := s.meta()
-	_, borrowErr := s.borrowed()
-	faults := append([]error{configErr, metaErr, borrowErr}, s.faults...)
+	_, sharedErr := s.sharedBlocks()
+	faults := append([]error{configErr, metaErr, sharedErr}, s.faults...)
 	reported := map[modelFault]bool{}
 	check := func(definitions []*Definition, kinds map[string]*kind) {
 		for _, d := range definitions {

@@ -42,7 +42,7 @@ func (s *session) handler(d *Definition) (Handler, error) {
 	return once(), nil
 }
 
-// serveProvider gives body the provider block. If that is borrowed, unknown names an argument of the whole block that is.
+// serveProvider gives body the provider block. If that is another server's, unknown names an argument of the whole block that is.
 func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue, body func(r *request, config value.Value, unknown string) error) []*tfprotov6.Diagnostic {
 	return s.serve(ctx, "Cannot configure the provider", func(r *request) (err error) {
 		r.model, err = s.config()
@@ -50,14 +50,14 @@ func (s *Server) serveProvider(ctx context.Context, wire *tfprotov6.DynamicValue
 			r.Report.Fail(nil, wrongDeclaration, err)
 			return nil
 		}
-		lent, err := s.borrowed()
+		shared, err := s.sharedBlocks()
 		if err != nil {
 			r.Report.Fail(nil, wrongDeclaration, err)
 			return nil
 		}
 		var unknowns []string
-		if lent != nil {
-			wire, unknowns, err = lent.provider.open(r, wire)
+		if shared != nil {
+			wire, unknowns, err = shared.provider.open(r, wire)
 			if err != nil {
 				return err
 			}

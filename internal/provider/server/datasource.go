@@ -48,7 +48,7 @@ func (r *request) lookUp(operation string, config value.Value) (value.Value, err
 	if r.deferral() != nil {
 		return draft, nil
 	}
-	if root.Holds(schema.Supplied) && !r.admits(supplied) {
+	if root.Holds(schema.Supplied) && !r.validateAgain(supplied) {
 		return draft, errors.New("its arguments are not valid with those that come from the provider block")
 	}
 	query, err := r.arguments(config)

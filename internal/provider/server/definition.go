@@ -23,8 +23,8 @@ type Provider struct {
 	Functions   []*Function
 	// Meta is the model of the provider_meta block, or nil.
 	Meta reflect.Type
-	// Lender is the server, beside this one in a mux, whose provider block this one serves; or nil.
-	Lender tfprotov6.ProviderServer
+	// SharedConfigServer is the server, beside this one in a mux, whose provider block this one serves; or nil.
+	SharedConfigServer tfprotov6.ProviderServer
 	// Faults holds what was declared wrongly of the provider as a whole.
 	Faults []error
 }

@@ -92,7 +92,7 @@ func (r *request) argument(wire *tfprotov6.DynamicValue) (reflect.Value, error) 
 	}
 	holder := value.NewSequence(value.Object, []value.Value{v})
 	r.noteSecrets(holder)
-	if !r.admits(holder) {
+	if !r.validateAgain(holder) {
 		return reflect.Value{}, errRefused
 	}
 	if v.HasUnknown() {

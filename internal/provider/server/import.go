@@ -30,7 +30,7 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 			stub = value.NewUnknown()
 		}
 		r.markAdopted(private.ImportedStub)
-		r.leaveTimeouts(stub)
+		r.storeSDKTimeouts(stub)
 		state, err := r.encode(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero))
 		resp.ImportedResources = []*tfprotov6.ImportedResource{{TypeName: req.TypeName, State: state, Private: r.Private.Bytes(), Identity: r.identityOf(stub)}}
 		return err

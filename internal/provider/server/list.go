@@ -66,7 +66,7 @@ func isError(d *tfprotov6.Diagnostic) bool { return d.Severity == tfprotov6.Diag
 func (s *Server) find(ctx context.Context, req *tfprotov6.ListResourceRequest) (found []any, diagnostics []*tfprotov6.Diagnostic) {
 	diagnostics = s.serveType(ctx, s.lists, req.TypeName, "list", func(r *request) error {
 		config, err := r.decodeConfig(req.Config)
-		if err != nil || !r.admits(r.supplied(config)) {
+		if err != nil || !r.validateAgain(r.supplied(config)) {
 			return err
 		}
 		query, err := r.arguments(config)

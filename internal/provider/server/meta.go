@@ -42,15 +42,15 @@ func (s *Server) decodeMeta(r *request, wire *tfprotov6.DynamicValue) (meta any,
 	if err != nil {
 		return nil, err
 	}
-	lent, err := s.borrowed()
-	if err == nil && lent != nil && lent.meta.schema != nil {
-		wire, _, err = lent.meta.open(r, wire)
+	shared, err := s.sharedBlocks()
+	if err == nil && shared != nil && shared.meta.schema != nil {
+		wire, _, err = shared.meta.open(r, wire)
 	}
 	if err != nil {
 		return nil, err
 	}
 	config, err := r.decodeConfig(wire)
-	if err != nil || !r.admits(config) {
+	if err != nil || !r.validateAgain(config) {
 		return nil, err
 	}
 	return r.arguments(config)

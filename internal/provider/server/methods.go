@@ -36,7 +36,7 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 		case !has(name):
 			for _, like := range d.signature(name).Methods(methods) {
 				// The other signatures are those of many a helper.
-				if name == "Update" || schema.IsSlipFor(like, name) {
+				if name == "Update" || schema.IsTypoOf(like, name) {
 					fail("%s.%s has the signature of %s, but would never be called; name it %[3]s, or unexport it if it is a helper", d.Handler, like, name)
 				}
 			}

@@ -22,12 +22,12 @@ func (r *request) reportMismatches(c change, object reflect.Value, state value.V
 	evidence := mismatch.Evidence{
 		Outcome: outcome, Model: r.model, Config: c.config, Prior: c.prior,
 		Replay: func(declare func(*schema.Scope)) (mismatch.Outcome, error) {
-			return r.scratch().replay(c, object, declare)
+			return r.discardableCopy().replay(c, object, declare)
 		},
 	}
 	if r.model.Consistency == 0 {
 		evidence.Reread = sync.OnceValue(func() value.Value {
-			probe := r.scratch()
+			probe := r.discardableCopy()
 			_, reread, _ := probe.readBack(c.planned, state) // a failure is no evidence, and gives null
 			r.secrets = probe.secrets
 			return reread
@@ -36,8 +36,8 @@ func (r *request) reportMismatches(c change, object reflect.Value, state value.V
 	mismatch.Report(evidence, r.Report)
 }
 
-// scratch returns a copy of the request, whose reports and changes of private state are dropped.
-func (r *request) scratch() *request {
+// discardableCopy returns a copy of the request, whose reports and changes of private state are dropped.
+func (r *request) discardableCopy() *request {
 	copied := *r
 	copied.secrets, copied.accepting = slices.Clip(r.secrets), nil
 	copied.Call = &call.Call{Report: &diag.Report{}, Private: r.Private.Clone(), Client: r.Client, HasClient: r.HasClient, TerraformVersion: r.TerraformVersion, Meta: r.Meta, MissPrivate: r.MissPrivate}
@@ -54,7 +54,7 @@ func (r *request) replay(c change, object reflect.Value, declare func(*schema.Sc
 	}
 	outcome.Root = r.model.Root
 	err = diag.Guard(func() error {
-		if !r.admits(c.config) {
+		if !r.validateAgain(c.config) {
 			return nil
 		}
 		// The model that was served kept no record for the declarations that it lacks.

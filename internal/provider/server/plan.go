@@ -58,7 +58,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 
 		config = r.supplied(config)
 		// Terraform has validated the configuration without what comes from the provider block.
-		if r.model.Root.Holds(schema.Supplied) && !r.admits(config) {
+		if r.model.Root.Holds(schema.Supplied) && !r.validateAgain(config) {
 			return nil
 		}
 		result := plan.Make(r.authorContext(), r.planRequest(config, prior))
@@ -67,7 +67,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 			resp.RequiresReplace = append(resp.RequiresReplace, protocolPath(r.model.Root, field.Path()))
 		}
 		if len(result.Replace) > 0 {
-			if err := errors.Join(r.checkDestroy(req), r.passOwned(prior, result.Prior)); err != nil {
+			if err := errors.Join(r.checkDestroy(req), r.hideImportedExtrasFromDelete(prior, result.Prior)); err != nil {
 				return err
 			}
 		}
@@ -88,8 +88,8 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 	return resp, nil
 }
 
-// passOwned keeps the additions that an import has read from the Delete of a replacement, which might remove them.
-func (r *request) passOwned(stored, owned value.Value) error {
+// hideImportedExtrasFromDelete keeps the additions that an import has read from the Delete of a replacement, which might remove them.
+func (r *request) hideImportedExtrasFromDelete(stored, owned value.Value) error {
 	if !r.Private.Imported() || owned.Identical(stored) || owned.HasUnknown() {
 		return nil
 	}

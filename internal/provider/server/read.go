@@ -90,5 +90,5 @@ func (r *request) refresh(prior value.Value, stub bool) (value.Value, error) {
 	r.keepPrivate(given, object)
 	answer, err := r.acceptor().Accept(root, prior, r.fromGo(object, prior), stub)
 	private.Held.Set(r.Private, r.acceptor().Held)
-	return root.WithEmpties(reconcile.Merge(root, root.OpenToZeros(prior), answer)), err
+	return root.WithEmpties(reconcile.Merge(root, root.AcceptingRemoteZeros(prior), answer)), err
 }

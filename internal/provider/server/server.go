@@ -22,7 +22,7 @@ type Server struct {
 	provider       *Provider
 	config         func() (*schema.Model, error)
 	meta           func() (*schema.Model, error) // of a nil model if there is no such block
-	borrowed       func() (*borrowed, error)
+	sharedBlocks   func() (*sharedBlocks, error)
 	resources      map[string]*kind
 	dataSources    map[string]*kind
 	ephemerals     map[string]*kind
@@ -60,7 +60,7 @@ func New(p *Provider) *Server {
 		model, err := schema.Compile(p.Config, schema.Options{Language: p.Language, Purpose: schema.ForProvider})
 		return model, prefixed("provider", err)
 	})
-	s.meta, s.borrowed = sync.OnceValues(s.compileMeta), sync.OnceValues(s.borrow)
+	s.meta, s.sharedBlocks = sync.OnceValues(s.compileMeta), sync.OnceValues(s.loadSharedBlocks)
 	for _, d := range p.Resources {
 		s.resourceModels[d.Model] = append(s.resourceModels[d.Model], d.Name)
 	}
@@ -125,8 +125,8 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 		if meta, _ := s.meta(); meta != nil {
 			resp.ProviderMeta = meta.Protocol(0)
 		}
-		if lent, _ := s.borrowed(); lent != nil {
-			resp.Provider, resp.ProviderMeta = lent.provider.schema, cmp.Or(lent.meta.schema, resp.ProviderMeta)
+		if shared, _ := s.sharedBlocks(); shared != nil {
+			resp.Provider, resp.ProviderMeta = shared.provider.schema, cmp.Or(shared.meta.schema, resp.ProviderMeta)
 		}
 		return nil
 	})

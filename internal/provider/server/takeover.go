@@ -16,7 +16,7 @@ func (r *request) withholdChosen(planned, answered value.Value) value.Value {
 	if !root.Holds(schema.SDKBlankIsUnset) {
 		return answered
 	}
-	state := root.AtUnset(r.Root.Config, answered, planned, func(_ *schema.Node, _, planned value.Value) value.Value { return planned })
+	state := root.ReplaceBlanks(r.Root.Config, answered, planned, func(_ *schema.Node, _, planned value.Value) value.Value { return planned })
 	chosen := map[string]string{}
 	for i, field := range root.Fields {
 		if field.Is(schema.SDKBlankIsUnset) && state.At(i).IsBlank() && !answered.At(i).IsBlank() {
@@ -43,8 +43,8 @@ func (r *request) withChosen(object value.Value, keys *private.State) value.Valu
 	return object
 }
 
-// leaveTimeouts stores an object's limits where SDKv2 looks for them, should the release be rolled back.
-func (r *request) leaveTimeouts(state value.Value) {
+// storeSDKTimeouts stores an object's limits where SDKv2 looks for them, should the release be rolled back.
+func (r *request) storeSDKTimeouts(state value.Value) {
 	if !r.model.FromSDK || !state.IsPresent() {
 		return
 	}

@@ -26,9 +26,9 @@ func (s *Server) validate(ctx context.Context, kinds map[string]*kind, name stri
 	})
 }
 
-// admits validates a configuration that Terraform may have validated only while parts of it were
+// validateAgain validates a configuration that Terraform may have validated only while parts of it were
 // unknown. Its warnings have been shown then.
-func (r *request) admits(config value.Value) bool {
+func (r *request) validateAgain(config value.Value) bool {
 	var report diag.Report
 	validate.Config(r.model, config, true, &report)
 	return !r.Report.AddErrors(&report)

@@ -96,7 +96,7 @@ func (r *request) send(c change) (value.Value, error) {
 		return h.Update(ctx, have.Interface(), want.Interface())
 	})
 	if failure != nil {
-		object = r.salvage(object, failure)
+		object = r.partialObject(object, failure)
 		if !object.IsValid() {
 			return value.Value{}, explainEarlyRead(failure, creating)
 		}
@@ -131,9 +131,9 @@ func explainEarlyRead(failure error, creating bool) error {
 		"return the answer of the create instead, and declare Schema.EventuallyConsistent", failure)
 }
 
-// salvage returns the object that a failed handler says exists, if it says so. With a plain error,
+// partialObject returns the object that a failed handler says exists, if it says so. With a plain error,
 // what it returned may be someone else's object, which a tainted state would go on to delete.
-func (r *request) salvage(returned reflect.Value, failure error) reflect.Value {
+func (r *request) partialObject(returned reflect.Value, failure error) reflect.Value {
 	_, partial := errors.AsType[*call.PartialError](failure)
 	if partial && returned.IsValid() && !returned.IsZero() {
 		return returned

@@ -81,7 +81,7 @@ func DeclareVariants(s *schema.Scope, fields []*schema.Node) *Variants {
 
 func count(s *schema.Scope, fields []*schema.Node, atLeastOne func() bool, atMostOne bool) {
 	for i := 0; atMostOne && i < len(fields); i++ {
-		s.AddRivals(fields[i], fields[i+1:])
+		s.AddExclusiveWith(fields[i], fields[i+1:])
 	}
 	combination(s, fields, atMostOne, func(code func(string) string) string {
 		quantity, verb := "exactly", "must"
@@ -116,7 +116,7 @@ func Together(s *schema.Scope, fields []*schema.Node) {
 
 // Conflicts requires that none of the others be set when n is.
 func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
-	s.AddRivals(n, others)
+	s.AddExclusiveWith(n, others)
 	combination(s, append([]*schema.Node{n}, others...), true, func(code func(string) string) string {
 		return code(n.Path().String()) + " cannot be set together with " + schema.Names(others, code)
 	}, func(p presence) (*schema.Node, string) {

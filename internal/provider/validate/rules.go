@@ -32,7 +32,7 @@ func rule(n *schema.Node, must phrase, holds func(value.Value) bool) *schema.Che
 			if holds(inputs[0]) {
 				return nil
 			}
-			return fmt.Errorf("must %s%s", must(plain), n.ButIs(inputs[0]))
+			return fmt.Errorf("must %s%s", must(plain), n.ActualValueClause(inputs[0]))
 		},
 	}
 }
@@ -159,7 +159,7 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 		Needs:  schema.Shape,
 		Doc:    func() string { return "Must " + must + "." },
 		Run: func(inputs []value.Value) error {
-			v := n.Dense(inputs[0])
+			v := n.WithoutNullElements(inputs[0])
 			length := v.Len() + utf8.RuneCountInString(v.Text())
 			mayShrink := (v.Kind() == value.Set || n.Is(schema.DropsNulls)) && v.HasUnknown()
 			switch {

@@ -50,7 +50,7 @@ func (v validator) visit(c *cursor.Cursor) {
 		}
 	}
 	if !n.IsLeaf() {
-		c.Glance(0, v.visit)
+		c.ChildrenReusingCursor(0, v.visit)
 	}
 	switch {
 	case n.Kind == value.Map:
@@ -170,7 +170,7 @@ func (v validator) duplicateKey(c *cursor.Cursor, first, second int) {
 
 func (v validator) timeout(c *cursor.Cursor) {
 	if c.Node.Duration(c.Planned()) <= 0 {
-		v.report.Errorf(c.Path(), invalidValue, "must be longer than zero%s.", c.Node.ButIs(c.Planned()))
+		v.report.Errorf(c.Path(), invalidValue, "must be longer than zero%s.", c.Node.ActualValueClause(c.Planned()))
 	}
 }
 

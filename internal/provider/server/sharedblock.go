@@ -14,19 +14,19 @@ import (
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
-// borrowed holds the blocks of another server in the same mux, which this one must serve unchanged.
-type borrowed struct{ provider, meta lentBlock }
+// sharedBlocks holds the blocks of another server in the same mux, which this one must serve unchanged.
+type sharedBlocks struct{ provider, meta sharedBlock }
 
-type lentBlock struct {
+type sharedBlock struct {
 	schema *tfprotov6.Schema
 	typ    *value.Type
 }
 
-func (s *Server) borrow() (*borrowed, error) {
-	if s.provider.Lender == nil {
+func (s *Server) loadSharedBlocks() (*sharedBlocks, error) {
+	if s.provider.SharedConfigServer == nil {
 		return nil, nil
 	}
-	resp, err := s.provider.Lender.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
+	resp, err := s.provider.SharedConfigServer.GetProviderSchema(context.Background(), &tfprotov6.GetProviderSchemaRequest{})
 	if err == nil {
 		if i := slices.IndexFunc(resp.Diagnostics, isError); i >= 0 {
 			err = fmt.Errorf("%s: %s", resp.Diagnostics[i].Summary, resp.Diagnostics[i].Detail)
@@ -38,22 +38,22 @@ func (s *Server) borrow() (*borrowed, error) {
 	// A model that does not compile is reported on its own.
 	config, _ := s.config()
 	meta, _ := s.meta()
-	providerBlock, providerErr := lend(resp.Provider, config)
-	metaBlock, metaErr := lend(resp.ProviderMeta, meta)
-	return &borrowed{providerBlock, metaBlock}, errors.Join(prefixed("provider", providerErr), prefixed("provider_meta", metaErr))
+	providerBlock, providerErr := checkSharedBlock(resp.Provider, config)
+	metaBlock, metaErr := checkSharedBlock(resp.ProviderMeta, meta)
+	return &sharedBlocks{providerBlock, metaBlock}, errors.Join(prefixed("provider", providerErr), prefixed("provider_meta", metaErr))
 }
 
-// lend checks that a block has all that the model, if there is one, wants of it.
-func lend(block *tfprotov6.Schema, model *schema.Model) (lentBlock, error) {
+// checkSharedBlock checks that a block has all that the model, if there is one, wants of it.
+func checkSharedBlock(block *tfprotov6.Schema, model *schema.Model) (sharedBlock, error) {
 	notation, err := json.Marshal(block.ValueType())
 	if err != nil {
-		return lentBlock{}, err
+		return sharedBlock{}, err
 	}
 	t, err := value.ParseType(notation)
 	if err == nil && model != nil {
 		err = fits(model.Root, t)
 	}
-	return lentBlock{block, t}, err
+	return sharedBlock{block, t}, err
 }
 
 func fits(n *schema.Node, t *value.Type) error {
@@ -86,7 +86,7 @@ func fits(n *schema.Node, t *value.Type) error {
 
 // open returns a configuration of the block as JSON, from which a model takes what it has fields for.
 // Arguments that hold an unknown are null in it, and their names are returned.
-func (b lentBlock) open(r *request, wire *tfprotov6.DynamicValue) (_ *tfprotov6.DynamicValue, unknowns []string, err error) {
+func (b sharedBlock) open(r *request, wire *tfprotov6.DynamicValue) (_ *tfprotov6.DynamicValue, unknowns []string, err error) {
 	config, err := decodeWire(wire, b.typ)
 	if err != nil {
 		return nil, nil, fmt.Errorf("the configuration does not fit the schema: %s", err.Error()) // without its path, which is not the model's

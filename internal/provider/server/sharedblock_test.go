@@ -10,7 +10,7 @@ import (
 
 func TestKeysOfASensitiveMapInABorrowedBlockAreSecret(t *testing.T) {
 	headers := &tfprotov6.SchemaAttribute{Name: "headers", Type: tftypes.Map{ElementType: tftypes.String}, Optional: true, Sensitive: true}
-	block, err := lend(&tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{Attributes: []*tfprotov6.SchemaAttribute{headers}}}, nil)
+	block, err := checkSharedBlock(&tfprotov6.Schema{Block: &tfprotov6.SchemaBlock{Attributes: []*tfprotov6.SchemaAttribute{headers}}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,21 +2,21 @@ package private
 
 import "encoding/json"
 
-// Remark is one of Plumb's own keys, whose value has the type T.
-type Remark[T any] string
+// OwnKey is one of Plumb's own keys, whose value has the type T.
+type OwnKey[T any] string
 
 const (
 	// Asked holds fingerprints of what the last apply asked for, at the places whose plan depends on that.
-	Asked Remark[map[uint64]uint64] = ".plumb.asked"
+	Asked OwnKey[map[uint64]uint64] = ".plumb.asked"
 	// Held holds what the API has where the state has an equivalent.
-	Held Remark[map[uint64]json.RawMessage] = ".plumb.held"
+	Held OwnKey[map[uint64]json.RawMessage] = ".plumb.held"
 )
 
 // ownedKey holds, for the replacement of an object that was just imported, that object without the API's additions.
 const ownedKey = ".plumb.owned"
 
 // Set stores v, or removes the key if v is empty.
-func (k Remark[T]) Set(s *State, v T) {
+func (k OwnKey[T]) Set(s *State, v T) {
 	text, _ := json.Marshal(v) // of numbers, and of what was JSON
 	if string(text) == "{}" || string(text) == "null" {
 		text = nil
@@ -25,7 +25,7 @@ func (k Remark[T]) Set(s *State, v T) {
 }
 
 // Get returns what Set stored.
-func (k Remark[T]) Get(s *State) (v T) {
+func (k OwnKey[T]) Get(s *State) (v T) {
 	_, _ = s.get(string(k), &v) // what is unreadable is absent
 	return v
 }
