@@ -110,7 +110,7 @@ const noteLeaks = "bank_account.savings.note has the value of bank_account's pin
 
 var writeOnly = []scenario{
 	leaking("a pin that is kept nowhere", "hunter2", nil),
-	leaking("a pin in an attribute", "hunter2", intoNote, "Apply: the state holds a write-only value", noteLeaks),
+	leaking("a pin in an attribute", "hunter2", intoNote, "Apply: The state holds a write-only value", noteLeaks),
 	leaking("a pin in private state", "hunter2\n<\"ä\">", intoMemo, "the private state of bank_account.savings has the value"),
 	leaking("a pin in an identity", "hunter2", intoIdentity, "the identity of bank_account.savings has the value"),
 	leaking("a pin in a URL", "hunter2 @/+", intoURL, noteLeaks),
@@ -122,28 +122,33 @@ var writeOnly = []scenario{
 		b.leak = intoNote
 		write(w, "m/main.tf", adminToken+savingsWith(`card { code = "${ephemeral.bank_token.admin.value}!" }`))
 		w.Apply(`module "m" { source = "./m" }`, known)
-	}, "module.m.bank_account.savings.note has the value of bank_account's card.code").everywhere(),
+	}, "module.m.bank_account.savings.note has the value of bank_account's card[*].code").everywhere(),
 	atBank("a pin in a plan", func(w *pt.Workspace, _ *bank) {
 		w.Use(raw{planPrivate: func(config fields) []byte { return []byte(config["secret"].String()) }}.provider())
 		w.Plan(`resource "raw_thing" "t" { secret = "hunter2" }`, known)
-	}, "Plan: the plan holds a write-only value", "the private state of raw_thing.t has the value of raw_thing's secret").everywhere(),
+	}, "Plan: The plan holds a write-only value", "the private state of raw_thing.t has the value of raw_thing's secret").everywhere(),
 	atBank("a pin that a later refresh brings", func(w *pt.Workspace, b *bank) {
 		w.Apply(savingsWith(`pin = "hunter2"`))
 		b.misread = func(a *account) { a.Note = *b.pin.Load() }
 		w.Plan(savingsWith(""))
-	}, "Plan: the plan holds", noteLeaks),
+	}, "Plan: The plan holds", noteLeaks),
 	atBank("a pin that the first refresh brings", func(w *pt.Workspace, b *bank) {
 		b.misread = func(a *account) { a.Note = *b.pin.Load() }
 		w.Apply(savingsWith(`pin = "hunter2"`))
-	}, "after the apply, the plan holds", noteLeaks),
+	}, "after the apply: The plan holds", noteLeaks),
 	atBank("a pin that an import brings", func(w *pt.Workspace, b *bank) {
 		w.Apply(savingsWith(`pin = "hunter2"`))
 		b.misread = func(a *account) { a.Memo = *b.pin.Load() }
 		w.Import(savings)
-	}, "Import by identity: the state holds"),
+	}, "Import by identity: The state holds"),
 	atBank("a pin in an attribute that exposes it", func(w *pt.Workspace, b *bank) {
 		b.leak = intoNote
 		w.Apply(savingsWith(`pin = "hunter2"`), pt.Exposes("note"))
+	}),
+	atBank("a pin in an attribute, disabled", func(w *pt.Workspace, b *bank) {
+		b.leak = intoNote
+		w.Disable("write-only-leak")
+		w.Apply(savingsWith(`pin = "hunter2"`))
 	}),
 	atBank("a pin in an ignored attribute", func(w *pt.Workspace, b *bank) {
 		b.leak = intoNote

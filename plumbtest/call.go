@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/workspace"
@@ -68,12 +69,13 @@ func (s *step) call(text string) error {
 	if output, found := applied.Outputs["result"]; found {
 		got = output.Value
 	}
+	pass := &rules.Pass{Context: s.ctx, Event: rules.Called, Results: []cty.Value{got}}
 	for _, planned := range p.Outputs {
-		if lines := (values.Comparison{}).Differences(got, planned.After); planned.After.IsWhollyKnown() && len(lines) > 0 {
-			return fmt.Errorf("a function must be pure, and the second result is not the first: %s", strings.Join(lines, "; "))
+		if planned.After.IsWhollyKnown() {
+			pass.Results = append(pass.Results, planned.After)
 		}
 	}
-	var failures []error
+	failures := []error{s.verdict("", s.run(pass))}
 	for _, want := range s.results {
 		failures = append(failures, want.judge(got, values.Scope{}.On(host{s.Workspace})))
 	}

@@ -1,7 +1,6 @@
 package plumbtest
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,13 +11,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
-	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/remains"
 )
 
 // Gone expects an Apply or Destroy to delete or replace an instance, and Read to report the old object as
@@ -51,63 +49,52 @@ func (s *step) noteLingering() error {
 	return nil
 }
 
-// deletion is a change that has deleted an object, and what Read then said.
-type deletion struct {
-	*plan.Change
-	required bool
-	verdict  remains.Verdict
-	failure  string
-}
-
-// isWarning reports whether a diagnostic may be the provider's warning about the object. A CLI gives none a
-// place if the object's block is gone.
-func (d *deletion) isWarning(r driver.Diagnostic) bool {
-	return r.Warning && (r.Address == d.Addr.Instance.String() || r.Address == "" && r.File == "")
-}
-
-// deletions returns those to look into, of a plan that has been applied.
-func (w *Workspace) deletions(p *driver.Plan, failed bool, required []addr.Instance) (found []*deletion, err error) {
+// deletions returns the changes of an applied plan that have deleted an object, and that are to be looked into.
+func (w *Workspace) deletions(p *driver.Plan, failed bool, required []addr.Instance) (found []*plan.Change, err error) {
 	for _, c := range p.Changes {
-		d := &deletion{Change: c, required: slices.Contains(required, c.Addr.Instance)}
+		isChecked := w.isEnabled(rules.NotDeleted.Name) && !w.lingers[c.Addr.Type] && c.Provider.Provider != addr.Builtin
 		switch {
 		case !c.Action.Destroys(), c.Addr.Mode != addr.Managed, p.Prior.Objects[c.Addr] == nil:
 		case failed && (c.Action.IsReplace() || w.state.Objects[c.Addr] != nil):
-		case d.required || !w.lingers[c.Addr.Type] && c.Provider.Provider != addr.Builtin:
-			found = append(found, d)
+		case isChecked || slices.Contains(required, c.Addr.Instance):
+			found = append(found, c)
 		}
 	}
 	for _, at := range required {
-		if !slices.ContainsFunc(found, func(d *deletion) bool { return d.Addr.Instance == at }) {
+		if !slices.ContainsFunc(found, func(c *plan.Change) bool { return c.Addr.Instance == at }) {
 			err = errors.Join(err, fmt.Errorf("%s is not deleted, want it gone", at))
 		}
 	}
 	return found, err
 }
 
-// judgeDeleted reads each object that an apply has deleted. reported is what the apply reported.
+// judgeDeleted has the rules read each object that an apply has deleted. reported is what the apply reported.
 func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported driver.Diagnostics, required []addr.Instance) error {
 	w.t.Helper()
 	deletions, err := w.deletions(p, reported.Failed(), required)
 	if err != nil || len(deletions) == 0 || ctx.Err() != nil {
 		return err
 	}
-	inUse, deadline := sync.OnceValue(w.textsInState), time.Now().Add(w.patience)
+	inUse := sync.OnceValue(w.textsInState)
+	var passes []*rules.Pass
 	var visits []engine.Visit
-	for _, d := range deletions {
-		found, err := render.SchemaOf(w.schemas, d.Provider.Provider, d.Addr.Resource)
+	found := make([][]rules.Finding, len(deletions))
+	for i, c := range deletions {
+		pass, err := w.newPass(ctx, rules.Deleted, c.Addr, c.Provider.Provider)
 		if err != nil {
 			return err
 		}
-		visits = append(visits, engine.Visit{Addr: d.Addr, Object: p.Prior.Objects[d.Addr], Do: func(provider client.Provider, object client.Object) {
-			var diags client.Diagnostics
-			d.verdict, diags = remains.Deleted{
-				Provider: provider, Type: d.Addr.Type, Schema: found.Object, Object: object, Required: d.required,
-				Warned: slices.ContainsFunc(reported, d.isWarning),
-				InUse:  func(text string) bool { return inUse()[text] },
-			}.Judge(ctx, deadline, max(w.patience, patience))
-			for _, diag := range diags {
-				d.failure += "\n  " + diag.Summary + ": " + diag.Detail
-			}
+		pass.Name, pass.Required = describeObject(c.Addr, p.Prior.Objects[c.Addr]), slices.Contains(required, c.Addr.Instance)
+		pass.DeletedAt, pass.Patience = time.Now(), w.patience
+		pass.InUse = func(text string) bool { return inUse()[text] }
+		// A CLI gives a warning no place if the object's block is gone.
+		pass.Warned = slices.ContainsFunc(reported.Warnings(), func(d driver.Diagnostic) bool {
+			return d.Address == c.Addr.Instance.String() || d.Address == "" && d.File == ""
+		})
+		passes = append(passes, pass)
+		visits = append(visits, engine.Visit{Addr: c.Addr, Object: p.Prior.Objects[c.Addr], Do: func(provider client.Provider, object client.Object) {
+			pass.Provider, pass.Object = provider, object
+			found[i] = w.run(pass)
 		}})
 	}
 	job := p.Job // whose providers may be configured from what is deleted, or from what is new
@@ -115,18 +102,15 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 	maps.Copy(job.State.Objects, w.state.Objects)
 	unvisited := w.engine().Visit(ctx, job, visits...)
 	var failures []error
-	for _, d := range deletions {
-		switch name := describeObject(d.Addr, p.Prior.Objects[d.Addr]); {
-		case d.verdict == remains.Left:
-			failures = append(failures, fmt.Errorf("%s still exists: Delete succeeded, and Read finds the object %s later.\n"+
-				"Does Delete send the right identifier? A wrong one is \"not found\", which counts as success. If the object is meant to stay, give a step Lingers(%q)",
-				name, w.patience, d.Addr.Type))
-		case d.verdict == remains.Doubtful:
-			w.t.Log(w.hide(fmt.Sprintf("Read finds %s after its Delete, which may be meant. Say which with Gone(%q) or Lingers(%q).", name, d.Addr.Instance, d.Addr.Type)))
-		case d.verdict == remains.Unread && d.required:
-			failures = append(failures, fmt.Errorf("%s cannot be read after its Delete, want it reported as gone:%s", name, cmp.Or(d.failure, unvisited.Describe(nil))))
-		case d.verdict == remains.Unread:
-			w.t.Log(w.hide(name + " cannot be read after its Delete, so it is not known to be gone:" + cmp.Or(d.failure, unvisited.Describe(nil))))
+	for i, pass := range passes {
+		switch unread := pass.Name + " cannot be read after its Delete, so it is not known to be gone:" + unvisited.Describe(nil); {
+		case ctx.Err() != nil:
+		case pass.Provider != nil:
+			failures = append(failures, w.verdict(pass.Name, found[i]))
+		case pass.Required:
+			failures = append(failures, errors.New(unread))
+		default:
+			w.t.Log(w.hide(unread))
 		}
 	}
 	return errors.Join(failures...)
@@ -147,19 +131,4 @@ func (w *Workspace) textsInState() map[string]bool {
 		}
 	}
 	return texts
-}
-
-// vanished explains a plan that would create again what has just been applied.
-func (w *Workspace) vanished(again *driver.Plan) string {
-	var names []string
-	for _, c := range again.Changes {
-		if object := w.state.Objects[c.Addr]; c.Action == plan.Create && object != nil {
-			names = append(names, describeObject(c.Addr, object))
-		}
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	return "\n\nRight after the apply, Read reported as gone: " + strings.Join(names, ", ") +
-		".\nCreate must return the identifier that Read asks for. If the API is slow to show a new object, Create must also wait until it can be read: see plumb.Wait"
 }

@@ -67,6 +67,14 @@ var deleting = []scenario{
 		w.Apply(pageWith(""))
 	}, `desk_page.p name="c/d" still exists`),
 	undeleted("Lingers", func(w *pt.Workspace) { w.Apply(webWith(""), pt.Lingers("desk_route")); w.Apply(webWith(`zone = "b"`)) }),
+	undeleted("Disable", func(w *pt.Workspace) { w.Disable("not-deleted"); w.Apply(webWith("")); w.Apply(webWith(`zone = "b"`)) }),
+	undeleted("Disable of another check", func(w *pt.Workspace) { w.Disable("perpetual-diff"); w.Apply(webWith("")) }, stillThere),
+	undeleted("Disable of no check", func(w *pt.Workspace) { w.Disable("not-delted") }, `there is no check "not-delted"`, `"not-deleted"`),
+	undeleted("Gone beats Disable", func(w *pt.Workspace) { w.Disable("not-deleted"); w.Apply(webWith("")); w.Destroy(pt.Gone(web)) }, stillThere),
+	undeleted("Disable in a script", func(w *pt.Workspace) {
+		write(w, "s.txtar", "disable not-deleted unknown-value\napply a.tf\n-- a.tf --\n"+webWith(""))
+		pt.RunScript(w, filepath.Join(w.Dir(), "s.txtar"))
+	}),
 	undeleted("Lingers of no type", func(w *pt.Workspace) { w.Apply(webWith(""), pt.Lingers(web)) }, "none of the providers' resource types"),
 	undeleted("kept on request", func(w *pt.Workspace) { w.Apply(webWith("skip_destroy = true")) }),
 	undeleted("not kept on request", func(w *pt.Workspace) { w.Apply(webWith("skip_destroy = false")) }, stillThere),
@@ -127,7 +135,7 @@ var deleting = []scenario{
 		})
 		w.Destroy(pt.Gone(hat))
 	}},
-	{name: "gone right after the create", fails: []string{`Read reported as gone: desk_route.web id="r-1"`, "plumb.Wait"}, run: func(w *pt.Workspace, _ *shop) {
+	{name: "gone right after the create", fails: []string{"desk_route.web: Read calls the object gone", `"r-1"`, "plumb.Wait"}, run: func(w *pt.Workspace, _ *shop) {
 		routes := newRoutes()
 		calls := 0
 		routes.key = func(route) string { calls++; return fmt.Sprint(calls) }

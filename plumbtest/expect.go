@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
@@ -188,7 +189,7 @@ func (e expectedValue) judge(scope values.Scope) error {
 	}
 	if e.want == nil {
 		if got.IsKnown() {
-			return fmt.Errorf("got %s, want (known after apply)", values.Show(got))
+			return fmt.Errorf("got %s, want (known after apply)", compare.Show(got))
 		}
 		return nil
 	}
@@ -200,7 +201,7 @@ func (w wanted) judge(got cty.Value, scope values.Scope) error {
 	if err != nil {
 		return err
 	}
-	switch lines := (values.Comparison{}).Differences(got, want); len(lines) {
+	switch lines := compare.Exact.Explain(got, want); len(lines) {
 	case 0:
 		return nil
 	case 1:

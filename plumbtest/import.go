@@ -5,9 +5,15 @@ import (
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/check/compare"
+	"github.com/plumb-tf/plumb/internal/check/identifier"
+	"github.com/plumb-tf/plumb/internal/check/rules"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
@@ -73,9 +79,6 @@ func importBy(name string, key importKey) Option {
 	}}
 }
 
-// described is an object of a state, and its identity or null.
-type described struct{ value, identity cty.Value }
-
 func (s *step) importAgain(address string) error {
 	at, err := addr.ParseInstance(address)
 	if err != nil {
@@ -85,16 +88,19 @@ func (s *step) importAgain(address string) error {
 	if err != nil {
 		return err
 	}
-	original, err := s.object(s.state, at)
-	if err != nil {
-		return err
+	if s.state.Objects[at.Current()] == nil || at.Mode == addr.Data {
+		var known []string
+		for other := range s.state.Objects {
+			known = append(known, other.String())
+		}
+		return fmt.Errorf("the state has no resource %s to compare the import with.%s", at, closest(at, known))
 	}
-	keys, err := s.keys(job, at, original)
+	keys, err := s.keys(job, at)
 	if err != nil {
 		return err
 	}
 	for _, key := range keys {
-		if err := s.importOnce(job, at, key, original); err != nil || s.reported.Failed() {
+		if err := s.importOnce(job, at, key); err != nil || s.reported.Failed() {
 			if key.Type() != cty.String {
 				s.title += " by identity"
 			}
@@ -104,20 +110,22 @@ func (s *step) importAgain(address string) error {
 	return nil
 }
 
-func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value, original described) error {
+func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value) error {
 	without := job
 	without.State = s.state.Clone()
 	without.State.Apply(state.Edit{Addr: at.Current()})
 	var after *state.State
 	var diags driver.Diagnostics
+	event := rules.Imported
 	if key.Type() == cty.String {
 		after, diags = s.driver.Import(s.ctx, without, at, key.AsString())
 		if diags.Failed() && len(s.importKeys)+len(s.errors) == 0 { // an object with an id may be imported by something else
-			if id := s.deriveIdentifier(job, at); id != "" && id != key.AsString() {
+			if id := s.findIdentifier(job, at); id != "" && id != key.AsString() {
 				after, diags = s.driver.Import(s.ctx, without, at, id)
 			}
 		}
 	} else {
+		event = rules.ImportedByIdentity
 		after, diags = driver.ImportByIdentity(s.ctx, s.driver, without, at, key)
 	}
 	if !s.hear(diags) {
@@ -128,24 +136,52 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value, origi
 		return err
 	}
 	s.secrets.Learn(scope)
-	return errors.Join(s.leaks.InState(job, after, s.exposed), judgeValues(s.stateValues, scope), s.compareImported(job, at, after, original))
+	pass := s.observe(event, job, nil, after).passes[at.Current()]
+	return errors.Join(judgeValues(s.stateValues, scope), s.judgeImported(job, at, pass))
 }
 
-func (s *step) object(in *state.State, at addr.Instance) (described, error) {
-	object := in.Objects[at.Current()]
-	if object == nil || at.Mode == addr.Data {
-		var known []string
-		for other := range in.Objects {
-			known = append(known, other.String())
+// judgeImported has the rules compare an imported object with the one in the job's state.
+func (s *step) judgeImported(job driver.Job, at addr.Instance, pass *rules.Pass) error {
+	var failure error
+	diags := s.visit(job, at, func(provider client.Provider, original client.Object) {
+		if !compare.Lenient.Same(original.Value, pass.Object.Value) { // the remote object may have changed since it was stored
+			read, diags := provider.Read(s.ctx, at.Type, client.ReadRequest{Prior: original})
+			if diags.HasErrors() || read.Value.IsNull() {
+				failure = fmt.Errorf("the refresh of the object to compare with fails, or finds none: %v", diags)
+				return
+			}
+			original = read
 		}
-		return described{}, fmt.Errorf("the state has no resource %s to compare the import with.%s", at, closest(at, known))
+		pass.Provider, pass.Original, pass.Required, pass.Ignore = provider, original, true, s.ignore
+		pass.Sensitive = append(pass.Sensitive, job.State.Objects[at.Current()].Sensitive...)
+		failure = s.judge(command{job, map[addr.Object]*rules.Pass{at.Current(): pass}})
+	})
+	s.hear(diags)
+	return failure
+}
+
+// visit hands an object of the job's state to do, with its provider.
+func (s *step) visit(job driver.Job, at addr.Instance, do func(client.Provider, client.Object)) driver.Diagnostics {
+	return s.engine().Visit(s.ctx, job, engine.Visit{Addr: at.Current(), Object: job.State.Objects[at.Current()], Do: do})
+}
+
+// findIdentifier asks the provider what an object is imported by. It returns "" if that cannot be told.
+func (s *step) findIdentifier(job driver.Job, at addr.Instance) (id string) {
+	found, err := render.SchemaOf(s.schemas, job.State.Objects[at.Current()].Provider.Provider, at.Resource)
+	if err != nil {
+		return ""
 	}
-	v, err := values.Stored(s.schemas, at.Current(), object)
-	return described{v, values.Identity(object)}, err
+	s.visit(job, at, func(provider client.Provider, object client.Object) {
+		importer := identifier.Importer{Provider: provider, Type: at.Type, Schema: found.Object}
+		if format := importer.Find(s.ctx, object.Value); format != nil {
+			id = format.Of(object.Value)
+		}
+	})
+	return id
 }
 
 // keys returns what the options say to import by, or else all that the object offers.
-func (s *step) keys(job driver.Job, at addr.Instance, original described) (keys []cty.Value, err error) {
+func (s *step) keys(job driver.Job, at addr.Instance) (keys []cty.Value, err error) {
 	for _, find := range s.importKeys {
 		key, err := find(s.Workspace)
 		if err != nil {
@@ -156,33 +192,35 @@ func (s *step) keys(job driver.Job, at addr.Instance, original described) (keys 
 	if len(keys) > 0 {
 		return keys, nil
 	}
-	if original.value.Type().HasAttribute("id") {
-		if id, ok := asText(original.value.GetAttr("id")); ok {
+	stored := s.state.Objects[at.Current()]
+	original, err := values.Stored(s.schemas, at.Current(), stored)
+	if err != nil {
+		return nil, err
+	}
+	if original.Type().HasAttribute("id") {
+		if id, ok := asText(original.GetAttr("id")); ok {
 			keys = append(keys, cty.StringVal(id))
 		}
 	}
-	if !original.identity.IsNull() {
-		keys = append(keys, original.identity)
+	if identity := values.Identity(stored); !identity.IsNull() {
+		keys = append(keys, identity)
 	}
 	if len(keys) > 0 {
 		return keys, nil
 	}
-	if found, err := s.schemas(s.state.Objects[at.Current()].Provider.Provider); err == nil && found.Identity(at.Type) != nil {
+	if found, err := s.schemas(stored.Provider.Provider); err == nil && found.Identity(at.Type) != nil {
 		if err := (host{s.Workspace}).Identities(); err != nil {
 			return nil, err
 		}
 	}
-	if id := s.deriveIdentifier(job, at); id != "" {
+	if id := s.findIdentifier(job, at); id != "" {
 		return []cty.Value{cty.StringVal(id)}, nil
 	}
 	return nil, errors.New("the object has neither an id nor an identity, and its import takes no plain attributes; give its identifier with ImportID")
 }
 
+// asText spells a string, a number or a bool, even if it is sensitive.
 func asText(v cty.Value) (string, bool) {
 	v, _ = v.UnmarkDeep()
-	text, err := convert.Convert(v, cty.String)
-	if err != nil || text.IsNull() || !text.IsKnown() {
-		return "", false
-	}
-	return text.AsString(), true
+	return ctyvalue.Text(v), ctyvalue.IsPresent(v) && v.Type().IsPrimitiveType()
 }

@@ -40,12 +40,12 @@ func (*preferences) Describe(s *plumb.Schema) { s.ImportBy() }
 
 var importing = []scenario{
 	imports("an import in the API's spelling", respelt, nil).underCLI(),
-	imports("an import of a wrong value", respelt, func(r *route) { r.Name = "wet" }, "applied:\n  name: got \"wet\", want \"Web\"\n\nHave Read set"),
+	imports("an import of a wrong value", respelt, func(r *route) { r.Name = "wet" }, "applied\n  name: got \"wet\", want \"Web\"\nHave Read set"),
 	imports("an import of a wrong element", respelt, func(r *route) { r.Tags = []string{"home", "urgently"} }, `"urgently"`),
-	imports("an import of a wrong nested value", respelt, func(r *route) { r.Hosts = []host{{Name: "zed"}, {Name: "abc"}} }, "hosts: "),
-	imports("an import of a wrong computed value", respelt, func(r *route) { r.Region = new("us") }, "applied:\n  region: got \"us\", want \"eu\"\n\n"),
+	imports("an import of a wrong nested value", respelt, func(r *route) { r.Hosts = []host{{Name: "zed"}, {Name: "abc"}} }, "hosts[*].name: "),
+	imports("an import of a wrong computed value", respelt, func(r *route) { r.Region = new("us") }, "applied\n  region: got \"us\", want \"eu\"\nHave"),
 	imports("an import of a wrong default", respelt, func(r *route) { r.Timeout = 1 }, "timeout: got 1, want 30"),
-	imports("an import without a value", respelt, func(r *route) { r.Policy = "" }, "policy: got null", "The import leaves out policy."),
+	imports("an import without a value", respelt, func(r *route) { r.Policy = "" }, "policy: got null", `add Ignore("policy")`),
 	imports("an import of a wrong value that plans ignore", "lifecycle { ignore_changes = [name] }", func(r *route) { r.Name = "wet" }, `name: got "wet"`),
 	mistake("an import of a list that Read sets only once", func(w *pt.Workspace) {
 		routes := newRoutes()
@@ -58,9 +58,9 @@ var importing = []scenario{
 		routes.use(w, "desk_route")
 		w.Apply(webWith(respelt), known)
 		w.Import(web)
-	}, "tags[0]: got"),
+	}, "tags[*]: got"),
 	imports("an import without its secrets", "secret = \"hunter2\"\nhosts = [{ name = \"Zed\", token = \"hunter2\" }]", nil,
-		"never returns", `add Ignore("hosts.token", "secret")`),
+		"never returns", `add Ignore("hosts.token")`, `add Ignore("secret")`),
 	mistake("an import in the API's spelling, but for its secrets", func(w *pt.Workspace) {
 		newRoutes().use(w, "desk_route")
 		w.Apply(webWith("secret = \"hunter2\""+respelt), known)

@@ -35,6 +35,10 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 		line.kind, line.run = destroyStep, s.w.Destroy
 		return nothing(rest)
 	},
+	"disable": func(s *script, line *scriptLine, checks string) error {
+		line.run = func(...Option) { s.w.Disable(strings.Fields(checks)...) }
+		return nil
+	},
 	"load-state": func(s *script, line *scriptLine, name string) error {
 		content, err := s.file(name)
 		line.run = func(...Option) { s.w.LoadState([]byte(content)) }

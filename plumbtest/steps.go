@@ -9,8 +9,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/unknowns"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
@@ -51,6 +54,9 @@ type step struct {
 	echo     *driver.Echo
 	files    map[string]*hcl.File
 	reported driver.Diagnostics
+	trace    workspace.Trace // of the command that has just run
+	last     command
+	broken   []finding.Rule // the rules that reported errors are about
 }
 
 func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) {
@@ -65,7 +71,7 @@ func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) 
 	err := cmp.Or(context.Cause(ctx), s.gather(kind, options), s.noteLingering())
 	if err == nil {
 		err = do(s)
-		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), err)
+		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), s.explainErrors(), err)
 	}
 	w.end(s.title, err)
 }
@@ -85,7 +91,7 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if s.files = loaded.Files; !s.hear(diags) {
 		return nil, s.unchecked()
 	}
-	job := driver.Job{Config: loaded, Variables: s.variables, State: s.underSources(loaded), Listener: s.leaks.Listener(loaded)}
+	job := driver.Job{Config: loaded, Variables: s.variables, State: s.underSources(loaded), Listener: s.writeOnly.listener(loaded), Record: s.record}
 	if err := s.admit(job); err != nil {
 		return nil, err
 	}
@@ -94,10 +100,13 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if p == nil || err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.leaks.InPlan(p, s.exposed), s.judgeUpgrades(p)); err != nil || s.skipAllUnknowns || len(s.errors) > 0 {
+	err = s.judgeUpgrades(p)
+	if err != nil || s.skipAllUnknowns || len(s.errors) > 0 || !s.isEnabled(rules.UnknownValue.Name) {
 		return p, err
 	}
-	fault, err := unknowns.Try(s.ctx, s.driver, s.engine(), s.schemas, p, s.skipUnknowns)
+	unrecorded := *p
+	unrecorded.Job.Record = nil
+	fault, err := unknowns.Try(s.ctx, s.driver, s.engine(), s.schemas, &unrecorded, s.skipUnknowns)
 	if fault != nil {
 		err = fmt.Errorf("with %s unknown until apply, %s\n\nUsers meet this when a value comes from another resource. If that cannot work, say so with SkipUnknowns",
 			strings.Join(fault.Unknown, " and "), fault.Problem)
@@ -110,7 +119,7 @@ func (s *step) plan(job driver.Job) (*driver.Plan, error) {
 	p, diags := s.echo.Plan(s.ctx, job)
 	s.secrets.LearnEphemeral(s.schemas, job.Config, s.echo.Opened()) // which an error may quote
 	if !s.hear(diags) {
-		return nil, s.unchecked()
+		return nil, errors.Join(s.judge(s.observe(rules.Planned, job, nil, nil)), s.unchecked())
 	}
 	scope, err := values.OfPlan(s.schemas, p.Plan)
 	if err != nil {
@@ -121,7 +130,7 @@ func (s *step) plan(job driver.Job) (*driver.Plan, error) {
 	if err := s.judgePlan(p, scope.On(host{s.Workspace})); err != nil {
 		return nil, fmt.Errorf("%w\n\nThe plan:\n%s", err, s.show(p))
 	}
-	return p, nil
+	return p, s.judge(s.observe(rules.Planned, job, p.Plan, p.Prior))
 }
 
 func (s *step) apply(config string) error {
@@ -129,54 +138,66 @@ func (s *step) apply(config string) error {
 	if p == nil || err != nil {
 		return err
 	}
-	if err := s.carryOut(p); err != nil || s.reported.Failed() || len(s.errors) > 0 {
-		return errors.Join(err, s.leaks.InState(p.Job, s.state, s.exposed))
+	applied, err := s.carryOut(p)
+	if err != nil || s.reported.Failed() || len(s.errors) > 0 {
+		return errors.Join(err, s.judge(applied))
 	}
 	job := p.Job
 	job.State, job.Validated = s.state, true
 	again, diags := s.driver.Plan(s.ctx, job)
-	// The search waits for this plan, in which a listener hears every argument with its value known.
-	if err := s.leaks.InState(p.Job, s.state, s.exposed); err != nil {
+	// The apply is judged after this plan, in which a listener hears every argument with its value known.
+	if err := s.judge(applied); err != nil {
 		return err
 	}
 	if diags.Failed() {
 		return errors.New("the plan after the apply fails:\n" + diags.Errors().Describe(s.files))
 	}
-	again.Job = p.Job
-	switch err := s.leaks.InPlan(again, s.exposed); {
-	case err != nil:
-		return fmt.Errorf("after the apply, %w", err)
-	case again.Empty() && s.unsettled:
-		return errors.New("the plan after the apply is empty, and Unsettled expects changes")
-	case !again.Empty() && !s.unsettled:
-		return errors.New("the plan after the apply is not empty, so a user would see these changes on every run:\n" + s.show(again) + s.vanished(again))
+	return s.judgeReplan(s.observe(rules.Replanned, p.Job, again.Plan, again.Prior), again)
+}
+
+// judgeReplan judges the plan after an apply. The rules see objects, and an output or a move makes a plan non-empty too.
+func (s *step) judgeReplan(replanned command, p *driver.Plan) error {
+	if s.unsettled {
+		if p.Empty() {
+			return errors.New("the plan after the apply is empty, and Unsettled expects changes")
+		}
+		return s.judge(replanned, rules.PerpetualDiff.Name)
+	}
+	err := s.judge(replanned)
+	if !p.Empty() && s.isEnabled(rules.PerpetualDiff.Name) {
+		return errors.Join(errors.New("the plan after the apply is not empty, so a user would see these changes on every run:\n"+s.show(p)+"\n"), err)
+	}
+	if err != nil {
+		return fmt.Errorf("in the plan after the apply: %w", err)
 	}
 	return nil
 }
 
-// carryOut applies a plan and judges the state that it leaves.
-func (s *step) carryOut(p *driver.Plan) error {
+// carryOut applies a plan, and holds the state that it leaves to the step's options.
+func (s *step) carryOut(p *driver.Plan) (command, error) {
 	s.applied = driver.Job{Config: p.Job.Config, Variables: p.Job.Variables}
 	clear(s.given)
 	s.swapped = false
 	if s.release == nil {
 		s.release = s.guardObjects()
 	}
-	applied, diags := s.echo.Apply(s.ctx, p)
-	s.state, s.opened = applied, s.echo.Opened()
+	after, diags := s.echo.Apply(s.ctx, p)
+	s.state, s.opened = after, s.echo.Opened()
 	s.hear(diags)
-	scope, err := s.scopeOf(applied)
-	if s.secrets.Learn(scope); diags.Failed() && len(s.errors) == 0 {
-		return nil
+	applied := s.observe(rules.Applied, p.Job, p.Plan, after)
+	scope, err := s.scopeOf(after)
+	s.secrets.Learn(scope)
+	if diags.Failed() && len(s.errors) == 0 {
+		return applied, nil
 	}
 	left := s.judgeDeleted(s.ctx, p, diags, s.gone)
 	if len(s.stateValues) == 0 {
-		return left
+		return applied, left
 	}
 	if err == nil {
 		err = judgeValues(s.stateValues, scope)
 	}
-	return errors.Join(left, err)
+	return applied, errors.Join(left, err)
 }
 
 func (s *step) destroy() error {
@@ -189,7 +210,8 @@ func (s *step) destroy() error {
 	if p == nil || err != nil {
 		return err
 	}
-	return s.carryOut(p)
+	applied, err := s.carryOut(p)
+	return errors.Join(err, s.judge(applied))
 }
 
 func (s *step) lastJob() (driver.Job, error) {
@@ -197,7 +219,7 @@ func (s *step) lastJob() (driver.Job, error) {
 	if job.Config == nil {
 		return job, errors.New("nothing has been applied, so there is no configuration to use; call Apply first")
 	}
-	job.State, s.files = s.state, job.Config.Files
+	job.State, job.Record, s.files = s.state, s.record, job.Config.Files
 	return job, nil
 }
 

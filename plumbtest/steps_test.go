@@ -169,7 +169,7 @@ var failing = []scenario{
 	fails("Planned", pt.Planned(hat+".id", "item-1"), `got (known after apply), want "item-1"`),
 	fails("Equal", pt.Equal(hat+".price", "1"), `shop_item.hat.price: got 1, want "1"`),
 	fails("Equal on a set", pt.Equal(hat+".tags", []string{"c", "a"}), `lacks "c"`, `has the unexpected "b"`),
-	fails("Equal on a list", pt.Equal(hat+".sizes", []string{"m", "s"}), `[0]: got "s", want "m"`),
+	fails("Equal on a list", pt.Equal(hat+".sizes", []string{"m", "s"}), `got ["s", "m"], want ["m", "s"]`),
 	fails("Equal on a map", pt.Equal(hat+".labels", map[string]string{"j": "v"}), "j: is missing", `k: is unexpected: "v"`),
 	fails("Equal on a secret", pt.Equal(hat+".password", "hunter22"), "shop_item.hat.password: differs (sensitive value)"),
 	fails("Equal around a secret", pt.Equal(hat, 1), "password = (sensitive value)"),
@@ -223,7 +223,7 @@ var failing = []scenario{
 		api.fail("read", errors.New("down"))
 		w.Apply(hatWith(""))
 	}},
-	{name: "an import with gaps", cli: true, fails: []string{"is imported otherwise", "password: differs (sensitive value)"}, run: func(w *pt.Workspace, _ *shop) {
+	{name: "an import with gaps", cli: true, fails: []string{"is imported otherwise", "password: got null, want (sensitive value)"}, run: func(w *pt.Workspace, _ *shop) {
 		w.Apply(hatWith(`password = "hunter2"`), known)
 		w.Import(hat)
 	}},

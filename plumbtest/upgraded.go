@@ -10,13 +10,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
 
 // inherited is an object that the provider's current code did not write, with its change after a refresh.
@@ -55,11 +55,11 @@ func (s *step) inheritedBy(p *driver.Plan) (objects []inherited) {
 func (s *step) judgeUpgrades(p *driver.Plan) error {
 	s.t.Helper()
 	objects := s.inheritedBy(p)
-	if len(objects) == 0 {
+	if len(objects) == 0 || !s.isEnabled(lossyUpgrade) {
 		return nil
 	}
 	job := p.Job
-	job.SkipRefresh, job.Validated, job.Listener = true, true, nil
+	job.SkipRefresh, job.Validated, job.Listener, job.Record = true, true, nil, nil
 	unrefreshed, diags := s.driver.Plan(s.ctx, job)
 	if diags.Failed() { // as when the configuration uses a new attribute that only Read can fill
 		s.t.Log(s.hide("The upgrade is not checked, because the plan fails without a refresh:\n" + diags.Errors().Describe(s.files)))
@@ -75,9 +75,11 @@ func (s *step) judgeUpgrades(p *driver.Plan) error {
 }
 
 func (o inherited) judge(unrefreshed *plan.Change, ignore []string) error {
-	comparison := values.Comparison{Lenient: true, KnownOnly: true, Ignore: slices.Clone(ignore)}
+	comparison := compare.Lenient
+	comparison.Alike = func(before, after cty.Value) bool { return compare.Lenient.Alike(after, before) }
+	comparison.Ignore = slices.Clone(ignore)
 	for _, field := range o.schema.Fields {
-		planned := len(values.Comparison{Lenient: true, KnownOnly: true}.Differences(field.In(o.Before), field.In(o.After))) > 0
+		planned := !compare.Lenient.Same(field.In(o.After), field.In(o.Before))
 		// An attribute that is merely added needs no upgrade.
 		if added := !o.converted && len(o.strays) == 0 && field.In(unrefreshed.Before).IsNull(); planned || added {
 			comparison.Ignore = append(comparison.Ignore, field.Name)
@@ -86,7 +88,7 @@ func (o inherited) judge(unrefreshed *plan.Change, ignore []string) error {
 	marked := func(v cty.Value) cty.Value {
 		return marks.Apply(v, marks.Sensitive, slices.Concat(unrefreshed.BeforeSensitive, unrefreshed.AfterSensitive, o.schema.SensitivePaths(v)))
 	}
-	lines := comparison.Differences(marked(unrefreshed.Before), marked(unrefreshed.After))
+	lines := comparison.Explain(marked(unrefreshed.Before), marked(unrefreshed.After))
 	if len(lines) == 0 {
 		return nil
 	}

@@ -39,6 +39,7 @@ var upgrading = []scenario{
 	upgrades("an upgrade from a misspelt attribute", dividingBy(1000), `, "timeout_millis": 30000`, unchanged, "timeout: got 0, want 30"),
 	upgrades("no upgrade for a new name", nil, inMilliseconds, unchanged, "timeout: got null, want 30", "dropped: timeout_ms", "Is the upgrade registered?"),
 	upgrades("no upgrade for a new unit", nil, `, "timeout": 30000`, unchanged, "timeout: got 30000, want 30", "Is the upgrade registered?"),
+	upgrades("a wrong upgrade, disabled", dividingBy(100), inMilliseconds, func(w *pt.Workspace) { w.Disable("lossy-upgrade"); unchanged(w) }),
 	upgrades("an attribute that was added", nil, "", unchanged),
 	upgrades("an attribute that was removed", nil, `, "timeout": 30, "colour": "red"`, unchanged),
 	upgrades("an upgrade that leaves a value to Read", dividingBy(1000), "", func(w *pt.Workspace) { w.Apply(webWith(""), pt.Ignore("timeout")) }),

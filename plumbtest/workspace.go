@@ -13,12 +13,12 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/leaks"
 	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
 
@@ -34,7 +34,8 @@ type Workspace struct {
 	driver    driver.Driver
 	commands  map[string]func(args ...string) error
 	secrets   values.Secrets
-	leaks     *leaks.Watch
+	writeOnly writeOnlyValues
+	disabled  []finding.Rule
 	patience  time.Duration
 	// lingers holds the resource types whose objects may outlive their Delete.
 	lingers map[string]bool
@@ -75,7 +76,7 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 		secrets: values.Secrets{Redactor: redact.New()}, state: state.New(), given: map[addr.Object]bool{}, foreign: map[*state.Object]bool{},
 		patience: patience, lingers: map[string]bool{},
 	}
-	w.leaks = leaks.New(w.schemas)
+	w.writeOnly = writeOnlyValues{schemas: w.schemas, given: map[string]*writeOnlyValue{}, ordinary: map[string]bool{}}
 	w.driver = w.engine()
 	if cli != "" {
 		external, err := driver.NewCLI(cli, w.dir, w.providers)
@@ -133,7 +134,7 @@ func (w *Workspace) byName(text string) string {
 }
 
 func (w *Workspace) hide(text string) string {
-	w.secrets.Add(w.leaks.Values()...)
+	w.secrets.Add(w.writeOnly.all()...)
 	return w.secrets.Hide(text)
 }
 

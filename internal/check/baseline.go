@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 // baseline is the file of accepted findings. The output of -json is one too.
@@ -30,7 +31,7 @@ func (e entry) wasLookedFor(c finding.Coverage) bool {
 	if e.MovedFrom != "" {
 		source.Type = e.MovedFrom
 	}
-	live := e.Live || e.Kind == finding.Function || !slices.Contains([]finding.Rule{finding.UnknownValue, finding.NullElement, finding.Crash}, e.Rule)
+	live := e.Live || e.Kind == finding.Function || !slices.Contains([]finding.Rule{rules.UnknownValue.Name, rules.NullElement.Name, rules.Crash.Name}, e.Rule)
 	return c.Subject == source && c.Live == live && c.Uncovered == "" && (!live || !c.Cut)
 }
 
@@ -55,7 +56,7 @@ func readBaseline(options Options) ([]entry, error) {
 		return nil, fmt.Errorf(`%s is not a baseline: it has no "findings"`, options.Baseline)
 	}
 	for i, key := range b.Findings {
-		if key.Rule.Advice().Rule == "" || key.Type == "" || !slices.Contains(finding.Kinds, key.Kind) {
+		if rules.Named(key.Rule) == nil || key.Type == "" || !slices.Contains(finding.Kinds, key.Kind) {
 			return nil, fmt.Errorf(`finding %d of the baseline %s needs a known "rule", a "type", and a "kind" of provider, resource, data, ephemeral or function`, i+1, options.Baseline)
 		}
 	}

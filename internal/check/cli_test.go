@@ -17,6 +17,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/testsupport/checktest"
 	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
@@ -50,7 +51,7 @@ func confirm(t *testing.T, cli, source, binaryDir string, findings []finding.Fin
 		want, _, _ := strings.Cut(f.Detail, "\n")
 		if !slices.ContainsFunc(result.Diagnostics, func(d diagnostic) bool {
 			crashed := d.Summary == "Plugin did not respond" || d.Summary == "Request cancelled"
-			return d.Severity == "error" && (f.Rule == finding.Crash && crashed || strings.HasPrefix(strings.TrimSpace(d.Summary), want))
+			return d.Severity == "error" && (f.Rule == rules.Crash.Name && crashed || strings.HasPrefix(strings.TrimSpace(d.Summary), want))
 		}) {
 			t.Errorf("%s does not confirm %s\n%s\n%s", filepath.Base(cli), f, f.Steps[0].Config, output)
 		}

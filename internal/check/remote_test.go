@@ -216,7 +216,7 @@ func TestOnlyMadeUpValuesMayBeAltered(t *testing.T) {
 		}}
 		report, err := clamps.check(t, "")
 		equal(t, keys(report.Findings), want)
-		if warnings := fmt.Sprint(report.Warnings); err != nil || want == nil && !strings.Contains(warnings, "toy_it.size: the API stored another value") {
+		if warnings := fmt.Sprint(report.Warnings); err != nil || want == nil && !strings.Contains(warnings, "toy_it.size: The API stored another value") {
 			t.Errorf("%v, with the warnings %s", err, warnings)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // Diagnostic is an error or warning of a provider, or about one.
@@ -18,6 +20,9 @@ type Diagnostic struct {
 
 // Error makes it an error, which is how a function's call fails.
 func (d Diagnostic) Error() string { return d.Summary + ": " + d.Detail }
+
+// IsPanic reports whether the provider crashed, or whether Plumb's library recovered from its panic.
+func (d Diagnostic) IsPanic() bool { return d.Cause == Crashed || d.Summary == summaries.Panicked }
 
 // Cause says what kind of error a diagnostic is, so that no code depends on its words. The engine's
 // diagnostics have theirs as their Extra.

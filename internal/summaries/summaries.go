@@ -15,3 +15,6 @@ const (
 	CannotStoreIdentity  = "Cannot store the identity"
 	CannotStoreAnswer    = "Cannot store the API's answer"
 )
+
+// SometimesUnread ends the sentence that NoReadIf adds to an attribute's description. An import may lack such a value.
+const SometimesUnread = "a change made outside Terraform is not noticed."

@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/lifecycle"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 )
@@ -50,6 +51,7 @@ type Trace struct {
 type Call struct {
 	client.Call
 	Provider addr.Provider
+	Addr     addr.Object // zero for a call about the provider block
 }
 
 // New returns a workspace with an empty state and no configuration.
@@ -73,7 +75,7 @@ func (w *Workspace) findProvider(ctx context.Context, provider addr.Provider) (c
 		call.Send(ctx, next)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.calls = append(w.calls, Call{*call, provider})
+		w.calls = append(w.calls, Call{*call, provider, lifecycle.SubjectOf(ctx)})
 	}
 	return func(ctx context.Context, options client.StartOptions) (client.Provider, error) {
 		instance, err := start(ctx, options)

@@ -14,13 +14,14 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
 // explorer chooses the scenarios for one example.
 type explorer struct {
 	*typeCheck
-	lab       *trial.Lab
+	lab       *trial.Runner
 	allowance allowance
 	random    *rand.Rand
 	generator *generate.Generator
@@ -35,7 +36,7 @@ type explorer struct {
 	refusal        string // of the example as it is written, if only a part of it works
 }
 
-func newExplorer(c *typeCheck, lab *trial.Lab, limit budget) *explorer {
+func newExplorer(c *typeCheck, lab *trial.Runner, limit budget) *explorer {
 	name := fnv.New64a()
 	name.Write([]byte(lab.Type + "." + lab.Name))
 	return &explorer{
@@ -248,7 +249,7 @@ func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome tria
 func (x *explorer) failCreates(ctx context.Context) {
 	x.random.Shuffle(len(x.failingCreates), func(i, j int) { x.failingCreates[i], x.failingCreates[j] = x.failingCreates[j], x.failingCreates[i] })
 	for _, s := range x.failingCreates {
-		if x.lab.MayLoseObjects() || slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == finding.LostOnFailure }) {
+		if x.lab.MayLoseObjects() || slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == rules.LostOnFailure.Name }) {
 			break
 		}
 		x.play(ctx, s)

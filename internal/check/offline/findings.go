@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
@@ -18,11 +19,11 @@ import (
 const maxLineLength, maxDetailLength = 200, 1500
 
 func (x *explorer) key(p generate.Problem, m mutation) finding.Key {
-	key := finding.Key{Rule: finding.NullElement, Subject: x.subject, Path: x.root.Pattern(m.path)}
+	key := finding.Key{Rule: rules.NullElement.Name, Subject: x.subject, Path: x.root.Pattern(m.path)}
 	if p.Severity >= generate.Crashed {
-		key.Rule = finding.Crash
+		key.Rule = rules.Crash.Name
 	} else if m.kind == toUnknown {
-		key.Rule = finding.UnknownValue
+		key.Rule = rules.UnknownValue.Name
 	}
 	return key
 }

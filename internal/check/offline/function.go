@@ -11,6 +11,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/generate"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
@@ -41,11 +42,11 @@ type flaw struct {
 }
 
 var (
-	mistyped = &flaw{finding.InvalidReturn, "The result is not of the type that the function declares",
+	mistyped = &flaw{rules.InvalidReturn.Name, "The result is not of the type that the function declares",
 		"See the call fail.", []string{"terraform validate"}}
-	unknownResult = &flaw{finding.InvalidReturn, "The result is unknown, or has an unknown in it, although every argument is known",
+	unknownResult = &flaw{rules.InvalidReturn.Name, "The result is unknown, or has an unknown in it, although every argument is known",
 		"See the apply fail, as the value is still unknown.", []string{"terraform apply -auto-approve"}}
-	impure = &flaw{finding.ImpureFunction, "Two calls with the same arguments give different results",
+	impure = &flaw{rules.ImpureFunction.Name, "Two calls with the same arguments give different results",
 		"See the apply fail. If the results differ only by chance, that may take several tries.",
 		[]string{"terraform plan -out=saved", "sleep 1", "terraform apply saved"}}
 )

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 // JSON writes the report as one document, with each finding's advice in it.
@@ -18,7 +19,7 @@ func JSON(w io.Writer, report finding.Report) error {
 		finding.Report
 	}{[]explained{}, report}
 	for _, f := range report.Findings {
-		document.Findings = append(document.Findings, explained{f, f.Advice()})
+		document.Findings = append(document.Findings, explained{f, rules.AdviceFor(f)})
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

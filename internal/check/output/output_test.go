@@ -10,6 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/output"
 	"github.com/plumb-tf/plumb/internal/check/output/sarif"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 var thing = finding.Subject{Kind: finding.Resource, Type: "toy_it"}
@@ -20,11 +21,11 @@ func key(rule finding.Rule, path string) finding.Key {
 
 var report = finding.Report{
 	Findings: []finding.Finding{
-		{Key: key(finding.Crash, "name"), Summary: "It crashes", Detail: "\x1b[2Jboom", Reproducer: "my out/a"},
-		{Key: key(finding.UnknownValue, "a[*]"), Framework: true},
-		{Key: key(finding.UnknownValue, "b[*]"), Framework: true},
+		{Key: key(rules.Crash.Name, "name"), Summary: "It crashes", Detail: "\x1b[2Jboom", Reproducer: "my out/a"},
+		{Key: key(rules.UnknownValue.Name, "a[*]"), Framework: true},
+		{Key: key(rules.UnknownValue.Name, "b[*]"), Framework: true},
 	},
-	Accepted: []finding.Finding{{Key: key(finding.NullElement, "c[*]")}},
+	Accepted: []finding.Finding{{Key: key(rules.NullElement.Name, "c[*]")}},
 	Coverage: []finding.Coverage{{Subject: thing, Uncovered: "nothing is valid"}},
 }
 
@@ -43,7 +44,7 @@ func TestText(t *testing.T) {
 		t.Fatal("cannot write")
 	}
 	contains(t, text.String(), map[string]int{
-		finding.FrameworkDefect.Title + " (2)": 1, "Fix in SDKv2:": 2, "\x1b": 0, "toy_it: nothing is valid": 1,
+		rules.FrameworkDefect.Title + " (2)": 1, "Fix in SDKv2:": 2, "\x1b": 0, "toy_it: nothing is valid": 1,
 		"3 findings, besides 1 that the baseline accepts.": 1,
 	})
 	contains(t, clean.String(), map[string]int{"covered 0 of 1 type": 1, "No findings in what was covered.": 1})
@@ -78,5 +79,5 @@ func TestSARIF(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	contains(t, text.String(), map[string]int{`"ruleId"`: 4, "my%20out/a/main.tf": 1, `"kind": "external"`: 1, "toy_it is not covered": 1, "Fix in Plumb": len(finding.Rules) + 2})
+	contains(t, text.String(), map[string]int{`"ruleId"`: 4, "my%20out/a/main.tf": 1, `"kind": "external"`: 1, "toy_it is not covered": 1, "Fix in Plumb": len(rules.All) + 2})
 }

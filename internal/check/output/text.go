@@ -11,6 +11,7 @@ import (
 	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 const width = 100
@@ -18,8 +19,9 @@ const width = 100
 // Text writes the report for people. Findings with one explanation are listed together, above it.
 func Text(w io.Writer, report finding.Report) error {
 	var text strings.Builder
-	for _, advice := range append(slices.Clone(finding.Rules), finding.FrameworkDefect) {
-		group := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Advice() != advice })
+	for _, rule := range append(slices.Clone(rules.All), &rules.Rule{Advice: rules.FrameworkDefect}) {
+		advice := rule.Advice
+		group := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return rules.AdviceFor(f) != advice })
 		if len(group) > 0 {
 			writeGroup(&text, advice, group)
 		}
@@ -52,7 +54,7 @@ func printable(r rune) rune {
 }
 
 func writeGroup(text *strings.Builder, advice finding.Advice, group []finding.Finding) {
-	fmt.Fprintf(text, "%s: %s (%d)\n\n", advice.Rule, advice.Title, len(group))
+	fmt.Fprintf(text, "%s: %s (%d)\n\n", group[0].Rule, advice.Title, len(group))
 	for _, f := range group {
 		fmt.Fprintf(text, "  %s\n", f.Place())
 		if !f.Framework {

@@ -106,8 +106,8 @@ var (
 	// HarmlessName holds none. Providers often forget to mark a credential, so only these settings are taken to be none.
 	HarmlessName = regexp.MustCompile(`(?:^|_)(?:account|region|zone|location|project|org|organization|namespace|environment|profile|` +
 		`host|hostname|address|endpoint|url|server|port|scheme|database|user|username|sslmode|version|timeout|dir|directory)$`)
-	// RetentionName may make a destroy leave the object.
-	RetentionName = regexp.MustCompile(`skip_(?:destroy|delet)|retain|abandon|orphan|preserve|keep_|(?:deletion|delete|removal)_policy|_on_(?:destroy|delete)$`)
+	// RetentionName is an argument that, if it is true, makes a destroy leave the object, or a policy that does.
+	RetentionName = regexp.MustCompile(`(?i)(?:^|_)(?:skip|keep|retain|abandon|orphan|preserve|archive)(?:_|$)`)
 	// UnreadableName is what an API would not return: a secret, or an instruction to the provider.
 	UnreadableName = regexp.MustCompile(`(?:^|_)(?:password|passphrase|secret|token|credentials?|(?:private|api|access)_key)s?$|^(?:timeouts|triggers|keepers|force|force_destroy|force_delete|(?:skip|wait|retain|allow|ignore)_.+_(?:destroy|delete|deletion)|skip_destroy|wait_(?:for|until)_.+|.+_on_(?:create|update|destroy|delete))$|_wo_version$`)
 	// TimestampName changes with every write.

@@ -73,7 +73,7 @@ func TestLibrarysOwnErrorsAreFindings(t *testing.T) {
 		}
 	}
 	warned := slices.DeleteFunc(report.Warnings, func(w string) bool { return !strings.Contains(w, "_ok") })
-	if len(warned) != 1 || !strings.HasPrefix(warned[0], "pl_disk_ok.size: the API stored another value") {
+	if len(warned) != 1 || !strings.HasPrefix(warned[0], "pl_disk_ok.size: The API stored another value") {
 		t.Errorf("the warnings are %q, want one for a size of zero", warned)
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/planted/service"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
@@ -95,7 +95,7 @@ func TestCLIConfirmsEveryReproducer(t *testing.T) {
 				if output := follow(t, dir, p.name, api); verdict == "" || !regexp.MustCompile(verdict).MatchString(output) {
 					t.Errorf("Terraform did not say %q", verdict)
 				}
-				if f.Rule == finding.GoneNotDetected && len(api.List()) > 0 {
+				if f.Rule == rules.GoneNotDetected.Name && len(api.List()) > 0 {
 					t.Error("the object is not gone")
 				}
 				if f.Type == "fw_archive" && !slices.ContainsFunc(api.List(), func(o service.Object) bool { return o.Kind == "disk_ok" }) {

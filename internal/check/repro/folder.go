@@ -11,6 +11,7 @@ import (
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 // Requirements returns the terraform block that gives the provider its local name, source.Type.
@@ -74,7 +75,7 @@ func writeFolder(dir string, source tfaddr.Provider, f finding.Finding) error {
 			fmt.Fprintf(&readme, "     %s\n", command)
 		}
 	}
-	fmt.Fprintf(&readme, "\n%s\n\n%s\n", f.Detail, f.Advice().Explanation())
+	fmt.Fprintf(&readme, "\n%s\n\n%s\n", f.Detail, rules.AdviceFor(f).Explanation())
 	write("README.txt", readme.String())
 	return errors.Join(failures...)
 }

@@ -88,7 +88,7 @@ func (i *Instance) Apply(d Decision, save Save) (o Object, diags hcl.Diagnostics
 
 // send makes the Apply call of a create or update, and judges its answer.
 func (i *Instance) send(d Decision) (Object, hcl.Diagnostics) {
-	applied, reported := i.client.Apply(i.run.calls, i.Addr.Type, client.ApplyRequest{Prior: d.Prior.Value, Config: d.Config.Value, Planned: d.After.Object, Meta: i.meta()})
+	applied, reported := i.client.Apply(i.context(), i.Addr.Type, client.ApplyRequest{Prior: d.Prior.Value, Config: d.Config.Value, Planned: d.After.Object, Meta: i.meta()})
 	diags := i.place(reported, applied.Value, d.After.Sensitive)
 	if applied.Value.IsNull() || !applied.Value.IsKnown() {
 		if !diags.HasErrors() {
@@ -119,7 +119,7 @@ func (i *Instance) Delete(prior Object, private []byte, save Save) (diags hcl.Di
 		return diags
 	}
 	none := i.None().Value
-	applied, reported := i.client.Apply(i.run.calls, i.Addr.Type, client.ApplyRequest{
+	applied, reported := i.client.Apply(i.context(), i.Addr.Type, client.ApplyRequest{
 		Prior: prior.Value, Config: none, Planned: client.Object{Value: none, Private: private, Identity: prior.Identity}, Meta: i.meta(),
 	})
 	diags = append(diags, i.place(reported, prior.Value, prior.Sensitive)...)

@@ -18,7 +18,7 @@ func (i *Instance) PlanRead(config Configuration, reason plan.Reason) Decision {
 func (i *Instance) Read(config Configuration) (o Object, diags hcl.Diagnostics) {
 	done := i.announce(plan.Event{Phase: plan.Applying, Action: plan.Read}, i.None())
 	defer func() { done(o, diags) }()
-	v, reported := i.client.ReadDataSource(i.run.calls, i.Addr.Type, client.DataSourceRequest{Config: config.Value, Meta: i.meta()})
+	v, reported := i.client.ReadDataSource(i.context(), i.Addr.Type, client.DataSourceRequest{Config: config.Value, Meta: i.meta()})
 	if diags = i.place(reported, v, config.sensitive); diags.HasErrors() {
 		return i.None(), diags
 	}

@@ -44,7 +44,7 @@ func (i *Instance) open() hcl.Diagnostics {
 		return diags
 	}
 	done := i.announce(plan.Event{Phase: plan.Leasing, Action: plan.Open}, i.None())
-	v, lease, reported := i.client.OpenEphemeral(i.run.calls, i.Addr.Type, config.Value)
+	v, lease, reported := i.client.OpenEphemeral(i.context(), i.Addr.Type, config.Value)
 	i.noteOpened(v)
 	diags = append(diags, i.place(reported, config.Value, config.all())...)
 	if done(i.None(), diags); diags.HasErrors() {
@@ -74,7 +74,7 @@ func (i *Instance) hold(lease client.Lease, config Configuration) {
 		})
 	}
 	renew := func() (reported client.Diagnostics) {
-		renewed, reported := i.client.RenewEphemeral(r.calls, i.Addr.Type, lease)
+		renewed, reported := i.client.RenewEphemeral(i.context(), i.Addr.Type, lease)
 		if !reported.HasErrors() {
 			lease = renewed
 		}
@@ -98,7 +98,7 @@ func (i *Instance) hold(lease client.Lease, config Configuration) {
 	r.closers = append(r.closers, func() {
 		release()
 		<-idle
-		call(plan.Close, func() client.Diagnostics { return i.client.CloseEphemeral(r.calls, i.Addr.Type, lease) })
+		call(plan.Close, func() client.Diagnostics { return i.client.CloseEphemeral(i.context(), i.Addr.Type, lease) })
 	})
 }
 

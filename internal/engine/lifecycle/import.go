@@ -52,9 +52,9 @@ func (i *Instance) stub(marked cty.Value) (Object, hcl.Diagnostics) {
 	var found []client.Imported
 	var reported client.Diagnostics
 	if text.Type() == cty.String {
-		found, reported = i.client.Import(i.run.calls, i.Addr.Type, text.AsString())
+		found, reported = i.client.Import(i.context(), i.Addr.Type, text.AsString())
 	} else {
-		found, reported = i.client.ImportByIdentity(i.run.calls, i.Addr.Type, text)
+		found, reported = i.client.ImportByIdentity(i.context(), i.Addr.Type, text)
 	}
 	id, diags := ShownID(marked), problem.About(i.Addr, providers.Place(i.run.redact(reported), nil, nil))
 	switch {

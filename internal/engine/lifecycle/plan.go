@@ -94,7 +94,7 @@ func (i *Instance) propose(prior Object, c Configuration) (client.Planned, []cty
 	case ignores:
 		config, secret = unmark(i.ignoring(prior.marked(), c.marked))
 	}
-	planned, reported := i.client.Plan(i.run.calls, i.Addr.Type, client.PlanRequest{
+	planned, reported := i.client.Plan(i.context(), i.Addr.Type, client.PlanRequest{
 		Prior: prior.Object, Config: config, Proposed: contract.Propose(o, prior.Value, config), Meta: i.meta(),
 	})
 	diags := i.place(reported, planned.Value, secret.sensitive)
@@ -148,7 +148,7 @@ func (i *Instance) PlanDelete(prior Object) (Decision, hcl.Diagnostics) {
 	if !i.run.Graph.Provider(i.Provider).ProviderSchema.PlansDestroy {
 		return d, nil
 	}
-	planned, reported := i.client.Plan(i.run.calls, i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: d.After.Value, Proposed: d.After.Value, Meta: i.meta()})
+	planned, reported := i.client.Plan(i.context(), i.Addr.Type, client.PlanRequest{Prior: prior.Object, Config: d.After.Value, Proposed: d.After.Value, Meta: i.meta()})
 	diags := i.place(reported, prior.Value, prior.Sensitive)
 	if !planned.Value.IsNull() {
 		diags = append(diags, i.fault(invalidPlan, "planned an object where the plan is to destroy it. This is a bug in the provider.")...)

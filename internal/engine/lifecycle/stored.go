@@ -24,7 +24,7 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 	var reported client.Diagnostics
 	switch {
 	case from.Type != i.Addr.Type || from.Config() != i.Addr.Config() && addr.Canonical(stored.Provider.Provider) != addr.Canonical(i.Provider.Provider):
-		opened, reported = i.client.Move(i.run.calls, i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: from.Type, Stored: raw})
+		opened, reported = i.client.Move(i.context(), i.Addr.Type, client.MoveSource{Provider: stored.Provider.Provider.String(), TypeName: from.Type, Stored: raw})
 		if reported.HasErrors() {
 			return i.None(), problem.About(i.Addr, providers.Place(i.run.redact(reported), nil, nil))
 		}
@@ -33,7 +33,7 @@ func (i *Instance) Open(stored *state.Object, from addr.Instance) (Object, hcl.D
 			"%s was stored with schema version %d, and this release of %s has only version %d. Use a newer release.",
 			i.Addr, stored.SchemaVersion, i.Provider.Provider.ForDisplay(), i.schema.Version)
 	default:
-		opened, reported = i.client.Upgrade(i.run.calls, i.Addr.Type, raw)
+		opened, reported = i.client.Upgrade(i.context(), i.Addr.Type, raw)
 		opened.Private = stored.Private
 	}
 	diags := i.place(reported, opened.Value, stored.Sensitive)
@@ -136,7 +136,7 @@ func (i *Instance) Store(o Object) (*state.Object, hcl.Diagnostics) {
 func (i *Instance) Refresh(prior Object) (o Object, diags hcl.Diagnostics) {
 	done := i.announce(plan.Event{Phase: plan.Refreshing}, prior)
 	defer func() { done(o, diags) }()
-	read, reported := i.client.Read(i.run.calls, i.Addr.Type, client.ReadRequest{Prior: prior.Object, Meta: i.meta()})
+	read, reported := i.client.Read(i.context(), i.Addr.Type, client.ReadRequest{Prior: prior.Object, Meta: i.meta()})
 	if diags = i.place(reported, read.Value, prior.Sensitive); diags.HasErrors() {
 		return prior, diags
 	}

@@ -116,5 +116,5 @@ func (i *Instance) Configuration() (Configuration, hcl.Diagnostics) {
 	case addr.Ephemeral:
 		validate = i.client.ValidateEphemeral
 	}
-	return c, append(diags, i.place(validate(i.run.calls, i.Addr.Type, c.Value), c.Value, c.all())...)
+	return c, append(diags, i.place(validate(i.context(), i.Addr.Type, c.Value), c.Value, c.all())...)
 }

@@ -144,6 +144,15 @@ type OutputChange struct {
 	Diff
 }
 
+// Change returns the change of an instance's current object, or nil.
+func (p *Plan) Change(at addr.Instance) *Change {
+	i, found := slices.BinarySearchFunc(p.Changes, at.Current(), func(c *Change, at addr.Object) int { return c.Addr.Compare(at) })
+	if !found {
+		return nil
+	}
+	return p.Changes[i]
+}
+
 // Empty reports whether applying would neither act on, move nor import an object, nor change an output.
 func (p *Plan) Empty() bool {
 	for _, c := range p.Changes {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/plumb-tf/plumb/internal/provider/value"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // Description returns n's Markdown documentation: the author's text, then what was declared.
@@ -52,7 +53,7 @@ func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
 	}
 	add(prefix, n.whenLeftOut())
 	for _, c := range n.NoReadIf {
-		add(prefix, "While "+c.Clause(Code)+", a change made outside Terraform is not noticed.")
+		add(prefix, "While "+c.Clause(Code)+", "+summaries.SometimesUnread)
 	}
 	if n.Is(OptionalKey) {
 		add(prefix, "If it is set, it identifies the element through edits and moves.")

@@ -4,7 +4,6 @@ package driver
 
 import (
 	"context"
-	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Driver keeps no state between calls: each is given the one to start from.
@@ -36,6 +36,8 @@ type Job struct {
 	// Validated says that the configuration, or one that differs only in what is unknown, has been planned.
 	Validated bool
 	Listener  Listener // may be nil
+	// Record, unless it is nil, gets the trace of each command that runs on the engine.
+	Record func(workspace.Trace)
 }
 
 // Plan is a plan that its driver can apply.
@@ -44,12 +46,4 @@ type Plan struct {
 	Job   Job
 	saved []byte // the CLI's plan file
 	whole *Plan  // with what an Echo added
-}
-
-// Change returns the change of an instance's current object, or nil.
-func (p *Plan) Change(at addr.Instance) *plan.Change {
-	if i, found := slices.BinarySearchFunc(p.Changes, at.Current(), func(c *plan.Change, at addr.Object) int { return c.Addr.Compare(at) }); found {
-		return p.Changes[i]
-	}
-	return nil
 }

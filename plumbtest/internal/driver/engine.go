@@ -78,7 +78,7 @@ func (e Engine) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 		return nil, FromHCL(diags)
 	}
 	p, trace := w.Plan(ctx, engine.PlanOptions{Mode: job.Mode, SkipRefresh: job.SkipRefresh, Validated: job.Validated})
-	job.Listener.hearTrace(ctx, e.Providers, trace)
+	job.hearTrace(ctx, e.Providers, trace)
 	diags = append(diags, trace.Diagnostics...)
 	if diags.HasErrors() {
 		return nil, FromHCL(diags)
@@ -93,7 +93,7 @@ func (e Engine) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) 
 		return p.Job.State, FromHCL(diags)
 	}
 	trace := w.Apply(ctx, p.Plan)
-	p.Job.Listener.hearTrace(ctx, e.Providers, trace)
+	p.Job.hearTrace(ctx, e.Providers, trace)
 	return w.State, FromHCL(trace.Diagnostics)
 }
 
@@ -104,7 +104,7 @@ func (e Engine) Import(ctx context.Context, job Job, to addr.Instance, id string
 		return nil, FromHCL(diags)
 	}
 	trace := w.Import(ctx, to, id)
-	job.Listener.hearTrace(ctx, e.Providers, trace)
+	job.hearTrace(ctx, e.Providers, trace)
 	if trace.Diagnostics.HasErrors() {
 		return nil, FromHCL(trace.Diagnostics)
 	}

@@ -38,9 +38,12 @@ func validatedBy(s *client.Schema, method client.Method, typeName string) *schem
 	return nil
 }
 
-// hearTrace tells the listener, if there is one, of a command on the engine.
-func (l Listener) hearTrace(ctx context.Context, providers Providers, trace workspace.Trace) {
-	if l == nil {
+// hearTrace tells the job's Record and Listener of a command on the engine.
+func (job Job) hearTrace(ctx context.Context, providers Providers, trace workspace.Trace) {
+	if job.Record != nil {
+		job.Record(trace)
+	}
+	if job.Listener == nil {
 		return
 	}
 	for _, call := range trace.Calls {
@@ -49,7 +52,7 @@ func (l Listener) hearTrace(ctx context.Context, providers Providers, trace work
 			continue // the command has reported it
 		}
 		if found := validatedBy(s, call.Method, call.TypeName); found != nil {
-			l(call.TypeName, found.Object, call.Config)
+			job.Listener(call.TypeName, found.Object, call.Config)
 		}
 	}
 }
@@ -80,7 +83,7 @@ func (c CLI) rehearse(ctx context.Context, job Job) {
 	}
 	for address := range job.Config.Requirements() {
 		if provider := c.Providers[address.Type]; provider != nil && provider.executable != "" {
-			job.SkipRefresh = true
+			job.SkipRefresh, job.Record = true, nil
 			c.engine().Plan(ctx, job)
 			return
 		}

@@ -15,15 +15,18 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// Unanswered is the reason to list the object of a create that crashed or timed out.
-const Unanswered = "it may or may not exist: its create ended without an answer"
+// Reasons to list an object.
+const (
+	Unanswered = "it may or may not exist: its create ended without an answer"
+	StillFound = "Delete gave no error, and Read still finds it"
+)
 
 // Run is what the ledgers of one check share.
 type Run struct {
@@ -154,25 +157,10 @@ func (l *Ledger) refersToDependency(place *values.Tree) bool {
 	return false
 }
 
-// Key returns the attribute that identifies an object of a type, or "".
-func Key(o *schema.Object) (key string) {
-	for _, f := range o.Fields {
-		assigned := f.Computed && !f.Optional && strings.HasSuffix(f.Name, "id")
-		if f.Type.IsPrimitiveType() && !f.Sensitive && (f.Name == "id" || key != "id" && assigned || key == "" && f.Name == "name") {
-			key = f.Name
-		}
-	}
-	return key
-}
-
 func (l *Ledger) root(typeName string) values.Shape {
 	return values.Root(l.job.Schema.Resource(typeName).Object)
 }
 
 func (l *Ledger) id(typeName string, v cty.Value) string {
-	key := Key(l.root(typeName).Object)
-	if key == "" || v.IsNull() || !v.IsKnown() {
-		return ""
-	}
-	return ctyvalue.Text(v.GetAttr(key))
+	return identifier.Of(l.root(typeName).Object, v)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -85,7 +86,7 @@ func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *
 	}
 	result, diags := g.Provider.Read(ctx, typeName, client.ReadRequest{Prior: stub})
 	if !g.succeeded(ctx, diags) || result.Value.IsNull() {
-		gone := !diags.HasErrors() || slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return phrases.NoSuchObject.MatchString(d.Summary + " " + d.Detail) })
+		gone := !diags.HasErrors() || diags.Matches(phrases.NoSuchObject)
 		l.know(typeName).callsGone = l.know(typeName).callsGone || gone
 		return nil
 	}
@@ -100,7 +101,7 @@ const madeUpNumber = "79197919"
 
 // withID returns a state with an identifier, or nil if the text cannot be one.
 func withID(state *values.Tree, id string) *values.Tree {
-	key := Key(state.Object)
+	key := identifier.Attribute(state.Object)
 	if key == "" {
 		return nil
 	}
@@ -132,7 +133,7 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 	// Only a bare state shows an object that has the very values of the example.
 	for _, stub := range []*values.Tree{full, bare} {
 		stubs := []*values.Tree{stub}
-		if key := Key(stub.Object); key != "" && full.Get(values.Path{key}) == nil {
+		if key := identifier.Attribute(stub.Object); key != "" && full.Get(values.Path{key}) == nil {
 			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, marker), withID(stub, madeUpNumber)}, func(t *values.Tree) bool { return t == nil })
 		} else if key != "" {
 			stubs[0] = stub.With(values.Path{key}, full.Get(values.Path{key}))
@@ -170,7 +171,7 @@ func showsObject(config, asked, found *values.Tree, bare bool, s standing) bool 
 		sent, got, wanted := scalarsIn(asked.Get(path)), scalarsIn(found.Get(path)), scalarsIn(config.Get(path))
 		gained := slices.ContainsFunc(got, func(text string) bool { return !slices.Contains(sent, text) })
 		switch {
-		case name == Key(found.Object):
+		case name == identifier.Attribute(found.Object):
 		case bare:
 			// Read may fill in a default by itself, but cannot know the example.
 			if gained && slices.Equal(got, wanted) {

@@ -4,13 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
@@ -82,10 +83,10 @@ func (g *Guard) isFoundByOwnValues(ctx context.Context, c candidate, s standing,
 	for _, path := range s.own {
 		place := c.config.Get(path)
 		// The settings 1 may refer to the team 1 by chance.
-		if text := ctyvalue.Text(place.Value()); hasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
+		if text := ctyvalue.Text(place.Value()); identifier.HasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
 			return true
 		}
-		if other, ok := l.madeUp(place, marker); ok && state.Get(path) != nil && path[0] != Key(state.Object) {
+		if other, ok := l.madeUp(place, marker); ok && state.Get(path) != nil && path[0] != identifier.Attribute(state.Object) {
 			state = state.Set(path, other)
 		}
 	}
@@ -132,20 +133,21 @@ func (g *Guard) deleteSecond(ctx context.Context, typeName string, second client
 	_, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{
 		Prior: second.Value, Config: none, Planned: client.Object{Value: none, Private: second.Private, Identity: second.Identity},
 	})
-	left := finding.Leftover{Type: typeName, ID: l.id(typeName, second.Value), Reason: "Delete gave no error, and Read still finds it"}
+	left := finding.Leftover{Type: typeName, ID: l.id(typeName, second.Value), Reason: StillFound}
 	if !g.succeeded(ctx, diags) {
 		left.Reason = "it could not be destroyed: " + diags[0].Summary
 		l.Left = append(l.Left, left)
 		return
 	}
-	deadline := time.Now().Add(l.job.Timeout / 2)
-	for pause := 20 * time.Millisecond; len(before) > 0 && slices.Equal(scalarsIn(g.read(ctx, typeName, second)), before); pause *= 2 {
-		if time.Now().After(deadline) {
-			l.Left = append(l.Left, left)
-			return
+	hasGone := func() bool {
+		if len(before) == 0 || !slices.Equal(scalarsIn(g.read(ctx, typeName, second)), before) {
+			return true
 		}
-		time.Sleep(min(pause, time.Until(deadline)))
 		g.restart(ctx) // it may have a cache
+		return false
+	}
+	if !rules.Await(ctx, l.job.Timeout/2, hasGone) {
+		l.Left = append(l.Left, left)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -91,7 +92,7 @@ func plurals(typeName string) []string {
 // a reference that an update can change may be a mere setting.
 func (g *Guard) ownValuesIdentify(ctx context.Context, c candidate, s standing) bool {
 	prior, config := values.From(c.config.Shape, cty.UnknownAsNull(c.planned.Value)), c.config
-	if stored := withID(prior, madeUpNumber); stored != nil && prior.Get(values.Path{Key(prior.Object)}) == nil {
+	if stored := withID(prior, madeUpNumber); stored != nil && prior.Get(values.Path{identifier.Attribute(prior.Object)}) == nil {
 		prior = stored
 	}
 	for _, path := range s.own {
@@ -110,12 +111,7 @@ func (l *Ledger) refusesName(c candidate, d client.Diagnostic) bool {
 	text := ctyvalue.Pattern(d.Path) + " " + d.Summary + " " + d.Detail
 	return !d.Warning && d.Cause != client.Crashed && slices.ContainsFunc(l.standingOf(c).own, func(path values.Path) bool {
 		name := c.config.Get(path)
-		mentioned := hasWord(text, name.Field.Name) || hasWord(text, ctyvalue.Text(name.Value()))
+		mentioned := identifier.HasWord(text, name.Field.Name) || identifier.HasWord(text, ctyvalue.Text(name.Value()))
 		return !l.refersToDependency(name) && (phrases.NoSuchObject.MatchString(text) || mentioned && wrongValue.MatchString(text))
 	})
-}
-
-// hasWord reports whether a text has a word, with no letter or digit beside it.
-func hasWord(text, word string) bool {
-	return regexp.MustCompile(`(?:^|[^[:alnum:]])` + regexp.QuoteMeta(word) + `(?:$|[^[:alnum:]])`).MatchString(text)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -19,73 +20,89 @@ import (
 type failure struct {
 	config *values.Tree
 	errors string
-	call   call
+	call   rules.Call
+
+	accounted bool
+	evidence  string       // that it left an object
+	retry     *values.Tree // what collides with that object; may be nil
+}
+
+// FindLost implements [rules.Experiments]. It also destroys what it finds, or lists it.
+func (l *lifecycle) FindLost(ctx context.Context) (evidence string, steps []finding.Step) {
+	f := l.failed
+	if f == nil {
+		return "", nil
+	}
+	if !f.accounted {
+		f.accounted = true
+		l.account(context.WithoutCancel(ctx), f)
+	}
+	if f.retry != nil {
+		steps = []finding.Step{{Note: "Try again, and see it collide with the lost object.", Config: l.Standalone(f.retry, nil), Commands: []string{applyCommand}}}
+	}
+	return f.evidence, steps
 }
 
 // account finds out whether a failed create left an object, and destroys it. From outside there are
 // two signs: the object can be read, or a create that would otherwise succeed collides with it.
-func (r *run) account(ctx context.Context, f failure) {
+func (l *lifecycle) account(ctx context.Context, f *failure) {
 	var lost client.Object
 	var found bool
-	if r.detectsGone { // otherwise a read proves nothing
-		lost, found = r.search(ctx, f, "")
+	if l.detectsGone { // otherwise a read proves nothing
+		lost, found = l.search(ctx, f, "")
 	}
 	// What an earlier create returned was not lost by this one. Its destroy has left it.
-	returned := found && r.ids[r.id(lost.Value)]
-	c := r.collide(ctx, f, found)
+	returned := found && l.ids[l.id(lost.Value)]
+	c := l.collide(ctx, f, found)
 	if !found && c.errors != "" {
-		lost, found = r.search(ctx, f, c.errors)
+		lost, found = l.search(ctx, f, c.errors)
 		if !found {
-			lost, found = r.guess(f.config, f.call.Planned.Value)
-			found = found && r.ledger.Claim(r.Type, lost.Value, nil)
+			lost, found = l.guess(f.config, f.call.Planned.Value)
+			found = found && l.ledger.Claim(l.Type, lost.Value, nil)
 		}
-		returned = found && r.ids[r.id(lost.Value)]
+		returned = found && l.ids[l.id(lost.Value)]
 	}
 	if !found && c.errors == "" {
-		r.accountUnseen(ctx, f)
+		l.accountUnseen(ctx, f)
 		return
 	}
 	blamed := !returned && (found || c.proven)
-	if blamed && f.call.refused() {
-		evidence := "Afterwards the object could be read by its identifier."
+	if blamed {
+		f.evidence, f.retry = "Afterwards the object could be read by its identifier.", c.config
 		if c.errors != "" {
-			evidence = "The retry collided with what it left:\n" + c.errors
+			f.evidence = "The retry collided with what it left:\n" + c.errors
 		}
-		r.add(atApply, Fault{
-			Rule: finding.LostOnFailure, Summary: "A create that fails leaves an object behind, and returns no state for it",
-			Detail: "The create failed:\n" + f.errors + "\n" + evidence, retry: c.config,
-		})
 	}
-	if found && r.deleteLost(ctx, lost, f.config) && (c.config == nil || c.config != r.control || r.createControl(ctx) == "") {
+	if found && l.deleteLost(ctx, lost, f.config) && (c.config == nil || c.config != l.control || l.createControl(ctx) == "") {
 		return
 	}
-	left := finding.Leftover{Type: r.Type, ID: cmp.Or(r.id(lost.Value), nameIn(f.config), r.markedName(f.config))}
+	left := finding.Leftover{Type: l.Type, ID: cmp.Or(l.id(lost.Value), nameIn(f.config), l.markedName(f.config))}
 	if blamed {
 		left.Reason = "a create failed without returning it, and it could not be destroyed"
-		r.provider.trouble = "a failed create left an object that could not be destroyed"
+		l.provider.trouble = "a failed create left an object that could not be destroyed"
 	} else {
-		left.Reason, r.left = nameStaysTaken, "a destroy left its object"
+		left.Reason, l.left = nameStaysTaken, "a destroy left its object"
 	}
-	r.leave(left)
+	l.leave(left)
 }
 
 const nameStaysTaken = "it may still exist: after a destroy, the same object cannot be created again"
 
 // accountUnseen lists an object of which there is no sign, unless one would have shown.
-func (r *run) accountUnseen(ctx context.Context, f failure) {
-	left := finding.Leftover{Type: r.Type, ID: cmp.Or(nameIn(f.config), r.markedName(f.config))}
-	switch _, made := f.call.said(summaries.NoIdentifier); {
+func (l *lifecycle) accountUnseen(ctx context.Context, f *failure) {
+	left := finding.Leftover{Type: l.Type, ID: cmp.Or(nameIn(f.config), l.markedName(f.config))}
+	switch _, made := f.call.Said(summaries.NoIdentifier); {
 	case made:
 		left.Reason = "its create returned no identifier"
-		r.provider.trouble = "a create left an object that could not be destroyed"
-	case !f.call.refused() && !r.wouldHaveShown(ctx, f):
+		l.provider.trouble = "a create left an object that could not be destroyed"
+	case !f.call.Refused() && !l.wouldHaveShown(ctx, f):
 		left.Reason = ledger.Unanswered
-	case r.SameNames && phrases.NameTaken.MatchString(f.errors):
+	case l.SameNames && phrases.NameTaken.MatchString(f.errors):
 		left.Reason = nameStaysTaken
 	default:
 		return
 	}
-	r.leave(left)
+	l.leave(left)
 }
 
 // collision is a create that was refused after another had failed.
@@ -96,53 +113,53 @@ type collision struct {
 }
 
 // collide creates again, with the same names.
-func (r *run) collide(ctx context.Context, f failure, found bool) collision {
-	if r.Trouble() != "" {
+func (l *lifecycle) collide(ctx context.Context, f *failure, found bool) collision {
+	if l.Trouble() != "" {
 		return collision{}
 	}
 	// Otherwise the names were in use before, and it may be a destroy that has left them taken.
-	firstUse := r.stage == 0 && !r.SameNames
-	if r.control != nil {
-		worked := r.controlWorks
-		if refusal := r.createControl(ctx); refusal != "" {
+	firstUse := l.stage == 0 && !l.SameNames
+	if l.control != nil {
+		worked := l.controlWorks
+		if refusal := l.createControl(ctx); refusal != "" {
 			// One failure could be chance.
-			if phrases.Transient.MatchString(refusal) || r.createControl(ctx) == "" {
+			if phrases.Transient.MatchString(refusal) || l.createControl(ctx) == "" {
 				return collision{}
 			}
-			return collision{r.control, refusal, firstUse && (worked || r.withNewNames(func() bool { return r.createAndDestroy(ctx, r.control) == "" }))}
+			return collision{l.control, refusal, firstUse && (worked || l.createsWithNewNames(ctx, l.control))}
 		}
-		if r.sharesName(f.config, r.named(r.control)) {
+		if l.sharesName(f.config, l.named(l.control)) {
 			return collision{}
 		}
 	}
 	// The lost object may have a name that only its own configuration collides with.
-	if found || phrases.NameTaken.MatchString(f.errors) || !f.call.refused() {
+	if found || phrases.NameTaken.MatchString(f.errors) || !f.call.Refused() {
 		return collision{}
 	}
-	if refusal := r.createAndDestroy(ctx, f.config); phrases.NameTaken.MatchString(refusal) {
+	if refusal := l.createAndDestroy(ctx, f.config); phrases.NameTaken.MatchString(refusal) {
 		return collision{f.config, refusal, true}
 	}
 	return collision{}
 }
 
 // createControl creates and destroys the configuration that is known to be good, and returns the API's refusal.
-func (l *Lab) createControl(ctx context.Context) string {
-	refusal := l.createAndDestroy(ctx, l.control)
-	l.controlWorks = refusal == ""
+func (r *Runner) createControl(ctx context.Context) string {
+	refusal := r.createAndDestroy(ctx, r.control)
+	r.controlWorks = refusal == ""
 	return refusal
 }
 
-// withNewNames makes a trial with another marker than the lifecycle's.
-func (l *Lab) withNewNames(try func() bool) bool {
-	own := l.marker
-	defer func() { l.marker = own }()
-	l.marker = l.ledger.Markers.Next()
-	return len(l.ownNames()) > 0 && try()
+// createsWithNewNames creates and destroys a configuration with another marker than the lifecycle's, if it has names.
+func (r *Runner) createsWithNewNames(ctx context.Context, config *values.Tree) bool {
+	own := r.marker
+	defer func() { r.marker = own }()
+	r.marker = r.ledger.Markers.Next()
+	return len(r.ownNames()) > 0 && r.createAndDestroy(ctx, config) == ""
 }
 
 // markedName returns a name by which a person can find the object of a configuration, or "".
-func (l *Lab) markedName(config *values.Tree) string {
-	for _, path := range l.ownNames() {
+func (r *Runner) markedName(config *values.Tree) string {
+	for _, path := range r.ownNames() {
 		if name := config.Get(path); name != nil && !name.Field.Sensitive {
 			return ctyvalue.Text(name.Value())
 		}
@@ -151,25 +168,25 @@ func (l *Lab) markedName(config *values.Tree) string {
 }
 
 // wouldHaveShown reports whether account would have met an object, if the create had made one.
-func (r *run) wouldHaveShown(ctx context.Context, f failure) bool {
-	if r.logical || r.detectsGone && r.hasPredictableIDs() && r.Trouble() == "" {
+func (l *lifecycle) wouldHaveShown(ctx context.Context, f *failure) bool {
+	if l.logical || l.detectsGone && l.hasPredictableIDs() && l.Trouble() == "" {
 		return true
 	}
-	return r.control != nil && r.Trouble() == "" && r.sharesName(f.config, r.named(r.control)) && r.collidesWithItself(ctx, r.control)
+	return l.control != nil && l.Trouble() == "" && l.sharesName(f.config, l.named(l.control)) && l.collidesWithItself(ctx, l.control)
 }
 
 // sharesName reports whether two configurations agree in all that could be an object's name.
-func (l *Lab) sharesName(a, b *values.Tree) bool {
-	return !slices.ContainsFunc(l.root.Object.Fields, func(f *schema.Field) bool {
-		isName := f.Name == "name" || f.Required && l.root.Object.Field("name") == nil
+func (r *Runner) sharesName(a, b *values.Tree) bool {
+	return !slices.ContainsFunc(r.root.Object.Fields, func(f *schema.Field) bool {
+		isName := f.Name == "name" || f.Required && r.root.Object.Field("name") == nil
 		return isName && ctyvalue.Text(f.In(a.Value())) != ctyvalue.Text(f.In(b.Value()))
 	})
 }
 
-func (l *Lab) createAndDestroy(ctx context.Context, config *values.Tree) string {
-	w := l.newWorkspace()
-	defer l.destroy(ctx, w)
-	return l.converge(ctx, w, config)
+func (r *Runner) createAndDestroy(ctx context.Context, config *values.Tree) string {
+	w := r.newWorkspace()
+	defer r.destroy(ctx, w)
+	return r.converge(ctx, w, config)
 }
 
 func nameIn(config *values.Tree) string {
@@ -180,14 +197,14 @@ func nameIn(config *values.Tree) string {
 }
 
 // deleteLost reports whether the object is gone. A retry may have overwritten and destroyed it already.
-func (l *Lab) deleteLost(ctx context.Context, object client.Object, config *values.Tree) bool {
-	id := l.id(object.Value)
-	if slices.Contains(successors(l.id(l.latest.Value)), id) {
-		l.latest = object
+func (r *Runner) deleteLost(ctx context.Context, object client.Object, config *values.Tree) bool {
+	id := r.id(object.Value)
+	if slices.Contains(successors(r.id(r.latest.Value)), id) {
+		r.latest = object
 	}
-	if l.ids[id] = true; !l.remove(ctx, object).HasErrors() {
+	if r.ids[id] = true; !r.remove(ctx, object).HasErrors() {
 		return true
 	}
-	_, exists := l.lookUp(ctx, id, config)
-	return !exists && l.detectsGone
+	_, exists := r.lookUp(ctx, id, config)
+	return !exists && r.detectsGone
 }

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Marker returns the text by which a write-only path's value is known again. It is in nothing else,
@@ -22,53 +20,19 @@ func Marker(pattern string) string {
 	return fmt.Sprintf("plumb7%08xz", sum.Sum32())
 }
 
-// secret is a marker that a scenario sends.
-type secret struct{ path, marker string }
-
-func secretAt(pattern string) secret { return secret{pattern, Marker(pattern)} }
-
-// in returns the form of the marker that a text has, or "". A hash of it is none.
-func (s secret) in(text string) string { return s.inRead(redact.Read(text)) }
-
-// inRead returns a word for grep. The ends of an encoded marker are left off, as they depend on what is around it.
-func (s secret) inRead(text redact.Text) string {
-	const end = 3
-	form := text.Find(s.marker)
-	if len(form) > len(s.marker) {
-		form = form[end : len(form)-end]
-	}
-	words := strings.FieldsFunc(form, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '+' && r != '/' })
-	if len(words) == 0 {
-		return ""
-	}
-	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
-}
-
-// inValue returns the path of a string or a map that has the marker, and its form there.
-func (s secret) inValue(v cty.Value) (cty.Path, string) {
-	for path, inner := range cty.DeepValues(v) {
-		text := ctyvalue.Text(inner)
-		if ctyvalue.IsPresent(inner) && ctyvalue.IsMapping(inner.Type()) {
-			for key := range inner.Elements() {
-				text += key.AsString() + "\n"
-			}
-		}
-		if form := s.in(text); form != "" {
-			return slices.Clone(path), form
-		}
-	}
-	return nil, ""
-}
+// IsTrigger reports whether a field looks like one that the user changes to have a write-only value sent again.
+func (r *Runner) IsTrigger(f *schema.Field) bool { return rules.IsTrigger(r.root.Object, f) }
 
 // secretsOf returns the markers in the write-only places of a scenario.
-func secretsOf(stages []Stage) (secrets []secret) {
+func (r *Runner) secretsOf(stages []Stage) (secrets []rules.Secret) {
 	for _, stage := range stages {
 		for path, part := range stage.Config.All() {
-			if !part.IsScalar() || !stage.Config.IsWriteOnly(path) {
+			if !stage.Config.IsWriteOnly(path) {
 				continue
 			}
-			s := secretAt(stage.Config.Pattern(path))
-			if s.in(ctyvalue.Text(part.Value())) != "" && !slices.ContainsFunc(secrets, func(other secret) bool { return other.path == s.path }) {
+			s := rules.Secret{Value: Marker(stage.Config.Pattern(path)), Type: r.Type, Path: stage.Config.Pattern(path)}
+			isNew := !slices.ContainsFunc(secrets, func(other rules.Secret) bool { return other.Path == s.Path })
+			if isNew && redact.Read(ctyvalue.Text(part.Value())).Find(s.Value) != "" {
 				secrets = append(secrets, s)
 			}
 		}
@@ -76,30 +40,31 @@ func secretsOf(stages []Stage) (secrets []secret) {
 	return secrets
 }
 
-// listener looks for markers in the lines of a provider's log, and keeps none of them.
-type listener struct {
+// logFilter is given a provider's log, and keeps the first line with each marker.
+type logFilter struct {
 	mu      sync.Mutex
-	secrets []secret
-	heard   map[string]string // forms, by path
+	unheard []rules.Secret
+	kept    string
 }
 
-func (l *listener) Write(line []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	read := sync.OnceValue(func() redact.Text { return redact.Read(string(line)) })
-	for _, s := range l.secrets {
-		if form := s.inRead(read()); form != "" {
-			l.heard[s.path] = form
+func (f *logFilter) Write(line []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if wanted := len(f.unheard); wanted > 0 {
+		text := redact.Read(string(line))
+		f.unheard = slices.DeleteFunc(f.unheard, func(s rules.Secret) bool { return text.Find(s.Value) != "" })
+		if len(f.unheard) < wanted {
+			f.kept += string(line) + "\n"
 		}
 	}
 	return len(line), nil
 }
 
-// listenFor changes the markers, and returns what was heard of the last ones.
-func (l *listener) listenFor(secrets []secret) map[string]string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	heard := l.heard
-	l.secrets, l.heard = secrets, map[string]string{}
-	return heard
+// listenFor changes the markers, and returns the lines with the last ones.
+func (f *logFilter) listenFor(secrets []rules.Secret) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	kept := f.kept
+	f.unheard, f.kept = slices.Clone(secrets), ""
+	return kept
 }

@@ -1,14 +1,14 @@
 package trial
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
-	"time"
 
+	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // mostShrinkingTrials bounds the real objects that one finding costs.
@@ -16,25 +16,25 @@ const mostShrinkingTrials = 40
 
 // Reproduce shrinks the scenario that showed a fault, and returns the finding. It fails if the
 // fault does not show again with a new process for each command, as under Terraform.
-func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
+func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
 	s.Stages, s.slow, s.SameNames = s.Stages[:f.stage+1], o.slow, false
-	s.Imports, s.Vanish, s.MoveTo = f.moment == atImport || f.moment == atIdentityImport, f.moment == afterDeletion, nil
-	subject, origin := l.Subject, finding.Origin{Live: true}
+	s.Imports, s.Vanish, s.MoveTo = f.Event == rules.Imported || f.Event == rules.ImportedByIdentity, f.Event == rules.Vanished, nil
+	subject, origin := r.Subject, finding.Origin{Live: true}
 	if f.target != "" {
-		s.MoveTo, subject.Type, origin.MovedFrom = []string{f.target}, f.target, l.Type
+		s.MoveTo, subject.Type, origin.MovedFrom = []string{f.target}, f.target, r.Type
 	}
-	losses, trials := l.losses, 0
-	able := func() bool { return ctx.Err() == nil && l.Trouble() == "" && l.losses == losses && !o.costly }
+	losses, trials := r.losses, 0
+	able := func() bool { return ctx.Err() == nil && r.Trouble() == "" && r.losses == losses && !o.costly }
 	shows := func(stages []Stage) bool {
-		if trials++; !able() || slices.ContainsFunc(stages, func(stage Stage) bool { return len(l.Validate(ctx, stage.Config)) > 0 }) {
+		if trials++; !able() || slices.ContainsFunc(stages, func(stage Stage) bool { return len(r.Validate(ctx, stage.Config)) > 0 }) {
 			return false
 		}
-		if slices.ContainsFunc(stages, func(stage Stage) bool { return !l.Confine(ctx, stage.Config).Value().RawEquals(stage.Config.Value()) }) {
+		if slices.ContainsFunc(stages, func(stage Stage) bool { return !r.Confine(ctx, stage.Config).Value().RawEquals(stage.Config.Value()) }) {
 			return false
 		}
 		candidate := s
 		candidate.Stages = stages
-		for _, again := range l.Play(ctx, candidate).Faults {
+		for _, again := range r.Play(ctx, candidate).Faults {
 			if again.Repeats(f) && again.Path == f.Path && again.stage == len(stages)-1 {
 				s, f = candidate, again
 				return true
@@ -44,45 +44,39 @@ func (l *Lab) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (fi
 	}
 	shrink(s.Stages, func(stages []Stage) bool { return trials < mostShrinkingTrials && shows(stages) })
 
-	wasFresh := l.provider.fresh
-	l.provider.fresh = true
-	l.provider.end()
+	wasFresh := r.provider.fresh
+	r.provider.fresh = true
+	r.provider.end()
 	for attempt := 0; able() && !shows(s.Stages); attempt++ {
 		if attempt > 0 && able() {
 			// The provider remembers something from one command to the next, so later trials stay fresh.
 			return finding.Finding{}, false
 		}
 	}
-	l.provider.fresh = wasFresh
-	if n := len(s.Stages); f.Rule == finding.Crash && n > 1 {
+	r.provider.fresh = wasFresh
+	if n := len(s.Stages); f.Rule == rules.Crash.Name && n > 1 {
 		// The change that is left after shrinking is a better culprit than the place that was varied.
-		if changes := exactly.between(l.root, s.Stages[n-2].Config.Value(), s.Stages[n-1].Config.Value()); len(changes) > 0 {
-			f.Path = changes[0].path
+		if changes := compare.Exact.Differences(s.Stages[n-2].Config.Value(), s.Stages[n-1].Config.Value()); len(changes) > 0 {
+			f.Path = ctyvalue.Pattern(changes[0].Path)
 		}
 	}
-	f.Summary = strings.ReplaceAll(f.Summary, place, cmp.Or(f.Path, "the object"))
 	return finding.Finding{
 		Key: finding.Key{Rule: f.Rule, Subject: subject, Path: f.Path}, Origin: origin,
-		Summary: f.Summary, Detail: l.WithoutIDs(f.Detail), Steps: l.steps(ctx, s, f),
+		Summary: f.Summary, Detail: r.WithoutIDs(f.Detail), Steps: r.steps(ctx, s, f),
 	}, true
 }
 
 // WithoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.
-func (l *Lab) WithoutIDs(text string) string {
-	if l.derivedID(l.Config) != "" {
+func (r *Runner) WithoutIDs(text string) string {
+	if r.derivedID(r.Config) != "" {
 		return text
 	}
 	return word.ReplaceAllStringFunc(text, func(w string) string {
-		if (l.ids[w] || l.Owns(w)) && !isCounter(w) && !isInstant(w) {
+		if (r.ids[w] || r.Owns(w)) && !isCounter(w) && !compare.IsInstant(w) {
 			return "ID"
 		}
 		return w
 	})
-}
-
-func isInstant(text string) bool {
-	_, err := time.Parse(time.RFC3339, text)
-	return err == nil
 }
 
 // shrink tries ever smaller stages. The last that shows accepts is the result.

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -25,8 +26,8 @@ const mostLookups = 24
 // search looks for the object that a failed create left, and returns it if the ledger takes it for the
 // check's. An object that only resembles what was sent may be anybody's, and is listed. collision is the
 // error of a retry, if there was one.
-func (l *Lab) search(ctx context.Context, f failure, collision string) (client.Object, bool) {
-	latest, derived := l.id(l.latest.Value), l.derivedID(f.config)
+func (r *Runner) search(ctx context.Context, f *failure, collision string) (client.Object, bool) {
+	latest, derived := r.id(r.latest.Value), r.derivedID(f.config)
 	candidates := []string{derived}
 	if collision != "" || latest == "" {
 		candidates = append(candidates, nameIn(f.config))
@@ -35,80 +36,80 @@ func (l *Lab) search(ctx context.Context, f failure, collision string) (client.O
 		candidates = append(candidates, successors(latest)...)
 	}
 	if collision != "" || derived == "" && !phrases.NameTaken.MatchString(f.errors) {
-		for _, text := range slices.Concat(word.FindAllString(f.errors+" "+collision, -1), l.searchDataSources(ctx, f.config)) {
-			if looksLike(text, latest) && !slices.Contains(l.listed, text) && !slices.Contains(candidates, text) && !l.ids[text] {
+		for _, text := range slices.Concat(word.FindAllString(f.errors+" "+collision, -1), r.searchDataSources(ctx, f.config)) {
+			if looksLike(text, latest) && !slices.Contains(r.listed, text) && !slices.Contains(candidates, text) && !r.ids[text] {
 				candidates = append(candidates, text)
 			}
 		}
 	}
 	for _, id := range candidates[:min(len(candidates), mostLookups)] {
-		object, found := l.lookUp(ctx, id, f.config)
+		object, found := r.lookUp(ctx, id, f.config)
 		switch {
-		case !found || l.Owns(l.id(object.Value)):
-		case l.claim(object, f.config):
+		case !found || r.Owns(r.id(object.Value)):
+		case r.claim(object, f.config):
 			return object, true
-		case !l.showsName(object.Value):
-			l.unsure = true
-			l.leave(finding.Leftover{Type: l.Type, ID: l.id(object.Value), Reason: "it resembles what a failed create sent, but may be somebody else's, so it was not destroyed"})
+		case !r.showsName(object.Value):
+			r.unsure = true
+			r.leave(finding.Leftover{Type: r.Type, ID: r.id(object.Value), Reason: "it resembles what a failed create sent, but may be somebody else's, so it was not destroyed"})
 		}
 	}
 	return client.Object{}, false
 }
 
 // claim has the ledger enter an object that was read. A reference proves nothing, as it was in the request.
-func (l *Lab) claim(object client.Object, config *values.Tree) bool {
-	names := slices.DeleteFunc(slices.Concat(l.names, l.marked), func(path values.Path) bool { return l.IsReference(config, path) })
-	return l.ledger.Claim(l.Type, object.Value, names)
+func (r *Runner) claim(object client.Object, config *values.Tree) bool {
+	names := slices.DeleteFunc(slices.Concat(r.names, r.marked), func(path values.Path) bool { return r.IsReference(config, path) })
+	return r.ledger.Claim(r.Type, object.Value, names)
 }
 
 // showsName reports whether an object has a value where those of the check have their marker.
-func (l *Lab) showsName(object cty.Value) bool {
-	return slices.ContainsFunc(l.ownNames(), func(path values.Path) bool {
-		name := values.From(l.root, object).Get(path)
-		return name != nil && !isBlank(name.Value())
+func (r *Runner) showsName(object cty.Value) bool {
+	return slices.ContainsFunc(r.ownNames(), func(path values.Path) bool {
+		name := values.From(r.root, object).Get(path)
+		return name != nil && !compare.IsZero(name.Value())
 	})
 }
 
 // guess returns the state that a create would give, if its identifier follows from its configuration.
-func (l *Lab) guess(config *values.Tree, planned cty.Value) (client.Object, bool) {
-	id := l.derivedID(config)
-	if id == "" || l.root.Child(l.key).Type != cty.String {
+func (r *Runner) guess(config *values.Tree, planned cty.Value) (client.Object, bool) {
+	id := r.derivedID(config)
+	if id == "" || r.root.Child(r.key).Type != cty.String {
 		return client.Object{}, false
 	}
-	return client.Object{Value: values.From(l.root, cty.UnknownAsNull(planned)).Set(values.Path{l.key}, cty.StringVal(id)).Value()}, true
+	return client.Object{Value: values.From(r.root, cty.UnknownAsNull(planned)).Set(values.Path{r.key}, cty.StringVal(id)).Value()}, true
 }
 
 // lookUp imports or reads an object by its identifier, and reports whether it resembles a configuration.
-func (l *Lab) lookUp(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
+func (r *Runner) lookUp(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
 	if id != "" {
 		// An import may copy the identifier to the attribute that holds it.
-		if found, _ := l.fetch(ctx, id); l.resembles(found.Value, config, values.Empty(l.root).With(values.Path{l.key}, config.Get(values.Path{l.key}))) {
+		if found, _ := r.importer().Fetch(ctx, id); r.resembles(found.Value, config, values.Empty(r.root).With(values.Path{r.key}, config.Get(values.Path{r.key}))) {
 			return found, true
 		}
 	}
-	return l.readByID(ctx, id, config)
+	return r.readByID(ctx, id, config)
 }
 
 // readByID is lookUp without an import, which may make up values from the identifier.
-func (l *Lab) readByID(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
-	if id == "" || l.key == "" {
+func (r *Runner) readByID(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
+	if id == "" || r.key == "" {
 		return client.Object{}, false
 	}
-	key, err := convert.Convert(cty.StringVal(id), l.root.Child(l.key).Type)
+	key, err := convert.Convert(cty.StringVal(id), r.root.Child(r.key).Type)
 	if err != nil {
 		return client.Object{}, false
 	}
-	defer l.provider.Close()
-	bare := values.Empty(l.root).Set(values.Path{l.key}, key)
+	defer r.provider.Close()
+	bare := values.Empty(r.root).Set(values.Path{r.key}, key)
 	// Read may need the arguments that refer to other objects, to find this one.
 	placed := bare
 	for name, part := range config.Parts() {
-		if path := (values.Path{name}); name != l.key && !part.Field.Contains(schema.WriteOnlyField) && l.IsReference(config, path) {
+		if path := (values.Path{name}); name != r.key && !part.Field.Contains(schema.WriteOnlyField) && r.IsReference(config, path) {
 			placed = placed.With(path, part)
 		}
 	}
 	for _, stub := range slices.Compact([]*values.Tree{bare, placed}) {
-		if found, _ := l.provider.Read(ctx, l.Type, client.ReadRequest{Prior: client.Object{Value: stub.Value()}}); l.resembles(found.Value, config, stub) {
+		if found, _ := r.provider.Read(ctx, r.Type, client.ReadRequest{Prior: client.Object{Value: stub.Value()}}); r.resembles(found.Value, config, stub) {
 			return found, true
 		}
 	}
@@ -117,17 +118,17 @@ func (l *Lab) readByID(ctx context.Context, id string, config *values.Tree) (cli
 
 // resembles reports whether an object has no other name than a configuration, and one of its values
 // that it cannot have got from the stub that was read.
-func (l *Lab) resembles(object cty.Value, config, stub *values.Tree) bool {
+func (r *Runner) resembles(object cty.Value, config, stub *values.Tree) bool {
 	if object.IsNull() {
 		return false
 	}
 	shared := false
 	for key, part := range config.Parts() {
 		sent, stored := part.Value(), object.GetAttr(key)
-		if isBlank(sent) || isBlank(stored) || stub.Get(values.Path{key}) != nil {
+		if compare.IsZero(sent) || compare.IsZero(stored) || stub.Get(values.Path{key}) != nil {
 			continue
 		}
-		alike := len(semantically.between(part.Shape, sent, stored)) == 0
+		alike := compare.Semantic.Same(sent, stored)
 		if !alike && key == "name" {
 			return false
 		}
@@ -137,20 +138,20 @@ func (l *Lab) resembles(object cty.Value, config, stub *values.Tree) bool {
 }
 
 // Identifies reports whether a place names the object, so that it makes no sense for it to be empty.
-func (l *Lab) Identifies(config *values.Tree, path values.Path) bool {
+func (r *Runner) Identifies(config *values.Tree, path values.Path) bool {
 	part := config.Get(path)
-	return len(path) == 1 && part.IsRequired() && (path[0] == "name" || l.derivedID(config) != l.derivedID(config.With(path, nil)))
+	return len(path) == 1 && part.IsRequired() && (path[0] == "name" || r.derivedID(config) != r.derivedID(config.With(path, nil)))
 }
 
 // derivedID returns the identifier that a configuration would get, if identifiers are made of its strings.
-func (l *Lab) derivedID(config *values.Tree) string {
-	id := l.id(l.latest.Value)
+func (r *Runner) derivedID(config *values.Tree) string {
+	id := r.id(r.latest.Value)
 	if id == "" {
 		return ""
 	}
 	var pairs []string
 	for key, part := range config.Parts() {
-		if was := l.latest.Value.GetAttr(key); isText(was) && isPartOf(id, was.AsString()) && !part.Field.Sensitive {
+		if was := r.latest.Value.GetAttr(key); ctyvalue.IsPlain(was, cty.String) && isPartOf(id, was.AsString()) && !part.Field.Sensitive {
 			pairs = append(pairs, was.AsString(), ctyvalue.Text(part.Value()))
 		}
 	}
@@ -184,12 +185,12 @@ func isCounter(text string) bool {
 }
 
 // hasPredictableIDs reports whether search would have found an object if there were one.
-func (l *Lab) hasPredictableIDs() bool {
-	if l.control != nil && l.derivedID(l.control) != "" {
+func (r *Runner) hasPredictableIDs() bool {
+	if r.control != nil && r.derivedID(r.control) != "" {
 		return true
 	}
-	for id := range l.ids {
-		if next := successors(id); len(next) > 0 && l.ids[next[0]] {
+	for id := range r.ids {
+		if next := successors(id); len(next) > 0 && r.ids[next[0]] {
 			return true
 		}
 	}
@@ -222,11 +223,11 @@ func looksLike(text, id string) bool {
 }
 
 // searchDataSources returns the values that the type's data sources give.
-func (l *Lab) searchDataSources(ctx context.Context, config *values.Tree) (found []string) {
-	if l.provider.ensure(ctx).HasErrors() {
+func (r *Runner) searchDataSources(ctx context.Context, config *values.Tree) (found []string) {
+	if r.provider.ensure(ctx).HasErrors() {
 		return nil
 	}
-	results := l.provider.guard.ReadDataSources(ctx, l.Type, l.named(config))
+	results := r.provider.guard.ReadDataSources(ctx, r.Type, r.named(config))
 	for _, name := range slices.Sorted(maps.Keys(results)) {
 		for _, v := range cty.DeepValues(results[name]) {
 			found = append(found, ctyvalue.Text(v))

@@ -2,14 +2,17 @@ package trial
 
 import (
 	"context"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -25,13 +28,12 @@ type session struct {
 	interrupt context.Context
 	options   client.StartOptions
 	config    cty.Value
-	fresh     bool       // a new process for each command, as under Terraform
-	watch     func(call) // sees each call; may be nil
+	fresh     bool // a new process for each command, as under Terraform
 
 	guard     *ledger.Guard                 // nil while there is no process
 	validated map[string]client.Diagnostics // by the encoded configuration
 	lease     client.Lease                  // of the last open
-	renews    bool                          // renew before a close
+	hold      time.Duration                 // until Terraform would renew it; if it is not zero, a renewal comes before each close
 	trouble   string                        // why no more trials can be made
 	unusable  bool                          // nor any other call
 	lastRead  cty.Value                     // the last object that a Read found
@@ -96,9 +98,10 @@ func (s *session) handle(ctx context.Context, c *client.Call) {
 		s.send(ctx, c)
 		s.note(c)
 	}
-	if s.watch != nil {
-		s.watch(call{*c})
-	}
+}
+
+func (s *session) call(ctx context.Context, c client.Call) rules.Call {
+	return rules.Call{Call: *s.Do(ctx, c)}
 }
 
 func (s *session) send(ctx context.Context, c *client.Call) {
@@ -110,7 +113,7 @@ func (s *session) send(ctx context.Context, c *client.Call) {
 	if d, timedOut := c.Diagnostics.Find(client.TimedOut); timedOut {
 		s.trouble, s.unusable = "the provider did not answer. "+d.Detail, true
 	}
-	if (call{*c}).cutShort() {
+	if (rules.Call{Call: *c}).CutShort() {
 		s.end()
 	}
 }
@@ -131,16 +134,17 @@ func (s *session) validate(ctx context.Context, c *client.Call) {
 	}
 }
 
-// note keeps what later trials need of an answer. It also gives an import its stub as its Result.
+// note keeps what later trials need of an answer.
 func (s *session) note(c *client.Call) {
 	switch {
 	case c.Method == client.Read && !c.Result.Value.IsNull():
 		s.lastRead = c.Result.Value
 	case c.Method == client.Apply && c.Config.IsNull() && !c.Diagnostics.HasErrors():
 		object := client.Object{Value: c.Prior.Value, Private: c.Planned.Private, Identity: c.Planned.Identity}
-		s.deletions = append(s.deletions, deletion{object, s.lastRead, len(c.Diagnostics) > 0})
-	case len(c.Imported) > 0 && c.Imported[0].TypeName == c.TypeName:
-		c.Result = c.Imported[0].Object
+		if o := s.job.Schema.Resource(c.TypeName).Object; s.lastRead.Type().Equals(object.Value.Type()) && identifier.Of(o, s.lastRead) == identifier.Of(o, object.Value) {
+			object.Value = s.lastRead // what a later Read is compared with
+		}
+		s.deletions = append(s.deletions, deletion{object, len(c.Diagnostics) > 0})
 	}
 }
 

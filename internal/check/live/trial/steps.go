@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/offline"
 	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 const (
@@ -16,92 +18,73 @@ const (
 	destroyCommand = "terraform destroy -auto-approve"
 )
 
-// steps tells how to see a fault with Terraform.
-func (l *Lab) steps(ctx context.Context, s Scenario, f Fault) []finding.Step {
-	if f.moment == whileOpen {
-		return l.leaseSteps(s.Stages[0], f)
+// steps tells how to see a fault with Terraform: the scenario's stages, the fault's event, and the rule's own steps.
+func (r *Runner) steps(ctx context.Context, s Scenario, f Fault) []finding.Step {
+	if r.Kind == finding.Ephemeral {
+		return r.ephemeralSteps(s.Stages[0], f)
 	}
 	var steps []finding.Step
 	for i, stage := range s.Stages {
-		step := finding.Step{Note: "Create the object.", Config: l.Standalone(stage.Config, stage.Late), Commands: []string{applyCommand}}
+		step := finding.Step{Note: "Create the object.", Config: r.Standalone(stage.Config, stage.Late), Commands: []string{applyCommand}}
 		if i > 0 {
 			step.Note = "Change the configuration, and apply it."
 		}
 		steps = append(steps, step)
 	}
-	final, address := &steps[len(steps)-1], l.address.String()
-	see := "See the fault. " + f.Summary + "."
-	then := func(note string, commands ...string) {
-		steps = append(steps, finding.Step{Note: note, Commands: commands})
-	}
-	switch f.moment {
-	case atPlan:
-		final.Note, final.Commands = see, []string{planCommand}
-	case atApply:
-		final.Note = see
-	case atNextPlan:
-		if f.refreshed {
-			then("Refresh the state.", "cp terraform.tfstate kept.tfstate", "terraform apply -refresh-only -auto-approve")
-		} else {
-			then(see, planCommand)
-		}
-	case atIdentityImport:
-		config := final.Config + "\n" + importBlock(address, fmt.Sprintf(
-			`one([for r in jsondecode(file("kept.tfstate")).resources : r.instances[0].identity if r.mode == "managed" && r.type == %q && r.name == %q])`, l.Type, l.Label()))
-		then("Forget the object, and keep the state that has its identity.", "cp terraform.tfstate kept.tfstate", "terraform state rm "+address)
-		steps = append(steps, finding.Step{Note: see, Config: config, Commands: []string{planCommand}})
-	case atMove:
-		target := finding.Subject{Kind: finding.Resource, Type: f.target}
-		block := repro.HCL(l.job.Source.Type, repro.Block{Subject: target, Name: l.Label(), Schema: l.job.Object(target), Value: offline.Valid(ctx, l.job, target)})
-		steps = append(steps, finding.Step{Note: see, Config: l.Surrounded(block + "\n" + l.movedBlock(f.target)), Commands: []string{planCommand}})
-	case atImport:
-		final.Config += l.importOutput()
-		then("Forget the object, and import it.", "terraform output -raw import_id > id.txt", "terraform state rm "+address, `terraform import `+address+` "$(cat id.txt)"`)
-		then(see, "terraform state show "+address, planCommand)
-	case afterDeletion:
-		then("Delete the object, and put back the state that still has it.",
-			"cp terraform.tfstate kept.tfstate", destroyCommand+" -target="+address, "cp kept.tfstate terraform.tfstate")
-		if f.Rule == finding.NotDeleted {
-			steps[len(steps)-1].Note = "Destroy the object, and put back the state that still has it."
-			see += " Read finds it, so the plan is empty."
-		} else {
-			see += " The plan should create it again."
-		}
-		then(see, planCommand)
-	case atDestroy:
-		then(see, destroyCommand)
-	}
-	switch {
-	case f.logged:
-		steps[len(steps)-1].Note, steps[len(steps)-1].Commands = "Read the object, and destroy it.", []string{planCommand, destroyCommand}
+	steps = append(steps[:len(steps)-1], r.eventSteps(ctx, steps[len(steps)-1], f)...)
+	steps[len(steps)-1].Note += " See the fault. " + f.Summary + "."
+	if f.Environment != "" {
 		for _, step := range steps {
 			for i, command := range step.Commands {
-				step.Commands[i] = "TF_LOG_PROVIDER=trace TF_LOG_PATH=log.txt " + command
+				step.Commands[i] = f.Environment + " " + command
 			}
 		}
-	case f.tolerated && f.moment <= atApply && f.look == nil:
-		final.Commands[0] = "TF_LOG=warn " + final.Commands[0]
 	}
-	if f.look != nil {
-		then("Terraform reports nothing. See for yourself: "+f.Summary+".", f.look...)
-	}
-	if f.Rule == finding.LostOnFailure {
-		then("See that the state has nothing by which to find "+address+", although the API has it.", "terraform show")
-	}
-	if f.retry != nil {
-		steps = append(steps, finding.Step{Note: "Try again, and see it collide with the lost object.", Config: l.Standalone(f.retry, nil), Commands: []string{applyCommand}})
-	}
-	return steps
+	return append(steps, f.Steps...)
 }
 
-func (l *Lab) importOutput() string {
+// eventSteps returns the step of the last stage, and those that lead from it to the fault's event.
+func (r *Runner) eventSteps(ctx context.Context, last finding.Step, f Fault) []finding.Step {
+	address := r.address.String()
+	step := func(note string, commands ...string) finding.Step {
+		return finding.Step{Note: note, Commands: commands}
+	}
+	planWith := func(config string) finding.Step {
+		return finding.Step{Note: "Plan.", Config: config, Commands: []string{planCommand}}
+	}
+	const keepState = "cp terraform.tfstate kept.tfstate"
+	switch f.Event {
+	case rules.Planned:
+		return []finding.Step{planWith(last.Config)}
+	case rules.Replanned:
+		return []finding.Step{last, planWith("")}
+	case rules.Imported:
+		last.Config += r.importOutput()
+		return []finding.Step{last, step("Forget the object, import it, and plan.", "terraform output -raw import_id > id.txt",
+			"terraform state rm "+address, `terraform import `+address+` "$(cat id.txt)"`, "terraform state show "+address, planCommand)}
+	case rules.ImportedByIdentity:
+		const identity = `one([for r in jsondecode(file("kept.tfstate")).resources : r.instances[0].identity if r.mode == "managed" && r.type == %q && r.name == %q])`
+		forget := step("Forget the object, and keep the state that has its identity.", keepState, "terraform state rm "+address)
+		return []finding.Step{last, forget, planWith(last.Config + "\n" + importBlock(address, fmt.Sprintf(identity, r.Type, r.Label())))}
+	case rules.Moved:
+		target := finding.Subject{Kind: finding.Resource, Type: f.target}
+		block := repro.HCL(r.job.Source.Type, repro.Block{Subject: target, Name: r.Label(), Schema: r.job.Object(target), Value: offline.Valid(ctx, r.job, target)})
+		return []finding.Step{last, planWith(r.Surrounded(block + "\n" + r.movedBlock(f.target)))}
+	case rules.Vanished, rules.Deleted:
+		return []finding.Step{last, step("Destroy the object, put back the state that still has it, and plan. The plan should create it again.",
+			keepState, destroyCommand+" -target="+address, "cp kept.tfstate terraform.tfstate", planCommand)}
+	case rules.Destroyed:
+		return []finding.Step{last, step("Read the object, and destroy it.", planCommand, destroyCommand)}
+	default:
+		return []finding.Step{last}
+	}
+}
+
+func (r *Runner) importOutput() string {
 	var parts []string
-	for _, name := range l.importID.attributes {
-		parts = append(parts, l.address.String()+"."+name)
+	for _, name := range r.importFormat.Attributes {
+		parts = append(parts, "${"+r.address.String()+"."+name+"}")
 	}
-	value := parts[0]
-	if len(parts) > 1 {
-		value = `"${` + strings.Join(parts, "}"+l.importID.separator+"${") + `}"`
-	}
-	return fmt.Sprintf("\noutput \"import_id\" {\n  value     = %s\n  sensitive = true\n}\n", value)
+	value := cmp.Or(strings.Join(parts, r.importFormat.Separator), "any")
+	return fmt.Sprintf("\noutput \"import_id\" {\n  value     = \"%s\"\n  sensitive = true\n}\n", value)
 }

@@ -1,13 +1,10 @@
 package trial
 
 import (
-	"slices"
-
-	"github.com/hashicorp/hcl/v2"
-
+	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // Update is a change in place that a scenario sent.
@@ -20,20 +17,21 @@ type Update struct {
 
 // noteUpdate leaves out a change of order or spelling alone, for which a provider need not call its API,
 // and a failure that is a finding already.
-func (r *run) noteUpdate(c call, diags hcl.Diagnostics, faults []Fault) {
-	if r.stage == 0 || c.cutShort() || c.refused() && len(faults) > 0 {
+func (l *lifecycle) noteUpdate(c rules.Call) {
+	if l.stage == 0 || c.CutShort() || c.Refused() && l.Refusal == "" {
 		return
 	}
-	u := Update{From: r.unnamed[r.stage-1].Config, To: r.unnamed[r.stage].Config}
-	for _, d := range semantically.between(r.root, c.Planned.Value, c.Prior.Value) {
-		if top := r.root.Object.Field(d.top()); top != nil && (top.Optional || top.Required) && !slices.Contains(u.Changed, top.Name) {
-			u.Changed, u.Remote = append(u.Changed, top.Name), u.Remote || top.Sensitive || !phrases.UnreadableName.MatchString(top.Name)
+	u := Update{From: l.unnamed[l.stage-1].Config, To: l.unnamed[l.stage].Config}
+	for _, f := range l.root.Object.Fields {
+		if (f.Optional || f.Required) && !compare.Semantic.Same(f.In(c.Planned.Value), f.In(c.Prior.Value)) {
+			u.Changed = append(u.Changed, f.Name)
+			u.Remote = u.Remote || f.Sensitive || !phrases.UnreadableName.MatchString(f.Name)
 		}
 	}
-	if c.refused() {
-		u.Refusal = workspace.Describe(diags)
+	if c.Refused() {
+		u.Refusal = l.Refusal
 	}
 	if len(u.Changed) > 0 {
-		r.Updates = append(r.Updates, u)
+		l.Updates = append(l.Updates, u)
 	}
 }

@@ -12,19 +12,20 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 // Write writes the report as SARIF 2.1.0. A result's location is its reproducer, and what was not
 // covered or not destroyed is a notification.
 func Write(w io.Writer, report finding.Report, version string, complete bool) error {
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("plumb").WithVersion(version)))
-	for _, advice := range finding.Rules {
-		run.AddRule(string(advice.Rule)).WithDescription(advice.Title).WithHelp(sarif.NewMultiformatMessageString().WithText(advice.Explanation()))
+	for _, rule := range rules.All {
+		run.AddRule(string(rule.Name)).WithDescription(rule.Advice.Title).WithHelp(sarif.NewMultiformatMessageString().WithText(rule.Advice.Explanation()))
 	}
 	for i, f := range slices.Concat(report.Findings, report.Accepted) {
 		text := f.Place() + ": " + f.Summary
 		if f.Framework {
-			text += "\n" + f.Advice().Explanation()
+			text += "\n" + rules.AdviceFor(f).Explanation()
 		}
 		location := sarif.NewLocation().AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(f.Place()))
 		if f.Reproducer != "" {

@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/compare"
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
+)
+
+// ImportMismatch is the rule import-mismatch.
+var ImportMismatch = &Rule{
+	Name: "import-mismatch",
+	Run:  findImportMismatches,
+	Advice: finding.Advice{
+		Title:     "An imported object differs from the one that was created",
+		Why:       "After an import, Read starts from little more than the identifier. It leaves out attributes that it otherwise carries over from the state, so the first plan changes or replaces the object.",
+		Framework: "In Read, set every attribute from the API's answer, and expect null in the prior state.",
+		SDK:       "Call d.Set for every attribute in Read, those with a Default too.",
+		Plumb:     "Fill in every field in Read. Declare a secret that the API never returns as not read back.",
+	},
+}
+
+// findImportMismatches compares an imported object with the original. An import cannot know how the
+// configuration spelled a value, so a difference counts only if the provider does not take both for the same.
+func findImportMismatches(p *Pass) {
+	switch {
+	case p.Event != Imported && (p.Event != ImportedByIdentity || !p.Required) || p.cutShort():
+	case !p.Object.Value.IsNull():
+		compareImported(p)
+	case p.Diagnostics.HasErrors() && !phrases.Transient.MatchString(p.errors()):
+		if _, wasRead := p.Last(client.Read); wasRead {
+			p.reportError("", "An import by the identifier fails, as Read needs more than the import gives it")
+		}
+	}
+}
+
+func compareImported(p *Pass) {
+	how := compare.Semantic
+	if p.Required {
+		how = compare.Lenient
+	}
+	how.Ignore = append([]string{"timeouts"}, p.Ignore...)
+	if !p.Required {
+		how.Ignore = append(how.Ignore, unreadablePaths(p.Schema, "")...)
+	}
+	provider := equivalence{Pass: p, how: how, corrected: map[*schema.Field]cty.Value{}}
+	for _, d := range p.differences(how, p.Original.Value, p.Object.Value) {
+		f := Finding{Path: d.path, Detail: d.describe("applied", "imported"), Hint: importHint(d)}
+		switch {
+		case provider.takesForSame(d):
+			continue
+		case p.Required:
+			f.Summary = p.Name + " is imported otherwise than it was applied"
+			f.Detail = fmt.Sprintf("%s: got %s, want %s", d.path, d.spell(d.B), d.spell(d.A))
+		case p.Change != nil && touches(p.pending(), d.path):
+			f.Summary = "After an import, " + d.path + " differs from what was applied, so the first plan changes the object"
+		case d.field.IsReadOnly() && compare.IsZero(d.B) && !phrases.TimestampName.MatchString(d.field.Name):
+			f.Severity, f.Summary = Tolerated, "After an import, "+d.path+" has no value"
+		default:
+			continue
+		}
+		p.Report(f)
+	}
+}
+
+func importHint(d difference) string {
+	if compare.IsEmpty(d.B) {
+		return fmt.Sprintf("If the API never returns %s, as with a secret or a noread field, no import can have it: add Ignore(%[1]q). "+
+			"Otherwise have Read set it from the API's answer.", compare.Names(d.Path))
+	}
+	return "Have Read set each value from the API's answer. If the API only spells it otherwise, tell the provider that both mean the same, as with IgnoreCase."
+}
+
+// unreadablePaths returns the attributes that an API is unlikely to return, by their flags, names and descriptions.
+func unreadablePaths(o *schema.Object, prefix string) (paths []string) {
+	for _, f := range o.Fields {
+		isHinted := phrases.UnreadableName.MatchString(f.Name) || phrases.UnreadableText.MatchString(f.Description)
+		if f.Sensitive || f.WriteOnly || isHinted || IsTrigger(o, f) {
+			paths = append(paths, prefix+f.Name)
+		} else if f.Object != nil {
+			paths = append(paths, unreadablePaths(f.Object, prefix+f.Name+".")...)
+		}
+	}
+	return paths
+}
+
+// IsTrigger reports whether a field looks like one that the user changes to have a write-only value sent again.
+func IsTrigger(o *schema.Object, f *schema.Field) bool {
+	return o.Contains(schema.WriteOnlyField) && !f.Computed && !f.WriteOnly && phrases.TriggerName.MatchString(f.Name)
+}

@@ -1,0 +1,168 @@
+package plumbtest
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/rules"
+	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/redact"
+	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+)
+
+// writeOnlyValues decides which values the rule write-only-leak looks for: those that write-only arguments
+// have been given, unless one could be in a state for another reason than a leak.
+type writeOnlyValues struct {
+	schemas render.Schemas
+
+	mu       sync.Mutex
+	given    map[string]*writeOnlyValue
+	ordinary map[string]bool // the strings that were given to arguments which are stored
+}
+
+type writeOnlyValue struct {
+	rules.Secret
+	searched bool
+	excused  bool // it has a way into the state that is not the provider's fault
+}
+
+// listener returns the listener for the jobs of a configuration, or nil if there is nothing to hear.
+func (w *writeOnlyValues) listener(c *config.Config) driver.Listener {
+	if len(w.given) > 0 {
+		return w.hear
+	}
+	for _, module := range c.Modules {
+		for at, resource := range module.Resources {
+			if found, err := render.SchemaOf(w.schemas, resource.Provider.Provider, at); err == nil && found.Contains(schema.WriteOnlyField) {
+				return w.hear
+			}
+		}
+	}
+	return nil
+}
+
+func (w *writeOnlyValues) hear(typeName string, body *schema.Object, arguments cty.Value) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for path, v := range cty.DeepValues(arguments) {
+		isText := ctyvalue.IsPlain(v, cty.String)
+		switch {
+		case body.WriteOnlyAt(path):
+			if isText && w.given[v.AsString()] == nil {
+				w.given[v.AsString()] = &writeOnlyValue{Secret: rules.Secret{Value: v.AsString(), Type: typeName, Path: ctyvalue.Pattern(path)}}
+			}
+		case typeName == "" && slices.ContainsFunc(body.Along(path), func(f *schema.Field) bool { return f != nil && f.Sensitive }):
+			// A provider's credential is not stored either.
+		case isText:
+			w.ordinary[v.AsString()] = true
+		case ctyvalue.IsPresent(v) && v.Type().IsMapType():
+			for key := range v.AsValueMap() {
+				w.ordinary[key] = true
+			}
+		}
+	}
+}
+
+func (w *writeOnlyValues) all() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Sorted(maps.Keys(w.given))
+}
+
+// prepare gives each pass of a command the values to look for. The attributes in exposed may hold them.
+func (w *writeOnlyValues) prepare(c command, exposed []string) {
+	for _, text := range slices.DeleteFunc(w.all(), isCommonplace) {
+		value := w.given[text]
+		if !value.searched { // what was stored before any provider was given it is no copy
+			value.searched = true
+			for _, stored := range c.job.State.Objects {
+				value.excused = value.excused || holds(text, stored.Attributes, stored.Private)
+			}
+		}
+		value.excused = value.excused || w.hasOtherSource(value.Secret, c)
+		for at, pass := range c.passes {
+			secret := value.Secret
+			secret.Exposed = slices.Clone(exposed)
+			for _, f := range pass.Schema.Fields {
+				if at.Mode == addr.Data && f.Contains(schema.SensitiveField) { // the configuration asks for that secret
+					secret.Exposed = append(secret.Exposed, f.Name)
+				}
+			}
+			if !value.excused {
+				pass.WriteOnly = append(pass.WriteOnly, secret)
+			}
+		}
+	}
+}
+
+// isCommonplace reports whether a value may turn up by chance, as "default" or "8080" would.
+func isCommonplace(text string) bool {
+	const shortestMixed, shortestPlain = 6, 11
+	isOther := func(r rune) bool { return !unicode.IsLetter(r) }
+	if strings.ContainsFunc(text, unicode.IsLetter) && strings.ContainsFunc(text, isOther) {
+		return utf8.RuneCountInString(text) < shortestMixed
+	}
+	return utf8.RuneCountInString(text) < shortestPlain
+}
+
+func holds(text string, documents ...[]byte) bool {
+	return slices.ContainsFunc(documents, func(document []byte) bool { return redact.Read(string(document)).Find(text) != "" })
+}
+
+// hasOtherSource reports whether an object holds a value because an ordinary argument was given it too, or
+// because the value comes from that object, as in password_wo = random_password.p.result.
+func (w *writeOnlyValues) hasOtherSource(secret rules.Secret, c command) bool {
+	var holders []addr.ConfigResource
+	for at, pass := range c.passes {
+		if holds(secret.Value, values.ToJSON(pass.Object.Value)) || pass.Change != nil && holds(secret.Value, values.ToJSON(pass.Change.After)) {
+			holders = append(holders, at.Config())
+		}
+	}
+	if len(holders) == 0 {
+		return false
+	}
+	for given := range w.ordinary {
+		if strings.Contains(strings.ToLower(given), strings.ToLower(secret.Value)) || holds(secret.Value, []byte(given)) {
+			return true
+		}
+	}
+	// No listener hears terraform_data, which holds nothing but its arguments.
+	isBuiltin := func(holder addr.ConfigResource) bool { return holder.Type == "terraform_data" }
+	return slices.ContainsFunc(holders, isBuiltin) || !spells(c.job, secret.Value) && w.dependsOn(c.job.Config, secret.Type, holders)
+}
+
+// spells reports whether the test itself is the source of a value.
+func spells(job driver.Job, text string) bool {
+	for _, file := range job.Config.Files {
+		if bytes.Contains(file.Bytes, []byte(`"`+text+`"`)) {
+			return true
+		}
+	}
+	return holds(text, values.ToJSON(cty.ObjectVal(job.Variables)))
+}
+
+// dependsOn reports whether a block of a type depends on one of the others.
+func (w *writeOnlyValues) dependsOn(c *config.Config, typeName string, others []addr.ConfigResource) bool {
+	g, _ := graph.Build(c, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
+		found, _ := w.schemas(provider) // the configuration has been planned with them
+		return found, nil
+	}, graph.Options{})
+	return g != nil && slices.ContainsFunc(g.Nodes, func(n *graph.Node) bool {
+		return n.Block.Type == typeName && slices.ContainsFunc(others, func(other addr.ConfigResource) bool { return slices.Contains(n.Dependencies, other) })
+	})
+}
