@@ -3,7 +3,6 @@ package plumbtest
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -13,7 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // Call evaluates a call of a provider's function, such as provider::edge::parse_id("a/b"), by itself:
@@ -23,7 +22,7 @@ import (
 // The engine makes the call twice, and the two results must be the same.
 func (w *Workspace) Call(expression string, options ...Option) {
 	w.t.Helper()
-	w.take(callStep, options, func(s *step) error {
+	w.runStep(callStep, options, func(s *step) error {
 		s.title += " " + expression
 		return s.call(expression)
 	})
@@ -53,17 +52,19 @@ func (s *step) call(text string) error {
 		return problems
 	}
 	job := driver.Job{Config: loaded, Variables: s.variables, State: state.New()}
-	if err := s.admit(job); err != nil {
+	if err := s.checkTestMistakes(job); err != nil {
 		return err
 	}
 	p, diags := s.driver.Plan(s.ctx, job)
-	if !s.hear(diags) {
-		return s.unchecked()
+	s.report(diags)
+	if diags.Failed() {
+		return s.errIfUnchecked()
 	}
 	// A state keeps the result's type, and a CLI's plan does not.
 	applied, diags := s.driver.Apply(s.ctx, p)
-	if !s.hear(diags) {
-		return s.unchecked()
+	s.report(diags)
+	if diags.Failed() {
+		return s.errIfUnchecked()
 	}
 	got := cty.NullVal(cty.DynamicPseudoType)
 	if output, found := applied.Outputs["result"]; found {
@@ -77,7 +78,7 @@ func (s *step) call(text string) error {
 	}
 	failures := []error{s.verdict("", s.run(pass))}
 	for _, want := range s.results {
-		failures = append(failures, want.judge(got, values.Scope{}.On(host{s.Workspace})))
+		failures = append(failures, want.judge(got, inspect.Scope{}.On(expressionHost{s.Workspace})))
 	}
 	return errors.Join(failures...)
 }
@@ -97,15 +98,11 @@ func (s *step) callConfig(text string, expr hcl.Expression) (string, error) {
 			source, declared[ref.Name] = source+fmt.Sprintf("variable %q {}\n", ref.Name), true
 		}
 	}
-	requirements := ""
-	for _, name := range values.ProviderCalls(expr) {
+	for _, name := range inspect.ProviderCalls(expr) {
 		provider, _ := splitFunction(name)
 		if _, err := s.schemas(addr.ImpliedProvider(provider)); err != nil {
 			return "", err
 		}
-		if line := requirement(provider); !strings.Contains(requirements, line) {
-			requirements += line
-		}
 	}
-	return source + requiring(requirements), nil
+	return source + s.functionRequirements([]byte(text), nil), nil
 }

@@ -48,7 +48,7 @@ func Check(t testing.TB, provider Provider, options CheckOptions) {
 	for _, f := range report.Findings {
 		text.WriteString(reproducer(f))
 	}
-	tellNow(t.Name(), text.String())
+	printIfEnding(t.Name(), text.String())
 	switch {
 	case err != nil:
 		t.Fatal("Check: " + err.Error() + "\n" + text.String())

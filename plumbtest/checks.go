@@ -42,7 +42,7 @@ func (w *Workspace) Disable(checks ...string) {
 	}
 	for _, name := range checks {
 		if !slices.Contains(known, name) {
-			w.end("Disable", fmt.Errorf("there is no check %q.%s", name, suggest.Closest(name, known)))
+			w.failIf("Disable", fmt.Errorf("there is no check %q.%s", name, suggest.Closest(name, known)))
 		}
 		w.disabled = append(w.disabled, finding.Rule(name))
 	}

@@ -17,9 +17,9 @@ import (
 // grace is how long an interrupted test has to end, and run the functions of its own that it gave to t.Cleanup.
 const grace = time.Second
 
-// guardObjects makes a signal wait for the cleaning up. It also starts that if the test is busy with
+// cleanUpBeforeExit makes a signal wait for the cleaning up. It also starts that if the test is busy with
 // something other than a step when a signal comes, or when go test is about to time out.
-func (w *Workspace) guardObjects() (release func()) {
+func (w *Workspace) cleanUpBeforeExit() (release func()) {
 	allowInterrupt := delayInterrupt()
 	ending, cancel := beforeDeadline(w.t)
 	spare := context.AfterFunc(ending, func() {
@@ -49,14 +49,14 @@ func (w *Workspace) cleanUp() {
 	if w.release != nil {
 		defer w.release()
 	}
-	for at := range w.given {
+	for at := range w.storedByTest {
 		delete(w.state.Objects, at)
 	}
 	if len(w.leftovers()) == 0 {
 		return
 	}
 	// The test's own context has ended by now.
-	ctx, stop := w.tellIfSlow(context.Background(), "Cleaning up")
+	ctx, stop := w.logIfSlow(context.Background(), "Cleaning up")
 	defer stop()
 	job := w.applied
 	job.State, job.Mode, job.Validated = w.state, plan.Destroy, true
@@ -78,7 +78,7 @@ func (w *Workspace) cleanUp() {
 		return
 	}
 	problem = w.hide(problem + "\n" + diags.Errors().Describe(job.Config.Files))
-	tellNow(w.t.Name(), problem)
+	printIfEnding(w.t.Name(), problem)
 	w.t.Error(problem)
 }
 

@@ -36,8 +36,12 @@ func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error
 	if diags.HasErrors() {
 		return loaded, driver.FromHCL(diags), nil
 	}
-	if requirements := w.functionRequirements(loaded); requirements != "" {
-		if err := os.WriteFile(override, []byte(requiring(requirements)), 0o600); err != nil {
+	var texts []byte
+	for _, file := range loaded.Files {
+		texts = append(texts, file.Bytes...)
+	}
+	if requirements := w.functionRequirements(texts, loaded.Root.Requirements); requirements != "" {
+		if err := os.WriteFile(override, []byte(requirements), 0o600); err != nil {
 			return nil, nil, err
 		}
 		loaded, diags = config.Load(w.dir)
@@ -45,34 +49,25 @@ func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error
 	return loaded, driver.FromHCL(diags), nil
 }
 
-// functionRequirements declares the providers whose functions are called, since Terraform implies none for those.
-func (w *Workspace) functionRequirements(c *config.Config) string {
-	var lines strings.Builder
+// functionRequirements returns a terraform block for the providers whose functions a text calls, or "".
+// Terraform implies a provider for a resource, but not for a function.
+func (w *Workspace) functionRequirements(text []byte, existing map[string]*config.Requirement) string {
+	lines := ""
 	for _, name := range slices.Sorted(maps.Keys(w.providers)) {
-		if declared := c.Root.Requirements[name]; declared != nil && declared.Declared {
-			continue
-		}
-		for _, file := range c.Files {
-			if bytes.Contains(file.Bytes, []byte("provider::"+name+"::")) {
-				lines.WriteString(requirement(name))
-				break
-			}
+		declared := existing[name] != nil && existing[name].Declared
+		if !declared && bytes.Contains(text, []byte("provider::"+name+"::")) {
+			lines += fmt.Sprintf("    %s = { source = %q }\n", name, addr.ImpliedProvider(name).ForDisplay())
 		}
 	}
-	return lines.String()
+	if lines == "" {
+		return ""
+	}
+	return "terraform {\n  required_providers {\n" + lines + "  }\n}\n"
 }
 
-func requirement(name string) string {
-	return fmt.Sprintf("    %s = { source = %q }\n", name, addr.ImpliedProvider(name).ForDisplay())
-}
-
-func requiring(requirements string) string {
-	return "terraform {\n  required_providers {\n" + requirements + "  }\n}\n"
-}
-
-// underSources returns the state with each provider under the source that the configuration gives its
+// stateWithSourcesOf returns the state with each provider under the source that the configuration gives its
 // name. Terraform would take another source for another provider.
-func (w *Workspace) underSources(c *config.Config) *state.State {
+func (w *Workspace) stateWithSourcesOf(c *config.Config) *state.State {
 	required := c.Requirements()
 	sources := map[string]addr.Provider{}
 	for _, provider := range slices.SortedFunc(maps.Keys(required), func(a, b addr.Provider) int { return strings.Compare(a.String(), b.String()) }) {
@@ -81,7 +76,7 @@ func (w *Workspace) underSources(c *config.Config) *state.State {
 	stored := w.state.Clone()
 	for at, object := range stored.Objects {
 		_, current := required[addr.Canonical(object.Provider.Provider)]
-		if source, found := sources[object.Provider.Provider.Type]; found && !current && !w.foreign[object] {
+		if source, found := sources[object.Provider.Provider.Type]; found && !current && !w.keepsSource[object] {
 			moved := *object
 			moved.Provider.Provider = source
 			stored.Objects[at] = &moved
@@ -90,8 +85,8 @@ func (w *Workspace) underSources(c *config.Config) *state.State {
 	return stored
 }
 
-// admit refuses a job for what is the test's mistake, and so is no error to expect.
-func (w *Workspace) admit(job driver.Job) error {
+// checkTestMistakes refuses a job for what is the test's mistake, and so is no error to expect.
+func (w *Workspace) checkTestMistakes(job driver.Job) error {
 	for provider := range job.Config.Requirements() {
 		if _, err := w.schemas(provider); err != nil {
 			return err

@@ -39,7 +39,7 @@ func Lingers(resourceType string) Option {
 	}}
 }
 
-func (s *step) noteLingering() error {
+func (s *step) noteLingeringTypes() error {
 	for _, typeName := range s.lingering {
 		if _, err := s.providerOf(typeName); err != nil {
 			return fmt.Errorf("the type that Lingers names, %s, is none of the providers' resource types", typeName)

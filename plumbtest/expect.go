@@ -16,7 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // stepKind is a kind of step, or a set of them.
@@ -72,11 +72,11 @@ type expectedValue struct {
 }
 
 // wanted gives an expected value, which in a script may refer to others.
-type wanted func(values.Scope) (cty.Value, error)
+type wanted func(inspect.Scope) (cty.Value, error)
 
 func literal[T any](want T) wanted {
-	v, err := values.FromGo(want)
-	return func(values.Scope) (cty.Value, error) { return v, err }
+	v, err := inspect.FromGo(want)
+	return func(inspect.Scope) (cty.Value, error) { return v, err }
 }
 
 func parseExpression(text string) (hcl.Expression, error) {
@@ -97,7 +97,7 @@ func expectValue(list *[]expectedValue, text string, want wanted) error {
 	return err
 }
 
-func (e *expectations) gather(kind stepKind, options []Option) error {
+func (e *expectations) applyOptions(kind stepKind, options []Option) error {
 	e.variables = map[string]cty.Value{}
 	for _, option := range options {
 		if option.add == nil {
@@ -121,8 +121,8 @@ func (e *expectations) gather(kind stepKind, options []Option) error {
 	return nil
 }
 
-// unchecked fails a step whose expected error came before what its other options look at.
-func (e *expectations) unchecked() error {
+// errIfUnchecked fails a step whose expected error came before what its other options look at.
+func (e *expectations) errIfUnchecked() error {
 	if len(e.errors) > 0 && (e.noChanges || len(e.actions)+len(e.gone)+len(e.planValues)+len(e.stateValues)+len(e.results) > 0) {
 		return errors.New("the error came before there was a plan or a result, so the expected actions and values cannot be checked")
 	}
@@ -134,7 +134,7 @@ var verbs = map[plan.Action]string{
 	plan.DeleteThenCreate: "replaced", plan.CreateThenDelete: "replaced", plan.Forget: "forgotten",
 }
 
-func (e *expectations) judgePlan(p *driver.Plan, scope values.Scope) error {
+func (e *expectations) judgePlan(p *driver.Plan, scope inspect.Scope) error {
 	var failures []error
 	if e.noChanges && !p.Empty() {
 		failures = append(failures, errors.New("the plan has changes, want none"))
@@ -172,7 +172,7 @@ func closest(at addr.Instance, known []string) string {
 	return suggest.Closest(at.String(), known)
 }
 
-func judgeValues(list []expectedValue, scope values.Scope) error {
+func judgeValues(list []expectedValue, scope inspect.Scope) error {
 	var failures []error
 	for _, expected := range list {
 		if err := expected.judge(scope); err != nil {
@@ -182,7 +182,7 @@ func judgeValues(list []expectedValue, scope values.Scope) error {
 	return errors.Join(failures...)
 }
 
-func (e expectedValue) judge(scope values.Scope) error {
+func (e expectedValue) judge(scope inspect.Scope) error {
 	got, err := scope.Eval(e.expr)
 	if err != nil {
 		return err
@@ -196,7 +196,7 @@ func (e expectedValue) judge(scope values.Scope) error {
 	return e.want.judge(got, scope)
 }
 
-func (w wanted) judge(got cty.Value, scope values.Scope) error {
+func (w wanted) judge(got cty.Value, scope inspect.Scope) error {
 	want, err := w(scope)
 	if err != nil {
 		return err

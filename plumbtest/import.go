@@ -16,7 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // Import imports an object of the state a second time, and requires that the two be alike and have the
@@ -29,7 +29,7 @@ import (
 // if the provider plans no change from it. [Ignore] leaves out more, such as a secret that the API never returns.
 func (w *Workspace) Import(address string, options ...Option) {
 	w.t.Helper()
-	w.take(importStep, options, func(s *step) error { return s.importAgain(address) })
+	w.runStep(importStep, options, func(s *step) error { return s.importAgain(address) })
 }
 
 // ImportID gives an Import its identifier.
@@ -39,7 +39,7 @@ func ImportID(id string) Option {
 
 // ImportIdentity gives an Import an identity to go by, which may leave out its optional attributes.
 func ImportIdentity[T any](identity T) Option {
-	v, err := values.FromGo(identity)
+	v, err := inspect.FromGo(identity)
 	return importIdentity(func(*Workspace) (cty.Value, error) { return v, err })
 }
 
@@ -61,7 +61,7 @@ func importID(find importKey) Option {
 
 func importIdentity(find importKey) Option {
 	return importBy("ImportIdentity", func(w *Workspace) (cty.Value, error) {
-		if err := (host{w}).Identities(); err != nil {
+		if err := (expressionHost{w}).Identities(); err != nil {
 			return cty.NilVal, err
 		}
 		v, err := find(w)
@@ -128,8 +128,9 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value) error
 		event = rules.ImportedByIdentity
 		after, diags = driver.ImportByIdentity(s.ctx, s.driver, without, at, key)
 	}
-	if !s.hear(diags) {
-		return s.unchecked()
+	s.report(diags)
+	if diags.Failed() {
+		return s.errIfUnchecked()
 	}
 	scope, err := s.scopeOf(after)
 	if err != nil {
@@ -156,7 +157,7 @@ func (s *step) judgeImported(job driver.Job, at addr.Instance, pass *rules.Pass)
 		pass.Sensitive = append(pass.Sensitive, job.State.Objects[at.Current()].Sensitive...)
 		failure = s.judge(command{job, map[addr.Object]*rules.Pass{at.Current(): pass}})
 	})
-	s.hear(diags)
+	s.report(diags)
 	return failure
 }
 
@@ -193,7 +194,7 @@ func (s *step) keys(job driver.Job, at addr.Instance) (keys []cty.Value, err err
 		return keys, nil
 	}
 	stored := s.state.Objects[at.Current()]
-	original, err := values.Stored(s.schemas, at.Current(), stored)
+	original, err := inspect.Stored(s.schemas, at.Current(), stored)
 	if err != nil {
 		return nil, err
 	}
@@ -202,14 +203,14 @@ func (s *step) keys(job driver.Job, at addr.Instance) (keys []cty.Value, err err
 			keys = append(keys, cty.StringVal(id))
 		}
 	}
-	if identity := values.Identity(stored); !identity.IsNull() {
+	if identity := inspect.Identity(stored); !identity.IsNull() {
 		keys = append(keys, identity)
 	}
 	if len(keys) > 0 {
 		return keys, nil
 	}
 	if found, err := s.schemas(stored.Provider.Provider); err == nil && found.Identity(at.Type) != nil {
-		if err := (host{s.Workspace}).Identities(); err != nil {
+		if err := (expressionHost{s.Workspace}).Identities(); err != nil {
 			return nil, err
 		}
 	}

@@ -19,9 +19,9 @@ var interrupted, stopSteps = context.WithCancelCause(context.Background())
 // A shell starts its background jobs with Ctrl-C ignored.
 var ignoresCtrlC = signal.Ignored(os.Interrupt)
 
-// delay puts off SIGINT, SIGTERM and SIGHUP for as long as some test may have objects to destroy.
+// signalDelay puts off SIGINT, SIGTERM and SIGHUP for as long as some test may have objects to destroy.
 // At other times the package does not listen for them.
-var delay struct {
+var signalDelay struct {
 	sync.Mutex
 	holders int
 	// stop ends the listening, and returns the signal that was put off, or nil.
@@ -31,23 +31,23 @@ var delay struct {
 // delayInterrupt returns the function to call when the caller has nothing left. The last call after
 // a signal lets that take its course.
 func delayInterrupt() (release func()) {
-	delay.Lock()
-	defer delay.Unlock()
-	delay.holders++
-	if delay.holders == 1 {
-		delay.stop = listen()
+	signalDelay.Lock()
+	defer signalDelay.Unlock()
+	signalDelay.holders++
+	if signalDelay.holders == 1 {
+		signalDelay.stop = listen()
 	}
 	return releaseInterrupt
 }
 
 func releaseInterrupt() {
-	delay.Lock()
-	defer delay.Unlock()
-	delay.holders--
-	if delay.holders > 0 {
+	signalDelay.Lock()
+	defer signalDelay.Unlock()
+	signalDelay.holders--
+	if signalDelay.holders > 0 {
 		return
 	}
-	if received := delay.stop(); received != nil {
+	if received := signalDelay.stop(); received != nil {
 		raise(received)
 	}
 }
@@ -91,8 +91,8 @@ func raise(received os.Signal) {
 // timingOut says that go test is about to end the program.
 var timingOut atomic.Bool
 
-// tellNow prints what a test that is being ended would not live to report.
-func tellNow(test, text string) {
+// printIfEnding prints what a test that is being ended would not live to report.
+func printIfEnding(test, text string) {
 	if interrupted.Err() != nil || timingOut.Load() {
 		fmt.Fprintf(os.Stderr, "plumbtest: %s: %s\n", test, text)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // Option is an input to a step, or something that is expected of it. One that a step has no use for
@@ -21,7 +21,7 @@ type Option struct {
 
 // Var sets a variable of the configuration, for one Apply, Plan or Call. It may be an ephemeral one.
 func Var[T any](name string, value T) Option {
-	v, err := values.FromGo(value)
+	v, err := inspect.FromGo(value)
 	return variable(name, v, err)
 }
 
@@ -118,7 +118,8 @@ func Warning(text string) Option {
 }
 
 func expectText(texts *[]string, text string) error {
-	if *texts = append(*texts, text); strings.TrimSpace(text) == "" {
+	*texts = append(*texts, text)
+	if strings.TrimSpace(text) == "" {
 		return errors.New("the text is empty; give some words of the message")
 	}
 	return nil

@@ -11,14 +11,14 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // scopeOf returns what expressions see of a state, with the ephemeral values of the last apply.
-func (w *Workspace) scopeOf(s *state.State) (values.Scope, error) {
-	scope, err := values.OfState(w.schemas, s, w.applied.Config)
+func (w *Workspace) scopeOf(s *state.State) (inspect.Scope, error) {
+	scope, err := inspect.OfState(w.schemas, s, w.applied.Config)
 	scope.AddEphemeral(w.schemas, w.applied.Config, w.opened)
-	return scope.On(host{w}), err
+	return scope.On(expressionHost{w}), err
 }
 
 func (w *Workspace) eval(expr hcl.Expression) (cty.Value, error) {
@@ -29,15 +29,15 @@ func (w *Workspace) eval(expr hcl.Expression) (cty.Value, error) {
 	return scope.Eval(expr)
 }
 
-// host is a workspace as a [values.Host].
-type host struct{ w *Workspace }
+// expressionHost is a workspace as a [inspect.Host].
+type expressionHost struct{ w *Workspace }
 
-func (h host) Function(name string) (function.Function, func() error, error) {
+func (h expressionHost) Function(name string) (function.Function, func() error, error) {
 	provider, short := splitFunction(name)
 	return h.w.providers.Function(context.Background(), addr.ImpliedProvider(provider), short)
 }
 
-func (h host) Identities() error {
+func (h expressionHost) Identities() error {
 	if release, lacks := driver.WithoutIdentities(h.w.driver); lacks {
 		return unsupported(release + " has no resource identities, which came with 1.12")
 	}

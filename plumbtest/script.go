@@ -42,7 +42,7 @@ func Scripts(t *testing.T, glob string, setUp func(t *testing.T) *Workspace) {
 func (w *Workspace) Command(name string, run func(args ...string) error) {
 	w.t.Helper()
 	if _, taken := scriptSteps[name]; taken || run == nil || len(strings.Fields(name)) != 1 {
-		w.end("Command", fmt.Errorf("%q needs a function, and a name of one word that no step has", name))
+		w.failIf("Command", fmt.Errorf("%q needs a function, and a name of one word that no step has", name))
 	}
 	w.commands[name] = run
 }
@@ -50,12 +50,12 @@ func (w *Workspace) Command(name string, run func(args ...string) error) {
 func (w *Workspace) runScript(path string) {
 	w.t.Helper()
 	content, err := os.ReadFile(path)
-	w.end("Scripts", err)
+	w.failIf("Scripts", err)
 	s, err := parseScript(w, path, content)
-	w.end("Scripts", err)
+	w.failIf("Scripts", err)
 	for name, content := range s.files {
 		if target := filepath.Join(w.dir, name); !s.named[name] {
-			w.end("Scripts", errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, []byte(content), 0o600)))
+			w.failIf("Scripts", errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, []byte(content), 0o600)))
 		}
 	}
 	for _, line := range s.lines {

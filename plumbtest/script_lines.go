@@ -12,7 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) error{
@@ -33,7 +33,7 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 	},
 	"destroy": func(s *script, line *scriptLine, rest string) error {
 		line.kind, line.run = destroyStep, s.w.Destroy
-		return nothing(rest)
+		return requireEnd(rest)
 	},
 	"disable": func(s *script, line *scriptLine, checks string) error {
 		line.run = func(...Option) { s.w.Disable(strings.Fields(checks)...) }
@@ -52,7 +52,7 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 	},
 	"call": func(s *script, line *scriptLine, rest string) error {
 		expr, err := parseExpression(rest)
-		if left, want, isEquation := sides(expr, rest); isEquation {
+		if left, want, isEquation := splitEquation(expr, rest); isEquation {
 			rest, line.options = left, []Option{returns(want)}
 		}
 		line.kind, line.run = callStep, func(options ...Option) { s.w.Call(rest, options...) }
@@ -80,13 +80,13 @@ func (s *script) versioned(start string, words []string) (version int64, content
 type optionParser func(s *script, rest string) (Option, error)
 
 var scriptOptions = map[string]optionParser{
-	"creates": whole(Creates), "updates": whole(Updates), "replaces": whole(Replaces), "deletes": whole(Deletes), "keeps": whole(Keeps),
-	"gone": whole(Gone), "lingers": whole(Lingers),
-	"null": whole(Null), "unknown": whole(Unknown), "error": whole(Error), "warning": whole(Warning), "stored-by": whole(StoredBy),
-	"no-changes": bare(NoChanges), "no-warnings": bare(NoWarnings), "unsettled": bare(Unsettled),
-	"skip-unknowns": words(SkipUnknowns), "ignore": words(Ignore), "exposes": words(Exposes),
-	"equal": equation("Equal", equal), "planned": equation("Planned", planned),
-	"import-id": key(importID), "import-identity": key(importIdentity),
+	"creates": takesText(Creates), "updates": takesText(Updates), "replaces": takesText(Replaces), "deletes": takesText(Deletes), "keeps": takesText(Keeps),
+	"gone": takesText(Gone), "lingers": takesText(Lingers),
+	"null": takesText(Null), "unknown": takesText(Unknown), "error": takesText(Error), "warning": takesText(Warning), "stored-by": takesText(StoredBy),
+	"no-changes": takesNothing(NoChanges), "no-warnings": takesNothing(NoWarnings), "unsettled": takesNothing(Unsettled),
+	"skip-unknowns": takesWords(SkipUnknowns), "ignore": takesWords(Ignore), "exposes": takesWords(Exposes),
+	"equal": takesEquation("Equal", equal), "planned": takesEquation("Planned", planned),
+	"import-id": takesImportKey(importID), "import-identity": takesImportKey(importIdentity),
 	"var": func(_ *script, rest string) (Option, error) {
 		name, text, found := strings.Cut(rest, "=")
 		if !found {
@@ -96,7 +96,7 @@ var scriptOptions = map[string]optionParser{
 		if err != nil {
 			return Option{}, errors.New("the value is not an expression; a string needs its quotes")
 		}
-		v, err := values.Scope{}.Eval(expr)
+		v, err := inspect.Scope{}.Eval(expr)
 		return variable(strings.TrimSpace(name), v, nil), err
 	},
 	"returns": func(_ *script, rest string) (Option, error) {
@@ -118,39 +118,39 @@ var scriptOptions = map[string]optionParser{
 	},
 }
 
-func whole(option func(string) Option) optionParser {
+func takesText(option func(string) Option) optionParser {
 	return func(_ *script, rest string) (Option, error) { return option(rest), nil }
 }
 
-func words(option func(...string) Option) optionParser {
+func takesWords(option func(...string) Option) optionParser {
 	return func(_ *script, rest string) (Option, error) { return option(strings.Fields(rest)...), nil }
 }
 
-func bare(option func() Option) optionParser {
-	return func(_ *script, rest string) (Option, error) { return option(), nothing(rest) }
+func takesNothing(option func() Option) optionParser {
+	return func(_ *script, rest string) (Option, error) { return option(), requireEnd(rest) }
 }
 
-func nothing(rest string) error {
+func requireEnd(rest string) error {
 	if rest != "" {
 		return fmt.Errorf("%q is left over at the end of the line", rest)
 	}
 	return nil
 }
 
-func key(option func(importKey) Option) optionParser {
+func takesImportKey(option func(importKey) Option) optionParser {
 	return func(_ *script, rest string) (Option, error) {
 		expr, err := parseExpression(rest)
 		return option(func(w *Workspace) (cty.Value, error) { return w.eval(expr) }), err
 	}
 }
 
-func equation(name string, option func(name, expression string, want wanted) Option) optionParser {
+func takesEquation(name string, option func(name, expression string, want wanted) Option) optionParser {
 	return func(_ *script, rest string) (Option, error) {
 		expr, err := parseExpression(rest)
 		if err != nil {
 			return Option{}, err
 		}
-		left, want, isEquation := sides(expr, rest)
+		left, want, isEquation := splitEquation(expr, rest)
 		if !isEquation {
 			return Option{}, errors.New("write EXPRESSION == VALUE")
 		}
@@ -158,8 +158,8 @@ func equation(name string, option func(name, expression string, want wanted) Opt
 	}
 }
 
-// sides takes "==" apart, since Terraform's own would find a list unequal to the tuple that spells it.
-func sides(expr hcl.Expression, source string) (left string, right wanted, isEquation bool) {
+// splitEquation takes "==" apart, since Terraform's own would find a list unequal to the tuple that spells it.
+func splitEquation(expr hcl.Expression, source string) (left string, right wanted, isEquation bool) {
 	operation, ok := expr.(*hclsyntax.BinaryOpExpr)
 	if !ok || operation.Op != hclsyntax.OpEqual {
 		return "", nil, false
@@ -168,5 +168,5 @@ func sides(expr hcl.Expression, source string) (left string, right wanted, isEqu
 }
 
 func evaluated(expr hcl.Expression) wanted {
-	return func(scope values.Scope) (cty.Value, error) { return scope.Eval(expr) }
+	return func(scope inspect.Scope) (cty.Value, error) { return scope.Eval(expr) }
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // script is read whole before any of it runs, so that a mistake costs no remote object.
@@ -88,7 +88,7 @@ func (s *script) parseOption(name, rest string) error {
 	}
 	line := s.lines[len(s.lines)-1]
 	line.options = append(line.options, option)
-	return new(expectations).gather(line.kind, []Option{option})
+	return new(expectations).applyOptions(line.kind, []Option{option})
 }
 
 func (s *script) parseCommand(line *scriptLine, name, rest string) error {
@@ -101,17 +101,17 @@ func (s *script) parseCommand(line *scriptLine, name, rest string) error {
 	line.run = func(...Option) {
 		s.w.t.Helper()
 		v, err := s.w.eval(list)
-		s.w.end(name, err)
+		s.w.failIf(name, err)
 		v, _ = v.UnmarkDeep()
 		var args []string
 		for _, arg := range v.Elements() {
 			text, isText := asText(arg)
 			if !isText {
-				text = string(values.ToJSON(arg))
+				text = string(inspect.ToJSON(arg))
 			}
 			args = append(args, text)
 		}
-		s.w.end(name, run(args...))
+		s.w.failIf(name, run(args...))
 	}
 	if _, isList := list.(*hclsyntax.TupleConsExpr); err == nil && !isList {
 		return errors.New("write expressions with commas between them")

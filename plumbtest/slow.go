@@ -14,8 +14,8 @@ import (
 // patience is how long a step runs before it says what it waits for, and how long a deleted object may take to go.
 const patience = 10 * time.Second
 
-// tellIfSlow says once what a step is waiting for, unless stop is called in time.
-func (w *Workspace) tellIfSlow(ctx context.Context, title string) (watched context.Context, stop func()) {
+// logIfSlow says once what a step is waiting for, unless stop is called in time.
+func (w *Workspace) logIfSlow(ctx context.Context, title string) (watched context.Context, stop func()) {
 	watched, activity := driver.WithActivity(ctx)
 	told, start := make(chan struct{}), w.place+title
 	timer := time.AfterFunc(w.patience, func() {

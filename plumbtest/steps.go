@@ -15,8 +15,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 	"github.com/plumb-tf/plumb/plumbtest/internal/unknowns"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
 )
 
 // Apply plans a configuration and applies it. If the plan is not as the options expect, nothing is applied.
@@ -25,13 +25,13 @@ import (
 // Afterwards it reads what it has deleted; see [Gone]. It also plans again, and that plan must be empty; see [Unsettled].
 func (w *Workspace) Apply(config string, options ...Option) {
 	w.t.Helper()
-	w.take(applyStep, options, func(s *step) error { return s.apply(config) })
+	w.runStep(applyStep, options, func(s *step) error { return s.apply(config) })
 }
 
 // Plan is the first half of [Workspace.Apply]. It changes neither the state nor a remote object.
 func (w *Workspace) Plan(config string, options ...Option) {
 	w.t.Helper()
-	w.take(planStep, options, func(s *step) error {
+	w.runStep(planStep, options, func(s *step) error {
 		_, err := s.planConfig(config)
 		return err
 	})
@@ -41,7 +41,7 @@ func (w *Workspace) Plan(config string, options ...Option) {
 // It then reads each; see [Gone]. A test needs it only to expect something of it, or to look at the remote side afterwards.
 func (w *Workspace) Destroy(options ...Option) {
 	w.t.Helper()
-	w.take(destroyStep, options, (*step).destroy)
+	w.runStep(destroyStep, options, (*step).destroy)
 }
 
 // step is one step while it is taken. The errors of its methods are the test's failures. What the
@@ -59,28 +59,25 @@ type step struct {
 	broken   []finding.Rule // the rules that reported errors are about
 }
 
-func (w *Workspace) take(kind stepKind, options []Option, do func(*step) error) {
+func (w *Workspace) runStep(kind stepKind, options []Option, do func(*step) error) {
 	w.t.Helper()
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	ctx, cancel := beforeDeadline(w.t)
 	defer cancel()
-	ctx, stop := w.tellIfSlow(ctx, kind.String())
+	ctx, stop := w.logIfSlow(ctx, kind.String())
 	defer stop()
 	s := &step{Workspace: w, title: kind.String(), ctx: ctx, echo: &driver.Echo{Driver: w.driver}}
-	err := cmp.Or(context.Cause(ctx), s.gather(kind, options), s.noteLingering())
+	err := cmp.Or(context.Cause(ctx), s.applyOptions(kind, options), s.noteLingeringTypes())
 	if err == nil {
 		err = do(s)
 		err = errors.Join(context.Cause(ctx), s.judgeReported(err == nil), s.explainErrors(), err)
 	}
-	w.end(s.title, err)
+	w.failIf(s.title, err)
 }
 
-// hear keeps diagnostics, and reports whether the step can go on.
-func (s *step) hear(diags driver.Diagnostics) bool {
-	s.reported = append(s.reported, diags...)
-	return !diags.Failed()
-}
+// report keeps a command's diagnostics, which are judged when the step is over.
+func (s *step) report(diags driver.Diagnostics) { s.reported = append(s.reported, diags...) }
 
 // planConfig returns no plan if planning failed.
 func (s *step) planConfig(text string) (*driver.Plan, error) {
@@ -88,11 +85,13 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.files = loaded.Files; !s.hear(diags) {
-		return nil, s.unchecked()
+	s.files = loaded.Files
+	s.report(diags)
+	if diags.Failed() {
+		return nil, s.errIfUnchecked()
 	}
-	job := driver.Job{Config: loaded, Variables: s.variables, State: s.underSources(loaded), Listener: s.writeOnly.listener(loaded), Record: s.record}
-	if err := s.admit(job); err != nil {
+	job := driver.Job{Config: loaded, Variables: s.variables, State: s.stateWithSourcesOf(loaded), Listener: s.writeOnly.listener(loaded), Record: s.record}
+	if err := s.checkTestMistakes(job); err != nil {
 		return nil, err
 	}
 	s.secrets.LearnConfig(loaded, s.variables, s.schemas)
@@ -104,30 +103,24 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if err != nil || s.skipAllUnknowns || len(s.errors) > 0 || !s.isEnabled(rules.UnknownValue.Name) {
 		return p, err
 	}
-	unrecorded := *p
-	unrecorded.Job.Record = nil
-	fault, err := unknowns.Try(s.ctx, s.driver, s.engine(), s.schemas, &unrecorded, s.skipUnknowns)
-	if fault != nil {
-		err = fmt.Errorf("with %s unknown until apply, %s\n\nUsers meet this when a value comes from another resource. If that cannot work, say so with SkipUnknowns",
-			strings.Join(fault.Unknown, " and "), fault.Problem)
-	}
-	return p, err
+	return p, unknowns.Try(s.ctx, s.engine(), p, s.skipUnknowns)
 }
 
 // plan makes a plan and judges it. It returns none if planning failed.
 func (s *step) plan(job driver.Job) (*driver.Plan, error) {
 	p, diags := s.echo.Plan(s.ctx, job)
 	s.secrets.LearnEphemeral(s.schemas, job.Config, s.echo.Opened()) // which an error may quote
-	if !s.hear(diags) {
-		return nil, errors.Join(s.judge(s.observe(rules.Planned, job, nil, nil)), s.unchecked())
+	s.report(diags)
+	if diags.Failed() {
+		return nil, errors.Join(s.judge(s.observe(rules.Planned, job, nil, nil)), s.errIfUnchecked())
 	}
-	scope, err := values.OfPlan(s.schemas, p.Plan)
+	scope, err := inspect.OfPlan(s.schemas, p.Plan)
 	if err != nil {
 		return nil, err
 	}
 	scope.AddEphemeral(s.schemas, job.Config, s.echo.Opened())
 	s.secrets.Learn(scope)
-	if err := s.judgePlan(p, scope.On(host{s.Workspace})); err != nil {
+	if err := s.judgePlan(p, scope.On(expressionHost{s.Workspace})); err != nil {
 		return nil, fmt.Errorf("%w\n\nThe plan:\n%s", err, s.show(p))
 	}
 	return p, s.judge(s.observe(rules.Planned, job, p.Plan, p.Prior))
@@ -138,7 +131,7 @@ func (s *step) apply(config string) error {
 	if p == nil || err != nil {
 		return err
 	}
-	applied, err := s.carryOut(p)
+	applied, err := s.applyPlan(p)
 	if err != nil || s.reported.Failed() || len(s.errors) > 0 {
 		return errors.Join(err, s.judge(applied))
 	}
@@ -173,17 +166,17 @@ func (s *step) judgeReplan(replanned command, p *driver.Plan) error {
 	return nil
 }
 
-// carryOut applies a plan, and holds the state that it leaves to the step's options.
-func (s *step) carryOut(p *driver.Plan) (command, error) {
+// applyPlan applies a plan, and holds the state that it leaves to the step's options.
+func (s *step) applyPlan(p *driver.Plan) (command, error) {
 	s.applied = driver.Job{Config: p.Job.Config, Variables: p.Job.Variables}
-	clear(s.given)
-	s.swapped = false
+	clear(s.storedByTest)
+	s.providerSwapped = false
 	if s.release == nil {
-		s.release = s.guardObjects()
+		s.release = s.cleanUpBeforeExit()
 	}
 	after, diags := s.echo.Apply(s.ctx, p)
 	s.state, s.opened = after, s.echo.Opened()
-	s.hear(diags)
+	s.report(diags)
 	applied := s.observe(rules.Applied, p.Job, p.Plan, after)
 	scope, err := s.scopeOf(after)
 	s.secrets.Learn(scope)
@@ -210,7 +203,7 @@ func (s *step) destroy() error {
 	if p == nil || err != nil {
 		return err
 	}
-	applied, err := s.carryOut(p)
+	applied, err := s.applyPlan(p)
 	return errors.Join(err, s.judge(applied))
 }
 
@@ -228,7 +221,8 @@ func (w *Workspace) show(p *driver.Plan) string {
 	var text strings.Builder
 	view := render.NewText(&text, &text, render.Options{})
 	err := view.ShowPlan(&plan.Plan{Mode: p.Mode, Changes: p.Changes, Outputs: p.Outputs}, w.schemas)
-	if err = errors.Join(err, view.Close()); err != nil {
+	err = errors.Join(err, view.Close())
+	if err != nil {
 		return err.Error()
 	}
 	shown := text.String()

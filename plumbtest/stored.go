@@ -13,7 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // Get returns the value of an expression in the state, such as an id with which to call the API.
@@ -25,7 +25,7 @@ func Get[T any](w *Workspace, expression string) T {
 	if err == nil {
 		err = json.Unmarshal(encoded, &result)
 	}
-	w.end("Get "+expression, err)
+	w.failIf("Get "+expression, err)
 	return result
 }
 
@@ -40,7 +40,7 @@ func (w *Workspace) get(expression string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return values.ToJSON(v), nil
+	return inspect.ToJSON(v), nil
 }
 
 // Store puts an object in the state, as a provider with that schema version would have stored it.
@@ -52,7 +52,7 @@ func (w *Workspace) get(expression string) ([]byte, error) {
 // The workspace does not destroy the object when the test ends, unless it has applied since.
 func (w *Workspace) Store(address string, schemaVersion int64, attributes string, options ...Option) {
 	w.t.Helper()
-	w.take(storeStep, options, func(s *step) error {
+	w.runStep(storeStep, options, func(s *step) error {
 		s.title += " " + address
 		return s.store(address, schemaVersion, attributes)
 	})
@@ -102,21 +102,23 @@ func (s *step) store(address string, schemaVersion int64, attributes string) err
 	switch {
 	case at.Mode != addr.Managed:
 		return errors.New("a data source or an ephemeral resource is read anew by every plan; store a resource")
-	case s.state.Objects[at.Current()] != nil && !s.given[at.Current()]:
+	case s.state.Objects[at.Current()] != nil && !s.storedByTest[at.Current()]:
 		return errors.New("the state has an object there, which would be forgotten; use another address")
 	case s.stored.Identity != nil:
-		if err := (host{s.Workspace}).Identities(); err != nil {
+		if err := (expressionHost{s.Workspace}).Identities(); err != nil {
 			return err
 		}
 	}
 	object := s.stored
 	object.SchemaVersion, object.Attributes = schemaVersion, []byte(attributes)
-	if !object.Provider.Provider.IsZero() {
-		s.foreign[&object] = !s.storedByName
-	} else if object.Provider.Provider, err = s.providerOf(at.Type); err != nil {
+	s.keepsSource[&object] = !object.Provider.Provider.IsZero() && !s.storedByName
+	if object.Provider.Provider.IsZero() {
+		object.Provider.Provider, err = s.providerOf(at.Type)
+	}
+	if err != nil {
 		return err
 	}
-	s.state.Objects[at.Current()], s.given[at.Current()] = &object, true
+	s.state.Objects[at.Current()], s.storedByTest[at.Current()] = &object, true
 	return nil
 }
 
@@ -137,9 +139,9 @@ func (w *Workspace) LoadState(content []byte) {
 	if err == nil && len(w.state.Objects) > 0 {
 		err = errors.New("the state has objects, which would be forgotten; load it first")
 	}
-	w.end("LoadState", err)
+	w.failIf("LoadState", err)
 	w.state = loaded
 	for at := range loaded.Objects {
-		w.given[at] = true
+		w.storedByTest[at] = true
 	}
 }

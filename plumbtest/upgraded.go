@@ -19,15 +19,15 @@ import (
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
 
-// inherited is an object that the provider's current code did not write, with its change after a refresh.
-type inherited struct {
+// olderObject is an object that the provider's current code did not write, with its change after a refresh.
+type olderObject struct {
 	*plan.Change
-	schema    *schema.Resource
-	converted bool     // from another version or type
-	strays    []string // its stored attributes that the schema lacks
+	schema            *schema.Resource
+	converted         bool     // from another version or type
+	unknownAttributes []string // its stored attributes that the schema lacks
 }
 
-func (s *step) inheritedBy(p *driver.Plan) (objects []inherited) {
+func (s *step) olderObjects(p *driver.Plan) (objects []olderObject) {
 	for _, c := range p.Changes {
 		stored := p.Job.State.Objects[c.Previous.Current()]
 		if stored == nil || c.Addr.Mode != addr.Managed || c.Before.IsNull() || c.After.IsNull() {
@@ -37,14 +37,14 @@ func (s *step) inheritedBy(p *driver.Plan) (objects []inherited) {
 		if err != nil {
 			continue
 		}
-		o := inherited{Change: c, schema: found, converted: stored.SchemaVersion != found.Version || c.Previous.Type != c.Addr.Type}
-		if !o.converted && !s.given[c.Previous.Current()] && !s.swapped {
+		o := olderObject{Change: c, schema: found, converted: stored.SchemaVersion != found.Version || c.Previous.Type != c.Addr.Type}
+		if !o.converted && !s.storedByTest[c.Previous.Current()] && !s.providerSwapped {
 			continue
 		}
 		var attributes map[string]json.RawMessage
 		_ = json.Unmarshal(stored.Attributes, &attributes) // a flat map has none
-		o.strays = slices.DeleteFunc(slices.Sorted(maps.Keys(attributes)), func(name string) bool { return found.Field(name) != nil })
-		if o.converted || len(o.strays) > 0 || s.given[c.Previous.Current()] {
+		o.unknownAttributes = slices.DeleteFunc(slices.Sorted(maps.Keys(attributes)), func(name string) bool { return found.Field(name) != nil })
+		if o.converted || len(o.unknownAttributes) > 0 || s.storedByTest[c.Previous.Current()] {
 			objects = append(objects, o)
 		}
 	}
@@ -54,7 +54,7 @@ func (s *step) inheritedBy(p *driver.Plan) (objects []inherited) {
 // judgeUpgrades plans again without the refresh, which repairs whatever an upgrade gets wrong and Read sets.
 func (s *step) judgeUpgrades(p *driver.Plan) error {
 	s.t.Helper()
-	objects := s.inheritedBy(p)
+	objects := s.olderObjects(p)
 	if len(objects) == 0 || !s.isEnabled(lossyUpgrade) {
 		return nil
 	}
@@ -74,14 +74,14 @@ func (s *step) judgeUpgrades(p *driver.Plan) error {
 	return errors.Join(failures...)
 }
 
-func (o inherited) judge(unrefreshed *plan.Change, ignore []string) error {
+func (o olderObject) judge(unrefreshed *plan.Change, ignore []string) error {
 	comparison := compare.Lenient
 	comparison.Alike = func(before, after cty.Value) bool { return compare.Lenient.Alike(after, before) }
 	comparison.Ignore = slices.Clone(ignore)
 	for _, field := range o.schema.Fields {
 		planned := !compare.Lenient.Same(field.In(o.After), field.In(o.Before))
 		// An attribute that is merely added needs no upgrade.
-		if added := !o.converted && len(o.strays) == 0 && field.In(unrefreshed.Before).IsNull(); planned || added {
+		if added := !o.converted && len(o.unknownAttributes) == 0 && field.In(unrefreshed.Before).IsNull(); planned || added {
 			comparison.Ignore = append(comparison.Ignore, field.Name)
 		}
 	}
@@ -95,8 +95,8 @@ func (o inherited) judge(unrefreshed *plan.Change, ignore []string) error {
 	advice := "The upgrade must carry these over: check the names of the old attributes that it reads"
 	if !o.converted {
 		advice = fmt.Sprintf("No upgrade ran, since version %d is the provider's current one", o.schema.Version)
-		if len(o.strays) > 0 {
-			advice += ", so these stored attributes were dropped: " + strings.Join(o.strays, ", ")
+		if len(o.unknownAttributes) > 0 {
+			advice += ", so these stored attributes were dropped: " + strings.Join(o.unknownAttributes, ", ")
 		}
 		advice += ". Is the upgrade registered?"
 	} else {

@@ -19,7 +19,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 const cliVariable = "PLUMBTEST_CLI"
@@ -33,7 +33,7 @@ type Workspace struct {
 	providers driver.Providers
 	driver    driver.Driver
 	commands  map[string]func(args ...string) error
-	secrets   values.Secrets
+	secrets   inspect.Secrets
 	writeOnly writeOnlyValues
 	disabled  []finding.Rule
 	patience  time.Duration
@@ -45,12 +45,12 @@ type Workspace struct {
 	applied driver.Job
 	// opened holds the ephemeral values of that apply, by the addresses of their blocks.
 	opened map[string]cty.Value
-	// given holds the objects that the test put in the state, until an apply takes them over.
-	given map[addr.Object]bool
-	// foreign holds those of them that keep the address of their provider.
-	foreign map[*state.Object]bool
-	// swapped says that Use has replaced a provider since the last apply.
-	swapped bool
+	// storedByTest holds the objects that the test put in the state, until an apply takes them over.
+	storedByTest map[addr.Object]bool
+	// keepsSource holds those of them that keep the address of their provider.
+	keepsSource map[*state.Object]bool
+	// providerSwapped says that Use has replaced a provider since the last apply.
+	providerSwapped bool
 	// release is not nil while there may be objects, for which a signal has to wait.
 	release func()
 	// busy is held during a step and the cleaning up, which a signal may start on another goroutine.
@@ -73,21 +73,21 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 	t.Helper()
 	w := &Workspace{
 		t: t, dir: t.TempDir(), providers: driver.Providers{}, commands: map[string]func(...string) error{},
-		secrets: values.Secrets{Redactor: redact.New()}, state: state.New(), given: map[addr.Object]bool{}, foreign: map[*state.Object]bool{},
+		secrets: inspect.Secrets{Redactor: redact.New()}, state: state.New(), storedByTest: map[addr.Object]bool{}, keepsSource: map[*state.Object]bool{},
 		patience: patience, lingers: map[string]bool{},
 	}
-	w.writeOnly = writeOnlyValues{schemas: w.schemas, given: map[string]*writeOnlyValue{}, ordinary: map[string]bool{}}
+	w.writeOnly = writeOnlyValues{schemas: w.schemas, providers: w.providers, given: map[string]*writeOnlyValue{}, ordinary: map[string]bool{}}
 	w.driver = w.engine()
 	if cli != "" {
 		external, err := driver.NewCLI(cli, w.dir, w.providers)
 		if err != nil {
-			w.end(cliVariable, fmt.Errorf("%w; set it to terraform, tofu or the path of either, or unset it", err))
+			w.failIf(cliVariable, fmt.Errorf("%w; set it to terraform, tofu or the path of either, or unset it", err))
 		}
 		w.driver = external
 	}
 	for _, provider := range providers {
 		if w.providers[provider.name] != nil {
-			w.end("New", fmt.Errorf("two providers are named %q", provider.name))
+			w.failIf("New", fmt.Errorf("two providers are named %q", provider.name))
 		}
 		w.Use(provider)
 	}
@@ -102,8 +102,8 @@ func (w *Workspace) Use(provider Provider) {
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	opened, err := provider.start(w.dir)
-	w.end("Use", err)
-	w.swapped = w.swapped || w.providers[provider.name] != nil
+	w.failIf("Use", err)
+	w.providerSwapped = w.providerSwapped || w.providers[provider.name] != nil
 	w.providers[provider.name] = opened
 }
 
@@ -113,8 +113,8 @@ func (w *Workspace) engine() driver.Engine { return driver.Engine{Dir: w.dir, Pr
 // that follow: a provider block, modules, what file() reads. A step's own configuration is step.tf.
 func (w *Workspace) Dir() string { return w.dir }
 
-// end fails and ends the test, if there is an error.
-func (w *Workspace) end(step string, err error) {
+// failIf fails and ends the test, if there is an error.
+func (w *Workspace) failIf(step string, err error) {
 	w.t.Helper()
 	if err == nil {
 		return
@@ -122,11 +122,11 @@ func (w *Workspace) end(step string, err error) {
 	if reason, only := onlyUnsupported(err); only {
 		w.t.Skip(w.place + step + ": " + string(reason))
 	}
-	w.t.Fatal(w.place + step + ": " + w.hide(w.byName(err.Error())))
+	w.t.Fatal(w.place + step + ": " + w.hide(w.withProviderNames(err.Error())))
 }
 
-// byName calls each provider what the test does. Its implied address, in the namespace hashicorp, is not the author's.
-func (w *Workspace) byName(text string) string {
+// withProviderNames calls each provider what the test does. Its implied address, in the namespace hashicorp, is not the author's.
+func (w *Workspace) withProviderNames(text string) string {
 	for name := range w.providers {
 		text = strings.ReplaceAll(text, "he provider "+addr.ImpliedProvider(name).ForDisplay()+" ", "he provider "+strconv.Quote(name)+" ")
 	}

@@ -9,11 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/rules"
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
@@ -22,13 +20,14 @@ import (
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
-	"github.com/plumb-tf/plumb/plumbtest/internal/values"
+	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
 
 // writeOnlyValues decides which values the rule write-only-leak looks for: those that write-only arguments
 // have been given, unless one could be in a state for another reason than a leak.
 type writeOnlyValues struct {
-	schemas render.Schemas
+	schemas   render.Schemas
+	providers driver.Providers
 
 	mu       sync.Mutex
 	given    map[string]*writeOnlyValue
@@ -129,7 +128,7 @@ func holds(text string, documents ...[]byte) bool {
 func (w *writeOnlyValues) hasOtherSource(secret rules.Secret, c command) bool {
 	var holders []addr.ConfigResource
 	for at, pass := range c.passes {
-		if holds(secret.Value, values.ToJSON(pass.Object.Value)) || pass.Change != nil && holds(secret.Value, values.ToJSON(pass.Change.After)) {
+		if holds(secret.Value, inspect.ToJSON(pass.Object.Value)) || pass.Change != nil && holds(secret.Value, inspect.ToJSON(pass.Change.After)) {
 			holders = append(holders, at.Config())
 		}
 	}
@@ -143,25 +142,22 @@ func (w *writeOnlyValues) hasOtherSource(secret rules.Secret, c command) bool {
 	}
 	// No listener hears terraform_data, which holds nothing but its arguments.
 	isBuiltin := func(holder addr.ConfigResource) bool { return holder.Type == "terraform_data" }
-	return slices.ContainsFunc(holders, isBuiltin) || !spells(c.job, secret.Value) && w.dependsOn(c.job.Config, secret.Type, holders)
+	return slices.ContainsFunc(holders, isBuiltin) || !isWrittenByTest(c.job, secret.Value) && w.dependsOn(c.job.Config, secret.Type, holders)
 }
 
-// spells reports whether the test itself is the source of a value.
-func spells(job driver.Job, text string) bool {
+// isWrittenByTest reports whether the test itself is the source of a value.
+func isWrittenByTest(job driver.Job, text string) bool {
 	for _, file := range job.Config.Files {
 		if bytes.Contains(file.Bytes, []byte(`"`+text+`"`)) {
 			return true
 		}
 	}
-	return holds(text, values.ToJSON(cty.ObjectVal(job.Variables)))
+	return holds(text, inspect.ToJSON(cty.ObjectVal(job.Variables)))
 }
 
 // dependsOn reports whether a block of a type depends on one of the others.
 func (w *writeOnlyValues) dependsOn(c *config.Config, typeName string, others []addr.ConfigResource) bool {
-	g, _ := graph.Build(c, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
-		found, _ := w.schemas(provider) // the configuration has been planned with them
-		return found, nil
-	}, graph.Options{})
+	g, _ := w.providers.Graph(c)
 	return g != nil && slices.ContainsFunc(g.Nodes, func(n *graph.Node) bool {
 		return n.Block.Type == typeName && slices.ContainsFunc(others, func(other addr.ConfigResource) bool { return slices.Contains(n.Dependencies, other) })
 	})

@@ -43,9 +43,9 @@ func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	if c.hasAliases(job) {
 		return c.engine().Plan(ctx, job)
 	}
-	c.rehearse(ctx, job)
+	c.listenOnEngine(ctx, job)
 	p := &Plan{Job: job}
-	diags := c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
+	diags := c.withJobOnDisk(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		args := append([]string{"plan", "-json", "-out=" + s.planFile(), s.variablesFlag(), fmt.Sprint("-refresh=", !job.SkipRefresh)}, modeFlags[job.Mode]...)
 		_, diags = s.run(ctx, args...)
 		if diags.Failed() {
@@ -72,7 +72,7 @@ func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
 		return c.engine().Apply(ctx, p)
 	}
 	applied := p.Job.State
-	diags := c.within(ctx, p.Job, func(s *session) (Diagnostics, error) {
+	diags := c.withJobOnDisk(ctx, p.Job, func(s *session) (Diagnostics, error) {
 		if err := os.WriteFile(s.planFile(), p.saved, 0o600); err != nil {
 			return nil, err
 		}
@@ -97,7 +97,7 @@ func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (
 	if c.hasAliases(job) {
 		return c.engine().Import(ctx, job, to, id)
 	}
-	diags = c.within(ctx, job, func(s *session) (diags Diagnostics, err error) {
+	diags = c.withJobOnDisk(ctx, job, func(s *session) (diags Diagnostics, err error) {
 		activityOf(ctx).note(to.String(), "import", true) // this command has no -json
 		printed, diags := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)
 		diags = append(diags, printedWarnings(printed)...)
@@ -121,8 +121,8 @@ func (s *session) planFile() string      { return filepath.Join(s.scratch, "plan
 func (s *session) variablesFile() string { return filepath.Join(s.scratch, "test.tfvars.json") }
 func (s *session) variablesFlag() string { return "-var-file=" + s.variablesFile() }
 
-// within puts the job on the disk for use, and then restores the configuration files.
-func (c CLI) within(ctx context.Context, job Job, use func(*session) (Diagnostics, error)) (diags Diagnostics) {
+// withJobOnDisk puts the job on the disk for use, and then restores the configuration files.
+func (c CLI) withJobOnDisk(ctx context.Context, job Job, use func(*session) (Diagnostics, error)) (diags Diagnostics) {
 	scratch, err := os.MkdirTemp("", "plumbtest")
 	s := &session{CLI: c, job: job, scratch: scratch, originals: map[string][]byte{}}
 	if err == nil {

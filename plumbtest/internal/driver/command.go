@@ -21,11 +21,11 @@ import (
 // interruptGrace is how long an interrupted CLI has to save its state.
 const interruptGrace = 20 * time.Second
 
-// foreign are the variables with which a developer's shell would steer a command elsewhere.
-var foreign = []string{"TF_CLI_ARGS", "TF_WORKSPACE=", "TF_DATA_DIR="}
+// steeringVariables are the variables with which a developer's shell would steer a command elsewhere.
+var steeringVariables = []string{"TF_CLI_ARGS", "TF_WORKSPACE=", "TF_DATA_DIR="}
 
 func environment(cmd *exec.Cmd) []string {
-	return append(process.Host.Without(cmd.Environ(), foreign...), "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
+	return append(process.Host.Without(cmd.Environ(), steeringVariables...), "CHECKPOINT_DISABLE=1", "TF_INPUT=0")
 }
 
 // run runs one command, with new servers. It returns the standard output.

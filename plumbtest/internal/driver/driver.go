@@ -47,3 +47,6 @@ type Plan struct {
 	saved []byte // the CLI's plan file
 	whole *Plan  // with what an Echo added
 }
+
+// IsByCLI reports whether Terraform or OpenTofu made the plan.
+func (p *Plan) IsByCLI() bool { return p.saved != nil }

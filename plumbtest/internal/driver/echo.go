@@ -57,7 +57,7 @@ func (e *Echo) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	}
 	shown := *whole.Plan
 	shown.Changes = slices.DeleteFunc(slices.Clone(shown.Changes), func(c *plan.Change) bool { return c.Addr.Type == echoType })
-	return &Plan{Plan: &shown, Job: job, whole: whole}, withoutEcho(diags)
+	return &Plan{Plan: &shown, Job: job, saved: whole.saved, whole: whole}, withoutEcho(diags)
 }
 
 // Apply implements [Driver].

@@ -57,10 +57,10 @@ func (job Job) hearTrace(ctx context.Context, providers Providers, trace workspa
 	}
 }
 
-// overhear reads a CLI's request. Its Go type is internal to terraform-plugin-go.
-func (l Listener) overhear(s *client.Schema, method string, request proto.Message) {
+// hearRequest reads a CLI's request. Its Go type is internal to terraform-plugin-go.
+func (l Listener) hearRequest(s *client.Schema, method string, request proto.Message) {
 	validation, validates := validations[path.Base(method)]
-	if !validates {
+	if l == nil || !validates {
 		return
 	}
 	m, typeName := request.ProtoReflect(), ""
@@ -75,9 +75,9 @@ func (l Listener) overhear(s *client.Schema, method string, request proto.Messag
 	}
 }
 
-// rehearse lets the listener hear what a CLI will give to executables, which it does not call through
+// listenOnEngine lets the listener hear what a CLI will give to executables, which it does not call through
 // this process. For that the engine plans the same job, which is all that there is to go by.
-func (c CLI) rehearse(ctx context.Context, job Job) {
+func (c CLI) listenOnEngine(ctx context.Context, job Job) {
 	if job.Listener == nil {
 		return
 	}

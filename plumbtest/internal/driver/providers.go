@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty/function"
@@ -13,6 +14,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/builtin"
+	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/internal/reattach"
 )
@@ -86,6 +89,14 @@ func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (*client
 		return nil, err
 	}
 	return found.describe(ctx, provider.Type)
+}
+
+// Graph returns the graph of a configuration that has been planned.
+func (ps Providers) Graph(c *config.Config) (*graph.Graph, hcl.Diagnostics) {
+	return graph.Build(c, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
+		found, _ := ps.Schema(context.Background(), provider) // the plan has had it
+		return found, nil
+	}, graph.Options{Planning: true})
 }
 
 func (p *Provider) describe(ctx context.Context, name string) (*client.Schema, error) {

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -16,12 +17,13 @@ type Replanner struct {
 	amend  func(*graph.Graph) // of the plan that is being made
 }
 
-// Replanner returns one for a job that has been planned. planTime is what plantimestamp returns.
-func (e Engine) Replanner(ctx context.Context, job Job, planTime time.Time) *Replanner {
-	r := &Replanner{engine: e, job: job}
+// Replanner returns one whose plans start from the refreshed state of p, and all have the same plantimestamp.
+func (e Engine) Replanner(ctx context.Context, p *Plan) *Replanner {
+	r := &Replanner{engine: e, job: Job{Config: p.Job.Config, Variables: p.Job.Variables, State: p.Prior, Validated: true}}
 	options := e.options(ctx)
 	options.KeepProviders = true
-	options.PlanTime, options.Amend = planTime, func(g *graph.Graph) { r.amend(g) }
+	options.PlanTime = cmp.Or(p.Time, time.Now().UTC())
+options.Amend = func(g *graph.Graph) { r.amend(g) }
 	r.engine.shared = workspace.New(options)
 	return r
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/plumb-tf/plumb/internal/reattach"
 )
 
-// absent stands for a provider that only the state names, as for the source of a move. A CLI asks
+// placeholderProvider stands for a provider that only the state names, as for the source of a move. A CLI asks
 // for the schema of each, though it needs none of that.
-func absent() *Provider { return new(Echo).provider() }
+func placeholderProvider() *Provider { return new(Echo).provider() }
 
 // hasAliases reports whether the job uses several configurations of a provider in this process. A CLI
 // would send them all to one server, and so make objects with the wrong one. Such a job runs on the engine.
@@ -52,7 +52,7 @@ func (s *session) sources() map[string]*Provider {
 		}
 		provider := s.Providers[address.Type]
 		if provider == nil {
-			provider = absent()
+			provider = placeholderProvider()
 		}
 		sources[address.String()], sources[address.ForDisplay()] = provider, provider
 	}
@@ -90,22 +90,17 @@ func (s *session) writeSettings() error {
 
 // servers returns the providers of this process by their sources, with the job's listener.
 func (s *session) servers(ctx context.Context) (map[string]*reattach.Provider, error) {
-	servers, made := map[string]*reattach.Provider{}, map[*Provider]*reattach.Provider{}
+	servers := map[string]*reattach.Provider{}
 	for source, provider := range s.sources() {
 		if provider.server == nil {
 			continue
 		}
-		if made[provider] == nil {
-			made[provider] = new(*provider.server)
+		schema, err := provider.describe(ctx, source)
+		if err != nil {
+			return nil, err
 		}
-		servers[source] = made[provider]
-		if s.job.Listener != nil {
-			schema, err := provider.describe(ctx, source)
-			if err != nil {
-				return nil, err
-			}
-			servers[source].Overhear = func(method string, request proto.Message) { s.job.Listener.overhear(schema, method, request) }
-		}
+		provider.server.Overhear = func(method string, request proto.Message) { s.job.Listener.hearRequest(schema, method, request) }
+		servers[source] = provider.server
 	}
 	return servers, nil
 }

@@ -49,6 +49,15 @@ func unlessAddress(replace func(cty.Value) cty.Value) func(cty.Value) cty.Value 
 	}
 }
 
+func (t *trial) tryArguments(ctx context.Context, arguments []site) error {
+	for _, argument := range arguments {
+		if problem := t.tryArgument(ctx, argument); problem != "" {
+			return fault([]site{argument}, problem)
+		}
+	}
+	return nil
+}
+
 // tryArgument returns what is wrong while one argument of a provider block is unknown.
 func (t *trial) tryArgument(ctx context.Context, argument site) (problem string) {
 	unknown := replacing([]site{argument}, unlessAddress(makeUnknown))

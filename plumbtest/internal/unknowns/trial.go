@@ -15,24 +15,23 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/hashicorp/hcl/v2"
-
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
-	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
 
-// Fault is how a provider fails when some values are unknown.
-type Fault struct {
-	Unknown []string // the places, none of which can be left out
-	Problem string
+// fault describes how a provider fails when some sites, none of which can be left out, are unknown.
+func fault(unknown []site, problem string) error {
+	var places []string
+	for _, s := range unknown {
+		places = append(places, s.String())
+	}
+	return fmt.Errorf("with %s unknown until apply, %s\n\nUsers meet this when a value comes from another resource. If that cannot work, say so with SkipUnknowns",
+		strings.Join(places, " and "), problem)
 }
 
 type trial struct {
@@ -42,43 +41,30 @@ type trial struct {
 	triggers []string // the attributes that replace their object just by being unknown
 }
 
-// Try returns the first fault in the configuration of a plan that d has made, or nil. Whatever is at,
+// Try returns the first fault in the configuration of a plan, or nil. Whatever is at,
 // inside or around one of the places in skip stays known.
-func Try(ctx context.Context, d driver.Driver, engine driver.Engine, schemas render.Schemas, known *driver.Plan, skip []string) (*Fault, error) {
-	g, diags := graph.Build(known.Job.Config, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
-		found, _ := schemas(provider) // the known plan has had it
-		return found, nil
-	}, graph.Options{Planning: true})
+func Try(ctx context.Context, engine driver.Engine, known *driver.Plan, skip []string) error {
+	g, diags := engine.Providers.Graph(known.Job.Config)
 	if diags.HasErrors() {
-		return nil, diags
+		return diags
 	}
-	job := driver.Job{Config: known.Job.Config, Variables: known.Job.Variables, State: known.Prior, Validated: true}
-	planTime := cmp.Or(known.Time, time.Now().UTC())
-	t := &trial{planner: engine.Replanner(ctx, job, planTime), graph: g, known: known}
+	t := &trial{planner: engine.Replanner(ctx, known), graph: g, known: known}
 	defer t.planner.Close()
-	if _, isCLI := d.(driver.CLI); isCLI { // so that the plans differ in nothing but the unknowns
+	if known.IsByCLI() { // so that the plans differ in nothing but the unknowns
 		again, reported := t.planner.Plan(ctx, false, replacing(nil, nil))
 		if reported.Failed() {
-			return nil, errors.New("the engine, which tries unknown values, cannot plan this; add SkipUnknowns():\n" + reported.Errors().Describe(nil))
+			return errors.New("the engine, which tries unknown values, cannot plan this; add SkipUnknowns():\n" + reported.Errors().Describe(nil))
 		}
 		t.known = again
 	}
-	fault := t.tryResources(ctx, without(resourceSites(g), skip))
-	for _, argument := range without(providerArguments(g), skip) {
-		if fault != nil {
-			break
-		}
-		if problem := t.tryArgument(ctx, argument); problem != "" {
-			fault = &Fault{[]string{argument.String()}, problem}
-		}
+	err := t.tryResources(ctx, without(resourceSites(g), skip))
+	if err == nil {
+		err = t.tryArguments(ctx, without(providerArguments(g), skip))
 	}
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx) // a plan that was stopped shows no fault
-	}
-	return fault, nil
+	return cmp.Or(context.Cause(ctx), err) // a plan that was stopped shows no fault
 }
 
-func (t *trial) tryResources(ctx context.Context, sites []site) *Fault {
+func (t *trial) tryResources(ctx context.Context, sites []site) error {
 	for _, round := range rounds(sites) {
 		// A replacement hides how an update would have been planned, so go again without its cause.
 		for round = without(round, t.triggers); len(round) > 0; {
@@ -96,7 +82,7 @@ func (t *trial) tryResources(ctx context.Context, sites []site) *Fault {
 }
 
 // shrink drops ever smaller runs of sites for as long as some problem remains.
-func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault {
+func (t *trial) shrink(ctx context.Context, sites []site, problem string) error {
 	for size := len(sites); size > 1; {
 		size = (size + 1) / 2
 		for start := 0; start < len(sites) && size < len(sites); {
@@ -109,11 +95,7 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) *Fault
 			}
 		}
 	}
-	fault := &Fault{Problem: problem}
-	for _, s := range sites {
-		fault.Unknown = append(fault.Unknown, s.String())
-	}
-	return fault
+	return fault(sites, problem)
 }
 
 // try plans with some sites unknown, and returns what is wrong.

@@ -1,4 +1,4 @@
-package values
+package inspect
 
 import (
 	"maps"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/secret"
@@ -33,10 +34,6 @@ func (s Secrets) LearnEphemeral(schemas render.Schemas, c *config.Config, opened
 	s.Learn(scope)
 }
 
-func (s Secrets) add(v cty.Value, declared cty.Type) {
-	s.AddLazily(func() []string { return secret.InValue(v.Mark(marks.Sensitive), declared) })
-}
-
 // LearnConfig notes the sensitive variables, and what the root module gives to sensitive and
 // write-only arguments. No plan holds the last, and a plan that fails holds none.
 func (s Secrets) LearnConfig(c *config.Config, given map[string]cty.Value, schemas render.Schemas) {
@@ -49,8 +46,9 @@ func (s Secrets) LearnConfig(c *config.Config, given map[string]cty.Value, schem
 		if v == cty.NilVal {
 			continue
 		}
-		if variables[name] = v; declared.Sensitive || declared.Ephemeral {
-			s.add(v, declared.Type)
+		variables[name] = v
+		if declared.Sensitive || declared.Ephemeral {
+			s.AddLazily(func() []string { return secret.InValue(v.Mark(marks.Sensitive), declared.Type) })
 		}
 	}
 	context := &hcl.EvalContext{Variables: map[string]cty.Value{"var": cty.ObjectVal(variables)}}
@@ -67,22 +65,8 @@ func (s Secrets) LearnConfig(c *config.Config, given map[string]cty.Value, schem
 }
 
 func (s Secrets) learnBody(body hcl.Body, object *schema.Object, context *hcl.EvalContext) {
-	var wanted hcl.BodySchema
-	for _, f := range object.Fields {
-		switch {
-		case !f.Contains(schema.SensitiveField) && !f.Contains(schema.WriteOnlyField):
-		case f.Block && f.Nesting != schema.Map:
-			wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: f.Name})
-		case !f.Block:
-			wanted.Attributes = append(wanted.Attributes, hcl.AttributeSchema{Name: f.Name})
-		}
-	}
-	content, _, _ := body.PartialContent(&wanted) // the plan reports what is wrong
-	for name, attr := range content.Attributes {
-		v, _ := attr.Expr.Value(context)
-		s.AddLazily(func() []string { return secret.InBlock(cty.ObjectVal(map[string]cty.Value{name: v}), object) })
-	}
-	for _, block := range content.Blocks {
-		s.learnBody(block.Body, object.Field(block.Type).Object, context)
-	}
+	s.AddLazily(func() []string {
+		arguments, _ := decode.Prepare(body, object).Value(context) // unknown where they need more than variables
+		return secret.InBlock(arguments, object)
+	})
 }

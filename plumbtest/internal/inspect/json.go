@@ -1,4 +1,4 @@
-package values
+package inspect
 
 import (
 	"encoding/json"

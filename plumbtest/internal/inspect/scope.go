@@ -1,5 +1,5 @@
-// Package values evaluates a test's expressions against a state or a plan, and compares the results.
-package values
+// Package inspect evaluates a test's expressions against a state or a plan, and notes the secrets in those.
+package inspect
 
 import (
 	"fmt"
