@@ -78,7 +78,7 @@ func (s *step) call(text string) error {
 	}
 	failures := []error{s.verdict("", s.run(pass))}
 	for _, want := range s.results {
-		failures = append(failures, want.judge(got, inspect.Scope{}.On(expressionHost{s.Workspace})))
+		failures = append(failures, want.judge(got, inspect.Scope{Host: expressionHost{s.Workspace}}))
 	}
 	return errors.Join(failures...)
 }

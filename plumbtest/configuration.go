@@ -53,7 +53,7 @@ func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error
 // Terraform implies a provider for a resource, but not for a function.
 func (w *Workspace) functionRequirements(text []byte, existing map[string]*config.Requirement) string {
 	lines := ""
-	for _, name := range slices.Sorted(maps.Keys(w.providers)) {
+	for _, name := range append(slices.Sorted(maps.Keys(w.providers)), addr.Builtin.Type) {
 		declared := existing[name] != nil && existing[name].Declared
 		if !declared && bytes.Contains(text, []byte("provider::"+name+"::")) {
 			lines += fmt.Sprintf("    %s = { source = %q }\n", name, addr.ImpliedProvider(name).ForDisplay())

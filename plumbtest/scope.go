@@ -18,7 +18,8 @@ import (
 func (w *Workspace) scopeOf(s *state.State) (inspect.Scope, error) {
 	scope, err := inspect.OfState(w.schemas, s, w.applied.Config)
 	scope.AddEphemeral(w.schemas, w.applied.Config, w.opened)
-	return scope.On(expressionHost{w}), err
+	scope.Host = expressionHost{w}
+	return scope, err
 }
 
 func (w *Workspace) eval(expr hcl.Expression) (cty.Value, error) {

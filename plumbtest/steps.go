@@ -120,7 +120,8 @@ func (s *step) plan(job driver.Job) (*driver.Plan, error) {
 	}
 	scope.AddEphemeral(s.schemas, job.Config, s.echo.Opened())
 	s.secrets.Learn(scope)
-	if err := s.judgePlan(p, scope.On(expressionHost{s.Workspace})); err != nil {
+	scope.Host = expressionHost{s.Workspace}
+	if err := s.judgePlan(p, scope); err != nil {
 		return nil, fmt.Errorf("%w\n\nThe plan:\n%s", err, s.show(p))
 	}
 	return p, s.judge(s.observe(rules.Planned, job, p.Plan, p.Prior))

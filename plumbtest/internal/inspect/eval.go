@@ -26,12 +26,6 @@ type Host interface {
 	Identities() error
 }
 
-// On returns the scope with a host.
-func (s Scope) On(host Host) Scope {
-	s.host = host
-	return s
-}
-
 // ProviderCalls returns the whole names of the providers' functions in an expression.
 func ProviderCalls(expr hcl.Expression) (names []string) {
 	if node, native := expr.(hclsyntax.Node); native {
@@ -53,10 +47,10 @@ func (s Scope) Eval(expr hcl.Expression) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	if names := ProviderCalls(expr); len(names) > 0 && s.host != nil {
+	if names := ProviderCalls(expr); len(names) > 0 && s.Host != nil {
 		context.Functions = maps.Clone(context.Functions)
 		for _, name := range names {
-			f, end, err := s.host.Function(name)
+			f, end, err := s.Host.Function(name)
 			if err != nil {
 				return cty.NilVal, err
 			}
@@ -80,10 +74,10 @@ func (s Scope) context(expr hcl.Expression) (*hcl.EvalContext, error) {
 		root.member("output").member(name).value = v
 	}
 	if slices.ContainsFunc(expr.Variables(), func(t hcl.Traversal) bool { return t.RootName() == "identity" }) {
-		if s.stored == nil || s.host == nil {
+		if s.stored == nil || s.Host == nil {
 			return nil, errors.New("only a state has identities; look at one with Equal")
 		}
-		if err := s.host.Identities(); err != nil {
+		if err := s.Host.Identities(); err != nil {
 			return nil, err
 		}
 		for at, object := range s.stored {

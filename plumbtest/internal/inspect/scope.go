@@ -21,9 +21,9 @@ import (
 type Scope struct {
 	Objects map[addr.Instance]cty.Value
 	Outputs map[string]cty.Value
+	Host    Host // may be nil
 
 	stored map[addr.Object]*state.Object // nil in a plan
-	host   Host                          // may be nil
 }
 
 // Identity returns the identity of a stored object, or null.
