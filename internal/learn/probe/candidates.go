@@ -45,12 +45,17 @@ func (p *Prober) candidates(r *resource, a *argument, complaint string) []any {
 	switch {
 	case a.Parent != "" && (a.InRoute || a.IsParentAuthored):
 		return refs
-	case a.Sample == nil && sample.IsReference(a.Name):
+	case a.Sample == nil && (sample.IsReference(a.Name) || a.InRoute && !r.isLastParam(a)):
 		return slices.Concat(refs, guesses)
 	}
 	// A plain word is the simpler example, if the server takes one.
 	first := min(len(guesses), 1)
 	return slices.Concat(guesses[:first], refs, guesses[first:])
+}
+
+func (r *resource) isLastParam(a *argument) bool {
+	params := wire.Route(r.api.Create.Route).Params()
+	return len(params) > 0 && params[len(params)-1] == a.name
 }
 
 // isOwnName reports whether an argument seems to name the object itself.
@@ -68,15 +73,21 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 		return nil
 	}
 	stem := referenceSuffix.ReplaceAllString(a.Name, "")
-	if a.InRoute && isOwnName(r, a) {
-		stem = r.noun() // as in a membership
+	if isOwnName(r, a) {
+		// A membership is named by the object that it adds, as x_repo_team is by an x_team.
+		provider, _, _ := strings.Cut(r.Type, "_")
+		member := p.resources[provider+"_"+r.noun()]
+		if !a.InRoute || member == nil || member == r || referenceTo(member, false) == "" {
+			return nil
+		}
+		return []Ref{{Parent{Type: member.Type}, referenceTo(member, false)}}
 	}
 	word := plurals.Singular(stem[strings.LastIndex(stem, "_")+1:])
 	var others []*resource
 	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
 		other := p.resources[name]
 		named := other.noun() == word || slices.Contains(roles[word], other.noun()) || sample.IsReference(a.Name) && strings.Contains(name, "_"+word+"_")
-		if named && (other != r || r.least != nil && !a.InRoute && !isOwnName(r, a)) && other.failure == nil && !other.busy && isWithin(r, other) {
+		if named && (other != r || r.least != nil && !a.InRoute) && other.failure == nil && !other.busy && isWithin(r, other) {
 			others = append(others, other)
 		}
 	}

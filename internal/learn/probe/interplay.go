@@ -31,6 +31,7 @@ func (t *trial) findFollowers(o *object, seen observation) {
 			a.update = ""
 			return
 		}
+		t.followers = append(t.followers, other)
 		t.about(other.name).Chosen = learned.Known(true, fmt.Sprintf("A create without it gets a value that depends on %s.", a.name))
 	}
 }

@@ -37,7 +37,9 @@ func (p *Prober) findLeast(r *resource) error {
 	defer l.close()
 	values, first, err := l.searchFirst(r)
 	if err == nil {
-		r.findEnvelope(first)
+		err = r.findEnvelope(first)
+	}
+	if err == nil {
 		values, err = l.ensureDeletable(first, values)
 	}
 	if err == nil {
@@ -235,18 +237,34 @@ func (l *ledger) shrink(r *resource, values Values) Values {
 		}
 		o, err := l.make(r, values.without(a.name))
 		l.discard(o)
-		message := complaint(err)
-		hasSubstitute := slices.ContainsFunc(r.arguments, func(other *argument) bool {
-			return other != a && values[other.name] == nil && !other.Deprecated && blames(message, other, nil)
-		})
 		switch _, isName := start[a.name]; {
 		case err == nil && !isName:
 			values = values.without(a.name)
-		case status(err) > 0 && !hasSubstitute && !a.isNested() && !l.dependsOnChoice(r, values, a):
+		case status(err) > 0 && !a.isNested() && !l.dependsOnChoice(r, values, a) && !l.hasSubstitute(r, values, a, complaint(err)):
 			r.about(a.name).Required = learned.Known(true, "A create succeeds with it, and without it: "+l.describe(err))
 		}
 	}
 	return values
+}
+
+// hasSubstitute reports whether another argument may do in the place of one that a create fails without.
+func (l *ledger) hasSubstitute(r *resource, values Values, a *argument, message string) bool {
+	const maxTries = 8
+	others := slices.DeleteFunc(slices.Clone(r.arguments), func(other *argument) bool {
+		return values[other.name] != nil || other.create == "" || other.Deprecated || isDangerous(other)
+	})
+	if slices.ContainsFunc(others, func(other *argument) bool { return blames(message, other, nil) }) {
+		return true
+	}
+	return !blames(message, a, nil) && slices.ContainsFunc(others[:min(len(others), maxTries)], func(other *argument) bool {
+		candidates := l.candidates(r, other, "")
+		if len(candidates) == 0 {
+			return false
+		}
+		o, err := l.make(r, l.set(r, values.without(a.name), other, candidates[0]))
+		l.discard(o)
+		return err == nil
+	})
 }
 
 // dependsOnChoice reports whether an argument may be needed only for one of several kinds of object.

@@ -31,11 +31,15 @@ func (s *study) observe(o *object) {
 			facts.Type = learned.Known(name, evidence)
 		}
 	}
+	for _, a := range s.arguments {
+		_, found := o.get(a)
+		s.answered[a] = s.answered[a] || found
+	}
 	for key, v := range fields {
 		path := string(wire.Path("").Child(key))
 		isKnown := slices.ContainsFunc(s.Attributes, func(a *model.Attribute) bool {
 			return a.Read == path || a.Create == path || a.Update == path || a.Name == model.AttributeName(key)
-		})
+		}) || slices.ContainsFunc(s.arguments, func(a *argument) bool { return a.read == path })
 		name := typeName(v)
 		switch seen := s.facts.Outputs[path]; {
 		case isKnown || v == nil || isBlank(v) && v != "":
@@ -43,6 +47,16 @@ func (s *study) observe(o *object) {
 			s.facts.Outputs[path] = learned.Known(name, s.api.Read.Route+" returns it.")
 		case seen.Value != name:
 			seen.Value = "json"
+		}
+	}
+}
+
+// dropOutputAt leaves out the output that an argument is read from. It would repeat the argument, even a secret one.
+func (s *study) dropOutputAt(a *argument) {
+	delete(s.facts.Outputs, a.read)
+	for _, output := range s.Attributes {
+		if !output.IsArgument() && !output.InRoute && output.Read == a.read {
+			s.about(output.Name).Unsupported = learned.Known("it is another name for "+a.name, a.name+" is read from it.")
 		}
 	}
 }

@@ -4,6 +4,7 @@ package probe
 
 import (
 	"context"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -60,11 +61,12 @@ func (p *Prober) Study(typeName string) (Result, error) {
 	result := Result{Facts: r.facts}
 	err := p.findLeast(r)
 	if err == nil {
-		s := &study{resource: r, ledger: p.newLedger(), varying: map[string]bool{}, misfits: map[string]*learned.Fact[string]{}, shown: map[*model.Attribute]any{}}
+		s := newStudy(r, p.newLedger())
 		defer s.ledger.close()
 		if err = s.run(); err == nil {
 			result.Example, result.Change = s.example()
 			result.least = r.least
+			maps.DeleteFunc(r.facts.Attributes, func(_ string, a *learned.Attribute) bool { return *a == learned.Attribute{} })
 		}
 	}
 	if err != nil {

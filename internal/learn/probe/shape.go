@@ -19,9 +19,9 @@ import (
 )
 
 // findEnvelope finds the part of a read's answer that has most of the type's attributes.
-func (r *resource) findEnvelope(o *object) {
+func (r *resource) findEnvelope(o *object) error {
 	if r.api.Read.Match != nil {
-		return
+		return nil
 	}
 	count := func(envelope wire.Path) (n int) {
 		fields, _ := envelope.Get(o.answer)
@@ -47,10 +47,14 @@ func (r *resource) findEnvelope(o *object) {
 			best = envelope
 		}
 	}
+	if o.hasMarker(string(best)) {
+		return fmt.Errorf("the answer to %s has the object under a key that is its name, and an envelope cannot vary", r.api.Read.Route)
+	}
 	if best != drafted {
 		evidence := fmt.Sprintf("The answer to %s has the object's fields at %q, and not at %q.", r.api.Read.Route, best, drafted)
 		r.api.Read.Unwrap, r.facts.Unwrap = string(best), learned.Known(string(best), evidence)
 	}
+	return nil
 }
 
 // ensureDeletable deletes a first object, and finds out what a read says then. If an argument must allow the delete,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
@@ -27,10 +26,18 @@ type study struct {
 	conditions []Values
 
 	canUpdate  bool
-	updates    int  // that succeeded
-	hasUntried bool // an argument that an update can send was never updated
+	updates    int                // that succeeded
+	hasUntried bool               // an argument that an update can send was never updated
+	answered   map[*argument]bool // that some answer had a field for
 	misfits    map[string]*learned.Fact[string]
 	shown      map[*model.Attribute]any // outputs that only the create's answer had
+}
+
+func newStudy(r *resource, l *ledger) *study {
+	return &study{
+		resource: r, ledger: l, varying: map[string]bool{}, answered: map[*argument]bool{},
+		misfits: map[string]*learned.Fact[string]{}, shown: map[*model.Attribute]any{},
+	}
 }
 
 func (s *study) run() error {
@@ -45,6 +52,9 @@ func (s *study) run() error {
 		t.run()
 		s.trials = append(s.trials, t)
 	}
+	for _, t := range s.trials {
+		t.recordNotReturned()
+	}
 	s.findSwitches()
 	s.confirmDefaults()
 	s.findSteadyOutputs()
@@ -53,7 +63,6 @@ func (s *study) run() error {
 			facts.Returned = learned.Known(false, misfit.Evidence)
 		}
 	}
-	maps.DeleteFunc(s.facts.Attributes, func(_ string, a *learned.Attribute) bool { return reflect.ValueOf(*a).IsZero() })
 	if s.ledger.stuck >= maxStuck {
 		return fmt.Errorf("%d of its objects could not be deleted", s.ledger.stuck)
 	}
@@ -78,11 +87,33 @@ func (s *study) makeControls() error {
 		return nil
 	}
 	if err := s.findEcho(o); err != nil {
+		if s.requireForUpdate(o, err) {
+			s.ledger.discard(o)
+			return s.makeControls()
+		}
 		return s.recordNoUpdate(err)
 	}
 	s.canUpdate = true
 	s.findRotated(o)
 	return nil
+}
+
+// requireForUpdate makes an argument required that a create can do without, and an update cannot.
+func (s *study) requireForUpdate(o *object, refusal error) bool {
+	for _, a := range s.arguments {
+		if a.update == "" || s.least[a.name] != nil || !isBlank(o.value(a)) || !blames(complaint(refusal), a, nil) {
+			continue
+		}
+		candidates := s.ledger.candidates(s.resource, a, complaint(refusal))
+		for _, template := range candidates[:min(len(candidates), maxValues)] {
+			if v, err := s.ledger.resolve(template, o.marker); err == nil && s.update(o, Values{a.name: v}) == nil {
+				s.least = s.least.with(a.name, template)
+				s.about(a.name).Required = learned.Known(true, "An update succeeds with it, and without it: "+s.ledger.describe(refusal))
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // recordNoUpdate is for a create at the object's own path, which the draft takes for an update too, and the server does not.
@@ -164,7 +195,8 @@ func (s *study) findEcho(o *object) error {
 
 func (s *study) findOneCulprit(o *object, whole Values, refusal error) error {
 	for _, name := range slices.Sorted(maps.Keys(whole)) {
-		if o.update(whole.without(name)) == nil {
+		// With a single field, the provider has no update but for a change of that.
+		if len(whole) == 1 && s.api.Update.Route != s.api.Create.Route || o.update(whole.without(name)) == nil {
 			s.sendOnlyIfChanged(s.argument(name), refusal)
 			return nil
 		}

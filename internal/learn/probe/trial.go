@@ -22,6 +22,8 @@ type trial struct {
 	kept     []observation // values that came back
 	ignored  []observation // values that the server accepted, and that did not
 	variants []observation // unusual values that came back
+	// followers are the arguments whose defaults depend on this one.
+	followers []*argument
 	// updated is a value to which an update changed it.
 	updated any
 }
@@ -53,15 +55,11 @@ func (t *trial) run() {
 	if len(t.kept) == 0 && len(t.ignored) > 0 && !t.isRequired() && t.facts().Unsupported == nil {
 		t.tryHarder()
 	}
-	switch {
-	case t.facts().Unsupported != nil:
-	case len(t.kept) > 0:
+	if len(t.kept) > 0 && t.facts().Unsupported == nil {
 		t.findSpelling()
 		t.findOrder()
 		t.findUpdates()
 		t.recordDifferences()
-	case len(t.ignored) > 0:
-		t.recordNotReturned()
 	}
 	t.hasUntried = t.hasUntried || a.update != "" && t.updated == nil && a.InRoute
 }
@@ -89,8 +87,16 @@ func (t *trial) findValues() {
 		if _, err := t.try(v); len(tried) == 1 && blames(complaint(err), a, v) {
 			queue = append(t.ledger.candidates(t.resource, a, t.ledger.markers.Hide(complaint(err))), queue...)
 		}
-		if len(t.kept) == 0 && len(t.ignored) > 0 && !t.ignored[0].found && refsIn(v) == nil {
+		if len(t.kept) > 0 || len(t.ignored) == 0 {
+			continue
+		}
+		last := t.ignored[len(t.ignored)-1]
+		if !last.found && !slices.ContainsFunc(queue, func(v any) bool { return refsIn(v) != nil }) {
 			return // more values will not make the field appear
+		}
+		// What the server put in the place of a value is one that it keeps.
+		if !isBlank(last.got) && !t.varying[a.name] && !t.ledger.markers.In(wire.JSON(last.got)) && sample.Allows(a.Type, last.got) {
+			queue = slices.Insert(queue, 0, last.got)
 		}
 	}
 }
@@ -138,7 +144,7 @@ func (t *trial) findElsewhere(o *object, sent any) bool {
 		isControlled := !agree(sent, convert(a.Type, before)) || t.isRequired() && t.ledger.markers.In(wire.JSON(sent))
 		// A bool or a number may be another field's by chance, so it needs a name like the argument's.
 		isTelling := nearness(a, path) > 0 || a.Type.Innermost().Kind == model.String || refsIn(t.values(nil)[a.name]) != nil
-		if !ok || d.added != nil || !isControlled || !isTelling || t.isAnothersPlace(path) {
+		if !ok || d.added != nil || !isControlled || !isTelling || t.isAnothersPlace(path) || t.ledger.markers.In(string(path)) {
 			continue
 		}
 		evidence := fmt.Sprintf("%s comes back as %s.", t.show(sent), path)
@@ -148,7 +154,7 @@ func (t *trial) findElsewhere(o *object, sent any) bool {
 			t.facts().ReadAs = learned.Known(string(path), evidence)
 		}
 		a.read = string(path)
-		delete(t.resource.facts.Outputs, a.read)
+		t.dropOutputAt(a)
 		return true
 	}
 	return false
@@ -225,13 +231,16 @@ func (t *trial) findWords() bool {
 }
 
 // recordNotReturned decides about an argument that no read showed. To say that it is never returned hides its drift,
-// so that is said only if the answer has no such field, or hides a secret in it.
+// so that is said only if no answer had such a field, or hides a secret in it.
 func (t *trial) recordNotReturned() {
+	if len(t.kept) > 0 || len(t.ignored) == 0 || t.facts().Unsupported != nil {
+		return
+	}
 	a, seen := t.argument, t.ignored[0]
 	isMasked := seen.found && (a.Sensitive && isHidden(seen.got) || mask.MatchString(wire.Text(seen.got)))
 	switch {
 	case a.read == "":
-	case !seen.found || isMasked || t.isRequired() && isBlank(seen.got):
+	case !t.answered[a] || isMasked || t.isRequired() && isBlank(seen.got):
 		t.facts().Returned = learned.Known(false, fmt.Sprintf("The server accepts %s, and the answer to %s has it nowhere.", t.show(seen.sent), t.api.Read.Route))
 		a.read = ""
 	case !t.isRequired():

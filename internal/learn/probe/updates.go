@@ -64,11 +64,25 @@ func (t *trial) change(o *object, values Values) error {
 		}
 	}
 	before := *o
-	if err := t.update(o, changes); err != nil {
+	if err := t.update(o, changes); err != nil && !t.updateWithoutFollowers(o, changes) {
 		return err
 	}
 	t.findOverridden(&before, o, t.argument)
 	return nil
+}
+
+// updateWithoutFollowers repeats an update that was refused, and leaves the server to choose the arguments that follow this one.
+func (t *trial) updateWithoutFollowers(o *object, changes Values) bool {
+	for _, follower := range t.followers {
+		changes = changes.with(follower.name, omitted{})
+	}
+	if len(t.followers) == 0 || t.update(o, changes) != nil {
+		return false
+	}
+	for _, follower := range t.followers {
+		t.about(follower.name).Volatile = learned.Known(true, fmt.Sprintf("An update of %s is refused with its old value, and succeeds without.", t.argument.name))
+	}
+	return true
 }
 
 // shows reports whether the argument has a value, once the server has had time to show it.
@@ -126,6 +140,9 @@ func (t *trial) findRemoval(o *object) {
 		}
 		if outcome = "the server keeps " + t.show(got); err != nil {
 			outcome = t.ledger.describe(err)
+		}
+		// The provider would send the empty value that it has read.
+		if err != nil && isBlank(usual) {
 			a.ifChanged = true
 			facts.IfChanged = learned.Known(true, fmt.Sprintf("A create without it has %s, and in an update to that: %s", t.show(usual), outcome))
 		}

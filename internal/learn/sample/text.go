@@ -24,6 +24,7 @@ var (
 	address  = regexp.MustCompile(`://|@|\w\.[a-z]{2,}(?:[/:]|$)`)
 	reserved = regexp.MustCompile(`example\.(?:com|org|net)`)
 	sshKey   = regexp.MustCompile(`(?i)\bssh\b.*\bkey\b|public.key`)
+	eitherOr = regexp.MustCompile(`[,:] (\w+),? or (\w+)(?:\.|$)`)
 	oneWord  = regexp.MustCompile(`^[\w.:/#+-]+$`)
 )
 
@@ -113,6 +114,9 @@ func mentioned(description string) []string {
 	words := phrases.Quoted(description)
 	for _, match := range phrases.Example.FindAllStringSubmatch(description, -1) {
 		words = append(words, strings.TrimSuffix(match[1], "."))
+	}
+	for _, match := range eitherOr.FindAllStringSubmatch(description, -1) {
+		words = append(words, match[1:]...)
 	}
 	return slices.DeleteFunc(words, func(word string) bool { return !oneWord.MatchString(word) || strings.Contains(word, "://") })
 }
