@@ -37,7 +37,7 @@ type explorer struct {
 func newExplorer(s *session, subject finding.Subject) *explorer {
 	x := &explorer{session: s, subject: subject, reached: map[string]bool{}, answers: map[uint64]generate.Problems{}, shown: map[shownBy]bool{}}
 	if subject.Kind == finding.Function {
-		x.function = &calledFunction{signature: signatureOf(s.job, subject), flawed: map[*flaw]*values.Tree{}}
+		x.function = &calledFunction{signature: signatureOf(s.job, subject)}
 		x.root = values.Root(x.function.body)
 	} else {
 		x.root = values.Root(s.job.Object(subject))
@@ -79,7 +79,9 @@ func (x *explorer) valid(t *values.Tree) bool { return len(x.validate(t)) == 0 }
 
 func (x *explorer) ask(t *values.Tree) generate.Problems {
 	if x.function != nil {
-		return x.callAndJudge(t)
+		r := x.call(t)
+		x.noteResult(r)
+		return r.problems
 	}
 	return x.session.send(x.cost(t), func(ctx context.Context, p client.Provider) client.Diagnostics {
 		switch x.subject.Kind {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
@@ -14,15 +16,14 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/contract"
 )
 
 // calledFunction is a function under check. To the explorer a call is a validation, whose errors it
 // learns from and judges. The results are judged here.
 type calledFunction struct {
 	*signature
-	answered []result               // the first calls with known arguments that gave a sound result
-	flawed   map[*flaw]*values.Tree // the first arguments that showed each
+	answered []result // the first calls with known arguments that gave a sound result
+	faulty   []fault  // the first call that broke each rule
 }
 
 // result is what a call gave. Its value is cty.NilVal if there was none that could be read.
@@ -31,25 +32,14 @@ type result struct {
 	value     cty.Value
 	at        time.Time
 	problems  generate.Problems
-	mistyped  string
+	mistyped  hcl.Diagnostics
 }
 
-// flaw is what can be wrong with a result, and how to see that with Terraform.
-type flaw struct {
-	rule          finding.Rule
-	summary, note string
-	commands      []string
+// fault is a rule's finding about the results of a call.
+type fault struct {
+	rules.Finding
+	arguments *values.Tree
 }
-
-var (
-	mistyped = &flaw{rules.InvalidReturn.Name, "The result is not of the type that the function declares",
-		"See the call fail.", []string{"terraform validate"}}
-	unknownResult = &flaw{rules.InvalidReturn.Name, "The result is unknown, or has an unknown in it, although every argument is known",
-		"See the apply fail, as the value is still unknown.", []string{"terraform apply -auto-approve"}}
-	impure = &flaw{rules.ImpureFunction.Name, "Two calls with the same arguments give different results",
-		"See the apply fail. If the results differ only by chance, that may take several tries.",
-		[]string{"terraform plan -out=saved", "sleep 1", "terraform apply saved"}}
-)
 
 // call sends only what Terraform would: the client holds back a null or an unknown that a parameter does not allow.
 func (x *explorer) call(t *values.Tree) result {
@@ -73,7 +63,7 @@ func (x *explorer) call(t *values.Tree) result {
 			r.value = value
 			return nil
 		case errors.Is(err, client.ErrResultType):
-			r.mistyped = err.Error()
+			r.mistyped = hcl.Diagnostics{{Severity: hcl.DiagError, Summary: err.Error()}}
 			return nil
 		}
 		if failure, ok := errors.AsType[client.Diagnostic](err); ok && failure.Cause == client.Crashed {
@@ -88,52 +78,51 @@ func (x *explorer) call(t *values.Tree) result {
 	return r
 }
 
-// flawOf returns what is wrong with a result, or nil. It makes the call again to compare.
-func (x *explorer) flawOf(r result) *flaw {
-	switch {
-	case r.mistyped != "":
-		return mistyped
-	case r.value == cty.NilVal || !r.arguments.Value().IsWhollyKnown():
-		return nil
-	case !r.value.IsWhollyKnown():
-		return unknownResult
+// judgeResult makes a call again, and has the rules judge both results. It reports whether they find a fault.
+func (x *explorer) judgeResult(r result) (fault, bool) {
+	if r.mistyped == nil && (r.value == cty.NilVal || !r.arguments.Value().IsWhollyKnown()) {
+		return fault{}, false
 	}
-	if again := x.call(r.arguments).value; again != cty.NilVal && !contract.Same(r.value, again) {
-		return impure
+	pass := &rules.Pass{Event: rules.Called, Results: []cty.Value{r.value}, Diagnostics: r.mistyped}
+	if again := x.call(r.arguments).value; again != cty.NilVal {
+		pass.Results = append(pass.Results, again)
 	}
-	return nil
+	found := append(rules.InvalidReturn.Check(pass), rules.ImpureFunction.Check(pass)...)
+	if len(found) == 0 {
+		return fault{}, false
+	}
+	return fault{found[0], r.arguments}, true
 }
 
-func (x *explorer) callAndJudge(t *values.Tree) generate.Problems {
+// noteResult keeps the first fault of each rule, and the first sound results.
+func (x *explorer) noteResult(r result) {
 	const mostRepeatedLater = 20
-	r, f := x.call(t), x.function
-	switch found := x.flawOf(r); {
-	case found != nil && f.flawed[found] == nil:
-		f.flawed[found] = t
-	case found == nil && r.value != cty.NilVal && t.Value().IsWhollyKnown() && len(f.answered) < mostRepeatedLater:
+	f := x.function
+	found, faulty := x.judgeResult(r)
+	switch {
+	case faulty && !slices.ContainsFunc(f.faulty, func(other fault) bool { return other.Rule == found.Rule }):
+		f.faulty = append(f.faulty, found)
+	case !faulty && r.value != cty.NilVal && r.arguments.Value().IsWhollyKnown() && len(f.answered) < mostRepeatedLater:
 		f.answered = append(f.answered, r)
 	}
-	return r.problems
 }
 
-// reportResults makes some calls again as an apply would, in a new process and a later second. Then it reports each flaw.
+// reportResults makes some calls again as an apply would, in a new process and a later second. Then it reports each fault.
 func (x *explorer) reportResults() {
-	f := x.function
 	x.session.close()
-	for _, r := range f.answered {
+	for _, r := range x.function.answered {
 		time.Sleep(time.Until(r.at.Truncate(time.Second).Add(time.Second)))
-		if f.flawed[impure] == nil && x.flawOf(r) == impure {
-			f.flawed[impure] = r.arguments
-		}
+		x.noteResult(r)
 	}
-	for _, kind := range []*flaw{mistyped, unknownResult, impure} {
-		found := finding.Finding{Key: finding.Key{Rule: kind.rule, Subject: x.subject}, Origin: finding.Origin{Live: true}, Summary: kind.summary}
-		if f.flawed[kind] == nil || x.isReported(found) {
-			continue
-		}
-		small := f.flawed[kind].Shrink(nil, func(smaller *values.Tree) bool { return x.flawOf(x.call(smaller)) == kind })
-		found.Detail = x.shorten(x.call(small).mistyped, maxDetailLength)
-		found.Steps = []finding.Step{{Note: kind.note, Config: x.configuration(small), Commands: kind.commands}}
-		x.findings = append(x.findings, found)
+	for _, f := range x.function.faulty {
+		small := f.arguments.Shrink(nil, func(smaller *values.Tree) bool {
+			again, _ := x.judgeResult(x.call(smaller))
+			return again.Summary == f.Summary
+		})
+		f.Steps[0].Config = x.configuration(small)
+		x.findings = append(x.findings, finding.Finding{
+			Key: finding.Key{Rule: f.Rule, Subject: x.subject}, Origin: finding.Origin{Live: true},
+			Summary: f.Summary, Detail: x.shorten(f.Detail, maxDetailLength), Steps: f.Steps,
+		})
 	}
 }
