@@ -175,7 +175,7 @@ func (f fixer) keepOne() []edit {
 	var units []values.Path
 	for _, path := range rivals {
 		others := slices.DeleteFunc(slices.Clone(rivals), path.Equal)
-		if unit := f.removableAround(path); unit != nil && !holdsAny(unit, others) {
+		if unit := f.removableAround(path); !holdsAny(unit, others) {
 			path = unit
 		}
 		units = append(units, path)
@@ -197,14 +197,14 @@ func (f fixer) keepOne() []edit {
 	return []edit{{paths: losers, remove: true}}
 }
 
-// removableAround returns the smallest place at or around a path whose removal leaves no empty collection, or nil.
+// removableAround returns the smallest place at or around a path whose removal leaves no empty collection, or else the path.
 func (f fixer) removableAround(path values.Path) values.Path {
-	for ; len(path) > 0; path = path.Parent() {
-		if parent := f.tree.Get(path.Parent()); f.mayRemove(path) && (!parent.IsCollection() || parent.Len() > 1) {
-			return path
+	for around := path; len(around) > 0; around = around.Parent() {
+		if parent := f.tree.Get(around.Parent()); f.mayRemove(around) && (!parent.IsCollection() || parent.Len() > 1) {
+			return around
 		}
 	}
-	return nil
+	return path
 }
 
 // abandon removes a place that the text names.
@@ -213,7 +213,7 @@ func (f fixer) abandon() []edit {
 	for _, mention := range f.mentions {
 		e := edit{remove: true, abandons: true}
 		for _, path := range append([]values.Path{mention}, f.alike...) {
-			if unit := f.removableAround(path); unit != nil {
+			if unit := f.removableAround(path); f.mayRemove(unit) {
 				e.paths = append(e.paths, unit)
 			}
 		}

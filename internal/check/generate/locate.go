@@ -74,16 +74,16 @@ func (l *located) mention(path values.Path) {
 }
 
 // findLegacy finds the attribute that one of SDKv2's validators names. The error's own path stops at a
-// set or, deep in a schema, leads to a neighbour. For a bare name it takes the nearest scalars of that
-// name, and prefers those whose value the text quotes.
-func (l *located) findLegacy(name string) {
-	if path, whole := Follow(l.tree, nil, strings.Split(name, ".")); whole && len(path) > 1 {
+// set or, deep in a schema, leads to a neighbour, and the numbers of a set's elements are its own. So it
+// takes the nearest scalars of that name, and prefers those whose value the text quotes.
+func (l *located) findLegacy(reference string) {
+	steps := strings.Split(reference, ".")
+	if path, whole := Follow(l.tree, nil, steps); whole && len(path) > 1 {
 		l.at = path
-		return
 	}
 	var named, quoted []values.Path
 	for path, place := range l.tree.All() {
-		if !place.IsScalar() || place.Field.Name != name {
+		if !place.IsScalar() || place.Field.Name != steps[len(steps)-1] {
 			continue
 		}
 		named = append(named, path)
@@ -93,6 +93,8 @@ func (l *located) findLegacy(name string) {
 	}
 	if len(quoted) > 0 {
 		named = quoted
+	} else if len(steps) > 1 {
+		return
 	}
 	for scope := l.at; len(named) > 0; scope = scope.Parent() {
 		near := slices.DeleteFunc(slices.Clone(named), func(path values.Path) bool { return !scope.Contains(path) })
