@@ -1,9 +1,6 @@
 package generate
 
 import (
-	"bytes"
-	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +17,7 @@ type Kind uint8
 
 // The kinds.
 const (
-	Ordinary Kind = iota // an edit that users make: a part removed, another order, another layout of JSON
+	Ordinary Kind = iota // an edit that users make: a part removed, another order, another spelling
 	Invented             // a value that is valid, and that few would write
 	Zero                 // the empty string or collection, or the number zero
 	Extreme              // a value that a validator may pass and an API refuse
@@ -62,9 +59,8 @@ func (g *Generator) Variations(t *values.Tree, path values.Path) []Variation {
 	case ctyvalue.IsPlain(v, cty.String):
 		set(Zero, Strings(""))
 		set(Extreme, g.extremes(t, path))
-		if layouts := layouts(v.AsString()); layouts != nil {
-			set(Ordinary, Strings(layouts...))
-		} else if !g.isFixed(t, path) {
+		set(Ordinary, Strings(g.respellings(t, path)...))
+		if layouts(v.AsString()) == nil && !g.isFixed(t, path) {
 			set(Invented, Strings(otherCase(v.AsString())...))
 		}
 	}
@@ -152,35 +148,6 @@ func (g *Generator) extremes(t *values.Tree, path values.Path) []cty.Value {
 				}
 			}
 		}
-	}
-	return all
-}
-
-// otherCase returns a text in upper and in lower case. The directory of a file stays, as another would be another place.
-func otherCase(text string) []string {
-	start := strings.LastIndexAny(text, `/\`) + 1
-	if strings.Contains(text, "://") {
-		start = 0
-	}
-	return []string{text[:start] + strings.ToUpper(text[start:]), text[:start] + strings.ToLower(text[start:])}
-}
-
-// layouts returns a JSON object or array compact, indented, and with its keys in descending order.
-func layouts(text string) []string {
-	var compact, indented bytes.Buffer
-	if json.Compact(&compact, []byte(text)) != nil || !strings.ContainsAny(compact.String()[:1], "{[") {
-		return nil
-	}
-	_ = json.Indent(&indented, compact.Bytes(), "", "  ")
-	all := []string{indented.String(), compact.String()}
-	var object map[string]json.RawMessage
-	if json.Unmarshal(compact.Bytes(), &object) == nil && len(object) > 1 {
-		var members []string
-		for _, key := range slices.Backward(slices.Sorted(maps.Keys(object))) {
-			name, _ := json.Marshal(key)
-			members = append(members, string(name)+":"+string(object[key]))
-		}
-		all = append(all, "{"+strings.Join(members, ",")+"}")
 	}
 	return all
 }

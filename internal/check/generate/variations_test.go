@@ -115,3 +115,17 @@ func TestMatching(t *testing.T) {
 		}
 	}
 }
+
+func TestNoVariationIsAnotherHostOrDirectory(t *testing.T) {
+	for name, text := range map[string]string{"x": "example.com", "y": "https://example.com/a", "z": "/srv/a b", "host": "db.corp", "server": "db", "filename": "out"} {
+		g, config, at := only(name, cty.StringVal(text))
+		if separated := g.Separated(config, at); separated != nil {
+			t.Errorf("%s = %s becomes %#v", name, text, separated[0].Value())
+		}
+		for _, other := range g.respellings(config, at) {
+			if strings.TrimRight(other, "./") != text {
+				t.Errorf("%s = %s becomes %s", name, text, other)
+			}
+		}
+	}
+}

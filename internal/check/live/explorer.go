@@ -30,7 +30,8 @@ type explorer struct {
 	full           *values.Tree   // base with all that could be added to it
 	sound          []*values.Tree // configurations that settled
 	tasks          []func(context.Context)
-	failingCreates []trial.Scenario // with values that the API should refuse
+	invented       []func(context.Context) // tasks with values that few users would write
+	failingCreates []trial.Scenario        // with values that the API should refuse
 	played         map[string]trial.Outcome
 	updates        updates
 	refusal        string // of the example as it is written, if only a part of it works
@@ -50,13 +51,12 @@ func newExplorer(c *typeCheck, lab *trial.Runner, limit budget) *explorer {
 const ordinaryShare = 0.75
 
 func (x *explorer) explore(ctx context.Context) error {
+	// Validation creates nothing and costs no budget, so the generator may ask as much as it likes.
+	x.generator = generate.New(x.lab.Config.Shape, func(config *values.Tree) generate.Problems { return generate.ProblemsOf(x.lab.Validate(ctx, config)) })
+	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.lab.IsReference, x.job.Learned[x.lab.Subject]
 	if err := x.establish(ctx); err != nil {
 		return err
 	}
-	// Validation creates nothing and costs no budget, so the generator may ask as much as it likes.
-	x.generator = generate.New(x.base.Shape, func(config *values.Tree) generate.Problems { return generate.ProblemsOf(x.lab.Validate(ctx, config)) })
-	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.lab.IsReference, x.job.Learned[x.lab.Subject]
-	x.generator.Learn(x.lab.Config)
 	x.full = x.base
 	x.visitParts(x.base, nil)
 	x.work(ctx, ordinaryShare)
@@ -111,7 +111,10 @@ func (x *explorer) establish(ctx context.Context) error {
 	if again.Created {
 		x.lab.Trust(ctx, x.base)
 	}
+	earlier := x.lab.Latest()
 	x.play(ctx, trial.Scenario{Stages: stages(x.base, generate.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})
+	x.generator.Learn(x.lab.Config)
+	x.learnDefaults(earlier, x.lab.Latest())
 	return nil
 }
 
@@ -167,26 +170,35 @@ func (x *explorer) able(ctx context.Context, share float64) bool {
 	return ctx.Err() == nil && x.lab.Trouble() == "" && x.allowance.used() < share
 }
 
-// work does tasks in an order that the seed decides. A task may add others.
+// work does tasks in an order that the seed decides. A task may add others. Those with invented values
+// come last, so that a fault is shown by an ordinary edit if one can show it.
 func (x *explorer) work(ctx context.Context, share float64) {
-	for len(x.tasks) > 0 && x.able(ctx, share) {
+	for len(x.tasks)+len(x.invented) > 0 && x.able(ctx, share) {
+		if len(x.tasks) == 0 {
+			x.tasks, x.invented = x.invented, nil
+		}
 		i := x.random.IntN(len(x.tasks))
 		task := x.tasks[i]
 		x.tasks = slices.Delete(x.tasks, i, i+1)
 		task(ctx)
 	}
-	x.coverage.Cut = x.coverage.Cut || share == 1 && len(x.tasks) > 0
+	x.coverage.Cut = x.coverage.Cut || share == 1 && len(x.tasks)+len(x.invented) > 0
 }
 
 func (x *explorer) later(s trial.Scenario) {
-	x.tasks = append(x.tasks, func(ctx context.Context) { x.play(ctx, s) })
+	task := func(ctx context.Context) { x.play(ctx, s) }
+	if s.Invented {
+		x.invented = append(x.invented, task)
+	} else {
+		x.tasks = append(x.tasks, task)
+	}
 }
 
 // play runs a scenario as far as it validates, unless it has been run, and reports its new faults.
 func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 	if x.lab.Kind == finding.Ephemeral && len(s.Stages) > 0 {
 		// It is opened only with known values, and is neither updated nor stored.
-		s = trial.Scenario{Stages: stages(s.Stages[0].Config), Focus: s.Focus, Zero: s.Zero, Hostile: s.Hostile}
+		s = trial.Scenario{Stages: stages(s.Stages[0].Config), Focus: s.Focus, Zero: s.Zero, Invented: s.Invented, Hostile: s.Hostile}
 	}
 	s.Stages = x.confined(ctx, s.Stages)
 	var key strings.Builder

@@ -3,12 +3,16 @@ package live
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/generate"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
+	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // visitParts plans a visit to each part of a place. Of a collection's elements, the first stands for all.
@@ -47,6 +51,24 @@ func (x *explorer) visit(ctx context.Context, host *values.Tree, path values.Pat
 	}
 	x.vary(ctx, host, path)
 	x.visitParts(host, path)
+}
+
+// learnDefaults has the generator learn what the API chose for arguments that the example leaves out, as
+// it is likely to take them back. A value counts if two objects of different names had it, and it is
+// not the identifier of a dependency: neither would hold when a reproducer is run.
+func (x *explorer) learnDefaults(first, second cty.Value) {
+	if first == cty.NilVal || second == cty.NilVal {
+		return
+	}
+	defaults, other := values.Empty(x.base.Shape), values.From(x.base.Shape, second)
+	for name, place := range values.From(x.base.Shape, first).Parts() {
+		path, text := values.Path{name}, ctyvalue.Text(place.Value())
+		chosen := x.base.Has(name) && !x.base.Sets(path) && place.Type == cty.String && !secrets.IsSecret(place.Field)
+		if chosen && text != "" && other.Sets(path) && other.Get(path).Equal(place) && !x.lab.Owns(text) && !strings.HasSuffix(name, "id") {
+			defaults = defaults.With(path, place)
+		}
+	}
+	x.generator.Learn(defaults)
 }
 
 // mostAttempts bounds the lifecycles that are spent on finding one value that the API accepts.
@@ -113,12 +135,12 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 		case v.Kind == generate.Extreme:
 			x.failingCreates = append(x.failingCreates, trial.Scenario{Stages: stages(v.Config), Focus: focus, Hostile: true})
 		default:
-			x.later(trial.Scenario{Stages: stages(v.Config, host, v.Config), Focus: focus, Zero: v.Kind == generate.Zero})
+			x.later(trial.Scenario{Stages: stages(v.Config, host, v.Config), Focus: focus, Zero: v.Kind == generate.Zero, Invented: v.Kind == generate.Invented})
 		}
 	}
 	changes := x.generator.Changes(host, path)
 	if place.IsScalar() {
-		x.changeScalar(host, path, changes)
+		x.tasks = append(x.tasks, func(ctx context.Context) { x.changeScalar(ctx, host, path, changes) })
 		x.markSecret(host, path)
 	}
 
@@ -139,16 +161,29 @@ func isPositive(v cty.Value) bool { return v.Type() == cty.Number && v.GreaterTh
 
 const mostChoices = 8
 
-// changeScalar plans a change to each other choice if there is a list of them, and otherwise to one other value.
-func (x *explorer) changeScalar(host *values.Tree, path values.Path, changes []*values.Tree) {
-	try := func(candidates ...*values.Tree) {
-		x.tasks = append(x.tasks, func(ctx context.Context) { x.firstAccepted(ctx, host, path, candidates) })
+// changeScalar plays a change to each other choice if there is a list of them. Otherwise it plays one
+// to a made-up value, which shows whether the API has such a list or takes any text.
+func (x *explorer) changeScalar(ctx context.Context, host *values.Tree, path values.Path, changes []*values.Tree) {
+	takesAnyText := false
+	if len(x.generator.AskChoices(host, path)) < 2 {
+		takesAnyText = x.firstAccepted(ctx, host, path, changes) != nil
 	}
 	choices := slices.DeleteFunc(generate.Strings(x.generator.AskChoices(host, path)...), host.Get(path).Value().RawEquals)
 	for _, choice := range choices[:min(len(choices), mostChoices)] {
-		try(host.Set(path, choice))
+		x.tasks = append(x.tasks, func(ctx context.Context) { x.firstAccepted(ctx, host, path, []*values.Tree{host.Set(path, choice)}) })
 	}
-	if len(choices) == 0 {
-		try(changes...)
+	// An object with a separator in its name may be one that the provider cannot find again to delete.
+	if takesAnyText && len(choices) < 2 && !naming.IsName(x.lab.Type, host.Get(path).Field) && !x.lab.Identifies(host, path) {
+		x.invented = append(x.invented, func(ctx context.Context) { x.trySeparators(ctx, host, path) })
+	}
+}
+
+// trySeparators plays a text with all separators in it and, if that is refused, with each.
+func (x *explorer) trySeparators(ctx context.Context, host *values.Tree, path values.Path) {
+	for i, config := range x.generator.Separated(host, path) {
+		outcome := x.play(ctx, trial.Scenario{Stages: stages(config, host, config), Focus: host.Pattern(path), Imports: true, Invented: true})
+		if i == 0 && (outcome.Created || len(outcome.Faults) > 0) {
+			return
+		}
 	}
 }

@@ -87,6 +87,10 @@ var (
 	DestroyText = regexp.MustCompile(`(?i)\b(?:on|upon|when|during|before|after|instead of|rather than|prevents?|protects?|against) (?:[\w']+ ){0,5}(?:destroy|delet(?:e|ed|ing|ion)\b)`)
 	// KeepingValue is a value of such an attribute that keeps the object.
 	KeepingValue = regexp.MustCompile(`(?i)^(?:abandon|retain|keep|orphan|archive|prevent)$`)
+	// QualifiedText describes a name that may have its scope before it.
+	QualifiedText = regexp.MustCompile(`qualified|full name`)
+	// Domain is a value that ends like a domain or a file, and so is no qualified name such as public.orders.
+	Domain = regexp.MustCompile(`(?i)\.(?:com|org|net|io|dev|app|cloud|internal|local|example|invalid|txt|json|ya?ml|pem|[a-z]{2})\.?$`)
 	// DeletedStatus is the status of an object that the API still lists after its deletion.
 	DeletedStatus = regexp.MustCompile(`(?i)^(?:deleted|destroyed|terminated|removed)$`)
 )
@@ -124,9 +128,22 @@ var (
 	EffortName = regexp.MustCompile(`bits|iterations|rounds|cost|delay|sleep|wait`)
 	// PauseName is a duration that the provider might wait.
 	PauseName = regexp.MustCompile(`duration|delay|sleep|wait`)
+	// ScopeName holds the names of other objects.
+	ScopeName = regexp.MustCompile(`^(?:schema|namespace|owner|org|organization|project|database)$`)
+	// LocationName says where something is, on the disk or in the network.
+	LocationName = regexp.MustCompile(`file|dir|folder|(?:^|_)(?:path|source|host|hostname|server|domain|fqdn|address|addr|endpoint|url|uri)s?$`)
 	// OnDiskName is a place on the disk.
 	OnDiskName = regexp.MustCompile(`file|dir|folder`)
 )
+
+// synonyms holds groups of words that many APIs take for the same.
+var synonyms = [][]string{
+	{"integer", "int", "int4"}, {"bigint", "int8"}, {"smallint", "int2"}, {"boolean", "bool"}, {"string", "str"},
+	{"character varying", "varchar"}, {"double precision", "float8"}, {"real", "float4"}, {"numeric", "decimal"},
+	{"timestamp with time zone", "timestamptz"}, {"timestamp without time zone", "timestamp"},
+	{"true", "on", "yes"}, {"false", "off", "no"}, {"utf8", "utf-8"}, {"UTC", "Etc/UTC"},
+	{"temporary", "temp"}, {"ascending", "asc"}, {"descending", "desc"}, {"warning", "warn"},
+}
 
 // formats holds well-formed strings, each under the words that call for it. Addresses and names
 // are those reserved for documentation.

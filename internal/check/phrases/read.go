@@ -84,3 +84,24 @@ func Clip(text string, length int) string {
 	}
 	return strings.ToValidUTF8(text[:length], "") + "..."
 }
+
+// Synonyms returns the words that APIs take for the same as a text. They are in upper case if it is.
+func Synonyms(text string) []string {
+	for _, group := range synonyms {
+		if slices.Contains(group, text) {
+			return group
+		}
+		if text == strings.ToUpper(text) && slices.Contains(group, strings.ToLower(text)) {
+			return strings.Split(strings.ToUpper(strings.Join(group, ",")), ",")
+		}
+	}
+	return nil
+}
+
+// Qualified reports whether a description allows a name to have that of a scope, such as schema, and a
+// separator before it: it shows the form, as in <schema>.<table>, or calls the name qualified.
+func Qualified(description, scope, separator string) bool {
+	plain := strings.NewReplacer("<", "", ">", "", "{", "", "}", "").Replace(strings.ToLower(description))
+	shown := regexp.MustCompile(regexp.QuoteMeta(scope+separator) + `\w`)
+	return shown.MatchString(plain) || QualifiedText.MatchString(plain)
+}

@@ -34,9 +34,11 @@ type Scenario struct {
 	// Hostile says that the focus has a value which is meant to be refused. What a provider makes of
 	// it is not judged, unless it crashes or loses the object.
 	Hostile bool
-	Imports bool     // import the object after the first stage
-	Vanish  bool     // delete it behind the engine's back after the last
-	MoveTo  []string // the types to move its state to after the first stage
+	// Invented says that the focus has a valid value which few users would write.
+	Invented bool
+	Imports  bool     // import the object after the first stage
+	Vanish   bool     // delete it behind the engine's back after the last
+	MoveTo   []string // the types to move its state to after the first stage
 	// SameNames takes the names of the lifecycle before, to see that its destroy has freed them.
 	SameNames bool
 

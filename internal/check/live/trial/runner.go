@@ -99,6 +99,9 @@ func (r *Runner) begin(marker string) {
 // named returns a configuration with the names of the lifecycle that is under way.
 func (r *Runner) named(config *values.Tree) *values.Tree { return naming.Fill(config, r.marker) }
 
+// Latest returns the last object that was created, or cty.NilVal.
+func (r *Runner) Latest() cty.Value { return r.latest.Value }
+
 // Trouble says why no more trials can be made, if that is so.
 func (r *Runner) Trouble() string { return r.provider.trouble }
 
