@@ -1,6 +1,10 @@
 version: 2
 project_name: plumb
 
+before:
+  hooks:
+    - go run ./cmd/plumb notices ./cmd/plumb
+
 builds:
   - main: ./cmd/plumb
     env: [CGO_ENABLED=0]
@@ -13,6 +17,7 @@ builds:
 
 archives:
   - formats: [tar.gz]
+    files: [LICENSE, README.md, CHANGELOG.md, THIRD_PARTY_NOTICES.txt]
     format_overrides:
       - goos: windows
         formats: [zip]

@@ -60,6 +60,7 @@ func (in *invocation) root() *cli.Command {
 		in.checkCommand(),
 		in.docsCommand(),
 		in.diffCommand(),
+		in.leaf(command.Notices, 0, 1, about("notices", "[PACKAGE]", "Write the licences of what a Go program links to THIRD_PARTY_NOTICES.txt")),
 		in.stateCommands(),
 		in.workspaceCommands(),
 		in.group(about("providers", "", "Describe the providers",

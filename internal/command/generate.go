@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/openapi"
+	"github.com/plumb-tf/plumb/internal/openapi/mapping"
 	"github.com/plumb-tf/plumb/internal/schemadiff"
 )
 
@@ -22,11 +25,11 @@ const notGenerated = "Nothing was generated"
 var Generate = Command{do: func(r *run) hcl.Diagnostics {
 	project, err := openapi.Load(r.dir)
 	if err != nil {
-		return mappingFailed(notGenerated, err)
+		return r.mappingFailed(notGenerated, err)
 	}
 	changes, err := project.Changes()
 	if err != nil {
-		return mappingFailed(notGenerated, err)
+		return r.mappingFailed(notGenerated, err)
 	}
 	r.warnOfFlaws(changes.Report)
 	if len(changes.Files) == 0 {
@@ -47,12 +50,17 @@ var Generate = Command{do: func(r *run) hcl.Diagnostics {
 	return r.print(listChanges(changes, "created", "rewritten", "removed"))
 }}
 
-// mappingFailed keeps the places of a mapping's errors.
-func mappingFailed(summary string, err error) hcl.Diagnostics {
-	if diags, ok := errors.AsType[hcl.Diagnostics](err); ok {
-		return diags
+// mappingFailed keeps the places of a mapping's errors, and has them quote their lines.
+func (r *run) mappingFailed(summary string, err error) hcl.Diagnostics {
+	diags, ok := errors.AsType[hcl.Diagnostics](err)
+	if !ok {
+		return failed(summary, err)
 	}
-	return failed(summary, err)
+	if content, err := os.ReadFile(r.path(mapping.FileName)); err == nil {
+		file, _ := hclsyntax.ParseConfig(content, mapping.FileName, hcl.InitialPos)
+		r.config = &config.Config{Files: map[string]*hcl.File{mapping.FileName: file}}
+	}
+	return diags
 }
 
 func (r *run) warnOfFlaws(report openapi.Report) {

@@ -21,7 +21,7 @@ var Learn = Command{do: func(r *run) hcl.Diagnostics {
 	}
 	project, err := openapi.Load(r.dir)
 	if err != nil {
-		return mappingFailed(summary, err)
+		return r.mappingFailed(summary, err)
 	}
 	options := r.Learn
 	options.Getenv, options.Build, options.Approve = r.env.Getenv, r.buildProvider, r.approveLearning
@@ -34,7 +34,7 @@ var Learn = Command{do: func(r *run) hcl.Diagnostics {
 	case r.ctx.Err() != nil && errors.Is(err, context.Cause(r.ctx)):
 		return failure(summary, "It was interrupted. The provider's files are as they were.")
 	case err != nil:
-		return mappingFailed(summary, err)
+		return r.mappingFailed(summary, err)
 	case report.Verified() == 0:
 		r.outcome = FoundChanges
 	}

@@ -42,7 +42,7 @@ var New = Command{do: func(r *run) hcl.Diagnostics {
 	var generated openapi.Start
 	if r.New.OpenAPI != "" {
 		if generated, err = openapi.New(r.path(r.New.OpenAPI), project.Name, project.Address()); err != nil {
-			return mappingFailed(summary, err)
+			return failed(summary, err)
 		}
 		project.Generated = generated.Files
 	}

@@ -60,7 +60,7 @@ func (c *Changes) read(name string) ([]byte, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return withUnixLines(bytes.TrimPrefix(content, []byte("\ufeff"))), err
+	return withUnixLines(content), err
 }
 
 func (c *Changes) compare(name string, found, wanted []byte) {

@@ -16,9 +16,9 @@ import (
 // A comment in each would do the same, but it would show in the docs, and an edit beneath it would be lost.
 const sumsFile = "examples/generated.sum"
 
-// withUnixLines undoes what Git does to a checkout on Windows.
+// withUnixLines undoes what Git and editors do to a file on Windows.
 func withUnixLines(content []byte) []byte {
-	return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 }
 
 func sum(content []byte) string {

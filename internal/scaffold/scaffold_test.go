@@ -48,6 +48,20 @@ func TestStarterPassesItsTests(t *testing.T) {
 	}
 }
 
+// With go-version-file, setup-go installs exactly the version in go.mod, which lacks every later security fix.
+func TestWorkflowsUseTheLatestGo(t *testing.T) {
+	files, _, err := project(t, "acme").files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"release.yml", "test.yml"} {
+		workflow := string(files[".github/workflows/"+name])
+		if !strings.Contains(workflow, "go-version: stable\n") || strings.Contains(workflow, "go-version-file") {
+			t.Errorf("%s does not ask for the latest Go:\n%s", name, workflow)
+		}
+	}
+}
+
 func TestRefusalsLeaveNothing(t *testing.T) {
 	for want, spoil := range map[string]func(*Project){
 		`"" is not a provider's name`:     func(p *Project) { p.Name = "" },

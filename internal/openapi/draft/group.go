@@ -69,12 +69,24 @@ func (dr *drafter) findCreate(g *group) {
 		// A PATCH beside it would merge, where the same request as the create replaces.
 		g.create = p.first("PUT", "POST")
 		if !g.create.Body.IsZero() {
-			g.update = g.create
+			g.update = cmp.Or(dr.settingsWrite(p), g.create)
 		}
 	}
 	if g.create != nil {
 		dr.used[g.create] = true
 	}
+}
+
+// settingsWrite returns the write at an item's .../config, if that has no read. What it sets is then read with
+// the item, and it is the item's update.
+func (dr *drafter) settingsWrite(item *path) *document.Operation {
+	for _, word := range []string{"config", "settings"} {
+		if p := dr.at(append(slices.Clone(item.segments), word)); p.operations["GET"] == nil && updateAt(p) != nil {
+			dr.used[updateAt(p)] = true
+			return updateAt(p)
+		}
+	}
+	return nil
 }
 
 // isNumberedByServer reports whether a PUT at the path can only change an object, as nobody could know a new one's id.
@@ -168,7 +180,7 @@ func (dr *drafter) singleton(p *path) *group {
 		return nil // likely an action
 	}
 	g := &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(updateAt(p), write), delete: p.operations["DELETE"]}
-	if post := p.operations["POST"]; post != nil && post.Creates && g.delete != nil {
+	if post := p.operations["POST"]; post != nil && g.delete != nil && (post.Creates || p.first("PATCH", "PUT") != nil) {
 		// There is at most one, but it does not exist until it is created.
 		g.singleton, g.create, g.update = false, post, p.first("PATCH", "PUT")
 	}

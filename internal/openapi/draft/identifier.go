@@ -71,14 +71,15 @@ func parentNames(path string, n int, own *fields, taken gosource.Namespace) (nam
 }
 
 // givenName names the attribute for the last parameter of a path at which the object is created.
-func givenName(parameter, noun string, own *fields) string {
+// isMatched says that the object is found in a list, and so needs a name that its items have.
+func givenName(parameter, noun string, own *fields, isMatched bool) string {
 	name := model.AttributeName(parameter)
 	stem := strings.ReplaceAll(name, "_", "")
-	isName := stem == strings.ReplaceAll(noun, "_", "")+"name" || name == noun
+	isName := stem == strings.ReplaceAll(noun, "_", "")+"name" || name == noun && isMatched
 	switch {
 	case own.scalar(name) != nil:
 		return name
-	case strings.HasSuffix(name, "_id") && own.scalar("id") != nil && own.written["id"].Schema == nil:
+	case isMatched && strings.HasSuffix(name, "_id") && own.scalar("id") != nil && own.written["id"].Schema == nil:
 		return "id"
 	case isName && (own.scalar("name") != nil || own.written[name].Schema != nil):
 		return "name"
@@ -106,7 +107,7 @@ func chosenName(parameter document.Parameter, noun string, own *fields, taken go
 		}
 	}
 	candidates := []string{name}
-	for i := range words[1:] {
+	for i := range slices.Backward(words[1:]) {
 		candidates = append(candidates, strings.Join(words[i+1:], "_"))
 	}
 	if slices.Contains(words, "or") || last == "identifier" {

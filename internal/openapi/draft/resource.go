@@ -91,8 +91,8 @@ func (dr *drafter) write(g *group, o *document.Operation, unwrap string) *mappin
 	if wrap := findWrap(o, noun, unwrap); wrap != "" {
 		block.Wrap = model.Path(wrap)
 		body := o.Body.Resolve().At(wrap)
-		if kind := body.At("type"); isJSONAPI(body) && len(kind.Enum) == 1 {
-			if text, isText := kind.Enum[0].(string); isText {
+		if kind := body.At("type"); isJSONAPI(body) && len(kind.Enum) <= 1 {
+			if text, isText := append(slices.Clip(kind.Enum), kind.Default)[0].(string); isText {
 				block.Fixed = cty.ObjectVal(map[string]cty.Value{model.Path(wrap, "type"): cty.StringVal(text)})
 			}
 		}

@@ -25,7 +25,7 @@ func (dr *drafter) setRoutes(block *mapping.Resource, g *group, own *fields) (re
 	}
 	names := parentNames(item.Path, parents, own, taken)
 	for _, parameter := range parameters[parents:] {
-		name := givenName(parameter, dr.noun(g.item), own)
+		name := givenName(parameter, dr.noun(g.item), own, g.readsFromList())
 		if !inPlace {
 			name = chosenName(item.Parameter("path", parameter), dr.noun(g.item), own, taken)
 		}

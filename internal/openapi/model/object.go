@@ -58,7 +58,7 @@ func (b *builder) object(v views, skip []string, at position) (attributes Attrib
 	if at.prefix == "" {
 		usualName = AttributeName
 	}
-	discriminator, variants := "", map[string][]string{}
+	discriminator, variants, isUsed := "", map[string][]string{}, map[string]bool{}
 	for _, f := range fields {
 		f.findReference(siblings)
 		name := b.rename(at.prefix, claim(names, usualName(f.name)))
@@ -69,6 +69,10 @@ func (b *builder) object(v views, skip []string, at position) (attributes Attrib
 		if v.input() != nil && f.name == v.input().Discriminator && a.Required && a.Type.Kind == String {
 			discriminator = name
 		}
+		if isUsed[name] {
+			b.fail(b.settings(at.prefix, name).Range, "%s would have two attributes named %s. Rename the other one too.", b.name, name)
+		}
+		isUsed[name] = true
 		attributes, variants[name] = append(attributes, a), f.create.Variants
 	}
 	attributes = append(attributes, b.undocumented(attributes, at)...)

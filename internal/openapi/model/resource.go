@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
@@ -44,7 +43,7 @@ func (b *builder) resource(block *mapping.Resource) *Resource {
 	sortAttributes(r.Attributes, b.placeholders)
 	r.Description = or(block.Description, description(cmp.Or(v.read.Description, create.documented.Summary, create.documented.Description)))
 	if len(r.Attributes) == 0 {
-		b.flaw = cmp.Or(b.flaw, fmt.Errorf("%s: the document names no field of it", create.documented))
+		b.fail(block.Range, "The document names no field of it. Add an attribute block with a type for each.")
 	}
 	return r
 }

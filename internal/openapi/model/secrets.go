@@ -4,13 +4,15 @@ import (
 	"regexp"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 var (
-	// secretName goes by the last words, so that token_type and password_policy are no secrets.
-	secretName = regexp.MustCompile(`(^|_)(pass|pwd|pin|otp|jwt|bearer|authorization|credentials?|dsn|kubeconfig|connection_(string|ur[il])|` +
-		`[a-z]*(password|passwd|passphrase|secret|token)s?|secret_id|(private|secret|api|app|application|access|account|auth|client|` +
-		`encryption|signing|license|master|shared|integration|routing|service)_?keys?)(_(hash|value|data|header|pem|json|base64|b64))?$`)
+	// apiSecret has the names that APIs use for a secret, beyond those of arguments and environment variables.
+	apiSecret = regexp.MustCompile(`(^|_)(pwd|otp|jwt|bearer|authorization|dsn|kubeconfig|connection_(string|ur[il])|secret_id|` +
+		`(app|application|account|auth|client|encryption|signing|master|shared|integration|routing|service)_?keys?)$`)
+	// encoding follows the name of a secret, as in password_hash. Other words, as in token_type, make it something else.
+	encoding = regexp.MustCompile(`_(hash|value|data|header|json|base64|b64)$`)
 	// pageToken is a position in a list.
 	pageToken = regexp.MustCompile(`(page|next|continuation)_token$`)
 	// In an object that is itself a secret, these hold it.
@@ -36,7 +38,8 @@ func isSecret(name, within string, t Type, schemas []*document.Schema) bool {
 }
 
 func isSecretName(name string) bool {
-	return secretName.MatchString(name) && !pageToken.MatchString(name)
+	name = encoding.ReplaceAllString(name, "")
+	return (redact.IsCredentialName(name) || apiSecret.MatchString(name)) && !pageToken.MatchString(name)
 }
 
 // maxSecretSearch bounds the schemas that are looked at for one attribute.

@@ -77,6 +77,7 @@ func TestRelease(t *testing.T) {
 		m, bin := machine{t, m.environ}, t.TempDir()
 		m.run(bin, "tar", "-xf", m.one(m.snapshot(repository), "plumb_*_"+runtime.GOARCH+".*"))
 		m.one(bin, "LICENSE")
+		m.requireNotices(os.DirFS(bin), "github.com/hashicorp/hcl/v2 v")
 		m.releaseProvider(m.mainJob(filepath.Join(bin, "plumb"), commit))
 	})
 }
@@ -101,6 +102,16 @@ func (m machine) one(dir, pattern string) string {
 		m.Fatalf("%s has %v, want one %s", dir, must(os.ReadDir(dir)), pattern)
 	}
 	return filepath.Join(dir, found[0])
+}
+
+// requireNotices holds an archive to having the licences of Go, of the protocol's library, and of one more module.
+func (m machine) requireNotices(archive fs.FS, other string) {
+	notices := string(must(fs.ReadFile(archive, "THIRD_PARTY_NOTICES.txt")))
+	for _, want := range []string{"The Go Authors", "github.com/hashicorp/terraform-plugin-go v", "Mozilla Public License", other} {
+		if !strings.Contains(notices, want) {
+			m.Errorf("the notices lack %q", want)
+		}
+	}
 }
 
 // mainJob makes a provider, tests it and applies its example. It returns the provider's directory.
@@ -129,6 +140,7 @@ func (m machine) releaseProvider(dir string) {
 	if programs := must(fs.Glob(archive, "terraform-provider-demo_v1.2.3*")); len(programs) != 1 {
 		m.Errorf("the archive has the programs %v, want one", programs)
 	}
+	m.requireNotices(archive, module+" v")
 	if sums := string(must(os.ReadFile(m.one(dist, "terraform-provider-demo_1.2.3*_SHA256SUMS")))); !strings.Contains(sums, "_manifest.json") {
 		m.Errorf("the checksums lack the manifest:\n%s", sums)
 	}

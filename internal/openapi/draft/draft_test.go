@@ -1,0 +1,82 @@
+package draft
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/plumb-tf/plumb/internal/openapi/document"
+	"github.com/plumb-tf/plumb/internal/openapi/mapping"
+)
+
+var update = flag.Bool("update", false, "rewrite the drafted mapping in testdata")
+
+func draftOf(t *testing.T, file string) Draft {
+	t.Helper()
+	d, err := document.Read(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(d, mapping.Provider{Name: "acme", Address: "example.com/you/acme", Document: "openapi/acme.yaml"})
+}
+
+// The provider of this mapping is run against a server by TestGeneratedProvider.
+func TestDraftOfEachPattern(t *testing.T) {
+	const golden = "../testdata/drafted.hcl"
+	drafted := draftOf(t, "../testdata/acme.yaml")
+	if *update {
+		if err := os.WriteFile(golden, drafted.Mapping.Encode(), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, _ := os.ReadFile(golden)
+	if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), string(drafted.Mapping.Encode())); diff != "" {
+		t.Error(diff)
+	}
+	reasons := map[string]string{"archive": "It is an action", "avatar": "is a form", "lost": "Plumb fetches nothing"}
+	for o, reason := range drafted.LeftOut {
+		if want := reasons[filepath.Base(strings.TrimSuffix(o.Path, "/{id}"))]; want == "" || !strings.Contains(reason, want) {
+			t.Errorf("%s is left out: %s", o, reason)
+		}
+	}
+	if len(drafted.LeftOut) != 5 {
+		t.Errorf("left out: %v", drafted.LeftOut)
+	}
+}
+
+func TestPairing(t *testing.T) {
+	const head = `swagger: "2.0"
+x-thing: &thing {schema: {properties: {id: {type: integer}, name: {type: string}, type: {type: string}}}}
+x-read: &read {responses: {200: *thing}}
+x-write: &write {parameters: [{in: body, schema: {properties: {name: {type: string}, type: {type: string}}}}], responses: {200: *thing}}
+x-item: &item {get: *read, put: *write, delete: {}}
+paths:
+`
+	for paths, want := range map[string]string{
+		"/api/v2/zones: {post: *write}; /api/v2/zones/{zone_id}/: *item":                                "acme_zone POST /api/v2/zones, GET /api/v2/zones/{id}/",
+		"/zones.json: {post: *write}; /zones/{id}.json: *item":                                          "acme_zone POST /zones.json, GET /zones/{id}.json",
+		"/z/{id}/records: {post: *write}; /z/{id}/records/{rr_name}/{rr_type}: *item":                   "acme_z_record POST /z/{z_id}/records, GET /z/{z_id}/records/{name}/{type}",
+		"/orgs/{org}/teams: {post: *write}; /teams/{id}: *item":                                         "acme_team POST /orgs/{org}/teams, GET /teams/{id}",
+		"/entity: {post: *write}; /entity/id/{id}: *item; /other: {}":                                   "acme_entity POST /entity, GET /entity/id/{id}",
+		"/admin/users: {post: *write}; /admin/users/{username}: {delete: {}}; /users/{u}: {get: *read}": "acme_user POST /admin/users, GET /users/{name}",
+		"/keys/{name}: {get: *read, post: *write, delete: {}}; /keys/{name}/config: {post: *write}":     "acme_key POST /keys/{name}, GET /keys/{name}",
+		"/images/{id}: *item": "",
+		"/things/{id}/transfer: {post: *write}; /things/{id}: {get: *read, delete: {}}": "",
+	} {
+		file := filepath.Join(t.TempDir(), "api.yaml")
+		if err := os.WriteFile(file, []byte(head+"  "+strings.ReplaceAll(paths, "; ", "\n  ")), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var got string
+		for _, r := range draftOf(t, file).Mapping.Resources {
+			got += r.Type + " " + r.Create.Route + ", " + r.Read.Route
+		}
+		if got != want {
+			t.Errorf("%s:\n got %s\nwant %s", paths, got, want)
+		}
+	}
+}
