@@ -48,7 +48,7 @@ notice of all
 -- all/inner/COPYING --
 licence of copied code
 -- all/inner/license_check.go --
-package inner // source code
+package inner // Go that is no notice
 -- all/unused/LICENSE --
 licence of an unused package
 -- bare/go.mod --
@@ -80,7 +80,7 @@ func TestHasWhatIsLinkedOnAnySystem(t *testing.T) {
 	}
 	for text, want := range map[string]bool{
 		"example.com/all v1.0.0": true, "licence of all": true, "notice of all": true, "licence of copied code": true, "licence of windows": true, "\nGo\n": true,
-		"own licence": false, "licence of tests": false, "licence of an unused package": false, "source code": false,
+		"own licence": false, "licence of tests": false, "licence of an unused package": false, "Go that is no notice": false,
 	} {
 		if strings.Contains(string(n.Text), text) != want {
 			t.Errorf("has %q: want %v", text, want)

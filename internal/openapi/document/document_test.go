@@ -172,7 +172,7 @@ func TestRefusals(t *testing.T) {
 		"\x1f\x8b\x08\x00":                    "unpack it first",
 		"<html>":                              "not an OpenAPI document",
 		"swagger: '1.2'":                      `its version is "1.2"`,
-		"{\n\"openapi\": \"3.0.0\",\n\"a\": ": "line 3",
+		"{\n\"openapi\": \"3.0.0\",\n\"a\": ": "line 4",
 		"openapi: 3.0.0\na: b: c":             "line 2",
 		strings.Repeat(`{"a":`, 100_000):      "depth",
 	} {

@@ -31,14 +31,15 @@ type Parameter struct {
 
 func (o *Operation) String() string { return o.Method + " " + o.Path }
 
-// Parameter returns the parameter of this place and name, or else zero.
+// Parameter returns the parameter of this place and name. Many documents do not declare those of a path, so
+// of one that is not declared, it returns only the name.
 func (o *Operation) Parameter(in, name string) Parameter {
 	for _, p := range o.Parameters {
 		if p.In == in && p.Name == name {
 			return p
 		}
 	}
-	return Parameter{}
+	return Parameter{Name: name}
 }
 
 // Placeholder finds a parameter in a path, with its name as the first group.
@@ -130,7 +131,7 @@ func (d *Document) readParameter(o *Operation, n *node, consumes []string) {
 		}
 	case p.In == "formData":
 		o.MediaType = form
-	case p.In != "body" && p.Name != "" && o.Parameter(p.In, p.Name).Name == "":
+	case p.In != "body" && p.Name != "" && p.In != "" && o.Parameter(p.In, p.Name).In == "":
 		o.Parameters = append(o.Parameters, p)
 	}
 }

@@ -128,10 +128,27 @@ func chosenName(parameter document.Parameter, noun string, own *fields, taken go
 			return candidate
 		}
 	}
+	if candidate := onlyRequired(own); candidate != "" && !taken[candidate] && (name == noun || strings.HasPrefix(name, noun+"_")) && own.read["id"].Schema == nil {
+		return candidate
+	}
 	if len(own.read) == 0 && !taken[name] {
 		return name // the answer is not described, and may well have it
 	}
 	return ""
+}
+
+// onlyRequired returns the one text that a create must be given and that comes back, if there is just one.
+func onlyRequired(own *fields) (found string) {
+	for name, f := range own.written {
+		if !f.required && len(own.written) > 1 || f.Kind != document.String || own.read[name].Schema == nil {
+			continue
+		}
+		if found != "" {
+			return ""
+		}
+		found = name
+	}
+	return found
 }
 
 func hasTextID(own *fields) bool {

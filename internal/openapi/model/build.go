@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -114,11 +113,8 @@ func (b *builder) checkAllUsed() {
 		if outer, _, isNested := strings.Cut(name, "."); b.seen[name] || isNested && or(b.settingsIfSeen(outer).Omit, false) {
 			return
 		}
-		advice := "To add a field that the document lacks, give its attribute block a type."
-		if closest := suggest.Closest(name, slices.Sorted(maps.Keys(b.seen))); closest != "" {
-			advice = fmt.Sprintf("Did you mean %q?", closest)
-		}
-		b.fail(at, "%s has no attribute %q. %s", b.name, name, advice)
+		advice := cmp.Or(suggest.Closest(name, slices.Sorted(maps.Keys(b.seen))), " To add a field that the document lacks, give its attribute block a type.")
+		b.fail(at, "%s has no attribute %q.%s", b.name, name, advice)
 	}
 	for _, a := range b.authored {
 		check(a.Name, a.Range)

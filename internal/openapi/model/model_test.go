@@ -120,7 +120,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		`attribute "color" { only_if = { x = 1 } }`:   "another argument",
 		`attribute "count" { from = "color" }`:        "cannot name an attribute",
 		`attribute "kind" { from = "color" }`:         "two attributes",
-		`delete "DELETE /project/{owner}/{name}" {}`:  `Did you mean "DELETE /projects/{owner}/{project}"?`,
+		`delete "DELETE /project/{owner}/{name}" {}`:  `Did you mean "DELETE /projects/{}/{}"?`,
 		`delete "/projects" {}`:                       "is not a route",
 		`delete "DELETE /projects/{owner}/{Name}" {}`: "a-z, 0-9",
 	} {

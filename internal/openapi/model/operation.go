@@ -90,11 +90,8 @@ func (b *builder) missing(block *mapping.Operation) {
 	for _, o := range b.document.Operations {
 		shapes = append(shapes, document.Shape(o.String()))
 	}
-	advice := "If the API has dropped it, remove the block."
-	if i := slices.Index(shapes, suggest.Closest(document.Shape(block.Route), shapes)); i >= 0 {
-		advice = fmt.Sprintf("Did you mean %q?", b.document.Operations[i])
-	}
-	b.fail(block.Range, "The document has no operation %q. %s", block.Route, advice)
+	advice := cmp.Or(suggest.Closest(document.Shape(block.Route), shapes), " If the API has dropped it, remove the block.")
+	b.fail(block.Range, "The document has no operation %q.%s", block.Route, advice)
 }
 
 // schema reads the top of a body or an answer.

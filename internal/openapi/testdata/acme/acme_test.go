@@ -58,7 +58,7 @@ data "acme_projects" "all" {
 
 func TestRefusedConfigurations(t *testing.T) {
 	w, _ := setUp(t)
-	for arguments, want := range map[string]string{`mirror = "m"`: "public", `color = "red"`: "{6}", "count_value = 10": "9"} {
+	for arguments, want := range map[string]string{"public = false\nmirror = \"m\"": "public", `color = "red"`: "{6}", "count_value = 10": "9"} {
 		w.Plan("resource \"acme_project\" \"p\" {\nowner = \"red\"\nname = \"a\"\n"+arguments+"\n}", plumbtest.Error(want))
 	}
 	w.Plan(`resource "acme_settings" "s" {}`, plumbtest.Error("acme_settings"))
