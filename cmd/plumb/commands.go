@@ -28,14 +28,14 @@ func (in *invocation) root() *cli.Command {
 	}
 	root := about("plumb", "", "Validate, plan and apply Terraform configurations",
 		in.leaf(command.Init, 0, 0, about("init", "", "Install the providers, from directories on this machine"),
-			in.providers(), in.input(), in.locking(), log(), flags(
+			in.providers(), in.variables(), in.input(), in.locking(), log(), flags(
 				list("plugin-dir", &o.PluginDirs, "=DIR: take providers only from this mirror"),
 				boolean("upgrade", &o.Upgrade, "choose the newest allowed versions, whatever was chosen before"),
 				negated("backend", &o.NoBackend, "do not look at the state"),
 				moot("get"), moot("reconfigure"),
 				unsupported("backend-config", `Write the path in a backend "local" block.`),
 				unsupported("migrate-state", useTheirs), unsupported("from-module", useTheirs))),
-		in.leaf(command.Validate, 0, 0, about("validate", "", "Check the configuration"), in.providers(), in.json("the result as JSON"), flags(moot("no-tests"))),
+		in.leaf(command.Validate, 0, 0, about("validate", "", "Check the configuration"), in.providers(), in.variables(), in.json("the result as JSON"), flags(moot("no-tests"))),
 		in.leaf(command.Plan, 0, 0, about("plan", "", "Show what an apply would do"), in.planning(), in.state(), in.locking(), log(), flags(
 			text("out", &o.Out, "=FILE: save the plan, for apply"),
 			boolean("detailed-exitcode", &o.DetailedExitCode, "exit with 2 if there are changes"),
@@ -48,7 +48,7 @@ func (in *invocation) root() *cli.Command {
 		in.leaf(command.Output, 0, 1, about("output", "[NAME]", "Show the outputs, or one of them"), in.state(), in.json("JSON, with sensitive values"),
 			flags(boolean("raw", &o.Raw, "write a string, number or bool bare"))),
 		in.leaf(command.Console, 0, 0, about("console", "", "Evaluate expressions against the state"), in.providers(), in.variables(), in.state()),
-		in.leaf(command.Graph, 0, 0, about("graph", "", "Write the dependencies in the DOT language"), in.providers(), flags(
+		in.leaf(command.Graph, 0, 0, about("graph", "", "Write the dependencies in the DOT language"), in.providers(), in.variables(), flags(
 			text("type", &o.GraphType, "=plan: show variables, locals, outputs and providers too"),
 			boolean("draw-cycles", &o.DrawCycles, "colour the cycles rather than refuse them"))),
 		in.leaf(command.Import, 2, 2, about("import", "ADDRESS ID", "Put an existing object into the state"), in.running(), in.editing()),

@@ -120,7 +120,7 @@ func (r *run) applySaved(name string) hcl.Diagnostics {
 		r.warn("Planning options ignored", "A saved plan is applied as it is. Give -target, -replace, -destroy and -refresh-only to the plan command.")
 		r.flush()
 	}
-	if errs := r.loadSnapshot(saved); errs != nil {
+	if errs := r.check(r.loadSnapshot(saved)); errs != nil {
 		return errs
 	}
 	at, store, errs := r.lockState(applying)

@@ -32,6 +32,9 @@ func (r *run) validate() hcl.Diagnostics {
 	if errs := r.loadConfig(); errs != nil {
 		return errs
 	}
+	if _, errs := r.inputs(); errs != nil {
+		return errs
+	}
 	workspace, errs := r.workspace()
 	if errs != nil {
 		return errs

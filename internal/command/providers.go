@@ -66,7 +66,7 @@ func (r *run) openFinder() hcl.Diagnostics {
 	}
 	var err error
 	r.finder, err = install.New(install.Options{
-		Dir: r.dir, DataDir: r.dataPath(""), Environ: append([]string{}, r.env.Environ...), Overrides: overrides,
+		Dir: r.dir, StartDir: r.env.Dir, DataDir: r.dataPath(""), Environ: append([]string{}, r.env.Environ...), Overrides: overrides,
 	})
 	return failed("Invalid provider installation settings", err)
 }

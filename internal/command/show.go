@@ -39,8 +39,8 @@ var Show = Command{do: func(r *run) hcl.Diagnostics {
 	} else if err != nil {
 		return failed(unreadable, err)
 	}
-	if errs := r.loadSnapshot(saved); errs != nil {
-		return errs
+	if diags := r.loadSnapshot(saved); diags.HasErrors() {
+		return diags
 	}
 	if errs := r.startEngine(saved.Plan.Workspace); errs != nil {
 		return errs

@@ -23,7 +23,10 @@ func (e *Engine) Graph(ctx context.Context, options GraphOptions) (string, hcl.D
 	if g == nil || diags.HasErrors() && !options.DrawCycles {
 		return "", diags
 	}
-	return g.DOT(options.Full || options.DrawCycles, options.DrawCycles), problem.Soften(diags)
+	if options.Full || options.DrawCycles {
+		return g.FullDOT(options.DrawCycles), problem.Soften(diags)
+	}
+	return g.ResourceDOT(), diags
 }
 
 // Explain plans, and traces why the value at an address is unknown or why its object is replaced.

@@ -66,7 +66,7 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 		return nil, nil, found.Sorted()
 	}
 	request := planner.Request{Mode: options.Mode, Targets: options.Targets, Replace: options.Replace, SkipRefresh: options.SkipRefresh, Stored: moved, Previous: previous}
-	values := eval.Options{Phase: eval.Planning, Lenient: options.Mode != plan.Normal, PlanTime: time.Now().UTC().Truncate(time.Second), Inputs: options.Inputs}
+	values := eval.Options{Phase: eval.Planning, Lenient: options.Mode != plan.Normal, PlanTime: time.Now().UTC().Truncate(time.Second), Inputs: options.Inputs, Targets: options.Targets}
 	var checks []state.Check
 	if options.Mode == plan.Destroy {
 		if !options.SkipRefresh && len(stored.Objects) > 0 {
@@ -91,6 +91,9 @@ func (e *Engine) plan(ctx context.Context, stored *state.State, options PlanOpti
 	p.Checks = append(p.Checks, checks...)
 	p.Variables, p.Withheld = e.storedInputs(options.Inputs)
 	run.Problems.Add(e.checkIgnoredImports(p))
+	if !run.Problems.Sorted().HasErrors() {
+		run.Problems.Add(refuseActions(run, p))
+	}
 	p.Errored = !found.Add(run.Problems.Sorted())
 	if !p.Errored && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action.Destroys() }) {
 		_, diags := apply.NewSchedule(g, p) // only deletes can bring a cycle that the configuration lacks
@@ -212,11 +215,14 @@ func (e *Engine) Apply(ctx context.Context, p *plan.Plan, inputs map[string]conf
 	if diags.HasErrors() {
 		return p.Prior.Clone(), diags
 	}
+	if refusal := refuseRemoteProvisioners(g, p); refusal != nil {
+		return p.Prior.Clone(), refusal
+	}
 	if changed := p.Calls.Verify(funcs.Reread(e.options.Dir)); changed.HasErrors() {
 		return p.Prior.Clone(), changed
 	}
 	run := e.newRun(ctx, g, eval.Options{
-		Phase: eval.Applying, FromState: p.Mode == plan.Destroy, PlanTime: p.Time, Inputs: values, Calls: p.Calls.ForApply(), Targeted: len(p.Targets) > 0,
+		Phase: eval.Applying, FromState: p.Mode == plan.Destroy, PlanTime: p.Time, Inputs: values, Calls: p.Calls.ForApply(), Targeted: len(p.Targets) > 0, Targets: p.Targets,
 	})
 	if len(p.Targets) > 0 {
 		run.Problems.Add(problem.Warning("Applied changes may be incomplete", nil,

@@ -16,6 +16,7 @@ const (
 	PathRef
 	TerraformRef
 	SelfRef
+	ActionRef // its Name is TYPE.NAME
 )
 
 var refKinds = map[string]RefKind{
@@ -62,6 +63,12 @@ func ParseRef(traversal hcl.Traversal) (Ref, hcl.Diagnostics) {
 	switch kind, named := refKinds[root]; {
 	case root == "self":
 		ref.Kind = SelfRef
+	case root == "action":
+		kind, name := r.name(), r.name()
+		if name == "" {
+			return ref, invalid("Invalid reference", at, `"action" must be followed by a type and a name, as in action.TYPE.NAME.`)
+		}
+		ref.Kind, ref.Name = ActionRef, kind+"."+name
 	case isReserved(root):
 		return ref, invalid("Reserved symbol name", at, "The name %q is reserved. If it is a resource type, write resource.%s.NAME.", root, root)
 	case named:
@@ -77,7 +84,7 @@ func ParseRef(traversal hcl.Traversal) (Ref, hcl.Diagnostics) {
 			return ref, incomplete(root, at)
 		}
 	}
-	if ref.Kind == ResourceRef || ref.Kind == ModuleRef {
+	if ref.Kind == ResourceRef || ref.Kind == ModuleRef || ref.Kind == ActionRef {
 		var err error
 		if ref.Key, err = r.key(); err != nil {
 			return ref, invalid("Invalid index key", at, "The key after %s is not valid: %s.", ref, err)

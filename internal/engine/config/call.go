@@ -3,11 +3,10 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 )
@@ -16,7 +15,6 @@ type callBlock struct {
 	ModuleCall
 	body            hcl.Body // without the meta-arguments
 	source, version *hcl.Attribute
-	sourceRange     hcl.Range
 	passed          map[addr.LocalProvider]passing // by the name in the called module
 }
 
@@ -55,7 +53,10 @@ func (d *directory) call(block *hcl.Block) {
 	d.dependsOn(content, &c.DependsOn)
 	literal(d.report, attrs["ignore_nested_deprecations"], &c.IgnoreNestedDeprecations)
 	if passed := d.passedProviders(attrs["providers"]); len(passed) > 0 {
-		c.passed = passed
+		c.passed, c.Passed = passed, map[addr.LocalProvider]addr.LocalProvider{}
+		for inChild, p := range passed {
+			c.Passed[inChild] = p.inParent.LocalProvider
+		}
 	}
 }
 
@@ -67,6 +68,9 @@ func (d *directory) passedProviders(attr *hcl.Attribute) map[addr.LocalProvider]
 	d.add(diags)
 	passed := map[addr.LocalProvider]passing{}
 	for _, pair := range pairs {
+		if key, wrapped := pair.Key.(*hclsyntax.ObjectConsKeyExpr); wrapped && !key.ForceNonLiteral {
+			pair.Key = key.Wrapped // which may be in quotes
+		}
 		p := passing{d.providerRef(pair.Key), d.providerRef(pair.Value)}
 		if p.inChild == nil || p.inParent == nil {
 			continue
@@ -80,41 +84,26 @@ func (d *directory) passedProviders(attr *hcl.Attribute) map[addr.LocalProvider]
 	return passed
 }
 
-var (
-	localSource = regexp.MustCompile(`^\.\.?[/\\]`)
-	// A URL, an scp-style or registry address, or an absolute path, which Terraform copies.
-	fetchedSource = regexp.MustCompile(`:|^/|/.*/`)
-)
+func (c *callBlock) sourceRange() hcl.Range { return c.source.Expr.Range() }
 
-// source reads the source of a call, once the overrides are in.
-func (d *directory) source(c *callBlock) {
-	if c.source == nil {
-		return
+// computed reports whether the source or the version is more than a literal.
+func (c *callBlock) computed() bool {
+	for _, attr := range []*hcl.Attribute{c.source, c.version} {
+		if attr == nil {
+			continue
+		}
+		// With a scope, however empty, a JSON string is a template.
+		if _, diags := attr.Expr.Value(&hcl.EvalContext{}); diags.HasErrors() {
+			return true
+		}
 	}
-	c.sourceRange = c.source.Expr.Range()
-	// With a scope, however empty, a JSON string is a template.
-	value, diags := c.source.Expr.Value(&hcl.EvalContext{})
-	if diags.HasErrors() {
-		d.fail(c.sourceRange, "Unknown module source",
-			"Plumb reads modules before it evaluates anything, so a source is a plain string. To compute one from const variables: %s.", elsewhere)
-		return
-	}
-	value, err := convert.Convert(value, cty.String)
-	if err != nil || value.IsNull() || !value.IsKnown() {
-		d.fail(c.sourceRange, "Incorrect value type", `A source is a string, such as "./network".`)
-		return
-	}
-	switch c.Source = value.AsString(); {
-	case localSource.MatchString(c.Source) && c.version != nil:
-		d.fail(c.sourceRange, "Invalid registry module source address", "Only a module from a registry has versions, and this is a directory. Remove the version at %s.", line(c.version.Range))
-	case localSource.MatchString(c.Source):
-	case fetchedSource.MatchString(c.Source):
-		// The address is not quoted, as it may hold a password.
-		d.fail(c.sourceRange, "Unsupported module source",
-			`Plumb does not fetch modules: %s. Copy the module to a directory, and give its relative path, starting with "./" or "../".`, elsewhere)
-	default:
-		d.fail(c.sourceRange, "Invalid module source address", `The path of a directory starts with "./" or "../". Did you mean %q?`, "./"+c.Source)
-	}
+	return false
+}
+
+// argument returns what the call gives a variable, or nil.
+func (c *callBlock) argument(name string) *hcl.Attribute {
+	content, _, _ := c.body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: name}}})
+	return content.Attributes[name]
 }
 
 // bindArguments holds a call's arguments to the variables of its module.

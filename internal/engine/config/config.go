@@ -1,5 +1,5 @@
-// Package config reads a directory of .tf and .tofu files, native or JSON, and the local modules that
-// it calls, into declarations. It reports what can be found wrong without evaluation or provider schemas.
+// Package config reads a directory of .tf and .tofu files, native or JSON, and the local and installed
+// modules that it calls, into declarations. It reports what can be found wrong without state or provider schemas.
 package config
 
 import (
@@ -24,10 +24,11 @@ type Config struct {
 	IgnoredImports map[addr.ConfigResource]hcl.Range
 	// StatePath and WorkspaceDir come from a backend "local" block, and are empty without one.
 	StatePath, WorkspaceDir string
-	// RemoteState is the error for whatever needs the state, if the configuration keeps it anywhere else.
+	// RemoteState is the error for whatever needs the state, if the configuration keeps it anywhere else or its backend block is faulty.
 	RemoteState hcl.Diagnostics
 
-	source tree
+	source  tree
+	options Options
 }
 
 // Module is one call of a directory. Two calls of one directory are two Modules.
@@ -43,12 +44,22 @@ type Module struct {
 	Resources    map[addr.Resource]*Resource // with the data sources of check blocks
 	Calls        map[string]*ModuleCall
 	Checks       map[string]*Check
+	Actions      map[string]*Action               // by address, as in action.TYPE.NAME
 	Providers    map[addr.LocalProvider]*Provider // without the empty blocks that only receive a configuration
+	Receivers    []*Provider                      // those empty blocks
 	Requirements map[string]*Requirement          // by local name, with the implied ones
 	ProviderMeta map[string]*hcl.Block            // by local name
 	Moved        []*Moved
 	Removed      []*Removed
 	Imports      []*Import
+}
+
+// ProviderNamed returns the provider that a local name stands for.
+func (m *Module) ProviderNamed(name string) addr.Provider {
+	if r := m.Requirements[name]; r != nil {
+		return r.Provider
+	}
+	return addr.ImpliedProvider(name)
 }
 
 // Condition is a validation, precondition, postcondition or assert block.
@@ -65,6 +76,7 @@ type Variable struct {
 	Default           cty.Value          // converted to Type; cty.NilVal if the variable is required
 	ParsesAsHCL       bool               // whether -var and the environment give an expression rather than a string
 	Nullable          bool
+	Const             bool // its value is known while modules are read, and so may decide their sources
 	Sensitive         bool
 	Ephemeral         bool
 	Deprecated        string
@@ -113,10 +125,11 @@ func (r Repetition) KeyKind() addr.KeyKind {
 type Resource struct {
 	Addr addr.ConfigResource
 	Repetition
-	Body      hcl.Body            // without the meta-arguments
-	Provider  addr.ProviderConfig // resolved through inheritance and providers maps
-	DependsOn []hcl.Traversal
-	Check     *Check // the check block that holds this data source, if any
+	Body          hcl.Body            // without the meta-arguments
+	Provider      addr.ProviderConfig // resolved through inheritance and providers maps
+	LocalProvider addr.LocalProvider  // as the block names it, or as its type implies
+	DependsOn     []hcl.Traversal
+	Check         *Check // the check block that holds this data source, if any
 
 	CreateBeforeDestroy bool
 	PreventDestroy      bool
@@ -125,16 +138,18 @@ type Resource struct {
 	ReplaceTriggeredBy  []hcl.Expression
 	Preconditions       []*Condition
 	Postconditions      []*Condition
-	Provisioners        []*Provisioner
+	ActionTriggers      []*ActionTrigger
 	Connection          hcl.Body // nil without the block
+	Provisioners        []*Provisioner
 
 	Range, TypeRange hcl.Range
 }
 
-// Provisioner is a local-exec provisioner; the loader refuses the others.
+// Provisioner is a provisioner block.
 type Provisioner struct {
+	Type              string
 	Body              hcl.Body // without when, on_failure and connection
-	Connection        hcl.Body // nil without the block
+	Connection        hcl.Body // with what it inherits from its resource; nil if neither has the block
 	AtDestroy         bool
 	ContinueOnFailure bool
 	Range             hcl.Range
@@ -143,6 +158,8 @@ type Provisioner struct {
 // ModuleCall is a module block.
 type ModuleCall struct {
 	Name, Source string
+	Version      string                                    // the constraint, as written
+	Passed       map[addr.LocalProvider]addr.LocalProvider // the providers argument, by the name in the called module
 	Repetition
 	Arguments hcl.Attributes // without the meta-arguments
 	DependsOn []hcl.Traversal
@@ -172,10 +189,9 @@ type Provider struct {
 type Requirement struct {
 	Provider addr.Provider
 	Versions version.Constraints
-	Declared bool // in required_providers, which provider-defined functions need
+	Declared bool                        // in required_providers, which provider-defined functions need
+	Aliases  map[addr.LocalProvider]bool // configuration_aliases
 	Range    hcl.Range
-
-	aliases map[addr.LocalProvider]bool // configuration_aliases
 }
 
 // Moved is a moved block. Its addresses are relative to its module.

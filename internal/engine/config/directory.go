@@ -20,6 +20,7 @@ type directory struct {
 	resources map[addr.Resource]*resourceBlock
 	calls     map[string]*callBlock
 	checks    map[string]*Check
+	actions   map[string]*Action
 	providers map[addr.LocalProvider]*providerBlock
 	moved     []*Moved
 	removed   []*Removed
@@ -37,6 +38,7 @@ func newDirectory(dir string) *directory {
 		resources: map[addr.Resource]*resourceBlock{},
 		calls:     map[string]*callBlock{},
 		checks:    map[string]*Check{},
+		actions:   map[string]*Action{},
 		providers: map[addr.LocalProvider]*providerBlock{},
 		settings:  settings{requirements: map[string]*Requirement{}, providerMeta: map[string]*hcl.Block{}},
 	}
@@ -45,7 +47,7 @@ func newDirectory(dir string) *directory {
 var fileSchema = schema("",
 	"terraform", "required_providers", "provider name", "variable name", "locals", "output name", "module name",
 	"resource type name", "data type name", "check name", "moved", "removed", "import",
-	"ephemeral type name", "action type name", "list type name")
+	"ephemeral type name", "action type name")
 
 func (d *directory) file(body hcl.Body, overriding bool) {
 	d.overriding, d.versionsOverridden = overriding, false
@@ -80,16 +82,16 @@ func (d *directory) file(body hcl.Body, overriding bool) {
 			d.importing(block)
 		case "required_providers":
 			d.fail(block.TypeRange, "Invalid required_providers block", "This block belongs inside another: terraform { required_providers { ... } }.")
-		default:
-			d.unsupported(block)
+		case "action":
+			d.action(block)
 		}
 	}
 }
 
 // finish does what needs all of the directory's files.
 func (d *directory) finish() {
-	for _, call := range d.calls {
-		d.source(call)
+	for _, r := range d.resources {
+		r.finish()
 	}
 	d.implyRequirements()
 	d.compareImports()

@@ -79,7 +79,7 @@ func (c *Config) AsTerraformReads() (other *Config, differing []string) {
 	if len(differing) == 0 {
 		return nil, nil
 	}
-	other, diags := load(withoutTofu{c.source})
+	other, diags := load(withoutTofu{c.source}, c.options)
 	if diags.HasErrors() {
 		return nil, nil
 	}

@@ -13,8 +13,15 @@ func (d *directory) lifecycle(r *Resource, block *hcl.Block) {
 	content := d.content(block.Body, lifecycleSchema)
 	r.Preconditions = append(r.Preconditions, d.resourceConditions(r, content, "precondition")...)
 	r.Postconditions = append(r.Postconditions, d.resourceConditions(r, content, "postcondition")...)
+	var actionTriggers []*ActionTrigger
 	for _, trigger := range content.Blocks.OfType("action_trigger") {
-		d.unsupported(trigger)
+		if r.Addr.Mode != addr.Managed {
+			d.fail(trigger.DefRange, "Invalid "+r.Addr.Mode.String()+" resource lifecycle nested block", "%s is never created or updated, so it triggers nothing. Remove this block.", r.Addr)
+		}
+		actionTriggers = append(actionTriggers, d.actionTrigger(trigger))
+	}
+	if len(actionTriggers) > 0 { // those of an override file replace the others
+		r.ActionTriggers = actionTriggers
 	}
 	attrs := content.Attributes
 	if r.Addr.Mode != addr.Managed {

@@ -1,30 +1,51 @@
 package config
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 )
 
+// Options is what loading needs besides the files.
+type Options struct {
+	DataDir   string // where init installed the modules; .terraform if empty
+	Workspace string // "default" if empty
+	// Inputs returns the values that the user gives the root module's variables. It may be nil, and
+	// is called only if there is a const variable or a computed source.
+	Inputs func(root *Module) (map[string]Input, hcl.Diagnostics)
+	// RootOnly leaves out the module calls, for a caller that asks only where the state is.
+	RootOnly bool
+
+	dir      string // of the root module
+	snapshot bool
+}
+
 // Load reads the root module in dir and all that it calls. The Config is never nil, but after an
 // error only its Files are complete enough to use.
-func Load(dir string) (*Config, hcl.Diagnostics) {
+func Load(dir string) (*Config, hcl.Diagnostics) { return LoadWith(dir, Options{}) }
+
+// LoadWith is [Load] with options.
+func LoadWith(dir string, options Options) (*Config, hcl.Diagnostics) {
 	root, err := openDisk(dir)
 	if err != nil {
 		config, _ := LoadSnapshot(nil)
 		return config, hcl.Diagnostics{unreadableRoot(dir, err)}
 	}
-	return load(root)
+	options.dir = string(root)
+	return load(root, options)
 }
 
 // LoadSnapshot is [Load] for a copy of the bytes of Config.Files.
 func LoadSnapshot(files map[string][]byte) (*Config, hcl.Diagnostics) {
-	return load(openSnapshot(files))
+	return load(openSnapshot(files), Options{snapshot: true})
 }
 
 // Empty reports whether the root module has no configuration files.
@@ -67,32 +88,70 @@ type loader struct {
 	nodes        []*node               // each after its parent
 	declarations int
 	stopped      bool
+
+	options             Options
+	manifest            func() map[string]location // what is installed, by key
+	located             manifest                   // what this load has found
+	inputs              func() map[string]Input
+	asTerraform, asTofu *early
 }
 
 // node is a Module with what only the loader needs of it.
 type node struct {
 	*Module
-	declared *directory
-	parent   *node
-	call     *callBlock
-	depth    int
+	declared  *directory
+	parent    *node
+	call      *callBlock
+	depth     int
+	installed bool // it is in a package that init installed
 	// available holds the configurations that the module declares or is passed, by source and alias.
 	available map[providerKey]addr.ProviderConfig
 }
 
-func load(files tree) (*Config, hcl.Diagnostics) {
-	config := &Config{Modules: map[addr.Module]*Module{}, Files: map[string]*hcl.File{}, IgnoredImports: map[addr.ConfigResource]hcl.Range{}, source: files}
-	l := &loader{tree: files, config: config, directories: map[string]*directory{}}
+func newLoader(files tree, options Options) *loader {
+	options.DataDir = cmp.Or(options.DataDir, ".terraform")
+	options.Workspace = cmp.Or(options.Workspace, "default")
+	config := &Config{
+		Modules: map[addr.Module]*Module{}, Files: map[string]*hcl.File{}, IgnoredImports: map[addr.ConfigResource]hcl.Range{},
+		source: files, options: options,
+	}
+	l := &loader{tree: files, config: config, directories: map[string]*directory{}, options: options}
+	l.manifest, l.inputs = sync.OnceValue(l.readManifest), sync.OnceValue(l.readInputs)
+	l.asTerraform = &early{loader: l, values: map[earlyName]cty.Value{}}
+	l.asTofu = &early{loader: l, values: map[earlyName]cty.Value{}, likeTofu: true}
+	return l
+}
+
+func (l *loader) readInputs() map[string]Input {
+	if l.options.Inputs == nil {
+		return nil
+	}
+	inputs, diags := l.options.Inputs(l.config.Root)
+	if diags.HasErrors() { // a warning comes again when a plan reads the same values
+		l.add(diags)
+	}
+	return inputs
+}
+
+func load(files tree, options Options) (*Config, hcl.Diagnostics) {
+	l := newLoader(files, options)
 	declared, err := l.directory(".")
 	if err != nil {
 		l.add(hcl.Diagnostics{unreadableRoot(".", err)})
 		declared = newDirectory(".")
 	}
+	if options.RootOnly {
+		clear(declared.calls)
+	}
 	root := l.instantiate(declared, nil, nil)
-	config.Root = root.Module
+	l.config.Root = root.Module
+	if options.RootOnly {
+		l.backend(declared)
+		return l.config, l.sorted()
+	}
 	// Each stage waits for the one before, whose errors would only echo in it.
 	for _, stage := range []func(){
-		func() { l.descend(root) },
+		func() { l.descend(root); l.recordLocations() },
 		func() { l.each(l.checkLanguageVersion) },
 		func() { l.each(l.bindArguments, l.checkProviders); l.backend(declared) },
 		func() { l.each(l.resolveProviders); l.checkRootOutputs(declared); l.checkImports() },
@@ -101,7 +160,7 @@ func load(files tree) (*Config, hcl.Diagnostics) {
 			stage()
 		}
 	}
-	return config, l.sorted()
+	return l.config, l.sorted()
 }
 
 func (l *loader) each(steps ...func(*node)) {
@@ -124,14 +183,19 @@ func (l *loader) directory(dir string) (*directory, error) {
 	if target != dir {
 		l.config.Files[linkFile(dir)] = &hcl.File{Body: hcl.EmptyBody(), Bytes: []byte(target)}
 	}
-	if l.directories[target] == nil {
-		files, err := l.tree.list(target)
+	l.directories[dir], err = l.directoryAt(target)
+	return l.directories[dir], err
+}
+
+// directoryAt is directory for a path that keeps its links, as that of an installed module does in path.module.
+func (l *loader) directoryAt(dir string) (*directory, error) {
+	if l.directories[dir] == nil {
+		files, err := l.tree.list(dir)
 		if err != nil {
 			return nil, err
 		}
-		l.directories[target] = l.decode(target, files)
+		l.directories[dir] = l.decode(dir, files)
 	}
-	l.directories[dir] = l.directories[target]
 	return l.directories[dir], nil
 }
 
@@ -167,20 +231,41 @@ func (l *loader) decode(dir string, files []string) *directory {
 }
 
 func (l *loader) descend(parent *node) {
+	l.checkConstants(parent)
 	for _, name := range names(parent.declared.calls) {
-		call := parent.declared.calls[name]
 		if l.stopped {
 			return
 		}
-		dir := path.Join(parent.Dir, strings.ReplaceAll(call.Source, `\`, "/"))
-		declared, err := l.directory(dir)
-		if err != nil {
-			l.fail(call.sourceRange, "Unreadable module directory",
-				"The source of module %q is the directory %s, which cannot be read: %s. A source is relative to the file that names it.", name, dir, cause(err))
-		} else if l.admit(parent, call, declared) && declared.errors == 0 {
-			l.descend(l.instantiate(declared, parent, call))
+		call := parent.declared.calls[name]
+		at, found := l.locate(parent, call)
+		if !found {
+			continue
 		}
+		declared := l.open(call, at)
+		if declared == nil || !l.admit(parent, call, declared) || declared.errors > 0 {
+			continue
+		}
+		child := l.instantiate(declared, parent, call)
+		child.installed, child.Call.Source, child.Call.Version = at.installed, at.Source, at.Constraint
+		l.descend(child)
 	}
+}
+
+// open reads the directory of a called module. It returns nil after an error.
+func (l *loader) open(call *callBlock, at location) *directory {
+	if at.installed {
+		declared, err := l.directoryAt(at.Dir)
+		if err != nil {
+			l.fail(call.Range, "Module not installed", "Module %q was installed in %s, which cannot be read: %s. %s", call.Name, at.Dir, cause(err), runInit)
+		}
+		return declared
+	}
+	declared, err := l.directory(at.Dir)
+	if err != nil {
+		l.fail(call.sourceRange(), "Unreadable module directory",
+			"The source of module %q is the directory %s, which cannot be read: %s. A source is relative to the file that names it.", call.Name, at.Dir, cause(err))
+	}
+	return declared
 }
 
 // admit checks that one more call keeps the configuration finite and within the limits.
@@ -190,7 +275,7 @@ func (l *loader) admit(parent *node, call *callBlock, declared *directory) bool 
 		chain = append(chain, n.Dir)
 		if n.declared == declared {
 			slices.Reverse(chain)
-			l.fail(call.sourceRange, "Module calls itself",
+			l.fail(call.sourceRange(), "Module calls itself",
 				"These directories call each other without end: %s. Remove one of the calls; count = 0 does not stop it.", strings.Join(chain, " -> "))
 			l.stopped = true
 			return false
@@ -222,6 +307,7 @@ func (l *loader) instantiate(d *directory, parent *node, call *callBlock) *node 
 		Calls:        copyMap(d.calls, func(c *callBlock) ModuleCall { return c.ModuleCall }),
 		Checks:       copyMap(d.checks, func(c *Check) Check { return *c }),
 		Requirements: copyMap(d.requirements, func(r *Requirement) Requirement { return *r }),
+		Actions:      copyMap(d.actions, func(a *Action) Action { return *a }),
 		Providers:    map[addr.LocalProvider]*Provider{},
 		ProviderMeta: d.providerMeta,
 		Moved:        copySlice(d.moved, func(v *Moved) Moved { return *v }),

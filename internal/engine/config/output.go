@@ -35,8 +35,10 @@ func (d *directory) output(block *hcl.Block) {
 	literal(d.report, attrs["description"], &o.Description)
 	literal(d.report, attrs["sensitive"], &o.Sensitive)
 	literal(d.report, attrs["ephemeral"], &o.Ephemeral)
-	if literal(d.report, attrs["deprecated"], &o.Deprecated) {
-		o.deprecatedRange = attrs["deprecated"].Range
+	var deprecated string
+	given := literal(d.report, attrs["deprecated"], &deprecated)
+	if given && !d.overriding { // Terraform ignores an override's
+		o.Deprecated, o.deprecatedRange = deprecated, attrs["deprecated"].Range
 	}
 	if attr := attrs["value"]; attr != nil {
 		o.Expr = attr.Expr

@@ -29,7 +29,7 @@ func (l *loader) checkProviders(n *node) {
 		l.checkReceived(n, p)
 	}
 	for _, requirement := range n.declared.requirements {
-		for alias := range requirement.aliases {
+		for alias := range requirement.Aliases {
 			if _, passed := n.call.passed[alias]; !passed && !n.declared.configures(alias) {
 				l.fail(n.call.Range, missingConfiguration, "The module lists %[1]s in configuration_aliases. Pass it one: providers = { %[1]s = %[2]s }.", alias, alias.Name)
 			}
@@ -60,7 +60,7 @@ func (l *loader) checkLocalNames(d *directory) {
 		}
 	}
 	for _, resource := range d.resources {
-		name := resource.localProvider().Name
+		name := resource.LocalProvider.Name
 		if resource.provider != nil || d.requires(name) {
 			continue
 		}
@@ -100,7 +100,7 @@ func (l *loader) checkReceived(n *node, p passing) {
 	if d.configures(local) {
 		l.fail(p.inChild.Range, "Cannot override provider configuration", "The module configures %s itself, at %s. Remove that block, or do not pass it one.", local, line(block.Range))
 	}
-	declared := d.requires(local.Name) && (local.Alias == "" || d.requirements[local.Name].aliases[local])
+	declared := d.requires(local.Name) && (local.Alias == "" || d.requirements[local.Name].Aliases[local])
 	if !declared && (block == nil || !block.empty()) {
 		l.warnUndefined(n, p.inChild)
 	}

@@ -25,7 +25,7 @@ func (c *Config) CheckForPlan() hcl.Diagnostics {
 		r.checkImportTarget(c, i)
 	}
 	for _, requirement := range c.Root.Requirements {
-		for alias := range requirement.aliases {
+		for alias := range requirement.Aliases {
 			if c.Root.Providers[alias] == nil {
 				r.fail(hcl.Range{}, "Undefined provider configuration",
 					"At %s, configuration_aliases asks a caller for %s, but the root module has no caller. Add a provider block with that alias.", line(requirement.Range), alias)

@@ -26,17 +26,19 @@ func (d *directory) provisioners(content *hcl.BodyContent) []*Provisioner {
 
 func (d *directory) provisioner(block *hcl.Block) *Provisioner {
 	switch name := block.Labels[0]; name {
-	case "local-exec":
+	case "local-exec", "remote-exec", "file":
 	case "chef", "habitat", "puppet", "salt-masterless":
 		d.fail(block.DefRange, fmt.Sprintf("The %q provisioner has been removed", name), "Run the tool with a local-exec provisioner instead.")
 		return nil
 	default:
-		d.fail(block.DefRange, "Unsupported provisioner", "Plumb runs only local-exec provisioners, not %q. It does not connect to other machines: %s.%s",
-			name, elsewhere, suggest.Closest(name, []string{"local-exec"}))
+		// The summary, and its lack of a place, are Terraform's.
+		d.fail(hcl.Range{}, "Missing required provisioner plugin", "At %s: the provisioners are local-exec, remote-exec and file. There is no %q.%s",
+			line(block.DefRange), name, suggest.Closest(name, []string{"local-exec", "remote-exec", "file"}))
 		return nil
 	}
 	content, rest := d.split(block, provisionerSchema)
 	p := &Provisioner{
+		Type:              block.Labels[0],
 		Body:              rest,
 		AtDestroy:         d.choice(content.Attributes["when"], "create", "destroy"),
 		ContinueOnFailure: d.choice(content.Attributes["on_failure"], "fail", "continue"),
@@ -63,7 +65,7 @@ func (d *directory) choice(attr *hcl.Attribute, usual, other string) bool {
 	return keyword == other
 }
 
-// connection returns the body of the connection block, or nil. local-exec makes no use of it, but its references count.
+// connection returns the body of the connection block, or nil.
 func (d *directory) connection(content *hcl.BodyContent, atDestroy bool) hcl.Body {
 	block := d.single(content, "connection", "Duplicate connection block")
 	if block == nil {
@@ -73,6 +75,17 @@ func (d *directory) connection(content *hcl.BodyContent, atDestroy bool) hcl.Bod
 		d.checkDestroyReferences(block.Body)
 	}
 	return block.Body
+}
+
+// inheritConnection gives each provisioner the arguments of its resource's connection block that it does not set itself.
+func inheritConnection(provisioners []*Provisioner, shared hcl.Body) {
+	for _, p := range provisioners {
+		if p.Connection == nil {
+			p.Connection = shared
+		} else {
+			p.Connection = overlay(shared, p.Connection)
+		}
+	}
 }
 
 func (d *directory) checkDestroyReferences(body hcl.Body) {

@@ -25,7 +25,7 @@ func (d *directory) requiredProviders(block *hcl.Block) {
 		if !d.providerName(name, attr.Expr.Range()) {
 			continue
 		}
-		r := &Requirement{Provider: addr.ImpliedProvider(name), Declared: true, Range: attr.Expr.Range(), aliases: map[addr.LocalProvider]bool{}}
+		r := &Requirement{Provider: addr.ImpliedProvider(name), Declared: true, Range: attr.Expr.Range(), Aliases: map[addr.LocalProvider]bool{}}
 		d.requirements[name] = r
 		if value, diags := attr.Expr.Value(nil); !diags.HasErrors() && value.Type().IsPrimitiveType() {
 			r.Versions = d.versionArgument(attr)
@@ -85,6 +85,9 @@ func (d *directory) providerSource(r *Requirement, expr hcl.Expression) {
 	if !provider.HasKnownNamespace() {
 		provider.Namespace = "hashicorp"
 	}
+	if provider.IsBuiltIn() && provider != addr.Builtin {
+		d.fail(hcl.Range{}, "Missing required provider", "At %s: the only built-in provider is %s.", line(expr.Range()), addr.Builtin)
+	}
 	r.Provider = provider
 }
 
@@ -98,7 +101,7 @@ func (d *directory) configurationAlias(name string, r *Requirement, expr hcl.Exp
 		d.fail(expr.Range(), "Invalid configuration_aliases value", "An alias of this provider is written %s.ALIAS.", name)
 		return
 	}
-	r.aliases[local] = true
+	r.Aliases[local] = true
 }
 
 // implyRequirements adds the providers that are used but not in required_providers.
@@ -119,7 +122,10 @@ func (d *directory) implyRequirements() {
 		r.Versions = append(r.Versions, block.versions...)
 	}
 	for _, resource := range d.resources {
-		imply(resource.localProvider().Name, resource.Range)
+		imply(resource.LocalProvider.Name, resource.Range)
+	}
+	for _, action := range d.actions {
+		imply(action.LocalProvider.Name, action.Range)
 	}
 }
 

@@ -36,9 +36,11 @@ func (l *loader) resolveProviders(n *node) {
 		}
 	}
 	for local, block := range n.declared.providers {
-		if _, received := passed[local]; !received {
-			n.Providers[local] = &Provider{Local: local, Addr: n.address(local), Body: block.Body, Range: block.Range}
-			n.available[n.key(local)] = n.address(local)
+		p := &Provider{Local: local, Addr: n.address(local), Body: block.Body, Range: block.Range}
+		if _, received := passed[local]; received {
+			n.Receivers = append(n.Receivers, p)
+		} else {
+			n.Providers[local], n.available[n.key(local)] = p, p.Addr
 		}
 	}
 	for local, p := range passed {
@@ -51,8 +53,11 @@ func (l *loader) resolveProviders(n *node) {
 		}
 		n.available[n.key(local)] = given
 	}
-	for address, resource := range n.Resources {
-		resource.Provider = n.resolve(n.declared.resources[address].localProvider())
+	for _, resource := range n.Resources {
+		resource.Provider = n.resolve(resource.LocalProvider)
+	}
+	for _, action := range n.Actions {
+		action.Provider = n.resolve(action.LocalProvider)
 	}
 }
 

@@ -14,13 +14,13 @@ type resourceBlock struct {
 	provider *providerRef // nil if the type implies it
 }
 
-// localProvider returns the configuration that the resource asks for.
-func (r *resourceBlock) localProvider() addr.LocalProvider {
+// finish settles what an override file could still have changed.
+func (r *resourceBlock) finish() {
+	r.LocalProvider.Name, _, _ = strings.Cut(r.Addr.Type, "_")
 	if r.provider != nil {
-		return r.provider.LocalProvider
+		r.LocalProvider = r.provider.LocalProvider
 	}
-	name, _, _ := strings.Cut(r.Addr.Type, "_")
-	return addr.LocalProvider{Name: name}
+	inheritConnection(r.Provisioners, r.Connection)
 }
 
 // resourceKinds holds what differs between resource, data and ephemeral blocks.

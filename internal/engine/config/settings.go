@@ -32,6 +32,7 @@ var (
 	terraformSchema = schema("required_version experiments language",
 		"required_providers", "provider_meta provider", "backend type", "cloud", "state_store type", "encryption")
 	backendSchema = schema("path workspace_dir")
+	backendTypes  = []string{"azurerm", "cloud", "consul", "cos", "gcs", "http", "inmem", "kubernetes", "local", "oci", "oss", "pg", "remote", "s3"}
 )
 
 func (d *directory) terraform(block *hcl.Block) {
@@ -86,9 +87,11 @@ func (d *directory) versionConstraint(value cty.Value, at hcl.Range) version.Con
 			return constraints
 		}
 	}
-	d.fail(at, "Invalid version constraint", `A constraint is a plain string, such as "1.2.3", "~> 1.2" or ">= 1.2, < 2.0".`)
+	d.fail(at, "Invalid version constraint", constraintForm)
 	return nil
 }
+
+const constraintForm = `A constraint is a plain string, such as "1.2.3", "~> 1.2" or ">= 1.2, < 2.0".`
 
 func (d *directory) meta(block *hcl.Block) {
 	name := block.Labels[0]
@@ -99,11 +102,22 @@ func (d *directory) meta(block *hcl.Block) {
 		d.duplicate("Duplicate provider_meta block", "The provider_meta of "+name, first.DefRange, block.DefRange)
 	}
 	d.providerMeta[name] = block
+	attrs, _ := block.Body.JustAttributes() // a plan holds the block to its provider's schema
+	for _, attr := range attrs {
+		_, diags := attr.Expr.Value(nil)
+		d.add(constant(attr, diags))
+	}
 }
 
 func (d *directory) stateStorage(block *hcl.Block) {
-	if d.storage != nil && !d.overriding {
-		at, summary := block.DefRange, "Duplicate '"+block.Type+"' configuration block"
+	// An override file replaces the block of another file.
+	if d.storage != nil && (!d.overriding || d.storage.DefRange.Filename == block.DefRange.Filename) {
+		at, summary := block.DefRange, "Duplicate 'backend' configuration block"
+		if block.Type == "cloud" {
+			summary = "Duplicate HCP Terraform configurations"
+		} else if d.overriding {
+			summary = "Duplicate backend configuration"
+		}
 		if block.Type != d.storage.Type {
 			summary = "Conflicting 'cloud' and 'backend' configuration blocks are present"
 			if d.storage.Type == "backend" {
@@ -135,31 +149,34 @@ func (l *loader) backend(root *directory) {
 	if block == nil {
 		return
 	}
-	if block.Type != "backend" || block.Labels[0] != "local" {
-		var hint string
-		if block.Type == "backend" {
-			hint = suggest.Closest(block.Labels[0], []string{"local"})
-		}
-		l.config.RemoteState = problem.Error("Unsupported backend", &block.DefRange,
-			"Plumb keeps state only in local files, and will not use one in place of the state that this block names. As for remote state, %s. "+
-				`To work on a separate, local state, put terraform { backend "local" {} } in override.tf.%s`, elsewhere, hint)
+	if block.Type == "backend" && !slices.Contains(backendTypes, block.Labels[0]) {
+		l.fail(block.LabelRanges[0], "Unsupported backend type", "Neither Terraform nor OpenTofu has a backend named %q.%s", block.Labels[0], suggest.Closest(block.Labels[0], backendTypes))
 		return
 	}
-	attrs := l.content(block.Body, backendSchema).Attributes
-	l.config.StatePath = l.backendPath(attrs["path"], "Invalid local state file path")
-	l.config.WorkspaceDir = l.backendPath(attrs["workspace_dir"], "Invalid local workspace directory path")
+	if block.Type != "backend" || block.Labels[0] != "local" {
+		l.config.RemoteState = problem.Error("Unsupported backend", &block.DefRange,
+			"Plumb keeps state only in local files, and will not use one in place of the state that this block names. As for remote state, %s. "+
+				`To work on a separate, local state, put terraform { backend "local" {} } in override.tf.`, elsewhere)
+		return
+	}
+	// Like Terraform's validate, a command that needs no state does not mind what the block holds.
+	var r report
+	attrs := r.content(block.Body, backendSchema).Attributes
+	l.config.StatePath = r.backendPath(attrs["path"], "Invalid local state file path")
+	l.config.WorkspaceDir = r.backendPath(attrs["workspace_dir"], "Invalid local workspace directory path")
+	l.config.RemoteState = r.sorted()
 }
 
-func (l *loader) backendPath(attr *hcl.Attribute, summary string) string {
+func (r *report) backendPath(attr *hcl.Attribute, summary string) string {
 	if attr == nil {
 		return ""
 	}
 	var path *string
-	if _, diags := attr.Expr.Value(nil); !l.add(constant(attr, diags)) || !literal(&l.report, attr, &path) || path == nil {
+	if _, diags := attr.Expr.Value(nil); !r.add(constant(attr, diags)) || !literal(r, attr, &path) || path == nil {
 		return ""
 	}
 	if *path == "" {
-		l.fail(attr.Expr.Range(), summary, "%s is empty. Give a path, or remove the argument to use the default.", attr.Name)
+		r.fail(attr.Expr.Range(), summary, "%s is empty. Give a path, or remove the argument to use the default.", attr.Name)
 	}
 	return *path
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 )
 
-// tree is where files come from. Its paths start at the root module, and have slashes.
+// tree is where files come from. Its paths have slashes, and start at the root module unless they are absolute.
 type tree interface {
 	// resolve follows the symbolic links in a directory's path.
 	resolve(dir string) (string, error)
@@ -31,7 +31,13 @@ func openDisk(dir string) (disk, error) {
 	return disk(dir), err
 }
 
-func (d disk) path(name string) string { return filepath.Join(string(d), filepath.FromSlash(name)) }
+func (d disk) path(name string) string {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(string(d), name)
+}
 
 func (d disk) resolve(dir string) (string, error) {
 	target, err := filepath.EvalSymlinks(d.path(dir))

@@ -48,15 +48,16 @@ func (d *directory) variable(block *hcl.Block) {
 
 	content := d.content(block.Body, variableSchema)
 	attrs := content.Attributes
-	var isConst bool
 	literal(d.report, attrs["description"], &v.Description)
-	literal(d.report, attrs["deprecated"], &v.Deprecated)
+	if !d.overriding { // Terraform ignores an override's
+		literal(d.report, attrs["deprecated"], &v.Deprecated)
+	}
 	literal(d.report, attrs["sensitive"], &v.Sensitive)
 	literal(d.report, attrs["ephemeral"], &v.Ephemeral)
 	literal(d.report, attrs["nullable"], &v.Nullable)
-	literal(d.report, attrs["const"], &isConst)
+	literal(d.report, attrs["const"], &v.Const)
 	for trait, has := range map[string]bool{"sensitive": v.Sensitive, "ephemeral": v.Ephemeral} {
-		if isConst && has {
+		if v.Const && has {
 			d.fail(block.DefRange, "Const variable cannot be "+trait, "The value of a const variable is stored in the clear. Remove either const or %s.", trait)
 		}
 	}

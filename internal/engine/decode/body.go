@@ -45,6 +45,14 @@ func Prepare(body hcl.Body, o *schema.Object) *Body {
 	return prepare(body, layoutOf(o))
 }
 
+// PrepareElement is [Prepare] for a block that stands for an object in an attribute.
+func PrepareElement(body hcl.Body, object cty.Type) *Body {
+	return prepare(body, elementLayout(object))
+}
+
+// Syntax returns which fields of its schema a body may write as arguments, and which as blocks.
+func Syntax(body hcl.Body, o *schema.Object) *hcl.BodySchema { return layoutOf(o).bodySchema(body) }
+
 func prepare(body hcl.Body, l *layout) *Body {
 	content, problems := body.Content(l.bodySchema(body))
 	b := &Body{layout: l, written: make([]written, len(l.fields)), missing: body.MissingItemRange()}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -29,8 +30,12 @@ func (s *Scope) deprecations(uses *graph.Uses, b Bindings, value evaluation, loc
 	if _, done := s.evaluator.searched.LoadOrStore(uses, true); done {
 		return nil
 	}
-	v, _ := value(s.context(uses.Refs, b, s.markDeprecated))
+	v, _ := value(s.markedContext(uses, b))
 	_, found := v.UnmarkDeepWithPaths()
+	if uses.Node != nil && uses.Node.Kind == graph.Local {
+		// A local value that merely holds something deprecated hands it on.
+		found = slices.DeleteFunc(found, func(place cty.PathValueMarks) bool { return len(place.Path) > 0 })
+	}
 	warned := map[hcl.Range]bool{}
 	for _, place := range found {
 		for mark := range place.Marks {
@@ -44,13 +49,39 @@ func (s *Scope) deprecations(uses *graph.Uses, b Bindings, value evaluation, loc
 	return diags
 }
 
+// markedContext is what an expression sees, with the deprecated values marked.
+func (s *Scope) markedContext(uses *graph.Uses, b Bindings) *hcl.EvalContext {
+	if forEach := s.evaluator.Graph.ForEachAround(uses.Node); forEach != nil && forEach.Deprecated && b.Key.Kind == addr.Named {
+		collection, _ := forEach.Value(s.markedContext(&forEach.Uses, Bindings{}))
+		if element, diags := hcl.Index(collection, b.Key.Value(), nil); !diags.HasErrors() {
+			b.Value = element
+		}
+	}
+	return s.context(uses.Refs, b, s.markDeprecated)
+}
+
+// markedLocal returns a local value with the marks within it. One on the whole was reported where it is defined.
+func (s *Scope) markedLocal(e *graph.Expr) cty.Value {
+	if v, found := s.markedLocals.Load(e); found {
+		return v.(cty.Value)
+	}
+	v, _ := e.Value(s.markedContext(&e.Uses, Bindings{}))
+	v, _ = v.Unmark()
+	s.markedLocals.Store(e, v)
+	return v
+}
+
 // markDeprecated returns the value of what a reference starts with, marked where it is deprecated.
 func (s *Scope) markDeprecated(ref addr.Ref, v cty.Value) cty.Value {
 	g := s.evaluator.Graph
 	switch ref.Kind {
 	case addr.VariableRef:
 		if argument := g.Named(s.Module.Path, graph.Variable, ref.Name).Value; argument != nil && argument.Deprecated && s.evaluator.Phase != Validating {
-			v, _ = argument.Value(s.Parent.context(argument.Refs, s.Call, s.Parent.markDeprecated))
+			v, _ = argument.Value(s.Parent.markedContext(&argument.Uses, s.Call))
+		}
+	case addr.LocalRef:
+		if e := g.Named(s.Module.Path, graph.Local, ref.Name).Value; e.Deprecated {
+			return s.markedLocal(e)
 		}
 	case addr.ModuleRef:
 		call := s.Module.Calls[ref.Name]

@@ -47,6 +47,7 @@ type Options struct {
 	Calls *calls.Log
 	// Targeted says that -target leaves a part of the configuration out.
 	Targeted bool
+	Targets  []addr.Target
 	// Functions returns the functions of a provider by name.
 	Functions func(addr.Provider) map[string]function.Function
 }

@@ -27,6 +27,8 @@ type Scope struct {
 	values    map[slot]cty.Value
 	resources map[addr.Resource]*resource
 	calls     map[string]*call
+
+	markedLocals sync.Map // by *graph.Expr; see [deprecation]
 }
 
 type slot struct {

@@ -119,6 +119,9 @@ func (g *Graph) declare(m *config.Module) {
 	for _, c := range sorted(m.Checks) {
 		named(Check, c.Name, c.Range)
 	}
+	for _, a := range sorted(m.Actions) {
+		g.add(&Node{Kind: Action, Module: m, Name: a.String(), ProviderAddr: a.Provider, Range: a.Range})
+	}
 	for _, block := range m.Removed {
 		g.removals[block.From.Config(m.Path)] = removal{block, m}
 	}
@@ -146,7 +149,7 @@ func (g *Graph) declareProviders(schemas Schemas, orphans []addr.Object, stored 
 		g.providers[at.Canonical()] = n
 	}
 	for _, n := range g.Nodes {
-		if n.Kind == Resource {
+		if n.Kind == Resource || n.Kind == Action {
 			declare(n.ProviderAddr, n.String())
 		}
 	}
@@ -206,7 +209,7 @@ func (n *Node) findMeta() {
 		if meta := n.ProviderSchema.ProviderMeta; meta != nil {
 			var diags hcl.Diagnostics
 			n.Meta, diags = decode.Prepare(block.Body, meta.Object).Value(nil)
-			n.Problems = append(n.Problems, diags...)
+			n.PlanProblems = diags
 		} else if !n.IsEphemeral() {
 			n.PlanProblems = problem.Error("Provider "+n.ProviderAddr.Provider.String()+" doesn't support provider_meta", &block.DefRange,
 				"This release of the provider takes no provider_meta, so the block would have no effect. Remove it, or use a release that takes one.")

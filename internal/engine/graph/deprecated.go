@@ -13,6 +13,13 @@ func (s site) mayBeDeprecated(ref addr.Ref) bool {
 	case addr.VariableRef:
 		argument := s.graph.Named(s.module.Path, Variable, ref.Name).Value
 		return argument != nil && argument.Deprecated
+	case addr.LocalRef:
+		local := s.graph.Named(s.module.Path, Local, ref.Name)
+		s.graph.link(local) // it may come later in the order of linking
+		return local.Value != nil && local.Value.Deprecated
+	case addr.EachRef:
+		forEach := s.graph.ForEachAround(s.node)
+		return ref.Name == "value" && forEach != nil && forEach.Deprecated
 	case addr.ModuleRef:
 		outputs := s.module.Calls[ref.Name].Module.Outputs
 		if named := outputs[ref.Output]; named != nil {
@@ -34,6 +41,17 @@ func (s site) mayBeDeprecated(ref addr.Ref) bool {
 		return r.Deprecated || slices.ContainsFunc(r.Fields, holdsDeprecated)
 	}
 	return false
+}
+
+// ForEachAround returns the for_each that gives each.value in a node's expressions, or nil.
+func (g *Graph) ForEachAround(n *Node) *Expr {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == Variable && n.Module.Call != nil:
+		return g.Named(n.Module.Path, Expand, "").ForEach
+	}
+	return n.ForEach
 }
 
 func holdsDeprecated(f *schema.Field) bool {

@@ -25,6 +25,7 @@ const (
 	Resource
 	Provider
 	Check
+	Action
 	Expand // decides a module's instances, before all that is in it
 	Close  // follows all that is in a module
 	Orphan // the stored objects of a block that a called module has lost, for its Close to follow
@@ -58,7 +59,7 @@ type Node struct {
 	ID     int
 	Kind   Kind
 	Module *config.Module // for Expand and Close, the module that is called
-	Name   string         // of a variable, local, output or check
+	Name   string         // of a variable, local, output or check; the address of an action
 	Range  hcl.Range
 	Edges  []Edge
 	// SelfEdges are the references of a block to itself. They order its instances.
@@ -74,20 +75,23 @@ type Node struct {
 	Preconditions  []Condition
 	Postconditions []Condition // also a variable's validations and a check's assertions
 
-	ProviderAddr   addr.ProviderConfig // of a provider or resource
+	ProviderAddr   addr.ProviderConfig // of a provider, resource or action
 	ProviderSchema *client.Schema
 	ProviderBlock  *config.Provider // nil if the configuration is implied
 
-	Block        addr.ConfigResource // of a resource or orphan
-	Resource     *config.Resource
-	Schema       *schema.Resource // nil if the provider lacks the type
-	Meta         cty.Value        // its module's provider_meta; cty.NilVal without one
-	EvaluateOnly bool             // see Options
-	Provisioners []Provisioner
-	Triggers     []Trigger
-	Imports      []Import
+	Block          addr.ConfigResource // of a resource or orphan
+	Resource       *config.Resource
+	Schema         *schema.Resource // nil if the provider lacks the type
+	Meta           cty.Value        // its module's provider_meta; cty.NilVal without one
+	EvaluateOnly   bool             // see Options
+	Provisioners   []Provisioner
+	Triggers       []Trigger
+	ActionTriggers []ActionTrigger
+	Imports        []Import
 	// Dependencies are all the resources that a resource needs, directly or not, in the order of state.
 	Dependencies []addr.ConfigResource
+
+	linked bool
 }
 
 // Edge says that a node needs another.
@@ -141,12 +145,6 @@ type Body struct {
 type Condition struct {
 	Test, Message *Expr
 	Range         hcl.Range
-}
-
-// Provisioner is a provisioner block.
-type Provisioner struct {
-	*config.Provisioner
-	Body *Body
 }
 
 // Trigger is one element of replace_triggered_by.

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/hoist"
-	"github.com/plumb-tf/plumb/internal/engine/localexec"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -28,6 +28,10 @@ type site struct {
 func (g *Graph) Expr(e hcl.Expression) *Expr { return site{graph: g, module: g.Config.Root}.expr(e) }
 
 func (g *Graph) link(n *Node) {
+	if n.linked {
+		return
+	}
+	n.linked = true
 	m := n.Module
 	here := site{graph: g, node: n, module: m}
 	caller := site{graph: g, node: n, module: m.Parent}
@@ -66,6 +70,8 @@ func (g *Graph) link(n *Node) {
 		n.Body = here.body(body, n.ProviderSchema.Config())
 	case Resource:
 		here.resource(n)
+	case Action:
+		here.action(n)
 	case Expand:
 		n.Count, n.ForEach = caller.expr(m.Call.Count), caller.expr(m.Call.ForEach)
 		caller.dependsOn(m.Call.DependsOn)
@@ -109,37 +115,11 @@ func (s site) resource(n *Node) {
 	if n.Schema != nil {
 		n.Body = s.body(r.Body, n.Schema.Object)
 	}
+	s.actionTriggers(n)
 	n.Provisioners = s.provisioners(r.Provisioners)
 	s.self = true
 	n.Postconditions = s.conditions(r.Postconditions)
-	problems := s.connection(r.Connection)
-	for _, p := range r.Provisioners {
-		problems = append(problems, s.connection(p.Connection)...)
-	}
-	if len(r.Provisioners) > 0 { // Terraform looks into a connection only on behalf of a provisioner
-		n.Problems = append(n.Problems, problems...)
-	}
-}
-
-// connection links the references of a connection block, which may be nil. It is never evaluated.
-func (s site) connection(body hcl.Body) (problems hcl.Diagnostics) {
-	if body == nil {
-		return nil
-	}
-	attrs, _ := body.JustAttributes()
-	for _, attr := range sorted(attrs) {
-		problems = append(problems, s.uses(attr.Expr.Variables(), Reference).Problems...)
-	}
-	return problems
-}
-
-func (s site) provisioners(blocks []*config.Provisioner) []Provisioner {
-	s.self = true
-	var provisioners []Provisioner
-	for _, p := range blocks {
-		provisioners = append(provisioners, Provisioner{p, s.body(p.Body, localexec.Schema)})
-	}
-	return provisioners
+	s.connection(r.Connection)
 }
 
 func (s site) expr(e hcl.Expression) *Expr {
@@ -158,10 +138,45 @@ func (s site) expr(e hcl.Expression) *Expr {
 func (s site) body(body hcl.Body, o *schema.Object) *Body {
 	prepared := decode.Prepare(body, o)
 	uses := s.uses(prepared.Traversals(), Reference)
+	// A wrong reference in the content of a dynamic block is an error only once a block is generated.
+	var postponed hcl.Diagnostics
+	if uses.Problems.HasErrors() {
+		uses, postponed = s.usesOutsideContent(prepared)
+	}
 	r := s.rewriter(uses.Refs)
-	prepared.Rewrite(func(e hcl.Expression) hcl.Expression { return instrument(e, r) })
+	prepared.Rewrite(func(e hcl.Expression) hcl.Expression {
+		within := slices.DeleteFunc(slices.Clone(postponed), func(d *hcl.Diagnostic) bool { return !e.Range().Overlaps(*d.Subject) })
+		if len(within) > 0 {
+			return failing{e, within}
+		}
+		return instrument(e, r)
+	})
 	uses.Shares = r != nil && r.Found
 	return &Body{prepared, uses}
+}
+
+// usesOutsideContent is uses for a body, with the problems in the content of its dynamic blocks apart.
+func (s site) usesOutsideContent(body *decode.Body) (uses Uses, inContent hcl.Diagnostics) {
+	var kept []hcl.Traversal
+	for _, traversal := range body.Traversals() {
+		problems := s.uses([]hcl.Traversal{traversal}, Reference).Problems
+		if problems.HasErrors() && len(inContent) < mostHints && body.OnlyWhenGenerated(traversal.SourceRange()) {
+			inContent = append(inContent, problems...)
+		} else {
+			kept = append(kept, traversal)
+		}
+	}
+	return s.uses(kept, Reference), inContent
+}
+
+// failing is an expression whose evaluation gives errors that were found beforehand.
+type failing struct {
+	hcl.Expression
+	diags hcl.Diagnostics
+}
+
+func (f failing) Value(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	return cty.DynamicVal, slices.Clone(f.diags)
 }
 
 func instrument(e hcl.Expression, r *hoist.Rewriter) hcl.Expression {
@@ -195,7 +210,13 @@ func (s site) conditions(blocks []*config.Condition) []Condition {
 func (s site) dependsOn(traversals []hcl.Traversal) {
 	before := len(s.node.Problems)
 	for _, traversal := range traversals {
-		if ref, diags := addr.ParseRef(traversal); !diags.HasErrors() && len(ref.Rest) > 0 {
+		ref, diags := addr.ParseRef(traversal)
+		if ref.Kind == addr.ActionRef {
+			s.node.Problems = append(s.node.Problems, problem.Error("Invalid depends_on Action Reference", traversal.SourceRange().Ptr(),
+				"An action runs with the resource that triggers it. Name that resource instead.")...)
+			continue
+		}
+		if !diags.HasErrors() && len(ref.Rest) > 0 {
 			s.node.Problems = append(s.node.Problems, problem.Error("Invalid depends_on reference", ref.Rest.SourceRange().Ptr(),
 				"depends_on orders whole objects, not their attributes. Write %s%s.", ref, ref.Key)...)
 			continue

@@ -48,6 +48,8 @@ func (s site) check(ref addr.Ref) hcl.Diagnostics {
 		if s.keys != addr.Named {
 			return problem.Error(summary, at, "%s has a value only in the arguments of a resource, data, module or import block that sets for_each.", ref)
 		}
+	case addr.ActionRef:
+		return problem.Error("Invalid reference", at, "An action has no value. Only the actions of an action_trigger block can name it.")
 	case addr.SelfRef:
 		if !s.self {
 			return problem.Error(`Invalid "self" reference`, at, "self has a value only in a provisioner or a postcondition, where the object exists.")

@@ -33,3 +33,14 @@ func (g *Graph) Removed(r addr.ConfigResource) (*config.Removed, *config.Module)
 func (g *Graph) RemovedProvisioners(m *config.Module, r *config.Removed, keys addr.KeyKind) []Provisioner {
 	return site{graph: g, module: m, keys: keys}.provisioners(r.Provisioners)
 }
+
+// ProvisionerBlocks returns those of a resource's block or, if it has none, of the removed block that names it.
+func (g *Graph) ProvisionerBlocks(r addr.ConfigResource) []*config.Provisioner {
+	if n := g.resources[r]; n != nil {
+		return n.Resource.Provisioners
+	}
+	if removed, _ := g.Removed(r); removed != nil {
+		return removed.Provisioners
+	}
+	return nil
+}

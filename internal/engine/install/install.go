@@ -21,6 +21,7 @@ import (
 // Options says where to look. Relative paths start at Dir.
 type Options struct {
 	Dir       string   // the root module's directory, where providers run
+	StartDir  string   // where the program started, before any -chdir; Dir if empty
 	DataDir   string   // TF_DATA_DIR or .terraform if empty
 	CacheDir  string   // for what is built, unpacked or hashed; in the user's cache if empty
 	Environ   []string // this process's if nil

@@ -27,6 +27,8 @@ type settings struct {
 	mirrors      []mirror
 }
 
+// loadSettings takes the first file that has a provider_installation block. A file that the
+// environment names is the only one read.
 func (f *Finder) loadSettings() (*settings, error) {
 	named := cmp.Or(f.getenv("TF_CLI_CONFIG_FILE"), f.getenv("TERRAFORM_CONFIG"))
 	files := []string{named}
@@ -34,7 +36,7 @@ func (f *Finder) loadSettings() (*settings, error) {
 		files = f.usualConfigFiles()
 	}
 	for _, file := range files {
-		text, err := os.ReadFile(f.resolve(file))
+		text, err := os.ReadFile(f.fromStart(file))
 		if errors.Is(err, fs.ErrNotExist) {
 			if named != "" {
 				f.warn("Unable to open CLI configuration file", "The environment names %s, which does not exist.", named)
@@ -56,6 +58,14 @@ func (f *Finder) loadSettings() (*settings, error) {
 	return &settings{mirrors: f.impliedMirrors()}, nil
 }
 
+// fromStart resolves the path of a CLI configuration file, which Terraform reads before it follows -chdir.
+func (f *Finder) fromStart(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(cmp.Or(f.options.StartDir, f.options.Dir), path)
+}
+
 // under returns paths below a directory, and none if the directory is not known.
 func under(dir string, paths ...string) []string {
 	var joined []string
@@ -67,11 +77,23 @@ func under(dir string, paths ...string) []string {
 	return joined
 }
 
+// usualConfigFiles returns the main files of both programs, and then the .tfrc files of their directories.
 func (f *Finder) usualConfigFiles() []string {
+	home, xdg := f.getenv("HOME"), f.getenv("XDG_CONFIG_HOME")
+	files := append(under(home, ".terraformrc", ".tofurc"), under(xdg, "opentofu/tofurc")...)
+	dirs := append(under(home, ".terraform.d"), under(xdg, "opentofu")...)
 	if runtime.GOOS == "windows" {
-		return under(f.getenv("APPDATA"), "terraform.rc", "tofu.rc")
+		files, dirs = under(f.getenv("APPDATA"), "terraform.rc", "tofu.rc"), under(f.getenv("APPDATA"), "terraform.d")
 	}
-	return append(under(f.getenv("HOME"), ".terraformrc", ".tofurc"), under(f.getenv("XDG_CONFIG_HOME"), "opentofu/tofurc")...)
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir) // most users have none
+		for _, entry := range entries {
+			if name := entry.Name(); filepath.Ext(strings.TrimSuffix(name, ".json")) == ".tfrc" {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	}
+	return files
 }
 
 func (f *Finder) impliedMirrors() []mirror {

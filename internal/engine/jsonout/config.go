@@ -3,6 +3,7 @@ package jsonout
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -17,7 +18,7 @@ type configuration struct {
 	Providers map[string]providerConfig `json:"provider_config,omitempty"`
 	Root      configModule              `json:"root_module"`
 
-	source  *config.Config
+	entryOf map[string]string // by the key of each name for a provider, the key in Providers that it stands for
 	schemas render.Schemas
 }
 
@@ -26,11 +27,19 @@ type configModule struct {
 	Resources []configResource          `json:"resources,omitempty"`
 	Calls     map[string]moduleCall     `json:"module_calls,omitempty"`
 	Variables map[string]configVariable `json:"variables,omitempty"`
+	Actions   []configAction            `json:"actions,omitempty"`
+}
+
+type configAction struct {
+	Address     string `json:"address"`
+	Type        string `json:"type"`
+	Name        string `json:"name"`
+	ProviderKey string `json:"provider_config_key"`
+	repetition
 }
 
 type configOutput struct {
 	Sensitive   bool       `json:"sensitive,omitempty"`
-	Deprecated  string     `json:"deprecated,omitempty"`
 	Expression  expression `json:"expression"`
 	DependsOn   []string   `json:"depends_on,omitempty"`
 	Description string     `json:"description,omitempty"`
@@ -40,7 +49,6 @@ type configVariable struct {
 	Default     json.RawMessage `json:"default,omitempty"`
 	Description string          `json:"description,omitempty"`
 	Sensitive   bool            `json:"sensitive,omitempty"`
-	Deprecated  string          `json:"deprecated,omitempty"`
 }
 
 type repetition struct {
@@ -71,11 +79,12 @@ type moduleCall struct {
 	Expressions expressions `json:"expressions,omitempty"`
 	repetition
 	Module    configModule `json:"module"`
+	Version   string       `json:"version_constraint,omitempty"`
 	DependsOn []string     `json:"depends_on,omitempty"`
 }
 
 func newConfiguration(source *config.Config, schemas render.Schemas) (c *configuration, err error) {
-	c = &configuration{Providers: map[string]providerConfig{}, source: source, schemas: schemas}
+	c = &configuration{Providers: map[string]providerConfig{}, entryOf: map[string]string{}, schemas: schemas}
 	if source != nil {
 		c.Root, err = c.module(source.Root)
 	}
@@ -88,10 +97,10 @@ func (c *configuration) module(m *config.Module) (configModule, error) {
 		return out, err
 	}
 	for name, o := range m.Outputs {
-		out.Outputs[name] = configOutput{o.Sensitive, o.Deprecated, newExpression(o.Expr), dependsOn(o.DependsOn), o.Description}
+		out.Outputs[name] = configOutput{o.Sensitive, newExpression(o.Expr), dependsOn(o.DependsOn), o.Description}
 	}
 	for name, v := range m.Variables {
-		declared := configVariable{Description: v.Description, Sensitive: v.Sensitive, Deprecated: v.Deprecated}
+		declared := configVariable{Description: v.Description, Sensitive: v.Sensitive}
 		if v.Default != cty.NilVal {
 			declared.Default = valueJSON(v.Default)
 		}
@@ -110,12 +119,16 @@ func (c *configuration) module(m *config.Module) (configModule, error) {
 	slices.SortFunc(out.Resources, func(a, b configResource) int {
 		return cmp.Or(cmp.Compare(b.Mode, a.Mode), cmp.Compare(a.Address, b.Address))
 	})
+	for _, address := range slices.Sorted(maps.Keys(m.Actions)) {
+		a := m.Actions[address]
+		out.Actions = append(out.Actions, configAction{address, a.Type, a.Name, keyIn(m, a.LocalProvider), newRepetition(a.Repetition)})
+	}
 	for name, call := range m.Calls {
 		called, err := c.module(call.Module)
 		if err != nil {
 			return out, err
 		}
-		out.Calls[name] = moduleCall{call.Source, arguments(call.Arguments), newRepetition(call.Repetition), called, dependsOn(call.DependsOn)}
+		out.Calls[name] = moduleCall{call.Source, arguments(call.Arguments), newRepetition(call.Repetition), called, call.Version, dependsOn(call.DependsOn)}
 	}
 	return out, nil
 }
@@ -130,7 +143,7 @@ func (c *configuration) resource(m *config.Module, r *config.Resource) (configRe
 		Mode:          r.Addr.Mode.String(),
 		Type:          r.Addr.Type,
 		Name:          r.Addr.Name,
-		ProviderKey:   c.providerKey(m, r.Provider),
+		ProviderKey:   c.providerKey(m, r.LocalProvider),
 		Expressions:   newExpressions(r.Body, found.Object),
 		SchemaVersion: found.Version,
 		repetition:    newRepetition(r.Repetition),
@@ -138,7 +151,7 @@ func (c *configuration) resource(m *config.Module, r *config.Resource) (configRe
 	}
 	for _, p := range r.Provisioners {
 		attributes, _ := p.Body.JustAttributes() // it still gives them beside a connection block
-		declared.Provisioners = append(declared.Provisioners, provisioner{"local-exec", arguments(attributes)})
+		declared.Provisioners = append(declared.Provisioners, provisioner{p.Type, arguments(attributes)})
 	}
 	return declared, nil
 }

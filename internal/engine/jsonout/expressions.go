@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -23,10 +26,32 @@ func newExpression(expr hcl.Expression) expression {
 	if value, diags := expr.Value(nil); !diags.HasErrors() && value.IsWhollyKnown() {
 		e.Constant = valueJSON(value)
 	}
-	for _, traversal := range expr.Variables() {
+	e.refer(expr.Variables())
+	return e
+}
+
+func (e *expression) refer(traversals []hcl.Traversal) {
+	for _, traversal := range traversals {
 		if ref, diags := addr.ParseRef(traversal); !diags.HasErrors() {
 			e.References = appendReferences(e.References, ref)
 		}
+	}
+}
+
+// blocksAsArgument describes a list or set of objects that is written as blocks, which the legacy SDK
+// allows. It is one expression, as if it had been written as an argument.
+func blocksAsArgument(blocks hcl.Blocks, ty cty.Type) expression {
+	var e expression
+	var objects []cty.Value
+	for _, block := range blocks {
+		body := decode.PrepareElement(block.Body, ty.ElementType())
+		e.refer(body.Traversals())
+		if object, diags := body.Value(nil); !diags.HasErrors() && object.IsWhollyKnown() {
+			objects = append(objects, object)
+		}
+	}
+	if whole, err := convert.Convert(cty.TupleVal(objects), ty); err == nil && len(objects) == len(blocks) {
+		e.Constant = valueJSON(whole)
 	}
 	return e
 }
@@ -51,21 +76,17 @@ type expressions map[string]any
 
 // newExpressions leaves out dynamic blocks, as Terraform does.
 func newExpressions(body hcl.Body, object *schema.Object) expressions {
-	var wanted hcl.BodySchema
-	for _, field := range object.Fields {
-		switch {
-		case !field.Block:
-			wanted.Attributes = append(wanted.Attributes, hcl.AttributeSchema{Name: field.Name})
-		case field.Nesting == schema.Map:
-			wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: field.Name, LabelNames: []string{"key"}})
-		default:
-			wanted.Blocks = append(wanted.Blocks, hcl.BlockHeaderSchema{Type: field.Name})
-		}
-	}
-	content, _, _ := body.PartialContent(&wanted) // planning has reported what is wrong with it
+	content, _, _ := body.PartialContent(decode.Syntax(body, object)) // planning has reported what is wrong with it
 	all := arguments(content.Attributes)
 	for name, blocks := range content.Blocks.ByType() {
 		field := object.Field(name)
+		if field == nil || name == "dynamic" {
+			continue
+		}
+		if !field.Block {
+			all[name] = blocksAsArgument(blocks, field.Type)
+			continue
+		}
 		var list []expressions
 		byLabel := map[string]expressions{}
 		for _, block := range blocks {

@@ -99,14 +99,21 @@ func Plan(w io.Writer, p *plan.Plan, c *config.Config, schemas render.Schemas) e
 		FormatVersion:    "1.2",
 		TerraformVersion: contract.TerraformVersion,
 		Variables:        map[string]variable{},
-		Checks:           newChecks(p.Checks),
+		Checks:           newChecks(plannedChecks(p)),
 		Timestamp:        p.Time.UTC().Format(time.RFC3339),
-		Applyable:        !p.Errored && !p.Empty(),
+		Applyable:        !p.Errored && (!p.Empty() && !p.OnlyLosesOutputs() || p.UpdatesMetadata),
 		Complete:         !p.Errored && len(p.Targets) == 0,
 		Errored:          p.Errored,
 	}
 	for name, value := range p.Variables {
 		document.Variables[name] = variable{valueJSON(value)}
+	}
+	if c != nil {
+		for name, v := range c.Root.Variables {
+			if v.Ephemeral && v.Default != cty.NilVal { // the plan does not hold the value that was given
+				document.Variables[name] = variable{valueJSON(v.Default)}
+			}
+		}
 	}
 	for _, relevant := range p.Relevant {
 		document.Relevant = append(document.Relevant, attribute{relevant.Instance.String(), pathJSON(relevant.Path)})
@@ -126,6 +133,17 @@ func Plan(w io.Writer, p *plan.Plan, c *config.Config, schemas render.Schemas) e
 		return err
 	}
 	return write(w, document)
+}
+
+// plannedChecks leaves check blocks without a result in a plan to destroy, which does not run them.
+func plannedChecks(p *plan.Plan) []state.Check {
+	checks := slices.Clone(p.Checks)
+	for i, c := range checks {
+		if p.Mode == plan.Destroy && c.Kind == "check" {
+			checks[i] = state.Check{Kind: c.Kind, Block: c.Block, Status: state.Unknown}
+		}
+	}
+	return checks
 }
 
 // priorState has, as Terraform's does, the new value of each output that planning already knows.
@@ -190,14 +208,15 @@ func (d *planDocument) addResources(p *plan.Plan, schemas render.Schemas) error 
 		if err != nil {
 			return err
 		}
-		if p.Prior != nil && p.Prior.Objects[c.Addr] != nil {
+		// A tainted object is planned as if it were not there.
+		if p.Prior != nil && p.Prior.Objects[c.Addr] != nil && c.Reason != plan.ReplaceTainted && c.Action != plan.Forget {
 			entry.Change.BeforeIdentity = p.Prior.Objects[c.Addr].Identity
 		}
 		entry.Change.AfterIdentity = c.AfterIdentity
 		d.Changes = append(d.Changes, entry)
 		if c.Action != plan.Delete && c.Addr.Deposed == "" {
 			r := resource{Address: entry.Address, instance: entry.instance, SchemaVersion: version, Values: entry.Change.After, Sensitive: entry.Change.AfterSensitive}
-			if c.Action == plan.Forget {
+			if c.Action == plan.Forget || string(r.Values) == "{}" { // nothing is known
 				r.Values = nil
 			}
 			r.setIdentity(c.AfterIdentity, c.IdentityVersion)

@@ -1,6 +1,7 @@
 package jsonout
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -20,62 +21,72 @@ type providerConfig struct {
 	Expressions expressions `json:"expressions,omitempty"`
 }
 
-func newProviderConfig(m *config.Module, local addr.LocalProvider, provider addr.Provider) providerConfig {
-	p := providerConfig{Name: local.Name, FullName: provider.String(), Alias: local.Alias, Module: m.Path}
-	if required := m.Requirements[local.Name]; required != nil {
-		p.Constraint = constraintText(required.Versions)
-	}
-	return p
-}
-
-// addProviders lists a module's provider blocks, and the providers that it requires and its caller does not.
+// addProviders fills provider_config for a module whose caller is done. Each name that the module
+// has for a provider either gets an entry, or stands for an entry of a module around it.
+//
+// The format goes by names, and not by which configuration a resource really gets: an empty provider
+// block has an entry though it only receives one, and so has a provider's type beside its local name.
 func (c *configuration) addProviders(m *config.Module) error {
-	// For a provider that a called module's resources use, providerKey knows best: it may have been passed.
-	used := map[addr.Provider]bool{}
-	for _, r := range m.Resources {
-		used[r.Provider.Provider] = m.Parent != nil
+	constraints := map[addr.Provider]version.Constraints{}
+	for _, name := range slices.Sorted(maps.Keys(m.Requirements)) {
+		required := m.Requirements[name]
+		constraints[required.Provider] = append(constraints[required.Provider], required.Versions...)
 	}
-	configured := map[string]bool{}
-	for local, block := range m.Providers {
+	entry := func(name string, provider addr.Provider) providerConfig {
+		return providerConfig{Name: name, FullName: provider.String(), Module: m.Path, Constraint: constraintText(constraints[provider])}
+	}
+	for _, block := range slices.Concat(slices.Collect(maps.Values(m.Providers)), m.Receivers) {
 		found, err := c.schemas(block.Addr.Provider)
 		if err != nil {
 			return err
 		}
-		p := newProviderConfig(m, local, block.Addr.Provider)
-		p.Expressions = newExpressions(block.Body, found.Config())
-		c.Providers[keyIn(m, local)] = p
-		configured[local.Name] = true
+		p := entry(block.Local.Name, block.Addr.Provider)
+		p.Alias, p.Expressions = block.Local.Alias, newExpressions(block.Body, found.Config())
+		c.addProvider(m, block.Local, addr.LocalProvider{}, p)
+	}
+	if m.Call != nil {
+		for local, inParent := range m.Call.Passed {
+			c.addProvider(m, local, inParent, providerConfig{Name: local.String(), FullName: m.ProviderNamed(local.Name).String(), Module: m.Path})
+		}
 	}
 	for name, required := range m.Requirements {
-		local := addr.LocalProvider{Name: name}
-		if _, listed := c.Providers[keyIn(m, local)]; listed || used[required.Provider] || requires(m.Parent, required.Provider) {
-			continue
+		for alias := range required.Aliases {
+			c.addProvider(m, alias, addr.LocalProvider{}, entry(name, required.Provider))
 		}
-		if !configured[name] || required.Declared {
-			c.Providers[keyIn(m, local)] = newProviderConfig(m, local, required.Provider)
+		if local := (addr.LocalProvider{Name: name}); required.Declared {
+			c.addProvider(m, local, local, entry(name, required.Provider))
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Requirements)) {
+		// If two providers have one type, Terraform takes either.
+		provider := m.Requirements[name].Provider
+		local := addr.LocalProvider{Name: provider.Type}
+		c.addProvider(m, local, local, providerConfig{Name: provider.Type, FullName: provider.String(), Module: m.Path})
 	}
 	return nil
 }
 
-// providerKey names the entry for the configuration that a resource of m uses.
-func (c *configuration) providerKey(m *config.Module, used addr.ProviderConfig) string {
-	if owner := c.source.Modules[used.Module]; owner != nil {
-		for local, block := range owner.Providers {
-			if block.Addr == used {
-				return keyIn(owner, local)
-			}
+// addProvider settles a name of m, unless it is settled. If the caller's inParent is the same
+// provider, the name stands for that one's entry. Otherwise it gets own.
+func (c *configuration) addProvider(m *config.Module, local, inParent addr.LocalProvider, own providerConfig) {
+	key := keyIn(m, local)
+	if c.entryOf[key] != "" {
+		return
+	}
+	if m.Parent != nil {
+		inherited := c.entryOf[keyIn(m.Parent, inParent)]
+		if c.Providers[inherited].FullName == own.FullName {
+			c.entryOf[key] = inherited
+			return
 		}
 	}
-	for requires(m.Parent, used.Provider) {
-		m = m.Parent
-	}
-	local := addr.LocalProvider{Name: localName(m, used.Provider)}
+	c.entryOf[key], c.Providers[key] = key, own
+}
+
+// providerKey names the entry for a configuration that a block of m asks for.
+func (c *configuration) providerKey(m *config.Module, local addr.LocalProvider) string {
 	key := keyIn(m, local)
-	if _, listed := c.Providers[key]; !listed {
-		c.Providers[key] = newProviderConfig(m, local, used.Provider)
-	}
-	return key
+	return cmp.Or(c.entryOf[key], key)
 }
 
 func keyIn(m *config.Module, local addr.LocalProvider) string {
@@ -83,19 +94,6 @@ func keyIn(m *config.Module, local addr.LocalProvider) string {
 		return local.String()
 	}
 	return string(m.Path) + ":" + local.String()
-}
-
-func requires(m *config.Module, provider addr.Provider) bool {
-	return m != nil && localName(m, provider) != ""
-}
-
-func localName(m *config.Module, provider addr.Provider) string {
-	for _, name := range slices.Sorted(maps.Keys(m.Requirements)) {
-		if m.Requirements[name].Provider == provider {
-			return name
-		}
-	}
-	return ""
 }
 
 // constraintText spells constraints in order of version, each with three numbers unless "~>" gives their count a meaning.

@@ -130,6 +130,9 @@ func newStateDocument(s *state.State, schemas render.Schemas) (*stateDocument, e
 			Deposed:       at.Deposed,
 		}
 		r.setIdentity(object.Identity, object.IdentityVersion)
+		if at.Deposed != "" {
+			r.IdentityVersion = nil // Terraform gives it only for a current object
+		}
 		for _, dependency := range object.Dependencies {
 			r.DependsOn = append(r.DependsOn, dependency.String())
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/contract"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/eval"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
@@ -35,6 +36,9 @@ func (r *Run) eachInstance(n *graph.Node, work func(*Instance) hcl.Diagnostics) 
 // open opens an ephemeral resource until the end of the walk. It leaves the value unknown if the configuration is.
 func (i *Instance) open() hcl.Diagnostics {
 	i.Publish(Object{Object: client.Object{Value: unknownObject(i.schema.Object).Mark(marks.Ephemeral)}})
+	if targets := i.run.Targets; i.Node.IsTarget(targets) && !addr.Targeted(targets, i.Addr.Instance) {
+		return nil // the targets name other instances of its module
+	}
 	diags := i.Conditions(eval.Precondition)
 	if diags.HasErrors() {
 		return diags

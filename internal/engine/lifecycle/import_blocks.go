@@ -93,6 +93,9 @@ func (r *Run) importID(e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagnosti
 
 func (r *Run) importIdentity(n *graph.Node, e *graph.Expr, b eval.Bindings) (cty.Value, hcl.Diagnostics) {
 	identity := n.ProviderSchema.Identity(n.Resource.Addr.Type)
+	if identity == nil && r.Phase == eval.Validating { // Terraform's validate lets it pass
+		return r.Root().Expr(e, b)
+	}
 	if identity == nil {
 		return cty.NilVal, problem.Error("Invalid import identity argument", e.Range().Ptr(), "%s has no identity. Import it with id.", n.Resource.Addr.Type)
 	}

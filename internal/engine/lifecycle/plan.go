@@ -64,7 +64,7 @@ func (i *Instance) Plan(prior Object, forced plan.Reason) (Decision, hcl.Diagnos
 	case forced != "" || len(d.ReplacePaths) > 0:
 		d.Action, d.Reason = i.replacement(), cmp.Or(forced, plan.ReplaceCannotUpdate)
 		fresh := i.None()
-		fresh.Private = planned.Private
+		fresh.Private, fresh.Identity = planned.Private, planned.Identity // as Terraform does, though the object is null
 		planned, _, failures = i.propose(fresh, config)
 		d.After = i.object(planned.Object, slices.Concat(sensitive, config.sensitive))
 		if failures.HasErrors() { // the warnings would be repeats
@@ -153,6 +153,6 @@ func (i *Instance) PlanDelete(prior Object) (Decision, hcl.Diagnostics) {
 	if !planned.Value.IsNull() {
 		diags = append(diags, i.fault(invalidPlan, "planned an object where the plan is to destroy it. This is a bug in the provider.")...)
 	}
-	d.After.Private = planned.Private
+	d.After.Private, d.After.Identity = planned.Private, planned.Identity
 	return d, diags
 }

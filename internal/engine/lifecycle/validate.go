@@ -21,6 +21,9 @@ func (r *Run) Validate() hcl.Diagnostics {
 	r.Walk(r.Graph.Needs, func(id int) bool {
 		n := r.Graph.Nodes[id]
 		sound := r.Problems.Add(n.Problems)
+		if n.Kind == graph.Action {
+			return sound && r.Try(n, func() hcl.Diagnostics { return r.validateAction(n) })
+		}
 		if n.Kind != graph.Resource {
 			return r.Compute(n) && sound
 		}
@@ -47,12 +50,50 @@ func (r *Run) validateResource(n *graph.Node) hcl.Diagnostics {
 	_, ofImports := r.Imports(n)
 	diags = slices.Concat(diags, failures, ofImports, checkIgnored(n), i.Conditions(eval.Precondition), i.Conditions(eval.Postcondition))
 	for _, p := range n.Provisioners {
-		_, failures := s.Body(p.Body, i.Bindings)
-		if diags = append(diags, failures...); failures.HasErrors() {
+		failures := i.validateProvisioner(p)
+		diags = append(diags, failures...)
+		if failures.HasErrors() {
 			break
 		}
 	}
 	return diags
+}
+
+func (i *Instance) validateProvisioner(p graph.Provisioner) hcl.Diagnostics {
+	arguments, diags := i.Scope.Body(p.Body, i.Bindings)
+	if !diags.HasErrors() {
+		diags = append(diags, checkAlternatives(p, arguments)...)
+	}
+	if p.Connection != nil {
+		_, failures := i.Scope.Body(p.Connection, i.Bindings)
+		diags = append(diags, failures...)
+	}
+	return diags
+}
+
+// checkAlternatives holds the file and remote-exec provisioners to exactly one of the arguments that say what to send.
+func checkAlternatives(p graph.Provisioner, arguments cty.Value) hcl.Diagnostics {
+	countSet := func(names ...string) int {
+		return len(slices.DeleteFunc(names, func(name string) bool { return arguments.GetAttr(name).IsNull() }))
+	}
+	const oneOfTwo = "A file provisioner copies either a source or a content."
+	switch {
+	case p.Type == "remote-exec" && countSet("inline", "script", "scripts") != 1:
+		return problem.Error("Invalid remote-exec provisioner configuration", &p.Range, "Set exactly one of inline, script and scripts.")
+	case p.Type == "file" && countSet("source", "content") == 0:
+		return problem.Error("Must provide one of 'source' or 'content'", &p.Range, oneOfTwo)
+	case p.Type == "file" && countSet("source", "content") == 2:
+		return problem.Error("Cannot set both 'source' and 'content'", &p.Range, oneOfTwo)
+	}
+	return nil
+}
+
+// validateAction holds an action's arguments to its schema. Its provider is not asked, as Plumb never invokes it.
+func (r *Run) validateAction(n *graph.Node) hcl.Diagnostics {
+	s := r.Scopes(n.Module)[0]
+	_, _, diags := s.Expand(n)
+	_, failures := s.Body(n.Body, eval.Bindings{})
+	return append(diags, failures...)
 }
 
 func unknownObject(o *schema.Object) cty.Value {

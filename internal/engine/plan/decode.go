@@ -32,17 +32,18 @@ func decodeDocument(stored *document) (Saved, error) {
 	d.types = convert(stored.Types, func(spelling []byte) cty.Type { return try(d, ctyjson.UnmarshalType, spelling) })
 	p := &Plan{
 		Mode: Mode(d.oneOf(modeNames, stored.Mode)), Time: stored.Time.UTC(), Workspace: stored.Workspace, Errored: stored.Errored, FromImportIDs: stored.FromImportIDs,
-		Variables: map[string]cty.Value{},
-		Withheld:  stored.Withheld,
-		Calls:     decodeCalls(stored.Calls),
-		Prior:     try(d, state.Decode, stored.Prior),
-		Targets:   convert(stored.Targets, func(text string) addr.Target { return try(d, addr.ParseTargetText, text) }),
-		Changes:   convert(stored.Changes, d.change),
-		Drift:     convert(stored.Drift, d.change),
-		Checks:    convert(stored.Checks, decodeCheck),
-		Outputs:   convert(stored.Outputs, func(o storedOutput) *OutputChange { return &OutputChange{o.Name, d.diff(o.Diff)} }),
-		Relevant:  convert(stored.Relevant, func(a storedAttribute) Attribute { return Attribute{d.instance(a.Instance), d.path(a.Path)} }),
-		Moves:     convert(stored.Moves, func(m [2]storedInstance) Move { return Move{d.instance(m[0]), d.instance(m[1])} }),
+		Variables:       map[string]cty.Value{},
+		Withheld:        stored.Withheld,
+		UpdatesMetadata: stored.UpdatesMetadata,
+		Calls:           decodeCalls(stored.Calls),
+		Prior:           try(d, state.Decode, stored.Prior),
+		Targets:         convert(stored.Targets, func(text string) addr.Target { return try(d, addr.ParseTargetText, text) }),
+		Changes:         convert(stored.Changes, d.change),
+		Drift:           convert(stored.Drift, d.change),
+		Checks:          convert(stored.Checks, decodeCheck),
+		Outputs:         convert(stored.Outputs, func(o storedOutput) *OutputChange { return &OutputChange{o.Name, d.diff(o.Diff)} }),
+		Relevant:        convert(stored.Relevant, d.attribute),
+		Moves:           convert(stored.Moves, func(m [2]storedInstance) Move { return Move{d.instance(m[0]), d.instance(m[1])} }),
 	}
 	for name, value := range stored.Variables {
 		p.Variables[name] = d.value(value)
@@ -101,6 +102,14 @@ func (d *decoder) change(stored storedChange) *Change {
 		c.Previous = d.instance(*stored.Previous)
 	}
 	return c
+}
+
+func (d *decoder) attribute(stored storedAttribute) Attribute {
+	a := Attribute{d.instance(stored.Instance), d.path(stored.Path)}
+	if stored.Ephemeral {
+		a.Instance.Mode = addr.Ephemeral
+	}
+	return a
 }
 
 func (d *decoder) instance(stored storedInstance) (at addr.Instance) {

@@ -31,16 +31,17 @@ func encodeDocument(saved Saved) (*document, error) {
 	p, e := saved.Plan, &encoder{numbers: map[string]int{}}
 	d := &document{
 		Mode: modeNames[p.Mode], Time: p.Time, Workspace: p.Workspace, Errored: p.Errored, Files: saved.Files, FromImportIDs: p.FromImportIDs,
-		Variables: map[string]storedValue{},
-		Withheld:  p.Withheld,
-		Calls:     encodeCalls(p.Calls),
-		Targets:   convert(p.Targets, addr.Target.String),
-		Changes:   convert(p.Changes, e.change),
-		Drift:     convert(p.Drift, e.change),
-		Checks:    convert(p.Checks, encodeCheck),
-		Outputs:   convert(p.Outputs, func(o *OutputChange) storedOutput { return storedOutput{o.Name, e.diff(o.Diff)} }),
+		Variables:       map[string]storedValue{},
+		Withheld:        p.Withheld,
+		UpdatesMetadata: p.UpdatesMetadata,
+		Calls:           encodeCalls(p.Calls),
+		Targets:         convert(p.Targets, addr.Target.String),
+		Changes:         convert(p.Changes, e.change),
+		Drift:           convert(p.Drift, e.change),
+		Checks:          convert(p.Checks, encodeCheck),
+		Outputs:         convert(p.Outputs, func(o *OutputChange) storedOutput { return storedOutput{o.Name, e.diff(o.Diff)} }),
 		Relevant: convert(p.Relevant, func(a Attribute) storedAttribute {
-			return storedAttribute{encodeInstance(a.Instance), e.path(a.Path)}
+			return storedAttribute{encodeInstance(a.Instance), e.path(a.Path), a.Instance.Mode == addr.Ephemeral}
 		}),
 		Moves: convert(p.Moves, func(m Move) [2]storedInstance {
 			return [2]storedInstance{encodeInstance(m.From), encodeInstance(m.To)}

@@ -23,7 +23,8 @@ type document struct {
 	Moves     [][2]storedInstance    `msgpack:"moves"`
 	Calls     *storedCalls           `msgpack:"calls,omitempty"`
 
-	FromImportIDs []string `msgpack:"from_import_ids,omitempty"`
+	FromImportIDs   []string `msgpack:"from_import_ids,omitempty"`
+	UpdatesMetadata bool     `msgpack:"updates_metadata,omitempty"`
 }
 
 var (
@@ -98,8 +99,9 @@ type storedOutcome struct {
 }
 
 type storedAttribute struct {
-	Instance storedInstance `msgpack:"instance"`
-	Path     []storedStep   `msgpack:"path"`
+	Instance  storedInstance `msgpack:"instance"`
+	Path      []storedStep   `msgpack:"path"`
+	Ephemeral bool           `msgpack:"ephemeral,omitempty"`
 }
 
 func convert[From, To any](items []From, f func(From) To) []To {

@@ -36,6 +36,10 @@ type Plan struct {
 	// It has the lineage and serial of the stored state that it was made from.
 	Prior *state.State
 
+	// UpdatesMetadata says that a refresh-only plan changes what is stored beside an object's attributes,
+	// such as its identity or its dependencies.
+	UpdatesMetadata bool
+
 	Changes []*Change // sorted by address; no-ops included, but not data sources that were read
 	Drift   []*Change // what refresh found changed, gone or (in a refresh-only plan) moved
 	Outputs []*OutputChange
