@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/state"
@@ -24,7 +26,8 @@ const (
 )
 
 // load makes text the step's configuration. The diagnostics are the loader's errors, which a test may expect.
-func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error) {
+func (s *step) load(text string) (*config.Config, driver.Diagnostics, error) {
+	w, options := s.Workspace, config.Options{Inputs: s.inputs}
 	override := filepath.Join(w.dir, requirementsFile)
 	if err := os.Remove(override); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err
@@ -32,7 +35,7 @@ func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error
 	if err := os.WriteFile(filepath.Join(w.dir, stepFile), []byte(text), 0o600); err != nil {
 		return nil, nil, err
 	}
-	loaded, diags := config.Load(w.dir)
+	loaded, diags := config.LoadWith(w.dir, options)
 	if diags.HasErrors() {
 		return loaded, driver.FromHCL(diags), nil
 	}
@@ -44,9 +47,14 @@ func (w *Workspace) load(text string) (*config.Config, driver.Diagnostics, error
 		if err := os.WriteFile(override, []byte(requirements), 0o600); err != nil {
 			return nil, nil, err
 		}
-		loaded, diags = config.Load(w.dir)
+		loaded, diags = config.LoadWith(w.dir, options)
 	}
 	return loaded, driver.FromHCL(diags), nil
+}
+
+// inputs returns the variables from which the sources of modules may be computed.
+func (s *step) inputs(root *config.Module) (map[string]config.Input, hcl.Diagnostics) {
+	return driver.Inputs(s.dir, root, s.variables)
 }
 
 // functionRequirements returns a terraform block for the providers whose functions a text calls, or "".
@@ -92,10 +100,29 @@ func (w *Workspace) checkTestMistakes(job driver.Job) error {
 			return err
 		}
 	}
+	if _, embedded := w.driver.(driver.Engine); embedded {
+		if err := checkDestroyable(job.Config); err != nil {
+			return err
+		}
+	}
 	declared := slices.Collect(maps.Keys(job.Config.Root.Variables))
 	for name := range job.Variables {
 		if !slices.Contains(declared, name) {
 			return fmt.Errorf("the configuration declares no variable %q.%s", name, suggest.Closest(name, declared))
+		}
+	}
+	return nil
+}
+
+// checkDestroyable refuses a resource that the engine could create, but not destroy when the test ends.
+func checkDestroyable(c *config.Config) error {
+	for _, module := range c.Modules {
+		for _, resource := range module.Resources {
+			for _, p := range resource.Provisioners {
+				if p.AtDestroy && p.Type != "local-exec" {
+					return fmt.Errorf("%s has a %s provisioner for destroy time, which only a real CLI can run. Set PLUMBTEST_CLI, or remove it", resource.Addr, p.Type)
+				}
+			}
 		}
 	}
 	return nil

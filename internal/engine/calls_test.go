@@ -37,7 +37,7 @@ func TestCallsCarryPrivateStateAndIdentity(t *testing.T) {
 	w.apply(block(`name = "x"`))
 	w.called("validate; upgrade; read read#3 {}; validate; plan read#3 {}; --; validate; plan read#3 {}; apply plan#8 {}")
 	w.apply(block(`zone = "z"`))
-	w.called("validate; upgrade; read apply#9 {}; validate; plan read#3 {}; plan plan#5; --; delete plan#6 {}; validate; plan; apply plan#10")
+	w.called("validate; upgrade; read apply#9 {}; validate; plan read#3 {}; plan plan#5 {}; --; delete plan#6 {}; validate; plan; apply plan#10")
 	w.apply("\n")
 	w.called("upgrade; read apply#11 {}; plan read#2 {}; --; delete plan#3 {}")
 	w.apply(block("") + "import {\nto = test_thing.a\nid = \"i\"\n}")

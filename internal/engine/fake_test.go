@@ -172,6 +172,7 @@ func fakeSchema() *client.Schema {
 		Provider:     &schema.Resource{Object: schema.NewObject(schematest.Attr("endpoint", cty.String, "o"))},
 		Resources:    things,
 		DataSources:  things,
+		Actions:      things,
 		Ephemerals:   client.TypesOf(map[string]*schema.Resource{"test_token": token}),
 		Identities:   client.TypesOf(map[string]*schema.Resource{"test_thing": identity}),
 		Functions:    map[string]*client.Signature{"refuse": {}},

@@ -11,7 +11,9 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine"
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
 )
@@ -101,5 +103,21 @@ output "o" { value = ephemeralasnull({ (ephemeral.test_token.t.value) = 1 }) }`)
 		if strings.Contains(shown, unwanted) {
 			t.Errorf("it has %s: %s", unwanted, shown)
 		}
+	}
+}
+
+func TestTargetOpensOnlyTheEphemeralsOfItsModuleInstance(t *testing.T) {
+	w := newWorld(t)
+	e := w.engine("module \"m\" {\nsource = \"./m\"\ncount = 3\n}\n-- m/main.tf --\n" + block("pin = ephemeral.test_token.t.value") + `ephemeral "test_token" "t" {}`)
+	target, err := addr.ParseTargetText("module.m[1]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, diags := e.Plan(t.Context(), w.state, engine.PlanOptions{Targets: []addr.Target{target}})
+	w.succeed(diags)
+	_, diags = e.Apply(t.Context(), p, nil, func(...state.Edit) error { return nil })
+	w.succeed(diags)
+	if calls := strings.Join(w.calls, "; "); strings.Count(calls, "; open") != 2 {
+		t.Errorf("want one opening in the plan and one in the apply: %s", calls)
 	}
 }

@@ -48,6 +48,7 @@ func (d *directory) call(block *hcl.Block) {
 	attrs := content.Attributes
 	c.body = overlay(c.body, rest)
 	c.source, c.version = cmp.Or(attrs["source"], c.source), cmp.Or(attrs["version"], c.version)
+	c.Computed = isComputed(c.source) || isComputed(c.version)
 	d.reserved(content, "module", "lifecycle", "locals", "provider")
 	d.repetition(content, &c.Repetition)
 	d.dependsOn(content, &c.DependsOn)
@@ -86,18 +87,13 @@ func (d *directory) passedProviders(attr *hcl.Attribute) map[addr.LocalProvider]
 
 func (c *callBlock) sourceRange() hcl.Range { return c.source.Expr.Range() }
 
-// computed reports whether the source or the version is more than a literal.
-func (c *callBlock) computed() bool {
-	for _, attr := range []*hcl.Attribute{c.source, c.version} {
-		if attr == nil {
-			continue
-		}
-		// With a scope, however empty, a JSON string is a template.
-		if _, diags := attr.Expr.Value(&hcl.EvalContext{}); diags.HasErrors() {
-			return true
-		}
+// isComputed reports whether an argument, which may be nil, is more than a literal.
+func isComputed(attr *hcl.Attribute) bool {
+	if attr == nil {
+		return false
 	}
-	return false
+	_, diags := attr.Expr.Value(&hcl.EvalContext{}) // with a scope, however empty, a JSON string is a template
+	return diags.HasErrors()
 }
 
 // argument returns what the call gives a variable, or nil.

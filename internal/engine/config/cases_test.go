@@ -99,7 +99,7 @@ func TestDiagnostics(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			config, diags := Load(writeFiles(t, c.files))
 			if !diags.HasErrors() {
-				diags = append(diags, config.CheckForPlan()...)
+				diags = slices.Concat(diags, config.RemoteState, config.CheckForPlan())
 			}
 			if got := summarize(diags); got != string(c.want.Data) {
 				t.Errorf("got\n%swant\n%s", got, c.want.Data)

@@ -158,6 +158,7 @@ type Provisioner struct {
 // ModuleCall is a module block.
 type ModuleCall struct {
 	Name, Source string
+	Computed     bool                                      // the source or the version is more than a literal
 	Version      string                                    // the constraint, as written
 	Passed       map[addr.LocalProvider]addr.LocalProvider // the providers argument, by the name in the called module
 	Repetition

@@ -154,7 +154,7 @@ func (l *loader) checkConstants(n *node) {
 
 // readSource fills in the source and the version constraint of a call.
 func (l *loader) readSource(parent *node, call *callBlock, at *location) bool {
-	if call.computed() && l.options.snapshot {
+	if call.Computed && l.options.snapshot {
 		if recorded, found := l.manifest()[at.Key]; found {
 			at.Source, at.Constraint = recorded.Source, recorded.Constraint
 			return true

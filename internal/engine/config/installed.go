@@ -77,7 +77,7 @@ func (l *loader) locate(parent *node, call *callBlock) (location, bool) {
 	} else {
 		return at, false
 	}
-	if at.installed || call.computed() {
+	if at.installed || call.Computed {
 		l.located.Modules = append(l.located.Modules, at)
 	}
 	return at, true

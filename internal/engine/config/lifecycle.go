@@ -17,6 +17,7 @@ func (d *directory) lifecycle(r *Resource, block *hcl.Block) {
 	for _, trigger := range content.Blocks.OfType("action_trigger") {
 		if r.Addr.Mode != addr.Managed {
 			d.fail(trigger.DefRange, "Invalid "+r.Addr.Mode.String()+" resource lifecycle nested block", "%s is never created or updated, so it triggers nothing. Remove this block.", r.Addr)
+			continue
 		}
 		actionTriggers = append(actionTriggers, d.actionTrigger(trigger))
 	}

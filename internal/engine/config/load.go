@@ -231,7 +231,11 @@ func (l *loader) decode(dir string, files []string) *directory {
 }
 
 func (l *loader) descend(parent *node) {
+	errorsBefore := l.errors
 	l.checkConstants(parent)
+	if l.errors > errorsBefore {
+		return // the sources may be made of them
+	}
 	for _, name := range names(parent.declared.calls) {
 		if l.stopped {
 			return

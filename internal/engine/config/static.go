@@ -174,7 +174,9 @@ func (d *directory) dependsOn(content *hcl.BodyContent, target *[]hcl.Traversal)
 			d.fail(item.Range(), "Unsupported override", "An override file cannot change depends_on. Change it in the original block.")
 			return
 		}
-		if ok {
+		if ok && traversal.RootName() == "action" {
+			d.fail(item.Range(), "Invalid depends_on Action Reference", "An action runs with the resource that triggers it. Name that resource instead.")
+		} else if ok {
 			*target = append(*target, traversal)
 		}
 	}

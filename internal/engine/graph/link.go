@@ -210,13 +210,7 @@ func (s site) conditions(blocks []*config.Condition) []Condition {
 func (s site) dependsOn(traversals []hcl.Traversal) {
 	before := len(s.node.Problems)
 	for _, traversal := range traversals {
-		ref, diags := addr.ParseRef(traversal)
-		if ref.Kind == addr.ActionRef {
-			s.node.Problems = append(s.node.Problems, problem.Error("Invalid depends_on Action Reference", traversal.SourceRange().Ptr(),
-				"An action runs with the resource that triggers it. Name that resource instead.")...)
-			continue
-		}
-		if !diags.HasErrors() && len(ref.Rest) > 0 {
+		if ref, diags := addr.ParseRef(traversal); !diags.HasErrors() && len(ref.Rest) > 0 {
 			s.node.Problems = append(s.node.Problems, problem.Error("Invalid depends_on reference", ref.Rest.SourceRange().Ptr(),
 				"depends_on orders whole objects, not their attributes. Write %s%s.", ref, ref.Key)...)
 			continue

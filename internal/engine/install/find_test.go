@@ -131,3 +131,21 @@ func TestGoPackage(t *testing.T) {
 		}
 	}
 }
+
+func TestFindsTheCLIConfiguration(t *testing.T) {
+	mirrorIn := func(dir string) string {
+		return "provider_installation {\n filesystem_mirror { path = \"" + dir + "\" }\n}\n"
+	}
+	p := newProject(t)
+	p.publish("listed", terraformHost, "1.0.0")
+	p.publish("named", terraformHost, "2.0.0")
+	p.write("home/.terraformrc", "disable_checkpoint = true\n")
+	p.write("home/.terraform.d/a.tfrc.bak", mirrorIn("named"))
+	p.write("home/.terraform.d/mirror.tfrc", mirrorIn("listed"))
+	p.finds("", "listed 1.0.0")
+
+	// A relative name starts where the program did, and the directory is then not read.
+	p.write("start/cli.tfrc", mirrorIn("named"))
+	p.environ, p.startDir = append(p.environ, "TF_CLI_CONFIG_FILE=cli.tfrc"), p.path("start")
+	p.finds("", "named 2.0.0")
+}

@@ -36,6 +36,7 @@ type project struct {
 	*testing.T
 	dir       string
 	environ   []string
+	startDir  string
 	overrides []string
 }
 
@@ -76,7 +77,7 @@ func (p *project) publishZip(mirror, v, entry, content string) string {
 }
 
 func (p *project) finder() *Finder {
-	f := must(New(Options{Dir: p.dir, CacheDir: "cache", Environ: p.environ, Overrides: p.overrides}))
+	f := must(New(Options{Dir: p.dir, StartDir: p.startDir, CacheDir: "cache", Environ: p.environ, Overrides: p.overrides}))
 	p.Cleanup(f.Close)
 	return f
 }

@@ -154,6 +154,15 @@ func priorState(p *plan.Plan, c *config.Config) *state.State {
 	prior := *p.Prior
 	prior.Outputs, prior.Checks = map[string]state.Output{}, nil
 	maps.Copy(prior.Outputs, p.Prior.Outputs)
+	prior.Objects = maps.Clone(p.Prior.Objects)
+	for _, change := range p.Changes {
+		// An imported object gets its dependencies from the operation that changes it.
+		if object := prior.Objects[change.Addr]; object != nil && change.ImportID != "" && change.Action != plan.NoOp {
+			imported := *object
+			imported.Dependencies = nil
+			prior.Objects[change.Addr] = &imported
+		}
+	}
 	for _, o := range p.Outputs {
 		switch {
 		case o.Action == plan.Delete || !o.After.IsWhollyKnown():

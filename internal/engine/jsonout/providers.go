@@ -57,11 +57,14 @@ func (c *configuration) addProviders(m *config.Module) error {
 			c.addProvider(m, local, local, entry(name, required.Provider))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(m.Requirements)) {
-		// If two providers have one type, Terraform takes either.
-		provider := m.Requirements[name].Provider
-		local := addr.LocalProvider{Name: provider.Type}
-		c.addProvider(m, local, local, providerConfig{Name: provider.Type, FullName: provider.String(), Module: m.Path})
+	// If two providers have one type, Terraform takes either. Here one in required_providers comes first.
+	for _, declared := range []bool{true, false} {
+		for _, name := range slices.Sorted(maps.Keys(m.Requirements)) {
+			if required := m.Requirements[name]; required.Declared == declared {
+				local := addr.LocalProvider{Name: required.Provider.Type}
+				c.addProvider(m, local, local, providerConfig{Name: local.Name, FullName: required.Provider.String(), Module: m.Path})
+			}
+		}
 	}
 	return nil
 }

@@ -22,6 +22,8 @@ import (
 //	rm FILE
 //	cat FILE
 //	lines ARGS...  run a command, and keep the lines that it prints about objects and values
+//	json ARGS...   plan, and keep the whole of the plan's JSON
+//	print ARGS...  run a command, and keep all that it prints
 //	order A B ...  report whether each of the last apply's operations ended before the next began
 //	providers      the script needs the provider mirror
 type workspace struct {
@@ -29,6 +31,7 @@ type workspace struct {
 	binary  string
 	dir     string
 	mirror  string
+	environ []string // beside the usual
 	archive *txtar.Archive
 	log     []message // of the last apply
 	transcript
@@ -57,13 +60,17 @@ func (w *workspace) edit(prefix string) {
 		if !inside || strings.HasPrefix(name, "@") {
 			continue
 		}
-		path := filepath.Join(w.dir, name)
-		w.must(os.MkdirAll(filepath.Dir(path), 0o700))
-		w.must(os.WriteFile(path, file.Data, 0o600))
+		w.write(name, string(file.Data))
 	}
 	if _, status := w.run("init", "-input=false", "-plugin-dir="+w.mirror); status != 0 {
 		w.line("init exits %d", status)
 	}
+}
+
+func (w *workspace) write(name, text string) {
+	path := filepath.Join(w.dir, name)
+	w.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	w.must(os.WriteFile(path, []byte(text), 0o600))
 }
 
 func (w *workspace) must(err error) {
@@ -79,7 +86,7 @@ func environment(home string) []string {
 
 func (w *workspace) run(args ...string) ([]byte, int) {
 	command := exec.CommandContext(w.t.Context(), w.binary, args...)
-	command.Dir, command.Env = w.dir, environment(w.dir)
+	command.Dir, command.Env = w.dir, append(environment(w.dir), w.environ...)
 	out, err := command.Output()
 	if command.ProcessState == nil {
 		w.t.Fatal(err)
@@ -110,12 +117,20 @@ func (w *workspace) step(line string) {
 				w.line("%s", strings.ReplaceAll(line, "Plumb", "Terraform"))
 			}
 		}
+	case "print":
+		out, status := w.run(args...)
+		w.line("exit %d\n%s", status, out)
+	case "json":
+		if _, status := w.logged("plan", append([]string{"-out=tfplan"}, args...)); status == 0 {
+			out, _ := w.run("show", "-json", "tfplan")
+			w.wholePlan(decode[map[string]any](w, out))
+		}
 	case "order":
 		for i := 1; i < len(args); i++ {
 			w.line("%s before %s: %t", args[i-1], args[i], w.precedes(args[i-1], args[i]))
 		}
 	case "validate":
-		out, status := w.run("validate", "-json")
+		out, status := w.run(append([]string{"validate", "-json"}, args...)...)
 		w.diagnostics(status, decode[struct{ Diagnostics []diagnostic }](w, out).Diagnostics)
 	case "plan":
 		// Terraform's refresh-only plan says that it has changes whenever there is a data source.

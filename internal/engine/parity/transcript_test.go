@@ -165,6 +165,18 @@ func (t *transcript) plan(p shownPlan) {
 	t.sorted(lines)
 }
 
+// wholePlan writes each member of a plan's JSON on a line, but for what differs from run to run.
+func (t *transcript) wholePlan(p map[string]any) {
+	delete(p, "timestamp")
+	if relevant, listed := p["relevant_attributes"].([]any); listed { // Terraform's order is random
+		slices.SortFunc(relevant, func(a, b any) int { return cmp.Compare(fields("", a), fields("", b)) })
+	}
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		encoded, _ := json.Marshal(p[name])
+		t.line("%s: %s", name, encoded)
+	}
+}
+
 type stateFile struct {
 	Outputs map[string]struct {
 		Value, Type any

@@ -63,7 +63,7 @@ func example() Saved {
 				Salt: []byte("salt"), Answers: []calls.Answer{{Call: calls.Digest{1}, Result: calls.Digest{2}}},
 				Files: []calls.File{{Function: "file", Args: []string{"a"}, Result: calls.Digest{3}, Needed: true, Fixed: true, Sensitive: true}},
 			},
-			Withheld: []string{"token"}, FromImportIDs: []string{"i-1"},
+			UpdatesMetadata: true, Withheld: []string{"token"}, FromImportIDs: []string{"i-1"},
 			Targets: []addr.Target{must(addr.ParseTargetText(`module.m["a b"]`)), addr.TargetOf(instance)},
 			Changes: []*Change{change}, Drift: []*Change{change},
 			Outputs:  []*OutputChange{{"o", Diff{NoOp, before, before, paths[1:], paths[1:]}}},
@@ -78,7 +78,7 @@ func TestFormat1(t *testing.T) {
 	want := example()
 	// These are optional, and absent from the file.
 	want.Plan.Withheld, want.Plan.Changes[0].AfterIdentity, want.Plan.Changes[0].IdentityVersion = nil, nil, 0
-	want.Plan.Calls = calls.Record{}
+	want.Plan.Calls, want.Plan.UpdatesMetadata = calls.Record{}, false
 	want.Plan.Changes[0].FromImportID, want.Plan.FromImportIDs = nil, nil
 	if diff := differences(want, must(ReadFile("testdata/format-1.plan"))); diff != "" {
 		t.Fatal(diff)

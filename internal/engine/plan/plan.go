@@ -37,7 +37,7 @@ type Plan struct {
 	Prior *state.State
 
 	// UpdatesMetadata says that a refresh-only plan changes what is stored beside an object's attributes,
-	// such as its identity or its dependencies.
+	// such as its identity.
 	UpdatesMetadata bool
 
 	Changes []*Change // sorted by address; no-ops included, but not data sources that were read

@@ -2,8 +2,6 @@
 package planner
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"slices"
 	"sync"
@@ -103,28 +101,6 @@ func (p *planner) finish() {
 		p.plan.Checks = p.Checks()
 		p.plan.Moves = moves.Suggest(p.Graph, p.plan.Changes)
 	}
-}
-
-func (p *planner) updatesMetadata() bool {
-	for at, now := range p.plan.Prior.Objects {
-		was := p.Stored.Objects[at]
-		if at.Mode != addr.Managed || was == nil {
-			continue
-		}
-		same := was.CreateBeforeDestroy == now.CreateBeforeDestroy && slices.Equal(was.Dependencies, now.Dependencies) &&
-			bytes.Equal(was.Private, now.Private) && len(was.Sensitive) == len(now.Sensitive) && compact(was.Identity) == compact(now.Identity)
-		if !same {
-			return true
-		}
-	}
-	return false
-}
-
-// compact takes the layout out of JSON, which a state file indents.
-func compact(text []byte) string {
-	var plain bytes.Buffer
-	_ = json.Compact(&plain, text)
-	return plain.String()
 }
 
 // decide adds a change to the plan.

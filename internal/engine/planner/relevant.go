@@ -1,6 +1,9 @@
 package planner
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -29,7 +32,27 @@ func (p *planner) relevant() []plan.Attribute {
 			s.named(addr.Root, graph.Output, o.Name)
 		}
 	}
-	// The outputs of called modules are not stored, so each that has a value counts as a change.
+	if p.Mode == plan.Destroy {
+		for at := range p.plan.Prior.Objects {
+			if at.Mode == addr.Data { // these leave the state too
+				s.resource(at.AbsResource, nil)
+			}
+		}
+	} else {
+		p.followModuleOutputs(s)
+	}
+	slices.SortFunc(s.attributes, func(a, b plan.Attribute) int {
+		if order := a.Instance.Compare(b.Instance); order != 0 {
+			return order
+		}
+		return strings.Compare(schema.FormatPath(a.Path), schema.FormatPath(b.Path))
+	})
+	return s.attributes
+}
+
+// followModuleOutputs follows each output of a called module that has a value. Those are never stored,
+// so Terraform counts all of them as changes.
+func (p *planner) followModuleOutputs(s *relevanceSearch) {
 	for _, n := range p.Graph.Nodes {
 		if n.Kind != graph.Output || n.Module.Call == nil || n.Module.Outputs[n.Name].Ephemeral {
 			continue
@@ -40,7 +63,6 @@ func (p *planner) relevant() []plan.Attribute {
 			}
 		}
 	}
-	return s.attributes
 }
 
 type relevanceSearch struct {

@@ -129,7 +129,7 @@ func (c CLI) withJobOnDisk(ctx context.Context, job Job, use func(*session) (Dia
 		err = errors.Join(s.writeConfig(), s.writeInputs(), s.writeSettings())
 	}
 	if err == nil && len(job.Config.Modules) > 1 {
-		_, diags = s.run(ctx, "get", "-no-color") // the loader has seen to it that all are local
+		_, diags = s.run(ctx, s.getArguments()...)
 	}
 	if err == nil && !diags.Failed() {
 		diags, err = use(s)
@@ -139,6 +139,21 @@ func (c CLI) withJobOnDisk(ctx context.Context, job Job, use func(*session) (Dia
 		diags = append(diags, failure("Failed to run "+filepath.Base(c.Program), err)...)
 	}
 	return diags
+}
+
+// getArguments is the command that lists the local modules for a CLI. The loader has found the others installed.
+func (s *session) getArguments() []string {
+	needsVariables := false // older releases lack the flag
+	for _, module := range s.job.Config.Modules {
+		needsVariables = needsVariables || module.Call != nil && module.Call.Computed
+	}
+	for _, variable := range s.job.Config.Root.Variables {
+		needsVariables = needsVariables || variable.Const
+	}
+	if needsVariables {
+		return []string{"get", "-no-color", s.variablesFlag()}
+	}
+	return []string{"get", "-no-color"}
 }
 
 func (s *session) writeInputs() error {

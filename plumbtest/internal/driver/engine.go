@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine"
@@ -55,17 +56,20 @@ func (e Engine) open(ctx context.Context, job Job) (*workspace.Workspace, hcl.Di
 	return w, diags
 }
 
-// inputs reads TF_VAR_ and the variables files too, as a CLI does.
 func (e Engine) inputs(job Job) (map[string]config.Input, hcl.Diagnostics) {
-	given := map[string]config.Input{}
-	if len(job.Config.Root.Variables) == 0 {
-		return given, nil
+	return Inputs(e.Dir, job.Config.Root, job.Variables)
+}
+
+// Inputs returns a test's variables, over those from TF_VAR_ and the variables files, which a CLI reads too.
+func Inputs(dir string, root *config.Module, variables map[string]cty.Value) (map[string]config.Input, hcl.Diagnostics) {
+	if len(root.Variables) == 0 {
+		return map[string]config.Input{}, nil
 	}
-	given, _, diags := inputs.Collect(e.Dir, job.Config.Root, os.Environ(), nil)
+	given, _, diags := inputs.Collect(dir, root, os.Environ(), nil)
 	if diags.HasErrors() {
 		return nil, diags
 	}
-	for name, value := range job.Variables {
+	for name, value := range variables {
 		given[name] = config.Input{Value: value, Source: "the test"}
 	}
 	return given, diags
