@@ -10,19 +10,19 @@ import (
 func install(w *pt.Workspace) {
 	write(w, ".terraform/modules/modules.json",
 		`{"Modules":[{"Key":"stall","Source":"git::file:///stalls.git//hats?ref=v1","Dir":".terraform/modules/stall/hats"}]}`)
-	write(w, ".terraform/modules/stall/hats/main.tf", hatWith("")+`output "name" { value = shop_item.hat.name }`)
+	write(w, ".terraform/modules/stall/hats/main.tf", hatWith(""))
 }
 
 var withModules = []scenario{
 	{name: "installed", cli: true, run: func(w *pt.Workspace, _ *shop) {
 		install(w)
-		w.Apply(`module "stall" { source = "git::file:///stalls.git//hats?ref=v1" }`, pt.Creates("module.stall.shop_item.hat"), pt.Equal("module.stall.name", "hat"))
+		w.Apply(`module "stall" { source = "git::file:///stalls.git//hats?ref=v1" }`, pt.Creates("module.stall.shop_item.hat"), pt.Equal("module.stall.shop_item.hat.name", "hat"))
 	}},
 	{name: "computed from a step's variable", run: func(w *pt.Workspace, _ *shop) {
 		install(w)
 		w.Apply(`
 			variable "ref" {}
-			module "stall" { source = "git::file:///stalls.git//hats?ref=${var.ref}" }`, pt.Var("ref", "v1"), known, pt.Equal("module.stall.name", "hat"))
+			module "stall" { source = "git::file:///stalls.git//hats?ref=${var.ref}" }`, pt.Var("ref", "v1"), known, pt.Equal("module.stall.shop_item.hat.name", "hat"))
 	}},
 	{name: "stale", fails: []string{"Module source has changed"}, run: func(w *pt.Workspace, _ *shop) {
 		install(w)

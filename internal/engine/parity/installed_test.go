@@ -111,6 +111,7 @@ func callsOf(repository, serverURL string) string {
 }
 
 func TestCLIInstalledModules(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	plumb := testenv.Engine(t)
 	repository, serverURL, environ := publish(t)
