@@ -9,29 +9,25 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
-// How many places are set at once.
-const chunkSize, legacyChunkSize = 120, 1200
-
 // explore tries every place, many at once, and then spends the budget on finer trials.
 func (x *explorer) explore(examples []example) {
 	x.places = x.root.Paths()
 	valid := x.findBaseline(examples)
-	size := chunkSize
 	if x.hasLegacyID() {
-		x.legacy, size = true, legacyChunkSize
+		x.legacy = true
 		x.places = slices.DeleteFunc(x.places, values.Path{"id"}.Contains)
 	}
 	first, repeated := splitRepeats(x.places)
 	for _, control := range x.controls {
 		x.reach(control, control.Below(nil))
 	}
-	for chunk := range slices.Chunk(first, size) {
+	for _, chunk := range x.chunks(first) {
 		if valid {
 			values.Bisect(chunk, x.cover)
 		}
 	}
 	// Crashes and conversion errors count even where no valid configuration is known.
-	for chunk := range slices.Chunk(x.unreached(first), size) {
+	for _, chunk := range x.chunks(x.unreached(first)) {
 		if !x.spentAll(ceiling) {
 			t := x.Place(x.baseline, chunk...)
 			x.try(t)
@@ -42,12 +38,30 @@ func (x *explorer) explore(examples []example) {
 		x.probeEach(x.baseline, x.baseline.Below(nil), everything)
 		return
 	}
-	for chunk := range slices.Chunk(repeated, size) {
+	for _, chunk := range x.chunks(repeated) {
 		if !x.spentAll(0) {
 			values.Bisect(chunk, x.cover)
 		}
 	}
 	x.deepen()
+}
+
+// chunks divides places into groups that are set at once. Fields of one object that follow each other
+// stay together, as a validation of a wide object costs as much with few of them set as with all.
+func (x *explorer) chunks(paths []values.Path) [][]values.Path {
+	size := 120
+	if x.legacy {
+		size = 1200
+	}
+	var chunks [][]values.Path
+	for len(paths) > 0 {
+		end := min(size, len(paths))
+		for end < len(paths) && paths[end].Parent().Equal(paths[end-1].Parent()) {
+			end++
+		}
+		chunks, paths = append(chunks, paths[:end]), paths[end:]
+	}
+	return chunks
 }
 
 // findBaseline looks for a small valid configuration. Valid examples become controls.
