@@ -15,7 +15,7 @@ import (
 // type offline: the provider is never configured.
 type CheckOptions struct {
 	Types    []string // globs that select resource types and data sources
-	Examples string   // a directory with resources/TYPE/resource.tf
+	Examples string   // the provider's repository, or a directory with resources/TYPE/resource.tf
 	Baseline string   // a file of findings to accept, which plumb check writes
 	Out      string   // a directory for reproducers, besides those that the test prints
 
@@ -24,6 +24,9 @@ type CheckOptions struct {
 	Seed   uint64 // chooses which variations the lifecycles try
 	// TakeOver names the resource types that may change and destroy an object which exists already, such as settings.
 	TakeOver []string
+	Config   string // a file with the provider block, examples and values, and arguments to pin or exclude
+	// SkipOffline runs the lifecycles without first looking for faults in validation.
+	SkipOffline bool
 }
 
 // Check runs plumb check on a provider. The test fails on a finding, with the configuration that
@@ -41,7 +44,7 @@ func Check(t testing.TB, provider Provider, options CheckOptions) {
 	defer cancel()
 	report, err := check.Run(ctx, opened.Start, check.Options{
 		Source: provider.name, Types: options.Types, Examples: options.Examples, Baseline: options.Baseline, Out: options.Out,
-		Live: options.Live, Budget: options.Budget, Seed: options.Seed, TakeOver: options.TakeOver,
+		Live: options.Live, Budget: options.Budget, Seed: options.Seed, TakeOver: options.TakeOver, Config: options.Config, SkipOffline: options.SkipOffline,
 	})
 	var text strings.Builder
 	err = errors.Join(err, output.Text(&text, report))

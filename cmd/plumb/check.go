@@ -15,7 +15,7 @@ func (in *invocation) checkCommand() *cli.Command {
 	return in.leaf(command.Check, 1, 1, about("check", "PROVIDER", "Look for faults in a provider, given as a binary or a Go package"), in.json("the report as JSON"), flags(
 		boolean("sarif", &o.SARIF, "write the report as SARIF"),
 		list("type", &o.Types, `=GLOB: check only these types; "provider" is the provider block, and data., ephemeral. or function. before GLOB selects a kind`),
-		text("examples", &o.Examples, "=DIR: start from the .tf files in provider, and under resources, data-sources, ephemeral-resources and functions; with -live, examples by default"),
+		text("examples", &o.Examples, "=DIR: start from the configurations in this repository or directory of examples; with -live, the provider's own by default"),
 		text("out", &o.Out, "=DIR: write the reproducers here; plumb-findings by default"),
 		text("source", &o.Source, "=ADDRESS: the provider's address in the reproducers"),
 		text("baseline", &o.Baseline, "=FILE: accept the findings that this file lists"),
@@ -30,6 +30,8 @@ func (in *invocation) checkCommand() *cli.Command {
 		boolean("auto-approve", &in.options.AutoApprove, "do not ask before -live"),
 		text("budget", &o.Budget, "=LIMIT: -live's lifecycles for each type, 500 by default, or a time for all, such as 10m"),
 		list("take-over", &o.TakeOver, "=TYPE: let -live change and destroy an existing object of this resource type, such as settings"),
+		text("config", &o.Config, "=FILE: give -live a provider block, examples and values, and arguments to pin or exclude"),
+		boolean("skip-offline", &o.SkipOffline, "with -live, do not first look for faults in validation"),
 		flag("seed", "=N: choose which variations -live tries", setter{set: func(text string) (err error) {
 			o.Seeded = true
 			if o.Seed, err = strconv.ParseUint(text, 10, 64); err != nil {

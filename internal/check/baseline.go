@@ -23,6 +23,7 @@ type baseline struct {
 type entry struct {
 	finding.Key
 	finding.Origin
+	Also []entry `json:"also,omitempty"` // in the output of -json
 }
 
 // wasLookedFor reports whether the part of the check that covered so much would have shown the finding.
@@ -55,6 +56,10 @@ func readBaseline(options Options) ([]entry, error) {
 	if b.Findings == nil {
 		return nil, fmt.Errorf(`%s is not a baseline: it has no "findings"`, options.Baseline)
 	}
+	for i, listed := range slices.Clone(b.Findings) {
+		b.Findings[i].Also = nil
+		b.Findings = append(b.Findings, listed.Also...)
+	}
 	for i, key := range b.Findings {
 		if rules.Named(key.Rule) == nil || key.Type == "" || !slices.Contains(finding.Kinds, key.Kind) {
 			return nil, fmt.Errorf(`finding %d of the baseline %s needs a known "rule", a "type", and a "kind" of provider, resource, data, ephemeral or function`, i+1, options.Baseline)
@@ -67,7 +72,7 @@ func readBaseline(options Options) ([]entry, error) {
 func writeBaseline(path string, old []entry, report finding.Report) ([]entry, error) {
 	entries := slices.DeleteFunc(append([]entry{}, old...), func(e entry) bool { return slices.ContainsFunc(report.Coverage, e.wasLookedFor) })
 	for _, f := range report.Findings {
-		entries = append(entries, entry{f.Key, f.Origin})
+		entries = append(entries, entry{Key: f.Key, Origin: f.Origin})
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.Compare(b.Key) })
 	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.Key == b.Key })

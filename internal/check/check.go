@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/offline"
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/check/secrets"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 )
@@ -31,10 +33,12 @@ const DefaultTimeout = 20 * time.Second
 // Options says what to check. The zero value checks every type offline, and writes no file.
 type Options struct {
 	Types    []string // globs
-	Examples string   // a directory
+	Examples string   // a directory of examples, or a provider's repository
 	Out      string   // the directory for reproducers; none is written if it is empty
 	Source   string   // the provider's address; hashicorp/PREFIX, after the prefix of its types, if empty
 	Timeout  time.Duration
+	// Libraries are those that the provider links. Without them, a finding has the fix for each.
+	Libraries []finding.Library
 
 	Baseline       string // a file of findings to accept
 	UpdateBaseline bool   // accept all that is found, and write that file
@@ -44,11 +48,19 @@ type Options struct {
 	Seed   uint64
 	// TakeOver names the resource types that may change and destroy an object which exists already.
 	TakeOver []string
+	// Config is a file with the provider block, examples, and what to pin or exclude.
+	Config string
+	// SkipOffline runs lifecycles and calls functions, and does not first look for faults in validation.
+	SkipOffline bool
+	// InOwnRepository says that Examples is the working directory, which the user has not named.
+	InOwnRepository bool
 
 	// Approve, if there is one, is asked before a live check, once the options and the examples are known to be sound.
 	// It is given the letters that the names of the run's objects have.
 	Approve  func(marker string) error
 	Progress func(finding.Progress)
+	// Note, if there is one, is told before that what a live check starts from, and which examples it cannot use.
+	Note func(string)
 }
 
 // Run checks a provider, and leaves no instance of it running. An error means that the check is
@@ -65,18 +77,29 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 	if err != nil {
 		return finding.Report{}, err
 	}
+	if options.Live {
+		if j.Scratch, err = os.MkdirTemp("", "plumb-check"); err != nil {
+			return finding.Report{}, err
+		}
+		defer os.RemoveAll(j.Scratch)
+	}
 	markers := naming.NewMarkers()
-	lifecycles, err := options.admit(j, markers.Run)
+	hide := concealer{j, markers}
+	lifecycles, err := options.admit(ctx, j, hide)
 	if err != nil {
-		return finding.Report{}, err
+		return finding.Report{}, hide.error(err)
 	}
 	report, err := options.validateAndCall(ctx, j)
 	if err == nil && lifecycles != nil {
 		var lived finding.Report
-		lived, err = lifecycles.Run(ctx, markers)
+		lived, err = lifecycles.Run(ctx)
 		report.Merge(lived)
 	}
-	err = conceal(&report, err, j.Secrets, markers)
+	hide.report(&report)
+	for i, f := range report.Findings {
+		report.Findings[i].Libraries = librariesOf(j, f.Subject, options.Libraries)
+	}
+	err = hide.error(err)
 	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
 		err = errors.New("none of the selected types could be checked; give valid configurations with -examples")
 	}
@@ -84,7 +107,7 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		accepted, err = writeBaseline(options.Baseline, accepted, report)
 	}
 	if options.Out != "" {
-		err = errors.Join(err, repro.Write(options.Out, j.Source, report.Findings))
+		err = errors.Join(err, repro.Write(options.Out, j.Source, report.Findings, j.Scratch))
 	}
 	return accept(report, accepted), err
 }
@@ -103,30 +126,45 @@ func (o Options) LiveFlag() string {
 		return "seed"
 	case len(o.TakeOver) > 0:
 		return "take-over"
+	case o.Config != "":
+		return "config"
+	case o.SkipOffline:
+		return "skip-offline"
 	}
 	return ""
 }
 
 // admit finds the mistakes that would otherwise show only after the offline half, which can take minutes, and
 // then asks for approval. It returns the lifecycles to run, if there are any.
-func (o Options) admit(j job.Job, marker string) (lifecycles *live.Check, err error) {
-	switch onlyFunctions := len(j.Only(finding.Function).Subjects) == len(j.Subjects); {
+func (o Options) admit(ctx context.Context, j job.Job, hide concealer) (lifecycles *live.Check, err error) {
+	onlyFunctions := len(j.Only(finding.Function).Subjects) == len(j.Subjects)
+	switch {
 	case !o.Live && onlyFunctions:
 		return nil, errors.New("only functions are selected, and they are called only with -live")
-	case !o.Live || onlyFunctions:
-	case j.Examples == "":
-		return nil, errors.New("-live starts from examples: give -examples=DIR, where DIR has resources/TYPE/resource.tf. Only functions need none: -type='function.*'")
-	default:
-		lifecycles, err = live.Prepare(j.Only(finding.Resource, finding.Ephemeral))
+	case !o.Live:
+		return nil, nil
+	case !onlyFunctions:
+		lifecycles, err = live.Prepare(ctx, j.Only(finding.Resource, finding.Ephemeral), hide.markers)
 	}
-	if err == nil && o.Live && o.Approve != nil {
-		err = o.Approve(marker)
+	if lifecycles != nil && o.Note != nil {
+		for _, note := range lifecycles.Notes {
+			o.Note(hide.text(note))
+		}
+	}
+	if err == nil && o.Approve != nil {
+		err = o.Approve(hide.markers.Run)
+	}
+	if err == nil && lifecycles != nil {
+		err = lifecycles.Connect(ctx)
 	}
 	return lifecycles, err
 }
 
 // validateAndCall runs the offline half, which calls functions only in a live check.
 func (o Options) validateAndCall(ctx context.Context, j job.Job) (finding.Report, error) {
+	if o.SkipOffline {
+		j = j.Only(finding.Function)
+	}
 	if o.Live {
 		return offline.Run(ctx, j)
 	}
@@ -139,7 +177,7 @@ func (o Options) validateAndCall(ctx context.Context, j job.Job) (finding.Report
 
 func prepare(ctx context.Context, start client.Factory, options Options) (job.Job, error) {
 	j := job.Job{
-		Start: start, Examples: options.Examples, Timeout: cmp.Or(options.Timeout, DefaultTimeout),
+		Start: start, Examples: &source.Repository{}, Config: options.Config, InOwnRepository: options.InOwnRepository, Timeout: cmp.Or(options.Timeout, DefaultTimeout),
 		Progress: options.Progress, Budget: options.Budget, Seed: options.Seed, TakeOver: options.TakeOver, Secrets: &secrets.Set{},
 	}
 	if options.Live {
@@ -149,12 +187,18 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 		j.Progress = func(finding.Progress) {}
 	}
 	var err error
+	if options.Examples != "" {
+		if j.Examples, err = source.Open(options.Examples); err != nil {
+			return j, err
+		}
+	}
+	j.Lenient = options.Live || j.Examples.IsRoot
 	if j.Schema, err = fetchSchema(ctx, start, 2*j.Timeout); err != nil {
 		return j, err
 	}
-	source := cmp.Or(options.Source, impliedName(j.Schema))
-	if j.Source, err = tfaddr.ParseProviderSource(source); err != nil {
-		return j, fmt.Errorf("%q is not a provider's address, such as example.com/acme/edge; set one with -source: %w", source, err)
+	address := cmp.Or(options.Source, impliedName(j.Schema))
+	if j.Source, err = tfaddr.ParseProviderSource(address); err != nil {
+		return j, fmt.Errorf("%q is not a provider's address, such as example.com/acme/edge; set one with -source: %w", address, err)
 	}
 	if !j.Source.HasKnownNamespace() {
 		j.Source.Namespace = "hashicorp"

@@ -161,17 +161,17 @@ func TestBadInput(t *testing.T) {
 		return path
 	}
 	for want, options := range map[string]check.Options{
-		"resource.tf:1,23-24: Unclosed": {Examples: examples(t, `resource "toy_it" "a" {`)},
-		"Unsupported argument":          {Examples: examples(t, "resource \"toy_it\" \"a\" {\ntoken = \"a\"\nsise = 1\n}")},
-		"cannot read the examples":      {Examples: "absent"},
-		`Did you mean "toy_it"`:         {Types: []string{"toy_its"}},
-		"is not a glob":                 {Types: []string{"["}},
-		"is not a provider's address":   {Source: "a/b/c/d"},
-		"cannot read the baseline":      {Baseline: "absent"},
-		"is not the UTF-8 JSON":         {Baseline: baseline("{"), UpdateBaseline: true},
-		`it has no "findings"`:          {Baseline: baseline("{}")},
-		"finding 1 of the baseline":     {Baseline: baseline(`{"findings":[{"rule":"typo"}]}`)},
-		"needs -baseline":               {UpdateBaseline: true},
+		"resource.tf:1: Unclosed":     {Examples: examples(t, `resource "toy_it" "a" {`)},
+		"Unsupported argument":        {Examples: examples(t, "resource \"toy_it\" \"a\" {\ntoken = \"a\"\nsise = 1\n}")},
+		"cannot read the examples":    {Examples: "absent"},
+		`Did you mean "toy_it"`:       {Types: []string{"toy_its"}},
+		"is not a glob":               {Types: []string{"["}},
+		"is not a provider's address": {Source: "a/b/c/d"},
+		"cannot read the baseline":    {Baseline: "absent"},
+		"is not the UTF-8 JSON":       {Baseline: baseline("{"), UpdateBaseline: true},
+		`it has no "findings"`:        {Baseline: baseline("{}")},
+		"finding 1 of the baseline":   {Baseline: baseline(`{"findings":[{"rule":"typo"}]}`)},
+		"needs -baseline":             {UpdateBaseline: true},
 	} {
 		_, err := check.Run(t.Context(), only(guarded).Factory(), options)
 		fails(t, err, want)
@@ -180,7 +180,8 @@ func TestBadInput(t *testing.T) {
 
 func TestLiveFlagsAreCheckedBeforeAnyWork(t *testing.T) {
 	for want, options := range map[string]check.Options{
-		"give -examples=DIR":      {Live: true},
+		"-config applies only":    {Config: "a"},
+		"-skip-offline applies":   {SkipOffline: true},
 		"-budget=lots is neither": {Live: true, Examples: t.TempDir(), Budget: "lots"},
 		"-budget applies only":    {Budget: "5"},
 		"-seed applies only":      {Seed: 1},

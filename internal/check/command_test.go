@@ -53,10 +53,9 @@ func TestLiveChecksItsExamplesBeforeItAsks(t *testing.T) {
 		path, content, want string
 		asks                bool
 	}{
-		"none":           {"notes.txt", "", "give -examples=DIR", false},
-		"of other sorts": {"examples/app/main.tf", "", "give -examples=DIR", false},
-		"broken":         {"examples/" + example, "resource {", "is broken", false},
-		"sound":          {"examples/" + example, `resource "toy_correct_conflicts" "a" {}`, "examples in ./examples", true},
+		"none":   {"notes.txt", "", "1 from the schema alone", true},
+		"broken": {"examples/" + example, "resource {", "resource.tf:1", false},
+		"sound":  {"examples/" + example, `resource "toy_correct_conflicts" "a" {}`, "1 from examples", true},
 	} {
 		var said strings.Builder
 		env := command.Env{Dir: t.TempDir(), Stdin: strings.NewReader("no\n"), Stdout: &said, Stderr: &said, Environ: os.Environ()}

@@ -38,7 +38,7 @@ func withFunction() checktest.Provider {
 func TestFunctionsAreCalledOnlyWithLive(t *testing.T) {
 	report := run(t, withFunction(), check.Options{})
 	var text strings.Builder
-	if err := output.Text(&text, report); err != nil || !strings.HasSuffix(text.String(), "checks them alone.\nNo findings.\n") {
+	if err := output.Text(&text, report); err != nil || !strings.HasPrefix(text.String(), "No findings.\n") || !strings.HasSuffix(text.String(), "checks them alone.\n") {
 		t.Errorf("got %v\n%s", err, &text)
 	}
 	functions := check.Options{Types: []string{"function.*"}}
@@ -53,8 +53,10 @@ func TestBrokenExampleOfFunction(t *testing.T) {
 	for call, want := range map[string]string{"now()": "function.tf:1: in the call of now, the number of arguments is 0", "now([])": "zone has the wrong type"} {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, "functions", "now", "function.tf"), "locals { a = provider::toy::"+call+" }")
-		_, err := check.Run(t.Context(), withFunction().Factory(), check.Options{Types: []string{"function.now"}, Live: true, Examples: dir})
-		fails(t, err, want)
+		report := run(t, withFunction(), check.Options{Types: []string{"function.now"}, Live: true, Examples: dir})
+		if len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], want) {
+			t.Errorf("got the warnings %q, want %q", report.Warnings, want)
+		}
 	}
 }
 

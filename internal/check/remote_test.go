@@ -182,9 +182,9 @@ func TestRefusalsAreNotHidden(t *testing.T) {
 	}{
 		"every update":      {boxes: refuse(func(old, _ *box) bool { return old != nil }), err: "none of its updates succeeded"},
 		"all but local one": {boxes: refuse(func(old, want *box) bool { return old != nil && (size(old) != size(want) || old.Zone != want.Zone) }), err: "none of its updates succeeded"},
-		"shrinking":         {boxes: refuse(func(old, want *box) bool { return old != nil && size(want) < size(old) }), text: "what a destroy does\nNo findings in what was covered.\n"},
+		"shrinking":         {boxes: refuse(func(old, want *box) bool { return old != nil && size(want) < size(old) }), text: "toy_it.skip_destroy: it is not varied, as it changes what a destroy does\n"},
 		"one update":        {boxes: refuse(func(old, want *box) bool { return old != nil && old.Zone != want.Zone }), text: "toy_it.zone: no update of it succeeded"},
-		"one argument":      {boxes: refuse(func(_, want *box) bool { return want.Zone != "" }), text: "  toy_it.zone: Cannot create toy_it: 422 not allowed\nNo findings in what was covered."},
+		"one argument":      {boxes: refuse(func(_, want *box) bool { return want.Zone != "" }), text: "  toy_it.zone: Cannot create toy_it: 422 not allowed\n"},
 		"the example":       {boxes: refuse(func(_, want *box) bool { return want.Zone == "a" }), arguments: `zone = "a"`, err: "its example fails as it is written"},
 		"every create":      {boxes: refuse(func(_, _ *box) bool { return true }), err: "its example cannot be created"},
 	} {

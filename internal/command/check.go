@@ -3,7 +3,6 @@ package command
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,10 +24,7 @@ type CheckOptions struct {
 	Seeded bool // -seed was given, if only as 0
 }
 
-const (
-	defaultFindingsDir = "plumb-findings"
-	defaultExamplesDir = "examples"
-)
+const defaultFindingsDir = "plumb-findings"
 
 // Check looks for the faults of a provider.
 var Check = Command{do: func(r *run) hcl.Diagnostics {
@@ -49,17 +45,27 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 		return incomplete(err)
 	}
 	options := r.checkOptions()
-	erase := r.showProgress(&options)
+	if options.Examples != "" && r.Check.Examples == "" {
+		fmt.Fprintf(r.env.Stderr, "The examples are those of %s.\n", options.Examples)
+	}
+	options.Libraries = check.Libraries(r.finder.Executable())
+	_, isTerminal := terminal(r.env.Stderr)
+	progress := output.NewProgress(r.env.Stderr, isTerminal && r.env.Getenv("TERM") != "dumb")
+	options.Progress, options.Note = progress.Update, progress.Note
 	var refusal hcl.Diagnostics
 	options.Approve = func(marker string) error {
-		erase()
-		if refusal = r.approveLive(options.Examples, marker); refusal.HasErrors() {
+		progress.Pause()
+		defer progress.Resume()
+		refusal = r.approveLive(marker)
+		if refusal.HasErrors() {
 			return refusal
 		}
 		return nil
 	}
+	progress.Resume()
 	report, err := check.Run(r.ctx, r.started.track(start), options)
-	if erase(); refusal.HasErrors() {
+	progress.Pause()
+	if refusal.HasErrors() {
 		return refusal
 	}
 	if r.ctx.Err() != nil && (err == nil || errors.Is(err, r.ctx.Err())) {
@@ -98,10 +104,11 @@ func (r *run) checkOptions() check.Options {
 	if options.Out == "" {
 		options.Out = defaultFindingsDir
 	}
-	if options.Live && options.Examples == "" && r.hasOwnExamples() {
-		options.Examples = defaultExamplesDir
+	if options.Live && options.Examples == "" {
+		options.Examples = r.ownRepository()
+		options.InOwnRepository = options.Examples != "" && sameFile(options.Examples, r.path("."))
 	}
-	for _, path := range []*string{&options.Out, &options.Examples, &options.Baseline} {
+	for _, path := range []*string{&options.Out, &options.Examples, &options.Baseline, &options.Config} {
 		if *path != "" {
 			*path = r.path(*path)
 		}
@@ -112,16 +119,31 @@ func (r *run) checkOptions() check.Options {
 	return options
 }
 
-// hasOwnExamples reports whether the working directory has examples for a live check, and the provider's directory no others.
-func (r *run) hasOwnExamples() bool {
-	providers := filepath.Join(r.path(r.args[0]), defaultExamplesDir)
-	if _, err := os.Stat(providers); err == nil && !sameFile(providers, r.path(defaultExamplesDir)) {
-		return false
+// ownRepository returns where the provider's examples are by default. For a Go package, that is the nearest
+// directory of its module that has examples or docs. Otherwise it is the working directory, if that has examples.
+func (r *run) ownRepository() string {
+	has := func(dir string, names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			_, err := os.Stat(filepath.Join(dir, name))
+			return err == nil
+		})
 	}
-	return slices.ContainsFunc([]finding.Kind{finding.Resource, finding.Ephemeral, finding.Function}, func(kind finding.Kind) bool {
-		_, err := os.Stat(r.path(filepath.Join(defaultExamplesDir, kind.Folder())))
-		return err == nil
-	})
+	provider := r.path(r.args[0])
+	if has(provider, "examples") {
+		return provider
+	}
+	if has(r.path("examples"), finding.Resource.Folder(), finding.Ephemeral.Folder(), finding.Function.Folder()) {
+		return r.path(".")
+	}
+	if info, err := os.Stat(provider); err != nil || !info.IsDir() {
+		return ""
+	}
+	for dir := provider; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if has(dir, "examples", "docs", "website", "go.mod") {
+			return dir
+		}
+	}
+	return ""
 }
 
 // mirroredSource returns the address in a path such as HOST/NAMESPACE/TYPE/VERSION/OS_ARCH/FILE, or "".
@@ -137,12 +159,9 @@ func mirroredSource(path string) string {
 	return source
 }
 
-func (r *run) approveLive(examples, marker string) hcl.Diagnostics {
+func (r *run) approveLive(marker string) hcl.Diagnostics {
 	const unapproved = "The live check was not approved"
 	notice := "With -live, the check creates, changes and destroys real objects, with the provider's credentials."
-	if examples != "" && r.Check.Examples == "" {
-		notice += " It starts from the examples in ./" + defaultExamplesDir + "."
-	}
 	notice += fmt.Sprintf(" It puts %q in their names.", marker)
 	if len(r.Check.TakeOver) > 0 {
 		notice += " It may also change and destroy existing objects of " + strings.Join(r.Check.TakeOver, ", ") + "."
@@ -158,19 +177,6 @@ func (r *run) approveLive(examples, marker string) hcl.Diagnostics {
 		return failure(unapproved, "Nothing was created. To run it without the question, give -auto-approve.")
 	}
 	return nil
-}
-
-// showProgress keeps one line up to date on a terminal, and returns a function that erases it.
-func (r *run) showProgress(options *check.Options) func() {
-	if _, ok := terminal(r.env.Stderr); !ok || r.env.Getenv("TERM") == "dumb" {
-		return func() {}
-	}
-	const eraseLine = "\r\x1b[K"
-	options.Progress = func(p finding.Progress) {
-		fmt.Fprintf(r.env.Stderr, "%s%d/%d checked, %d found: %.45q", eraseLine, p.Done, p.Total, p.Findings, p.Subject)
-	}
-	fmt.Fprint(r.env.Stderr, "Starting the provider...")
-	return func() { _, _ = io.WriteString(r.env.Stderr, eraseLine) }
 }
 
 func (r *run) writeReport(report finding.Report, complete bool) error {

@@ -70,6 +70,16 @@ type Finding struct {
 	Detail  string `json:"detail,omitempty"` // the evidence, such as the provider's own words
 	// Framework is set when the fault is terraform-plugin-framework's, and not the provider's.
 	Framework bool `json:"framework_defect,omitempty"`
+	// Trigger is what a user must write to meet the fault. It is empty for an offline finding, which counts as an edit.
+	Trigger Trigger `json:"trigger,omitempty"`
+	// LosesData is set if an object is lost, stays behind or is replaced, or if a secret leaks.
+	LosesData bool `json:"loses_data,omitempty"`
+	// Cause is the same for the findings that come from one mistake, whatever their types. It may be empty.
+	Cause string `json:"-"`
+	// Also is the other findings that this one's fix should end. It is set only when a report is shown.
+	Also []Finding `json:"also,omitempty"`
+	// Libraries are those that the type may be written with. It is empty if that is not known.
+	Libraries []Library `json:"libraries,omitempty"`
 	// Steps reproduce the fault. The checker writes them to a folder, whose path is Reproducer.
 	Steps      []Step `json:"-"`
 	Reproducer string `json:"reproducer"`
@@ -144,8 +154,10 @@ func (k Key) String() string { return string(k.Rule) + " " + k.Place() }
 // String is the key and the summary.
 func (f Finding) String() string { return f.Key.String() + ": " + f.Summary }
 
-// Progress says that a subject has been finished, as the Done-th of Total.
+// Progress says that Done of the Total subjects of one half of the check have been finished.
 type Progress struct {
-	Subject
+	Subject               // the last that was finished or, if Live and with no Coverage, the one that starts
+	Live                  bool
+	Coverage              *Coverage // of a subject whose lifecycles have been finished
 	Done, Total, Findings int
 }

@@ -11,8 +11,3 @@ type Advice struct {
 	SDK       string `json:"fix_sdkv2"`
 	Plumb     string `json:"fix_plumb"`
 }
-
-// Explanation returns the cause and the three fixes, a line each.
-func (a Advice) Explanation() string {
-	return "Why: " + a.Why + "\nFix in the framework: " + a.Framework + "\nFix in SDKv2: " + a.SDK + "\nFix in Plumb: " + a.Plumb
-}

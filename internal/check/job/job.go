@@ -11,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/secrets"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -19,10 +20,12 @@ import (
 type Job struct {
 	Start    client.Factory
 	Schema   *client.Schema
-	Source   tfaddr.Provider        // its Type is the provider's local name in reproducers
-	Subjects []finding.Subject      // those that are selected, sorted
-	Secrets  *secrets.Set           // of the examples; each half adds those that it meets
-	Examples string                 // the directory; may be empty
+	Source   tfaddr.Provider    // its Type is the provider's local name in reproducers
+	Subjects []finding.Subject  // those that are selected, sorted
+	Secrets  *secrets.Set       // of the examples; each half adds those that it meets
+	Examples *source.Repository // never nil
+	// Lenient makes a broken example a warning of the offline half, and not an error.
+	Lenient  bool
 	Timeout  time.Duration          // for one validation
 	Progress func(finding.Progress) // never nil; not to be called concurrently
 	// Learned, if it is not nil, gets the values that the offline half found valid. The live half starts from them.
@@ -31,6 +34,10 @@ type Job struct {
 	// Only the live half uses these.
 	Budget string // as -budget has it; empty for the default
 	Seed   uint64
+	Config string // the file that -config names; may be empty
+	// InOwnRepository is set if Examples is the working directory, and the user has not named it.
+	InOwnRepository bool
+	Scratch         string // a temporary directory for the files that examples name
 	// TakeOver names the types that may change and destroy an object which the check did not make.
 	TakeOver []string
 }

@@ -3,10 +3,7 @@ package offline
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -14,9 +11,10 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
-	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/engine/decode"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // example is a block that the provider's author wrote. What it takes from elsewhere is unknown.
@@ -25,71 +23,63 @@ type example struct {
 	value cty.Value
 }
 
-// loadExamples reads a directory laid out as for terraform-plugin-docs.
-func loadExamples(j job.Job) (map[finding.Subject][]example, error) {
-	all := map[finding.Subject][]example{}
-	if j.Examples == "" {
-		return all, nil
-	}
-	if _, err := os.ReadDir(j.Examples); err != nil {
-		return nil, fmt.Errorf("cannot read the examples: %w", err)
-	}
+// loadExamples evaluates the examples of the job's subjects. It returns a warning for each that is broken, or
+// an error for the first unless the job is lenient.
+func loadExamples(j job.Job) (all map[finding.Subject][]example, warnings []string, _ error) {
+	all = map[finding.Subject][]example{}
 	for _, subject := range j.Subjects {
-		dir := filepath.Join(j.Examples, subject.Kind.Folder(), subject.Type)
-		entries, err := os.ReadDir(dir)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("cannot read the examples: %w", err)
-		}
-		var names []string
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-		names, _ = config.Choose(names)
-		for _, name := range names {
-			if !strings.HasSuffix(name, ".json") {
-				found, err := readExamples(j, subject, filepath.Join(dir, name))
-				if err != nil {
-					return nil, fmt.Errorf("an example is broken: %w", err)
-				}
-				all[subject] = append(all[subject], found...)
+		own := j.Examples.InFolder(subject)
+		for _, found := range own {
+			examples, err := readExamples(j, subject, found)
+			all[subject] = append(all[subject], examples...)
+			if err != nil && !j.Lenient {
+				return nil, nil, fmt.Errorf("an example is broken: %w", err)
+			} else if err != nil {
+				warnings = append(warnings, fmt.Sprintf("The offline check did without a broken example: %v", err))
 			}
 		}
-	}
-	return all, nil
-}
-
-func readExamples(j job.Job, subject finding.Subject, path string) ([]example, error) {
-	source, err := config.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	file, diags := config.Parse(path, source)
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	blocks := file.Body.(*hclsyntax.Body).Blocks
-	scope := scopeOf(blocks, filepath.Dir(path))
-	if subject.Kind == finding.Function {
-		return signatureOf(j, subject).examples(subject.Type, file.Body.(*hclsyntax.Body), scope)
-	}
-	var found []example
-	for _, block := range blocks {
-		if block.Type != string(subject.Kind) || len(block.Labels) == 0 || block.Labels[0] != subject.Type && (subject.Kind != finding.Provider || block.Labels[0] != j.Source.Type) {
+		if len(own) > 0 || subject.Kind == finding.Provider || subject.Kind == finding.Function {
 			continue
 		}
-		_, own, _ := block.Body.PartialContent(metaArguments[subject.Kind == finding.Provider])
-		body := decode.Prepare(own, j.Object(subject))
-		v, diags := body.Value(withUnknowns(scope, body.Traversals()))
-		for _, d := range diags {
-			// A function may want a file that only the example's reader has.
-			if _, inCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](d); d.Severity == hcl.DiagError && !inCall && d.Summary != "Call to unknown function" {
-				return nil, d
+		for found := range j.Examples.Blocks(subject) {
+			if found.Origin == source.Test {
+				break // many are meant to be refused
+			}
+			if all[subject], _ = readExamples(j, subject, found); len(all[subject]) > 0 {
+				break
 			}
 		}
-		v, _ = v.UnmarkDeep()
-		found = append(found, example{fmt.Sprintf("%s:%d", path, block.TypeRange.Start.Line), v})
 	}
-	return found, nil
+	return all, warnings, nil
+}
+
+// readExamples returns the block if it is the subject's or, for a function, the calls in it.
+func readExamples(j job.Job, subject finding.Subject, d source.Found) ([]example, error) {
+	if d.Err != nil {
+		return nil, d.Err
+	}
+	var blocks hclsyntax.Blocks
+	for _, needed := range source.Reachable(d.Scope, source.References(d.Block)) {
+		blocks = append(blocks, needed.Block)
+	}
+	scope := scopeOf(blocks, filepath.Dir(d.File))
+	if subject.Kind == finding.Function {
+		return signatureOf(j, subject).examples(subject.Type, d.Body, scope)
+	}
+	if d.Type != string(subject.Kind) || len(d.Labels) == 0 || d.Labels[0] != subject.Type && (subject.Kind != finding.Provider || d.Labels[0] != j.Source.Type) {
+		return nil, nil
+	}
+	_, own, _ := d.Body.PartialContent(metaArguments[subject.Kind == finding.Provider])
+	body := decode.Prepare(own, j.Object(subject))
+	v, diags := body.Value(withUnknowns(scope, body.Traversals()))
+	for _, diag := range diags {
+		// A function may want what only the example's reader has.
+		if _, inCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); diag.Severity == hcl.DiagError && !inCall && diag.Summary != "Call to unknown function" {
+			return nil, errors.New(workspace.Describe(hcl.Diagnostics{diag}))
+		}
+	}
+	v, _ = v.UnmarkDeep()
+	return []example{{d.Place(), v}}, nil
 }
 
 // metaArguments is what Terraform keeps for itself, by whether the block is a provider's.

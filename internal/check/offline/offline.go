@@ -26,13 +26,13 @@ const maxWorkers, maxHangs = 4, 3
 
 // Run checks the job's subjects. With an error, the report has those that were finished.
 func Run(ctx context.Context, j job.Job) (finding.Report, error) {
-	examples, err := loadExamples(j)
+	examples, warnings, err := loadExamples(j)
 	if err != nil {
 		return finding.Report{}, err
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	r := &run{Job: j, stop: stop}
+	r := &run{Job: j, stop: stop, report: finding.Report{Warnings: warnings}}
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
@@ -60,7 +60,7 @@ func Run(ctx context.Context, j job.Job) (finding.Report, error) {
 // Valid returns a small configuration of a block that the provider accepts or, failing that, the nearest to one.
 func Valid(ctx context.Context, j job.Job, subject finding.Subject) cty.Value {
 	j.Subjects = []finding.Subject{subject}
-	examples, _ := loadExamples(j) // it can do without
+	examples, _, _ := loadExamples(j) // it can do without
 	s := &session{ctx: ctx, stop: func(error) {}, job: j}
 	defer s.close()
 	x := newExplorer(s, subject)

@@ -10,6 +10,7 @@ import (
 
 // JSON writes the report as one document, with each finding's advice in it.
 func JSON(w io.Writer, report finding.Report) error {
+	report = ByCause(report)
 	type explained struct {
 		finding.Finding
 		finding.Advice `json:"advice"`

@@ -2,8 +2,11 @@ package output_test
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	peer "github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
@@ -44,10 +47,47 @@ func TestText(t *testing.T) {
 		t.Fatal("cannot write")
 	}
 	contains(t, text.String(), map[string]int{
-		rules.FrameworkDefect.Title + " (2)": 1, "Fix in SDKv2:": 2, "\x1b": 0, "toy_it: nothing is valid": 1,
+		"unknown-value: " + rules.FrameworkDefect.Title: 1, "Fix in SDKv2:": 2, "\x1b": 0, "toy_it: nothing is valid": 1,
 		"3 findings, besides 1 that the baseline accepts.": 1,
 	})
 	contains(t, clean.String(), map[string]int{"covered 0 of 1 type": 1, "No findings in what was covered.": 1})
+}
+
+func TestTextStartsWithASummaryAndRanksFindings(t *testing.T) {
+	live, sdk := finding.Origin{Live: true}, []finding.Library{finding.SDKv2}
+	var text strings.Builder
+	err := output.Text(&text, finding.Report{Coverage: []finding.Coverage{{Subject: thing, Live: true}}, Findings: []finding.Finding{
+		{Key: key(rules.PerpetualDiff.Name, "upper"), Origin: live, Libraries: sdk, Trigger: finding.ByInvented},
+		{Key: key(rules.Crash.Name, "offline"), Libraries: sdk},
+		{Key: key(rules.LostOnFailure.Name, "lost"), Origin: live, Libraries: sdk, Trigger: finding.ByInvented, LosesData: true},
+		{Key: key(rules.PerpetualDiff.Name, "example"), Origin: live, Libraries: sdk, Trigger: finding.ByExample},
+		{Key: key(rules.ImportMismatch.Name, "example"), Origin: live, Libraries: sdk, Trigger: finding.ByExample},
+	}})
+	order := regexp.MustCompile(`(?s)^4 findings: 1 in an example as it is, 1 that can lose data, 1 in ordinary use, 1 only with invented values.\nLive: covered 1 of 1` +
+		`.*toy_it.example.*same cause: import-mismatch.*toy_it.lost.*toy_it.offline.*toy_it.upper.*How to fix`)
+	if err != nil || !order.MatchString(text.String()) {
+		t.Errorf("got %v\n%s", err, &text)
+	}
+	contains(t, text.String(), map[string]int{"Fix in SDKv2": 3, "Fix in the framework": 0, "Fix in Plumb": 0})
+}
+
+func TestLogIsNeverSilentForLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		p := output.NewProgress(&log, false)
+		p.Resume()
+		p.Update(finding.Progress{Subject: thing, Done: 1, Total: 9})
+		time.Sleep(20 * time.Second)
+		p.Update(finding.Progress{Subject: thing, Live: true, Total: 2})
+		time.Sleep(20 * time.Second)
+		p.Update(finding.Progress{Subject: thing, Live: true, Done: 1, Total: 2, Findings: 1, Coverage: &finding.Coverage{Paths: 4, Reached: 3, Trials: 7}})
+		p.Pause()
+		time.Sleep(time.Minute)
+		want := "[15s] Offline 1/9, 0 findings so far\n[30s] Live 1/2 toy_it: running\n[40s] Live 1/2 toy_it: 3 of 4 paths in 7 lifecycles, 1 finding so far\n"
+		if log.String() != want {
+			t.Errorf("got\n%s", &log)
+		}
+	})
 }
 
 func TestJSON(t *testing.T) {
@@ -60,7 +100,7 @@ func TestJSON(t *testing.T) {
 		t.Fatal(err)
 	}
 	for field, want := range map[string]string{"rule": "crash", "type": "toy_it", "path": "name", "summary": "It crashes", "reproducer": "my out/a"} {
-		if got := document.Findings[0][field]; got != want {
+		if got := document.Findings[2][field]; got != want {
 			t.Errorf("%s is %v, want %s", field, got, want)
 		}
 	}

@@ -16,59 +16,100 @@ import (
 
 const width = 100
 
-// Text writes the report for people. Findings with one explanation are listed together, above it.
+// ranks has the heading of each, and its words in the summary.
+var ranks = []struct{ heading, summary string }{
+	finding.ExampleFails:  {"The example itself fails", "in an example as it is"},
+	finding.DataLoss:      {"Data can be lost", "that can lose data"},
+	finding.OrdinaryEdit:  {"An ordinary configuration or edit fails", "in ordinary use"},
+	finding.InventedValue: {"A value that the check invented fails", "only with invented values"},
+}
+
+// Text writes the report for people: a summary, the findings by rank, their fixes, and what was not checked.
 func Text(w io.Writer, report finding.Report) error {
-	var text strings.Builder
-	for _, rule := range append(slices.Clone(rules.All), &rules.Rule{Advice: rules.FrameworkDefect}) {
-		advice := rule.Advice
-		group := slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return rules.AdviceFor(f) != advice })
-		if len(group) > 0 {
-			writeGroup(&text, advice, group)
-		}
+	report = ByCause(report)
+	var summary, gaps, text strings.Builder
+	uncovered := 0
+	for _, p := range []part{offline, lifecycles, functions} {
+		uncovered += writeCoverage(&summary, &gaps, p, report.Coverage)
 	}
-	for _, warning := range report.Warnings {
-		fmt.Fprintf(&text, "Warning: %s\n\n", strings.ReplaceAll(warning, "\n", "\n    | "))
-	}
+	text.WriteString(verdict(report, uncovered) + summary.String())
 	if len(report.Leftovers) > 0 {
-		text.WriteString("These objects were not destroyed, and may still exist:\n")
+		text.WriteString("\nThese objects were not destroyed, and may still exist:\n")
 		for _, left := range report.Leftovers {
 			fmt.Fprintf(&text, "  %s %s: %s\n", left.Type, left.ID, left.Reason)
 		}
-		text.WriteString("\n")
 	}
-	uncovered := 0
-	for _, p := range []part{offline, lifecycles, functions} {
-		uncovered += writeCoverage(&text, p, report.Coverage)
+	for rank, words := range ranks {
+		if group := ofRank(report, rank); len(group) > 0 {
+			fmt.Fprintf(&text, "\n%s (%d)\n", words.heading, len(group))
+			writeFindings(&text, group)
+		}
 	}
-	text.WriteString(verdict(report, uncovered))
-	_, err := io.WriteString(w, strings.Map(printable, text.String()))
+	writeFixes(&text, report.Findings)
+	for _, warning := range report.Warnings {
+		fmt.Fprintf(&text, "\nWarning: %s\n", strings.ReplaceAll(warning, "\n", "\n    | "))
+	}
+	if gaps.Len() > 0 {
+		text.WriteString("\n" + gaps.String())
+	}
+	_, err := io.WriteString(w, Printable(text.String()))
 	return err
 }
 
-// printable keeps a provider's messages from controlling the terminal.
-func printable(r rune) rune {
-	if unicode.IsControl(r) && r != '\n' && r != '\t' {
-		return unicode.ReplacementChar
-	}
-	return r
+func ofRank(report finding.Report, rank int) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(report.Findings), func(f finding.Finding) bool { return f.Rank() != finding.Rank(rank) })
 }
 
-func writeGroup(text *strings.Builder, advice finding.Advice, group []finding.Finding) {
-	fmt.Fprintf(text, "%s: %s (%d)\n\n", group[0].Rule, advice.Title, len(group))
-	for _, f := range group {
-		fmt.Fprintf(text, "  %s\n", f.Place())
-		if !f.Framework {
+// Printable keeps a provider's messages from controlling the terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+func writeFindings(text *strings.Builder, findings []finding.Finding) {
+	for _, f := range findings {
+		fmt.Fprintf(text, "\n  %s\n", f.Key)
+		if f.Framework {
+			text.WriteString(indent("    ", rules.FrameworkDefect.Title))
+		} else {
 			text.WriteString(indent("    ", f.Summary))
-			if f.Detail != "" {
-				text.WriteString(indent("    | ", strings.ReplaceAll(f.Detail, "\n\n", "\n")))
-			}
+		}
+		if f.Detail != "" && !f.Framework {
+			text.WriteString(indent("    | ", strings.ReplaceAll(f.Detail, "\n\n", "\n")))
 		}
 		if f.Reproducer != "" {
 			fmt.Fprintf(text, "    Reproducer: %s\n", f.Reproducer)
 		}
-		text.WriteString("\n")
+		for _, also := range f.Also {
+			fmt.Fprintf(text, "    With the same cause: %s\n", also.Key)
+		}
 	}
-	text.WriteString(indent("  ", wordwrap.WrapString(advice.Explanation(), width)) + "\n")
+}
+
+// writeFixes explains each rule once, for the libraries of the types that broke it.
+func writeFixes(text *strings.Builder, findings []finding.Finding) {
+	var explained []finding.Advice
+	for _, f := range findings {
+		advice := rules.AdviceFor(f)
+		if slices.Contains(explained, advice) {
+			continue
+		}
+		if len(explained) == 0 {
+			text.WriteString("\nHow to fix them\n")
+		}
+		explained = append(explained, advice)
+		var libraries []finding.Library
+		for _, other := range findings {
+			if rules.AdviceFor(other) == advice {
+				libraries = append(libraries, other.Libraries...)
+			}
+		}
+		fmt.Fprintf(text, "\n  %s: %s\n%s", f.Rule, advice.Title, indent("    ", wordwrap.WrapString(advice.Explanation(libraries...), width)))
+	}
 }
 
 func indent(prefix, text string) string {
@@ -94,8 +135,8 @@ func partOf(c finding.Coverage) part {
 	return offline
 }
 
-// writeCoverage describes one part of the check, and returns how many types and paths it lists as left out.
-func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) int {
+// writeCoverage sums up one part of the check, lists its gaps in text, and returns how many types and paths those are.
+func writeCoverage(summary, text *strings.Builder, p part, coverage []finding.Coverage) int {
 	var sum finding.Coverage
 	var types, cut int
 	var uncovered, unreached []string
@@ -109,7 +150,8 @@ func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) i
 			uncovered = append(uncovered, fmt.Sprintf("  %s: %s\n", c.Subject, strings.ReplaceAll(c.Uncovered, "\n", "\n    ")))
 			continue
 		}
-		if sum.Reached += c.Reached; c.Cut {
+		sum.Reached += c.Reached
+		if c.Cut {
 			cut++
 		}
 		for _, u := range c.Unreached {
@@ -121,10 +163,10 @@ func writeCoverage(text *strings.Builder, p part, coverage []finding.Coverage) i
 	}
 	if p == functions && sum.Trials == 0 && sum.Paths == 0 {
 		// Like lifecycles, they are no part of an offline check, and so no gap in it.
-		fmt.Fprintf(text, "Functions: %d not called. To check them too, add -live; -live -type='function.*' checks them alone.\n", types)
+		fmt.Fprintf(summary, "Functions: %d not called. To check them too, add -live; -live -type='function.*' checks them alone.\n", types)
 		return 0
 	}
-	fmt.Fprintf(text, "%s: covered %d of %s and %d of %s, in %s.\n",
+	fmt.Fprintf(summary, "%s: covered %d of %s and %d of %s, in %s.\n",
 		p.name, types-len(uncovered), count(types, p.subject), sum.Reached, count(sum.Paths, "path"), count(sum.Trials, p.trial))
 	if cut > 0 {
 		fmt.Fprintf(text, "Not every combination was tried for %s. Fewer types, chosen with -type, get more of the budget each.\n", count(cut, p.subject))
@@ -158,13 +200,23 @@ func brief(text string) string {
 
 func verdict(report finding.Report, uncovered int) string {
 	line := count(len(report.Findings), "finding")
-	if len(report.Findings) == 0 {
-		if line = "No findings"; uncovered > 0 {
-			line += " in what was covered"
-		}
+	switch {
+	case len(report.Findings) == 0 && uncovered > 0:
+		line = "No findings in what was covered"
+	case len(report.Findings) == 0:
+		line = "No findings"
 	}
 	if len(report.Accepted) > 0 {
 		line += fmt.Sprintf(", besides %d that the baseline accepts", len(report.Accepted))
+	}
+	var parts []string
+	for rank, words := range ranks {
+		if n := len(ofRank(report, rank)); n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", words.summary))
+		}
+	}
+	if slices.ContainsFunc(report.Findings, func(f finding.Finding) bool { return f.Live }) {
+		line += ": " + strings.Join(parts, ", ")
 	}
 	return line + ".\n"
 }

@@ -21,11 +21,7 @@ func TestBadInputIsExplained(t *testing.T) {
 	}{
 		"syntax":           {examples: thing(`name = "open`), want: "resource.tf:3"},
 		"unknown argument": {examples: thing("name = \"a\"\nsise = 1"), want: "resource.tf:4"},
-		"no such resource": {examples: thing("name = x_thing.other.id"), want: "resource.tf:3: Reference to undeclared resource"},
 		"no such block":    {examples: map[string]string{"x_thing": "locals {}"}, want: `no block that begins: resource "x_thing"`},
-		"no example":       {examples: map[string]string{"x_other": thingExample}, want: "it has no example"},
-		"no default":       {examples: map[string]string{"x_thing": "variable \"v\" {}\n" + thing("name = var.v")["x_thing"]}, want: "resource.tf:1: var.v has no default"},
-		"other provider":   {examples: map[string]string{"x_thing": "resource \"random_pet\" \"p\" {}\n" + thing("name = random_pet.p.id")["x_thing"]}, want: "needs random_pet.p"},
 		"refused by API":   {examples: thing(`name = "forbidden"`), want: "the name is reserved"},
 		"unconfigurable":   {examples: map[string]string{"x_thing": thingExample, "provider": `provider "x" { region = "nowhere" }`}, want: "no such region"},
 		"budget":           {examples: thing(`name = "a"`), budget: "lots", want: "-budget=lots is neither"},
@@ -49,11 +45,6 @@ terraform {
   required_providers {
     x = { source = "elsewhere/x" }
   }
-}
-
-provider "x" {
-  alias  = "west"
-  region = "west"
 }
 
 locals {
@@ -81,7 +72,7 @@ output "unrelated" {
 }
 `, "\n", "\r\n")
 	x, out := &things{loses: true, namesIDInError: true}, t.TempDir()
-	report, err := x.check(t, map[string]string{"x_thing": example}, check.Options{Out: out, Source: "example.com/acme/cloud"})
+	report, err := x.check(t, map[string]string{"x_thing": example, "provider": "provider \"x\" {\nalias = \"west\"\nregion = \"west\"\n}"}, check.Options{Out: out, Source: "example.com/acme/cloud"})
 	if err != nil || len(x.objects) > 0 {
 		t.Fatalf("%v; the API has %v", err, x.objects)
 	}

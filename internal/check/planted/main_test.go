@@ -119,6 +119,7 @@ func (i *invocation) parse(t *testing.T, status int) (report finding.Report) {
 	if err := json.Unmarshal(i.stdout.Bytes(), &report); err != nil || i.ProcessState.ExitCode() != status {
 		t.Fatalf("%v, want status %d and a report\n%s\n%s", i.ProcessState, status, &i.stdout, &i.stderr)
 	}
+	report.Findings, report.Accepted = finding.Flatten(report.Findings), finding.Flatten(report.Accepted)
 	return report
 }
 

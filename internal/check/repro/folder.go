@@ -25,7 +25,8 @@ const maxNameLength = 120
 
 // Write makes a folder under dir for each finding, and sets its Reproducer. main.tf is the first
 // step. Where later steps change it, step-N/main.tf is each one's. README.txt tells the steps.
-func Write(dir string, source tfaddr.Provider, findings []finding.Finding) error {
+// The files in the directory inputs that a step names as "./NAME" are copied too.
+func Write(dir string, source tfaddr.Provider, findings []finding.Finding, inputs string) error {
 	taken := map[string]int{}
 	for i, f := range findings {
 		name := strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(f.Place()), "-"), "-")
@@ -34,7 +35,7 @@ func Write(dir string, source tfaddr.Provider, findings []finding.Finding) error
 			name = fmt.Sprintf("%s.%d", name, taken[name])
 		}
 		folder := filepath.Join(dir, name)
-		if err := writeFolder(folder, source, f); err != nil {
+		if err := writeFolder(folder, source, f, inputs); err != nil {
 			return fmt.Errorf("cannot write a reproducer: %w", err)
 		}
 		findings[i].Reproducer = folder
@@ -42,17 +43,25 @@ func Write(dir string, source tfaddr.Provider, findings []finding.Finding) error
 	return nil
 }
 
-func writeFolder(dir string, source tfaddr.Provider, f finding.Finding) error {
+func writeFolder(dir string, source tfaddr.Provider, f finding.Finding, inputs string) error {
 	failures := []error{os.MkdirAll(filepath.Dir(dir), 0o755)}
 	write := func(name, text string) {
 		path := filepath.Join(dir, name)
 		// They tell of the user's systems, and a run there leaves a state with the secrets beside them.
 		failures = append(failures, os.MkdirAll(filepath.Dir(path), 0o700), os.Chmod(dir, 0o700), os.WriteFile(path, []byte(text), 0o600), os.Chmod(path, 0o600))
 	}
+	files, _ := os.ReadDir(inputs) // there may be no such directory
 	configs := 0
 	for _, step := range f.Steps {
 		if step.Config != "" {
 			configs++
+		}
+		for _, file := range files {
+			if file.Type().IsRegular() && strings.Contains(step.Config, quote("./"+file.Name())) {
+				content, err := os.ReadFile(filepath.Join(inputs, file.Name()))
+				failures = append(failures, err)
+				write(file.Name(), string(content))
+			}
 		}
 	}
 	var readme strings.Builder
@@ -75,7 +84,7 @@ func writeFolder(dir string, source tfaddr.Provider, f finding.Finding) error {
 			fmt.Fprintf(&readme, "     %s\n", command)
 		}
 	}
-	fmt.Fprintf(&readme, "\n%s\n\n%s\n", f.Detail, rules.AdviceFor(f).Explanation())
+	fmt.Fprintf(&readme, "\n%s\n\n%s\n", f.Detail, rules.AdviceFor(f).Explanation(f.Libraries...))
 	write("README.txt", readme.String())
 	return errors.Join(failures...)
 }

@@ -118,6 +118,7 @@ type Finding struct {
 	Path     string // with [*] for any element; empty for the whole object
 	Summary  string // one line
 	Detail   string // the evidence
+	Replaces bool   // the fault makes Terraform destroy the object and create another
 	// Hint tells the author of a test what to do about it.
 	Hint string
 

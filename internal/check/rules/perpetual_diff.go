@@ -56,7 +56,7 @@ func findPerpetualDiff(p *Pass) {
 		if p.Change.Action.IsReplace() {
 			summary = "The plan right after an apply replaces the object, because of " + place(d.path)
 		}
-		p.Report(Finding{Path: d.path, Summary: summary, Detail: d.describe("read", "planned"), Cause: cause})
+		p.Report(Finding{Path: d.path, Summary: summary, Detail: d.describe("read", "planned"), Cause: cause, Replaces: p.Change.Action.IsReplace()})
 	}
 }
 

@@ -74,4 +74,3 @@ func (r *Rule) Check(p *Pass) []Finding {
 	r.Run(p)
 	return p.findings
 }
-

@@ -21,6 +21,7 @@ import (
 type Set struct {
 	mu       sync.Mutex
 	names    map[string][]string // of the arguments that had each secret
+	public   []string
 	redactor redact.Redactor
 }
 
@@ -78,7 +79,7 @@ func passwordIn(text string) string {
 func (s *Set) Add(name, secret string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if secret == "" || secret == MadeUp || slices.Contains(s.names[secret], name) {
+	if secret == "" || secret == MadeUp || slices.Contains(s.public, secret) || slices.Contains(s.names[secret], name) {
 		return
 	}
 	if s.names == nil {
@@ -90,6 +91,20 @@ func (s *Set) Add(name, secret string) {
 
 // MadeUp stands for a secret that an example takes from elsewhere. It passes the usual rules for a password.
 const MadeUp = "Plumb-example-4711"
+
+// Publish says that the check has made a value up, so that reproducers may show it.
+func (s *Set) Publish(value string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.public = append(s.public, value)
+}
+
+// IsPublic reports whether the check has made a value up.
+func (s *Set) IsPublic(value string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return value == MadeUp || slices.Contains(s.public, value)
+}
 
 // Hide returns a message without the secrets.
 func (s *Set) Hide(text string) string { return s.redactor.Hide(text) }

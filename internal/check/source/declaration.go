@@ -1,4 +1,4 @@
-// Package source reads the HCL that a provider's author wrote, one block at a time, and edits it.
+// Package source finds the HCL in a provider's repository, reads it one block at a time, and edits it.
 package source
 
 import (
@@ -29,6 +29,11 @@ func Parse(file string, line int, text string) (all []Declaration, _ hcl.Diagnos
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	parsed, diags := config.Parse(file, []byte(text))
 	if diags.HasErrors() {
+		for _, d := range diags {
+			if d.Subject != nil {
+				d.Subject = &hcl.Range{Filename: file, Start: hcl.Pos{Line: line + d.Subject.Start.Line - 1}}
+			}
+		}
 		return nil, diags
 	}
 	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
@@ -47,7 +52,8 @@ func Parse(file string, line int, text string) (all []Declaration, _ hcl.Diagnos
 
 // WithText returns the declaration of another block, at the same place.
 func (d Declaration) WithText(text string) Declaration {
-	if blocks := Body(text).Blocks; len(blocks) > 0 {
+	parsed, _ := hclsyntax.ParseConfig([]byte(text), d.File, hcl.Pos{Line: d.Line, Column: 1})
+	if blocks := parsed.Body.(*hclsyntax.Body).Blocks; len(blocks) > 0 {
 		d.Block = blocks[0]
 	}
 	parts := slices.Concat([]string{d.Type}, d.Labels)
@@ -67,6 +73,21 @@ func (d Declaration) WithText(text string) Declaration {
 
 // With returns the declaration after some edits.
 func (d Declaration) With(edits ...Edit) Declaration { return d.WithText(Splice(d.Text, edits)) }
+
+// WithArgument returns the declaration with an argument set to an expression, or without it if that is empty.
+func (d Declaration) WithArgument(name, expression string) Declaration {
+	switch old := d.Body.Attributes[name]; {
+	case old != nil && expression == "":
+		return d.With(Remove(old))
+	case old != nil:
+		return d.With(Edit{old.Expr.Range(), expression})
+	case expression == "":
+		return d
+	case d.OpenBraceRange.Start.Line == d.CloseBraceRange.Start.Line:
+		return d.With(Edit{d.OpenBraceRange, "{\n"}, Edit{d.CloseBraceRange, "\n" + name + " = " + expression + "\n}"})
+	}
+	return d.With(Edit{d.CloseBraceRange, name + " = " + expression + "\n}"})
+}
 
 // Place returns FILE:LINE.
 func (d Declaration) Place() string { return fmt.Sprintf("%s:%d", d.File, d.Line) }

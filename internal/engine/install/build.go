@@ -26,6 +26,13 @@ func (f *Finder) Open(ctx context.Context, path string) (client.Factory, error) 
 	return f.open(ctx, path, "")
 }
 
+// Executable returns the file of the provider that Open last returned.
+func (f *Finder) Executable() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.opened
+}
+
 func (f *Finder) open(ctx context.Context, path, name string) (client.Factory, error) {
 	dir, target := f.resolve(path), "."
 	switch info, err := os.Stat(dir); {

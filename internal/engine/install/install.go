@@ -38,6 +38,7 @@ type Finder struct {
 	settings  func() (*settings, error)
 	factories map[string]client.Factory // by path, so that instances share their schema
 	scratch   string                    // the cache, where there is no lasting one
+	opened    string                    // the executable that was last asked for
 	searched  bool
 	warnings  hcl.Diagnostics
 }
@@ -145,6 +146,7 @@ func (f *Finder) openDir(dir string, p addr.Provider) (client.Factory, error) {
 }
 
 func (f *Finder) binary(path, name string) client.Factory {
+	f.opened = path
 	if f.factories[path] == nil {
 		f.factories[path] = client.Binary(path, client.BinaryOptions{Dir: f.options.Dir, Environ: f.options.Environ, Name: name})
 	}

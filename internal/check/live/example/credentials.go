@@ -9,55 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
-
-// argument is an attribute of a block or of its nested blocks. The for_each of a dynamic block has that block's field.
-type argument struct {
-	*hclsyntax.Attribute
-	field *schema.Field
-	name  string // with those of the blocks around it, such as auth_code
-}
-
-// arguments returns those of a declaration that its schema knows.
-func (e *Example) arguments(d source.Declaration) []argument {
-	return argumentsIn(d.Body, e.job.Object(subjectOf(d)), "")
-}
-
-func subjectOf(d source.Declaration) finding.Subject {
-	if d.Type == "provider" || len(d.Labels) == 0 {
-		return finding.Subject{Kind: finding.Kind(d.Type), Type: d.Type}
-	}
-	return finding.Subject{Kind: finding.Kind(d.Type), Type: d.Labels[0]}
-}
-
-func argumentsIn(body *hclsyntax.Body, o *schema.Object, prefix string) (all []argument) {
-	if o == nil {
-		return nil
-	}
-	for _, attribute := range source.Attributes(body) {
-		if f := o.Field(attribute.Name); f != nil {
-			all = append(all, argument{attribute, f, prefix + f.Name})
-		}
-	}
-	for _, block := range body.Blocks {
-		f, contents := o.Field(block.Type), hclsyntax.Blocks{block}
-		if each := block.Body.Attributes["for_each"]; block.Type == "dynamic" && each != nil && len(block.Labels) == 1 && o.Field(block.Labels[0]) != nil {
-			f, contents = o.Field(block.Labels[0]), block.Body.Blocks
-			all = append(all, argument{each, f, prefix + f.Name})
-		}
-		for _, content := range contents {
-			if f != nil {
-				all = append(all, argumentsIn(content.Body, f.Object, prefix+f.Name+"_")...)
-			}
-		}
-	}
-	return all
-}
 
 // credentials returns the arguments of a declaration that a reproducer must not have written out: the secret
 // ones, and each of a provider block that is not known to be harmless.
@@ -69,7 +25,7 @@ func (e *Example) credentials(d source.Declaration) []argument {
 		}
 		return !slices.ContainsFunc(literals, func(literal *hclsyntax.LiteralValueExpr) bool {
 			secret := holdsSecret(a.field) || d.Type == "provider" && !secrets.IsHarmless(a.field, literal.Val)
-			return secret && !literal.Val.IsNull() && ctyvalue.Text(literal.Val) != secrets.MadeUp
+			return secret && !literal.Val.IsNull() && !e.job.Secrets.IsPublic(ctyvalue.Text(literal.Val))
 		})
 	})
 }
@@ -109,7 +65,7 @@ func (s *Fixture) Surrounded(blocks string) string {
 	for _, d := range s.renamed {
 		var edits []source.Edit
 		for _, a := range s.credentials(d) {
-			name := strings.ReplaceAll(strings.TrimPrefix(d.Address, "provider."), ".", "_") + "_" + a.name
+			name := strings.ReplaceAll(strings.TrimPrefix(d.Address, "provider."), ".", "_") + "_" + strings.ReplaceAll(a.path, ".", "_")
 			for strings.Contains(variables.String(), `"`+name+`"`) || len(source.Reachable(s.needed, []string{"var." + name})) > 0 {
 				name += "_"
 			}

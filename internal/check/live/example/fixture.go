@@ -1,10 +1,10 @@
 package example
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,24 +38,25 @@ type Fixture struct {
 	references map[reference]string
 	depends    []string
 
-	final        cty.Value // the arguments at apply
-	unknown      []string  // the paths of those that were unknown at a plan
-	unconfigured bool
-	objection    string // of the ledger, to the create of a dependency
-	objectSeen   bool
-	refusedType  string // of the last create that the API refused
+	final       cty.Value // the arguments at apply
+	unknown     []string  // the paths of those that were unknown at a plan
+	badConfig   bool      // the provider refused its configuration
+	objection   string    // of the ledger, to the create of a dependency
+	objectSeen  bool
+	refusedType string // of the last create that the API refused
+	refused     []refusal
+	trespassing string // what a call would have reached, had it been sent
+	ownHosts    hostSet
 }
 
-// ErrUnconfigured means that the provider refused its configuration, so that no type can be checked.
-var ErrUnconfigured = errors.New("the provider cannot be configured; see to provider/provider.tf and to its environment")
+// refusal is an error of the provider for a block that the example depends on.
+type refusal struct {
+	block source.Declaration
+	text  string
+}
 
 // ErrDependency means that the provider or its API failed before the block itself was tried.
 var ErrDependency = errors.New("what its example depends on cannot be created")
-
-// Needs reports whether the example depends on a resource of a type.
-func (e *Example) Needs(typeName string) bool {
-	return slices.ContainsFunc(e.needed, func(d source.Declaration) bool { return strings.HasPrefix(d.Address, typeName+".") })
-}
 
 // address returns that of the block itself.
 func (e *Example) address() addr.ConfigResource {
@@ -66,30 +67,40 @@ func (e *Example) address() addr.ConfigResource {
 	return addr.ConfigResource{Resource: block}
 }
 
-// SetUp creates what the example depends on. Call TearDown even after an error: some of that may exist.
-func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) {
-	s := &Fixture{Example: e, ledger: run.NewLedger()}
+func (e *Example) newFixture(ctx context.Context, run *ledger.Run) *Fixture {
+	s := &Fixture{Example: e, ledger: run.NewLedger(), ownHosts: hostSet{}}
 	e.noteSecretValues()
 	options := workspace.Options{Intercept: s.intercept}
-	options.Dir, options.EvaluateOnly, options.Evaluated = filepath.Dir(e.target.File), e.address(), s.noteEvaluated
+	options.Dir, options.EvaluateOnly, options.Evaluated = e.dir, e.address(), s.noteEvaluated
 	s.workspace = e.NewWorkspace(options, func() (client.Provider, error) { return s.ledger.Start(ctx, client.StartOptions{}) })
-	planned, trace := s.workspace.PlanFiles(ctx, files(append(slices.Clone(e.needed), e.target)))
+	return s
+}
+
+// SetUp creates what the example depends on. Call TearDown even after an error: some of that may exist.
+func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) {
+	s := e.newFixture(ctx, run)
+	planned, trace := s.workspace.PlanFiles(ctx, files(e.declarations()))
 	diags := trace.Diagnostics
+	s.noteRefusals(diags)
 	switch {
-	case s.unconfigured:
-		return s, errors.Join(ErrUnconfigured, errors.New(e.describe(diags)))
+	case s.badConfig:
+		return s, e.unconfigured(e.describe(diags))
+	case s.trespassing != "":
+		return s, Unusable(s.trespassing)
 	case diags.HasErrors() && !slices.ContainsFunc(diags, workspace.IsProviderFault):
 		return s, errors.New(e.describe(diags))
 	case diags.HasErrors():
 		return s, fmt.Errorf("%w: %s", ErrDependency, e.describe(diags))
 	}
-	if err := s.create(ctx, planned); err != nil {
+	switch err := s.create(ctx, planned); {
+	case s.trespassing != "":
+		return s, Unusable(s.trespassing)
+	case err != nil:
 		return s, err
-	}
-	if s.final.Type() == cty.NilType {
+	case s.final.Type() == cty.NilType:
 		return s, Unusable("its example has no instance")
 	}
-	s.Config = values.From(values.Root(e.job.Object(e.Subject)), s.final)
+	s.Config = e.withoutExcluded(values.From(values.Root(e.job.Object(e.Subject)), s.final))
 	s.findReferences(planned)
 	return s, nil
 }
@@ -109,7 +120,7 @@ func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 	var tried []source.Declaration
 	var refusals []string
 	for ; r.styles[s.refusedType] <= naming.AsWritten && ctx.Err() == nil; r.styles[s.refusedType]++ {
-		renamed := r.declarations(ctx)
+		renamed := r.renamedDeclarations(ctx)
 		if slices.EqualFunc(renamed, tried, func(a, b source.Declaration) bool { return a.Text == b.Text }) {
 			continue
 		}
@@ -121,6 +132,7 @@ func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 		if !trace.Diagnostics.HasErrors() {
 			return nil
 		}
+		s.noteRefusals(trace.Diagnostics)
 		if s.objection != "" && (s.objectSeen || len(refusals) == 0) {
 			return Unusable("it is skipped, as its example needs another type. " + s.objection)
 		}
@@ -144,16 +156,32 @@ func files(declarations []source.Declaration) map[string]string {
 	return all
 }
 
+// declarationAt returns the one that an error is about.
+func (e *Example) declarationAt(diag *hcl.Diagnostic) (source.Declaration, bool) {
+	for i, d := range e.declarations() {
+		if diag.Subject != nil && diag.Subject.Filename == fmt.Sprint(i, ".tf") {
+			return d, true
+		}
+	}
+	return source.Declaration{}, false
+}
+
 // describe words errors with the places at which the example was written.
 func (e *Example) describe(diags hcl.Diagnostics) string {
 	for _, diag := range diags {
-		for i, d := range append(slices.Clone(e.needed), e.target) {
-			if diag.Subject != nil && diag.Subject.Filename == fmt.Sprint(i, ".tf") {
-				diag.Subject = &hcl.Range{Filename: d.File, Start: hcl.Pos{Line: d.Line + diag.Subject.Start.Line - 1}}
-			}
+		if d, found := e.declarationAt(diag); found {
+			diag.Subject = &hcl.Range{Filename: cmp.Or(d.File, workspace.TrialFile), Start: hcl.Pos{Line: d.Line + diag.Subject.Start.Line - 1}}
 		}
 	}
 	return workspace.Describe(diags)
+}
+
+func (s *Fixture) noteRefusals(diags hcl.Diagnostics) {
+	for _, diag := range diags {
+		if d, found := s.declarationAt(diag); found && diag.Severity == hcl.DiagError && d != s.target && s.job.Object(subjectOf(d)) != nil {
+			s.refused = append(s.refused, refusal{d, diag.Summary + ": " + diag.Detail})
+		}
+	}
 }
 
 // TearDown destroys what SetUp created, and returns what it could not.
@@ -174,7 +202,8 @@ func (s *Fixture) Owns(id string) bool {
 
 // noteEvaluated keeps what the engine made of the block itself.
 func (s *Fixture) noteEvaluated(block lifecycle.Evaluated) {
-	s.noteSecrets(s.Subject, block.Arguments)
+	s.job.Secrets.AddBlock(s.Subject, s.job.Object(s.Subject), block.Arguments)
+	s.Provider = block.Provider
 	switch block.Phase {
 	case eval.Planning:
 		for path, v := range cty.DeepValues(block.Arguments) {
@@ -183,34 +212,62 @@ func (s *Fixture) noteEvaluated(block lifecycle.Evaluated) {
 			}
 		}
 	case eval.Applying:
-		s.final, s.Provider = block.Arguments, block.Provider
+		s.final, s.trespassing = block.Arguments, cmp.Or(s.trespassing, s.trespass(block.Arguments))
 	}
 }
 
-// intercept notes the secrets and the refusals in the calls for the provider block and the dependencies.
+// intercept sees the calls for the provider block and the dependencies. It notes their secrets and refusals,
+// and holds back those that would reach past the provider's API.
 func (s *Fixture) intercept(ctx context.Context, call *client.Call, next client.Provider) {
-	switch call.Method {
-	case client.ValidateConfig, client.Configure:
-		s.noteSecrets(finding.ProviderBlock, call.Config)
-	case client.ValidateResource:
-		s.noteSecrets(finding.Subject{Kind: finding.Resource, Type: call.TypeName}, call.Config)
-	case client.ValidateDataSource:
-		s.noteSecrets(finding.Subject{Kind: finding.DataSource, Type: call.TypeName}, call.Config)
-	}
+	s.noteSecrets(call)
 	if (call.Method == client.ValidateConfig || call.Method == client.ValidateResource) && !call.Config.IsWhollyKnown() {
 		return // how a provider validates unknown values is for the offline half to judge
+	}
+	creates := (call.Method == client.Plan || call.Method == client.Apply) && call.Prior.Value.IsNull()
+	if creates || call.Method == client.ReadDataSource {
+		if reason := s.trespass(call.Config); reason != "" {
+			s.trespassing, call.Result = "in "+call.TypeName+", "+reason, call.Prior
+			call.Diagnostics = client.Diagnostics{{Summary: s.trespassing, Cause: client.Withheld}}
+			return
+		}
 	}
 	call.Send(ctx, next)
 	switch call.Method {
 	case client.ValidateConfig, client.Configure:
-		s.unconfigured = s.unconfigured || call.Diagnostics.HasErrors()
+		s.badConfig = s.badConfig || call.Diagnostics.HasErrors()
+		s.noteHosts(call.Config)
 	case client.Apply:
 		s.noteApplied(call)
+		s.noteHosts(call.Result.Value)
+	case client.Plan, client.ReadDataSource:
+		s.noteHosts(call.Result.Value)
 	}
 }
 
-func (s *Fixture) noteSecrets(subject finding.Subject, config cty.Value) {
-	s.job.Secrets.AddBlock(subject, s.job.Object(subject), config)
+func (s *Fixture) noteHosts(answer cty.Value) {
+	if answer != cty.NilVal {
+		for _, v := range cty.DeepValues(answer) {
+			s.ownHosts.add(naming.FillText(s.ledger.Markers.Hide(ctyvalue.Text(v)), ""))
+		}
+	}
+}
+
+// noteSecrets has reports hide the secrets in a block that is validated.
+func (e *Example) noteSecrets(call *client.Call) {
+	subject := finding.Subject{Type: call.TypeName}
+	switch call.Method {
+	case client.ValidateConfig, client.Configure:
+		subject = finding.ProviderBlock
+	case client.ValidateResource:
+		subject.Kind = finding.Resource
+	case client.ValidateDataSource:
+		subject.Kind = finding.DataSource
+	case client.ValidateEphemeral:
+		subject.Kind = finding.Ephemeral
+	default:
+		return
+	}
+	e.job.Secrets.AddBlock(subject, e.job.Object(subject), call.Config)
 }
 
 func (s *Fixture) noteApplied(call *client.Call) {

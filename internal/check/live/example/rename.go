@@ -27,14 +27,14 @@ type renamer struct {
 	styles   map[string]naming.Style // by type
 }
 
-// declarations returns those that the example needs, renamed, and then its target.
-func (r renamer) declarations(ctx context.Context) (all []source.Declaration) {
+// renamedDeclarations returns those that the example needs, renamed, and then its target.
+func (r renamer) renamedDeclarations(ctx context.Context) (all []source.Declaration) {
 	names := map[string]cty.Value{} // the new ones, by the old
 	edits := map[string][]source.Edit{}
 	for _, d := range r.needed {
 		edits[d.Address] = r.edits(ctx, d, names)
 	}
-	for _, d := range append(slices.Clone(r.needed), r.target) {
+	for _, d := range r.Example.declarations() {
 		// Mentions come first, and so win over a name that the same block got.
 		all = append(all, d.With(append(mentions(d, names), edits[d.Address]...)...))
 	}

@@ -15,16 +15,19 @@ import (
 // terraform block. start must return a provider that is behind a ledger's guard. A ledger is not safe for
 // concurrent use, so the workspace makes one call at a time.
 func (e *Example) NewWorkspace(options workspace.Options, start func() (client.Provider, error)) *workspace.Workspace {
-	source := e.job.Source
 	options.Parallelism = 1
-	options.CommonFiles = map[string]string{"requirements.tf": repro.Requirements(source)}
+	options.CommonFiles = map[string]string{"requirements.tf": repro.Requirements(e.job.Source)}
 	options.Providers = func(_ context.Context, provider addr.Provider) (client.Factory, error) {
-		if addr.Canonical(provider) != addr.Canonical(source) {
-			return nil, fmt.Errorf("the check runs no provider but %s, and this needs %s", source.ForDisplay(), provider.ForDisplay())
-		}
-		return func(context.Context, client.StartOptions) (client.Provider, error) { return start() }, nil
+		return func(context.Context, client.StartOptions) (client.Provider, error) { return start() }, e.refuseOther(provider)
 	}
 	return workspace.New(options)
+}
+
+func (e *Example) refuseOther(provider addr.Provider) error {
+	if addr.Canonical(provider) != addr.Canonical(e.job.Source) {
+		return fmt.Errorf("the check runs no provider but %s, and this needs %s", e.job.Source.ForDisplay(), provider.ForDisplay())
+	}
+	return nil
 }
 
 // Destroy empties a workspace, and returns what it could not destroy. It first does without Read, which may be the broken part.

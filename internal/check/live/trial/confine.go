@@ -84,7 +84,7 @@ func (r *Runner) Unvaried(path values.Path) string {
 			return "it is not varied, as it changes what a destroy does"
 		}
 	}
-	return r.pinned[path[0]]
+	return cmp.Or(r.Pinned(r.root.Pattern(path)), r.pinned[path[0]])
 }
 
 // Confine returns a variation whose names are still the check's own, and that a destroy still removes.

@@ -19,6 +19,7 @@ const mostShrinkingTrials = 40
 func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
 	s.Stages, s.slow, s.SameNames = s.Stages[:f.stage+1], o.slow, false
 	s.Imports, s.Vanish, s.MoveTo = f.Event == rules.Imported || f.Event == rules.ImportedByIdentity, f.Event == rules.Vanished, nil
+	first := s
 	subject, origin := r.Subject, finding.Origin{Live: true}
 	if f.target != "" {
 		s.MoveTo, subject.Type, origin.MovedFrom = []string{f.target}, f.target, r.Type
@@ -60,10 +61,10 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 			f.Path = ctyvalue.Pattern(changes[0].Path)
 		}
 	}
-	return finding.Finding{
+	return r.rank(finding.Finding{
 		Key: finding.Key{Rule: f.Rule, Subject: subject, Path: f.Path}, Origin: origin,
 		Summary: f.Summary, Detail: r.WithoutIDs(f.Detail), Steps: r.steps(ctx, s, f),
-	}, true
+	}, f, first, s), true
 }
 
 // WithoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.

@@ -12,20 +12,25 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/output"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 )
 
 // Write writes the report as SARIF 2.1.0. A result's location is its reproducer, and what was not
 // covered or not destroyed is a notification.
 func Write(w io.Writer, report finding.Report, version string, complete bool) error {
+	report = output.ByCause(report)
 	run := sarif.NewRun().WithTool(sarif.NewTool().WithDriver(sarif.NewToolComponent().WithName("plumb").WithVersion(version)))
 	for _, rule := range rules.All {
 		run.AddRule(string(rule.Name)).WithDescription(rule.Advice.Title).WithHelp(sarif.NewMultiformatMessageString().WithText(rule.Advice.Explanation()))
 	}
 	for i, f := range slices.Concat(report.Findings, report.Accepted) {
 		text := f.Place() + ": " + f.Summary
-		if f.Framework {
-			text += "\n" + rules.AdviceFor(f).Explanation()
+		for _, also := range f.Also {
+			text += "\nWith the same cause: " + also.String()
+		}
+		if f.Framework || len(f.Libraries) > 0 {
+			text += "\n" + rules.AdviceFor(f).Explanation(f.Libraries...)
 		}
 		location := sarif.NewLocation().AddLogicalLocation(sarif.NewLogicalLocation().WithFullyQualifiedName(f.Place()))
 		if f.Reproducer != "" {

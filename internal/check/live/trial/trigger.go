@@ -1,0 +1,56 @@
+package trial
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
+)
+
+// losingRules are those whose every fault loses an object or a secret.
+var losingRules = []finding.Rule{rules.LostOnFailure.Name, rules.NotDeleted.Name, rules.InvalidMove.Name, rules.WriteOnlyLeak.Name}
+
+// plainText is what a user might well write for an argument that they have only read about.
+var plainText = regexp.MustCompile(`^[\w./:@-]{1,80}$`)
+
+// rank says what a user must write to meet a finding, and what it costs them. first is the scenario that
+// showed the fault, and shrunk is its reproducer.
+func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) finding.Finding {
+	found.Trigger, found.LosesData = finding.ByEdit, f.Replaces || slices.Contains(losingRules, f.Rule)
+	if f.Rule == rules.Crash.Name {
+		found.Cause = f.Cause
+	}
+	if len(first.Stages) == 1 && first.Stages[0].Late == nil && first.Stages[0].Config.Equal(r.Config) && f.target == "" {
+		found.Trigger = finding.ByExample
+		return found
+	}
+	var written []string
+	for _, place := range r.Config.All() {
+		written = append(written, ctyvalue.Text(place.Value()))
+	}
+	for _, stage := range shrunk.Stages {
+		for path, place := range stage.Config.All() {
+			text := ctyvalue.Text(place.Value())
+			isFocus := rules.Overlap(stage.Config.Pattern(path), shrunk.Focus)
+			switch {
+			case !place.IsScalar() || place.Type == cty.Bool || text != "" && slices.Contains(written, text):
+			case text != "" && slices.ContainsFunc(written, func(other string) bool { return strings.EqualFold(text, other) }):
+				// An API that ignores letter case does so for all its types, and one helper mends them all.
+				found.Trigger = finding.ByInvented
+				if found.Cause == "" {
+					found.Cause = "letter case"
+				}
+			case isFocus && (shrunk.Hostile || shrunk.Zero || !plainText.MatchString(text)):
+				found.Trigger = finding.ByInvented
+			}
+		}
+	}
+	// A replacement is no likelier than the value that brings it about.
+	found.LosesData = found.LosesData && (found.Trigger != finding.ByInvented || !f.Replaces)
+	return found
+}

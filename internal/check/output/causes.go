@@ -1,0 +1,48 @@
+package output
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/rules"
+)
+
+// ByCause returns a report as it is shown, with one finding for each cause.
+func ByCause(report finding.Report) finding.Report {
+	report.Findings, report.Accepted = byCause(slices.Clone(report.Findings)), byCause(slices.Clone(report.Accepted))
+	return report
+}
+
+// byCause returns one finding for each cause, the most urgent first. Each has the others of its cause in Also.
+func byCause(findings []finding.Finding) []finding.Finding {
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int {
+		// Of two at one place, the rule that comes first sees the fault earlier in a lifecycle, and so nearer its cause.
+		order := func(f finding.Finding) int { return slices.Index(rules.All, rules.Named(f.Rule)) }
+		return cmp.Or(cmp.Compare(a.Rank(), b.Rank()), a.Subject.Compare(b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(order(a), order(b)))
+	})
+	causes := findings[:0:0]
+	for _, f := range findings {
+		at := slices.IndexFunc(causes, func(first finding.Finding) bool {
+			return slices.ContainsFunc(finding.Flatten([]finding.Finding{first}), func(other finding.Finding) bool { return haveOneCause(f, other) })
+		})
+		if at < 0 {
+			causes = append(causes, f)
+		} else {
+			causes[at].Also = append(causes[at].Also, f)
+		}
+	}
+	return causes
+}
+
+// valueRules each see that the provider stores another value than was configured: after the apply, at the next
+// plan, or after an import. One attribute that is handled wrongly mostly shows under several.
+var valueRules = []finding.Rule{rules.InconsistentResult.Name, rules.PerpetualDiff.Name, rules.ImportMismatch.Name}
+
+func haveOneCause(a, b finding.Finding) bool {
+	ofValues := slices.Contains(valueRules, a.Rule) && slices.Contains(valueRules, b.Rule)
+	if a.Cause != "" && a.Cause == b.Cause && (ofValues || a.Rule == b.Rule) {
+		return true
+	}
+	return ofValues && a.Subject == b.Subject && a.Path != "" && b.Path != "" && rules.Overlap(a.Path, b.Path)
+}
