@@ -241,7 +241,7 @@ resource "forge_command" "a" {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, options := &forge{}, check.Options{Examples: repositoryOf(t, c.archive), Types: []string{c.subject}}
-			if strings.Contains(c.archive, "pin ") {
+			if strings.Contains(c.archive, "pin ") || strings.Contains(c.archive, "reserved") {
 				options.Budget = "40"
 			}
 			report, err := f.check(t, options)

@@ -46,7 +46,7 @@ type thing struct {
 
 func (x *things) locked(do func(*schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
 	return func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-		if x.hangs && d.Id() != "" && d.Get("size") == 0 && x.hung.CompareAndSwap(false, true) {
+		if x.hangs && d.Id() != "" && d.Get("name") != "example" && d.Get("size") == 0 && x.hung.CompareAndSwap(false, true) {
 			<-ctx.Done()
 			return diag.FromErr(ctx.Err())
 		}
@@ -238,9 +238,9 @@ func TestObjectsOfOthersAreLeftAlone(t *testing.T) {
 func TestHangingProviderIsGivenUp(t *testing.T) {
 	t.Parallel()
 	x := &things{hangs: true}
-	_, err := x.check(t, map[string]string{"x_thing": strings.Replace(thingExample, "5", "0", 1)}, check.Options{Timeout: time.Second})
+	report, err := x.check(t, map[string]string{"x_thing": strings.Replace(thingExample, "5", "0", 1)}, check.Options{Timeout: time.Second})
 	if err == nil || !strings.Contains(err.Error(), "raise -timeout") {
-		t.Errorf("got %v, want it to say that the provider did not answer", err)
+		t.Errorf("got %v and %+v, want it to say that the provider did not answer", err, report)
 	}
 	if len(x.objects) > 0 {
 		t.Errorf("the API has %v", x.objects)

@@ -179,8 +179,10 @@ func (c *Catalog) Connect(ctx context.Context, run *ledger.Run) error {
 		}
 		_, diags := provider.Read(ctx, subject.Type, client.ReadRequest{Prior: client.Object{Value: state.Value()}})
 		switch {
-		case !diags.HasErrors() || diags.Has(client.Crashed, client.TimedOut):
+		case !diags.HasErrors() || diags.Has(client.Crashed):
 			return nil
+		case diags.Has(client.TimedOut):
+			return c.unconfigured("a read of " + subject.Type + " got no answer. If the API is only slow, raise -timeout.")
 		case diags.Matches(phrases.Unreachable):
 			refusal = c.unconfigured(strings.TrimSuffix(diags[0].Summary+": "+diags[0].Detail, ": "))
 		}
