@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,9 +13,6 @@ import (
 
 // losingRules are those whose every fault loses an object or a secret.
 var losingRules = []finding.Rule{rules.LostOnFailure.Name, rules.NotDeleted.Name, rules.InvalidMove.Name, rules.WriteOnlyLeak.Name}
-
-// plainText is what a user might well write for an argument that they have only read about.
-var plainText = regexp.MustCompile(`^[\w./:@-]{1,80}$`)
 
 // rank says what a user must write to meet a finding, and what it costs them. first is the scenario that
 // showed the fault, and shrunk is its reproducer.
@@ -45,7 +41,7 @@ func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) fi
 				if found.Cause == "" {
 					found.Cause = "letter case"
 				}
-			case isFocus && (shrunk.Hostile || shrunk.Zero || !plainText.MatchString(text)):
+			case isFocus && (shrunk.Hostile || shrunk.Zero || shrunk.Invented):
 				found.Trigger = finding.ByInvented
 			}
 		}
