@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/plumb-tf/plumb"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // compiledFunctions returns how many functions of Plumb's the compiler emits for a package in which
@@ -33,6 +34,7 @@ func compiledFunctions(t *testing.T, declaration string, repeats int) int {
 
 // The time and memory that a provider takes to compile follow the number of functions.
 func TestCompiledFunctionsForEachModel(t *testing.T) {
+	testenv.Slow(t)
 	const model = "type NAME struct{ NAME string; Items []struct{ NAME int } }\n"
 	for name, c := range map[string]struct {
 		declaration string

@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the traces in testdata/explain")
@@ -148,6 +149,7 @@ func failAfterwards(client.ApplyRequest, *client.Applied) client.Diagnostics {
 }
 
 func TestExplainStaysShort(t *testing.T) {
+	testenv.Slow(t)
 	diamonds := "resource \"test_thing\" \"a\" {}\nlocals {\nl0 = test_thing.a.id\nr0 = test_thing.a.id\n"
 	for i := range 300 {
 		diamonds += fmt.Sprintf("l%[1]d = min(local.l%[2]d, local.r%[2]d)\nr%[1]d = max(local.l%[2]d, local.r%[2]d)\n", i+1, i)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 func TestInstanceLimitComesBeforeAnyPlanning(t *testing.T) {
@@ -27,6 +29,7 @@ func nested(first, step string, n int) string {
 }
 
 func TestValuesThatRepeatEachOtherAreRefused(t *testing.T) {
+	testenv.Slow(t)
 	for name, c := range map[string]struct{ source, want string }{
 		"tuples":    {nested("1", "[@, @]", 60), "local.v25 holds more than the limit of 50000000 values"},
 		"objects":   {nested(`sensitive("s")`, "{ a = { b = @, c = @ } }", 60), "limit of 50000000 values"},

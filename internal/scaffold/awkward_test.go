@@ -17,6 +17,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
 	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
 	"github.com/plumb-tf/plumb/internal/testsupport/schematest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var attr, nested, block = schematest.Attr, schematest.Nested, schematest.Block
@@ -69,6 +70,7 @@ func awkward() clienttest.Schema {
 }
 
 func TestPortsAwkwardSchema(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	original := awkward().Build()
 	p, program, gaps := ported(t, original)

@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/testsupport/clienttest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 var seed = flag.Uint64("port.seed", 1, "of the generated provider")
@@ -114,6 +115,7 @@ func (g shapes) provider(each int) clienttest.Schema {
 }
 
 func TestPortsGeneratedSchemas(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	original := shapes{rand.New(rand.NewPCG(*seed, 0))}.provider(10).Build()
 	_, program, gaps := ported(t, original)

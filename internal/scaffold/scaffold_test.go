@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 func must[T any](v T, err error) T {
@@ -120,6 +122,7 @@ func TestCloneWithSpacesInItsPath(t *testing.T) {
 
 // A build downloads fewer modules than `go mod download` does, and far fewer than tidy.
 func TestOfflineWithOnlyTheModulesThatABuildDownloaded(t *testing.T) {
+	testenv.Slow(t)
 	p := project(t, "acme")
 	downloads := filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOMODCACHE").Output()))), "cache", "download")
 	p.Environ = append(p.Environ, "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -buildvcs=false")

@@ -62,6 +62,7 @@ func TestCLIAFileThatChangedAfterThePlanIsRefused(t *testing.T) {
 
 // Terraform lets most of these through.
 func TestNothingIsAppliedOnceAFileHasChanged(t *testing.T) {
+	testenv.Slow(t)
 	const token = "variable \"token\" {\nephemeral = true\ndefault = \"t\"\n}\n"
 	for name, text := range map[string]string{
 		"provisioner":         resource("a", running(`file("run.sh")`)),

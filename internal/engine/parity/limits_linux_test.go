@@ -10,6 +10,7 @@ import (
 )
 
 func TestRefusalComesBeforeMemoryRunsOut(t *testing.T) {
+	testenv.Slow(t)
 	const kibibyte = `format("%1024s", "")`
 	locals, resources := "locals { v0 = "+kibibyte+" }\n", resource("r0", "input = "+kibibyte)
 	for i := range 30 {

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // interrupted leaves a state with a journal of these records.
@@ -244,6 +246,7 @@ func (f diskFile) WriteAt(data []byte, offset int64) (int, error) {
 
 // A disk that stops for good leaves the files as a kill at that moment would.
 func TestKilledAtEveryWrite(t *testing.T) {
+	testenv.Slow(t)
 	t.Run("catching up", func(t *testing.T) { killAtEveryWrite(t, free) })
 	t.Run("journal alone", func(t *testing.T) { killAtEveryWrite(t, dear) })
 }
