@@ -105,9 +105,7 @@ var (
 	NamingNumber = regexp.MustCompile(`(?:^|_)(?:key|number|port|vlan|vlan_id|vid|index|code|slot|uid|gid)$`)
 	// CryptographicKey is a key that is no name.
 	CryptographicKey = regexp.MustCompile(`(?:public|private|secret|api|access|ssh|kms|license|encryption)_key$`)
-	// SecretName holds a credential.
-	SecretName = regexp.MustCompile(`(?:^|_)(?:password|passwd|pass|passphrase|pin|secret|token|credentials?|apikey|(?:private|api|access|secret|license)_key)s?(?:_wo|_pem)?$`)
-	// HarmlessName holds none. Providers often forget to mark a credential, so only these settings are taken to be none.
+	// HarmlessName holds no credential. Providers often forget to mark a credential, so only these settings are taken to be none.
 	HarmlessName = regexp.MustCompile(`(?:^|_)(?:account|region|zone|location|project|org|organization|namespace|environment|profile|` +
 		`host|hostname|address|endpoint|url|server|port|scheme|database|user|username|sslmode|version|timeout|dir|directory)$`)
 	// RetentionName is an argument that, if it is true, makes a destroy leave the object, or a policy that does.

@@ -30,7 +30,7 @@ var harmlessText = regexp.MustCompile(`^(?:(?:\w+://)?[\w.-]{0,63}(?::\d+)?/?|\.
 
 // IsSecret reports whether the schema or the name of an argument says that it is one.
 func IsSecret(f *schema.Field) bool {
-	return f.Sensitive || f.WriteOnly || f.Type != cty.Bool && phrases.SecretName.MatchString(f.Name)
+	return f.Sensitive || f.WriteOnly || f.Type != cty.Bool && redact.IsCredentialName(f.Name)
 }
 
 // IsHarmless reports whether a value of an argument of the provider block is known to be no credential.
