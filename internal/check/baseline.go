@@ -86,12 +86,33 @@ func writeBaseline(path string, old []entry, report finding.Report) ([]entry, er
 	return entries, nil
 }
 
+// accepts reports whether a finding is the entry's fault. A live check reports a fault at the first
+// path that shows it, and takes it for the same at a path inside or around that one.
+func (e entry) accepts(f finding.Finding) bool {
+	switch {
+	case e.Rule != f.Rule || e.Subject != f.Subject:
+		return false
+	case e.Site != "" && f.Site != "":
+		return e.Site == f.Site
+	}
+	return e.Path == f.Path || e.Live && f.Live && rules.Overlap(e.Path, f.Path)
+}
+
 // accept moves the findings that are listed to Accepted.
 func accept(report finding.Report, entries []entry) finding.Report {
 	found := report.Findings
+	// An entry may give a live crash no site. If it is not at its path, it stands for one other of its type.
+	unplaced := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
+		return e.Rule != rules.Crash.Name || !e.Live || e.Site != "" || slices.ContainsFunc(found, e.accepts)
+	})
 	report.Findings = []finding.Finding{}
 	for _, f := range found {
-		if slices.ContainsFunc(entries, func(e entry) bool { return e.Key == f.Key }) {
+		accepted := slices.ContainsFunc(entries, func(e entry) bool { return e.accepts(f) })
+		i := slices.IndexFunc(unplaced, func(e entry) bool { return e.Rule == f.Rule && e.Subject == f.Subject && e.Origin == f.Origin })
+		if !accepted && i >= 0 {
+			accepted, unplaced = true, slices.Delete(unplaced, i, i+1)
+		}
+		if accepted {
 			report.Accepted = append(report.Accepted, f)
 		} else {
 			report.Findings = append(report.Findings, f)

@@ -54,6 +54,9 @@ type Key struct {
 	Rule Rule `json:"rule"`
 	Subject
 	Path string `json:"path"` // with [*] for any element; empty for the whole block
+	// Site is the function of the provider in which a crash happens. Several paths may lead there, and
+	// which one shows it first depends on the budget and the seed, so between runs the site counts.
+	Site string `json:"site,omitempty"`
 }
 
 // Origin is the part of a check that showed a finding.
@@ -140,9 +143,9 @@ func (r *Report) Merge(other Report) {
 	r.Warnings = append(r.Warnings, other.Warnings...)
 }
 
-// Compare orders keys by subject, path and rule.
+// Compare orders keys by subject, path, rule and site.
 func (k Key) Compare(other Key) int {
-	return cmp.Or(k.Subject.Compare(other.Subject), strings.Compare(k.Path, other.Path), cmp.Compare(k.Rule, other.Rule))
+	return cmp.Or(k.Subject.Compare(other.Subject), strings.Compare(k.Path, other.Path), cmp.Compare(k.Rule, other.Rule), strings.Compare(k.Site, other.Site))
 }
 
 // Place is the subject and the path, such as data.helm_template.set[*].

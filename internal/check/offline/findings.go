@@ -30,14 +30,17 @@ func (x *explorer) key(p generate.Problem, m mutation) finding.Key {
 
 // isReported reports whether a finding would add nothing. The provider's own fault outranks the framework's.
 func (x *explorer) isReported(found finding.Finding) bool {
-	return slices.ContainsFunc(x.findings, func(f finding.Finding) bool { return f.Key == found.Key && (found.Framework || !f.Framework) })
+	return slices.ContainsFunc(x.findings, func(f finding.Finding) bool { return isAt(f, found.Key) && (found.Framework || !f.Framework) })
 }
+
+func isAt(f finding.Finding, key finding.Key) bool { return f.Rule == key.Rule && f.Path == key.Path }
 
 // record completes a finding, from the problem that a configuration meets because of some mutations.
 func (x *explorer) record(f finding.Finding, p generate.Problem, config *values.Tree, mutations []mutation) {
 	switch {
 	case p.Severity == generate.Crashed:
-		f.Summary = "The provider crashes"
+		// The whole trace is the cause, as the site may be a helper that panics for many reasons.
+		f.Summary, f.Site, f.Cause = "The provider crashes", p.Crash.Function(), p.Crash.Trace()
 	case p.Severity == generate.Hung:
 		f.Summary = "The provider hangs"
 	case x.function != nil:
@@ -65,7 +68,7 @@ func (x *explorer) record(f finding.Finding, p generate.Problem, config *values.
 		Config:   x.configuration(config),
 		Commands: []string{"terraform validate"},
 	}}
-	x.findings = append(slices.DeleteFunc(x.findings, func(old finding.Finding) bool { return old.Key == f.Key }), f)
+	x.findings = append(slices.DeleteFunc(x.findings, func(old finding.Finding) bool { return isAt(old, f.Key) }), f)
 }
 
 func (x *explorer) describe(t *values.Tree) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/crash"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -19,7 +20,7 @@ var losingRules = []finding.Rule{rules.LostOnFailure.Name, rules.NotDeleted.Name
 func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) finding.Finding {
 	found.Trigger, found.LosesData = finding.ByEdit, f.Replaces || slices.Contains(losingRules, f.Rule)
 	if f.Rule == rules.Crash.Name {
-		found.Cause = f.Cause
+		found.Cause, found.Site = f.Cause, crash.Parse(f.Detail).Function()
 	}
 	if len(first.Stages) == 1 && first.Stages[0].Late == nil && first.Stages[0].Config.Equal(r.Config) && f.target == "" {
 		found.Trigger = finding.ByExample

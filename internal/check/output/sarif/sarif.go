@@ -39,7 +39,7 @@ func Write(w io.Writer, report finding.Report, version string, complete bool) er
 				WithRegion(sarif.NewRegion().WithStartLine(1)))
 		}
 		result := run.CreateResultForRule(string(f.Rule)).WithLevel("error").WithMessage(message(text)).AddLocation(location).
-			WithPartialFingerprints(map[string]string{"plumb/v1": f.Key.String()})
+			WithPartialFingerprints(map[string]string{"plumb/v1": fingerprint(f)})
 		if i >= len(report.Findings) {
 			result.AddSuppression(sarif.NewSuppression().WithKind("external"))
 		}
@@ -71,4 +71,12 @@ func uri(path string) string {
 		location.Scheme, location.Path = "file", "/"+strings.TrimPrefix(location.Path, "/")
 	}
 	return location.String()
+}
+
+// fingerprint is the same for a fault in every run. The path of a live crash is not.
+func fingerprint(f finding.Finding) string {
+	if f.Live && f.Site != "" {
+		f.Path = f.Site
+	}
+	return f.Key.String()
 }
