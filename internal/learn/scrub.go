@@ -3,6 +3,7 @@ package learn
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,8 +42,8 @@ func scrub(exchanges []recording.Exchange, provider *model.Provider, marker stri
 		if err != nil {
 			answer = string(e.Answer)
 		}
-		if list, isList := answer.([]any); isList && e.IsRead() {
-			answer = s.ownItems(list)
+		if e.IsRead() && isList(provider, e.Target) {
+			answer = s.ownItems(answer)
 		}
 		e.Target, e.Answer, e.Body = s.text(e.Target), s.json(answer), json.RawMessage(s.text(string(e.Body)))
 		for name, value := range e.Header {
@@ -70,8 +71,25 @@ func (s scrubber) addSecretKeys(attributes model.Attributes) {
 	}
 }
 
-func (s scrubber) ownItems(list []any) []any {
-	return slices.DeleteFunc(list, func(item any) bool { return !s.marker.MatchString(wire.JSON(item)) })
+// isList reports whether a request is the read of a type that is found in a list.
+func isList(provider *model.Provider, target string) bool {
+	path, _, _ := strings.Cut(target, "?")
+	return slices.ContainsFunc(provider.Resources, func(r *model.Resource) bool {
+		return r.API.Read.Match != nil && wire.Route(r.API.Read.Route).Match(path) != nil
+	})
+}
+
+// ownItems keeps of a list, in whatever envelope, the items that have the marker.
+func (s scrubber) ownItems(answer any) any {
+	switch answer := answer.(type) {
+	case []any:
+		return slices.DeleteFunc(answer, func(item any) bool { return !s.marker.MatchString(wire.JSON(item)) })
+	case map[string]any:
+		for key, member := range answer {
+			answer[key] = s.ownItems(member)
+		}
+	}
+	return answer
 }
 
 func (s scrubber) text(text string) string { return s.marker.ReplaceAllString(text, "") }
@@ -86,8 +104,8 @@ func (s scrubber) json(v any) json.RawMessage {
 func (s scrubber) value(v any, isSecret bool) any {
 	switch v := v.(type) {
 	case map[string]any:
-		for key, member := range v {
-			v[key] = s.value(member, isSecret || s.secretKeys[key] || redact.IsCredentialName(model.AttributeName(key)))
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			v[key] = s.value(v[key], isSecret || s.secretKeys[key] || redact.IsCredentialName(model.AttributeName(key)))
 		}
 	case []any:
 		for i, element := range v {

@@ -45,6 +45,8 @@ func (p *Prober) candidates(r *resource, a *argument, complaint string) []any {
 	switch {
 	case a.Parent != "" && (a.InRoute || a.IsParentAuthored):
 		return refs
+	case a.Sample == nil && len(refs) > 0 && a.Type.Innermost().Kind == model.Integer:
+		return refs // a guessed number may be the id of an object of others
 	case a.Sample == nil && (sample.IsReference(a.Name) || a.InRoute && !r.isLastParam(a)):
 		return slices.Concat(refs, guesses)
 	}
@@ -83,10 +85,14 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 		return []Ref{{Parent{Type: member.Type}, referenceTo(member, false)}}
 	}
 	word := plurals.Singular(stem[strings.LastIndex(stem, "_")+1:])
+	nouns := append([]string{word}, roles[word]...)
+	if slices.Contains(nouns, "user") && !a.InRoute {
+		nouns = append(nouns, "collaborator", "member") // many places take only a user who has access
+	}
 	var others []*resource
 	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
 		other := p.resources[name]
-		named := other.noun() == word || slices.Contains(roles[word], other.noun()) || sample.IsReference(a.Name) && strings.Contains(name, "_"+word+"_")
+		named := slices.Contains(nouns, other.noun()) || sample.IsReference(a.Name) && strings.Contains(name, "_"+word+"_")
 		if named && (other != r || r.least != nil && !a.InRoute) && other.failure == nil && !other.busy && isWithin(r, other) {
 			others = append(others, other)
 		}
@@ -117,15 +123,15 @@ func ancestors(r *resource) (types []string) {
 	return types
 }
 
-// closeness ranks the types that an argument may name: first those called by its very word, then those whose
-// paths begin like r's, then those with short paths.
+// closeness ranks the types that an argument may name: first those whose paths begin like r's, then those
+// called by its very word, then those with short paths.
 func closeness(r, other *resource, word string) (score int) {
 	mine, theirs := r.segments(), other.segments()
 	for i := 0; i < min(len(mine), len(theirs)) && mine[i] == theirs[i]; i++ {
 		score += 10
 	}
 	if other.noun() == word {
-		score += 100
+		score += 5
 	}
 	return score - len(theirs)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/wire"
@@ -78,7 +79,8 @@ func (s *study) dependsOn(a, on *argument) bool {
 // holdsByDefault reports whether an argument's conditions hold for an object with the least values.
 func (s *study) holdsByDefault(a *argument) bool {
 	for name, value := range s.about(a.name).OnlyIf.Or(nil) {
-		if wire.JSON(s.control.value(s.argument(name))) != string(value) {
+		values, _ := wire.Decode(value)
+		if !slices.Contains(wire.AsList(values), s.control.value(s.argument(name))) {
 			return false
 		}
 	}
@@ -110,18 +112,28 @@ func (t *trial) findConditions() {
 		tries = append(tries, on.and(kind))
 	}
 	for _, given := range tries {
-		if kept, _ := t.isKeptGiven(given); kept {
-			t.narrow(given.without(t.argument.name))
-			return
+		for _, template := range t.likeliestIgnored() {
+			if kept, _ := t.isKeptGiven(template, given); kept {
+				t.narrow(template, given.without(t.argument.name))
+				return
+			}
 		}
 	}
 }
 
-func (t *trial) isKeptGiven(given Values) (bool, error) {
+// likeliestIgnored returns the first ignored value, and the first that is no made-up name, as the server may drop those in any case.
+func (t *trial) likeliestIgnored() []any {
+	templates := []any{t.ignored[0].template}
+	if i := slices.IndexFunc(t.ignored, func(seen observation) bool { return !naming.HasPlaceholder(wire.JSON(seen.template)) }); i > 0 {
+		templates = append(templates, t.ignored[i].template)
+	}
+	return templates
+}
+
+func (t *trial) isKeptGiven(template any, given Values) (bool, error) {
 	if len(given) == 0 {
 		return false, nil
 	}
-	template := t.ignored[0].template
 	o, err := t.make(t.values(template).and(given.without(t.argument.name)))
 	if err != nil {
 		return false, err
@@ -133,15 +145,15 @@ func (t *trial) isKeptGiven(given Values) (bool, error) {
 
 // narrow drops the given values that the argument does not need, and goes on with the trial under the rest.
 // Its conditions are those without which the server accepts it in silence.
-func (t *trial) narrow(given Values) {
+func (t *trial) narrow(template any, given Values) {
 	conditions := Values{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		kept, err := t.isKeptGiven(given.without(name))
+		kept, err := t.isKeptGiven(template, given.without(name))
 		switch {
 		case kept:
 			given = given.without(name)
 		case err == nil:
-			conditions[name] = given[name]
+			conditions[name] = t.workingValues(template, given, t.resource.argument(name))
 		}
 	}
 	control, err := t.make(t.least.and(given))
@@ -162,6 +174,18 @@ func (t *trial) narrow(given Values) {
 	for name, value := range conditions {
 		t.addCondition(t.argument, t.resource.argument(name), value, fmt.Sprintf("The server keeps %s only with %s.", t.show(ignored[0].sent), wire.JSON(conditions)))
 	}
+}
+
+// workingValues returns the given value of another argument, or the list of all its choices with which this one is kept.
+func (t *trial) workingValues(template any, given Values, other *argument) any {
+	working := slices.DeleteFunc(slices.Clone(other.Type.Enum), func(choice any) bool {
+		kept, _ := t.isKeptGiven(template, given.with(other.name, choice))
+		return !kept
+	})
+	if len(working) < 2 {
+		return given[other.name]
+	}
+	return working
 }
 
 // findSwitches gives one object a value in each argument, and then turns each bool off and on again, to see what goes with it.

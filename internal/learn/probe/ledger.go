@@ -51,14 +51,9 @@ func (l *ledger) make(r *resource, values Values) (*object, error) {
 	if err != nil {
 		return nil, err
 	}
-	late := Values{}
-	for name, v := range o.sent {
-		if a := r.argument(name); a.create == "" && a.update != "" && !a.InRoute {
-			late[name] = v
-		}
-	}
-	if len(late) > 0 {
-		err = o.update(o.whole().and(late))
+	isLate := func(a *argument) bool { return values[a.name] != nil && a.create == "" && a.update != "" && !a.InRoute }
+	if slices.ContainsFunc(r.arguments, isLate) {
+		err = o.update(o.whole().and(o.sent))
 	}
 	if err != nil {
 		l.discard(o)

@@ -20,7 +20,7 @@ type object struct {
 	*resource
 	server *server
 	marker string
-	// sent has the arguments as they were last written, with markers and with their parents' values.
+	// sent has the arguments as they were configured, with markers and with their parents' values.
 	sent   Values
 	params map[string]string
 
@@ -130,7 +130,7 @@ func (o *object) update(values Values) error {
 	}
 	fields := map[string]any{}
 	for name, v := range values {
-		if a := o.argument(name); a.update != "" {
+		if a := o.argument(name); a.update != "" && (!a.ifChanged || !same(v, o.value(a))) {
 			fields[a.update] = v
 		}
 	}
@@ -141,7 +141,7 @@ func (o *object) update(values Values) error {
 	}
 	written, err := o.server.write(o.api.Update, o.params, fields, true)
 	if written != nil {
-		o.written, o.sent = written, o.sent.and(values)
+		o.written = written
 	}
 	// Even an update that fails may have renamed the object.
 	o.followRename(values)

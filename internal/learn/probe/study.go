@@ -60,7 +60,7 @@ func (s *study) run() error {
 	s.findSteadyOutputs()
 	for name, misfit := range s.misfits {
 		if facts := s.about(name); facts.ReadAs == nil && facts.Unsupported == nil {
-			facts.Returned = learned.Known(false, misfit.Evidence)
+			facts.Unsupported = learned.Known("the server returns it as another type, "+misfit.Value, misfit.Evidence)
 		}
 	}
 	if s.ledger.stuck >= maxStuck {
@@ -72,8 +72,11 @@ func (s *study) run() error {
 // makeControls makes two objects with the least values, and updates one without changing it.
 func (s *study) makeControls() error {
 	twin, err := s.make(s.least)
-	s.ledger.discard(twin)
+	// Side by side, they show a value that counts up. Some types allow only one object with these values.
 	o, again := s.make(s.least)
+	if s.ledger.discard(twin); again != nil {
+		o, again = s.make(s.least)
+	}
 	if err = cmp.Or(err, again); err != nil {
 		return fmt.Errorf("the values that made one object fail for another: %w", err)
 	}
@@ -145,11 +148,8 @@ func (s *study) update(o *object, changes Values) error {
 	if err := o.update(values); err != nil {
 		return err
 	}
-	for name, v := range changes {
-		if isBlank(v) || v == (omitted{}) {
-			o.sent = o.sent.without(name)
-		}
-	}
+	o.sent = o.sent.and(changes)
+	maps.DeleteFunc(o.sent, func(_ string, v any) bool { return isBlank(v) || v == omitted{} })
 	s.observe(o)
 	s.noteChangedOutputs(before, o.fields(), cmp.Or(append(slices.Sorted(maps.Keys(changes)), "nothing")...))
 	return nil

@@ -80,7 +80,7 @@ func (t *trial) findValues() {
 	for len(queue) > 0 && len(tried) < maxValues && len(t.kept) < 2 && len(t.ignored) < maxIgnored && t.facts().Unsupported == nil {
 		v := queue[0]
 		// A value that the control has anyway would prove nothing.
-		if queue = queue[1:]; tried[wire.JSON(v)] || !t.isRequired() && agree(v, t.control.value(a)) {
+		if queue = queue[1:]; tried[wire.JSON(v)] || !t.isRequired() && same(v, t.control.value(a)) {
 			continue
 		}
 		tried[wire.JSON(v)] = true
@@ -125,7 +125,9 @@ func (t *trial) look(o *object, template any) (seen observation, kept bool) {
 	seen = observation{template: template, sent: o.sent[t.argument.name]}
 	seen.got, seen.found = o.get(t.argument)
 	seen.difference, kept = compare(seen.sent, seen.got)
-	return seen, kept
+	// A list that has all that the control has may not have been looked at.
+	isUnmoved := seen.added != nil && same(seen.got, t.control.value(t.argument)) && !t.isRequired()
+	return seen, kept && !isUnmoved
 }
 
 // findElsewhere looks for a value in the rest of the answer, where the control has another.
@@ -142,9 +144,7 @@ func (t *trial) findElsewhere(o *object, sent any) bool {
 		got := convert(a.Type, fields[path])
 		d, ok := compare(sent, got)
 		isControlled := !agree(sent, convert(a.Type, before)) || t.isRequired() && t.ledger.markers.In(wire.JSON(sent))
-		// A bool or a number may be another field's by chance, so it needs a name like the argument's.
-		isTelling := nearness(a, path) > 0 || a.Type.Innermost().Kind == model.String || refsIn(t.values(nil)[a.name]) != nil
-		if !ok || d.added != nil || !isControlled || !isTelling || t.isAnothersPlace(path) || t.ledger.markers.In(string(path)) {
+		if !ok || d.added != nil || !isControlled || !t.mayBeReadAt(path) || t.isAnothersPlace(path) || t.ledger.markers.In(string(path)) {
 			continue
 		}
 		evidence := fmt.Sprintf("%s comes back as %s.", t.show(sent), path)
@@ -158,6 +158,17 @@ func (t *trial) findElsewhere(o *object, sent any) bool {
 		return true
 	}
 	return false
+}
+
+// mayBeReadAt reports whether a field that has the argument's value is likely to be the argument, and no mere effect of it.
+func (t *trial) mayBeReadAt(path wire.Path) bool {
+	switch a := t.argument; {
+	case a.update == "" && !t.isRequired():
+		return nearness(a, path) >= 3 // a later change of an effect would replace the object
+	case t.isRequired() && a.Type.Innermost().Kind == model.String:
+		return true
+	}
+	return nearness(t.argument, path) > 0
 }
 
 // nearness says how much a path looks like an argument's own: that very path, one below it, or a similar name.
