@@ -18,3 +18,6 @@ const (
 
 // SometimesUnread ends the sentence that NoReadIf adds to an attribute's description. An import may lack such a value.
 const SometimesUnread = "a change made outside Terraform is not noticed."
+
+// ProviderOnly is the sentence that the tag local adds to a description.
+const ProviderOnly = "It is not sent to the API, so an import does not set it."

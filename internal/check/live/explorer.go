@@ -104,12 +104,14 @@ func (x *explorer) establish(ctx context.Context) error {
 	case !first.Created:
 		return failure{reason: "its example cannot be created: " + strings.TrimSpace(first.Refusal+"\n"+objection)}
 	}
-	again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true, SameNames: true})
-	if again.Refusal != "" && !again.Created {
-		return failure{reason: "its example cannot be created again after it was destroyed: " + again.Refusal, mayFollow: true}
-	}
-	if again.Created {
-		x.lab.Trust(ctx, x.base)
+	if len(x.lab.Leftovers) == 0 {
+		again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true, SameNames: true})
+		if again.Refusal != "" && !again.Created {
+			return failure{reason: "its example cannot be created again after it was destroyed: " + again.Refusal, mayFollow: true}
+		}
+		if again.Created {
+			x.lab.Trust(ctx, x.base)
+		}
 	}
 	earlier := x.lab.Latest()
 	x.play(ctx, trial.Scenario{Stages: stages(x.base, generate.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})

@@ -19,11 +19,11 @@ import (
 type equivalence struct {
 	*Pass
 	how       compare.Comparison
-	corrected map[*schema.Field]cty.Value // see readOverWrongValue
+	corrected map[*schema.Field]cty.Value // what Read made of a wrong value; null if it kept that
 }
 
 func (e equivalence) takesForSame(d difference) bool {
-	if strings.Contains(d.field.Description, summaries.SometimesUnread) {
+	if strings.Contains(d.field.Description, summaries.SometimesUnread) || strings.Contains(d.top.Description, summaries.ProviderOnly) {
 		return true
 	}
 	if compare.IsEmpty(d.B) && !covers(d.B, d.A) {
@@ -37,50 +37,17 @@ func (e equivalence) takesForSame(d difference) bool {
 func (e equivalence) readTakesForSame(d difference) bool {
 	read, asked := e.corrected[d.top]
 	if !asked {
-		read = e.readOverWrongValue(d.top)
+		object := e.Original
+		if compare.IsEmpty(d.top.In(object.Value)) {
+			object.Value = e.Object.Value // an empty value cannot be made wrong
+		}
+		var kept bool
+		if read, kept = e.readOverWrongValue(object, d.top); kept {
+			read = cty.NullVal(e.Schema.Type)
+		}
 		e.corrected[d.top] = read
 	}
 	return !read.IsNull() && (covers(d.B, d.A) || !touches(e.differences(e.how, read, e.Object.Value), d.path))
-}
-
-// readOverWrongValue returns what Read makes of an object with a wrong value for one attribute. It is null
-// if Read fails, or keeps that value.
-func (e equivalence) readOverWrongValue(f *schema.Field) cty.Value {
-	object := e.Original
-	if compare.IsEmpty(f.In(object.Value)) {
-		object = e.Object
-	}
-	attributes := object.Value.AsValueMap()
-	spoiled, _ := cty.Transform(attributes[f.Name], spoil)
-	// If Read cannot decode that, as for an address or a time, it is asked with no value.
-	for _, wrong := range []cty.Value{spoiled, f.Empty()} {
-		if wrong.RawEquals(f.In(object.Value)) {
-			break
-		}
-		attributes[f.Name] = wrong
-		prior := client.Object{Value: cty.ObjectVal(attributes), Private: e.Original.Private, Identity: e.Original.Identity}
-		read, diags := e.Provider.Read(e.Context, e.Type, client.ReadRequest{Prior: prior})
-		if diags.HasErrors() {
-			continue
-		}
-		if !compare.Lenient.Same(f.In(read.Value), wrong) {
-			return read.Value
-		}
-		break
-	}
-	return cty.NullVal(e.Schema.Type)
-}
-
-// spoil changes a string, or the keys of a map. The text is a reserved name, so a provider cannot be sent to a host by it.
-func spoil(_ cty.Path, v cty.Value) (cty.Value, error) {
-	const wrong = "plumb.invalid"
-	switch {
-	case ctyvalue.IsPlain(v, cty.String):
-		return cty.StringVal(wrong), nil
-	case ctyvalue.IsPresent(v) && v.Type().IsMapType() && v.LengthInt() > 0:
-		return cty.MapVal(map[string]cty.Value{wrong: v.AsValueSlice()[0]}), nil
-	}
-	return v, nil
 }
 
 // covers reports whether a collection has every element of another that is not null, in any order and spelling.

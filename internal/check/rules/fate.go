@@ -171,9 +171,9 @@ func (p *Pass) looksLikeSettings(attribute string) bool {
 	return settingsType.MatchString(p.Type) || slices.ContainsFunc(p.Schema.Fields, isOther) && !slices.ContainsFunc(p.Schema.Fields, isOwnName)
 }
 
-// isOneOfMany tells an ordinary object from settings, which a create takes again. A second create collides
-// with an ordinary object, or makes another beside it. A new identifier means that only if Read goes by it.
+// isOneOfMany tells an ordinary object from settings, which a create takes again. If Read goes by identifiers, a
+// create with new names makes a second object, which must stay too. Otherwise one with the same names collides.
 func (p *Pass) isOneOfMany(asksAPI bool) bool {
-	refusal, id := p.Experiments.CreateAgain(p.Context)
+	refusal, id := p.Experiments.CreateAgain(p.Context, asksAPI)
 	return phrases.NameTaken.MatchString(refusal) || asksAPI && id != "" && id != identifier.Of(p.Schema, p.Object.Value)
 }

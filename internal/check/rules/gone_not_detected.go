@@ -35,6 +35,7 @@ func findUndetectedDeletion(p *Pass) {
 	case p.Event != Vanished || !wasRead || p.cutShort() || lacksIdentity:
 	case read.Diagnostics.HasErrors():
 		p.reportError("", "Read fails once the object has been deleted, and so does every plan")
+	case phrases.UnreadableText.MatchString(p.Schema.Description): // it says that the API cannot be asked
 	case p.Change != nil && p.Change.Action != plan.Create:
 		if evidence := proveGone(p); evidence != "" {
 			p.Report(Finding{Summary: "Read keeps an object that has been deleted", Detail: evidence})

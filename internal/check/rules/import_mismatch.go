@@ -2,6 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -30,6 +33,8 @@ var ImportMismatch = &Rule{
 func findImportMismatches(p *Pass) {
 	switch {
 	case p.Event != Imported && (p.Event != ImportedByIdentity || !p.Required) || p.cutShort():
+	case !p.Object.Value.IsNull() && p.Experiments != nil && p.Experiments.IsLogical():
+		findReplacementOfLogical(p)
 	case !p.Object.Value.IsNull():
 		compareImported(p)
 	case p.Diagnostics.HasErrors() && !phrases.Transient.MatchString(p.errors()):
@@ -57,14 +62,43 @@ func compareImported(p *Pass) {
 		case p.Required:
 			f.Summary = p.Name + " is imported otherwise than it was applied"
 			f.Detail = fmt.Sprintf("%s: got %s, want %s", d.path, d.spell(d.B), d.spell(d.A))
+		case p.forcesReplacement(d):
+			f.Replaces = true
+			f.Summary = "After an import, " + d.path + " differs from what was applied, so the first plan replaces the object"
 		case p.Change != nil && touches(p.pending(), d.path):
 			f.Summary = "After an import, " + d.path + " differs from what was applied, so the first plan changes the object"
+			if _, kept := p.readOverWrongValue(p.Original, d.top); kept || compare.IsZero(d.A) {
+				p.reportUnread(d, f)
+				continue
+			}
 		case d.field.IsReadOnly() && compare.IsZero(d.B) && !phrases.TimestampName.MatchString(d.field.Name):
 			f.Severity, f.Summary = Tolerated, "After an import, "+d.path+" has no value"
 		default:
 			continue
 		}
 		p.Report(f)
+	}
+}
+
+func (p *Pass) forcesReplacement(d difference) bool {
+	isHere := func(path cty.Path) bool { return Overlap(ctyvalue.Pattern(path), d.path) }
+	return p.Change != nil && p.Change.Action.IsReplace() && slices.ContainsFunc(p.Change.ReplacePaths, isHere)
+}
+
+// findReplacementOfLogical is for a type with nothing remote, whose import has only the identifier to go by. It
+// is right to leave an argument empty. But one that it guesses wrongly replaces the value that was to be kept.
+func findReplacementOfLogical(p *Pass) {
+	var guessed []string
+	for _, d := range p.differences(compare.Lenient, p.Original.Value, p.Object.Value) {
+		if d.field.IsReadOnly() {
+			return // the identifier was not the one that this import takes
+		}
+		if !d.A.IsNull() && !compare.IsEmpty(d.B) && p.forcesReplacement(d) {
+			guessed = append(guessed, d.path+":\n"+d.describe("applied", "imported"))
+		}
+	}
+	if len(guessed) > 0 {
+		p.Report(Finding{Replaces: true, Summary: "An import guesses an argument wrongly, so the first plan replaces the object", Detail: strings.Join(guessed, "\n")})
 	}
 }
 
@@ -77,9 +111,10 @@ func importHint(d difference) string {
 }
 
 // unreadablePaths returns the attributes that an API is unlikely to return, by their flags, names and descriptions.
+// The name of a bool says nothing: an experiment tells whether only the provider acts on it.
 func unreadablePaths(o *schema.Object, prefix string) (paths []string) {
 	for _, f := range o.Fields {
-		isHinted := phrases.UnreadableName.MatchString(f.Name) || phrases.UnreadableText.MatchString(f.Description)
+		isHinted := f.Type != cty.Bool && phrases.UnreadableName.MatchString(f.Name) || phrases.UnreadableText.MatchString(f.Description)
 		if f.Sensitive || f.WriteOnly || isHinted || IsTrigger(o, f) {
 			paths = append(paths, prefix+f.Name)
 		} else if f.Object != nil {

@@ -18,7 +18,7 @@ import (
 // Event says what has just happened to an object.
 type Event uint8
 
-// The events. Only the checker brings about Moved and Vanished.
+// The events. Only the checker brings about Moved, Drifted and Vanished.
 const (
 	Planned            Event = iota + 1 // a configuration was planned; that also opens ephemeral resources
 	Applied                             // the plan was applied
@@ -26,6 +26,7 @@ const (
 	Imported                            // the Original was imported into a second state, by an identifier
 	ImportedByIdentity                  // the same, by its identity
 	Moved                               // a move of the Original to this type was planned
+	Drifted                             // the Original was read from a state that is one update behind, and that gave Object
 	Vanished                            // the Original was deleted outside Terraform, and its configuration was planned
 	Destroyed                           // everything was destroyed, and the provider's log is complete
 	Deleted                             // the Delete of Object has succeeded, in a destroy or a replacement
@@ -52,7 +53,7 @@ type Pass struct {
 	Change *plan.Change
 	// Object is what the state has after the command, or after the plan's refresh. Its Value may be null.
 	Object client.Object
-	// Original is the object that an import, a move or a deletion outside Terraform started from.
+	// Original is the object that an import, a move or a change outside Terraform is about.
 	Original client.Object
 	// Results are those of equal calls of a function. One that is not of the declared type is cty.NilVal.
 	Results []cty.Value
@@ -86,6 +87,8 @@ type Pass struct {
 
 // Experiments get evidence by changing real objects, or by what earlier lifecycles have shown.
 type Experiments interface {
+	// IsLogical reports whether nothing remote can be seen behind the type.
+	IsLogical() bool
 	// PlansWhenKnown reports whether the configuration can be planned with all its values known.
 	PlansWhenKnown(ctx context.Context) bool
 	// IsMadeUp reports whether the value that was sent at a place is neither the example's, nor has been stored before.
@@ -96,8 +99,9 @@ type Experiments interface {
 	ProveGone(ctx context.Context, kept client.Object) string
 	// ReadsByIdentifier reports whether Read fills in an object's arguments from its identifier alone.
 	ReadsByIdentifier(ctx context.Context, object client.Object) bool
-	// CreateAgain creates and destroys the example once more. It returns the API's refusal, and the identifier.
-	CreateAgain(ctx context.Context) (refusal, id string)
+	// CreateAgain creates and destroys the example once more. It returns the API's refusal, and the
+	// identifier of the object, unless that one is gone after its Delete.
+	CreateAgain(ctx context.Context, newNames bool) (refusal, id string)
 }
 
 // Severity says how sure a finding is, and whether Terraform notices it.
@@ -129,7 +133,9 @@ type Finding struct {
 	// Environment comes before each command of a reproducer, such as TF_LOG=warn.
 	Environment string
 
-	// Cause is the same for all findings of a rule that come from one mistake, whatever their paths. It may be empty.
+	// Unread names an argument that Read does not set. The finding is void if only the provider acts on it.
+	Unread string
+	// Cause is the same for all findings that come from one mistake, whatever their rules and paths. It may be empty.
 	Cause string
 }
 

@@ -29,6 +29,7 @@ var All = []*Rule{
 	UnknownAfterApply,
 	PerpetualDiff,
 	ImportMismatch,
+	DriftNotDetected,
 	GoneNotDetected,
 	LostOnFailure,
 	NotDeleted,

@@ -55,6 +55,9 @@ func (n *Node) addRules(prefix string, add func(prefix, sentence string)) {
 	for _, c := range n.NoReadIf {
 		add(prefix, "While "+c.Clause(Code)+", "+summaries.SometimesUnread)
 	}
+	if n.Is(Local) {
+		add(prefix, summaries.ProviderOnly)
+	}
 	if n.Is(OptionalKey) {
 		add(prefix, "If it is set, it identifies the element through edits and moves.")
 	}

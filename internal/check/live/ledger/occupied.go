@@ -12,7 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
-	"github.com/plumb-tf/plumb/internal/check/phrases"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -42,6 +42,7 @@ type knowledge struct {
 	listed       []string        // the identifiers in its data sources before the first create
 	absent       []string        // identifiers from arguments, under which there was no object with those
 	free         map[string]bool // configurations and identifiers under which nothing was found
+	absentByName bool            // Read has said that no object has the fixed name of the create that is under way
 	refusesNames bool            // a create failed for a name of the check's own
 	adopted      objection       // a create was seen to take an object over
 }
@@ -69,6 +70,7 @@ func (g *Guard) occupied(ctx context.Context, c candidate) objection {
 	if id := g.findsByGuess(ctx, c, s); id != "" {
 		return objection{fmt.Sprintf("its Read finds one under the identifier %q", id), true}
 	}
+	known.absentByName = s.keptIsName && !s.attached && !s.named && g.isAbsentByName(ctx, c, s.kept)
 	if doubt := g.doubt(ctx, c, s); doubt != "" {
 		return objection{doubt, known.refusesNames}
 	}
@@ -78,22 +80,31 @@ func (g *Guard) occupied(ctx context.Context, c candidate) objection {
 	return objection{}
 }
 
+// ask reads a stub.
+func (g *Guard) ask(ctx context.Context, typeName string, stub client.Object) rules.Call {
+	c := rules.Call{Call: client.Call{Method: client.Read, TypeName: typeName, Prior: stub, Diagnostics: g.hung}}
+	if g.hung == nil {
+		c.Send(ctx, g.Provider)
+		g.succeeded(ctx, c.Diagnostics)
+	}
+	known := g.ledger.know(typeName)
+	known.callsGone = known.callsGone || c.SaysGone()
+	return c
+}
+
 // read returns the object under a stub, unless it is one of the check's.
 func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *values.Tree {
-	l := g.ledger
-	if g.hung != nil {
+	return g.ledger.foundBy(g.ask(ctx, typeName, stub))
+}
+
+func (l *Ledger) foundBy(read rules.Call) *values.Tree {
+	if read.Diagnostics.HasErrors() || read.Result.Value.IsNull() {
 		return nil
 	}
-	result, diags := g.Provider.Read(ctx, typeName, client.ReadRequest{Prior: stub})
-	if !g.succeeded(ctx, diags) || result.Value.IsNull() {
-		gone := !diags.HasErrors() || diags.Matches(phrases.NoSuchObject)
-		l.know(typeName).callsGone = l.know(typeName).callsGone || gone
+	if id := l.id(read.TypeName, read.Result.Value); id != "" && (l.has(read.TypeName, id) || l.outer.has(read.TypeName, id)) {
 		return nil
 	}
-	if id := l.id(typeName, result.Value); id != "" && (l.has(typeName, id) || l.outer.has(typeName, id)) {
-		return nil
-	}
-	return values.From(l.root(typeName), cty.UnknownAsNull(result.Value))
+	return values.From(l.root(read.TypeName), cty.UnknownAsNull(read.Result.Value))
 }
 
 // madeUpNumber stands in for an identifier, also where that must be a number.
@@ -134,13 +145,17 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 	for _, stub := range []*values.Tree{full, bare} {
 		stubs := []*values.Tree{stub}
 		if key := identifier.Attribute(stub.Object); key != "" && full.Get(values.Path{key}) == nil {
-			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, marker), withID(stub, madeUpNumber)}, func(t *values.Tree) bool { return t == nil })
+			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, madeUpNumber), withID(stub, marker)}, func(t *values.Tree) bool { return t == nil })
 		} else if key != "" {
 			stubs[0] = stub.With(values.Path{key}, full.Get(values.Path{key}))
 		}
 		returned := false
 		for _, asked := range stubs {
-			found := g.read(ctx, c.typeName, client.Object{Value: asked.Value()})
+			read := g.ask(ctx, c.typeName, client.Object{Value: asked.Value()})
+			if read.SaysGone() {
+				break // so it goes by the number, although it may take other texts for 0
+			}
+			found := l.foundBy(read)
 			returned = returned || found != nil
 			if found != nil && showsObject(c.config, asked, found, stub == bare, s) {
 				return true
@@ -288,7 +303,8 @@ func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) strin
 		for _, stub := range g.stubs(ctx, c.typeName, planned, guessed.id) {
 			found := g.read(ctx, c.typeName, stub)
 			// A type with nothing remote may refuse a made-up identifier for its form, and pass any other back.
-			if found != nil && l.isMeant(c, guessed, found) && (known.callsGone || !found.Value().RawEquals(stub.Value)) {
+			isFound := found != nil && l.isMeant(c, guessed, found) && (known.callsGone || !found.Value().RawEquals(stub.Value))
+			if isFound && !g.isFoundByAnyText(ctx, c.typeName, found) && (!s.attached || !g.needsOwnValues(ctx, c, s, stub)) {
 				return guessed.id
 			}
 		}
@@ -298,6 +314,17 @@ func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) strin
 		}
 	}
 	return ""
+}
+
+// isFoundByAnyText is the control for a guess: Read may take each text that is no number for the identifier 0.
+func (g *Guard) isFoundByAnyText(ctx context.Context, typeName string, found *values.Tree) bool {
+	l := g.ledger
+	stub := withID(values.Empty(found.Shape), l.Markers.Next())
+	if stub == nil || !l.know(typeName).callsGone {
+		return false
+	}
+	other := g.read(ctx, typeName, client.Object{Value: stub.Value()})
+	return other != nil && l.id(typeName, other.Value()) == l.id(typeName, found.Value())
 }
 
 // stubs returns the states from which Read may find the object with an identifier.

@@ -49,7 +49,7 @@ func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Obj
 		return false
 	case slices.Contains(known.listed, id):
 		return true
-	case l.distinct[c.typeName] || slices.Contains(known.absent, id):
+	case l.distinct[c.typeName] || known.absentByName || slices.Contains(known.absent, id):
 		return false
 	case !known.callsGone && (known.echoes || !s.marked): // there may be nothing remote
 		return false
@@ -77,21 +77,29 @@ func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Obj
 // isFoundByOwnValues reports whether an object's identifier is made of a value of the check's own, or
 // whether Read needs those values to find it. Then it cannot be older than they are.
 func (g *Guard) isFoundByOwnValues(ctx context.Context, c candidate, s standing, created client.Object) bool {
-	l := g.ledger
-	id, marker := l.id(c.typeName, created.Value), l.Markers.Next()
-	state := values.From(c.config.Shape, cty.UnknownAsNull(created.Value))
+	id := g.ledger.id(c.typeName, created.Value)
 	for _, path := range s.own {
-		place := c.config.Get(path)
 		// The settings 1 may refer to the team 1 by chance.
-		if text := ctyvalue.Text(place.Value()); identifier.HasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
+		text := ctyvalue.Text(c.config.Get(path).Value())
+		if identifier.HasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
 			return true
 		}
-		if other, ok := l.madeUp(place, marker); ok && state.Get(path) != nil && path[0] != identifier.Attribute(state.Object) {
+	}
+	return g.needsOwnValues(ctx, c, s, created)
+}
+
+// needsOwnValues reports whether Read no longer finds an object once the check's names and parents in its state
+// are made up. What it found was then inside an object of the check, such as a hook that every new repository has.
+func (g *Guard) needsOwnValues(ctx context.Context, c candidate, s standing, found client.Object) bool {
+	marker := g.ledger.Markers.Next()
+	state := values.From(c.config.Shape, cty.UnknownAsNull(found.Value))
+	for _, path := range s.own {
+		if other, ok := g.ledger.madeUp(c.config.Get(path), marker); ok && state.Get(path) != nil && path[0] != identifier.Attribute(state.Object) {
 			state = state.Set(path, other)
 		}
 	}
-	created.Value = state.Value()
-	return g.read(ctx, c.typeName, created) == nil
+	found.Value = state.Value()
+	return g.read(ctx, c.typeName, found) == nil
 }
 
 // withOtherNames returns a configuration with another marker in its names, and the same parents.

@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/identifier"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -62,7 +63,7 @@ func (g *Guard) doubt(ctx context.Context, c candidate, s standing) string {
 	switch remote := l.know(c.typeName).callsGone; {
 	case single && (!s.attached && !hasName || !g.ownValuesIdentify(ctx, c, s)):
 		return "its name, description or data source is that of something which always exists"
-	case s.attached || s.named:
+	case s.attached || s.named || l.know(c.typeName).absentByName:
 	case s.keptIsName, !s.marked && s.kept != "" && remote:
 		return fmt.Sprintf("its %s takes no value of the check's own, and may say which object is meant", s.kept)
 	case !s.marked && remote && !l.isListed(c.typeName) && !slices.ContainsFunc(c.config.Object.Fields, isContent):
@@ -70,6 +71,27 @@ func (g *Guard) doubt(ctx context.Context, c candidate, s standing) string {
 	}
 	return ""
 }
+
+// isAbsentByName reports whether Read says that no object has a name which must keep the example's value, such
+// as that of a database's extension. That counts only if Read goes by the name, as an identifier that nobody
+// has is "not found" anyway. It does if the name is the identifier, or if without the name it complains of the identifier.
+func (g *Guard) isAbsentByName(ctx context.Context, c candidate, name string) bool {
+	read := func(state *values.Tree) rules.Call {
+		return g.ask(ctx, c.typeName, client.Object{Value: state.Value()})
+	}
+	state, path := values.From(c.config.Shape, cty.UnknownAsNull(c.planned.Value)), values.Path{name}
+	if identifier.Attribute(state.Object) == name {
+		return read(state).SaysGone()
+	}
+	state = withID(state, madeUpNumber)
+	if state == nil || state.Get(path) == nil || state.Get(path).Type != cty.String || !read(state).SaysGone() {
+		return false
+	}
+	nameless := read(state.Set(path, cty.StringVal("")))
+	return nameless.Refused() && !nameless.SaysGone() && nameless.Diagnostics.Matches(madeUpPattern)
+}
+
+var madeUpPattern = regexp.MustCompile(madeUpNumber)
 
 func isContent(f *schema.Field) bool {
 	return (f.Required || f.MinItems > 0) && f.Type != cty.Number && f.Type != cty.Bool

@@ -3,7 +3,6 @@ package trial
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
-	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
@@ -176,39 +174,4 @@ func (r *Runner) pinIdentifier() {
 			r.pinned[path[0]] = "it is not varied, as the identifier is made of it"
 		}
 	}
-}
-
-// mostLeavingVariations bounds the objects that a type may leave while its check goes on.
-const mostLeavingVariations = 3
-
-// avoidVariation goes on after a lifecycle has left an object, if the example itself leaves none. What the
-// lifecycle varied is not varied again.
-func (l *lifecycle) avoidVariation() {
-	if l.left == "" {
-		return
-	}
-	culprits := l.variedArguments()
-	l.leavingVariations++
-	if l.control == nil || l.LeavesObjects() || len(culprits) == 0 || l.leavingVariations > mostLeavingVariations {
-		l.provider.trouble = cmp.Or(l.provider.trouble, l.left)
-		return
-	}
-	for _, name := range culprits {
-		l.pinned[name] = "it is not varied, as a destroy left an object that had another value"
-	}
-	l.left = ""
-	l.Warnings = append(l.Warnings, fmt.Sprintf("%s: a destroy left an object with another value for %s, which was not varied again.", l.Type, strings.Join(culprits, ", ")))
-}
-
-// variedArguments returns those in which a stage differs from the example: only the focus, if that is one.
-func (l *lifecycle) variedArguments() []string {
-	varied := slices.DeleteFunc(l.root.Keys(), func(name string) bool {
-		f := l.root.Object.Field(name)
-		differs := func(s Stage) bool { return !f.In(s.Config.Value()).RawEquals(f.In(l.Config.Value())) }
-		return !slices.ContainsFunc(l.unnamed, differs)
-	})
-	if i := slices.IndexFunc(varied, func(name string) bool { return rules.Overlap(name, l.Focus) }); i >= 0 {
-		return varied[i : i+1]
-	}
-	return varied
 }

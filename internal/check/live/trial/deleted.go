@@ -8,11 +8,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
@@ -24,7 +26,8 @@ type deletion struct {
 
 // deletes is what Read has shown of a type's Delete.
 type deletes struct {
-	fate    rules.Fate // of the first object, which is the example's
+	first   cty.Value  // the first object, which is the example's
+	fate    rules.Fate // of that one
 	lags    bool       // Read still finds an object for a while
 	awaited []deletion // those that it may yet show to be gone
 }
@@ -43,7 +46,7 @@ func (l *lifecycle) confirmDeletions(ctx context.Context) {
 			l.judgeFirstDeletion(ctx, d)
 		case l.LeavesObjects():
 			l.leaveUndeleted(d)
-		case (fate == rules.Gone || fate == rules.GoneLate || fate == rules.Unreadable) && l.isReadable(ctx, d):
+		case (fate == rules.Gone || fate == rules.GoneLate || fate == rules.Unreadable) && l.isReadable(ctx, d) && !l.isOnlyEmpty(ctx, d):
 			l.deleteAgain(ctx, d)
 		}
 	}
@@ -58,7 +61,7 @@ func (l *lifecycle) judgeFirstDeletion(ctx context.Context, d deletion) {
 		l.provider.end() // it may have a cache
 		c.Send(ctx, next)
 	})
-	l.deletes.fate = pass.Fate()
+	l.deletes.first, l.deletes.fate = d.Value, pass.Fate()
 	l.deletes.lags = l.deletes.fate == rules.GoneLate
 	mayTakeOver := len(l.Dependencies()) > 0 || slices.Contains(l.job.TakeOver, l.Type)
 	switch {
@@ -70,7 +73,7 @@ func (l *lifecycle) judgeFirstDeletion(ctx context.Context, d deletion) {
 		l.judge(pass)
 	default:
 		l.leaveUndeleted(d)
-		l.left += ". If a create takes it again because it always exists, and the check may change it, give -take-over=" + l.Type
+		l.provider.trouble = l.left + ". If a create takes it again because it always exists, and the check may change it, give -take-over=" + l.Type
 	}
 	l.confirmDeletions(ctx) // those of CreateAgain
 }
@@ -79,19 +82,18 @@ func (l *lifecycle) judgeFirstDeletion(ctx context.Context, d deletion) {
 func (r *Runner) patience() time.Duration { return r.job.Timeout / 2 }
 
 // CreateAgain implements [rules.Experiments].
-func (l *lifecycle) CreateAgain(ctx context.Context) (refusal, id string) {
+func (l *lifecycle) CreateAgain(ctx context.Context, newNames bool) (refusal, id string) {
 	if l.provider.interrupt.Err() != nil {
 		return "", ""
 	}
-	first := l.id(l.latest.Value)
-	refusal = l.createAndDestroy(ctx, l.Stages[0].Config)
-	if refusal != "" {
+	if newNames {
+		defer l.takeNewNames()()
+	}
+	refusal = l.createAndDestroy(ctx, l.unnamed[0].Config)
+	l.recreated = refusal == "" && !l.read(ctx, l.latest).IsNull()
+	if !l.recreated {
 		return refusal, ""
 	}
-	if l.id(l.latest.Value) == first { // the API may have taken the same name for the same object
-		l.createsWithNewNames(ctx, l.unnamed[0].Config)
-	}
-	l.recreated = true
 	return "", l.id(l.latest.Value)
 }
 
@@ -121,6 +123,19 @@ func (r *Runner) read(ctx context.Context, object client.Object) cty.Value {
 
 func (r *Runner) isReadable(ctx context.Context, d deletion) bool {
 	return !r.read(ctx, d.Object).IsNull()
+}
+
+// isOnlyEmpty is the control for a deleted object that Read returns. A Read may succeed for anything that is asked
+// for with nothing in it, such as a grant of no privileges. It is asked again with the example's values in those places.
+func (r *Runner) isOnlyEmpty(ctx context.Context, d deletion) bool {
+	filled := d.Object
+	filled.Value = r.root.Object.Build(func(f *schema.Field) cty.Value {
+		if !f.IsReadOnly() && compare.IsEmpty(f.In(d.Value)) {
+			return f.In(r.deletes.first)
+		}
+		return f.In(d.Value)
+	})
+	return !filled.Value.RawEquals(d.Value) && r.provider.call(ctx, client.Call{Method: client.Read, TypeName: r.Type, Prior: filled}).SaysGone()
 }
 
 // outlasts reports whether an object is still there once a slow API has had some time.

@@ -28,12 +28,12 @@ type Fault struct {
 // Repeats reports whether both are, as far as can be told, the same mistake in the provider.
 func (f Fault) Repeats(other Fault) bool {
 	switch {
-	case other.Rule != f.Rule || other.target != f.target:
+	case other.target != f.target:
 		return false
 	case f.Cause != "" && other.Cause != "":
 		return f.Cause == other.Cause
 	}
-	return rules.Overlap(f.Path, other.Path)
+	return other.Rule == f.Rule && rules.Overlap(f.Path, other.Path)
 }
 
 // describe returns the part of a pass that a command's trace gives. p may be nil.
@@ -82,13 +82,20 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 		case f.Severity == rules.Doubtful:
 			l.warn(f.Path, f.Summary+".\n"+l.WithoutIDs(f.Detail))
 			continue
+		case f.Unread != "":
+			l.holdBack(f, pass)
+			continue
 		}
 		faulty = faulty || f.Severity != rules.Tolerated
-		if !slices.ContainsFunc(l.Faults, f.Repeats) {
-			l.Faults = append(l.Faults, f)
-		}
+		l.record(f)
 	}
 	return faulty
+}
+
+func (l *lifecycle) record(f Fault) {
+	if !slices.ContainsFunc(l.Faults, f.Repeats) {
+		l.Faults = append(l.Faults, f)
+	}
 }
 
 // judgeCommand reports whether the scenario goes on. Errors that no fault explains are the API's refusal.

@@ -54,7 +54,7 @@ type Outcome struct {
 	Updates []Update
 
 	slow   bool
-	costly bool // it left something behind, so it is not repeated
+	costly bool // it left something behind, so it is repeated only once
 }
 
 // lifecycle is a scenario under way. It gives the rules their [rules.Experiments].
@@ -66,7 +66,9 @@ type lifecycle struct {
 	workspace *workspace.Workspace
 	stage     int
 	secrets   []rules.Secret
-	plan      *plan.Plan // the last that was made
+	plan      *plan.Plan    // the last that was made
+	settled   client.Object // as it was read after the last stage that settled
+	unread    []unreadArgument
 
 	failed     *failure // the create that returned no object, if there was one
 	seenBefore bool     // before it vanished, the object could be read by its identifier alone
@@ -95,7 +97,7 @@ func (r *Runner) Play(ctx context.Context, s Scenario) Outcome {
 	}
 	l.confirmDeletions(context.WithoutCancel(ctx))
 	l.confirmNamesAreFree(ctx)
-	l.avoidVariation()
+	l.goOnAfterLeftover()
 	l.costly, l.Refusal = r.losses > losses, r.ledger.Markers.Hide(l.Refusal)
 	return l.Outcome
 }
@@ -120,6 +122,7 @@ func (l *lifecycle) finish(ctx context.Context) {
 	}
 	destroyed.Log = l.log.listenFor(nil)
 	l.judge(destroyed)
+	l.judgeUnread(ctx)
 }
 
 // applyStage plans and applies the current stage, and plans again. It reports whether that plan is empty.
@@ -144,13 +147,25 @@ func (l *lifecycle) applyStage(ctx context.Context) bool {
 	}
 	l.Settled++
 	l.noteOrdinary(stage.Config)
-	if l.Imports && l.stage == 0 && !l.logical {
+	if l.Imports && l.stage == 0 {
 		l.importAgain(ctx, replanned.Object)
 	}
 	if l.stage == 0 {
 		l.move(ctx, replanned.Object)
+	} else if l.detectsGone && planned.Change.Action == plan.Update {
+		l.readOlderState(ctx, replanned.Object)
 	}
+	l.settled = replanned.Object
 	return true
+}
+
+// readOlderState makes drift with no further write. To a copy of the state from before an update, that update
+// is a change that somebody else has made.
+func (l *lifecycle) readOlderState(ctx context.Context, current client.Object) {
+	drifted := l.newPass(ctx, rules.Drifted, nil, workspace.Trace{})
+	drifted.Original, drifted.Object, drifted.WriteOnly = current, l.settled, nil
+	drifted.Object.Value = l.read(ctx, l.settled)
+	l.judge(drifted)
 }
 
 // judgeApply is judgeCommand, and also records what the apply did to the object.

@@ -79,7 +79,7 @@ func (l *lifecycle) account(ctx context.Context, f *failure) {
 	left := finding.Leftover{Type: l.Type, ID: cmp.Or(l.id(lost.Value), nameIn(f.config), l.markedName(f.config))}
 	if blamed {
 		left.Reason = "a create failed without returning it, and it could not be destroyed"
-		l.provider.trouble = "a failed create left an object that could not be destroyed"
+		l.left = "a failed create left an object that could not be destroyed"
 	} else {
 		left.Reason, l.left = nameStaysTaken, "a destroy left its object"
 	}
@@ -94,7 +94,7 @@ func (l *lifecycle) accountUnseen(ctx context.Context, f *failure) {
 	switch _, made := f.call.Said(summaries.NoIdentifier); {
 	case made:
 		left.Reason = "its create returned no identifier"
-		l.provider.trouble = "a create left an object that could not be destroyed"
+		l.left = "a create left an object that could not be destroyed"
 	case !f.call.Refused() && !l.wouldHaveShown(ctx, f):
 		left.Reason = ledger.Unanswered
 	case l.SameNames && phrases.NameTaken.MatchString(f.errors):
@@ -151,10 +151,14 @@ func (r *Runner) createControl(ctx context.Context) string {
 
 // createsWithNewNames creates and destroys a configuration with another marker than the lifecycle's, if it has names.
 func (r *Runner) createsWithNewNames(ctx context.Context, config *values.Tree) bool {
-	own := r.marker
-	defer func() { r.marker = own }()
-	r.marker = r.ledger.Markers.Next()
+	defer r.takeNewNames()()
 	return len(r.ownNames()) > 0 && r.createAndDestroy(ctx, config) == ""
+}
+
+func (r *Runner) takeNewNames() (restore func()) {
+	own := r.marker
+	r.marker = r.ledger.Markers.Next()
+	return func() { r.marker = own }
 }
 
 // markedName returns a name by which a person can find the object of a configuration, or "".

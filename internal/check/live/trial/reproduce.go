@@ -14,8 +14,8 @@ import (
 // mostShrinkingTrials bounds the real objects that one finding costs.
 const mostShrinkingTrials = 40
 
-// Reproduce shrinks the scenario that showed a fault, and returns the finding. It fails if the
-// fault does not show again with a new process for each command, as under Terraform.
+// Reproduce shrinks the scenario that showed a fault, and returns the finding. It fails unless the fault shows
+// again from a clean start: with new names, and a new process for each command, as under Terraform.
 func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) (finding.Finding, bool) {
 	s.Stages, s.slow, s.SameNames = s.Stages[:f.stage+1], o.slow, false
 	s.Imports, s.Vanish, s.MoveTo = f.Event == rules.Imported || f.Event == rules.ImportedByIdentity, f.Event == rules.Vanished, nil
@@ -24,37 +24,33 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 	if f.target != "" {
 		s.MoveTo, subject.Type, origin.MovedFrom = []string{f.target}, f.target, r.Type
 	}
-	losses, trials := r.losses, 0
-	able := func() bool { return ctx.Err() == nil && r.Trouble() == "" && r.losses == losses && !o.costly }
 	shows := func(stages []Stage) bool {
-		if trials++; !able() || slices.ContainsFunc(stages, func(stage Stage) bool { return len(r.Validate(ctx, stage.Config)) > 0 }) {
-			return false
-		}
-		if slices.ContainsFunc(stages, func(stage Stage) bool { return !r.Confine(ctx, stage.Config).Value().RawEquals(stage.Config.Value()) }) {
-			return false
-		}
 		candidate := s
 		candidate.Stages = stages
 		for _, again := range r.Play(ctx, candidate).Faults {
-			if again.Repeats(f) && again.Path == f.Path && again.stage == len(stages)-1 {
+			if again.Rule == f.Rule && again.Repeats(f) && again.Path == f.Path && again.stage == len(stages)-1 {
 				s, f = candidate, again
 				return true
 			}
 		}
 		return false
 	}
-	shrink(s.Stages, func(stages []Stage) bool { return trials < mostShrinkingTrials && shows(stages) })
-
-	wasFresh := r.provider.fresh
-	r.provider.fresh = true
-	r.provider.end()
-	for attempt := 0; able() && !shows(s.Stages); attempt++ {
-		if attempt > 0 && able() {
-			// The provider remembers something from one command to the next, so later trials stay fresh.
-			return finding.Finding{}, false
-		}
+	losses, trials := r.losses, 0
+	isCheap := func() bool { return ctx.Err() == nil && r.Trouble() == "" && r.losses == losses && !o.costly }
+	isUnsafe := func(stage Stage) bool {
+		return len(r.Validate(ctx, stage.Config)) > 0 || !r.Confine(ctx, stage.Config).Equal(stage.Config)
 	}
-	r.provider.fresh = wasFresh
+	shrink(s.Stages, func(stages []Stage) bool {
+		trials++
+		return trials <= mostShrinkingTrials && isCheap() && !slices.ContainsFunc(stages, isUnsafe) && shows(stages)
+	})
+
+	// An undeleted object has been seen twice already. With no names, one that was left is in the way of another try.
+	isProven := f.Event == rules.Deleted || o.costly && len(r.ownNames()) == 0
+	if !isProven && !r.showsAfresh(ctx, func() bool { return shows(s.Stages) || isCheap() && shows(s.Stages) }) {
+		r.warn(f.Path, "a fault showed once and not again, so it is no finding: "+f.Summary+".")
+		return finding.Finding{}, false
+	}
 	if n := len(s.Stages); f.Rule == rules.Crash.Name && n > 1 {
 		// The change that is left after shrinking is a better culprit than the place that was varied.
 		if changes := compare.Exact.Differences(s.Stages[n-2].Config.Value(), s.Stages[n-1].Config.Value()); len(changes) > 0 {
@@ -65,6 +61,19 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 		Key: finding.Key{Rule: f.Rule, Subject: subject, Path: f.Path}, Origin: origin,
 		Summary: f.Summary, Detail: r.WithoutIDs(f.Detail), Steps: r.steps(ctx, s, f),
 	}, f, first, s), true
+}
+
+// showsAfresh makes a try with a new process for each command. If that fails, the provider may remember
+// something from one command to the next, so later trials get new processes too.
+func (r *Runner) showsAfresh(ctx context.Context, try func() bool) bool {
+	wasFresh := r.provider.fresh
+	r.provider.fresh = true
+	r.provider.end()
+	if ctx.Err() != nil || r.provider.unusable || !try() {
+		return false
+	}
+	r.provider.fresh = wasFresh
+	return true
 }
 
 // WithoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.

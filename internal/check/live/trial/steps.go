@@ -31,7 +31,7 @@ func (r *Runner) steps(ctx context.Context, s Scenario, f Fault) []finding.Step 
 		}
 		steps = append(steps, step)
 	}
-	steps = append(steps[:len(steps)-1], r.eventSteps(ctx, steps[len(steps)-1], f)...)
+	steps = append(steps[:len(steps)-1], r.eventSteps(ctx, steps, f)...)
 	steps[len(steps)-1].Note += " See the fault. " + f.Summary + "."
 	if f.Environment != "" {
 		for _, step := range steps {
@@ -44,8 +44,8 @@ func (r *Runner) steps(ctx context.Context, s Scenario, f Fault) []finding.Step 
 }
 
 // eventSteps returns the step of the last stage, and those that lead from it to the fault's event.
-func (r *Runner) eventSteps(ctx context.Context, last finding.Step, f Fault) []finding.Step {
-	address := r.address.String()
+func (r *Runner) eventSteps(ctx context.Context, stages []finding.Step, f Fault) []finding.Step {
+	address, last := r.address.String(), stages[len(stages)-1]
 	step := func(note string, commands ...string) finding.Step {
 		return finding.Step{Note: note, Commands: commands}
 	}
@@ -70,6 +70,11 @@ func (r *Runner) eventSteps(ctx context.Context, last finding.Step, f Fault) []f
 		target := finding.Subject{Kind: finding.Resource, Type: f.target}
 		block := repro.HCL(r.job.Source.Type, repro.Block{Subject: target, Name: r.Label(), Schema: r.job.Object(target), Value: offline.Valid(ctx, r.job, target)})
 		return []finding.Step{last, planWith(r.Surrounded(block + "\n" + r.movedBlock(f.target)))}
+	case rules.Drifted:
+		back := planWith(stages[len(stages)-2].Config)
+		back.Note = "Go back to the configuration and the state from before, and plan. The plan should undo the change."
+		back.Commands = []string{"cp kept.tfstate terraform.tfstate", planCommand}
+		return []finding.Step{step("Keep a copy of the state.", keepState), last, back}
 	case rules.Vanished, rules.Deleted:
 		return []finding.Step{last, step("Destroy the object, put back the state that still has it, and plan. The plan should create it again.",
 			keepState, destroyCommand+" -target="+address, "cp kept.tfstate terraform.tfstate", planCommand)}

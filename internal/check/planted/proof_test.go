@@ -1,0 +1,248 @@
+package planted
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+
+	"github.com/plumb-tf/plumb/internal/check"
+	"github.com/plumb-tf/plumb/internal/client"
+)
+
+// shelf is an API of records, and its one type x_it. That is correct, but for the functions that a case replaces.
+type shelf struct {
+	fields                       fields
+	objects                      map[string]record
+	serial                       int
+	create, read, update, remove func(*shelf, *schema.ResourceData) error
+	importer                     func(*schema.ResourceData) error
+}
+
+func (s *shelf) store(d *schema.ResourceData) error {
+	if d.Id() == "" {
+		s.serial++
+		d.SetId(strconv.Itoa(s.serial))
+	} else if s.objects[d.Id()] == nil {
+		return errors.New("404 not found")
+	}
+	s.objects[d.Id()] = kind{fields: s.fields}.request(d)
+	return nil
+}
+
+// readExcept sets every attribute but some.
+func readExcept(unread ...string) func(*shelf, *schema.ResourceData) error {
+	return func(s *shelf, d *schema.ResourceData) (err error) {
+		if s.objects[d.Id()] == nil {
+			d.SetId("")
+		}
+		for name, v := range s.objects[d.Id()] {
+			if !slices.Contains(unread, name) {
+				err = errors.Join(err, d.Set(name, v))
+			}
+		}
+		return err
+	}
+}
+
+// updateIf calls the API only for a change of some attributes.
+func updateIf(changed ...string) func(*shelf, *schema.ResourceData) error {
+	return func(s *shelf, d *schema.ResourceData) error {
+		if !d.HasChanges(changed...) {
+			return nil
+		}
+		return s.store(d)
+	}
+}
+
+func nothing(*shelf, *schema.ResourceData) error { return nil }
+
+func (s *shelf) server() tfprotov5.ProviderServer {
+	or := func(do, usual func(*shelf, *schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
+		if do == nil {
+			do = usual
+		}
+		return func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics { return diag.FromErr(do(s, d)) }
+	}
+	it := &schema.Resource{
+		Schema: s.fields, CreateContext: or(s.create, (*shelf).store), ReadContext: or(s.read, readExcept()),
+		DeleteContext: or(s.remove, func(s *shelf, d *schema.ResourceData) error { delete(s.objects, d.Id()); return nil }),
+		Importer: &schema.ResourceImporter{StateContext: func(_ context.Context, d *schema.ResourceData, _ any) ([]*schema.ResourceData, error) {
+			if s.importer == nil {
+				return []*schema.ResourceData{d}, nil
+			}
+			return []*schema.ResourceData{d}, s.importer(d)
+		}},
+	}
+	for _, f := range s.fields {
+		if !f.ForceNew {
+			it.UpdateContext = or(s.update, (*shelf).store)
+		}
+	}
+	return schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"x_it": it}})
+}
+
+func texts(changes ...func(*schema.Schema)) *schema.Schema {
+	s := field(schema.TypeList, changes)
+	s.Elem = &schema.Schema{Type: schema.TypeString}
+	return s
+}
+
+func onByDefault(s *schema.Schema) { s.Default = true }
+
+// extensions has a fixed name, which must not be taken over. Its Read goes by the name, or else by the identifier.
+func extensions(installed ...string) *shelf {
+	s := &shelf{fields: fields{"name": text(replaces), "version": number(optional)}, objects: map[string]record{}}
+	for _, name := range installed {
+		s.objects["main."+name] = record{"name": name, "version": 1}
+	}
+	s.create = func(s *shelf, d *schema.ResourceData) error {
+		if d.Get("name") != "fdw" {
+			return errors.New("the control file does not exist")
+		}
+		d.SetId("main.fdw")
+		s.objects[d.Id()] = record{}
+		return s.store(d)
+	}
+	s.read = func(s *shelf, d *schema.ResourceData) error {
+		if d.Get("name") != "" {
+			d.SetId(fmt.Sprint("main.", d.Get("name")))
+		} else if !strings.Contains(d.Id(), ".") {
+			return fmt.Errorf("the identifier %s has not the form database.extension", d.Id())
+		}
+		return readExcept()(s, d)
+	}
+	return s
+}
+
+func TestProofBeforeBlame(t *testing.T) {
+	t.Parallel()
+	named := func(name string, f *schema.Schema) fields {
+		return fields{"name": text(), "size": number(optional), name: f}
+	}
+	for name, c := range map[string]struct {
+		*shelf
+		arguments        string
+		findings         []string
+		warning, skipped string
+		left             int // objects that are listed
+		stay             bool
+	}{
+		"not found is about a value of the update": {
+			shelf: &shelf{fields: fields{"name": text(replaces), "acl": text(optional)}, read: nothing, remove: nothing, importer: func(*schema.ResourceData) error { return errors.New("not supported") },
+				update: func(_ *shelf, d *schema.ResourceData) error {
+					if d.Get("acl") != "" {
+						return errors.New("403 (ACL not found)")
+					}
+					return nil
+				}},
+			stay: true,
+		},
+		"Read succeeds for anything that is empty": {
+			shelf: &shelf{fields: named("privileges", texts(optional, replaces)), read: func(s *shelf, d *schema.ResourceData) error {
+				if s.objects[d.Id()] == nil && d.Get("name") != "" && d.Get("privileges.#") == 0 && len(d.Id()) < 4 {
+					return nil
+				}
+				return readExcept()(s, d)
+			}},
+			arguments: `privileges = ["SELECT"]`,
+		},
+		"a switch of the provider": {shelf: &shelf{fields: named("sweep", flag(onByDefault)), read: readExcept("sweep"), update: updateIf("name", "size")}},
+		"a text of the provider":   {shelf: &shelf{fields: named("manner", text(optional)), read: readExcept("manner"), update: updateIf("name", "size")}},
+		"a switch of the API, with the name of one of the provider": {
+			shelf:    &shelf{fields: named("force", flag(onByDefault)), read: readExcept("force"), update: updateIf("name", "size", "force")},
+			findings: []string{"import-mismatch x_it.force"},
+		},
+		"a switch that may be either": {shelf: &shelf{fields: named("sweep", flag(onByDefault)), read: readExcept("sweep")}, warning: "x_it.sweep: Read does not set it"},
+		"a fault that shows once": {
+			shelf: &shelf{fields: named("note", text(optional)), read: func(s *shelf, d *schema.ResourceData) error {
+				err := readExcept()(s, d)
+				if d.Id() == "1" {
+					return d.Set("size", 9)
+				}
+				return err
+			}},
+			warning: "showed once and not again",
+		},
+		"an orphan does not end its type": {
+			shelf: &shelf{fields: named("note", text(optional)), create: func(s *shelf, d *schema.ResourceData) error {
+				for _, other := range s.objects {
+					if other["name"] == d.Get("name") {
+						return errors.New("409 it already exists")
+					}
+				}
+				if d.Get("size").(int) < 0 {
+					s.objects[rand.Text()] = record{"name": d.Get("name")}
+					return errors.New("422 the size is wrong")
+				}
+				d.SetId(rand.Text())
+				s.objects[d.Id()] = record{}
+				return s.store(d)
+			}},
+			findings: []string{"lost-on-failure x_it"}, left: 2,
+		},
+		"the last child is removed elsewhere": {
+			shelf: &shelf{fields: named("members", texts(optional)), read: func(s *shelf, d *schema.ResourceData) error {
+				if members, _ := s.objects[d.Id()]["members"].([]any); len(members) == 0 {
+					return readExcept("members")(s, d)
+				}
+				return readExcept()(s, d)
+			}},
+			arguments: `members = ["ada"]`, findings: []string{"drift-not-detected x_it.members"},
+		},
+		"an import of nothing remote guesses": {
+			shelf: &shelf{fields: fields{"name": text(replaces), "special": flag(replaces, onByDefault)}, read: nothing, remove: nothing,
+				create:   func(_ *shelf, d *schema.ResourceData) error { d.SetId(d.Get("name").(string)); return nil },
+				importer: func(d *schema.ResourceData) error { return errors.Join(d.Set("name", d.Id()), d.Set("special", true)) }},
+			findings: []string{"import-mismatch x_it"},
+		},
+		"a text is taken for the identifier 0": {
+			shelf: &shelf{fields: named("note", text(optional)), objects: map[string]record{"0": {"name": "admin"}}, read: func(s *shelf, d *schema.ResourceData) error {
+				id, _ := strconv.Atoi(d.Id())
+				d.SetId(strconv.Itoa(id))
+				return readExcept()(s, d)
+			}},
+		},
+		"a fixed name that is free":  {shelf: extensions("other"), arguments: "fdw"},
+		"a fixed name that is taken": {shelf: extensions("fdw"), arguments: "fdw", skipped: "-take-over=x_it"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			before := maps.Clone(c.objects)
+			c.objects = map[string]record{}
+			maps.Copy(c.objects, before)
+			arguments := `name = "web"; ` + c.arguments
+			if c.arguments == "fdw" {
+				arguments = `name = "fdw"`
+			}
+			report, err := check.Run(t.Context(), client.InProcess5(c.server), check.Options{
+				Live: true, Examples: writeExamples(t.TempDir(), map[string]string{"x_it": block("x_it", arguments)}), Timeout: 2 * time.Second,
+			})
+			expectFindings(t, report, c.findings...)
+			if got := liveCoverage(report, "x_it"); !strings.Contains(got.Uncovered, c.skipped) || c.skipped == "" && (err != nil || got.Uncovered != "") {
+				t.Errorf("%v; the coverage is %#v", err, got)
+			}
+			if warnings := strings.Join(report.Warnings, "\n"); !strings.Contains(warnings, c.warning) || c.warning == "" && !c.stay && warnings != "" {
+				t.Errorf("the warnings are %q, want %q", warnings, c.warning)
+			}
+			if len(report.Leftovers) != c.left || !c.stay && len(c.objects) != len(before)+c.left {
+				t.Errorf("the API has %v, and the report lists %v", c.objects, report.Leftovers)
+			}
+			for id, r := range before {
+				if !maps.Equal(c.objects[id], r) {
+					t.Errorf("%s has become %v", id, c.objects[id])
+				}
+			}
+		})
+	}
+}
