@@ -37,6 +37,9 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 	},
 	"disable": func(s *script, line *scriptLine, checks string) error {
 		line.run = func(...Option) { s.w.Disable(strings.Fields(checks)...) }
+		if checks == "" {
+			return errors.New("write the names of the checks after disable")
+		}
 		return nil
 	},
 	"load-state": func(s *script, line *scriptLine, name string) error {

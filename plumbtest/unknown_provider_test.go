@@ -62,6 +62,11 @@ var withUnknownProvider = []scenario{
 		"with provider.raw.retries unknown", "no bearing", "raw_thing.t, because of trigger").everywhere(),
 	natively("a replacement for an unknown token", forgetsOwner, pt.SkipUnknowns("provider.raw.retries"), "with provider.raw.token unknown"),
 	natively("a provider block skipped", forgetsOwner, pt.SkipUnknowns("provider.raw")),
+	configured("an address that comes from a local", usesWhatIsKnown, "provider.tf", `locals { api = "http://127.0.0.1:1" }
+		provider "raw" {
+		  base  = local.api
+		  owner = "team"
+		}`, pt.Option{}),
 	configured("a provider block in JSON", forgetsOwner, "p.tf.json", `{"provider": {"raw": {"owner": "team", "token": "hunter2"}}}`, pt.Option{},
 		"with provider.raw.token unknown"),
 	natively("a provider that takes no other token", raw{configure: func(block fields) (raw, string) {

@@ -145,6 +145,18 @@ var withUnknowns = []scenario{
 			}
 			module "free" { source = "./free" }`)
 	}},
+	{name: "what an import needs stays known", run: func(w *pt.Workspace, _ *shop) {
+		w.Apply(hatWith(""))
+		w.Plan(hatWith("") + `
+			resource "raw_thing" "t" { a = "item-1" }
+			resource "shop_item" "twin" { name = "hat" }
+			import {
+			  to = shop_item.twin
+			  id = raw_thing.t.a
+			}`)
+	}},
+	inFiles("a fault in one of two calls of a module", needsB, "m/main.tf", thing(`"a"`),
+		`module "m" { source = "./m" }`+"\n"+`module "n" { source = "./m" }`, pt.SkipUnknowns("module.m"), "with module.n.raw_thing.t.b unknown"),
 	{name: "an unknown trigger is no fault", run: func(w *pt.Workspace, api *shop) {
 		config := `
 			variable "price" {}

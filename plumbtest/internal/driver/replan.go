@@ -23,7 +23,7 @@ func (e Engine) Replanner(ctx context.Context, p *Plan) *Replanner {
 	options := e.options(ctx)
 	options.KeepProviders = true
 	options.PlanTime = cmp.Or(p.Time, time.Now().UTC())
-options.Amend = func(g *graph.Graph) { r.amend(g) }
+	options.Amend = func(g *graph.Graph) { r.amend(g) }
 	r.engine.shared = workspace.New(options)
 	return r
 }
