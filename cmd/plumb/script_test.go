@@ -17,7 +17,7 @@ import (
 
 // TestMain puts this test binary on PATH as plumb, and as a provider.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"plumb": main, worldProgram: serveWorld})
+	testscript.Main(m, map[string]func(){"plumb": main, worldProgram: serveWorld, largeProgram: serveLarge})
 }
 
 func scripts(t *testing.T, dir string, environment ...string) {

@@ -22,6 +22,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/plumb-tf/plumb/internal/client/schemacache"
 )
 
 // BinaryOptions says how to run a provider's executable. The zero value is ready to use.
@@ -34,7 +36,8 @@ type BinaryOptions struct {
 	// Log receives the lines that the provider prints. If it is nil they are dropped, unless TF_LOG
 	// or TF_LOG_PROVIDER sends them to TF_LOG_PATH or standard error.
 	Log          io.Writer
-	StartTimeout time.Duration // 30 seconds if zero
+	StartTimeout time.Duration      // 30 seconds if zero
+	Schemas      *schemacache.Cache // may be nil
 }
 
 func (o BinaryOptions) with(start StartOptions) BinaryOptions {
@@ -93,6 +96,7 @@ type binary struct {
 	plugin *plugin.Client
 	child  *child
 	conn   *grpc.ClientConn
+	cached *schemacache.Entry
 	calls  atomic.Int32 // under way
 }
 
@@ -109,7 +113,7 @@ func launch(ctx context.Context, path string, options BinaryOptions, useTLS bool
 		return nil, err
 	}
 	c := newChild(output, useTLS)
-	b := &binary{child: c, plugin: plugin.NewClient(&plugin.ClientConfig{
+	b := &binary{child: c, cached: options.Schemas.Entry(path, options.Dir, options.Environ), plugin: plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: plugin.HandshakeConfig{
 			MagicCookieKey:   "TF_PLUGIN_MAGIC_COOKIE",
 			MagicCookieValue: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -12,11 +13,15 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// typeCache parses each distinct type of a schema once. Checking fills it, and decoding only reads
-// it, which is therefore safe to do concurrently.
-type typeCache struct{ parsed map[string]cty.Type }
+// typeCache parses each distinct type of a schema once. It is safe for concurrent use.
+type typeCache struct {
+	mu     sync.Mutex
+	parsed map[string]cty.Type
+}
 
 func (t *typeCache) parse(text []byte) (ty cty.Type, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if ty, ok := t.parsed[string(text)]; ok {
 		return ty, nil
 	}
@@ -84,6 +89,11 @@ func (t *typeCache) checkNested(holder, body message) error {
 	return t.checkBlock(body)
 }
 
+// resource decodes a Schema message whose block has been checked.
+func (t *typeCache) resource(m message) *schema.Resource {
+	return &schema.Resource{Version: m.number("version"), Object: t.block(m.child("block"))}
+}
+
 func (t *typeCache) block(m message) *schema.Object {
 	members := t.attributes(m)
 	for b := range m.list("block_types") {
@@ -119,7 +129,8 @@ func (t *typeCache) attributes(m message) []*schema.Field {
 			nested := a.child("nested_type")
 			f.Nesting, f.Object = nestings[nested.enum("nesting")], schema.NewObject(t.attributes(nested)...)
 		} else {
-			f.Type = t.parsed[string(a.bytes("type"))].WithoutOptionalAttributesDeep()
+			ty, _ := t.parse(a.bytes("type")) // it has been checked
+			f.Type = ty.WithoutOptionalAttributesDeep()
 		}
 		members = append(members, f)
 	}

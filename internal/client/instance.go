@@ -9,9 +9,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"golang.org/x/sync/semaphore"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
+	"github.com/plumb-tf/plumb/internal/client/schemacache"
 	"github.com/plumb-tf/plumb/internal/contract"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -27,6 +26,7 @@ type instance struct {
 	transport transport
 	protocol  protocol
 	shared    *sharedSchema
+	cached    *schemacache.Entry // nil unless it is a binary with a cache
 	priming   *semaphore.Weighted
 	primed    atomic.Bool // this instance has been asked for its schema
 	closed    atomic.Bool
@@ -41,7 +41,12 @@ func newFactory(connect func(context.Context, StartOptions) (transport, int, err
 		if err != nil {
 			return nil, err
 		}
+		var cached *schemacache.Entry
+		if b, isBinary := t.(*binary); isBinary {
+			cached = b.cached
+		}
 		return &instance{
+			cached:    cached,
 			transport: t,
 			protocol:  protocols[version](),
 			shared:    shared,
@@ -52,7 +57,10 @@ func newFactory(connect func(context.Context, StartOptions) (transport, int, err
 }
 
 func (p *instance) invoke(ctx context.Context, call rpc, values fields) (message, error) {
-	m := p.protocol[call]
+	return p.send(ctx, p.protocol[call], values)
+}
+
+func (p *instance) send(ctx context.Context, m method, values fields) (message, error) {
 	none := message{m.response.Zero()}
 	if p.closed.Load() {
 		return none, errors.New("the provider is closed")
@@ -71,41 +79,6 @@ func (p *instance) invoke(ctx context.Context, call rpc, values fields) (message
 		return none, err
 	}
 	return message{response.ProtoReflect()}, nil
-}
-
-// fetch returns the shared schema, and asks for it if no instance has yet. A failure is not kept.
-func (p *instance) fetch(ctx context.Context) (*Schema, Diagnostics) {
-	if c := p.shared.schema.Load(); c != nil {
-		return c, nil
-	}
-	if err := p.shared.fetching.Acquire(ctx, 1); err != nil {
-		return nil, Diagnostics{failure(ctx, getSchema, err)}
-	}
-	defer p.shared.fetching.Release(1)
-	if c := p.shared.schema.Load(); c != nil {
-		return c, nil
-	}
-
-	x := &exchange{ctx: ctx, instance: p}
-	schemas := x.call(getSchema, nil)
-	if x.failed() {
-		return nil, x.diags
-	}
-	identities, err := p.invoke(ctx, getIdentitySchemas, nil)
-	if status.Code(err) != codes.Unimplemented {
-		x.hear(getIdentitySchemas, identities, err)
-	}
-	c, err := decodeSchema(schemas, identities)
-	if err != nil {
-		x.errorf("Invalid provider schema", "The provider's schema cannot be used: %v. %s", err, providersFault)
-	}
-	if x.failed() {
-		return nil, x.diags
-	}
-	c.warnings = x.diags
-	p.primed.Store(true)
-	p.shared.schema.Store(c)
-	return c, nil
 }
 
 // prime makes the schema call that some providers need before any other.

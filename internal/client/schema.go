@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -70,61 +71,88 @@ func (s *Schema) ListNames() []string       { return slices.Sorted(maps.Keys(s.L
 func (s *Schema) ActionNames() []string     { return slices.Sorted(maps.Keys(s.Actions)) }
 func (s *Schema) FunctionNames() []string   { return slices.Sorted(maps.Keys(s.Functions)) }
 
-// decodeSchema checks the answers to GetProviderSchema and GetResourceIdentitySchemas.
-func decodeSchema(response, identities message) (*Schema, error) {
-	capabilities := response.child("server_capabilities")
+// decodeSchema decodes all but the schemas of types, which wait for their first use. That has no way to
+// report a fault, so check must be set unless this schema has passed before.
+func decodeSchema(p protocol, wire wireSchema, check bool) (*Schema, error) {
 	s := &Schema{
 		Resources: Types{}, DataSources: Types{}, Ephemerals: Types{}, Identities: Types{}, Lists: Types{}, Actions: Types{},
-		Functions:      map[string]*Signature{},
-		PlansDestroy:   capabilities.flag("plan_destroy"),
-		MovesState:     capabilities.flag("move_resource_state"),
-		schemaOptional: capabilities.flag("get_provider_schema_optional"),
+		Functions: map[string]*Signature{},
 	}
-	types := &typeCache{}
-	decode, err := types.lazily(response.child("provider"))
-	if err != nil {
-		return nil, fmt.Errorf("provider: %w", err)
-	}
-	s.Provider = decode()
-	if response.has("provider_meta") {
-		if decode, err = types.lazily(response.child("provider_meta")); err != nil {
-			return nil, fmt.Errorf("provider_meta: %w", err)
-		}
-		s.ProviderMeta = decode()
-	}
-	for field, into := range map[protoreflect.Name]Types{
+	kinds := map[protoreflect.Name]Types{
 		"resource_schemas": s.Resources, "data_source_schemas": s.DataSources, "ephemeral_resource_schemas": s.Ephemerals,
-		"list_resource_schemas": s.Lists,
-	} {
-		for name, m := range response.entries(field) {
-			if into[name], err = types.lazily(m); err != nil {
-				return nil, fmt.Errorf("%s[%q]: %w", field, name, err)
-			}
-		}
+		"list_resource_schemas": s.Lists, "action_schemas": s.Actions,
 	}
-	for name, m := range response.entries("action_schemas") {
-		if s.Actions[name], err = types.lazily(m.child("schema")); err != nil {
-			return nil, fmt.Errorf("action_schemas[%q]: %w", name, err)
+	types, responseType := &typeCache{}, p[getSchema].response
+	var rest wireFields
+	for _, field := range wire.schemas {
+		described := responseType.Descriptor().Fields().ByNumber(numberOf(field))
+		if described == nil || kinds[described.Name()] == nil {
+			rest = append(rest, field)
+			continue
 		}
-	}
-	for name, m := range identities.entries("identity_schemas") {
-		identity, err := types.identity(m)
+		name, encoded, err := mapEntry(field)
+		if err == nil && check {
+			err = types.checkBlock(typeSchema(described, encoded).child("block"))
+		}
 		if err != nil {
-			return nil, fmt.Errorf("the identity of %s: %w", name, err)
+			return nil, fmt.Errorf("%s[%q]: %w", described.Name(), name, err)
 		}
-		s.Identities[name] = func() *schema.Resource { return identity }
+		kinds[described.Name()][name] = sync.OnceValue(func() *schema.Resource { return types.resource(typeSchema(described, encoded)) })
 	}
-	for name, m := range response.entries("functions") {
-		if s.Functions[name], err = types.signature(m); err != nil {
-			return nil, fmt.Errorf("function %s: %w", name, err)
-		}
+	response, err := unmarshal(responseType, rest...)
+	if err != nil {
+		return nil, err
+	}
+	identities, err := unmarshal(p[getIdentitySchemas].response, wire.identities...)
+	if err == nil {
+		err = s.decodeRest(types, response, identities)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-// lazily checks a Schema message now, because its later decoding has no way to report a fault.
-func (t *typeCache) lazily(m message) (func() *schema.Resource, error) {
-	return sync.OnceValue(func() *schema.Resource {
-		return &schema.Resource{Version: m.number("version"), Object: t.block(m.child("block"))}
-	}), t.checkBlock(m.child("block"))
+// typeSchema returns the Schema message in an entry of a map of types. It is empty if it is malformed.
+func typeSchema(field protoreflect.FieldDescriptor, encoded []byte) message {
+	ty := registered(protoregistry.GlobalTypes.FindMessageByName(field.MapValue().Message().FullName()))
+	m, err := unmarshal(ty, encoded)
+	if err != nil {
+		m = message{ty.Zero()}
+	}
+	if field.Name() == "action_schemas" {
+		return m.child("schema")
+	}
+	return m
+}
+
+func (s *Schema) decodeRest(types *typeCache, response, identities message) error {
+	capabilities := response.child("server_capabilities")
+	s.PlansDestroy, s.MovesState = capabilities.flag("plan_destroy"), capabilities.flag("move_resource_state")
+	s.schemaOptional = capabilities.flag("get_provider_schema_optional")
+
+	if err := types.checkBlock(response.child("provider").child("block")); err != nil {
+		return fmt.Errorf("provider: %w", err)
+	}
+	s.Provider = types.resource(response.child("provider"))
+	if response.has("provider_meta") {
+		if err := types.checkBlock(response.child("provider_meta").child("block")); err != nil {
+			return fmt.Errorf("provider_meta: %w", err)
+		}
+		s.ProviderMeta = types.resource(response.child("provider_meta"))
+	}
+	for name, m := range identities.entries("identity_schemas") {
+		identity, err := types.identity(m)
+		if err != nil {
+			return fmt.Errorf("the identity of %s: %w", name, err)
+		}
+		s.Identities[name] = func() *schema.Resource { return identity }
+	}
+	for name, m := range response.entries("functions") {
+		var err error
+		if s.Functions[name], err = types.signature(m); err != nil {
+			return fmt.Errorf("function %s: %w", name, err)
+		}
+	}
+	return nil
 }

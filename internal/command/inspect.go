@@ -39,10 +39,21 @@ func (r *run) validate() hcl.Diagnostics {
 	if errs != nil {
 		return errs
 	}
+	r.reuseSchemas = true
 	if errs := r.startEngine(workspace); errs != nil {
 		return errs
 	}
-	return r.check(r.engine.Validate(r.ctx))
+	diags := r.engine.Validate(r.ctx)
+	if diags.HasErrors() && r.finder.ReusedSchema() && r.ctx.Err() == nil {
+		// The schema may have changed with something that the cache cannot see, so only a new one decides a failure.
+		r.closeProviders()
+		r.reuseSchemas = false
+		if errs := r.startEngine(workspace); errs != nil {
+			return errs
+		}
+		diags = r.engine.Validate(r.ctx)
+	}
+	return r.check(diags)
 }
 
 // Graph writes the configuration's dependencies in the DOT language.

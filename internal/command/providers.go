@@ -67,6 +67,7 @@ func (r *run) openFinder() hcl.Diagnostics {
 	var err error
 	r.finder, err = install.New(install.Options{
 		Dir: r.dir, StartDir: r.env.Dir, DataDir: r.dataPath(""), Environ: append([]string{}, r.env.Environ...), Overrides: overrides,
+		ReuseSchemas: r.reuseSchemas,
 	})
 	return failed("Invalid provider installation settings", err)
 }

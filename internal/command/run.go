@@ -45,7 +45,8 @@ type run struct {
 	config        *config.Config
 	variableFiles map[string]*hcl.File
 	finder        *install.Finder
-	warned        int // how many of the finder's warnings were gathered
+	reuseSchemas  bool // see install.Options
+	warned        int  // how many of the finder's warnings were gathered
 	engine        *engine.Engine
 	started       instances
 	stores        []*state.Store

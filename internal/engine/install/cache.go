@@ -9,17 +9,30 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/mod/sumdb/dirhash"
+
+	"github.com/plumb-tf/plumb/internal/filestamp"
 )
+
+// cacheDir returns the directory of the lasting cache, or "" if there is none.
+func (f *Finder) cacheDir() string {
+	if f.options.CacheDir != "" {
+		return f.resolve(f.options.CacheDir)
+	}
+	user, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(user, "plumb")
+}
+
+// ReusedSchema reports whether a provider's schema has come from the cache. See [Options.ReuseSchemas].
+func (f *Finder) ReusedSchema() bool { return f.schemas.Reused() }
 
 // cached returns the path in the cache of what the key names. Its directory exists.
 func (f *Finder) cached(kind string, key ...string) (string, error) {
 	name := fmt.Sprintf("%s-%.16x", kind, sha256.Sum256(fmt.Appendf(nil, "%q", key)))
-	dir := f.options.CacheDir
-	if user, err := os.UserCacheDir(); dir == "" && err == nil {
-		dir = filepath.Join(user, "plumb")
-	}
-	if dir != "" && os.MkdirAll(f.resolve(dir), 0o700) == nil {
-		return filepath.Join(f.resolve(dir), name), nil
+	if dir := f.cacheDir(); dir != "" && os.MkdirAll(dir, 0o700) == nil {
+		return filepath.Join(dir, name), nil
 	}
 	var err error
 	if f.scratch == "" {
@@ -35,10 +48,8 @@ func (f *Finder) cachedFor(kind, root string) (string, error) {
 		if err != nil {
 			return err
 		}
-		info, err := os.Stat(path)
-		if err == nil {
-			key = append(key, fmt.Sprint(path, info.Size(), info.ModTime().UnixNano()))
-		}
+		stamp, err := filestamp.Of(path)
+		key = append(key, fmt.Sprint(path, stamp))
 		return err
 	})
 	if err != nil {

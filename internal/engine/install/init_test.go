@@ -4,8 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hashicorp/go-version"
 	"pgregory.net/rapid"
@@ -99,4 +102,22 @@ func TestNormalFormKeepsTheMeaning(t *testing.T) {
 			t.Fatalf("%q became %q", given, normal)
 		}
 	})
+}
+
+func TestAChangeWithTheSameSizeAndTimeBreaksTheChecksum(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("files have no change time")
+	}
+	p := newProject(t)
+	p.publish("mirror", terraformHost, "1.0.0")
+	p.installs("", false, "mirror", "1.0.0")
+	p.finds("", "mirror 1.0.0")
+	name := filepath.Join("mirror", terraformHost, "hashicorp/widget/1.0.0", platform, "terraform-provider-widget_v1.0.0")
+	before := must(os.Stat(p.path(name))).ModTime()
+	time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
+	p.write(name, "MIRROR 1.0.0")
+	if err := os.Chtimes(p.path(name), before, before); err != nil {
+		t.Fatal(err)
+	}
+	p.finds("", "error: matches none of the checksums")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/client/schemacache"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
@@ -26,6 +27,9 @@ type Options struct {
 	CacheDir  string   // for what is built, unpacked or hashed; in the user's cache if empty
 	Environ   []string // this process's if nil
 	Overrides []string // NAME=PATH, as given to -provider
+	// ReuseSchemas takes a large provider's schema from the cache. It is for work that changes nothing,
+	// and that is done again without it before a failure is reported.
+	ReuseSchemas bool
 }
 
 // Finder finds providers. It is safe for concurrent use, and reads no file until it has to.
@@ -33,6 +37,7 @@ type Finder struct {
 	options   Options
 	overrides []*override
 	running   map[addr.Provider]client.Running
+	schemas   *schemacache.Cache
 
 	mu        sync.Mutex
 	settings  func() (*settings, error)
@@ -62,6 +67,10 @@ func New(options Options) (*Finder, error) {
 		f.options.Environ = os.Environ()
 	}
 	f.options.DataDir = f.resolve(cmp.Or(f.options.DataDir, f.getenv("TF_DATA_DIR"), ".terraform"))
+	f.schemas = &schemacache.Cache{Reuse: options.ReuseSchemas}
+	if dir := f.cacheDir(); dir != "" {
+		f.schemas.Dir = filepath.Join(dir, "schemas")
+	}
 	f.settings = sync.OnceValues(f.loadSettings)
 	if f.overrides, err = parseOverrides(options.Overrides); err != nil {
 		return nil, err
@@ -148,7 +157,7 @@ func (f *Finder) openDir(dir string, p addr.Provider) (client.Factory, error) {
 func (f *Finder) binary(path, name string) client.Factory {
 	f.opened = path
 	if f.factories[path] == nil {
-		f.factories[path] = client.Binary(path, client.BinaryOptions{Dir: f.options.Dir, Environ: f.options.Environ, Name: name})
+		f.factories[path] = client.Binary(path, client.BinaryOptions{Dir: f.options.Dir, Environ: f.options.Environ, Name: name, Schemas: f.schemas})
 	}
 	return f.factories[path]
 }
