@@ -33,7 +33,7 @@ func TestWorkIsRefusedWhereverItIsWritten(t *testing.T) {
 		"try":                         {local("try(" + threeLoops + ", 1)"), steps},
 		"can":                         {local("can(" + threeLoops + ")"), steps},
 		"conditional":                 {local("true ? null : " + threeLoops), steps},
-		"directives":                  {local(`"%{for a in range(1000)}%{for b in range(1000)}%{for c in range(1000)}x%{endfor}%{endfor}%{endfor}"`), steps},
+		"directives":                  {local(`"%{for a in range(1000)}%{for b in range(1000)}%{for c in range(1000)}${a + b + c}%{endfor}%{endfor}%{endfor}"`), steps},
 		"template":                    {"locals {\nt = \"$${length(" + threeLoops + ")}\"\na = try(templatestring(local.t, {}), 1)\n}", steps},
 		"JSON":                        {"-- main.tf.json --\n" + `{"locals": {"a": {"b": ["${` + threeLoops + `}"]}}}`, steps},
 		"module":                      {"module \"m\" {\nsource = \"./m\"\nv = " + threeLoops + "\n}\n-- m/main.tf --\nvariable \"v\" {}", steps},

@@ -66,9 +66,8 @@ type world struct {
 
 func newWorld(t *testing.T) *world { return &world{t: t, state: state.New()} }
 
-// load reads main.tf, and the other files that follow lines of the form "-- name --".
-func (w *world) load(source string) *config.Config {
-	w.t.Helper()
+// splitFiles returns main.tf, and the other files that follow lines of the form "-- name --".
+func splitFiles(source string) map[string][]byte {
 	files, name := map[string][]byte{}, "main.tf"
 	for line := range strings.Lines(source) {
 		if header, found := strings.CutPrefix(line, "-- "); found {
@@ -77,7 +76,12 @@ func (w *world) load(source string) *config.Config {
 			files[name] = append(files[name], line...)
 		}
 	}
-	c, diags := config.LoadSnapshot(files)
+	return files
+}
+
+func (w *world) load(source string) *config.Config {
+	w.t.Helper()
+	c, diags := config.LoadSnapshot(splitFiles(source))
 	w.succeed(diags)
 	return c
 }

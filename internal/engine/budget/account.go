@@ -94,7 +94,7 @@ func (a *Account) Exhausted() bool { return a.refusal.Load() != nil }
 func (a *Account) Evaluate(job Job, ctx *hcl.EvalContext, evaluate func(*Meter) (cty.Value, hcl.Diagnostics)) (v cty.Value, diags hcl.Diagnostics) {
 	m := &Meter{account: a, job: job}
 	if ctx != nil {
-		ctx.Variables[meterVariable] = cty.CapsuleVal(meterType, m)
+		meterKey.Set(ctx, m)
 	}
 	defer func() {
 		a.steps.Add(m.steps - m.reportedSteps)

@@ -77,10 +77,15 @@ func (in instrumenter) node(e hclsyntax.Expression, body *cost) hclsyntax.Expres
 	body.steps++
 	if in.share != nil {
 		if shared := in.share(e); shared != nil {
-			in.share, in.repeated = nil, false
-			return &sharedPart{in.wrap(shared(in.node(e, &cost{})))}
+			in.repeated = false
+			return &sharedPart{in.wrap(shared(in.operands(e, &cost{steps: 1})))}
 		}
 	}
+	return in.operands(e, body)
+}
+
+// operands is node, once it is settled whether e itself is shared.
+func (in instrumenter) operands(e hclsyntax.Expression, body *cost) hclsyntax.Expression {
 	copied, operands := syntax.Copy(e)
 	switch e := copied.(type) {
 	case *hclsyntax.ForExpr:
@@ -132,8 +137,8 @@ func (in instrumenter) withCharges(e hclsyntax.Expression, operands []*hclsyntax
 	case *hclsyntax.TemplateJoinExpr:
 		chargeEach(chargeJoin, operands...)
 	case *hclsyntax.ConditionalExpr:
-		if !isNull(e.TrueResult) && !isNull(e.FalseResult) {
-			chargeEach(chargeType, &e.TrueResult, &e.FalseResult)
+		if !isSimple(e.TrueResult) && !isSimple(e.FalseResult) {
+			return &conditional{in.wrap(e), e}
 		}
 	case *hclsyntax.BinaryOpExpr:
 		body.steps += callSteps / 2
@@ -146,9 +151,13 @@ func (in instrumenter) withCharges(e hclsyntax.Expression, operands []*hclsyntax
 	return e
 }
 
-func isNull(e hclsyntax.Expression) bool {
-	literal, is := e.(*hclsyntax.LiteralValueExpr)
-	return is && literal.Val.IsNull()
+// isSimple reports whether an expression is sure to give a primitive value or null.
+func isSimple(e hclsyntax.Expression) bool {
+	switch e.(type) {
+	case *hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr:
+		return true
+	}
+	return false
 }
 
 func (in instrumenter) loop(e *hclsyntax.ForExpr, outer *cost) hclsyntax.Expression {

@@ -2,13 +2,13 @@ package budget
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/ambient"
 )
 
 // Meter counts for one evaluation, and ends it at a limit. A nil Meter allows everything.
@@ -25,19 +25,12 @@ type Meter struct {
 	stored                       Size
 }
 
-// No identifier can spell the variable that carries the meter.
-const meterVariable = "(meter)"
-
-var meterType = cty.Capsule("meter", reflect.TypeFor[Meter]())
+var meterKey = ambient.NewKey[Meter]("meter")
 
 // Of returns the meter of the evaluation that ctx belongs to, or nil.
 func Of(ctx *hcl.EvalContext) *Meter {
-	for ; ctx != nil; ctx = ctx.Parent() {
-		if capsule, found := ctx.Variables[meterVariable]; found {
-			if m := capsule.EncapsulatedValue().(*Meter); !m.done {
-				return m
-			}
-		}
+	if m := meterKey.Get(ctx); m != nil && !m.done {
+		return m
 	}
 	return nil
 }
@@ -122,6 +115,17 @@ func (m *Meter) Visit(v cty.Value) Size {
 	return size
 }
 
+// VisitShared is Visit for work that is done only once on each large part of v, as by [conform.Shared].
+func (m *Meter) VisitShared(v cty.Value) {
+	if m == nil {
+		return
+	}
+	size, walked := measureShared(v, mostVisited, "visited size")
+	m.checkVisit(size)
+	m.Spend(walked.steps(), walked.bytes())
+	m.bytes -= walked.bytes()
+}
+
 func (m *Meter) checkVisit(size Size) {
 	if size.exceeds(mostVisited) {
 		m.refuse(tooLarge, "What is given to one function, comparison or conversion holds %s.", excess(size, mostVisited))
@@ -171,12 +175,12 @@ func (m *Meter) Call(args []cty.Value, forecast func(Size) Size, call func() (ct
 // sources, if it can, returns at least the size of all that the result was put together from. That
 // spares the walk of a large value that is only handed on.
 func (m *Meter) Keep(name fmt.Stringer, v cty.Value, sources func() (Size, bool)) Size {
-	size := measure(v, quicklyMeasured)
+	size, _ := measureShared(v, quicklyMeasured, "size")
 	if size.exceeds(quicklyMeasured) {
 		bound, bounded := sources()
 		size = bound.Plus(Size{m.bytes / valueBytes, m.bytes})
 		if !bounded || size.exceeds(largestValue) {
-			size = measure(v, largestValue)
+			size, _ = measureShared(v, largestValue, "size")
 		}
 	}
 	if size.exceeds(largestValue) {

@@ -2,12 +2,14 @@ package budget
 
 import (
 	"errors"
+	"math"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 )
 
 // wrapper stands around a node. Only HCL's own types can be nodes, so it extends a pair of parentheses.
@@ -78,10 +80,17 @@ func chargeJoin(m *Meter, pieces cty.Value) {
 
 func chargeElements(m *Meter, v cty.Value) { m.Spend(length(v), length(v)*valueBytes/2) }
 
-// chargeType is for a result of a conditional, whose type is unified with that of the other.
-func chargeType(m *Meter, v cty.Value) {
-	const stepsForEach = 4
-	m.Spend(stepsForEach*(countTypes(v.Type(), mostSteps/stepsForEach)-1), 0)
+// conditional pays for the unification of its results' types, which it does in linear time.
+type conditional struct {
+	wrapper
+	of *hclsyntax.ConditionalExpr
+}
+
+func (e *conditional) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	return conform.Conditional(e.of, ctx, func(ty cty.Type) {
+		const stepsForEach = 4
+		e.meter(ctx).Spend(stepsForEach*(countTypes(ty, mostSteps/stepsForEach, math.MaxInt)-1), 0)
+	})
 }
 
 func chargeComparison(m *Meter, v cty.Value) {

@@ -1,9 +1,13 @@
 package budget
 
 import (
+	"math"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/conform"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 )
 
 // Size is how large a value would be if it were written out, with each repetition of a shared part.
@@ -17,6 +21,8 @@ func (s Size) Plus(other Size) Size { return Size{s.Values + other.Values, s.Tex
 // Max returns the larger of each figure.
 func (s Size) Max(other Size) Size { return Size{max(s.Values, other.Values), max(s.Text, other.Text)} }
 
+func (s Size) minus(other Size) Size { return Size{s.Values - other.Values, s.Text - other.Text} }
+
 func (s Size) exceeds(limit Size) bool { return s.Values > limit.Values || s.Text > limit.Text }
 
 func (s Size) bytes() int64 { return s.Values*valueBytes + s.Text }
@@ -28,47 +34,91 @@ func Measure(v cty.Value) Size { return measure(v, largestValue) }
 
 // measure stops once it is past the limit, as a few shared parts can describe more than any machine can walk.
 func measure(v cty.Value, limit Size) Size {
-	// Types are much quicker to walk than values, and often settle the matter.
-	if least := countTypes(v.Type(), limit.Values); least > limit.Values {
-		return Size{Values: least}
+	t := tally{limit: limit}
+	t.start(v, 0)
+	return t.Size
+}
+
+// measureShared is measure for a value whose large parts many instances may have in common. Each is walked
+// once for one question, and walked is the size without those that had been.
+func measureShared(v cty.Value, limit Size, question string) (size, walked Size) {
+	t := tally{limit: limit, question: question}
+	if !t.settledByType(v.Type(), memo.Large) {
+		t.add(v, 0)
 	}
-	var total Size
-	total.add(v, limit, 0)
-	return total
+	return t.Size, t.Size.minus(t.remembered)
+}
+
+// tally is a measurement under way.
+type tally struct {
+	Size
+	limit      Size
+	question   string // under which large parts are remembered, if they are
+	remembered Size
+}
+
+// settledByType reports whether the type alone is past the limit. Types are much quicker to walk than values.
+func (t *tally) settledByType(ty cty.Type, widest int) bool {
+	if least := countTypes(ty, t.limit.Values, widest); least > t.limit.Values {
+		t.Values = least
+	}
+	return t.exceeds(t.limit)
+}
+
+func (t *tally) start(v cty.Value, sets int) {
+	if !t.settledByType(v.Type(), math.MaxInt) {
+		v, _ = v.Unmark()
+		t.walk(v, sets)
+	}
 }
 
 // add counts a value that is within some sets.
-func (s *Size) add(v cty.Value, limit Size, sets int) {
+func (t *tally) add(v cty.Value, sets int) {
 	v, _ = v.Unmark()
-	ty := v.Type()
-	if !ctyvalue.IsPresent(v) {
-		s.Values += countTypes(ty, limit.Values-s.Values)
+	if t.question == "" || !conform.IsLarge(v) && !conform.IsWide(v.Type()) {
+		t.walk(v, sets)
 		return
 	}
-	s.Values += weightWithin(sets)
+	var walked Size
+	size, _ := memo.Do(t.question, func() (Size, error) {
+		part := tally{limit: largestValue, question: t.question} // so that the answer serves any limit
+		part.start(v, sets)
+		walked = part.Size.minus(part.remembered)
+		return part.Size, nil
+	}, v, sets)
+	t.Size, t.remembered = t.Plus(size), t.remembered.Plus(size.minus(walked))
+}
+
+func (t *tally) walk(v cty.Value, sets int) {
+	ty := v.Type()
+	if !ctyvalue.IsPresent(v) {
+		t.Values += countTypes(ty, t.limit.Values-t.Values, math.MaxInt)
+		return
+	}
+	t.Values += weightWithin(sets)
 	if ty.IsSetType() && v.LengthInt() > 1 {
 		sets++
 	}
 	switch {
 	case ty == cty.String:
-		s.Text += int64(len(v.AsString()))
+		t.Text += int64(len(v.AsString()))
 	case ty.IsObjectType():
 		for name := range ty.AttributeTypes() {
-			if s.exceeds(limit) {
+			if t.exceeds(t.limit) {
 				return
 			}
-			s.Text += int64(len(name))
-			s.add(v.GetAttr(name), limit, sets)
+			t.Text += int64(len(name))
+			t.add(v.GetAttr(name), sets)
 		}
 	case ty.IsTupleType() || ty.IsCollectionType():
 		for key, element := range v.Elements() {
-			if s.exceeds(limit) {
+			if t.exceeds(t.limit) {
 				return
 			}
 			if ty.IsMapType() {
-				s.Text += int64(len(key.AsString()))
+				t.Text += int64(len(key.AsString()))
 			}
-			s.add(element, limit, sets)
+			t.add(element, sets)
 		}
 	}
 }
@@ -78,22 +128,23 @@ func (s *Size) add(v cty.Value, limit Size, sets int) {
 func weightWithin(sets int) int64 { return 1 << (3 * min(max(sets-2, 0), 16)) }
 
 // countTypes returns the least number of values in one of this type, and stops once it is past most.
-func countTypes(ty cty.Type, most int64) int64 {
+// A tuple or object of widest parts or more counts as one.
+func countTypes(ty cty.Type, most int64, widest int) int64 {
 	count := int64(1)
 	switch {
-	case ty.IsTupleType():
+	case ty.IsTupleType() && ty.Length() < widest:
 		for _, element := range ty.TupleElementTypes() {
 			if count > most {
 				break
 			}
-			count += countTypes(element, most-count)
+			count += countTypes(element, most-count, widest)
 		}
-	case ty.IsObjectType():
+	case ty.IsObjectType() && len(ty.AttributeTypes()) < widest:
 		for _, attribute := range ty.AttributeTypes() {
 			if count > most {
 				break
 			}
-			count += countTypes(attribute, most-count)
+			count += countTypes(attribute, most-count, widest)
 		}
 	}
 	return count

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
+	"github.com/plumb-tf/plumb/internal/engine/ambient"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 )
 
@@ -101,22 +101,15 @@ type Reader struct {
 	Tolerant bool
 }
 
-// No identifier can spell the variable that carries the reader.
-const readerVariable = "(reader)"
-
-var readerType = cty.Capsule("reader", reflect.TypeFor[Reader]())
+var readerKey = ambient.NewKey[Reader]("reader")
 
 // Attach makes the functions that are called in ctx report to the reader.
-func (r Reader) Attach(ctx *hcl.EvalContext) {
-	ctx.Variables[readerVariable] = cty.CapsuleVal(readerType, &r)
-}
+func (r Reader) Attach(ctx *hcl.EvalContext) { readerKey.Set(ctx, &r) }
 
 // Read notes a call that was made in ctx. It returns a fatal error if the result was fixed, and has changed.
 func Read(ctx *hcl.EvalContext, call File, result cty.Value, failure error) error {
-	for ; ctx != nil; ctx = ctx.Parent() {
-		if capsule, found := ctx.Variables[readerVariable]; found {
-			return capsule.EncapsulatedValue().(*Reader).read(call, result, failure)
-		}
+	if r := readerKey.Get(ctx); r != nil {
+		return r.read(call, result, failure)
 	}
 	return nil
 }

@@ -23,8 +23,8 @@ const (
 	MaxOperators = 2000
 	// MaxNumberLength is the most characters in a number, and MaxExponentDigits in its exponent.
 	MaxNumberLength, MaxExponentDigits = 1000, 4
-	// MaxTemplateWork bounds the sum, over a file's strings and heredocs, of lines times bytes: HCL
-	// joins lines in quadratic time. It allows one heredoc of about 13,000 lines of 80 bytes.
+	// MaxTemplateWork bounds the sum, over the strings of a JSON file, of lines times bytes: HCL parses those
+	// itself, and joins lines in quadratic time. It allows one string of about 13,000 lines of 80 bytes.
 	MaxTemplateWork int64 = 1 << 34
 	// MaxModuleDepth is how deep module calls may nest.
 	MaxModuleDepth = 64
@@ -78,7 +78,7 @@ func isHarmless(src []byte) bool {
 	return levels <= MaxNesting && !commentOrExponent.Match(src)
 }
 
-var syntaxLimits = syntax.Limits{Nesting: MaxNesting, Operators: MaxOperators, TemplateWork: MaxTemplateWork}
+var syntaxLimits = syntax.Limits{Nesting: MaxNesting, Operators: MaxOperators}
 
 // checkTokens returns a breach of the limits. It adds the work of the tokens' templates to the gauge.
 func checkTokens(g *syntax.Gauge, tokens hclsyntax.Tokens, isFile bool) *hcl.Diagnostic {
@@ -108,7 +108,9 @@ func checkNumber(text []byte, at hcl.Range) *hcl.Diagnostic {
 
 // checkJSON is checkNative for JSON, whose strings HCL may later parse as templates.
 func checkJSON(name string, src []byte, templates bool) *hcl.Diagnostic {
-	gauge, depth := syntax.NewGauge(syntaxLimits), 0
+	limits := syntaxLimits
+	limits.TemplateWork = MaxTemplateWork
+	gauge, depth := syntax.NewGauge(limits), 0
 	for i := 0; i < len(src); {
 		end := i + 1
 		var breach *hcl.Diagnostic

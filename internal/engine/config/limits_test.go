@@ -24,7 +24,7 @@ func TestSyntaxLimits(t *testing.T) {
 		"conditionals":       {"a.tf", "a = " + repeat("a ? b : ", many), long},
 		"splats":             {"a.tf", "a = b" + repeat("[*]", many), long},
 		"chains in brackets": {"a.tf", "a = " + repeat("(", 100) + "1" + repeat(repeat("+1", 100)+")", 100), long},
-		"heredoc":            {"a.tf", "a = <<E\n" + repeat("a\n", 50_000) + "E\n", "Template is too long"},
+		"JSON lines":         {"a.tf.json", `{"a": "` + repeat(`a\n`, 50_000) + `"}`, "Template is too long"},
 		"comments":           {"a.tf", repeat("/* ", 1<<20), "Argument or block definition required"},
 		"no HCL":             {"a.tf", repeat("@", MaxFileSize), "Invalid character"},
 		"late brackets":      {"a.tf", repeat("# c\n", many) + "a = " + repeat("[", many), deep},
@@ -39,7 +39,7 @@ func TestSyntaxLimits(t *testing.T) {
 		"wide list":           {"a.tf", "a = [" + repeat("-a.b[0],", many) + "]", ""},
 		"wide object":         {"a.tf", "a = {\n" + repeat("k: a.b # c\n", many) + "}", ""},
 		"many interpolations": {"a.tf", `a = "` + repeat("${a.b}%{ if a }x%{ endif }", 5000) + `"`, ""},
-		"long heredoc":        {"a.tf", "a = <<E\n" + repeat(repeat("a", 79)+"\n", 2000) + "E\n", ""},
+		"long heredoc":        {"a.tf", "a = <<E\n" + repeat("a\n", 100_000) + "E\n", ""},
 		"brackets in text":    {"a.tf.json", `{"a": "\"$` + repeat("[", many) + `"}`, ""},
 		"JSON values":         {"a.tfvars.json", `{"a": "${` + repeat("(", many) + `"}`, ""},
 	} {

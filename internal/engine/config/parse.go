@@ -17,6 +17,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/budget"
+	"github.com/plumb-tf/plumb/internal/engine/syntax"
 )
 
 // ReadFile reads a file for [Parse], and stops once it has more than Parse accepts.
@@ -51,7 +52,7 @@ func Parse(name string, src []byte) (*hcl.File, hcl.Diagnostics) {
 		file, diags := hcljson.Parse(src, name)
 		return file, explain(diags, src)
 	}
-	file, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
+	file, diags := syntax.ParseConfig(src, name, hcl.InitialPos)
 	if refusal := budget.CheckConstants(file.Body.(*hclsyntax.Body), src); refusal != nil {
 		return &hcl.File{Body: hcl.EmptyBody(), Bytes: src}, refusal
 	}
@@ -73,7 +74,7 @@ func parseExpressionAt(name string, src []byte, start hcl.Pos) (hcl.Expression, 
 	if refusal != nil {
 		return unknown, hcl.Diagnostics{refusal}
 	}
-	expr, diags := hclsyntax.ParseExpression(src, name, start)
+	expr, diags := syntax.ParseExpression(src, name, start)
 	if refusal := budget.CheckConstants(expr, src); refusal != nil {
 		return unknown, refusal
 	}

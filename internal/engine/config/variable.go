@@ -138,10 +138,8 @@ func (d *directory) validation(v *Variable, block *hcl.Block) {
 // Convert fills in the optional attributes of a value and converts it to the variable's type. Its
 // error names the place in the value, and shows nothing of a sensitive one, not even a key.
 func (v *Variable) Convert(given cty.Value) (cty.Value, error) {
-	if v.TypeDefaults != nil && !given.IsNull() {
-		given = v.TypeDefaults.Apply(given)
-	}
-	converted, err := conform.To(given, v.Type)
+	given = conform.WithDefaults(given, v.TypeDefaults)
+	converted, err := conform.Shared(given, v.Type)
 	if err == nil {
 		return converted, nil
 	}

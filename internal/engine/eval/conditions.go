@@ -96,7 +96,7 @@ func (s *Scope) validate(n *graph.Node, v cty.Value, blame hcl.Range) (diags hcl
 		}
 		variables[n.Name] = v
 		ctx.Variables["var"] = cty.ObjectVal(variables)
-		s.origins(n, refs, Bindings{}).Attach(ctx)
+		s.sharing(refs, Bindings{}).Attach(ctx)
 		return ctx
 	}
 	for _, c := range n.Postconditions {

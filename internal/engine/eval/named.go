@@ -132,10 +132,7 @@ func (s *Scope) output(n *graph.Node) hcl.Diagnostics {
 		return diags
 	}
 	if declared.Type != cty.DynamicPseudoType {
-		if declared.TypeDefaults != nil {
-			v = declared.TypeDefaults.Apply(v)
-		}
-		converted, err := conform.To(v, declared.Type)
+		converted, err := conform.Shared(conform.WithDefaults(v, declared.TypeDefaults), declared.Type)
 		if err != nil {
 			reason := err.Error()
 			if declared.Sensitive || declared.Ephemeral || v.ContainsMarked() { // the error may quote its keys

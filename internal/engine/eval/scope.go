@@ -113,9 +113,8 @@ func (s *Scope) evaluate(uses graph.Uses, b Bindings, t task) (cty.Value, hcl.Di
 		return cty.DynamicVal, slices.Clone(uses.Unbound)
 	}
 	ctx := s.Context(uses.Refs, b)
-	s.origins(uses.Node, uses.Refs, b).Attach(ctx)
 	if uses.Shares {
-		s.shared.Attach(ctx)
+		s.sharing(uses.Refs, b).Attach(ctx)
 	}
 	v, diags := s.evaluator.perform(t, b, ctx)
 	for _, d := range diags {

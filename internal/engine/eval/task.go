@@ -116,7 +116,7 @@ func (s *Scope) keep(m *budget.Meter, e *graph.Expr, v cty.Value) {
 		wanted = n.Module.Outputs[n.Name].Type
 	}
 	if wanted != cty.DynamicPseudoType && !v.Type().Equals(wanted) {
-		m.Visit(v) // for its conversion
+		m.VisitShared(v) // for its conversion
 	}
 }
 

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/conform"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 )
 
 var (
@@ -25,7 +25,7 @@ func collectionFunctions() library {
 		"coalesce":        coalesceFunc,
 		"coalescelist":    stdlib.CoalesceListFunc,
 		"compact":         stdlib.CompactFunc,
-		"concat":          stdlib.ConcatFunc,
+		"concat":          inBatches(stdlib.ConcatFunc),
 		"contains":        containsFunc,
 		"distinct":        distinctFunc,
 		"element":         stdlib.ElementFunc,
@@ -41,10 +41,10 @@ func collectionFunctions() library {
 		"one":             oneFunc,
 		"range":           stdlib.RangeFunc,
 		"reverse":         stdlib.ReverseListFunc,
-		"setintersection": stdlib.SetIntersectionFunc,
+		"setintersection": inBatches(stdlib.SetIntersectionFunc),
 		"setproduct":      checked(passThrough(stdlib.SetProductFunc, setProduct), checkProduct),
 		"setsubtract":     stdlib.SetSubtractFunc,
-		"setunion":        stdlib.SetUnionFunc,
+		"setunion":        inBatches(stdlib.SetUnionFunc),
 		"slice":           stdlib.SliceFunc,
 		"sort":            stdlib.SortFunc,
 		"transpose":       define(stringLists, transpose, param("values", stringLists, 0)),
@@ -76,18 +76,14 @@ var coalesceFunc = function.New(&function.Spec{
 	VarParam:     new(dynamic("vals", nulls|unknowns|untyped)),
 	RefineResult: notNull,
 	Type: func(args []cty.Value) (cty.Type, error) {
-		types := make([]cty.Type, len(args))
-		for i, arg := range args {
-			types[i] = arg.Type()
-		}
-		if common, _ := convert.UnifyUnsafe(slices.CompactFunc(types, cty.Type.Equals)); common != cty.NilType {
+		if common := conform.Unify(conform.TypesOf(args)); common != cty.NilType {
 			return common, nil
 		}
 		return cty.NilType, refuse(wholeCall, "it needs arguments that can all be converted to one type")
 	},
 	Impl: func(args []cty.Value, ty cty.Type) (cty.Value, error) {
 		for _, arg := range args {
-			v, err := convert.Convert(arg, ty)
+			v, err := conform.To(arg, ty)
 			switch {
 			case err != nil:
 				return cty.NilVal, err
@@ -149,14 +145,58 @@ var oneFunc = function.New(&function.Spec{
 	},
 })
 
+// inBatches gives a function that combines lists or sets a few at a time. It would compare the types of
+// every pair of them, and copy a set for each that it adds.
+func inBatches(f function.Function) function.Function {
+	const batch = 8
+	return passThrough(f, func(args []cty.Value) (cty.Value, error) {
+		if len(args) < memo.Large {
+			return f.Call(args)
+		}
+		alike, ok := asOneType(args)
+		if !ok {
+			return f.Call(args)
+		}
+		for len(alike) > batch {
+			var results []cty.Value
+			for some := range slices.Chunk(alike, batch) {
+				result, err := f.Call(some)
+				if err != nil {
+					return f.Call(args)
+				}
+				results = append(results, result)
+			}
+			alike = results
+		}
+		return f.Call(alike)
+	})
+}
+
+// asOneType converts lists, or sets, to the type that they have in common.
+func asOneType(args []cty.Value) (converted []cty.Value, ok bool) {
+	types := conform.TypesOf(slices.DeleteFunc(slices.Clone(args), cty.SetValEmpty(cty.DynamicPseudoType).RawEquals))
+	common := conform.Unify(types)
+	if common == cty.NilType || !common.IsCollectionType() || common.IsMapType() {
+		return nil, false
+	}
+	for _, arg := range args {
+		v, err := conform.To(arg, common)
+		if err != nil || !v.Type().Equals(common) || arg.Type().IsListType() != common.IsListType() || !arg.Type().IsCollectionType() {
+			return nil, false
+		}
+		converted = append(converted, v)
+	}
+	return converted, true
+}
+
 // setProduct spares cty its slow search for the element type of a large tuple.
 func setProduct(args []cty.Value) (cty.Value, error) {
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if !isLarge(arg) {
+		if !arg.Type().IsTupleType() || !conform.IsWide(arg.Type()) {
 			continue
 		}
-		if list, ok := conform.Collect(arg, anyList); ok {
+		if list, err := conform.To(arg, anyList); err == nil {
 			args[i] = list
 		}
 	}

@@ -65,10 +65,7 @@ var convertFunc = function.New(&function.Spec{
 	},
 	Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {
 		v, want := args[0], args[1].EncapsulatedValue().(*constraint)
-		if want.defaults != nil && !v.IsNull() {
-			v = want.defaults.Apply(v)
-		}
-		result, err := convertTo(v, want.ty)
+		result, err := convertTo(conform.WithDefaults(v, want.defaults), want.ty)
 		if err != nil {
 			return cty.NilVal, function.NewArgError(0, err)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
@@ -52,14 +53,14 @@ type caller func(Call) (cty.Value, error)
 
 // Provided returns the function that HCL calls in place of a provider's, and that leaves the work to call.
 func Provided(f function.Function, call func(Call) (cty.Value, error)) function.Function {
-	return expose(f, new(memo), func(c Call) (cty.Value, error) {
+	return expose(f, func(c Call) (cty.Value, error) {
 		return budget.Of(c.scope).Call(c.Args, asText, func() (cty.Value, error) { return call(c) })
 	})
 }
 
 // expose returns the function that HCL calls in place of f. Its arguments travel in capsules,
 // because cty walks the whole of any other argument in search of marks, on every call.
-func expose(f function.Function, m *memo, call caller) function.Function {
+func expose(f function.Function, call caller) function.Function {
 	declared, rest := f.Params(), f.VarParam()
 	parameter := func(i int) function.Parameter {
 		if i < len(declared) {
@@ -72,7 +73,7 @@ func expose(f function.Function, m *memo, call caller) function.Function {
 		if p.Type.IsCapsuleType() {
 			return p
 		}
-		return function.Parameter{Name: p.Name, Type: argumentType(p, m)}
+		return function.Parameter{Name: p.Name, Type: argumentType(p)}
 	})
 	spec.Impl = func(capsules []cty.Value, _ cty.Type) (cty.Value, error) {
 		c := Call{Args: slices.Clone(capsules), written: make([]*argument, len(capsules))}
@@ -121,15 +122,15 @@ func decodedType[T any](name string, decode func(hcl.Expression, *hcl.EvalContex
 	return ty
 }
 
-func argumentType(p function.Parameter, m *memo) cty.Type {
+func argumentType(p function.Parameter) cty.Type {
 	return decodedType("argument", func(expr hcl.Expression, scope *hcl.EvalContext) (*argument, hcl.Diagnostics) {
 		given, diags := expr.Value(scope)
 		value, err := given, error(nil)
 		if p.Type != cty.DynamicPseudoType && !given.Type().Equals(p.Type) {
-			value, err = m.onCollection("as "+p.Type.FriendlyName(), argument{given, expr, scope}, func() (cty.Value, error) {
+			value, err = memo.Do("argument", func() (cty.Value, error) {
 				budget.Of(scope).Visit(given)
 				return convertTo(given, p.Type)
-			})
+			}, given, p.Type)
 		}
 		if err != nil {
 			if marks.ContainsSecret(given) {

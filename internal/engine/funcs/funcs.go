@@ -39,14 +39,13 @@ func tableFor(options Options) map[string]function.Function {
 		return table
 	}
 	var table map[string]function.Function
-	m := new(memo)
 	if ofDirectory := (Options{BaseDir: options.BaseDir, Pure: true}); options != ofDirectory {
 		table = maps.Clone(tableFor(ofDirectory))
 	} else {
 		table = maps.Clone(fixedTable())
-		inDirectory(options, m).addTo(table, options, m)
+		inDirectory(options).addTo(table, options)
 	}
-	inPhase(options).addTo(table, options, m)
+	inPhase(options).addTo(table, options)
 	recent.tables[options] = table
 	return table
 }
@@ -60,37 +59,36 @@ var recent = struct {
 }{tables: map[Options]map[string]function.Function{}}
 
 var fixedTable = sync.OnceValue(func() map[string]function.Function {
-	table, m := map[string]function.Function{}, new(memo)
-	fixed(m).addTo(table, Options{}, m)
+	table := map[string]function.Function{}
+	fixed().addTo(table, Options{})
 	return table
 })
 
-func (l library) addTo(table map[string]function.Function, options Options, m *memo) {
+func (l library) addTo(table map[string]function.Function, options Options) {
 	for name, f := range l {
-		table[name] = expose(f, m, callerFor(name, f, options, m))
+		table[name] = expose(f, callerFor(name, f, options))
 		table["core::"+name] = table[name]
 	}
 }
 
 // TerraformProvider returns the functions of the built-in provider, by their bare names.
 func TerraformProvider() map[string]function.Function {
-	m := new(memo)
 	table := map[string]function.Function{}
 	for name, f := range tfvarsFunctions() {
-		table[name] = expose(f, m, callerFor(name, f, Options{}, m))
+		table[name] = expose(f, callerFor(name, f, Options{}))
 	}
 	return table
 }
 
 // fixed returns the functions that depend on nothing but their arguments.
-func fixed(m *memo) library {
+func fixed() library {
 	return joined(collectionFunctions(), conversionFunctions(), cryptoFunctions(), encodingFunctions(), markFunctions(),
-		networkFunctions(), numberFunctions(), stringFunctions(), timeFunctions(), tryFunctions(m))
+		networkFunctions(), numberFunctions(), stringFunctions(), timeFunctions(), tryFunctions())
 }
 
-func inDirectory(options Options, m *memo) library {
+func inDirectory(options Options) library {
 	dir := directory(options.BaseDir)
-	return joined(fileFunctions(dir), templates{dir: dir, memo: m}.functions())
+	return joined(fileFunctions(dir), templates{dir: dir}.functions())
 }
 
 func inPhase(options Options) library {

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 )
 
 func valueOf(t testing.TB, scope *hcl.EvalContext, src string) cty.Value {
@@ -218,7 +219,7 @@ func TestConcurrentCallsKeepCollectionsApart(t *testing.T) {
 	for worker := range 4 {
 		group.Go(func() {
 			for i := range 50 {
-				n := memoSmallest + (worker+i)%3
+				n := memo.Large + (worker+i)%3
 				scope := &hcl.EvalContext{Functions: functions, Variables: largeValues(n)}
 				got, _ := parse(fmt.Sprintf(`length(keys(map)) == %d && contains(list, "n%d") && !contains(set, "n%[1]d")`, n, n-1)).Value(scope)
 				if !got.RawEquals(cty.True) {
@@ -228,17 +229,6 @@ func TestConcurrentCallsKeepCollectionsApart(t *testing.T) {
 		})
 	}
 	group.Wait()
-}
-
-func TestMemoKeepsWhatIsUsedAndDropsTheRest(t *testing.T) {
-	m, worked := new(memo), 0
-	for i := range 100 * memoEntries {
-		must(remember(m, memoKey{question: "used"}, func() (int, int, error) { worked++; return 0, 0, nil }))
-		must(remember(m, memoKey{about: i}, func() (int, int, error) { return 0, memoElements, nil }))
-	}
-	if held := len(m.recent) + len(m.older); worked != 1 || held > 2*memoEntries {
-		t.Errorf("worked %d times, holds %d answers", worked, held)
-	}
 }
 
 // BenchmarkLargeArguments repeats calls on 10,000 elements, beside cty's own function.

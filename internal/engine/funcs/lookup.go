@@ -4,8 +4,9 @@ import (
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 )
 
 // lookupFunc differs from cty's in that the default is optional and may be null.
@@ -24,7 +25,7 @@ func lookupType(args []cty.Value) (cty.Type, error) {
 		return cty.NilType, refuse(wholeCall, "it takes a map, a key and at most one default")
 	case ty.IsMapType():
 		if len(args) == 3 {
-			if _, err := convert.Convert(args[2], ty.ElementType()); err != nil {
+			if _, err := conform.Shared(args[2], ty.ElementType()); err != nil {
 				return cty.NilType, refuse(2, "must have the type of the map's elements, %s", ty.ElementType().FriendlyName())
 			}
 		}
@@ -60,7 +61,7 @@ func lookup(args []cty.Value, ty cty.Type) (cty.Value, error) {
 	case mapping.Type().IsObjectType():
 		result = args[2]
 	default:
-		result, err = convert.Convert(args[2], ty)
+		result, err = conform.Shared(args[2], ty)
 	}
 	return result.WithMarks(mappingMarks, keyMarks), err
 }

@@ -1,7 +1,6 @@
 package funcs
 
 import (
-	"math"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -58,8 +57,7 @@ func checkYAMLNesting(src string) error {
 	return nil
 }
 
-// A template has no limit on its lines, as it is where a text that is too long for a heredoc goes.
-var hclLimits = syntax.Limits{Nesting: maxNesting, Operators: maxOperators, TemplateWork: math.MaxInt64}
+var hclLimits = syntax.Limits{Nesting: maxNesting, Operators: maxOperators}
 
 // checkHCL refuses a template or tfvars that are too long or too deep to parse.
 func checkHCL(lex func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics), src string) error {

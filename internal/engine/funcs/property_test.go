@@ -10,12 +10,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
@@ -109,34 +111,60 @@ func visible(v cty.Value) (text string) {
 	return text
 }
 
-func TestCollectAgreesWithCty(t *testing.T) {
-	collected := 0
-	rapid.Check(t, func(t *rapid.T) {
-		kinds := rapid.SliceOfN(nested(oddLeaf, 2), 1, 3).Draw(t, "kinds")
-		elements := rapid.SliceOfN(rapid.SampledFrom(kinds), 2, 6).Draw(t, "elements")
-		attributes := map[string]cty.Value{}
-		for i, element := range elements {
-			attributes[fmt.Sprint(i)] = element
+// sameOutcome fails unless a call gives what a plain function does with the same arguments.
+func sameOutcome(t *rapid.T, scope *hcl.EvalContext, name string, plain function.Function, args ...cty.Value) {
+	got, diags := parse(name + "(args...)").Value(with(scope, map[string]cty.Value{"args": cty.TupleVal(args)}))
+	for range 50 { // whether two objects differ or only may differ depends on the order of a Go map
+		want, err := plain.Call(args)
+		if diags.HasErrors() == (err != nil) && (err != nil || showResult(got) == showResult(want)) {
+			return
 		}
-		element := rapid.SampledFrom([]cty.Type{cty.DynamicPseudoType, cty.String, cty.Bool, cty.List(cty.String)}).Draw(t, "element")
-		for _, want := range []cty.Type{cty.List(element), cty.Set(element), cty.Map(element)} {
-			v := cty.TupleVal(elements)
-			if want.IsMapType() {
-				v = cty.ObjectVal(attributes)
+	}
+	want, err := plain.Call(args)
+	t.Fatalf("%s(%#v):\n got %#v, %v\nwant %#v, %v", name, args, got, diags, want, err)
+}
+
+func TestLargeSearchesAgreeWithPlainOnes(t *testing.T) {
+	scope, plain := newScope(Options{}), collectionFunctions()
+	starting := rapid.Map(rapid.SampledFrom([]string{"a", "a-", "10.0."}), func(prefix string) cty.Value {
+		return cty.UnknownVal(cty.String).Refine().NotNull().StringPrefixFull(prefix).NewValue()
+	})
+	element := nested(rapid.OneOf(oddLeaf, starting), 1)
+	rapid.Check(t, func(t *rapid.T) {
+		kinds := rapid.SliceOfN(element, 1, 5).Draw(t, "kinds")
+		tuple := cty.TupleVal(slices.Repeat(kinds, memo.Large))
+		sequences := []cty.Value{tuple, tuple.Mark(marks.Ephemeral)}
+		for _, ty := range []cty.Type{anyList, cty.Set(cty.DynamicPseudoType)} {
+			if converted, err := conform.To(tuple, ty); err == nil {
+				sequences = append(sequences, converted)
 			}
-			got, ok := conform.Collect(v, want)
-			if !ok {
-				continue
-			}
-			collected++
-			if expected, err := convert.Convert(v, want); err != nil || showResult(got) != showResult(expected) {
-				t.Fatalf("%#v to %#v:\n got %#v\nwant %#v, %v", v, want, got, expected, err)
-			}
+		}
+		for _, wanted := range append(rapid.SliceOfN(element, 3, 3).Draw(t, "others"), kinds[len(kinds)-1], cty.StringVal("a")) {
+			sequence := rapid.SampledFrom(sequences).Draw(t, "sequence")
+			sameOutcome(t, scope, "contains", plain["contains"], sequence, wanted)
+			sameOutcome(t, scope, "index", plain["index"], sequence, wanted)
 		}
 	})
-	if collected == 0 {
-		t.Error("collect always declined")
-	}
+}
+
+func TestManyArgumentsAgreeWithCty(t *testing.T) {
+	scope := newScope(Options{})
+	element := rapid.SampledFrom([]cty.Value{cty.StringVal("a"), cty.StringVal("1"), cty.NumberIntVal(1), cty.Zero, cty.True, secret, cty.UnknownVal(cty.String)})
+	rapid.Check(t, func(t *rapid.T) {
+		for i, plain := range []function.Function{stdlib.ConcatFunc, stdlib.SetUnionFunc, stdlib.SetIntersectionFunc} {
+			name, ty := []string{"concat", "setunion", "setintersection"}[i], anyList
+			if name != "concat" {
+				ty = cty.Set(cty.DynamicPseudoType)
+			}
+			collection := rapid.Custom(func(t *rapid.T) cty.Value {
+				if v, err := convert.Convert(cty.TupleVal(rapid.SliceOfN(element, 0, 3).Draw(t, "elements")), ty); err == nil {
+					return v
+				}
+				return cty.UnknownVal(must(convert.Convert(cty.ListValEmpty(cty.String), ty)).Type())
+			})
+			sameOutcome(t, scope, name, plain, slices.Repeat(rapid.SliceOfN(collection, 3, 3).Draw(t, name), 11)...)
+		}
+	})
 }
 
 func TestDistinctAgreesWithCty(t *testing.T) {

@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 )
 
 // cty's contains can look for null, and Terraform's cannot.
@@ -57,6 +58,8 @@ var distinctFunc = function.New(&function.Spec{
 	},
 })
 
+var errNotInList = refuse(wholeCall, "the list has no element with that value and type")
+
 func index(args []cty.Value) (cty.Value, error) {
 	if ty := args[0].Type(); !ty.IsListType() && !ty.IsTupleType() {
 		return cty.NilVal, refuse(wholeCall, "the first argument must be a list or a tuple")
@@ -69,7 +72,7 @@ func index(args []cty.Value) (cty.Value, error) {
 			return position, nil
 		}
 	}
-	return cty.NilVal, refuse(wholeCall, "the list has no element with that value and type")
+	return cty.NilVal, errNotInList
 }
 
 var matchKeysFunc = function.New(&function.Spec{
@@ -85,8 +88,7 @@ var matchKeysFunc = function.New(&function.Spec{
 })
 
 func commonType(a, b cty.Value) cty.Type {
-	common, _ := convert.UnifyUnsafe([]cty.Type{a.Type(), b.Type()})
-	return common
+	return conform.Unify([]cty.Type{a.Type(), b.Type()})
 }
 
 func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
@@ -100,11 +102,11 @@ func matchKeys(args []cty.Value, ty cty.Type) (cty.Value, error) {
 		return cty.UnknownVal(ty), nil
 	}
 	common := commonType(args[1], args[2])
-	keys, err := convert.Convert(args[1], common)
+	keys, err := conform.To(args[1], common)
 	if err != nil {
 		return cty.NilVal, err
 	}
-	search, err := convert.Convert(args[2], common)
+	search, err := conform.To(args[2], common)
 	if err != nil {
 		return cty.NilVal, err
 	}

@@ -1,23 +1,23 @@
 package funcs
 
 import (
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/ambient"
 	"github.com/plumb-tf/plumb/internal/engine/budget"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/syntax"
 )
 
 // templates serves one call, and renders with the functions of the scope that it was written in.
 type templates struct {
 	dir  directory
-	memo *memo
 	call Call
 }
 
@@ -117,17 +117,14 @@ func forbid(names ...string) library {
 }
 
 func (t templates) render(tpl template, vars cty.Value) (cty.Value, error) {
-	expr, err := remember(t.memo, memoKey{"template " + tpl.name, tpl.text}, func() (hcl.Expression, int, error) {
-		expr, err := tpl.parse()
-		return expr, len(tpl.text), err
-	})
+	expr, err := memo.OnText(tpl.name, tpl.text, tpl.parse)
 	if err != nil {
 		return cty.NilVal, discreet(err, tpl.secret)
 	}
 	if !ctyvalue.IsMapping(vars.Type()) {
 		return cty.NilVal, refuse(1, "must be a map or an object")
 	}
-	scope := functionsOf(t.call.scope).NewChild()
+	scope := ambient.WithoutVariables(t.call.scope).NewChild()
 	scope.Functions, scope.Variables = tpl.forbidden, vars.AsValueMap()
 	for variable := range scope.Variables {
 		if !hclsyntax.ValidIdentifier(variable) {
@@ -154,25 +151,9 @@ func (tpl template) parse() (hcl.Expression, error) {
 	if err := checkHCL(hclsyntax.LexTemplate, tpl.text); err != nil {
 		return nil, err
 	}
-	expr, diags := hclsyntax.ParseTemplate([]byte(tpl.text), tpl.name, hcl.InitialPos)
+	expr, diags := syntax.ParseTemplate([]byte(tpl.text), tpl.name, hcl.InitialPos)
 	if diags.HasErrors() {
 		return nil, refuse(tpl.blameSyntax, "the template is not valid:%s", describe(diags, true))
 	}
 	return budget.Instrument(expr, nil), nil
-}
-
-// functionsOf returns a scope that has the functions of the given one. Of its variables, it has only
-// the engine's own, such as the meter, whose names no identifier can spell.
-func functionsOf(scope *hcl.EvalContext) *hcl.EvalContext {
-	if scope == nil {
-		return &hcl.EvalContext{}
-	}
-	bare := functionsOf(scope.Parent()).NewChild()
-	bare.Functions, bare.Variables = scope.Functions, map[string]cty.Value{}
-	for name, v := range scope.Variables {
-		if strings.HasPrefix(name, "(") {
-			bare.Variables[name] = v
-		}
-	}
-	return bare
 }

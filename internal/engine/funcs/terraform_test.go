@@ -203,7 +203,7 @@ func TestCLISignatures(t *testing.T) {
 	if err := json.Unmarshal(must(terraform(t, t.TempDir(), "metadata", "functions", "-json")), &metadata); err != nil {
 		t.Fatal(err)
 	}
-	declared, table := joined(fixed(new(memo)), inDirectory(Options{}, new(memo)), inPhase(Options{})), Table(Options{})
+	declared, table := joined(fixed(), inDirectory(Options{}), inPhase(Options{})), Table(Options{})
 	for name, want := range metadata.Signatures {
 		if _, ok := table[name]; !ok {
 			t.Errorf("%s is missing", name)

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/engine/syntax"
 )
 
 func tfvarsFunctions() library {
@@ -65,7 +66,7 @@ func decodeTfvars(args []cty.Value) (cty.Value, error) {
 	if err := checkHCL(hclsyntax.LexConfig, src); err != nil {
 		return cty.NilVal, err
 	}
-	file, diags := hclsyntax.ParseConfig([]byte(src), "tfvars", hcl.InitialPos)
+	file, diags := syntax.ParseConfig([]byte(src), "tfvars", hcl.InitialPos)
 	if diags.HasErrors() {
 		return cty.NilVal, fmt.Errorf("the text is not valid tfvars:%s", describe(diags, true))
 	}

@@ -10,12 +10,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/plumb-tf/plumb/internal/engine/budget"
+	"github.com/plumb-tf/plumb/internal/engine/memo"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // tryFunctions stand in for HCL's, whose try evaluates each argument twice, and so takes time
 // exponential in its nesting.
-func tryFunctions(m *memo) library {
+func tryFunctions() library {
 	try := specify(cty.DynamicPseudoType, func(args []cty.Value) (cty.Value, error) {
 		if len(args) == 0 {
 			return cty.NilVal, refuse(wholeCall, "it needs at least one argument")
@@ -26,7 +28,7 @@ func tryFunctions(m *memo) library {
 			switch v, diags := closure.Value(); {
 			case diags.HasErrors():
 				failures = append(failures, diags)
-			case m.whollyKnown(argument{v, closure.Expression, closure.EvalContext}):
+			case whollyKnown(v, closure.EvalContext):
 				return v, nil
 			default:
 				return cty.DynamicVal, nil
@@ -44,7 +46,7 @@ func tryFunctions(m *memo) library {
 	can := func(args []cty.Value) (cty.Value, error) {
 		closure := customdecode.ExpressionClosureFromVal(args[0])
 		v, diags := closure.Value()
-		if !diags.HasErrors() && !m.whollyKnown(argument{v, closure.Expression, closure.EvalContext}) {
+		if !diags.HasErrors() && !whollyKnown(v, closure.EvalContext) {
 			return cty.UnknownVal(cty.Bool), nil
 		}
 		return cty.BoolVal(!diags.HasErrors()), nil
@@ -53,6 +55,17 @@ func tryFunctions(m *memo) library {
 		"try": function.New(try),
 		"can": nullable(cty.Bool, can, param("expression", customdecode.ExpressionClosureType, 0)),
 	}
+}
+
+func whollyKnown(v cty.Value, scope *hcl.EvalContext) bool {
+	if v, _ = v.Unmark(); v.Type().IsPrimitiveType() {
+		return v.IsKnown()
+	}
+	known, _ := memo.Do("wholly known", func() (bool, error) {
+		budget.Of(scope).Visit(v)
+		return v.IsWhollyKnown(), nil
+	}, v)
+	return known
 }
 
 // describe lists diagnostics, a line each, for a message that ends without a full stop.

@@ -130,7 +130,7 @@ func (s site) expr(e hcl.Expression) *Expr {
 	r := s.rewriter(result.Refs)
 	result.Evaluated = instrument(e, r)
 	if r != nil {
-		result.Invariant, result.Shares = r.Invariant(e), r.Found
+		result.Invariant, result.Shares = s.keys != addr.Single && r.Invariant(e), r.Found
 	}
 	return result
 }
@@ -186,10 +186,10 @@ func instrument(e hcl.Expression, r *hoist.Rewriter) hcl.Expression {
 	return budget.Instrument(e, r.Share)
 }
 
-// rewriter finds what the instances of a repeated block can share; it is nil elsewhere. A traversal
+// rewriter finds what instances and loops can share; it is nil outside the graph. A traversal
 // that is not among refs starts at an iterator.
 func (s site) rewriter(refs []addr.Ref) *hoist.Rewriter {
-	if s.keys == addr.Single || s.node == nil {
+	if s.node == nil {
 		return nil
 	}
 	fixed := map[hcl.Range]bool{}

@@ -1,9 +1,8 @@
-// Package hoist lets the instances of a block share the parts of an expression that are the same
+// Package hoist lets the instances of a block or module, and the turns of a loop, share the parts of an expression that are the same
 // for all of them. Without it, element(a[*].id, count.index) costs the square of the instances.
 package hoist
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/engine/ambient"
 )
 
 // Cache holds the shared values of one module instance. Its zero value is ready.
@@ -32,27 +33,37 @@ func (c *Cache) Once(key any, compute func() (cty.Value, hcl.Diagnostics)) (cty.
 	return v, copies
 }
 
-// No identifier can spell the variable that carries the cache.
-const cacheVariable = "(cache)"
-
-var cacheType = cty.Capsule("cache", reflect.TypeFor[Cache]())
-
-// Attach makes the expressions that are evaluated in ctx use the cache.
-func (c *Cache) Attach(ctx *hcl.EvalContext) {
-	ctx.Variables[cacheVariable] = cty.CapsuleVal(cacheType, c)
+// Sharing says where the shared parts of one evaluation are kept.
+type Sharing struct {
+	// Depth returns how deep the innermost module is whose instance decides one of these variables.
+	Depth func([]hcl.Traversal) int
+	// Cache returns the cache of the module instance at a depth.
+	Cache func(depth int) *Cache
 }
+
+var sharingKey = ambient.NewKey[Sharing]("sharing")
+
+// Attach makes the expressions that are evaluated in ctx share their parts.
+func (s Sharing) Attach(ctx *hcl.EvalContext) { sharingKey.Set(ctx, &s) }
 
 type shared struct {
 	hclsyntax.Expression
+	outer     *shared // the nearest shared part around it, unless a loop may lie between
+	findDepth sync.Once
+	depth     int
+}
+
+func (s *shared) depthIn(sharing *Sharing) int {
+	s.findDepth.Do(func() { s.depth = sharing.Depth(s.Variables()) })
+	return s.depth
 }
 
 func (s *shared) UnwrapExpression() hcl.Expression { return s.Expression }
 
 func (s *shared) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	for around := ctx; around != nil; around = around.Parent() {
-		if cache, found := around.Variables[cacheVariable]; found {
-			return cache.EncapsulatedValue().(*Cache).Once(s, func() (cty.Value, hcl.Diagnostics) { return s.Expression.Value(ctx) })
-		}
+	// A part of a shared part is worth keeping only if more module instances have it in common.
+	if sharing := sharingKey.Get(ctx); sharing != nil && (s.outer == nil || s.depthIn(sharing) < s.outer.depthIn(sharing)) {
+		return sharing.Cache(s.depthIn(sharing)).Once(s, func() (cty.Value, hcl.Diagnostics) { return s.Expression.Value(ctx) })
 	}
 	return s.Expression.Value(ctx)
 }
@@ -62,6 +73,8 @@ type Rewriter struct {
 	Fixed func(hcl.Traversal) bool
 	// Found is set once anything is shared, and so needs a cache.
 	Found bool
+
+	inner *shared // the part whose operands are being rewritten
 }
 
 // Invariant reports whether all instances get the same value from an expression.
@@ -90,13 +103,37 @@ func varies(function string) bool {
 }
 
 // Share returns the function that makes a part shared, or nil if the part differs between instances or is not worth it.
+// That function is to be called once the part's operands have been rewritten.
 func (r *Rewriter) Share(e hclsyntax.Expression) func(hclsyntax.Expression) hclsyntax.Expression {
-	switch e.(type) {
-	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr, *hclsyntax.ConditionalExpr:
-		if r.Invariant(e) {
-			r.Found = true
-			return func(part hclsyntax.Expression) hclsyntax.Expression { return &shared{part} }
-		}
+	_, isLoop := e.(*hclsyntax.ForExpr)
+	s := &shared{outer: r.inner}
+	if isLoop {
+		r.inner = nil
 	}
-	return nil
+	if !mayBeCostly(e) || !r.Invariant(e) {
+		return nil
+	}
+	r.Found = true
+	if !isLoop {
+		r.inner = s
+	}
+	return func(part hclsyntax.Expression) hclsyntax.Expression {
+		s.Expression, r.inner = part, s.outer
+		return s
+	}
+}
+
+func mayBeCostly(e hclsyntax.Expression) bool {
+	const manyItems = 8
+	switch e := e.(type) {
+	case *hclsyntax.SplatExpr, *hclsyntax.ForExpr, *hclsyntax.FunctionCallExpr, *hclsyntax.ConditionalExpr:
+		return true
+	case *hclsyntax.BinaryOpExpr:
+		return e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual
+	case *hclsyntax.TupleConsExpr:
+		return len(e.Exprs) >= manyItems
+	case *hclsyntax.ObjectConsExpr:
+		return len(e.Items) >= manyItems
+	}
+	return false
 }

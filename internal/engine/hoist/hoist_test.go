@@ -43,7 +43,7 @@ func instances(t rapid.TB, source string, share bool) (results []string, calls i
 			Variables: map[string]cty.Value{"all": cty.TupleVal(all), "i": cty.NumberIntVal(int64(i)), "x": cty.Zero},
 			Functions: map[string]function.Function{"f": counted, "uuid": counted},
 		}
-		cache.Attach(ctx)
+		Sharing{Depth: func([]hcl.Traversal) int { return 0 }, Cache: func(int) *Cache { return &cache }}.Attach(ctx)
 		v, diags := e.Value(ctx)
 		results = append(results, fmt.Sprintf("%#v %v", v, diags))
 	}

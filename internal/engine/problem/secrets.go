@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/engine/ambient"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
@@ -19,21 +20,13 @@ var withoutKeys = map[string]string{
 	"Inconsistent conditional result types": "The two results must have the same type. How they differ is not shown, as their keys may be sensitive.",
 }
 
-// No identifier can spell the variable that tells of a secret element.
-const secretElement = "(secret element)"
+var secretElement = ambient.NewKey[struct{}]("secret element")
 
 // BindsSecret notes that ctx binds an element of a secret collection, which has lost the mark.
-func BindsSecret(ctx *hcl.EvalContext) { ctx.Variables[secretElement] = cty.True }
+func BindsSecret(ctx *hcl.EvalContext) { secretElement.Set(ctx, &struct{}{}) }
 
 // InSecretLoop reports whether ctx, or one around it, binds an element of a secret collection.
-func InSecretLoop(ctx *hcl.EvalContext) bool {
-	for ; ctx != nil; ctx = ctx.Parent() {
-		if _, found := ctx.Variables[secretElement]; found {
-			return true
-		}
-	}
-	return false
-}
+func InSecretLoop(ctx *hcl.EvalContext) bool { return secretElement.Get(ctx) != nil }
 
 // Evaluate returns the value of an expression, with errors that quote no secret.
 func Evaluate(expr hcl.Expression, ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {

@@ -13,7 +13,7 @@ import (
 type Limits struct {
 	Nesting      int   // of blocks, brackets, strings and template directives
 	Operators    int   // chained in one expression, with its indexes and attributes
-	TemplateWork int64 // lines times bytes, over all strings and heredocs: HCL joins lines in quadratic time
+	TemplateWork int64 // lines times bytes, over all templates, if HCL is to join their lines itself; 0 if not
 }
 
 // level is an open bracket, string or directive.
@@ -102,9 +102,9 @@ func (g *Gauge) Measure(tokens hclsyntax.Tokens, isFile bool) *hcl.Diagnostic {
 		case chained+g.top().inner > g.limits.Operators:
 			return failure(token.Range, "Expression is too long",
 				"One expression may chain at most %d operators. Split it into local values.", g.limits.Operators)
-		case g.work > g.limits.TemplateWork:
+		case g.limits.TemplateWork > 0 && g.work > g.limits.TemplateWork:
 			return failure(token.Range, "Template is too long",
-				"The strings and heredocs of this file have too many lines to parse in good time. Move the text to a file, and read it with file().")
+				"The strings of this file have too many lines to parse in good time. Move the text to a file, and read it with file().")
 		}
 	}
 	return nil

@@ -35,7 +35,7 @@ func Native(e hcl.Expression) hclsyntax.Expression {
 		return &hclsyntax.LiteralValueExpr{Val: literal, SrcRange: at}
 	}
 	afterQuote := hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 1, Byte: at.Start.Byte + 1}
-	template, diags := hclsyntax.ParseTemplate([]byte(literal.AsString()), at.Filename, afterQuote)
+	template, diags := ParseTemplate([]byte(literal.AsString()), at.Filename, afterQuote)
 	if diags.HasErrors() {
 		return &hclsyntax.ExprSyntaxError{Placeholder: cty.DynamicVal, ParseDiags: diags, SrcRange: at}
 	}

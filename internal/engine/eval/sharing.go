@@ -10,25 +10,28 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/hoist"
 )
 
-// origins tells functions which references mean the same here as in other instances, so that they do their
-// work on a large collection once. The origin of such a reference is the module instance that decides its value.
-func (s *Scope) origins(n *graph.Node, refs []addr.Ref, b Bindings) hoist.Origins {
-	repeated := n != nil && b.Key != addr.NoKey
-	return func(variable hcl.Traversal) hoist.Origin {
-		i := slices.IndexFunc(refs, func(ref addr.Ref) bool { return ref.Whole.SourceRange() == variable.SourceRange() })
-		if i < 0 {
-			return nil
-		}
-		switch ref := refs[i]; ref.Kind {
-		case addr.VariableRef, addr.LocalRef:
-			return s.ancestor(s.decidedAt(ref)).Addr
-		case addr.ResourceRef, addr.ModuleRef:
-			// These change during a walk, but not between the instances of a block that needs them.
-			if repeated && (n.Kind != graph.Resource || !n.IsSelf(ref)) {
-				return s.Addr
+// sharing keeps each shared part of an expression in the outermost module instance that decides its value.
+func (s *Scope) sharing(refs []addr.Ref, b Bindings) hoist.Sharing {
+	own := new(hoist.Cache) // for a block without instances, whose loops may still repeat a part
+	return hoist.Sharing{
+		Depth: func(variables []hcl.Traversal) (depth int) {
+			used := map[hcl.Range]bool{}
+			for _, variable := range variables {
+				used[variable.SourceRange()] = true
 			}
-		}
-		return nil
+			for _, ref := range refs {
+				if used[ref.Whole.SourceRange()] {
+					depth = max(depth, s.decidedAt(ref))
+				}
+			}
+			return depth
+		},
+		Cache: func(depth int) *hoist.Cache {
+			if depth == s.depth() && b.Key == addr.NoKey {
+				return own
+			}
+			return &s.ancestor(depth).shared
+		},
 	}
 }
 
@@ -38,6 +41,8 @@ func (s *Scope) decidedAt(ref addr.Ref) int {
 	var n *graph.Node
 	writtenIn := s
 	switch ref.Kind {
+	case addr.PathRef, addr.TerraformRef:
+		return 0
 	case addr.LocalRef:
 		n = s.evaluator.Graph.Named(s.Module.Path, graph.Local, ref.Name)
 	case addr.VariableRef:
