@@ -2,6 +2,7 @@ package registrydocs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -14,6 +15,9 @@ import (
 
 // Keep, anywhere in a page that a person wrote, says that it is meant to be there.
 const Keep = "<!-- plumb docs: keep -->"
+
+// maxPageSize is the size at which the Terraform Registry cuts a page off.
+const maxPageSize = 500_000
 
 // Status is how a file differs from what the provider calls for.
 type Status string
@@ -34,6 +38,7 @@ type Difference struct {
 
 // Compare returns the differences between the pages and a directory. Guides are not its concern. What is
 // left over comes first: where case is ignored, it may be the same file as a page that is to be written.
+// It fails if a page that is Plumb's to write is too large to publish.
 func (pages Pages) Compare(dir string) ([]Difference, error) {
 	names := slices.Collect(maps.Keys(pages))
 	for _, kind := range []section{resources, dataSources, ephemerals, lists, actions, functions} {
@@ -50,18 +55,20 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 	}
 	slices.Sort(names)
 	var leftOver, differences []Difference
+	var tooLarge []string
 	for _, name := range slices.Compact(names) {
 		content, err := os.ReadFile(filepath.Join(dir, name))
 		var status Status
-		switch text := clean(string(content)); {
+		text := clean(string(content))
+		page := inheriting(pages[name], text)
+		switch {
 		case errors.Is(err, fs.ErrNotExist) && isLink(filepath.Join(dir, name)):
 			status = Foreign
 		case errors.Is(err, fs.ErrNotExist) && pages[name] != "":
 			status = Missing
 		case err != nil:
 			return nil, err
-		case pages[name] != "" && text == clean(inheriting(pages[name], text)):
-			continue
+		case pages[name] != "" && text == clean(page): // it is current
 		case strings.Count(text, Keep) > strings.Count(pages[name], Keep):
 			continue
 		case !strings.HasPrefix(text, generated) || isLink(filepath.Join(dir, name)):
@@ -72,7 +79,16 @@ func (pages Pages) Compare(dir string) ([]Difference, error) {
 		default:
 			status = Stale
 		}
-		differences = append(differences, Difference{name, status})
+		if status != Foreign && len(page) >= maxPageSize {
+			tooLarge = append(tooLarge, fmt.Sprintf("%s (%d bytes)", name, len(page)))
+		}
+		if status != "" {
+			differences = append(differences, Difference{name, status})
+		}
+	}
+	if len(tooLarge) > 0 {
+		return nil, fmt.Errorf("the Terraform Registry cuts a page off at %d bytes, and these would be longer: %s. Nothing was written. "+
+			"Shorten their examples or descriptions, or write such a page yourself with the line %s", maxPageSize, strings.Join(tooLarge, ", "), Keep)
 	}
 	return append(leftOver, differences...), nil
 }

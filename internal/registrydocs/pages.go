@@ -57,7 +57,7 @@ func Name(provider *client.Schema) string {
 
 // Render returns the pages of the provider with this name. The directory of examples need not exist.
 func Render(name string, provider *client.Schema, examples string) (Pages, error) {
-	index := &page{examples: examples, from: "provider"}
+	index := &page{examples: examples, from: "provider", isIndex: true}
 	index.head(name+" Provider", name+" Provider", provider.Config().Docs)
 	index.usage("provider*.tf")
 	index.schema(provider.Config(), "")

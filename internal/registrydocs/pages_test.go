@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -172,5 +173,54 @@ func TestSubcategoryIsKept(t *testing.T) {
 		if got, _ := os.ReadFile(filepath.Join(dir, differences[i].Path)); string(got) != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestARepeatedSchemaIsDescribedOnce(t *testing.T) {
+	var statement func(name string, depth int) *schema.Field
+	statement = func(name string, depth int) *schema.Field {
+		fields := []*schema.Field{schematest.Block("match", schema.Single, schematest.Attr("text", cty.String, "r"))}
+		if depth > 0 {
+			fields = append(fields, statement("and", depth-1), statement("or", depth-1))
+		}
+		return schematest.Block(name, schema.List, fields...)
+	}
+	secret := schematest.Block("secret", schema.Single, schematest.Attr("text", cty.String, "rs"))
+	pages, err := Render("acme", clienttest.Schema{Resources: clienttest.Types{"acme_rule": clienttest.Type(0, statement("if", 10), secret)}}.Build(), t.TempDir())
+	check(t, err)
+	page := pages["resources/rule.md"]
+	for text, want := range map[string]int{
+		"### Nested Schema for ": 11 + 2, "- `text` (string)": 1, "- `text` (string, sensitive)": 1,
+		"- `match` (block) Its schema is that of [`if.match`](#nested--if--match).": 10,
+	} {
+		if got := strings.Count(page, text); got != want {
+			t.Errorf("%q is there %d times, want %d:\n%s", text, got, want, page)
+		}
+	}
+	for _, link := range regexp.MustCompile(`\]\(#(.*?)\)`).FindAllStringSubmatch(page, -1) {
+		if strings.Count(page, `<a id="`+link[1]+`">`) != 1 {
+			t.Errorf("%s does not lead to one section", link[1])
+		}
+	}
+}
+
+func TestAPageThatTheRegistryWouldCutIsRefused(t *testing.T) {
+	page := func(size int) string { return generated + strings.Repeat("x", size-len(generated)) }
+	pages := Pages{"resources/fits.md": page(maxPageSize - 1), "resources/long.md": page(maxPageSize)}
+	for present, refused := range map[string]bool{page(maxPageSize): true, page(100): true, Keep: false} {
+		_, err := pages.Compare(write(t, t.TempDir(), map[string]string{"resources/long.md": present}))
+		if got := err != nil && strings.Contains(err.Error(), "longer: resources/long.md (500000 bytes)."); got != refused {
+			t.Errorf("%.20q: got %v", present, err)
+		}
+	}
+}
+
+func TestTheIndexHasNoSubcategory(t *testing.T) {
+	pages, err := Render("acme", clienttest.Schema{}.Build(), t.TempDir())
+	check(t, err)
+	dir := write(t, t.TempDir(), map[string]string{"index.md": generated + "subcategory: \"Sites\"\n---\n"})
+	check(t, pages.Update(dir, Difference{"index.md", Stale}))
+	if got, _ := os.ReadFile(filepath.Join(dir, "index.md")); strings.Contains(string(got), "subcategory") || !strings.Contains(string(got), "# acme Provider") {
+		t.Errorf("got %s", got)
 	}
 }
