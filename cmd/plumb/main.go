@@ -19,7 +19,7 @@ func main() {
 		os.Exit(exitCodes[command.Failed])
 	}
 	ctx, abort := watchSignals()
-	env := command.Env{Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ(), Abort: abort}
+	env := command.Env{Dir: dir, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ(), Abort: abort, BeforeApply: collectSooner}
 	os.Exit(run(ctx, env, os.Args[1:]))
 }
 

@@ -23,6 +23,8 @@ type Env struct {
 	Providers      map[addr.Provider]client.Factory // used in place of installed ones
 	// Abort, once closed, ends the command at once. Cancelling its context stops it gracefully.
 	Abort <-chan struct{}
+	// BeforeApply, if it is set, is called as a command begins that will hold a plan and two states.
+	BeforeApply func()
 }
 
 // Getenv returns the value of a variable, or "".

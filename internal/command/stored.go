@@ -64,6 +64,9 @@ func (r *run) warnOfJournal(warning string) {
 
 // lockState opens the selected state until the command ends.
 func (r *run) lockState(operation string) (location, *state.Store, hcl.Diagnostics) {
+	if operation == applying && r.env.BeforeApply != nil {
+		r.env.BeforeApply()
+	}
 	at, errs := r.locate()
 	if errs != nil {
 		return at, nil, errs

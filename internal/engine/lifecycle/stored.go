@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"bytes"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -120,6 +122,7 @@ func (i *Instance) Store(o Object) (*state.Object, hcl.Diagnostics) {
 	}
 	var err error
 	if stored.Attributes, err = ctyjson.Marshal(o.Value, i.schema.Type); err == nil {
+		stored.Attributes = bytes.Clone(stored.Attributes) // without the buffer's spare room
 		return stored, nil
 	}
 	finite, _ := cty.Transform(o.Value, func(_ cty.Path, v cty.Value) (cty.Value, error) {

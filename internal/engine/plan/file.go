@@ -91,18 +91,25 @@ func Decode(r io.Reader) (saved Saved, err error) {
 		return Saved{}, err
 	}
 	damaged := errors.New("it is damaged or cut short. Make the plan again, and copy it only as a binary file")
-	unpacker, err := gzip.NewReader(io.MultiReader(bytes.NewReader(rest), r))
+	// It is unpacked twice rather than held whole: first for its checksum, and then to be decoded.
+	packed, err := io.ReadAll(io.LimitReader(io.MultiReader(bytes.NewReader(rest), r), MaxFileSize))
 	if err != nil {
 		return Saved{}, damaged
 	}
-	plain, err := io.ReadAll(io.LimitReader(unpacker, MaxFileSize))
+	unpacker, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		_, err = io.Copy(io.Discard, io.LimitReader(unpacker, MaxFileSize))
+	}
+	if err != nil || unpacker.Reset(bytes.NewReader(packed)) != nil {
+		return Saved{}, damaged
+	}
 	defer func() {
 		if recover() != nil { // cty panics on some malformed values
 			saved, err = Saved{}, damaged
 		}
 	}()
 	var stored document
-	if err != nil || msgpack.Unmarshal(plain, &stored) != nil {
+	if msgpack.NewDecoder(io.LimitReader(unpacker, MaxFileSize)).Decode(&stored) != nil {
 		return Saved{}, damaged
 	}
 	if saved, err = decodeDocument(&stored); err != nil {

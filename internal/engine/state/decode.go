@@ -17,13 +17,14 @@ import (
 var reading = jsontext.AllowDuplicateNames(true)
 
 // Decode reads a state file's content. Blank content is an empty state. An error quotes no value.
+// The state refers to data, which must not change afterwards.
 func Decode(data []byte) (*State, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if len(bytes.TrimSpace(data)) == 0 {
 		return New(), nil
 	}
 	var file fileJSON
-	if err := json.Unmarshal(data, &file, reading); err != nil || file.Version != formatVersion {
+	if err := json.Unmarshal(data, &file, reading, withoutCopies(data)); err != nil || file.Version != formatVersion {
 		return nil, diagnose(data, err)
 	}
 	s := New()
@@ -54,6 +55,17 @@ func Decode(data []byte) (*State, error) {
 		}
 	}
 	return s, nil
+}
+
+// withoutCopies makes each raw value a part of data. A store keeps that anyway, for the backup.
+func withoutCopies(data []byte) json.Options {
+	return json.WithUnmarshalers(json.UnmarshalFromFunc(func(from *jsontext.Decoder, v *jsontext.Value) error {
+		raw, err := from.ReadValue()
+		if end := int(from.InputOffset()); err == nil {
+			*v = data[end-len(raw) : end : end]
+		}
+		return err
+	}))
 }
 
 func decodeValue(value, typeJSON []byte) (v cty.Value, err error) {

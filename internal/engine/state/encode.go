@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -22,14 +23,36 @@ var writing = json.JoinOptions(json.Deterministic(true), jsontext.AllowDuplicate
 
 // Encode returns s as a state file holds it.
 func Encode(s *State) ([]byte, error) {
-	data, err := encode(s, jsontext.WithIndent("  "))
-	return append(data, '\n'), err
+	out := bufferFor(s)
+	err := encodeFile(out, s)
+	return out.Bytes(), err
 }
 
 // EncodeCompact is [Encode] on one line.
-func EncodeCompact(s *State) ([]byte, error) { return encode(s, jsontext.Multiline(false)) }
+func EncodeCompact(s *State) ([]byte, error) {
+	out := bufferFor(s)
+	err := encode(out, s, jsontext.Multiline(false))
+	return out.Bytes(), err
+}
 
-func encode(s *State, layout json.Options) ([]byte, error) {
+// bufferFor guesses a size that spares most regrowth.
+func bufferFor(s *State) *bytes.Buffer {
+	size := 0
+	for _, o := range s.Objects {
+		size += len(o.Attributes)*3/2 + 400
+	}
+	return bytes.NewBuffer(make([]byte, 0, size))
+}
+
+func encodeFile(out io.Writer, s *State) error {
+	if err := encode(out, s, jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, "\n")
+	return err
+}
+
+func encode(out io.Writer, s *State, layout json.Options) error {
 	file := fileJSON{
 		Version: formatVersion, TerraformVersion: contract.TerraformVersion, Serial: s.Serial, Lineage: s.Lineage,
 		Outputs: make(map[string]outputJSON, len(s.Outputs)), Checks: encodeChecks(s.Checks),
@@ -37,25 +60,22 @@ func encode(s *State, layout json.Options) ([]byte, error) {
 	for name, output := range s.Outputs {
 		encoded, err := encodeOutput(output)
 		if err != nil {
-			return nil, fmt.Errorf("output %q cannot be stored: %w", name, err)
+			return fmt.Errorf("output %q cannot be stored: %w", name, err)
 		}
 		file.Outputs[name] = encoded
 	}
 	addresses := s.Addresses()
 	instances := make([]instanceJSON, len(addresses))
-	first, size, extra := 0, 0, ""
+	first, extra := 0, ""
 	for i, at := range addresses {
 		instances[i] = encodeInstance(at, s.Objects[at])
 		extra = cmp.Or(extra, s.Objects[at].ResourceExtra)
-		size += 2*len(instances[i].Attributes) + 400 // a guess that spares most regrowth
 		if i+1 == len(addresses) || addresses[i+1].AbsResource != at.AbsResource {
 			file.Resources = append(file.Resources, encodeResource(at.AbsResource, s.Objects[addresses[first]].Provider, extra, instances[first:i+1]))
 			first, extra = i+1, ""
 		}
 	}
-	out := bytes.NewBuffer(make([]byte, 0, size))
-	err := json.MarshalWrite(out, &file, writing, layout)
-	return out.Bytes(), err
+	return json.MarshalWrite(out, &file, writing, layout)
 }
 
 func encodeOutput(output Output) (outputJSON, error) {

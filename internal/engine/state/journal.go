@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -29,6 +30,8 @@ const (
 	editsRecord    = "edits" // operations that finished together
 	snapshotRecord = "state" // a whole state: the one that edits follow, or one about to be written
 	savedRecord    = "saved" // the state file has all of the above, and is about to lose its mark
+
+	blankSum = "00000000 " // holds the place of a checksum
 
 	minimumRoom = 128 << 10
 	maximumRoom = 32 << 20
@@ -182,17 +185,48 @@ func openJournal(open opener, path string, length int64, base baseJSON) (*journa
 
 // appendRecord puts JSON on one line, which keeps its meaning: its strings hold no raw line break.
 func appendRecord(to []byte, kind string, payload []byte) []byte {
-	const blankSum = "00000000 "
 	start := len(to)
 	to = slices.Concat(to, []byte(blankSum+kind+" "), bytes.TrimSpace(payload), []byte("\n"))
 	record := to[start+len(blankSum) : len(to)-1]
-	for i, c := range record {
-		if c == '\n' {
-			record[i] = ' '
-		}
-	}
+	joinLines(record)
 	copy(to[start:], checksum(record))
 	return to
+}
+
+func joinLines(text []byte) {
+	for i, c := range text {
+		if c == '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
+// appendSnapshot is append for a whole state. The line counts only once its checksum is written, which comes last.
+func (j *journal) appendSnapshot(c content) error {
+	if c.size <= mostBuffered {
+		return j.append(snapshotRecord, c.start)
+	}
+	line, sum := io.NewOffsetWriter(j.file, j.end), crc32.New(castagnoli)
+	record := io.MultiWriter(line, sum)
+	_, sumErr := io.WriteString(line, blankSum)
+	_, kindErr := io.WriteString(record, snapshotRecord+" ")
+	err := c.inParts(func(part []byte) error {
+		joinLines(part)
+		_, err := record.Write(part)
+		return err
+	})
+	_, spaceErr := io.WriteString(record, " ") // a reader would drop a carriage return at the end
+	_, endErr := io.WriteString(line, "\n")
+	if err := cmp.Or(sumErr, kindErr, err, spaceErr, endErr); err != nil {
+		return err
+	}
+	if err := writeSynced(j.file, fmt.Appendf(nil, "%08x", sum.Sum32()), j.end); err != nil {
+		return err
+	}
+	length, _ := line.Seek(0, io.SeekCurrent)
+	j.end += length
+	j.size = max(j.size, j.end)
+	return nil
 }
 
 func (j *journal) append(kind string, payload []byte) error {

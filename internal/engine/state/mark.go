@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"slices"
 
@@ -44,7 +45,7 @@ func writeStart(open opener, path string, start []byte) error {
 
 // writeMarked replaces a state file's content, and leaves it marked. It writes in place, because
 // the lock is on the file itself and a rename would leave it behind.
-func writeMarked(open opener, path string, data []byte, marked bool) error {
+func writeMarked(open opener, path string, c content, marked bool) error {
 	f, err := open(path, os.O_RDWR|os.O_CREATE)
 	if err != nil {
 		return err
@@ -57,11 +58,11 @@ func writeMarked(open opener, path string, data []byte, marked bool) error {
 	_ = os.Chmod(path, privatefile.Mode) // only its owner can
 
 	// Growing it with blanks first finds a full disk while the old content is still whole.
-	if _, err := f.WriteAt(blanks(len(data)-int(info.Size())), info.Size()); err != nil {
+	if err := grow(f, info.Size(), int64(c.size)); err != nil {
 		_ = f.Truncate(info.Size())
 		return err
 	}
-	start := markFor(data)
+	start := markFor(c.start)
 	if _, err := f.WriteAt(start, 0); err != nil {
 		return err
 	}
@@ -70,10 +71,19 @@ func writeMarked(open opener, path string, data []byte, marked bool) error {
 			return err
 		}
 	}
-	if err := f.Truncate(int64(len(data))); err != nil {
+	if err := f.Truncate(int64(c.size)); err != nil {
 		return err
 	}
-	return writeSynced(f, data[len(start):], int64(len(start)))
+	rest, skip := io.NewOffsetWriter(f, int64(len(start))), len(start)
+	err = c.inParts(func(part []byte) error {
+		_, err := rest.Write(part[skip:]) // the first part is longer than any mark
+		skip = 0
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return f.Sync()
 }
 
 func writeSynced(f file, data []byte, offset int64) error {

@@ -35,7 +35,8 @@ func Inspect(path string) (s *State, warning string, err error) {
 // stored is a state file and its journal, read together.
 type stored struct {
 	state   *State
-	data    []byte // of the file; nil if it is marked
+	data    []byte  // of the file as it was read; nil if it is marked
+	content content // of the file as it was read or last saved
 	missing bool
 	journal *history // nil if there is none
 	behind  bool     // the file is marked, or lacks something of state
@@ -89,6 +90,7 @@ func load(path string) (*stored, error) {
 	if marked {
 		data, found.data, found.behind = h.snapshot, nil, true
 	}
+	found.content = contentOf(found.data)
 	if found.state, err = Decode(data); err != nil {
 		return nil, unreadable(path, err)
 	}

@@ -16,13 +16,15 @@ type batch struct {
 }
 
 // Begin saves the state that the edits to come are relative to, and makes sure that they can be recorded.
+// To save memory, it puts the stored objects in base in place of their equals.
 func (s *Store) Begin(base *State) error {
+	base.shareObjects(s.stored.state)
 	if err := s.Save(base); err != nil {
 		return err
 	}
-	data := s.stored.data
-	s.mark, s.size = markFor(data), len(data)
-	if err := s.appendSnapshot(data); err != nil {
+	c := s.stored.content
+	s.mark, s.size = markFor(c.start), c.size
+	if err := s.appendSnapshot(c); err != nil {
 		return s.unwritable(err)
 	}
 	return s.unwritable(s.journal.reserve())
@@ -137,16 +139,16 @@ func (s *Store) catchUp() {
 	next := s.State()
 	next.Apply(edits...)
 	s.number(next)
-	data, err := Encode(next)
+	c, err := encodeContent(next)
 	if err != nil || s.backUp(next) != nil {
 		return
 	}
 	s.advanced = next.Serial != s.stored.state.Serial
-	if writeMarked(s.open, s.path, data, s.marked) != nil {
+	if writeMarked(s.open, s.path, c, s.marked) != nil {
 		return
 	}
-	s.mark, s.size = markFor(data), len(data)
+	s.mark, s.size = markFor(c.start), c.size
 	if _, current := s.journaled(); current {
-		_ = s.unmark(data)
+		_ = s.unmark(c)
 	}
 }

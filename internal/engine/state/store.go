@@ -123,14 +123,14 @@ func (s *Store) replace(next *State) (err error) {
 			return err
 		}
 	}
-	data := s.stored.data
+	c := s.stored.content
 	if s.stored.behind || len(s.edits) > 0 || next.Serial != s.stored.state.Serial {
-		if data, err = s.write(next); err != nil {
+		if c, err = s.write(next); err != nil {
 			return err
 		}
 	}
 	s.closeJournal()
-	s.stored, s.edits = &stored{state: next, data: data, warning: s.stored.warning}, nil
+	s.stored, s.edits = &stored{state: next, content: c, warning: s.stored.warning}, nil
 	s.lost, s.advanced = false, false
 	if err := os.Remove(journalPath(s.path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -138,24 +138,24 @@ func (s *Store) replace(next *State) (err error) {
 	return nil
 }
 
-func (s *Store) write(next *State) ([]byte, error) {
-	data, err := Encode(next)
+func (s *Store) write(next *State) (content, error) {
+	c, err := encodeContent(next)
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	if err := s.backUp(next); err != nil {
-		return nil, err
+		return c, err
 	}
 	if err := os.MkdirAll(filepath.Dir(s.path), 0o755); err != nil {
-		return nil, err
+		return c, err
 	}
-	if err := s.appendSnapshot(data); err != nil {
-		return nil, err
+	if err := s.appendSnapshot(c); err != nil {
+		return c, err
 	}
-	if err := writeMarked(s.open, s.path, data, s.marked); err != nil {
-		return nil, err
+	if err := writeMarked(s.open, s.path, c, s.marked); err != nil {
+		return c, err
 	}
-	return data, s.unmark(data)
+	return c, s.unmark(c)
 }
 
 // backUp copies the state as it was found, before next first changes it.
@@ -176,7 +176,7 @@ func (s *Store) backUp(next *State) (err error) {
 }
 
 // appendSnapshot goes on with the journal if the file depends on it, and else starts a new one.
-func (s *Store) appendSnapshot(data []byte) (err error) {
+func (s *Store) appendSnapshot(c content) (err error) {
 	if s.journal == nil {
 		var length int64
 		if s.stored.behind {
@@ -187,17 +187,17 @@ func (s *Store) appendSnapshot(data []byte) (err error) {
 			return err
 		}
 	}
-	return s.journal.append(snapshotRecord, data)
+	return s.journal.appendSnapshot(c)
 }
 
 // unmark follows writeMarked. The journal learns first, so that it is never replayed over the work
 // of a program that has read the file.
-func (s *Store) unmark(data []byte) error {
+func (s *Store) unmark(c content) error {
 	if err := s.journal.append(savedRecord, []byte("{}")); err != nil {
 		return err
 	}
 	s.marked = false
-	return writeStart(s.open, s.path, data[:len(markFor(data))])
+	return writeStart(s.open, s.path, c.start[:len(markFor(c.start))])
 }
 
 func (s *Store) closeJournal() {
