@@ -7,9 +7,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/engine/conform"
 	"github.com/plumb-tf/plumb/internal/engine/inputs"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/problem"
@@ -90,10 +90,8 @@ func sameValue(v *config.Variable, given, planned cty.Value) bool {
 		if value.IsNull() && !v.Nullable && v.Default.Type() != cty.NilType {
 			return v.Default
 		}
-		if v.TypeDefaults != nil && !value.IsNull() {
-			value = v.TypeDefaults.Apply(value)
-		}
-		if converted, err := convert.Convert(value, v.Type); err == nil {
+		value = conform.WithDefaults(value, v.TypeDefaults)
+		if converted, err := conform.To(value, v.Type); err == nil {
 			return converted
 		}
 		return value

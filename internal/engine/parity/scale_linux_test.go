@@ -61,10 +61,7 @@ func BenchmarkScale(b *testing.B) {
 						totals["ratio"] += float64(measure(b, totals, "tofu-plan", prepare(b, tofu, text), tofu, plan...)) / float64(planning)
 					}
 				}
-				b.ReportMetric(0, "ns/op")
-				for unit, total := range totals {
-					b.ReportMetric(total/float64(b.N), unit)
-				}
+				report(b, totals)
 			})
 		}
 	}
