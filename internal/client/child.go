@@ -35,6 +35,9 @@ type child struct {
 	output    *output
 	abandon   func() bool // stops watching the context of the start
 
+	stderr    *io.PipeReader // is empty; see Stderr
+	endStderr func() error
+
 	greeted  chan struct{} // closed when greeting is set
 	greeting string
 	exited   chan struct{}
@@ -46,6 +49,8 @@ type child struct {
 
 func newChild(output *output, useTLS bool) *child {
 	c := &child{useTLS: useTLS, output: output, greeted: make(chan struct{}), exited: make(chan struct{})}
+	reader, writer := io.Pipe()
+	c.stderr, c.endStderr = reader, writer.Close
 	c.killed, c.kill = context.WithCancel(context.Background())
 	return c
 }
@@ -126,11 +131,17 @@ func (c *child) explain(interrupted, err error) error {
 
 // Stdout is called by a goroutine that does nothing but read it, so it may wait for the line.
 func (c *child) Stdout() io.ReadCloser {
-	if <-c.greeted; c.greeting == "" || c.checkGreeting() != nil {
-		return c.Stderr()
+	_ = c.endStderr()
+	<-c.greeted
+	if c.greeting == "" || c.checkGreeting() != nil {
+		return io.NopCloser(&bytes.Reader{})
 	}
 	return io.NopCloser(strings.NewReader(c.greeting))
 }
+
+// Stderr is empty, and ends only once Stdout has been asked for. go-plugin starts to wait for both streams
+// before it has counted the second, and its sync.WaitGroup panics if the first has ended by then.
+func (c *child) Stderr() io.ReadCloser { return c.stderr }
 
 func (c *child) Wait(context.Context) error {
 	<-c.exited
@@ -142,7 +153,6 @@ func (c *child) Kill(context.Context) error {
 	return nil
 }
 
-func (c *child) Stderr() io.ReadCloser           { return io.NopCloser(&bytes.Reader{}) }
 func (c *child) Diagnose(context.Context) string { return "" }
 func (c *child) Name() string                    { return c.cmd.Path }
 func (c *child) ID() string                      { return c.cmd.Path }
