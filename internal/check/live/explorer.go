@@ -130,7 +130,9 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 		if slices.ContainsFunc(tried, x.base.Equal) {
 			continue
 		}
-		x.allowance.trials = 0
+		if len(tried) > 0 {
+			x.allowance.trials = 0 // names that the API refuses cost no budget
+		}
 		outcome := x.play(ctx, trial.Scenario{Stages: stages(x.base)})
 		if outcome.Created || len(outcome.Faults) > 0 || x.lab.Trouble() != "" || ctx.Err() != nil {
 			return outcome, "", false

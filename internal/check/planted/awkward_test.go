@@ -188,7 +188,7 @@ func TestAwkwardAPIs(t *testing.T) {
 	}{
 		"saved before the second call":    {things: &things{uniqueNames: true}},
 		"rolled back":                     {things: &things{uniqueNames: true, rollsBack: true}},
-		"lost, and only collides":         {&things{uniqueNames: true, loses: true}, []string{lost}, 1, "failed without returning it"},
+		"lost, and only collides":         {&things{uniqueNames: true, loses: true}, []string{lost}, 2, "failed without returning it"},
 		"lost, and named in the error":    {things: &things{loses: true, namesIDInError: true}, findings: []string{lost}},
 		"lost, and in a data source":      {things: &things{loses: true, listable: true}, findings: []string{lost}},
 		"lost, under its name":            {things: &things{loses: true, namesAreIDs: true, uniqueNames: true}, findings: []string{lost}},
@@ -196,13 +196,13 @@ func TestAwkwardAPIs(t *testing.T) {
 		"lost, below a validator's limit": {things: &things{loses: true, namesIDInError: true, bounded: true}, findings: []string{lost}},
 		"import that Read cannot finish":  {things: &things{readsByName: true}, findings: []string{"import-mismatch x_thing"}},
 		"crash after the first call":      {things: &things{panics: true, listable: true}, findings: []string{"crash x_thing.size"}},
-		"crash with nothing to go by":     {&things{panics: true}, []string{"crash x_thing.size"}, 1, "may or may not exist"},
+		"crash with nothing to go by":     {&things{panics: true}, []string{"crash x_thing.size"}, 2, "may or may not exist"},
 		"empty read, failing update":      {things: &things{readsNothing: true, failsUpdates: true}, findings: []string{gone}},
 		"empty read, unique names":        {things: &things{readsNothing: true, uniqueNames: true}, findings: []string{gone}},
 		"setting that always exists":      {things: &things{namesAreIDs: true, resetsOnDelete: true}, left: -1},
 		"cache that ends with a command":  {things: &things{caches: true, failsUpdates: true}},
 		"timestamp in whole seconds":      {things: &things{stamps: true}, findings: []string{"inconsistent-result x_thing.changed"}},
-		"undeletable":                     {&things{refusesDelete: true}, nil, 2, "403 forbidden"},
+		"undeletable":                     {&things{refusesDelete: true}, nil, 3, "403 forbidden"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -91,8 +91,8 @@ func TestEveryObjectThatStaysIsListed(t *testing.T) {
 			t.Errorf("%s is not among %v", o.ID, report.Leftovers)
 		}
 	}
-	if len(left) != 4 || len(report.Leftovers) != 4 {
-		t.Errorf("the service has %v, want two topics, the child's parent and a queue; the report lists %v", left, report.Leftovers)
+	if len(left) != 7 || len(report.Leftovers) != 7 {
+		t.Errorf("the service has %v, want three topics, two of the child's parent and two queues; the report lists %v", left, report.Leftovers)
 	}
 }
 
@@ -100,7 +100,7 @@ func TestUpdateThatNeverWorksFailsTheCheck(t *testing.T) {
 	t.Parallel()
 	run := checkOnPlumb("route", "plain_ok")
 	expectFindings(t, run.report(t, 1))
-	if said := strings.Join(strings.Fields(run.stderr.String()), " "); !regexp.MustCompile(`pl_route: none of its updates succeeded.*Cannot update pl_route`).MatchString(said) || strings.Contains(said, "pl_plain_ok") {
+	if said := strings.Join(strings.Fields(run.stderr.String()), " "); !regexp.MustCompile(`pl_route: none of its updates succeeded.*Cannot update pl_route`).MatchString(said) || regexp.MustCompile(`Error:.*pl_plain_ok`).MatchString(said) {
 		t.Errorf("it said: %s", said)
 	}
 }

@@ -25,11 +25,11 @@ func (l *lifecycle) goOnAfterLeftover() {
 	switch {
 	case isInTheWay || l.leavingLifecycles > mostLeavingLifecycles || isExample && l.leavingLifecycles > 1:
 		l.provider.trouble = cmp.Or(l.provider.trouble, l.left)
-	case !isExample && len(culprits) > 0 && l.failed == nil:
+	case !isExample && len(culprits) > 0 && !l.Hostile:
 		for _, name := range culprits {
-			l.pinned[name] = "it is not varied, as a destroy left an object that had another value"
+			l.pinned[name] = "it is not varied, as a lifecycle left an object that had another value"
 		}
-		l.warn(culprits[0], "a destroy left an object with another value for "+strings.Join(culprits, ", ")+", which was not varied again.")
+		l.warn(culprits[0], "a lifecycle left an object with another value for "+strings.Join(culprits, ", ")+", which was not varied again.")
 	}
 	l.left = ""
 }
