@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
@@ -37,8 +38,8 @@ type Options struct {
 	Out      string   // the directory for reproducers; none is written if it is empty
 	Source   string   // the provider's address; hashicorp/PREFIX, after the prefix of its types, if empty
 	Timeout  time.Duration
-	// Libraries are those that the provider links. Without them, a finding has the fix for each.
-	Libraries []finding.Library
+	// Executable is the provider's file, which tells its library. Without it, a finding has the fix for each.
+	Executable string
 
 	Baseline       string // a file of findings to accept
 	UpdateBaseline bool   // accept all that is found, and write that file
@@ -78,7 +79,8 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		return finding.Report{}, err
 	}
 	if options.Live {
-		if j.Scratch, err = os.MkdirTemp("", "plumb-check"); err != nil {
+		j.Scratch, err = os.MkdirTemp("", "plumb-check")
+		if err != nil {
 			return finding.Report{}, err
 		}
 		defer os.RemoveAll(j.Scratch)
@@ -96,8 +98,9 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		report.Merge(lived)
 	}
 	hide.report(&report)
+	linked := sync.OnceValue(func() []finding.Library { return Libraries(options.Executable) })
 	for i, f := range report.Findings {
-		report.Findings[i].Libraries = librariesOf(j, f.Subject, options.Libraries)
+		report.Findings[i].Libraries = librariesOf(j, f.Subject, linked())
 	}
 	err = hide.error(err)
 	if err == nil && !slices.ContainsFunc(report.Coverage, func(c finding.Coverage) bool { return c.Uncovered == "" }) && len(report.Findings) == 0 {
@@ -188,7 +191,8 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 	}
 	var err error
 	if options.Examples != "" {
-		if j.Examples, err = source.Open(options.Examples); err != nil {
+		j.Examples, err = source.Open(options.Examples)
+		if err != nil {
 			return j, err
 		}
 	}

@@ -73,6 +73,11 @@ type (
 		Filename string            `tf:",optional"`
 		Labels   map[string]string `tf:",optional"`
 	}
+	forgeMount struct {
+		ID   string `tf:",computed"`
+		Type string `tf:",replace"`
+		Path string `tf:",optional,replace"`
+	}
 	forgeCommand struct {
 		ID      string `tf:",computed"`
 		Name    string `tf:",replace"`
@@ -184,6 +189,7 @@ func (f *forge) factory() client.Factory {
 			return private
 		}),
 		served(f, "forge_note", func(n forgeNote) error { return unless(n.Text != "reserved", "the text is reserved") }),
+		served(f, "forge_mount", func(m forgeMount) error { return unless(m.Type == "disk", "plugin not found: %s", m.Type) }),
 		served[forgeCommand](f, "forge_command", nil),
 	).Server)
 }

@@ -1,31 +1,45 @@
 package check
 
 import (
-	"debug/buildinfo"
-	"runtime/debug"
+	"bytes"
+	"io"
+	"os"
 	"slices"
-	"strings"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 )
 
-// Libraries returns those that a provider's executable links, or nil if that cannot be told.
+// servingPackages has, for each library, the module and the package that serves a provider.
+var servingPackages = []struct {
+	library      finding.Library
+	module, path string
+}{
+	{finding.Framework, "terraform-plugin-framework", "internal/fwserver"},
+	{finding.SDKv2, "terraform-plugin-sdk/v2", "helper/schema"},
+	{finding.Plumb, "plumb-tf/plumb", "internal/provider/server"},
+}
+
+// Libraries returns those that a provider's executable links, or nil if that cannot be told. It looks for the
+// names of their functions, which even a stripped binary has. Its build information would be quicker to read,
+// but packagers' tools damage that.
 func Libraries(executable string) (found []finding.Library) {
-	info, err := buildinfo.ReadFile(executable)
+	file, err := os.Open(executable)
 	if err != nil {
 		return nil
 	}
-	for _, module := range append([]*debug.Module{&info.Main}, info.Deps...) {
-		switch {
-		case module.Path == "github.com/hashicorp/terraform-plugin-framework":
-			found = append(found, finding.Framework)
-		case strings.HasPrefix(module.Path, "github.com/hashicorp/terraform-plugin-sdk"):
-			found = append(found, finding.SDKv2)
-		case module.Path == "github.com/plumb-tf/plumb":
-			found = append(found, finding.Plumb)
+	defer file.Close()
+	// A name is there many times, so one that is split between two chunks does not matter.
+	for chunk := make([]byte, 1<<20); err == nil; {
+		var n int
+		n, err = io.ReadFull(file, chunk)
+		for _, p := range servingPackages {
+			if !slices.Contains(found, p.library) && bytes.Contains(chunk[:n], []byte(p.module+"/"+p.path+".")) {
+				found = append(found, p.library)
+			}
 		}
 	}
+	slices.Sort(found)
 	return found
 }
 

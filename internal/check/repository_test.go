@@ -38,6 +38,7 @@ func TestEveryKindOfExampleIsChecked(t *testing.T) {
 		subject, archive string
 		sent, never      string // patterns for what creates were given
 		warning          string
+		varied           bool
 	}{
 		"a module in any layout": {subject: "forge_note", sent: `Name:app\w+ Text:from a sibling`, archive: `
 -- examples/complete/app/main.tf --
@@ -166,6 +167,12 @@ resource "forge_badge" "a" {
 }
 '''
 `},
+		"an object with a kind and no name": {subject: "forge_mount", sent: `Type:disk Path:exa\w+`, archive: `
+-- docs/mount.md --
+'''hcl
+resource "forge_mount" "a" { type = "disk" }
+'''
+`},
 		"no example, and a parent": {subject: "forge_badge", sent: `UserID:id-`},
 		"a bad block beside a good one": {subject: "forge_note", sent: `Name:main`, warning: "resource.tf:7", archive: note("") + `
 resource "forge_note" "bad" {
@@ -184,7 +191,7 @@ resource "forge_key" "a" {
 }
 '''
 `},
-		"an example of which a part works": {subject: "forge_note", sent: `Name:main`, warning: "the text is reserved", archive: note(`text = "reserved"`)},
+		"an example of which a part works": {varied: true, subject: "forge_note", sent: `Name:main`, warning: "the text is reserved", archive: note(`text = "reserved"`)},
 		"a mirror of somebody's server": {subject: "forge_repository", sent: `MirrorURL:https://git-their-company-com.example.com/a.git`, never: `their-company\.com`,
 			archive: userPage + strings.Replace(repositoryPage, "}", `  mirror_url = "https://git.their-company.com/a.git"`+"\n}", 1)},
 		"hosts in a map and in a variable": {subject: "forge_note", sent: `Text:host=db-example-io.example.com `, never: `169\.254|\.io\b`, archive: note(`
@@ -206,28 +213,10 @@ sesame
 -- examples/resources/forge_note/t.tpl --
 ${file("../../../.git/config")}
 `},
-		"a path on this machine": {subject: "forge_note", sent: `Filename:\S*plumb-check\d+/profile`, never: `~`, archive: note(`filename = "~/.profile"`)},
+		"a path on this machine": {varied: true, subject: "forge_note", sent: `Filename:\S*plumb-check\d+/profile`, never: `~|PLUMB-CHECK|Filename:[^/ A-Z]`, archive: note(`filename = "~/.profile"`)},
 		"a provisioner": {subject: "forge_note", sent: `Name:main`, archive: note(`text = terraform_data.a.id`) + `
 resource "terraform_data" "a" {
   provisioner "local-exec" { command = "exit 1" }
-}
-`},
-		"the user's values, pins and hosts": {subject: "forge_repository", sent: `Owner:given\w+ MirrorURL:https://git.mine.com/a`, never: `Size:0x|MirrorURL: |Owner:someone`, archive: userPage + `
--- examples/resources/forge_repository/resource.tf --
-resource "forge_repository" "a" {
-  name       = "site"
-  owner      = "nobody"
-  size       = 5
-  mirror_url = "https://git.mine.com/${var.path}"
-}
--- check.hcl --
-variable "path" { default = "a" }
-allow { hosts = ["git.mine.com"] }
-resource "forge_user" "mine" { name = "given" }
-type "forge_repository" {
-  values  = { owner = forge_user.mine.name }
-  pin     = ["mirror_url", "owner"]
-  exclude = ["size"]
 }
 `},
 		"a command that the user wrote": {subject: "forge_command", sent: `Command:make`, archive: `
@@ -241,8 +230,8 @@ resource "forge_command" "a" {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, options := &forge{}, check.Options{Examples: repositoryOf(t, c.archive), Types: []string{c.subject}}
-			if strings.Contains(c.archive, "pin ") || strings.Contains(c.archive, "reserved") {
-				options.Budget = "40"
+			if c.varied {
+				options.Budget = "60"
 			}
 			report, err := f.check(t, options)
 			if err != nil || len(report.Findings) > 0 || report.Coverage[0].Uncovered != "" {
@@ -256,6 +245,29 @@ resource "forge_command" "a" {
 			}
 			equal(t, f.hosts, []string{""})
 		})
+	}
+}
+
+func TestConfigFileOfTheManual(t *testing.T) {
+	t.Parallel()
+	f, root := &forge{}, repositoryOf(t, userPage+note(`filename = "/srv/fixtures/a.txt"`)+`
+-- examples/resources/forge_repository/resource.tf --
+resource "forge_repository" "a" {
+  name       = "site"
+  owner      = "nobody"
+  size       = 5
+  mirror_url = "https://git.staging.internal/${var.team}"
+}
+`)
+	report, err := f.check(t, check.Options{Examples: root, Config: "testdata/check.hcl", Types: []string{"forge_repository", "forge_command", "forge_note"}, Budget: "40"})
+	if err != nil || len(report.Warnings) > 0 {
+		t.Fatal(err, report.Warnings)
+	}
+	equal(t, f.hosts, []string{"forge.staging.internal"})
+	equal(t, report.Coverage[0].Uncovered, "the -config file skips it")
+	pinned := regexp.MustCompile(`forgeRepository.* Owner:tester\w+ MirrorURL:https://git.staging.internal/platform Size:<nil>}`)
+	if n := strings.Count(f.sent(), "forgeRepository"); n < 5 || len(pinned.FindAllString(f.sent(), -1)) != n || !strings.Contains(f.sent(), "Filename:/srv/fixtures/a") {
+		t.Errorf("it sent:\n%s", f.sent())
 	}
 }
 

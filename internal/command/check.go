@@ -48,7 +48,7 @@ var Check = Command{do: func(r *run) hcl.Diagnostics {
 	if options.Examples != "" && r.Check.Examples == "" {
 		fmt.Fprintf(r.env.Stderr, "The examples are those of %s.\n", options.Examples)
 	}
-	options.Libraries = check.Libraries(r.finder.Executable())
+	options.Executable = r.finder.Executable()
 	_, isTerminal := terminal(r.env.Stderr)
 	progress := output.NewProgress(r.env.Stderr, isTerminal && r.env.Getenv("TERM") != "dumb")
 	options.Progress, options.Note = progress.Update, progress.Note

@@ -39,7 +39,8 @@ func Prepare(ctx context.Context, j job.Job, markers *naming.Markers) (*Check, e
 		return nil, errors.New("-live checks resource types, ephemeral resource types and functions, and none is selected")
 	}
 	c := &Check{limit: limit, run: ledger.NewRun(j, markers)}
-	if c.catalog, err = example.NewCatalog(j); err != nil {
+	c.catalog, err = example.NewCatalog(j)
+	if err != nil {
 		return nil, err
 	}
 	validator := &example.Validator{Ledger: c.run.NewLedger()}

@@ -45,7 +45,8 @@ func loadExamples(j job.Job) (all map[finding.Subject][]example, warnings []stri
 			if found.Origin == source.Test {
 				break // many are meant to be refused
 			}
-			if all[subject], _ = readExamples(j, subject, found); len(all[subject]) > 0 {
+			all[subject], _ = readExamples(j, subject, found)
+			if len(all[subject]) > 0 {
 				break
 			}
 		}

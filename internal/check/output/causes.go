@@ -39,10 +39,19 @@ func byCause(findings []finding.Finding) []finding.Finding {
 // plan, or after an import. One attribute that is handled wrongly mostly shows under several.
 var valueRules = []finding.Rule{rules.InconsistentResult.Name, rules.PerpetualDiff.Name, rules.ImportMismatch.Name}
 
+// planRules each see that a plan does not allow for a value that is unknown.
+var planRules = []finding.Rule{rules.InvalidPlan.Name, rules.InconsistentPlan.Name}
+
 func haveOneCause(a, b finding.Finding) bool {
-	ofValues := slices.Contains(valueRules, a.Rule) && slices.Contains(valueRules, b.Rule)
-	if a.Cause != "" && a.Cause == b.Cause && (ofValues || a.Rule == b.Rule) {
-		return true
+	both := func(family []finding.Rule) bool { return slices.Contains(family, a.Rule) && slices.Contains(family, b.Rule) }
+	switch {
+	case a.Cause != "" && a.Cause == b.Cause:
+		return a.Rule == b.Rule || both(valueRules)
+	case a.Path == "" || b.Path == "":
+		return false
+	case a.Subject == b.Subject:
+		return (both(valueRules) || both(planRules)) && rules.Overlap(a.Path, b.Path)
 	}
-	return ofValues && a.Subject == b.Subject && a.Path != "" && b.Path != "" && rules.Overlap(a.Path, b.Path)
+	// Types mostly share their plan modifiers, while each has a Read of its own.
+	return both(planRules) && a.Path == b.Path && a.Summary == b.Summary
 }

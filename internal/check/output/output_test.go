@@ -71,6 +71,29 @@ func TestTextStartsWithASummaryAndRanksFindings(t *testing.T) {
 	contains(t, text.String(), map[string]int{"Fix in SDKv2": 3, "Fix in the framework": 0, "Fix in Plumb": 0})
 }
 
+func TestWhichFindingsHaveOneCause(t *testing.T) {
+	at := func(rule *rules.Rule, typeName, path, cause string) finding.Finding {
+		return finding.Finding{Key: finding.Key{Rule: rule.Name, Subject: finding.Subject{Kind: finding.Resource, Type: typeName}, Path: path}, Cause: cause}
+	}
+	for name, c := range map[string]struct {
+		a, b finding.Finding
+		want int
+	}{
+		"a value under two rules":      {at(rules.InconsistentResult, "a", "units", ""), at(rules.PerpetualDiff, "a", "units[*]", ""), 1},
+		"a plan under two rules":       {at(rules.InvalidPlan, "a", "time", ""), at(rules.InconsistentPlan, "a", "time", ""), 1},
+		"a modifier in two types":      {at(rules.InconsistentPlan, "a", "keepers", ""), at(rules.InconsistentPlan, "b", "keepers", ""), 1},
+		"a panic in two types":         {at(rules.Crash, "a", "x", "f"), at(rules.Crash, "b", "y", "f"), 1},
+		"two values":                   {at(rules.PerpetualDiff, "a", "x", ""), at(rules.PerpetualDiff, "a", "y", ""), 2},
+		"the Reads of two types":       {at(rules.PerpetualDiff, "a", "x", ""), at(rules.PerpetualDiff, "b", "x", ""), 2},
+		"a panic and a value":          {at(rules.Crash, "a", "x", ""), at(rules.PerpetualDiff, "a", "x", ""), 2},
+		"a failed import, and a value": {at(rules.ImportMismatch, "a", "", ""), at(rules.PerpetualDiff, "a", "x", ""), 2},
+	} {
+		if got := output.ByCause(finding.Report{Findings: []finding.Finding{c.a, c.b}}).Findings; len(got) != c.want || len(finding.Flatten(got)) != 2 {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
 func TestLogIsNeverSilentForLong(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log strings.Builder

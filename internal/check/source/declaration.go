@@ -92,6 +92,11 @@ func (d Declaration) WithArgument(name, expression string) Declaration {
 // Place returns FILE:LINE.
 func (d Declaration) Place() string { return fmt.Sprintf("%s:%d", d.File, d.Line) }
 
+// Arguments returns a resource's type and its body, on one line. Blocks that differ only in label and layout have the same.
+func (d Declaration) Arguments() string {
+	return strings.Join(slices.Concat(d.Labels[:min(len(d.Labels), 1)], strings.Fields(d.Text[d.OpenBraceRange.Start.Byte:])), " ")
+}
+
 // IsValue reports whether the declaration is that of a variable or a local value.
 func (d Declaration) IsValue() bool { return d.Type == "variable" || d.Type == "locals" }
 

@@ -115,7 +115,8 @@ func (e goEvaluator) format(format string, arguments []ast.Expr) string {
 			value, known = e.text(arguments[next])
 			name = goName(arguments[next])
 		}
-		switch next++; {
+		next++
+		switch {
 		case !known:
 			value = variableAfter(text.String(), name)
 		case format[match[4]] == 'q':
@@ -126,6 +127,8 @@ func (e goEvaluator) format(format string, arguments []ast.Expr) string {
 	return text.String() + format[from:]
 }
 
+var endsInName = regexp.MustCompile(`[\w.]$`)
+
 // variableAfter returns a reference to a variable, as it must be written after a text.
 func variableAfter(text, name string) string {
 	switch line := text[strings.LastIndex(text, "\n")+1:]; {
@@ -135,6 +138,8 @@ func variableAfter(text, name string) string {
 		return "test" // a label
 	case (strings.Count(line, `"`)-strings.Count(line, `\"`))%2 == 1:
 		return "${var." + name + "}"
+	case endsInName.MatchString(line):
+		return "test" // a part of a reference
 	}
 	return "var." + name
 }

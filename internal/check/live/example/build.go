@@ -43,6 +43,9 @@ func (c *Catalog) build(ctx context.Context, subject finding.Subject, found sour
 // variable or a local that has no value here.
 func (b *builder) complete(ctx context.Context, d source.Declaration) (source.Declaration, bool) {
 	trusted := b.isUsers(d) || slices.Contains(b.shared, d)
+	if d.Type == "variable" && len(addressesIn(d.Value())) > 0 {
+		return d, false // a test fills its default in
+	}
 	d = b.runnable(d)
 	if !trusted {
 		d = b.harmless(d)
@@ -168,7 +171,8 @@ func (b *builder) resolve(ctx context.Context, address string) string {
 	}):
 	case declared >= 0 && canRun:
 		d, ok := b.complete(ctx, b.apart(b.scope[declared]))
-		if b.resolved[address] = ""; ok {
+		b.resolved[address] = ""
+		if ok {
 			b.needed, b.resolved[address] = append(b.needed, d), d.Address
 		}
 	case isResource:

@@ -28,12 +28,14 @@ type Catalog struct {
 	keys      keys
 	borrowed  map[string][]*Example // by type; the smallest first
 	borrowing []string              // the types whose examples are being built for another's
-	usage     map[string][]referent // see usageOf
+	usages    map[string][]usage    // by argument
+	// failed has the dependencies that need no other object and could not be created, by their text. Many examples have the same.
+	failed map[string]failedBlock
 }
 
 // NewCatalog reads the user's file and the provider's.
 func NewCatalog(j job.Job) (*Catalog, error) {
-	c := &Catalog{job: j, resourceNames: j.Schema.ResourceNames(), borrowed: map[string][]*Example{}}
+	c := &Catalog{job: j, resourceNames: j.Schema.ResourceNames(), borrowed: map[string][]*Example{}, failed: map[string]failedBlock{}}
 	if err := c.readSettings(); err != nil {
 		return nil, err
 	}
@@ -101,7 +103,7 @@ const mostBorrowing = 5
 func (c *Catalog) lendable(ctx context.Context, typeName string) []*Example {
 	subject := finding.Subject{Kind: finding.Resource, Type: typeName}
 	if all, built := c.borrowed[typeName]; built {
-		return all
+		return slices.DeleteFunc(slices.Clone(all), func(e *Example) bool { return c.failed[e.target.Arguments()].isFinal })
 	}
 	if slices.Contains(c.borrowing, typeName) || len(c.borrowing) == mostBorrowing || c.IsSkipped(subject) {
 		return nil

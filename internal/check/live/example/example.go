@@ -20,6 +20,7 @@ type Example struct {
 
 	*Catalog
 	target source.Declaration
+	added  []string             // the addresses of the blocks that make an object which the example took to exist
 	needed []source.Declaration // by the target and by the provider blocks, which are among them
 }
 

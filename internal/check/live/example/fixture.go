@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -37,6 +38,7 @@ type Fixture struct {
 	workspace  *workspace.Workspace
 	references map[reference]string
 	depends    []string
+	localPaths []string // the patterns of the arguments that name a file on this machine
 
 	final       cty.Value // the arguments at apply
 	unknown     []string  // the paths of those that were unknown at a plan
@@ -79,30 +81,63 @@ func (e *Example) newFixture(ctx context.Context, run *ledger.Run) *Fixture {
 // SetUp creates what the example depends on. Call TearDown even after an error: some of that may exist.
 func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) {
 	s := e.newFixture(ctx, run)
-	planned, trace := s.workspace.PlanFiles(ctx, files(e.declarations()))
+	for _, d := range e.needed {
+		if known, found := e.failed[d.Arguments()]; found && d.Type == "resource" && !e.IsMain() {
+			s.refused = []refusal{{d, known.refusal}}
+			return s, known.err
+		}
+	}
+	err := s.setUp(ctx)
+	if err == nil || len(s.refused) == 0 || ctx.Err() != nil || phrases.Transient.MatchString(err.Error()) {
+		return s, err
+	}
+	// The blocks before the last were refused only for a name, and then created with another.
+	last := s.refused[len(s.refused)-1].block
+	s.refused = slices.DeleteFunc(s.refused, func(r refusal) bool { return r.block != last })
+	if len(source.References(last.Block)) == 0 {
+		e.failed[last.Arguments()] = failedBlock{err, s.refused[0].text, len(s.MendedDependencies(ctx)) == 0}
+	}
+	return s, err
+}
+
+// failedBlock is a dependency that could not be created.
+type failedBlock struct {
+	err     error
+	refusal string
+	isFinal bool // there is no variant of it to try
+}
+
+func (s *Fixture) setUp(ctx context.Context) error {
+	planned, trace := s.workspace.PlanFiles(ctx, files(s.declarations()))
 	diags := trace.Diagnostics
 	s.noteRefusals(diags)
 	switch {
 	case s.badConfig:
-		return s, e.unconfigured(e.describe(diags))
+		return s.unconfigured(s.describe(diags))
 	case s.trespassing != "":
-		return s, Unusable(s.trespassing)
+		return Unusable(s.trespassing)
 	case diags.HasErrors() && !slices.ContainsFunc(diags, workspace.IsProviderFault):
-		return s, errors.New(e.describe(diags))
+		return errors.New(s.describe(diags))
 	case diags.HasErrors():
-		return s, fmt.Errorf("%w: %s", ErrDependency, e.describe(diags))
+		return fmt.Errorf("%w: %s", ErrDependency, s.describe(diags))
 	}
-	switch err := s.create(ctx, planned); {
+	err := s.create(ctx, planned)
+	switch {
 	case s.trespassing != "":
-		return s, Unusable(s.trespassing)
+		return Unusable(s.trespassing)
 	case err != nil:
-		return s, err
+		return err
 	case s.final.Type() == cty.NilType:
-		return s, Unusable("its example has no instance")
+		return Unusable("its example has no instance")
 	}
-	s.Config = e.withoutExcluded(values.From(values.Root(e.job.Object(e.Subject)), s.final))
+	s.Config = s.withoutExcluded(values.From(values.Root(s.job.Object(s.Subject)), s.final))
+	for path, place := range s.Config.All() {
+		if s.isPermittedPath(ctyvalue.Text(place.Value())) {
+			s.localPaths = append(s.localPaths, s.Config.Pattern(path))
+		}
+	}
 	s.findReferences(planned)
-	return s, nil
+	return nil
 }
 
 // create applies the example with new names for its dependencies. When the API refuses one, it tries

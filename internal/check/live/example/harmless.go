@@ -112,9 +112,9 @@ func (c *Catalog) isLocalPath(name, path string) bool {
 		return err == nil
 	}
 	switch {
-	case top == "" || !pathName.MatchString(name) || strings.Contains(path, "://") || isInside(c.job.Scratch, path):
+	case top == "" || !pathName.MatchString(name) || strings.Contains(path, "://"):
 		return false
-	case strings.Contains(c.settings.text, quote(path)) || slices.ContainsFunc(c.settings.paths, func(allowed string) bool { return isInside(allowed, path) }):
+	case c.isPermittedPath(path) || strings.Contains(c.settings.text, quote(path)):
 		return false
 	case localName.MatchString(name) || top == "." || top == "~" || slices.Contains(strings.Split(slashed, "/"), "..") || filepath.VolumeName(path) != "":
 		return true
@@ -124,9 +124,12 @@ func (c *Catalog) isLocalPath(name, path string) bool {
 	return inputName.MatchString(name) && exists(path)
 }
 
-func isInside(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+// isPermittedPath reports whether a path is in the check's own directory, or in one that the user allows.
+func (c *Catalog) isPermittedPath(path string) bool {
+	return slices.ContainsFunc(append([]string{c.job.Scratch}, c.settings.paths...), func(dir string) bool {
+		relative, err := filepath.Rel(dir, path)
+		return path != "" && err == nil && filepath.IsLocal(relative)
+	})
 }
 
 // scratchPaths moves the paths in an argument to the check's own directory. A file of the repository is copied

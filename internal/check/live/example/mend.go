@@ -59,17 +59,20 @@ func (s *Fixture) Mended(ctx context.Context, refusal string) []*Example {
 
 // MendedDependencies is Mended for the refusals that made SetUp fail.
 func (s *Fixture) MendedDependencies(ctx context.Context) (all []*Example) {
-	for _, r := range slices.Backward(s.refused) {
+	for _, r := range s.refused {
 		all = append(all, s.mended(ctx, r.block, r.text)...)
 	}
 	return all
 }
 
 func (s *Fixture) mended(ctx context.Context, d source.Declaration, refusal string) (all []*Example) {
+	if named := s.withName(d); named != nil && refusal != "" {
+		all = append(all, named)
+	}
 	// Many errors do not say what is wrong. The names in the docs are seldom those of objects that exist.
 	saysMissing := phrases.MissingObject.MatchString(refusal)
 	if refusal == "" || !saysMissing && (s.IsMain() || d.Type == "data") {
-		return nil
+		return all
 	}
 	if d.Type == "data" {
 		return s.withResourceFor(ctx, d)
@@ -80,14 +83,15 @@ func (s *Fixture) mended(ctx context.Context, d source.Declaration, refusal stri
 	for _, name := range s.literalNames(d) {
 		value := regexp.QuoteMeta(strings.ToLower(name.value))
 		var kinds []referent
-		for _, match := range regexp.MustCompile(`(\w+):? \\?["'\x60]?`+value+`\\?["'\x60]? (?:was |is |does |could )?not\b`).FindAllStringSubmatch(refusal, -1) {
-			for _, typeName := range s.typesCalled(match[1]) {
+		for _, match := range regexp.MustCompile(strings.ReplaceAll(phrases.MissingOfKind, "VALUE", value)).FindAllStringSubmatch(refusal, -1) {
+			for _, typeName := range s.typesCalled(d.Labels[0], strings.Join(match[1:], "")) {
 				if typeName != d.Labels[0] || !naming.IsName(typeName, name.field) {
 					kinds = append(kinds, s.referentOf(typeName, name.field))
 				}
 			}
 		}
-		switch name.referents = distinct(append(kinds, name.referents...)); {
+		name.referents = distinct(append(kinds, name.referents...))
+		switch {
 		case len(kinds) > 0:
 			called = append(called, name)
 		case len(name.referents) == 0 || !saysMissing && !name.field.Required:
@@ -98,8 +102,11 @@ func (s *Fixture) mended(ctx context.Context, d source.Declaration, refusal stri
 		}
 	}
 	suspects := slices.Concat(called, quoted)
-	if len(suspects) == 0 {
-		suspects = others // a bare 404 does not say what is missing
+	switch {
+	case slices.Contains(s.added, d.Address):
+		suspects = called // to guess about a guess leads ever further from the example
+	case len(suspects) == 0:
+		suspects = slices.SortedStableFunc(slices.Values(others), ownNameLast) // a bare 404 does not say what is missing
 	}
 	for _, name := range suspects {
 		for _, r := range name.referents[:min(len(name.referents), mostGuesses)] {
@@ -109,6 +116,27 @@ func (s *Fixture) mended(ctx context.Context, d source.Declaration, refusal stri
 		}
 	}
 	return all
+}
+
+func ownNameLast(a, b literalName) int {
+	order := map[string]int{"name": 1}
+	return order[a.path] - order[b.path]
+}
+
+// withName returns the example with a name for an object that has only a kind, or nil. An API may then name it
+// after its kind, as an existing object is. Settings have no kind, and a name would hide them from the ledger.
+func (e *Example) withName(d source.Declaration) *Example {
+	isName := func(a argument) bool { return naming.IsName(d.Labels[0], a.field) }
+	isKind := func(a argument) bool { return a.field.Required && (a.path == "type" || a.path == "kind") }
+	if d.Type != "resource" || e.isUsers(d) || slices.ContainsFunc(e.arguments(d), isName) || !slices.ContainsFunc(e.arguments(d), isKind) {
+		return nil
+	}
+	for _, name := range []string{"name", "path", "slug", "key"} {
+		if f := e.field(d, name); f != nil && f.Optional && f.Type == cty.String && !f.Sensitive && !covers(e.settings.types[subjectOf(d)].exclude, name) {
+			return e.with(replaced(e.declarations(), d.WithArgument(name, quote(wordFor(d.Address)))))
+		}
+	}
+	return nil
 }
 
 // withResourceFor puts a resource in the place of a data source of the same name that finds nothing.
@@ -171,7 +199,11 @@ func (e *Example) linked(ctx context.Context, d source.Declaration, name literal
 		}
 		all[i] = other.With(edits...)
 	}
-	return e.with(slices.Concat(added, all))
+	mended := e.with(slices.Concat(added, all))
+	for _, d := range added {
+		mended.added = append(slices.Clip(mended.added), d.Address)
+	}
+	return mended
 }
 
 // ownerOfParent returns a reference for an argument such as repository_owner, if the block refers to an object

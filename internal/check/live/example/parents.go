@@ -29,6 +29,8 @@ var (
 	nameSuffix = regexp.MustCompile(`(?:^|_)(id|name|slug|uuid|arn)s?$`)
 	// A description such as "Repository name" or "The ID of the team".
 	describedName = regexp.MustCompile(`(?i)(?:name|id) of (?:the |an? )?(\w+)|(\w+) (?:name|id)\b`)
+	// An argument that chooses among fixed words.
+	choiceName = regexp.MustCompile(`(?:^|_)(?:type|kind|mode|format|algorithm|version)s?$`)
 	// People and groups go by many words.
 	principalWords = []string{"owner", "member", "grantee", "principal"}
 	principalTypes = []string{"user", "role", "org", "account", "group"}
@@ -40,12 +42,17 @@ func (c *Catalog) referents(typeName string, f *schema.Field) (all []referent) {
 	if element.IsListType() || element.IsSetType() {
 		element = element.ElementType()
 	}
-	if f.Sensitive || f.WriteOnly || element != cty.String && element != cty.Number {
+	if f.Sensitive || f.WriteOnly || choiceName.MatchString(f.Name) || element != cty.String && element != cty.Number {
 		return nil
 	}
-	all = slices.Clone(c.usageOf(typeName + "." + f.Name))
+	usages := c.usagesOf(f.Name)
+	for _, u := range usages {
+		if u.by == typeName {
+			all = append(all, u.referent)
+		}
+	}
 	add := func(nouns ...string) {
-		for _, other := range c.typesCalled(nouns...) {
+		for _, other := range c.typesCalled(typeName, nouns...) {
 			if other != typeName {
 				all = append(all, c.referentOf(other, f))
 			}
@@ -59,15 +66,33 @@ func (c *Catalog) referents(typeName string, f *schema.Field) (all []referent) {
 	if last := words[len(words)-1]; slices.Contains(principalWords, last) {
 		add(principalTypes...)
 	}
-	if words[0] != "" {
-		all = append(all, slices.DeleteFunc(slices.Clone(c.usageOf(f.Name)), func(r referent) bool { return r.typeName == typeName })...)
+	// A child is often called after its parent, as x_entity_alias is.
+	if parent := typeName[:max(strings.LastIndex(typeName, "_"), 0)]; isPointer(f.Name) && f.Required && c.job.Schema.Resource(parent) != nil {
+		all = append(all, c.referentOf(parent, f))
 	}
-	for _, match := range describedName.FindAllStringSubmatch(f.Description, -1) {
+	// An argument such as backend means the same in types whose names start alike. One such as path is mostly the object's own.
+	if !naming.IsName(typeName, f) {
+		usages = slices.Clone(usages)
+		slices.SortStableFunc(usages, func(a, b usage) int { return commonStart(b.by, typeName) - commonStart(a.by, typeName) })
+		for _, u := range usages {
+			if u.typeName != typeName {
+				all = append(all, u.referent)
+			}
+		}
+	}
+	for _, match := range describedName.FindAllStringSubmatch(f.Description, 1) {
 		if noun := strings.ToLower(cmp.Or(match[1], match[2])); !strings.HasSuffix(typeName, "_"+noun) {
 			add(noun)
 		}
 	}
 	return distinct(all)
+}
+
+func commonStart(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 func distinct[T comparable](all []T) (kept []T) {
@@ -80,8 +105,9 @@ func distinct[T comparable](all []T) (kept []T) {
 }
 
 // typesCalled returns the resource types that are called by one of some nouns. A noun may be cut short, as
-// repo and org are, or be the end of a longer name, as vpc is of compute_vpc.
-func (c *Catalog) typesCalled(nouns ...string) (found []string) {
+// repo and org are, or be the end of a longer name, as vpc is of compute_vpc. Of many such, the names that
+// start most like that of the asking type count.
+func (c *Catalog) typesCalled(asking string, nouns ...string) (found []string) {
 	const shortest = 3
 	for _, noun := range nouns {
 		var exact, near, ending []string
@@ -96,8 +122,12 @@ func (c *Catalog) typesCalled(nouns ...string) (found []string) {
 				ending = append(ending, name)
 			}
 		}
-		if len(exact) == 0 && len(ending) <= 2 {
-			exact = append(near, ending...)
+		slices.SortStableFunc(ending, func(a, b string) int { return commonStart(b, asking) - commonStart(a, asking) })
+		if len(ending) > mostGuesses {
+			ending = slices.DeleteFunc(ending[:mostGuesses], func(name string) bool { return commonStart(name, asking) < len(implied(asking))+shortest })
+		}
+		if len(exact) == 0 {
+			exact = slices.Concat(near, ending)
 		}
 		found = append(found, exact...)
 	}
@@ -124,21 +154,30 @@ func (c *Catalog) referentOf(typeName string, argument *schema.Field) referent {
 	return referent{typeName, "id"}
 }
 
-// usageOf returns what the examples and the docs assign to TYPE.ARGUMENT, or to ARGUMENT in any type.
-func (c *Catalog) usageOf(key string) []referent {
-	if c.usage == nil {
-		c.usage = map[string][]referent{}
-		for d := range c.job.Examples.All(source.OtherExample, source.Docs) {
-			for _, attribute := range source.Attributes(d.Body) {
-				if r, _ := c.referentIn(attribute.Expr); r.typeName != "" && d.Type == "resource" && len(d.Labels) > 0 {
-					for _, key := range []string{d.Labels[0] + "." + attribute.Name, attribute.Name} {
-						c.usage[key] = distinct(append(c.usage[key], r))
-					}
-				}
+// usage is a reference that a block of one type has.
+type usage struct {
+	referent
+	by string
+}
+
+// usagesOf returns the identifiers and names that the examples and the docs assign to an argument, in any type.
+func (c *Catalog) usagesOf(argument string) []usage {
+	if c.usages != nil {
+		return c.usages[argument]
+	}
+	c.usages = map[string][]usage{}
+	for d := range c.job.Examples.All(source.OtherExample, source.Docs) {
+		for _, attribute := range source.Attributes(d.Body) {
+			r, _ := c.referentIn(attribute.Expr)
+			if r.typeName == "" || d.Type != "resource" || len(d.Labels) == 0 {
+				continue
+			}
+			if f := c.job.Schema.Resource(r.typeName).Field(r.attribute); f.IsReadOnly() || f.Name == "id" || naming.IsName(r.typeName, f) {
+				c.usages[attribute.Name] = append(c.usages[attribute.Name], usage{r, d.Labels[0]})
 			}
 		}
 	}
-	return c.usage[key]
+	return c.usages[argument]
 }
 
 // referentIn returns what an expression such as x_role.a.name or [x_role.a.name] refers to, and that resource's address.

@@ -148,9 +148,11 @@ func covers(paths []string, pattern string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return Within(withoutElements(pattern), withoutElements(path)) })
 }
 
-// Pinned says why the user wants a path, as findings spell it, not to be varied. It returns "" for any other.
-func (e *Example) Pinned(pattern string) string {
-	switch given := e.settings.types[e.Subject]; {
+// Pinned says why a path, as findings spell it, is not to be varied. It returns "" for one that may be.
+func (s *Fixture) Pinned(pattern string) string {
+	switch given := s.settings.types[s.Subject]; {
+	case slices.Contains(s.localPaths, pattern) || localName.MatchString(pattern):
+		return "it is not varied, as it is a path on this machine"
 	case covers(given.exclude, pattern):
 		return "the -config file excludes it"
 	case covers(given.pin, pattern):

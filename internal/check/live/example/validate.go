@@ -51,7 +51,8 @@ func (v *Validator) Validate(ctx context.Context, e *Example) error {
 			return
 		}
 		call.Send(ctx, next)
-		if lost = call.Diagnostics.Has(client.Crashed, client.TimedOut); lost {
+		lost = call.Diagnostics.Has(client.Crashed, client.TimedOut)
+		if lost {
 			call.Diagnostics = nil
 		}
 	})
