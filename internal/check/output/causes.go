@@ -36,8 +36,8 @@ func byCause(findings []finding.Finding) []finding.Finding {
 }
 
 // valueRules each see that the provider stores another value than was configured: after the apply, at the next
-// plan, or after an import. One attribute that is handled wrongly mostly shows under several.
-var valueRules = []finding.Rule{rules.InconsistentResult.Name, rules.PerpetualDiff.Name, rules.ImportMismatch.Name}
+// plan, after an import, or after a change elsewhere. One attribute that is handled wrongly mostly shows under several.
+var valueRules = []finding.Rule{rules.InconsistentResult.Name, rules.PerpetualDiff.Name, rules.ImportMismatch.Name, rules.DriftNotDetected.Name}
 
 // planRules each see that a plan does not allow for a value that is unknown.
 var planRules = []finding.Rule{rules.InvalidPlan.Name, rules.InconsistentPlan.Name}
