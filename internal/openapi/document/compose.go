@@ -68,7 +68,7 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 	var variants []*Schema
 	for _, n := range nodes {
 		// One with no type of its own is null, or only says which properties are required.
-		if s := r.document.ref(n).resolve(depth + 1); s.Kind != Any || s.Err != nil || len(n.get("oneOf").list())+len(n.get("anyOf").list()) > 0 {
+		if s := r.document.ref(n).resolve(depth + 1); s.Kind != Any || s.Err != nil || len(n.variants()) > 0 {
 			variants = append(variants, s)
 		}
 	}

@@ -131,6 +131,7 @@ func TestSchemas(t *testing.T) {
 		`{items: {$ref: "#/d/a~1b"}}`:                                                                                      "[integer]",
 		`{$ref: "#/d/Node"}`:                                                                                               "{next:{next:object}}",
 		`{$ref: "#/d/Loop"}`:                                                                                               "",
+		`{$ref: "#/d/Cat"}`:                                                                                                "{kind!:string lives:integer}",
 		`{$ref: "#/d/Pet"}`:                                                                                                "{kind!:string lives@c:integer bark@d:boolean}",
 		`{$ref: "../shared/x%20y.json#/A"}`:                                                                                "boolean",
 		`{$ref: "#/d/Absent"}`:                                                                                             `the $ref "#/d/Absent" leads nowhere`,

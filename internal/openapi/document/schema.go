@@ -126,7 +126,7 @@ func (r Ref) resolve(depth int) *Schema {
 	if depth > maxComposition {
 		return &Schema{Err: fmt.Errorf("a schema is composed of others to more than %d levels", maxComposition)}
 	}
-	// A variant often includes its own parent with allOf. It then gets the parent as far as that is read.
+	// It is stored first, so that a schema that is composed of itself gets what has been read so far.
 	s := r.own()
 	r.document.schemas[r.node] = s
 	if ref := r.node.get("$ref"); ref.is(stringNode) {
@@ -135,19 +135,45 @@ func (r Ref) resolve(depth int) *Schema {
 		s.Name, s.Err = path.Base(ref.text), cmp.Or(s.Err, err)
 	}
 	for _, part := range r.node.get("allOf").list() {
-		s.include(r.document.ref(part).resolve(depth + 1))
+		s.include(r.part(part, depth))
 	}
-	if variants := slices.Concat(r.node.get("oneOf").list(), r.node.get("anyOf").list()); len(variants) > 0 {
+	if variants := r.node.variants(); len(variants) > 0 {
 		s.include(r.union(variants, s.Discriminator, depth))
 	}
+	s.require(r.node.get("required").strings())
+	return s
+}
+
+func (n *node) variants() []*node { return slices.Concat(n.get("oneOf").list(), n.get("anyOf").list()) }
+
+// part reads one schema of an allOf. A variant often includes its own parent that way, and then means
+// what the parent says itself, and not the other variants.
+func (r Ref) part(n *node, depth int) *Schema {
+	parent, _ := r.document.files.follow(n) // resolve reports the flaw
+	isSelf := func(variant *node) bool {
+		target, _ := r.document.files.follow(variant)
+		return target == r.node
+	}
+	if !slices.ContainsFunc(parent.variants(), isSelf) {
+		return r.document.ref(n).resolve(depth + 1)
+	}
+	s := r.document.ref(parent).own()
+	for _, inherited := range parent.get("allOf").list() {
+		s.include(r.document.ref(inherited).resolve(depth + 1))
+	}
+	s.require(parent.get("required").strings())
+	s.origin = nil
+	return s
+}
+
+func (s *Schema) require(names []string) {
 	required := map[string]bool{}
-	for _, name := range r.node.get("required").strings() {
+	for _, name := range names {
 		required[name] = true
 	}
 	for i, p := range s.Properties {
 		s.Properties[i].Required = p.Required || required[p.Name]
 	}
-	return s
 }
 
 // own reads what the node says itself.

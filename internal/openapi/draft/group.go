@@ -102,11 +102,19 @@ func isNumberedByServer(p *path) bool {
 // updateAt prefers PATCH, which leaves alone the fields that the document does not know.
 func updateAt(p *path) *document.Operation {
 	for _, method := range []string{"PATCH", "PUT", "POST"} {
-		if o := p.operations[method]; o != nil && !o.Body.IsZero() && unsendable(o) == "" {
+		if o := p.operations[method]; o != nil && !o.Body.IsZero() && unsendable(o) == "" && !isEditList(o.Body.Resolve()) {
 			return o
 		}
 	}
 	return nil
+}
+
+// isEditList reports whether a body holds edits, such as {op, path, value}, in place of the object's fields.
+func isEditList(body *document.Schema) bool {
+	return slices.ContainsFunc(body.Properties, func(p document.Property) bool {
+		edit := p.Schema.Resolve().Items.Resolve()
+		return edit.At("op") != nil && edit.At("path") != nil
+	})
 }
 
 // findRead finds another way to read an item that has no GET: at a shorter path, as an administrator's

@@ -49,6 +49,9 @@ func (dr *drafter) setRoutes(block *mapping.Resource, g *group, own *fields) (re
 		}
 	}
 	block.Create.Route, block.Read.Route = route(g.create, createNames), route(g.read, names)
+	if g.update != nil && len(names) > 0 && onlyRenames(g.update, names[len(names)-1], own) {
+		g.update, block.Update = nil, nil
+	}
 	if g.update != nil {
 		block.Update.Route = route(g.update, names)
 	}
@@ -56,6 +59,13 @@ func (dr *drafter) setRoutes(block *mapping.Resource, g *group, own *fields) (re
 		block.Delete.Route = route(g.delete, names)
 	}
 	return ""
+}
+
+// onlyRenames reports whether an update takes nothing but an identifier that the create has under another name.
+// Two arguments would then say what the object is called.
+func onlyRenames(update *document.Operation, identifier string, own *fields) bool {
+	properties := update.Body.Resolve().Properties
+	return len(properties) == 1 && model.AttributeName(properties[0].Name) == identifier && own.written[identifier].Schema == nil
 }
 
 // route writes an operation with these attributes in its placeholders, and with the query that it demands.

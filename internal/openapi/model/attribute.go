@@ -37,6 +37,7 @@ func (b *builder) attribute(name string, f *field, at position) *Attribute {
 	for _, schema := range v.all() {
 		a.Description = cmp.Or(a.Description, description(schema.Description))
 	}
+	a.Sensitive = or(s.Sensitive, isSecret(name, b.enclosingName(at), a.Type, v.all()) || or(s.ShownOnce, false) && !inRoute)
 	if a.IsArgument() {
 		a.Example, a.DocumentedDefault = v.lead().Example, v.lead().Default
 		if element := v.lead().Items.Resolve().Example; a.Example == nil && element != nil {
@@ -47,9 +48,16 @@ func (b *builder) attribute(name string, f *field, at position) *Attribute {
 		b.decideDefault(a, s)
 	}
 	a.Description = or(s.Description, a.Description)
-	around := strings.Split(b.name[strings.Index(b.name, "_")+1:]+"."+at.path(), ".")
-	a.Sensitive = or(s.Sensitive, isSecret(name, cmp.Or(around[len(around)-1], around[0]), a.Type, v.all()) || or(s.ShownOnce, false) && !inRoute)
 	return a
+}
+
+// enclosingName returns what the object at a position is called. The items of a list are called as their data source is.
+func (b *builder) enclosingName(at position) string {
+	if at.prefix == "" || at.prefix == b.flattenAt {
+		_, name, _ := strings.Cut(b.name, "_")
+		return name
+	}
+	return at.path()[strings.LastIndex(at.path(), ".")+1:]
 }
 
 // locate finds the attribute's places in requests and answers.
@@ -94,7 +102,9 @@ func decideOutput(a *Attribute, f *field, s settings, at position) {
 }
 
 func decideArgument(a *Attribute, f *field, s settings, at position) {
-	a.Required = or(s.Required, f.create.Required && f.create.schema.Default == nil && s.fallback == nil)
+	// What each update must send, and no read returns, can only come from the configuration.
+	isDemanded := f.create.Required || f.update.Required && f.create.schema != nil && a.Update != "" && a.Read == ""
+	a.Required = or(s.Required, isDemanded && f.create.schema.Default == nil && s.fallback == nil)
 	a.Optional, a.WriteOnly = !a.Required, or(s.WriteOnly, false)
 	a.NoRead = (a.Read == "" || or(s.ShownOnce, false)) && !a.WriteOnly && !at.unread
 	// Few documents say what becomes of an argument that is left out. To let the server choose is never a lasting diff.
@@ -165,6 +175,8 @@ func (b *builder) decideDefault(a *Attribute, s settings) {
 		}
 	case (a.Type.Kind == String || a.Type.Element != nil) && value.Len() == 0:
 		a.Computed, a.Volatile = false, false // null and empty mean the same
+	case a.Sensitive && s.authored.Default.IsNull():
+		// A default stands in the source and in the docs.
 	default:
 		a.Computed, a.Volatile, a.Default = false, false, s.fallback
 		if !a.Type.Holds(a.Default) {

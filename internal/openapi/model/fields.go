@@ -118,10 +118,14 @@ func reference(input, answer *document.Schema, candidates ...string) string {
 	return ""
 }
 
-// findReference gives an input its place in the answer, where that is within another object.
+// findReference gives an input its place in the answer, where that has another name or is within another object.
 func (f *field) findReference(siblings map[string]*field) {
 	input, whole, candidates := f.views().input(), f.read, []string{"slug", "login", "username", "name", "key", "id"}
 	if input == nil || whole.schema != nil && agree(input, whole.schema) {
+		return
+	}
+	if flag := siblings["is_"+Snake(f.name)]; whole.schema == nil && input.Kind == document.Boolean && flag != nil && flag.views().input() == nil {
+		f.read = flag.read // admin comes back as is_admin
 		return
 	}
 	for suffix, plural := range map[string]string{"_id": "", "_ids": "s"} {

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -82,6 +83,7 @@ func TestAuthorWinsOverFactsAndFactsOverTheDocument(t *testing.T) {
 		{"color", "", `"default": {"value": "red"}`, "string color|color|color optional =red"},
 		{"color", "", `"default": {"value": ""}`, "string color|color|color optional"},
 		{"color", "", `"default": {"value": 5}, "unordered": {"value": true}`, "string color|color|color optional computed"},
+		{"color", "sensitive = true", `"default": {"value": "red"}`, "string color|color|color optional computed sensitive"},
 		{"color", "chosen = true", `"default": {"value": "red"}`, "string color|color|color optional computed"},
 		{"color", `default = "blue"`, `"chosen": {"value": true}`, "string color|color|color optional =blue"},
 		{"color", "", `"unsupported": {"value": "dropped"}`, "absent"},
@@ -97,6 +99,24 @@ func TestAuthorWinsOverFactsAndFactsOverTheDocument(t *testing.T) {
 		} else if got := summary(p.Resources[0].Attributes.Named(c.name)); got != c.want {
 			t.Errorf("%s with %s:\n got %s\nwant %s", block, c.facts, got, c.want)
 		}
+	}
+}
+
+// The manual quotes this mapping.
+func TestEachSettingOfTheManual(t *testing.T) {
+	content, _ := os.ReadFile("../testdata/manual.hcl")
+	m, diags := mapping.Parse(content, mapping.FileName)
+	d, err := document.Read("../testdata/acme.yaml")
+	if diags.HasErrors() || err != nil {
+		t.Fatal(diags, err)
+	}
+	p, diags := Build(d, m, &learned.File{})
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	attributes := p.Resource("acme_project").Attributes
+	if got := summary(attributes.Named("ttl")) + "; " + summary(attributes.Named("labels")); got != "string timeToLive|timeToLive|timeToLive optional =1h; absent" {
+		t.Errorf("got %s", got)
 	}
 }
 

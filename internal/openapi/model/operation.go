@@ -100,6 +100,10 @@ func (b *builder) schema(o operation, ref document.Ref) *document.Schema {
 	if s.Err != nil {
 		b.flaw = cmp.Or(b.flaw, fmt.Errorf("%s: %w", o.documented, s.Err))
 	}
+	if len(s.Properties) > maxAttributes {
+		b.flaw = cmp.Or(b.flaw, fmt.Errorf("%s: an object has more than %d properties", o.documented, maxAttributes))
+		return &document.Schema{}
+	}
 	return s
 }
 

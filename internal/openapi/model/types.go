@@ -54,7 +54,7 @@ func (b *builder) typeOf(v views, at position, collections int) Type {
 }
 
 func (b *builder) hasRoomFor(object *document.Schema, at position) bool {
-	return !slices.ContainsFunc(at.around, object.Is) && len(b.seen) < maxAttributes &&
+	return !slices.ContainsFunc(at.around, object.Is) && len(b.seen)+len(object.Properties) < maxAttributes &&
 		len(at.around) <= maxInputDepth && (!at.output || at.outputDepth < maxOutputDepth)
 }
 
