@@ -231,18 +231,18 @@ func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, l
 	if err != nil {
 		return attempt{variants: untried(fixture.MendedDependencies(ctx)), err: err}
 	}
-	lab := trial.New(ctx, c.job, fixture)
+	runner := trial.New(ctx, c.job, fixture)
 	defer func() {
-		lab.Close()
-		c.report.Leftovers = append(c.report.Leftovers, lab.Leftovers...)
-		c.report.Warnings = append(c.report.Warnings, lab.Warnings...)
-		c.leavesObjects = lab.LeavesObjects()
+		runner.Close()
+		c.report.Leftovers = append(c.report.Leftovers, runner.Leftovers...)
+		c.report.Warnings = append(c.report.Warnings, runner.Warnings...)
+		c.leavesObjects = runner.LeavesObjects()
 	}()
-	x := newExplorer(c, lab, limit)
+	x := newExplorer(c, runner, limit)
 	// With a marker in each name, a name that must exist does not. To make that object is safer than to try
 	// the name as it is written, which may be that of somebody's. The explorer remembers this lifecycle.
-	lab.Rename(ctx, naming.Everywhere)
-	if first := x.play(ctx, trial.Scenario{Stages: stages(lab.Config)}); !first.Created {
+	runner.Rename(ctx, naming.Everywhere)
+	if first := x.play(ctx, trial.Scenario{Stages: stages(runner.Config)}); !first.Created {
 		a.variants = untried(fixture.Mended(ctx, first.Refusal))
 		if len(a.variants) > 0 {
 			return attempt{variants: a.variants, postponed: true}
@@ -254,10 +254,10 @@ func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, l
 	}
 	_, unusable := errors.AsType[example.Unusable](a.err)
 	switch {
-	case a.created && x.refusal != "" && lab.Trouble() == "" && !c.mustWorkWhole(e):
+	case a.created && x.refusal != "" && runner.Trouble() == "" && !c.mustWorkWhole(e):
 		c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("%s: only a part of the example at %s was checked, as the whole fails: %s", e.Subject, e.Place(), x.refusal))
 		a.err = nil
-	case a.created || lab.Trouble() != "":
+	case a.created || runner.Trouble() != "":
 		a.created = true // a provider that hangs would do so again
 	default:
 		c.skipped = c.skipped || unusable

@@ -21,7 +21,7 @@ import (
 // explorer chooses the scenarios for one example.
 type explorer struct {
 	*typeCheck
-	lab       *trial.Runner
+	runner    *trial.Runner
 	allowance allowance
 	random    *rand.Rand
 	generator *generate.Generator
@@ -37,11 +37,11 @@ type explorer struct {
 	refusal        string // of the example as it is written, if only a part of it works
 }
 
-func newExplorer(c *typeCheck, lab *trial.Runner, limit budget) *explorer {
+func newExplorer(c *typeCheck, runner *trial.Runner, limit budget) *explorer {
 	name := fnv.New64a()
-	name.Write([]byte(lab.Type + "." + lab.Name))
+	name.Write([]byte(runner.Type + "." + runner.Name))
 	return &explorer{
-		typeCheck: c, lab: lab, allowance: allowance{budget: limit, start: time.Now()},
+		typeCheck: c, runner: runner, allowance: allowance{budget: limit, start: time.Now()},
 		random: rand.New(rand.NewPCG(c.job.Seed, name.Sum64())), played: map[string]trial.Outcome{},
 		updates: updates{changed: map[string]bool{}},
 	}
@@ -52,8 +52,10 @@ const ordinaryShare = 0.75
 
 func (x *explorer) explore(ctx context.Context) error {
 	// Validation creates nothing and costs no budget, so the generator may ask as much as it likes.
-	x.generator = generate.New(x.lab.Config.Shape, func(config *values.Tree) generate.Problems { return generate.ProblemsOf(x.lab.Validate(ctx, config)) })
-	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.lab.IsReference, x.job.Learned[x.lab.Subject]
+	x.generator = generate.New(x.runner.Config.Shape, func(config *values.Tree) generate.Problems {
+		return generate.ProblemsOf(x.runner.Validate(ctx, config))
+	})
+	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.runner.IsReference, x.job.Learned[x.runner.Subject]
 	if err := x.establish(ctx); err != nil {
 		return err
 	}
@@ -64,10 +66,10 @@ func (x *explorer) explore(ctx context.Context) error {
 	x.work(ctx, 1)
 	x.combine(ctx)
 	err := x.judgeUpdates(ctx)
-	x.lab.AwaitDeletions(ctx)
+	x.runner.AwaitDeletions(ctx)
 	switch {
-	case x.lab.Trouble() != "":
-		return failure{reason: "the check stopped early, as " + x.lab.Trouble(), mayFollow: true}
+	case x.runner.Trouble() != "":
+		return failure{reason: "the check stopped early, as " + x.runner.Trouble(), mayFollow: true}
 	case x.refusal != "":
 		return failure{reason: "its example fails as it is written: " + x.refusal}
 	}
@@ -76,8 +78,8 @@ func (x *explorer) explore(ctx context.Context) error {
 
 // establish plays the example, and chooses the configuration that variations start from.
 func (x *explorer) establish(ctx context.Context) error {
-	x.base = x.lab.Config
-	if refusal := x.lab.Objections(ctx, x.base); refusal != "" && x.lab.Trouble() == "" {
+	x.base = x.runner.Config
+	if refusal := x.runner.Objections(ctx, x.base); refusal != "" && x.runner.Trouble() == "" {
 		return errors.New("the provider refuses it: " + refusal)
 	}
 	first, objection, skipped := x.name(ctx)
@@ -86,7 +88,7 @@ func (x *explorer) establish(ctx context.Context) error {
 	}
 	if first.Settled == 0 {
 		if len(first.Faults) == 0 {
-			x.refusal = x.lab.WithoutIDs(first.Refusal)
+			x.refusal = x.runner.WithoutIDs(first.Refusal)
 		}
 		// A fault in the example would hide the others.
 		for _, smaller := range x.reductions() {
@@ -97,26 +99,26 @@ func (x *explorer) establish(ctx context.Context) error {
 		}
 	}
 	switch {
-	case x.lab.Trouble() != "":
+	case x.runner.Trouble() != "":
 		return nil
 	case !first.Created && len(first.Faults) > 0:
 		return example.Unusable("a fault keeps its example from being created")
 	case !first.Created:
 		return failure{reason: "its example cannot be created: " + strings.TrimSpace(first.Refusal+"\n"+objection)}
 	}
-	if len(x.lab.Leftovers) == 0 {
+	if len(x.runner.Leftovers) == 0 {
 		again := x.play(ctx, trial.Scenario{Stages: stages(x.base), Vanish: true, SameNames: true})
 		if again.Refusal != "" && !again.Created {
 			return failure{reason: "its example cannot be created again after it was destroyed: " + again.Refusal, mayFollow: true}
 		}
 		if again.Created {
-			x.lab.Trust(ctx, x.base)
+			x.runner.Trust(ctx, x.base)
 		}
 	}
-	earlier := x.lab.Latest()
+	earlier := x.runner.Latest()
 	x.play(ctx, trial.Scenario{Stages: stages(x.base, generate.Minimal(x.base), x.base), Imports: true, MoveTo: x.moveTo})
-	x.generator.Learn(x.lab.Config)
-	x.learnDefaults(earlier, x.lab.Latest())
+	x.generator.Learn(x.runner.Config)
+	x.learnDefaults(earlier, x.runner.Latest())
 	return nil
 }
 
@@ -125,8 +127,8 @@ func (x *explorer) establish(ctx context.Context) error {
 func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection string, skipped bool) {
 	var tried []*values.Tree
 	for style := naming.Everywhere; style <= naming.AsWritten && objection == ""; style++ {
-		x.lab.Rename(ctx, style)
-		x.base = x.lab.Config
+		x.runner.Rename(ctx, style)
+		x.base = x.runner.Config
 		if slices.ContainsFunc(tried, x.base.Equal) {
 			continue
 		}
@@ -134,19 +136,19 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 			x.allowance.trials = 0 // names that the API refuses cost no budget
 		}
 		outcome := x.play(ctx, trial.Scenario{Stages: stages(x.base)})
-		if outcome.Created || len(outcome.Faults) > 0 || x.lab.Trouble() != "" || ctx.Err() != nil {
+		if outcome.Created || len(outcome.Faults) > 0 || x.runner.Trouble() != "" || ctx.Err() != nil {
 			return outcome, "", false
 		}
-		objection, skipped = x.lab.Objection()
+		objection, skipped = x.runner.Objection()
 		if len(tried) == 0 {
 			first, skipped = outcome, objection != ""
 		} else if skipped && first.Refusal != "" {
-			objection += "\nWith a name of the check's own, its create failed: " + x.lab.WithoutIDs(first.Refusal)
+			objection += "\nWith a name of the check's own, its create failed: " + x.runner.WithoutIDs(first.Refusal)
 		}
 		tried = append(tried, x.base)
 	}
-	x.lab.Rename(ctx, naming.Everywhere)
-	x.base = x.lab.Config
+	x.runner.Rename(ctx, naming.Everywhere)
+	x.base = x.runner.Config
 	return first, objection, skipped
 }
 
@@ -171,7 +173,7 @@ func stages(configs ...*values.Tree) (all []trial.Stage) {
 
 // able reports whether another lifecycle may start, within a share of the budget.
 func (x *explorer) able(ctx context.Context, share float64) bool {
-	return ctx.Err() == nil && x.lab.Trouble() == "" && x.allowance.used() < share
+	return ctx.Err() == nil && x.runner.Trouble() == "" && x.allowance.used() < share
 }
 
 // work does tasks in an order that the seed decides. A task may add others. Those with invented values
@@ -200,7 +202,7 @@ func (x *explorer) later(s trial.Scenario) {
 
 // play runs a scenario as far as it validates, unless it has been run, and reports its new faults.
 func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
-	if x.lab.Kind == finding.Ephemeral && len(s.Stages) > 0 {
+	if x.runner.Kind == finding.Ephemeral && len(s.Stages) > 0 {
 		// It is opened only with known values, and is neither updated nor stored.
 		s = trial.Scenario{Stages: stages(s.Stages[0].Config), Focus: s.Focus, Zero: s.Zero, Invented: s.Invented, Hostile: s.Hostile}
 	}
@@ -211,7 +213,7 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 			s.Stages = s.Stages[:i]
 			break
 		}
-		key.WriteString(x.lab.Block(stage.Config, stage.Late))
+		key.WriteString(x.runner.Block(stage.Config, stage.Late))
 	}
 	if outcome, done := x.played[key.String()]; len(s.Stages) == 0 || done && !s.Vanish && !s.Imports {
 		return outcome
@@ -222,7 +224,7 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 	}
 	x.allowance.trials++
 	x.coverage.Trials++
-	outcome := x.lab.Play(ctx, s)
+	outcome := x.runner.Play(ctx, s)
 	x.played[key.String()] = outcome
 	x.noteReach(s, outcome)
 	x.updates.note(outcome.Updates)
@@ -240,19 +242,19 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 // confined returns the stages without the changes that could touch or leave an object. Some may then be alike.
 func (x *explorer) confined(ctx context.Context, stages []trial.Stage) (all []trial.Stage) {
 	for _, stage := range stages {
-		all = append(all, trial.Stage{Config: x.lab.Confine(ctx, stage.Config), Late: stage.Late})
+		all = append(all, trial.Stage{Config: x.runner.Confine(ctx, stage.Config), Late: stage.Late})
 	}
 	return slices.CompactFunc(all, func(a, b trial.Stage) bool { return a.Config.Equal(b.Config) && a.Late == nil && b.Late == nil })
 }
 
 func (x *explorer) valid(ctx context.Context, config *values.Tree) bool {
-	return len(x.lab.Validate(ctx, config)) == 0
+	return len(x.runner.Validate(ctx, config)) == 0
 }
 
 func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome trial.Outcome, fault trial.Fault) {
 	// Once trials have a new process for each command, a fault that does not show again is chance.
-	wasFresh := x.lab.IsFresh()
-	found, shown := x.lab.Reproduce(ctx, s, outcome, fault)
+	wasFresh := x.runner.IsFresh()
+	found, shown := x.runner.Reproduce(ctx, s, outcome, fault)
 	if shown {
 		x.report.Findings = append(x.report.Findings, found)
 	}
@@ -265,7 +267,7 @@ func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome tria
 func (x *explorer) failCreates(ctx context.Context) {
 	x.random.Shuffle(len(x.failingCreates), func(i, j int) { x.failingCreates[i], x.failingCreates[j] = x.failingCreates[j], x.failingCreates[i] })
 	for _, s := range x.failingCreates {
-		if x.lab.MayLoseObjects() || slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == rules.LostOnFailure.Name }) {
+		if x.runner.MayLoseObjects() || slices.ContainsFunc(x.faults, func(f trial.Fault) bool { return f.Rule == rules.LostOnFailure.Name }) {
 			break
 		}
 		x.play(ctx, s)

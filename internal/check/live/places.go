@@ -31,7 +31,7 @@ func (x *explorer) visitParts(host *values.Tree, path values.Path) {
 
 // visit finds a configuration that sets a place, and plans the variations there.
 func (x *explorer) visit(ctx context.Context, host *values.Tree, path values.Path) {
-	if reason := x.lab.Unvaried(path); reason != "" {
+	if reason := x.runner.Unvaried(path); reason != "" {
 		x.reach.hinder(host.Pattern(path), reason, true)
 		return
 	}
@@ -64,7 +64,7 @@ func (x *explorer) learnDefaults(first, second cty.Value) {
 	for name, place := range values.From(x.base.Shape, first).Parts() {
 		path, text := values.Path{name}, ctyvalue.Text(place.Value())
 		chosen := x.base.Has(name) && !x.base.Sets(path) && place.Type == cty.String && !secrets.IsSecret(place.Field)
-		if chosen && text != "" && other.Sets(path) && other.Get(path).Equal(place) && !x.lab.Owns(text) && !strings.HasSuffix(name, "id") {
+		if chosen && text != "" && other.Sets(path) && other.Get(path).Equal(place) && !x.runner.Owns(text) && !strings.HasSuffix(name, "id") {
 			defaults = defaults.With(path, place)
 		}
 	}
@@ -83,7 +83,7 @@ func (x *explorer) firstAccepted(ctx context.Context, host *values.Tree, path va
 		candidate, valid := x.generator.Repair(candidates[0], goal)
 		candidates = candidates[1:]
 		if !valid && x.reach.obstacles[focus].reason == "" {
-			x.reach.hinder(focus, x.lab.Objections(ctx, candidate), false)
+			x.reach.hinder(focus, x.runner.Objections(ctx, candidate), false)
 		}
 		if !valid || candidate.Equal(host) || !candidate.Sets(path) {
 			continue
@@ -129,8 +129,8 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 	place, focus := host.Get(path), host.Pattern(path)
 	for _, v := range x.generator.Variations(host, path) {
 		switch {
-		case v.Kind == generate.Zero && x.lab.Identifies(host, path):
-		case v.Kind == generate.Extreme && x.lab.IsLogical() && isPositive(v.Config.Get(path).Value()):
+		case v.Kind == generate.Zero && x.runner.Identifies(host, path):
+		case v.Kind == generate.Extreme && x.runner.IsLogical() && isPositive(v.Config.Get(path).Value()):
 			// No API would refuse it, and the provider would do that much work itself.
 		case v.Kind == generate.Extreme:
 			x.failingCreates = append(x.failingCreates, trial.Scenario{Stages: stages(v.Config), Focus: focus, Hostile: true})
@@ -173,7 +173,7 @@ func (x *explorer) changeScalar(ctx context.Context, host *values.Tree, path val
 		x.tasks = append(x.tasks, func(ctx context.Context) { x.firstAccepted(ctx, host, path, []*values.Tree{host.Set(path, choice)}) })
 	}
 	// An object with a separator in its name may be one that the provider cannot find again to delete.
-	if takesAnyText && len(choices) < 2 && !naming.IsName(x.lab.Type, host.Get(path).Field) && !x.lab.Identifies(host, path) {
+	if takesAnyText && len(choices) < 2 && !naming.IsName(x.runner.Type, host.Get(path).Field) && !x.runner.Identifies(host, path) {
 		x.invented = append(x.invented, func(ctx context.Context) { x.trySeparators(ctx, host, path) })
 	}
 }

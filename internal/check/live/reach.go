@@ -39,7 +39,7 @@ func isVaried(root values.Shape, path values.Path) bool {
 }
 
 func (x *explorer) noteReach(s trial.Scenario, outcome trial.Outcome) {
-	reason := x.lab.WithoutIDs(outcome.Refusal)
+	reason := x.runner.WithoutIDs(outcome.Refusal)
 	if reason == "" && len(outcome.Faults) > 0 {
 		reason = "its lifecycles ended at a fault (" + string(outcome.Faults[0].Rule) + ")"
 	}

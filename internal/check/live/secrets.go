@@ -30,7 +30,7 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 			}
 		}
 		if x.able(ctx, 1) {
-			x.report.Warnings = append(x.report.Warnings, x.lab.Type+"."+focus+" is write-only, and takes no value with a marker in it, so no leak of it would be seen.")
+			x.report.Warnings = append(x.report.Warnings, x.runner.Type+"."+focus+" is write-only, and takes no value with a marker in it, so no leak of it would be seen.")
 		}
 	})
 }
@@ -48,7 +48,7 @@ func (x *explorer) changeBeside(ctx context.Context, config *values.Tree, secret
 	}
 	for n := range secret {
 		for _, key := range config.At(secret[:n]).Keys() {
-			if path := secret[:n].Child(key); !config.At(path).Inner && x.lab.IsTrigger(config.At(path).Field) {
+			if path := secret[:n].Child(key); !config.At(path).Inner && x.runner.IsTrigger(config.At(path).Field) {
 				change(path)
 			}
 		}

@@ -37,12 +37,12 @@ const mostReversals = 3
 func (x *explorer) judgeUpdates(ctx context.Context) error {
 	refused := slices.DeleteFunc(slices.Clone(x.updates.refused), func(u trial.Update) bool { return !slices.ContainsFunc(x.sound, u.To.Equal) })
 	for _, u := range refused[:min(len(refused), mostReversals)] {
-		if !x.updates.works && ctx.Err() == nil && x.lab.Trouble() == "" {
-			x.updates.note(x.lab.Play(ctx, trial.Scenario{Stages: stages(u.To, u.From)}).Updates)
+		if !x.updates.works && ctx.Err() == nil && x.runner.Trouble() == "" {
+			x.updates.note(x.runner.Play(ctx, trial.Scenario{Stages: stages(u.To, u.From)}).Updates)
 		}
 	}
 	if len(refused) > 0 && !x.updates.works {
-		return failure{reason: fmt.Sprintf("none of its updates succeeded, of %d that were tried. The first failed with: %s", len(x.updates.refused), x.lab.WithoutIDs(refused[0].Refusal))}
+		return failure{reason: fmt.Sprintf("none of its updates succeeded, of %d that were tried. The first failed with: %s", len(x.updates.refused), x.runner.WithoutIDs(refused[0].Refusal))}
 	}
 	stuck := map[string]string{}
 	for _, u := range slices.Backward(refused) {
@@ -51,7 +51,7 @@ func (x *explorer) judgeUpdates(ctx context.Context) error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(stuck)) {
-		x.report.Warnings = append(x.report.Warnings, fmt.Sprintf("%s.%s: no update of it succeeded. If the API cannot change it, have it force a replacement.\n%s", x.lab.Type, name, x.lab.WithoutIDs(stuck[name])))
+		x.report.Warnings = append(x.report.Warnings, fmt.Sprintf("%s.%s: no update of it succeeded. If the API cannot change it, have it force a replacement.\n%s", x.runner.Type, name, x.runner.WithoutIDs(stuck[name])))
 	}
 	return nil
 }

@@ -60,8 +60,8 @@ type Runner struct {
 	unsure            bool   // a failed create may have left an object that cannot be told from those of others
 	left              string // what the lifecycle has left behind
 	leavingLifecycles int
-	reaches           map[string]reach // by argument
-	losses            int              // how often something was left behind
+	uses              map[string]argumentUse // by argument
+	losses            int                    // how often something was left behind
 	waited            map[plan.Action]bool
 }
 
@@ -72,7 +72,7 @@ func New(ctx context.Context, j job.Job, fixture *example.Fixture) *Runner {
 		address: addr.AbsResource{Resource: addr.Resource{Type: fixture.Type, Name: fixture.Label()}}.Instance(addr.NoKey),
 		key:     identifier.Attribute(fixture.Config.Object), logical: fixture.Kind == finding.Ephemeral,
 		ids: map[string]bool{}, waited: map[plan.Action]bool{}, ordinary: map[string]bool{}, pinned: map[string]string{},
-		reaches: map[string]reach{},
+		uses: map[string]argumentUse{},
 	}
 	r.provider = &session{job: j, kind: r.Kind, interrupt: ctx, config: r.Provider, ledger: r.ledger, validated: map[string]client.Diagnostics{}}
 	r.provider.Handler = r.provider.handle

@@ -10,12 +10,12 @@ import (
 	"github.com/plumb-tf/plumb/internal/client"
 )
 
-// reach says whether an argument is sent to the API.
-type reach uint8
+// argumentUse says whether an argument is sent to the API.
+type argumentUse uint8
 
 const (
-	unknownReach reach = iota + 1
-	reachesAPI
+	unknownUse argumentUse = iota + 1
+	sentToAPI
 	providerOnly // such as drop_cascade, which only tells the provider how to delete
 )
 
@@ -37,12 +37,12 @@ func (l *lifecycle) holdBack(f Fault, pass *rules.Pass) {
 // bool gets the benefit of the doubt, as most such arguments are switches.
 func (l *lifecycle) judgeUnread(ctx context.Context) {
 	for _, u := range l.unread {
-		if l.reaches[u.Unread] == 0 {
-			l.reaches[u.Unread] = l.findReach(ctx, u)
+		if l.uses[u.Unread] == 0 {
+			l.uses[u.Unread] = l.findUse(ctx, u)
 		}
-		switch found := l.reaches[u.Unread]; {
+		switch found := l.uses[u.Unread]; {
 		case found == providerOnly:
-		case found == unknownReach && l.root.Child(u.Unread).Type == cty.Bool:
+		case found == unknownUse && l.root.Child(u.Unread).Type == cty.Bool:
 			l.warn(u.Unread, "Read does not set it. That is right only if the API does not store it.")
 		default:
 			l.record(u.Fault)
@@ -50,11 +50,11 @@ func (l *lifecycle) judgeUnread(ctx context.Context) {
 	}
 }
 
-// findReach updates just that argument of the deleted object, which can fail or bring the object back only by
+// findUse updates just that argument of the deleted object, which can fail or bring the object back only by
 // calling the API. The control is an update that changes nothing: if that calls the API too, the question stays open.
-func (l *lifecycle) findReach(ctx context.Context, u unreadArgument) reach {
+func (l *lifecycle) findUse(ctx context.Context, u unreadArgument) argumentUse {
 	if source := l.job.Schema.DataSource(l.Type); source != nil && source.Field(u.Unread) != nil && source.Field(u.Unread).IsReadOnly() {
-		return reachesAPI
+		return sentToAPI
 	}
 	callsAPI := func(update client.ApplyRequest) bool {
 		_, diags := l.provider.Apply(ctx, l.Type, update)
@@ -70,9 +70,9 @@ func (l *lifecycle) findReach(ctx context.Context, u unreadArgument) reach {
 	control.Prior = control.Planned.Value
 	switch {
 	case !l.detectsGone || l.left != "" || l.provider.unusable || callsAPI(control):
-		return unknownReach
+		return unknownUse
 	case callsAPI(u.update):
-		return reachesAPI
+		return sentToAPI
 	}
 	return providerOnly
 }
