@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/plumb-tf/plumb/internal/engine/config"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 const threeLoops = "[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : a + b + c]]]"
@@ -22,6 +23,7 @@ func doubled(body string) string {
 }
 
 func TestWorkIsRefusedWhereverItIsWritten(t *testing.T) {
+	testenv.Slow(t)
 	const steps, arguments = "limit of 50000000 steps", "given to one function, comparison or conversion"
 	local := func(e string) string { return "locals { a = " + e + " }\n" }
 	for name, c := range map[string]struct{ source, want string }{
@@ -97,6 +99,7 @@ func TestConsoleGoesOnAfterARefusal(t *testing.T) {
 }
 
 func TestLargeButOrdinaryWorkIsDone(t *testing.T) {
+	testenv.Slow(t)
 	for name, source := range map[string]string{
 		"100,000 elements": `locals {
 			names = split(",", replace(format("%99999s", ""), " ", "a,"))

@@ -1,9 +1,14 @@
 package engine_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
+)
 
 // Each of these would be refused for its steps if every instance or element read the whole collection.
 func TestALargeCollectionIsReadOnce(t *testing.T) {
+	testenv.Slow(t)
 	const all = `locals { all = split("", format("%200000s", "")) }` + "\n"
 	const module = "module \"m\" {\nsource = \"./m\"\ncount = 3000\nall = local.all\nname = count.index\n}\n" +
 		"-- m/main.tf --\nvariable \"name\" {}\n"

@@ -46,7 +46,7 @@ func measureShared(v cty.Value, limit Size, question string) (size, walked Size)
 	if !t.settledByType(v.Type(), memo.Large) {
 		t.add(v, 0)
 	}
-	return t.Size, t.Size.minus(t.remembered)
+	return t.Size, t.minus(t.remembered)
 }
 
 // tally is a measurement under way.
@@ -83,7 +83,7 @@ func (t *tally) add(v cty.Value, sets int) {
 	size, _ := memo.Do(t.question, func() (Size, error) {
 		part := tally{limit: largestValue, question: t.question} // so that the answer serves any limit
 		part.start(v, sets)
-		walked = part.Size.minus(part.remembered)
+		walked = part.minus(part.remembered)
 		return part.Size, nil
 	}, v, sets)
 	t.Size, t.remembered = t.Plus(size), t.remembered.Plus(size.minus(walked))

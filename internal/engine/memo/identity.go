@@ -94,6 +94,6 @@ func (id *identity) addCollection(v reflect.Value, level int) {
 			pairs = append(pairs, id.key)
 		}
 		slices.SortFunc(pairs, bytes.Compare)
-		id.key = append(before, slices.Concat(pairs...)...)
+		id.key = slices.Concat(before, slices.Concat(pairs...))
 	}
 }
