@@ -137,6 +137,13 @@ func TestUpdateRenamesAndClears(t *testing.T) {
 	}
 }
 
+func TestReadKeepsTheAddress(t *testing.T) {
+	got, err := rest.NewHandler[Disk](expect(t, `GET /disks/7 => 200 {"name":"b"}`), diskAPI(rest.Op{})).Read(t.Context(), Disk{"7", "a"})
+	if err != nil || got != (Disk{"7", "b"}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestReads(t *testing.T) {
 	listed := rest.API{Read: rest.Op{Route: "GET /disks", Match: []string{"id"}}}
 	wrapped := rest.API{Read: rest.Op{Route: "GET /disks", Unwrap: "data"}}
@@ -149,6 +156,7 @@ func TestReads(t *testing.T) {
 		{listed, `[{"id":6}]`, "does not exist"},
 		{listed, `[{"id":7},{"id":7}]`, "lists 2 objects"},
 		{rest.API{Read: rest.Op{Route: "GET /disks"}, Gone: []rest.Gone{{Status: 200}}}, `null`, "does not exist"},
+		{rest.API{Read: rest.Op{Route: "GET /disks", Match: []string{"name"}}}, `[{"id":8,"name":"a"}]`, "{8 a} <nil>"},
 		{wrapped, `{"name":"b"}`, `has no "data"`},
 		{wrapped, `{"data":[1]}`, "is a list that does not fit"},
 		{wrapped, `<html>`, "is not JSON"},

@@ -3,6 +3,7 @@ package rest
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/plumb-tf/plumb"
@@ -44,9 +45,13 @@ func (l *lifecycle) refresh(ctx context.Context, object model.Object) error {
 	if answer == nil {
 		return nil // it only says that the object exists, as for a membership
 	}
+	address := object.Params()
 	if err := object.Decode(answer, l.lookup); err != nil {
 		return fmt.Errorf("cannot use the answer to %s: %w", l.api.Read.Route, err)
 	}
+	// An answer need not repeat what it was asked by, and the object would be lost without that.
+	maps.DeleteFunc(address, func(name, _ string) bool { return !slices.Contains(l.api.identifiers(), name) })
+	object.FillParams(address)
 	return nil
 }
 

@@ -49,7 +49,11 @@ func (r *run) record(ctx context.Context, start client.Factory, provider *model.
 	if err = cmp.Or(err, recorder.readAgain(ctx)); err != nil {
 		return nil, err
 	}
-	recorded.Exchanges = scrub(recorder.exchanges, provider, marker, r.client.Hide)
+	types := []*model.Resource{provider.Resource(c.name)}
+	for _, name := range c.needs {
+		types = append(types, provider.Resource(name))
+	}
+	recorded.Exchanges = scrub(recorder.exchanges, types, marker, r.client.Hide)
 
 	player := recording.NewPlayer(recorded)
 	if _, err := lifecycle(ctx, start, provider, player, "none", recorded.Steps); err != nil || len(player.Problems()) > 0 {

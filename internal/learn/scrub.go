@@ -18,7 +18,7 @@ import (
 type scrubber struct {
 	marker *regexp.Regexp
 	hide   func(string) string // the client's credentials
-	// secretKeys are the fields of the provider's sensitive attributes.
+	// secretKeys are the fields of the types' sensitive attributes.
 	secretKeys map[string]bool
 	// sent is the text of all requests. What is in there is from the example, and is no secret of the server's.
 	sent string
@@ -28,9 +28,9 @@ type scrubber struct {
 
 // scrub returns the exchanges without the marker, the credentials, the secrets that the server made, and the
 // objects of others that a list had. Reads that repeat an answer are dropped.
-func scrub(exchanges []recording.Exchange, provider *model.Provider, marker string, hide func(string) string) (clean []recording.Exchange) {
+func scrub(exchanges []recording.Exchange, types []*model.Resource, marker string, hide func(string) string) (clean []recording.Exchange) {
 	s := scrubber{marker: regexp.MustCompile("(?i)" + marker), hide: hide, secretKeys: map[string]bool{}, standIns: map[string]string{}}
-	for _, r := range provider.Resources {
+	for _, r := range types {
 		s.addSecretKeys(r.Attributes)
 	}
 	for _, e := range exchanges {
@@ -42,7 +42,7 @@ func scrub(exchanges []recording.Exchange, provider *model.Provider, marker stri
 		if err != nil {
 			answer = string(e.Answer)
 		}
-		if e.IsRead() && isList(provider, e.Target) {
+		if e.IsRead() && isList(types, e.Target) {
 			answer = s.ownItems(answer)
 		}
 		e.Target, e.Answer, e.Body = s.text(e.Target), s.json(answer), json.RawMessage(s.text(string(e.Body)))
@@ -72,9 +72,9 @@ func (s scrubber) addSecretKeys(attributes model.Attributes) {
 }
 
 // isList reports whether a request is the read of a type that is found in a list.
-func isList(provider *model.Provider, target string) bool {
+func isList(types []*model.Resource, target string) bool {
 	path, _, _ := strings.Cut(target, "?")
-	return slices.ContainsFunc(provider.Resources, func(r *model.Resource) bool {
+	return slices.ContainsFunc(types, func(r *model.Resource) bool {
 		return r.API.Read.Match != nil && wire.Route(r.API.Read.Route).Match(path) != nil
 	})
 }

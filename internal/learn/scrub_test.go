@@ -11,14 +11,14 @@ import (
 )
 
 func TestScrub(t *testing.T) {
-	provider := &model.Provider{Resources: []*model.Resource{{Attributes: model.Attributes{{Name: "seed", Read: "seed", Sensitive: true}}}}}
+	types := []*model.Resource{{Attributes: model.Attributes{{Name: "seed", Read: "seed", Sensitive: true}}}}
 	read := recording.Exchange{Method: "GET", Target: "/api/apps", Answer: []byte(`{"apps": [{"name": "theirs"}, {"name": "WEBQQQQQQ", "seed": "s1", "scopes": ["a"]}]}`)}
-	provider.Resources[0].API.Read.Route, provider.Resources[0].API.Read.Match = "GET /apps", []string{"name"}
+	types[0].API.Read.Route, types[0].API.Read.Match = "GET /apps", []string{"name"}
 	clean := scrub([]recording.Exchange{
 		{Method: "POST", Target: "/api/apps/webqqqqqq", Body: []byte(`{"password": "chosen"}`), Answer: []byte(`{"password": "chosen", "apiKey": "k1", "seed": "s1", "by": "my-token"}`)},
 		read, read,
 		{Method: "GET", Target: "/api/other", Answer: []byte(`no such page for my-token`)},
-	}, provider, "qqqqqq", strings.NewReplacer("my-token", "hidden").Replace)
+	}, types, "qqqqqq", strings.NewReplacer("my-token", "hidden").Replace)
 	var got []string
 	for _, e := range clean {
 		got = append(got, e.String()+" => "+string(e.Answer))

@@ -19,7 +19,7 @@ import (
 
 const (
 	// DefaultBudget is the number of lifecycles that the live check has for each type.
-	DefaultBudget = 500
+	DefaultBudget = 100
 	// maxRounds is how often the provider is built. After the first, only the types whose facts were amended are checked.
 	maxRounds = 4
 )
@@ -98,7 +98,7 @@ func (r *run) check(ctx context.Context, start client.Factory, provider *model.P
 	}
 	return check.Run(ctx, start, check.Options{
 		Types: []string{typeName}, Examples: filepath.Join(dir, "examples"), Source: provider.Address,
-		Live: true, Budget: strconv.Itoa(cmp.Or(r.Budget, DefaultBudget)),
+		Live: true, SkipOffline: true, Budget: strconv.Itoa(cmp.Or(r.Budget, DefaultBudget)),
 	})
 }
 

@@ -82,7 +82,7 @@ func (t *trial) findOrder() {
 	for _, seen := range t.kept {
 		elements = append(elements, seen.template.([]any)...)
 	}
-	if got, _ := t.control.value(t.argument).([]any); !t.varying[t.argument.name] {
+	if got, _ := t.control.value(t.argument).([]any); !t.varies(t.argument) {
 		elements = append(elements, got...)
 	}
 	if elements = sample.Distinct(elements); len(elements) > 1 {

@@ -22,7 +22,7 @@ func (t *trial) findFollowers(o *object, seen observation) {
 		if other == a || o.sent[other.name] != nil || other.Deprecated || same(usual, got) || wire.IsEmpty(usual) && wire.IsEmpty(got) {
 			continue
 		}
-		if t.varying[other.name] && !agree(seen.sent, got) {
+		if t.varies(other) && !agree(seen.sent, got) {
 			continue
 		}
 		// Of two names for one value, an update that sends both would get only one through.

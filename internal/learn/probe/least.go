@@ -31,6 +31,9 @@ func (p *Prober) findLeast(r *resource) error {
 		r.failure = errors.New("it has no delete, so learn could not clean up after itself")
 		return r.failure
 	}
+	if r.failure = p.checkOverlap(r); r.failure != nil {
+		return r.failure
+	}
 	r.busy = true
 	defer func() { r.busy = false }()
 	l := p.newLedger()
@@ -47,6 +50,19 @@ func (p *Prober) findLeast(r *resource) error {
 	}
 	r.failure = err
 	return err
+}
+
+// checkOverlap refuses a singleton that is only another way to set an argument of its parent. The two would undo each other's work.
+func (p *Prober) checkOverlap(r *resource) error {
+	for _, ancestor := range ancestors(r) {
+		typeName, _, _ := strings.Cut(ancestor, ".")
+		for _, a := range r.arguments {
+			if parent := p.resources[typeName]; r.Singleton && !a.InRoute && parent != nil && parent.argument(a.name) != nil {
+				return fmt.Errorf("it sets %s, which %s manages", a.name, typeName)
+			}
+		}
+	}
+	return nil
 }
 
 // startingValues returns a guess for each argument that seems to be needed.
@@ -169,9 +185,10 @@ func (l *ledger) repairs(r *resource, failed attempt, err error) (next []attempt
 	return next
 }
 
-// isDangerous reports whether an argument may keep its object from being deleted, or have the server write to somebody.
+// isDangerous reports whether an argument may keep its object from being deleted, turn a create into an update
+// of another object, or have the server write to somebody.
 func isDangerous(a *argument) bool {
-	return phrases.KeepingName.MatchString(a.Name) || a.Type.Kind == model.Boolean && a.Read == "" && touchesPeople.MatchString(a.Name)
+	return a.Name == "id" && !a.Required || phrases.KeepingName.MatchString(a.Name) || a.Type.Kind == model.Boolean && a.Read == "" && touchesPeople.MatchString(a.Name)
 }
 
 // set returns values with one more, and with what the object around it requires.

@@ -88,7 +88,7 @@ func (s *study) noteChangedOutputs(before, after any, cause string) {
 }
 
 // steadyName is an output that does not move between a plan and its apply, as a status or a counter may.
-var steadyName = regexp.MustCompile(`(?:^|_)(?:url|uri|name|path|type|kind|fingerprint|accessor|login|slug|number|index)$|^created|^creation`)
+var steadyName = regexp.MustCompile(`(?:^|_)(?:url|uri|name|path|type|kind|fingerprint|accessor|slug|number|index)$|^login$|^created|^creation`)
 
 // findSteadyOutputs records the outputs that no update changed, and that are not of a kind which moves by itself.
 func (s *study) findSteadyOutputs() {

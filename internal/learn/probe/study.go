@@ -19,9 +19,9 @@ type study struct {
 
 	// control is an object with the least values, as it was first read. Each trial is compared with it.
 	control *object
-	// varying has the arguments in which two such objects differ.
-	varying map[string]bool
-	trials  []*trial
+	// twin is another such object.
+	twin   *object
+	trials []*trial
 	// conditions are the further values that some trials needed.
 	conditions []Values
 
@@ -35,7 +35,7 @@ type study struct {
 
 func newStudy(r *resource, l *ledger) *study {
 	return &study{
-		resource: r, ledger: l, varying: map[string]bool{}, answered: map[*argument]bool{},
+		resource: r, ledger: l, answered: map[*argument]bool{},
 		misfits: map[string]*learned.Fact[string]{}, shown: map[*model.Attribute]any{},
 	}
 }
@@ -81,10 +81,7 @@ func (s *study) makeControls() error {
 		return fmt.Errorf("the values that made one object fail for another: %w", err)
 	}
 	defer s.ledger.discard(o)
-	s.control = new(*o)
-	for _, a := range s.arguments {
-		s.varying[a.name] = !same(o.value(a), twin.value(a)) || s.ledger.markers.In(wire.JSON(o.value(a))) || isMoment(o.value(a))
-	}
+	s.control, s.twin = new(*o), twin
 	s.findShownOnce(o, o.writtenFields(s.api.Create))
 	if s.api.Update.Route == "" {
 		return nil
@@ -99,6 +96,12 @@ func (s *study) makeControls() error {
 	s.canUpdate = true
 	s.findRotated(o)
 	return nil
+}
+
+// varies reports whether objects with the least values differ in an argument, or are bound to in time.
+func (s *study) varies(a *argument) bool {
+	v := s.control.value(a)
+	return !same(v, s.twin.value(a)) || s.ledger.markers.In(wire.JSON(v)) || isMoment(v)
 }
 
 // requireForUpdate makes an argument required that a create can do without, and an update cannot.

@@ -95,7 +95,7 @@ func (t *trial) findValues() {
 			return // more values will not make the field appear
 		}
 		// What the server put in the place of a value is one that it keeps.
-		if !isBlank(last.got) && !t.varying[a.name] && !t.ledger.markers.In(wire.JSON(last.got)) && sample.Allows(a.Type, last.got) {
+		if !isBlank(last.got) && !t.varies(a) && !t.ledger.markers.In(wire.JSON(last.got)) && sample.Allows(a.Type, last.got) {
 			queue = slices.Insert(queue, 0, last.got)
 		}
 	}

@@ -32,7 +32,7 @@ func (t *trial) findUpdates() {
 	if err := t.change(o, t.values(target.template)); err != nil {
 		return // the server says why, so its users will know
 	}
-	if !t.shows(o, o.sent[a.name]) {
+	if !t.shows(o, o.sent[a.name]) && !t.findOverruler(o, o.sent[a.name]) {
 		if same(before, o.value(a)) && a.create != "" {
 			t.facts().Immutable = learned.Known(true, fmt.Sprintf("A create keeps %s. An update to it succeeds, and the server still has %s.", t.show(target.sent), t.show(before)))
 			a.update = ""
@@ -91,6 +91,24 @@ func (t *trial) shows(o *object, v any) bool {
 	return has(nil) || o.refreshUntil(has) == nil && has(nil)
 }
 
+// findOverruler repeats an update that had no effect, each time without one other argument, whose old value
+// may have won. That one must then be sent only if it changes.
+func (t *trial) findOverruler(o *object, v any) bool {
+	for _, name := range slices.Sorted(maps.Keys(o.whole())) {
+		if name == t.argument.name || t.least[name] != nil {
+			continue
+		}
+		before := *o
+		if t.update(o, Values{t.argument.name: v, name: omitted{}}) == nil && agree(v, o.value(t.argument)) {
+			t.resource.argument(name).ifChanged = true
+			t.about(name).IfChanged = learned.Known(true, fmt.Sprintf("An update of %s has an effect only without it.", t.argument.name))
+			t.findOverridden(&before, o, t.argument)
+			return true
+		}
+	}
+	return false
+}
+
 // findErasing leaves the argument out of an update, and then restores it. Once is enough for a type.
 func (t *trial) findErasing(o *object) {
 	a := t.argument
@@ -112,7 +130,7 @@ func (t *trial) findRemoval(o *object) {
 	a, facts := t.argument, t.facts()
 	usual := t.control.value(a)
 	switch {
-	case t.varying[a.name] || a.Type.Innermost().Kind == model.Object || a.Type.Kind == model.JSON:
+	case t.varies(a) || a.Type.Innermost().Kind == model.Object || a.Type.Kind == model.JSON:
 		return
 	case usual == nil && (a.Type.Kind != model.String && a.Type.Kind.IsScalar()):
 		usual = zero(a.Type) // many servers leave false and 0 out of an answer
@@ -208,7 +226,7 @@ func (s *study) differsFromControl(values Values) string {
 	}
 	defer s.ledger.discard(o)
 	for _, a := range s.arguments {
-		if got, usual := o.value(a), s.control.value(a); !s.varying[a.name] && !same(usual, got) && (!wire.IsEmpty(usual) || !wire.IsEmpty(got)) {
+		if got, usual := o.value(a), s.control.value(a); !s.varies(a) && !same(usual, got) && (!wire.IsEmpty(usual) || !wire.IsEmpty(got)) {
 			return "it changes " + a.name
 		}
 	}

@@ -27,7 +27,11 @@ func (o Object) Copy() Object { return Object{copyOf(o.v), o.fields} }
 // Has reports whether an attribute has a value. Zero is one only if the user gave it.
 func (o Object) Has(name string) bool {
 	f := o.fields.Named(name)
-	return f != nil && !f.isLeftOut(f.in(o.v))
+	if f == nil {
+		return false
+	}
+	v := f.in(o.v)
+	return !f.isLeftOut(v) && (v.Kind() != reflect.String || v.Len() > 0)
 }
 
 // Params returns the plain attributes as text, for the placeholders of a route.
