@@ -10,7 +10,7 @@ func Directory(t testing.TB, variable, holding string) string {
 	t.Helper()
 	dir := os.Getenv(variable)
 	if _, err := os.Stat(dir); err != nil {
-		absent(t, variable+" does not name a directory of "+holding)
+		Absent(t, variable+" does not name a directory of "+holding)
 	}
 	return dir
 }

@@ -14,10 +14,10 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		absent(t, name+" is not on PATH")
+		Absent(t, name+" is not on PATH")
 	}
 	if reason := otherRelease(name, path); reason != "" {
-		absent(t, reason)
+		Absent(t, reason)
 	}
 	return path
 }
@@ -28,7 +28,7 @@ func Mirror(t testing.TB) string {
 	t.Helper()
 	dir := os.Getenv("PLUMB_TEST_MIRROR")
 	if dir == "" {
-		absent(t, "PLUMB_TEST_MIRROR does not name a provider mirror")
+		Absent(t, "PLUMB_TEST_MIRROR does not name a provider mirror")
 	}
 	return dir
 }
@@ -41,7 +41,8 @@ func Slow(t testing.TB) {
 	}
 }
 
-func absent(t testing.TB, reason string) {
+// Absent skips a test that lacks something outside it, or fails it when CI=true.
+func Absent(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatal(reason)
