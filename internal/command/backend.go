@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/plumb-tf/plumb/internal/engine/state"
 )
 
 const (
@@ -51,11 +53,30 @@ func (r *run) backend() (backend, hcl.Diagnostics) {
 		}
 	}
 	workspace, errs := r.workspace()
-	return backend{
+	b := backend{
 		r.path(cmp.Or(r.config.StatePath, recorded.Path, stateName)),
 		r.path(cmp.Or(r.config.WorkspaceDir, recorded.WorkspaceDir, stateName+".d")),
 		workspace,
-	}, errs
+	}
+	if errs == nil && recorded == (localSettings{}) {
+		errs = r.checkStateWasMoved(b)
+	}
+	return b, errs
+}
+
+// checkStateWasMoved refuses a new backend block that names no state yet, while the usual file has objects.
+// A plan from the empty state would create them all again.
+func (r *run) checkStateWasMoved(b backend) hcl.Diagnostics {
+	usual := backend{defaultPath: r.path(stateName), workspaceDir: r.path(stateName + ".d")}
+	from, to := usual.pathOf(b.workspace), b.pathOf(b.workspace)
+	if _, err := os.Stat(to); from == to || err == nil {
+		return nil
+	}
+	if left, err := state.Read(from); err != nil || len(left.Objects) == 0 {
+		return nil
+	}
+	return failure("Backend initialization required",
+		`The backend block keeps the state in %s, which does not exist, but %s has objects. Move that file there, or run "terraform init -migrate-state".`, to, from)
 }
 
 type localSettings struct {
