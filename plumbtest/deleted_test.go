@@ -72,7 +72,7 @@ var deleting = []scenario{
 	undeleted("Disable of no check", func(w *pt.Workspace) { w.Disable("not-delted") }, `there is no check "not-delted"`, `"not-deleted"`),
 	undeleted("Gone beats Disable", func(w *pt.Workspace) { w.Disable("not-deleted"); w.Apply(webWith("")); w.Destroy(pt.Gone(web)) }, stillThere),
 	undeleted("Disable in a script", func(w *pt.Workspace) {
-		write(w, "s.txtar", "disable not-deleted unknown-value\napply a.tf\n-- a.tf --\n"+webWith(""))
+		write(w, "s.txtar", "disable-checks not-deleted unknown-value\napply a.tf\n-- a.tf --\n"+webWith(""))
 		pt.RunScript(w, filepath.Join(w.Dir(), "s.txtar"))
 	}),
 	undeleted("Lingers of no type", func(w *pt.Workspace) { w.Apply(webWith(""), pt.Lingers(web)) }, "none of the providers' resource types"),

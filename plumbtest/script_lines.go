@@ -35,7 +35,7 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 		line.kind, line.run = destroyStep, s.w.Destroy
 		return requireEnd(rest)
 	},
-	"disable": func(s *script, line *scriptLine, checks string) error {
+	"disable-checks": func(s *script, line *scriptLine, checks string) error {
 		line.run = func(...Option) { s.w.Disable(strings.Fields(checks)...) }
 		if checks == "" {
 			return errors.New("write the names of the checks after disable")
