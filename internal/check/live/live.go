@@ -55,7 +55,7 @@ func Prepare(ctx context.Context, j job.Job, markers *naming.Markers) (*Check, e
 			origins[first.Origin]++
 		}
 		for _, p := range t.problems {
-			if p.example.IsMain() || first == nil && p == t.problems[0] {
+			if p.example.IsMain() || (first == nil || first.Origin == source.Generated) && p == t.problems[0] {
 				unusable = append(unusable, fmt.Sprintf("An example of %s cannot be used: %v", subject, p.err))
 			}
 		}

@@ -159,6 +159,9 @@ func TestProofBeforeBlame(t *testing.T) {
 		},
 		"a switch of the provider": {shelf: &shelf{fields: named("sweep", flag(onByDefault)), read: readExcept("sweep"), update: updateIf("name", "size")}},
 		"a text of the provider":   {shelf: &shelf{fields: named("manner", text(optional)), read: readExcept("manner"), update: updateIf("name", "size")}},
+		"a deprecated argument": {
+			shelf: &shelf{fields: named("old", text(optional, func(s *schema.Schema) { s.Deprecated = "Use size." })), read: readExcept("old"), update: updateIf("name", "size", "old")},
+		},
 		"a switch of the API, with the name of one of the provider": {
 			shelf:    &shelf{fields: named("force", flag(onByDefault)), read: readExcept("force"), update: updateIf("name", "size", "force")},
 			findings: []string{"import-mismatch x_it.force"},
