@@ -130,6 +130,9 @@ const (
 
 // template returns the inside of a quoted string that gives a text. line is what stands before it.
 func (c *concealer) template(text, line string) string {
+	if slices.Contains(c.public, text) {
+		return escape(text) // it may start as a secret does, as all keys do
+	}
 	secrets := slices.SortedFunc(maps.Keys(c.names), func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	isOwnLine := func(secret string) bool {
 		return slices.ContainsFunc(c.names[secret], func(name string) bool { return strings.Contains(line, name) })

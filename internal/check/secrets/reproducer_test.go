@@ -1,0 +1,19 @@
+package secrets
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/plumb-tf/plumb/internal/check/finding"
+)
+
+func TestMadeUpKeyStaysBesideASecretThatStartsAlike(t *testing.T) {
+	var s Set
+	s.Publish("-----BEGIN made up")
+	s.Add("key", "-----BEGIN sesame")
+	steps := []finding.Step{{Config: "resource \"x\" \"a\" {\nkey = \"-----BEGIN made up\"\nother_key = \"-----BEGIN sesame\"\n}\n"}}
+	s.Conceal(steps)
+	if got := steps[0].Config; !strings.Contains(got, `"-----BEGIN made up"`) || strings.Contains(got, "sesame") {
+		t.Errorf("got\n%s", got)
+	}
+}
