@@ -159,6 +159,15 @@ func TestProofBeforeBlame(t *testing.T) {
 		},
 		"a switch of the provider": {shelf: &shelf{fields: named("sweep", flag(onByDefault)), read: readExcept("sweep"), update: updateIf("name", "size")}},
 		"a text of the provider":   {shelf: &shelf{fields: named("manner", text(optional)), read: readExcept("manner"), update: updateIf("name", "size")}},
+		"an update makes a deleted object anew": {
+			shelf: &shelf{fields: named("sweep", flag(onByDefault)), read: readExcept("sweep"), update: func(s *shelf, d *schema.ResourceData) error {
+				if s.objects[d.Id()] == nil {
+					d.SetId("")
+				}
+				return s.store(d)
+			}},
+			warning: "Read does not set it",
+		},
 		"a deprecated argument": {
 			shelf: &shelf{fields: named("old", text(optional, func(s *schema.Schema) { s.Deprecated = "Use size." })), read: readExcept("old"), update: updateIf("name", "size", "old")},
 		},

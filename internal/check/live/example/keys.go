@@ -46,7 +46,7 @@ var keyKinds = []*keyKind{
 	}},
 	{regexp.MustCompile(`ssh (?:public )?key|public key|\bpub\b`), func(key *ecdsa.PrivateKey) string {
 		public, _ := ssh.NewPublicKey(key.Public())
-		return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(public)))
+		return strings.TrimSpace(string(ssh.MarshalAuthorizedKey(public))) + " check@example.com" // a marker can go in the comment
 	}},
 	{regexp.MustCompile(`\b(?:cert|certificate|crt|pem)\b`), func(key *ecdsa.PrivateKey) string {
 		template := &x509.Certificate{

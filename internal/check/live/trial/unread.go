@@ -57,7 +57,10 @@ func (l *lifecycle) findUse(ctx context.Context, u unreadArgument) argumentUse {
 		return sentToAPI
 	}
 	callsAPI := func(update client.ApplyRequest) bool {
-		_, diags := l.provider.Apply(ctx, l.Type, update)
+		applied, diags := l.provider.Apply(ctx, l.Type, update)
+		if l.id(applied.Value) != "" {
+			update.Planned = applied.Object // it may have been made anew, with another identifier
+		}
 		if l.read(ctx, update.Planned).IsNull() {
 			return diags.HasErrors()
 		}
