@@ -132,6 +132,7 @@ resource "forge_key" "a" {
   private_key_pem = file("private_key.pem")
 }
 `},
+		"the public half of a private key": {subject: "forge_note", sent: `Text:ecdsa`, never: `PRIVATE`, archive: note(`text = tls_private_key.a.public_key_openssh`)},
 		"a file of the repository": {subject: "forge_note", sent: `Text:from the file`, archive: note(`text = file("${path.module}/../../shared.txt")`) + `
 -- examples/shared.txt --
 from the file

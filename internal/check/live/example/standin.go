@@ -89,7 +89,8 @@ func (c *Catalog) standIn(shape values.Shape, written string) string {
 	} else if shape.Type != cty.String {
 		return ctyvalue.Literal(sample)
 	}
-	for _, hint := range []string{shape.Field.Name, shape.Field.Name + " " + written, shape.Field.Description} {
+	attribute := written[strings.LastIndex(written, ".")+1:] // of tls_private_key.a.public_key_openssh, only the end says what it is
+	for _, hint := range []string{shape.Field.Name, shape.Field.Name + " " + attribute, shape.Field.Description} {
 		if key := c.keys.forHint(hint); key != "" && !aboutKey.MatchString(shape.Field.Name) {
 			c.job.Secrets.Publish(key)
 			return quote(key)
