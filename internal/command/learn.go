@@ -28,7 +28,7 @@ var Learn = Command{do: func(r *run) hcl.Diagnostics {
 	options.Progress = func(line string) { fmt.Fprintln(r.env.Stderr, line) }
 	report, err := learn.Run(r.ctx, project, options)
 	for _, left := range report.Leftovers {
-		r.warn("An object was left on the server", "%s %s: %s", left.Type, left.ID, left.Reason)
+		r.warn("An object may be left on the server", "%s %s: %s", left.Type, left.ID, left.Reason)
 	}
 	switch {
 	case r.ctx.Err() != nil && errors.Is(err, context.Cause(r.ctx)):

@@ -41,6 +41,8 @@ type run struct {
 	client  *rest.Client
 	markers *naming.Markers
 	prober  *probe.Prober
+	// unlearned is the provider as the document and the mapping alone make it.
+	unlearned *model.Provider
 
 	types     []*candidate
 	leftovers []finding.Leftover
@@ -56,6 +58,11 @@ type candidate struct {
 	files map[string][]byte
 }
 
+func newCandidate(name string) *candidate {
+	return &candidate{name: name, Result: probe.Result{Facts: &learned.Resource{}}}
+}
+
+// isOpen reports whether the type has no verdict yet.
 func (c *candidate) isOpen() bool { return c.Facts.Reason == "" && !c.Facts.Verified }
 
 // Run learns the provider's resource types. With an error, the project is as it was, and the report has only leftovers.
@@ -95,7 +102,7 @@ func (r *run) prepare(ctx context.Context) error {
 	if _, err := r.project.Changes(); err != nil {
 		return err
 	}
-	r.prober = probe.New(ctx, r.client, provider, r.markers)
+	r.unlearned, r.prober = provider, probe.New(ctx, r.client, provider, r.markers)
 	return r.Approve(r.client.Endpoint().String(), r.markers.Run)
 }
 
@@ -122,7 +129,7 @@ func (r *run) selectTypes(provider *model.Provider) error {
 		if len(r.Types) > 0 && !selected[block.Type] {
 			continue
 		}
-		c := &candidate{name: block.Type, Result: probe.Result{Facts: &learned.Resource{}}}
+		c := newCandidate(block.Type)
 		if flaw := provider.Unusable[block.Type]; flaw != nil {
 			c.Facts.Reason = "its part of the document cannot be read: " + flaw.Error()
 		}
@@ -138,7 +145,8 @@ func (r *run) selectTypes(provider *model.Provider) error {
 }
 
 func (r *run) probe() error {
-	for i, c := range r.types {
+	for i := 0; i < len(r.types); i++ { // the list grows
+		c := r.types[i]
 		if !c.isOpen() {
 			continue
 		}
@@ -147,11 +155,25 @@ func (r *run) probe() error {
 		if c.Result, err = r.prober.Study(c.name); err != nil {
 			return err
 		}
+		if c.isOpen() {
+			r.addParents(c)
+		}
 	}
 	if err := r.prober.Refused(); err != nil {
 		return fmt.Errorf("the server accepted nothing; check the endpoint's path and the credentials. It answered: %w", err)
 	}
 	return nil
+}
+
+// addParents notes the types that an example needs, and selects those of which nothing is known yet.
+func (r *run) addParents(c *candidate) {
+	_, c.needs = r.configuration(r.unlearned, c.name, c.Example)
+	for _, parent := range c.needs {
+		isSelected := slices.ContainsFunc(r.types, func(other *candidate) bool { return other.name == parent })
+		if !isSelected && r.project.Learned.Resources[parent] == nil {
+			r.types = append(r.types, newCandidate(parent))
+		}
+	}
 }
 
 // generate brings the generated files into line with the facts.

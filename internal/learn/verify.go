@@ -19,7 +19,7 @@ import (
 
 const (
 	// DefaultBudget is the number of lifecycles that the live check has for each type.
-	DefaultBudget = 100
+	DefaultBudget = 60
 	// maxRounds is how often the provider is built. After the first, only the types whose facts were amended are checked.
 	maxRounds = 4
 )
@@ -53,10 +53,9 @@ func (r *run) verify(ctx context.Context) error {
 
 // verifyType leaves the type open only if it has amended its facts. An error ends the run.
 func (r *run) verifyType(ctx context.Context, start client.Factory, provider *model.Provider, c *candidate, mayAmend bool) error {
-	configuration, needs := r.configuration(provider, c.name, c.Example)
-	c.needs = needs
-	if i := slices.IndexFunc(needs, func(parent string) bool { return !provider.Resource(parent).Served }); i >= 0 {
-		c.Facts.Reason = orphaned(needs[i])
+	configuration, _ := r.configuration(provider, c.name, c.Example)
+	if i := slices.IndexFunc(c.needs, func(parent string) bool { return !provider.Resource(parent).Served }); i >= 0 {
+		c.Facts.Reason = orphaned(c.needs[i])
 		return nil
 	}
 	example, isAuthored := r.authoredExample(c.name)
@@ -65,8 +64,9 @@ func (r *run) verifyType(ctx context.Context, start client.Factory, provider *mo
 	}
 	report, failure := r.check(ctx, start, provider, c.name, example)
 	r.leftovers = append(r.leftovers, report.Leftovers...)
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	// An interrupt, or a server that has gone away, says nothing about the type.
+	if err := r.prober.Ping(); err != nil {
+		return err
 	}
 	if mayAmend && len(report.Leftovers) == 0 && c.amend(provider.Resource(c.name), report.Findings) {
 		return nil
@@ -77,7 +77,7 @@ func (r *run) verifyType(ctx context.Context, start client.Factory, provider *mo
 	recorded, err := r.record(ctx, start, provider, c)
 	if err != nil {
 		c.Facts.Reason = "its lifecycle could not be recorded: " + oneLine(r.markers.Hide(err.Error()))
-		return context.Cause(ctx)
+		return r.prober.Ping()
 	}
 	c.Facts.Verified, c.files = true, map[string][]byte{recordingPath(c.name): recorded}
 	if !isAuthored {
@@ -96,10 +96,14 @@ func (r *run) check(ctx context.Context, start client.Factory, provider *model.P
 	if err := writeFile(filepath.Join(dir, examplePath(typeName)), example); err != nil {
 		return finding.Report{}, err
 	}
-	return check.Run(ctx, start, check.Options{
+	report, err := check.Run(ctx, start, check.Options{
 		Types: []string{typeName}, Examples: filepath.Join(dir, "examples"), Source: provider.Address,
 		Live: true, SkipOffline: true, Budget: strconv.Itoa(cmp.Or(r.Budget, DefaultBudget)),
 	})
+	for i, coverage := range report.Coverage {
+		report.Coverage[i].Uncovered = strings.ReplaceAll(coverage.Uncovered, dir+string(filepath.Separator), "")
+	}
+	return report, err
 }
 
 // verdict returns the reason why a check does not verify its type, or "".

@@ -128,6 +128,20 @@ func (o *object) update(values Values) error {
 	if err := o.server.halted(); err != nil {
 		return err
 	}
+	written, err := o.server.write(o.api.Update, o.params, o.updateFields(values), true)
+	if written != nil {
+		o.written = written
+	}
+	// Even an update that fails may have renamed the object.
+	o.followRename(values)
+	if err != nil {
+		return err
+	}
+	return o.settle(o.api.Update)
+}
+
+// updateFields returns values by their paths in an update, with the outputs that it must quote.
+func (o *object) updateFields(values Values) map[string]any {
 	fields := map[string]any{}
 	for name, v := range values {
 		if a := o.argument(name); a.update != "" && (!a.ifChanged || !same(v, o.value(a))) {
@@ -139,16 +153,7 @@ func (o *object) update(values Values) error {
 			fields[a.Update] = v
 		}
 	}
-	written, err := o.server.write(o.api.Update, o.params, fields, true)
-	if written != nil {
-		o.written = written
-	}
-	// Even an update that fails may have renamed the object.
-	o.followRename(values)
-	if err != nil {
-		return err
-	}
-	return o.settle(o.api.Update)
+	return fields
 }
 
 // followRename finds the object under a name that an update gave it. That name has the object's marker.
@@ -173,6 +178,10 @@ func (o *object) remove() error {
 		return nil
 	}
 	written, err := o.server.write(o.api.Delete, o.params, nil, true)
+	if status(err) > 0 && o.unlock != nil {
+		_, _ = o.server.write(o.api.Update, o.params, o.updateFields(o.unlock), true) // the delete tells whether it worked
+		written, err = o.server.write(o.api.Delete, o.params, nil, true)
+	}
 	if err != nil {
 		if o.deleted = o.isGone(o.refresh()); o.deleted {
 			return nil

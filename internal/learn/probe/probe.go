@@ -84,6 +84,14 @@ func (p *Prober) Refused() error {
 	return p.server.firstRefusal
 }
 
+// Ping repeats the last read, and returns an error if the server no longer answers.
+func (p *Prober) Ping() error {
+	if p.server.lastRead != nil {
+		p.server.lastRead()
+	}
+	return p.server.halted()
+}
+
 // Leftovers returns the objects that could not be deleted.
 func (p *Prober) Leftovers() []finding.Leftover { return p.leftovers }
 
@@ -145,7 +153,9 @@ func (p *Prober) describe(err error) string {
 }
 
 // quote returns a value as it would be in any run.
-func (p *Prober) quote(v any) string { return shorten(p.markers.Hide(wire.JSON(v)), 120) }
+func (p *Prober) quote(v any) string {
+	return shorten(p.markers.Hide(p.server.client.Hide(wire.JSON(v))), 120)
+}
 
 func shorten(text string, limit int) string {
 	if len(text) <= limit {

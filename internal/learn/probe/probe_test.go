@@ -165,7 +165,7 @@ func TestNoSpellingHidesADifferentValue(t *testing.T) {
 func TestDifferenceThatHidesAllDriftIsNoFact(t *testing.T) {
 	// Each of the two lists comes back with the other's element added.
 	both := []any{"a", "b"}
-	tr := &trial{study: &study{ledger: &ledger{Prober: &Prober{markers: naming.NewMarkers()}}}, control: &object{resource: &resource{}}}
+	tr := &trial{study: &study{ledger: newProber(t.Context(), t, quirky.Start(t), quirky.Token).newLedger()}, control: &object{resource: &resource{}}}
 	tr.argument = &argument{Attribute: &model.Attribute{}}
 	tr.kept = []observation{{sent: []any{"a"}, got: both}, {sent: []any{"b"}, got: both}}
 	if proof := tr.driftShows(difference{added: []string{"a", "b"}}); proof != "" {

@@ -41,7 +41,9 @@ type resource struct {
 	// least are the values of the simplest object that the server accepts, once they are known.
 	least   Values
 	failure error
-	busy    bool // its first object is being looked for
+	// unlock is an update without which the server refuses a delete.
+	unlock Values
+	busy   bool // its first object is being looked for
 }
 
 // argument is an attribute that users set. Those of a nested object are arguments of their own.

@@ -34,6 +34,7 @@ type server struct {
 	// understood says that some write got further than a refusal of the caller or of the path.
 	understood   bool
 	firstRefusal error
+	lastRead     func()
 }
 
 // halted returns the reason to start nothing more, if there is one.
@@ -88,6 +89,7 @@ func (e errNoBody) Error() string { return fmt.Sprintf("the answer is %d, with n
 func (s *server) read(r *resource, params map[string]string) (any, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(s.ctx), longestCall)
 	defer cancel()
+	s.lastRead = func() { _, _ = s.read(r, params) }
 	op := r.api.Read
 	if op.Match != nil {
 		items, err := s.client.List(ctx, op, params, nil)

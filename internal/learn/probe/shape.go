@@ -67,7 +67,7 @@ func (l *ledger) ensureDeletable(o *object, values Values) (Values, error) {
 		}
 		allow := Values{a.name: !phrases.KeepingName.MatchString(a.Name)}
 		if o.update(allow) == nil && o.remove() == nil {
-			values, err = values.and(allow), nil
+			values, o.unlock, err = values.and(allow), allow, nil
 		}
 	}
 	if err != nil {

@@ -45,7 +45,7 @@ func (s *study) run() error {
 		return err
 	}
 	for _, a := range s.arguments {
-		if isDangerous(a) {
+		if isDangerous(a) || s.unlock[a.name] != nil {
 			continue
 		}
 		t := &trial{study: s, argument: a, control: s.control}
@@ -54,6 +54,7 @@ func (s *study) run() error {
 	}
 	for _, t := range s.trials {
 		t.recordNotReturned()
+		t.findOtherKinds()
 	}
 	s.findSwitches()
 	s.confirmDefaults()

@@ -66,7 +66,8 @@ func Gitea(t testing.TB) Server {
 			t.Fatalf("gitea %s: %v\n%s", args, err, output)
 		}
 	}
-	s := Server{"http://127.0.0.1:3000/api/v1", "Authorization: token " + strings.TrimSpace(string(output)), "http://127.0.0.1:3000/swagger.v1.json"}
+	words := strings.Fields(string(output)) // the token follows the log
+	s := Server{"http://127.0.0.1:3000/api/v1", "Authorization: token " + words[len(words)-1], "http://127.0.0.1:3000/swagger.v1.json"}
 	s.start(t, gitea("web"), "/user")
 	return s
 }
