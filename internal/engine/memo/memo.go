@@ -2,7 +2,10 @@
 // the same list to a function, a conditional or a module, by whatever references and keys.
 package memo
 
-import "sync"
+import (
+	"reflect"
+	"sync"
+)
 
 // Large is the number of elements from which an answer is worth remembering.
 const Large = 32
@@ -51,8 +54,11 @@ func remember[T any](key string, e entry, work func() (T, error)) (T, error) {
 	if err != nil {
 		return answer, err
 	}
-	// Of several that worked at once, all go on with the first answer, so that work on it is shared too.
 	e.answer = answer
+	// A few elements may hold megabytes of text that nothing else keeps alive.
+	text := textIn(reflect.ValueOf(e.subjects), mostSamples) + textIn(reflect.ValueOf(answer), mostSamples)
+	e.elements += int(min(text/bytesPerElement, mostCharged))
+	// Of several that worked at once, all go on with the first answer, so that work on it is shared too.
 	first, _ := answers.exchange(key, &e)
 	return first.(T), nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -68,6 +69,26 @@ func TestWhatIsUsedStaysAndTheRestIsDropped(t *testing.T) {
 	}
 	if held := len(answers.recent) + len(answers.older); worked != 1 || held > 70 {
 		t.Errorf("worked %d times, holds %d answers", worked, held)
+	}
+}
+
+func TestTextCountsTowardsWhatIsHeld(t *testing.T) {
+	const mebibyte = 1 << 20
+	text, part := cty.StringVal(strings.Repeat("x", mebibyte)), cty.StringVal(strings.Repeat("x", mebibyte/100))
+	parts := slices.Repeat([]cty.Value{part}, 100)
+	for name, held := range map[string]struct{ subject, answer cty.Value }{
+		"in the answer":       {cty.True, text},
+		"in a list":           {cty.ListVal(parts), cty.True},
+		"in a marked object":  {cty.ObjectVal(map[string]cty.Value{"a": cty.True, "b": cty.TupleVal(parts)}).Mark("a"), cty.True},
+		"in a single element": {cty.True, cty.ListVal(append(names(Large), text))},
+	} {
+		answers.recent, answers.older = nil, nil
+		for range 1000 {
+			_, _ = Do("text", func() (cty.Value, error) { return held.answer, nil }, make([]byte, Large), held.subject)
+		}
+		if count := len(answers.recent) + len(answers.older); count < 32 || count > 140 {
+			t.Errorf("a mebibyte of text %s: %d answers are held", name, count)
+		}
 	}
 }
 
