@@ -98,7 +98,7 @@ func (f *Finder) unmanaged(p addr.Provider) (*given, error) {
 		return nil, nil
 	}
 	f.warn("Provider development overrides are in effect",
-		"%s takes %s from %s. No released version need behave like it, or read the state that it writes.", s.file, p.ForDisplay(), dir)
+		"%s takes %s from %s. This build may behave differently from every release, and may write a state that no release can read.", s.file, p.ForDisplay(), dir)
 	return &given{"dev_overrides in " + s.file, func(context.Context) (client.Factory, error) { return f.openDir(dir, p) }}, nil
 }
 
