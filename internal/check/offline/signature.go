@@ -100,21 +100,24 @@ func (s *signature) evaluate(expressions []hclsyntax.Expression, scope *hcl.Eval
 	given := make([]cty.Value, len(expressions))
 	for i, expression := range expressions {
 		v, diags := expression.Value(withUnknowns(scope, expression.Variables()))
-		if given[i], _ = v.UnmarkDeep(); diags.HasErrors() {
-			given[i] = cty.DynamicVal
+		if diags.HasErrors() {
+			v = cty.DynamicVal
 		}
+		given[i], _ = v.UnmarkDeep()
 	}
 	fields := map[string]cty.Value{}
 	for i, f := range s.fixed {
-		var err error
-		if fields[f.Name], err = convert.Convert(given[i], s.declared[i]); err != nil {
+		v, err := convert.Convert(given[i], s.declared[i])
+		if err != nil {
 			return cty.NilVal, fmt.Errorf("%s has the wrong type: %w", f.Name, err)
 		}
+		fields[f.Name] = v
 	}
 	if f := s.variadic; f != nil {
 		// Arguments of any type may have none in common, which a list needs.
 		rest, err := convert.Convert(cty.TupleVal(given[len(s.fixed):]), s.declared[len(s.fixed)])
-		if fields[f.Name] = rest; err != nil && f.Type.HasDynamicTypes() {
+		fields[f.Name] = rest
+		if err != nil && f.Type.HasDynamicTypes() {
 			fields[f.Name] = cty.UnknownVal(f.Type)
 		} else if err != nil {
 			return cty.NilVal, fmt.Errorf("%s has the wrong type: %w", f.Name, err)

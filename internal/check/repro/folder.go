@@ -74,7 +74,8 @@ func writeFolder(dir string, source tfaddr.Provider, f finding.Finding, inputs s
 			if first {
 				write("main.tf", config)
 			}
-			if first = false; configs > 1 {
+			first = false
+			if configs > 1 {
 				own := fmt.Sprintf("step-%d/main.tf", i+1)
 				write(own, config)
 				fmt.Fprintf(&readme, "     cp %s main.tf\n", own)

@@ -192,9 +192,10 @@ func (w *writer) mapping(v cty.Value, nested *schema.Object) string {
 		name, inner := key.AsString(), nested
 		if nested != nil && v.Type().IsObjectType() {
 			f := nested.Field(name)
-			if inner = f.Object; element.IsNull() && !f.Required {
+			if element.IsNull() && !f.Required {
 				continue
 			}
+			inner = f.Object
 		}
 		if !hclsyntax.ValidIdentifier(name) || name == "for" {
 			name = quote(name)
@@ -210,7 +211,8 @@ func (w *writer) mapping(v cty.Value, nested *schema.Object) string {
 // variable declares a variable, which is unknown to terraform validate.
 func (w *writer) variable(ty cty.Type) string {
 	name := "unknown"
-	if w.unknowns++; w.unknowns > 1 {
+	w.unknowns++
+	if w.unknowns > 1 {
 		name = fmt.Sprintf("unknown_%d", w.unknowns)
 	}
 	constraint := typeexpr.TypeString(ty)

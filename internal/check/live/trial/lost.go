@@ -206,7 +206,9 @@ func (r *Runner) deleteLost(ctx context.Context, object client.Object, config *v
 	if slices.Contains(successors(r.id(r.latest.Value)), id) {
 		r.latest = object
 	}
-	if r.ids[id] = true; !r.remove(ctx, object).HasErrors() {
+	r.ids[id] = true
+	diags := r.remove(ctx, object)
+	if !diags.HasErrors() {
 		return true
 	}
 	_, exists := r.lookUp(ctx, id, config)
