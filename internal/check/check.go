@@ -197,11 +197,13 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 		}
 	}
 	j.Lenient = options.Live || j.Examples.IsRoot
-	if j.Schema, err = fetchSchema(ctx, start, 2*j.Timeout); err != nil {
+	j.Schema, err = fetchSchema(ctx, start, 2*j.Timeout)
+	if err != nil {
 		return j, err
 	}
 	address := cmp.Or(options.Source, impliedName(j.Schema))
-	if j.Source, err = tfaddr.ParseProviderSource(address); err != nil {
+	j.Source, err = tfaddr.ParseProviderSource(address)
+	if err != nil {
 		return j, fmt.Errorf("%q is not a provider's address, such as example.com/acme/edge; set one with -source: %w", address, err)
 	}
 	if !j.Source.HasKnownNamespace() {

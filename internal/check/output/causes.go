@@ -43,7 +43,9 @@ var valueRules = []finding.Rule{rules.InconsistentResult.Name, rules.PerpetualDi
 var planRules = []finding.Rule{rules.InvalidPlan.Name, rules.InconsistentPlan.Name}
 
 func haveOneCause(a, b finding.Finding) bool {
-	both := func(family []finding.Rule) bool { return slices.Contains(family, a.Rule) && slices.Contains(family, b.Rule) }
+	both := func(family []finding.Rule) bool {
+		return slices.Contains(family, a.Rule) && slices.Contains(family, b.Rule)
+	}
 	switch {
 	case a.Cause != "" && a.Cause == b.Cause:
 		return a.Rule == b.Rule || both(valueRules)
