@@ -16,7 +16,7 @@ import (
 // whose name ends in "id", or else name. It is empty if the type has none of them.
 func Attribute(o *schema.Object) (name string) {
 	for _, f := range o.Fields {
-		if !f.Type.IsPrimitiveType() || f.Sensitive {
+		if f.Type != cty.String && f.Type != cty.Number || f.Sensitive {
 			continue
 		}
 		if f.Name == "id" {

@@ -4,7 +4,16 @@ import (
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/plumb-tf/plumb/internal/schema"
 )
+
+func TestBoolIdentifiesNothing(t *testing.T) {
+	o := schema.NewObject(&schema.Field{Name: "name", Type: cty.String, Required: true}, &schema.Field{Name: "valid", Type: cty.Bool, Computed: true})
+	if got := Attribute(o); got != "name" {
+		t.Errorf("got %q, want name", got)
+	}
+}
 
 func TestHasWord(t *testing.T) {
 	for _, c := range []struct {
