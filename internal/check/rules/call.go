@@ -35,7 +35,7 @@ func (c Call) Said(starts ...string) (client.Diagnostic, bool) {
 	return client.Diagnostic{}, false
 }
 
-// is reports whether the call has a method, and is not the plan or the apply of a delete.
+// is reports whether the call is of the method m, and is not the plan or the apply of a delete.
 func (c Call) is(m client.Method) bool {
 	return c.Method == m && (m != client.Plan && m != client.Apply || !c.Config.IsNull())
 }

@@ -34,8 +34,7 @@ func (p *Pass) differences(how compare.Comparison, a, b cty.Value) (found []diff
 				d.path = ctyvalue.Pattern(d.Path[:i+1]) // the names inside it are the user's
 			}
 		}
-		isHere := func(path cty.Path) bool { return Overlap(ctyvalue.Pattern(path), d.path) }
-		d.secret = d.secret || d.field.Contains(schema.SensitiveField) || slices.ContainsFunc(p.Sensitive, isHere)
+		d.secret = d.secret || d.field.Contains(schema.SensitiveField) || anyOverlaps(p.Sensitive, d.path)
 		found = append(found, d)
 	}
 	return found
@@ -63,6 +62,11 @@ func touches(differences []difference, path string) bool {
 	return slices.ContainsFunc(differences, func(d difference) bool { return Overlap(d.path, path) })
 }
 
+// anyOverlaps is touches for the paths that a plan or a state lists.
+func anyOverlaps(paths []cty.Path, path string) bool {
+	return slices.ContainsFunc(paths, func(other cty.Path) bool { return Overlap(ctyvalue.Pattern(other), path) })
+}
+
 // Overlap reports whether one of two paths, as findings have them, is the other or is inside it.
 func Overlap(a, b string) bool {
 	within := func(path, outer string) bool {
@@ -86,8 +90,9 @@ const manyComputed = 3
 // computedValues is the Cause of such a finding.
 const computedValues = "computed values"
 
-// reportBreaches reports what package contract has found. seen are the objects that the breaches may quote.
-func (p *Pass) reportBreaches(like Finding, breaches []contract.Breach, seen ...cty.Value) {
+// reportBreaches reports what package contract has found, each as a copy of template with its path and values
+// added. seen are the objects that the breaches may quote.
+func (p *Pass) reportBreaches(template Finding, breaches []contract.Breach, seen ...cty.Value) {
 	secrets := slices.Clone(p.Sensitive)
 	for _, v := range seen {
 		secrets = append(secrets, p.Schema.SensitivePaths(v)...)
@@ -105,9 +110,9 @@ func (p *Pass) reportBreaches(like Finding, breaches []contract.Breach, seen ...
 		if p.Schema.WriteOnlyAt(b.Path) {
 			continue // that is a write-only-leak
 		}
-		f := like
+		f := template
 		f.Path = ctyvalue.Pattern(b.Path)
-		f.Summary, f.Detail = like.Summary+place(f.Path)+" "+b.Problem, b.Describe(secrets)+like.Detail
+		f.Summary, f.Detail = template.Summary+place(f.Path)+" "+b.Problem, b.Describe(secrets)+template.Detail
 		if len(computed) >= manyComputed && isComputed(b) {
 			f.Cause, f.Detail = computedValues, f.Detail+"\nThe same goes for "+strings.Join(computed[1:], ", ")+"."
 		}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -11,7 +10,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -53,7 +51,7 @@ func compareImported(p *Pass) {
 	if !p.Required {
 		how.Ignore = append(how.Ignore, unreadablePaths(p.Schema, "")...)
 	}
-	provider := equivalence{Pass: p, how: how, corrected: map[*schema.Field]cty.Value{}}
+	provider := equivalence{Pass: p, how: how, reads: map[*schema.Field]answer{}}
 	for _, d := range p.differences(how, p.Original.Value, p.Object.Value) {
 		f := Finding{Path: d.path, Detail: d.describe("applied", "imported"), Hint: importHint(d)}
 		switch {
@@ -81,8 +79,7 @@ func compareImported(p *Pass) {
 }
 
 func (p *Pass) forcesReplacement(d difference) bool {
-	isHere := func(path cty.Path) bool { return Overlap(ctyvalue.Pattern(path), d.path) }
-	return p.Change != nil && p.Change.Action.IsReplace() && slices.ContainsFunc(p.Change.ReplacePaths, isHere)
+	return p.Change != nil && p.Change.Action.IsReplace() && anyOverlaps(p.Change.ReplacePaths, d.path)
 }
 
 // findReplacementOfLogical is for a type with nothing remote, whose import has only the identifier to go by. It

@@ -43,14 +43,14 @@ func findInvalidPlans(p *Pass) {
 			findOverruledValues(p, c)
 			continue
 		}
-		like := Finding{Severity: Refused, Summary: "In the plan, "}
+		template := Finding{Severity: Refused, Summary: "In the plan, "}
 		breaches := contract.JudgePlan(p.Schema, c.Prior.Value, c.Config, c.Result.Value)
 		explained = explained || len(breaches) > 0
 		if len(breaches) == 0 {
 			breaches = contract.JudgePlanStrictly(p.Schema, c.Prior.Value, c.Config, c.Result.Value)
-			like.Severity, like.Detail = Tolerated, "\nTerraform does not check the elements of a set, and applies what was planned."
+			template.Severity, template.Detail = Tolerated, "\nTerraform does not check the elements of a set, and applies what was planned."
 		}
-		p.reportBreaches(like, slices.DeleteFunc(breaches, p.isFrameworksBreach), c.Config, c.Result.Value)
+		p.reportBreaches(template, slices.DeleteFunc(breaches, p.isFrameworksBreach), c.Config, c.Result.Value)
 	}
 	if !explained && p.ordinaryCalls() != nil && workspace.HasCause(p.Diagnostics, client.InvalidPlan) {
 		p.reportError("", "The plan is one that Terraform refuses")
@@ -86,7 +86,7 @@ func findOverruledValues(p *Pass, c Call) {
 		case digest.MatchString(ctyvalue.Text(planned)):
 		case f.Object != nil || f.Type.IsCollectionType() && !f.Type.ElementType().IsPrimitiveType():
 		default:
-			d := difference{Difference: compare.Difference{A: config, B: planned}, secret: f.Sensitive}
+			d := difference{Difference: compare.Difference{A: config, B: planned}, secret: f.Sensitive || anyOverlaps(p.Sensitive, f.Name)}
 			p.Report(Finding{
 				Severity: Tolerated, Path: f.Name, Environment: "TF_LOG=warn",
 				Summary: "In the plan, " + f.Name + " has neither its configured nor its prior value",

@@ -23,7 +23,7 @@ var LostOnFailure = &Rule{
 // then stores it as tainted. With no identifier in the state, nothing can destroy it.
 func findLostObject(p *Pass) {
 	c, applied := p.Last(client.Apply)
-	if p.Event != Applied || !applied || !c.Prior.Value.IsNull() {
+	if p.Event != Applied || !applied || !c.Prior.Value.IsNull() || !c.Diagnostics.HasErrors() {
 		return
 	}
 	show := finding.Step{Note: "See that the state has nothing by which to find the object, although the API has it.", Commands: []string{"terraform show"}}

@@ -18,7 +18,7 @@ import (
 // Event says what has just happened to an object.
 type Event uint8
 
-// The events. Only the checker brings about Moved, Drifted and Vanished.
+// The events. Only the checker brings about Moved, Drifted, Vanished and Destroyed.
 const (
 	Planned            Event = iota + 1 // a configuration was planned; that also opens ephemeral resources
 	Applied                             // the plan was applied
@@ -34,6 +34,10 @@ const (
 )
 
 // Pass is what one command did to one object. Its values have no marks.
+//
+// The harness makes one for every object of a test: also for a data source or an ephemeral resource, for an object
+// that stays as it is or is deleted, and for a command that fails. So a value may be null, which
+// [schema.Field.In] allows for. A Called pass is about no object, and has no Schema.
 type Pass struct {
 	Context context.Context
 	Event   Event
@@ -80,7 +84,7 @@ type Pass struct {
 	// InUse reports whether an object that stays has a text as an attribute. It may be nil.
 	InUse func(text string) bool
 
-	running  finding.Rule
+	running  finding.Rule // the rule whose Run is under way
 	findings []Finding
 	fate     Fate
 }

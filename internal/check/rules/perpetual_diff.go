@@ -31,12 +31,7 @@ func findPerpetualDiff(p *Pass) {
 		return
 	}
 	if p.Change.Action == plan.Create && p.Previous != nil {
-		p.Report(Finding{
-			Detail:  fmt.Sprintf("The apply gave it the identifier %q.", identifier.Of(p.Schema, p.Previous.Object.Value)),
-			Summary: "Read calls the object gone right after an apply, so every plan creates it again",
-			Hint: "Create must return the identifier that Read asks for. " +
-				"If the API is slow to show a new object, Create must also wait until it can be read: see plumb.Wait.",
-		})
+		reportCreatedAgain(p)
 		return
 	}
 	// Values that the provider chose mostly follow from an argument, or from each other.
@@ -58,6 +53,18 @@ func findPerpetualDiff(p *Pass) {
 		}
 		p.Report(Finding{Path: d.path, Summary: summary, Detail: d.describe("read", "planned"), Cause: cause, Replaces: p.Change.Action.IsReplace()})
 	}
+}
+
+func reportCreatedAgain(p *Pass) {
+	f := Finding{
+		Summary: "Read calls the object gone right after an apply, so every plan creates it again",
+		Hint: "Create must return the identifier that Read asks for. " +
+			"If the API is slow to show a new object, Create must also wait until it can be read: see plumb.Wait.",
+	}
+	if name := identifier.Attribute(p.Schema); name != "" && !anyOverlaps(p.Sensitive, name) {
+		f.Detail = fmt.Sprintf("The apply gave it the identifier %q.", identifier.Of(p.Schema, p.Previous.Object.Value))
+	}
+	p.Report(f)
 }
 
 // pending returns what the pass's plan changes. Computed values become unknown as a result of any other

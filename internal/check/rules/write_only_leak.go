@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,8 +66,8 @@ func reportUnclearedAttributes(p *Pass, c Call) {
 
 // store is somewhere that texts are kept or shown.
 type store struct {
-	like  Finding // what a leak into it is reported as
-	texts []storedText
+	template Finding // what a leak into it is reported as
+	texts    []storedText
 }
 
 type storedText struct {
@@ -89,7 +88,9 @@ func (s *store) addObject(p *Pass, o client.Object, grep, grepPrivate string) {
 		if ctyvalue.IsPlain(v, cty.String) {
 			s.add(v.AsString(), p.Name+"."+ctyvalue.Pattern(path), names, grep)
 		} else if ctyvalue.IsPresent(v) && ctyvalue.IsMapping(v.Type()) && len(path) > 0 {
-			s.add(strings.Join(slices.Collect(maps.Keys(v.AsValueMap())), "\n"), p.Name+"."+ctyvalue.Pattern(path), names, grep)
+			for key := range v.Elements() {
+				s.add(key.AsString(), p.Name+"."+ctyvalue.Pattern(path), names, grep)
+			}
 		}
 	}
 	s.add(string(o.Identity.JSON), "the identity of "+p.Name, "", grep)
@@ -98,9 +99,9 @@ func (s *store) addObject(p *Pass, o client.Object, grep, grepPrivate string) {
 
 func (p *Pass) inState() store {
 	const grepPrivate = `grep '"private"' terraform.tfstate | cut -d'"' -f4 | while read -r p; do echo "$p" | base64 -d; done | grep -aF %s`
-	s := store{like: Finding{Summary: "The state holds a write-only value"}}
+	s := store{template: Finding{Summary: "The state holds a write-only value"}}
 	if p.Event == Planned || p.Event == Replanned {
-		s.like.Summary, s.like.Steps = "The plan holds a write-only value, from its refresh", []finding.Step{refreshStep}
+		s.template.Summary, s.template.Steps = "The plan holds a write-only value, from its refresh", []finding.Step{refreshStep}
 	}
 	s.addObject(p, p.Object, "grep -F %s terraform.tfstate", grepPrivate)
 	return s
@@ -109,7 +110,7 @@ func (p *Pass) inState() store {
 func (p *Pass) inPlan() store {
 	const grep = "unzip -p saved tfplan | grep -aoF %s"
 	save := finding.Step{Note: "Save the plan.", Commands: []string{"terraform plan -out=saved"}}
-	s := store{like: Finding{Summary: "The plan holds a write-only value", Steps: []finding.Step{save}}}
+	s := store{template: Finding{Summary: "The plan holds a write-only value", Steps: []finding.Step{save}}}
 	if p.Change != nil && p.Change.Action != plan.NoOp && p.Event != Applied {
 		s.addObject(p, client.Object{Value: p.Change.After, Private: p.Change.Private}, grep, grep)
 	}
@@ -117,7 +118,7 @@ func (p *Pass) inPlan() store {
 }
 
 func (p *Pass) inDiagnostics() store {
-	s := store{like: Finding{Severity: Tolerated, Summary: "A diagnostic holds a write-only value"}}
+	s := store{template: Finding{Severity: Tolerated, Summary: "A diagnostic holds a write-only value"}}
 	for _, c := range p.Calls {
 		for _, d := range c.Diagnostics {
 			if !c.CutShort() { // a crash is a finding of its own
@@ -129,13 +130,13 @@ func (p *Pass) inDiagnostics() store {
 }
 
 func (p *Pass) inLog() store {
-	s := store{like: Finding{Summary: "The provider's log holds a write-only value", Environment: "TF_LOG_PROVIDER=trace TF_LOG_PATH=log.txt"}}
+	s := store{template: Finding{Summary: "The provider's log holds a write-only value", Environment: "TF_LOG_PROVIDER=trace TF_LOG_PATH=log.txt"}}
 	s.add(p.Log, "a line of the log", "", "grep -F %s log.txt")
 	return s
 }
 
 func (s store) search(p *Pass, secret Secret) {
-	f, lines := s.like, []string(nil)
+	f, lines := s.template, []string(nil)
 	for _, text := range s.texts {
 		form := text.Find(secret.Value)
 		if form == "" || slices.ContainsFunc(secret.Exposed, func(path string) bool { return strings.HasPrefix(text.names+".", path+".") }) {
