@@ -144,6 +144,7 @@ var writeOnly = []scenario{
 	atBank("a pin in an attribute that exposes it", func(w *pt.Workspace, b *bank) {
 		b.leak = intoNote
 		w.Apply(savingsWith(`pin = "hunter2"`), pt.Exposes("note"))
+		w.Destroy()
 	}),
 	atBank("a pin in an attribute, disabled", func(w *pt.Workspace, b *bank) {
 		b.leak = intoNote
@@ -167,6 +168,10 @@ var writeOnly = []scenario{
 		b.leak = intoNote
 		w.Apply(savingsWith("pin = \"hunter2\"\nowner = \"Mr HUNTER2\""))
 		w.Apply(savingsWith("pin = \"hunter2\""))
+	}),
+	atBank("a pin that is also a provider's argument, in private state and an identity", func(w *pt.Workspace, b *bank) {
+		b.leak = func(_ context.Context, a *account, pin string) { a.Memo, a.Branch = pin, &pin }
+		w.Apply(savingsWith(`pin = "hunter2"`)+"provider \"raw\" { owner = \"hunter2\" }\nresource \"raw_thing\" \"t\" {}", known)
 	}),
 	atBank("a pin that a binary leaks", func(w *pt.Workspace, _ *bank) {
 		w.Use(pt.Binary("bank", must(os.Executable())))

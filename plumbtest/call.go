@@ -76,7 +76,7 @@ func (s *step) call(text string) error {
 			pass.Results = append(pass.Results, planned.After)
 		}
 	}
-	failures := []error{s.verdict("", s.run(pass))}
+	failures := []error{s.verdict("", s.runRules(pass))}
 	for _, want := range s.results {
 		failures = append(failures, want.judge(got, inspect.Scope{Host: expressionHost{s.Workspace}}))
 	}

@@ -50,8 +50,8 @@ func (w *Workspace) Disable(checks ...string) {
 
 func (w *Workspace) isEnabled(check finding.Rule) bool { return !slices.Contains(w.disabled, check) }
 
-// run runs the rules that are enabled. Gone asks for a deletion to be judged all the same.
-func (w *Workspace) run(pass *rules.Pass, skipped ...finding.Rule) []rules.Finding {
+// runRules runs the rules that are enabled. Gone asks for a deletion to be judged all the same.
+func (w *Workspace) runRules(pass *rules.Pass, skipped ...finding.Rule) []rules.Finding {
 	if pass.Required && pass.Event == rules.Deleted {
 		return rules.Run(pass)
 	}
@@ -97,7 +97,7 @@ func (s *step) observe(event rules.Event, job driver.Job, p *plan.Plan, after *s
 	return s.last
 }
 
-// newPass returns a pass even with an error.
+// newPass returns a pass with the schemas of an object. After an error it has none.
 func (w *Workspace) newPass(ctx context.Context, event rules.Event, at addr.Object, provider addr.Provider) (*rules.Pass, error) {
 	pass := &rules.Pass{Context: ctx, Event: event, Name: at.String(), Type: at.Type}
 	found, err := render.SchemaOf(w.schemas, provider, at.Resource)
@@ -122,12 +122,12 @@ func decode(o *schema.Object, stored *state.Object) client.Object {
 }
 
 // judge runs the rules on each object of a command.
-func (s *step) judge(c command, skipped ...finding.Rule) error {
+func (s *step) judge(c command) error {
 	s.t.Helper()
 	s.writeOnly.prepare(c, s.exposed)
 	var failures []error
 	for _, at := range slices.SortedFunc(maps.Keys(c.passes), addr.Object.Compare) {
-		found := s.run(c.passes[at], skipped...)
+		found := s.runRules(c.passes[at], s.skipped...)
 		failures = append(failures, s.verdict(at.String(), found))
 		for _, f := range found {
 			if f.Severity == rules.Refused && !slices.Contains(s.broken, f.Rule) {

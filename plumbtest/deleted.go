@@ -94,7 +94,7 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 		passes = append(passes, pass)
 		visits = append(visits, engine.Visit{Addr: c.Addr, Object: p.Prior.Objects[c.Addr], Do: func(provider client.Provider, object client.Object) {
 			pass.Provider, pass.Object = provider, object
-			found[i] = w.run(pass)
+			found[i] = w.runRules(pass)
 		}})
 	}
 	job := p.Job // whose providers may be configured from what is deleted, or from what is new

@@ -138,6 +138,9 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value) error
 	}
 	s.secrets.Learn(scope)
 	pass := s.observe(event, job, nil, after).passes[at.Current()]
+	if pass == nil || pass.Object.Value.IsNull() {
+		return fmt.Errorf("the import has succeeded, and the state has no %s to compare", at)
+	}
 	return errors.Join(judgeValues(s.stateValues, scope), s.judgeImported(job, at, pass))
 }
 
@@ -150,6 +153,9 @@ func (s *step) judgeImported(job driver.Job, at addr.Instance, pass *rules.Pass)
 			if diags.HasErrors() || read.Value.IsNull() {
 				failure = fmt.Errorf("the refresh of the object to compare with fails, or finds none: %v", diags)
 				return
+			}
+			if len(original.Identity.JSON) == 0 { // a CLI without identities has given the import none either
+				read.Identity = original.Identity
 			}
 			original = read
 		}

@@ -66,6 +66,15 @@ var importing = []scenario{
 		w.Apply(webWith("secret = \"hunter2\""+respelt), known)
 		w.Import(web, pt.Ignore("secret"))
 	}),
+	mistake("an import by id of what has an identity and a secret", func(w *pt.Workspace) {
+		type badge struct {
+			ID     string `tf:",computed,identity"`
+			Secret string `tf:",optional,sensitive,noread"`
+		}
+		(&drawer[badge]{key: func(b badge) string { return b.ID }, stored: func(badge) badge { return badge{ID: "b-1"} }}).use(w, "desk_badge")
+		w.Apply(`resource "desk_badge" "b" { secret = "hunter2" }`, known)
+		w.Import("desk_badge.b", pt.ImportID("b-1"), pt.Ignore("secret"))
+	}).underCLI(),
 	mistake("an import by several attributes", func(w *pt.Workspace) {
 		newPages().use(w, "desk_page")
 		w.Apply(pageWith(""), known)

@@ -55,8 +55,9 @@ type step struct {
 	files    map[string]*hcl.File
 	reported driver.Diagnostics
 	trace    workspace.Trace // of the command that has just run
-	last     command
-	broken   []finding.Rule // the rules that reported errors are about
+	last     command         // the one that was observed last
+	skipped  []finding.Rule  // the rules that do not apply to this step
+	broken   []finding.Rule  // the rules that reported errors are about
 }
 
 func (w *Workspace) runStep(kind stepKind, options []Option, do func(*step) error) {
@@ -155,7 +156,8 @@ func (s *step) judgeReplan(replanned command, p *driver.Plan) error {
 		if p.Empty() {
 			return errors.New("the plan after the apply is empty, and Unsettled expects changes")
 		}
-		return s.judge(replanned, rules.PerpetualDiff.Name)
+		s.skipped = []finding.Rule{rules.PerpetualDiff.Name}
+		return s.judge(replanned)
 	}
 	err := s.judge(replanned)
 	if !p.Empty() && s.isEnabled(rules.PerpetualDiff.Name) {
@@ -199,7 +201,8 @@ func (s *step) destroy() error {
 	if err != nil {
 		return err
 	}
-	job.Mode = plan.Destroy
+	// A Destroy stores nothing new, and takes no Exposes for what an earlier step has stored.
+	job.Mode, s.skipped = plan.Destroy, []finding.Rule{rules.WriteOnlyLeak.Name}
 	p, err := s.plan(job)
 	if p == nil || err != nil {
 		return err

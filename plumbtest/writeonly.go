@@ -17,6 +17,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
@@ -85,28 +86,78 @@ func (w *writeOnlyValues) all() []string {
 
 // prepare gives each pass of a command the values to look for. The attributes in exposed may hold them.
 func (w *writeOnlyValues) prepare(c command, exposed []string) {
+	secrets := w.unexcused(c)
+	if len(secrets) == 0 {
+		return
+	}
+	for at, pass := range c.passes {
+		mayHold := slices.Clone(exposed)
+		for _, f := range pass.Schema.Fields {
+			if at.Mode == addr.Data && f.Contains(schema.SensitiveField) { // the configuration asks for that secret
+				mayHold = append(mayHold, f.Name)
+			}
+		}
+		for _, secret := range secrets {
+			secret.Exposed = mayHold
+			pass.WriteOnly = append(pass.WriteOnly, secret)
+		}
+	}
+}
+
+// unexcused returns the values that only a leak can have brought into a command's objects.
+func (w *writeOnlyValues) unexcused(c command) (secrets []rules.Secret) {
+	// Decoding is slow, so it is done once for all values.
+	before := sync.OnceValue(func() contents { return contentsOfState(c.job.State) })
+	after := sync.OnceValue(func() contents { return contentsOfCommand(c) })
 	for _, text := range slices.DeleteFunc(w.all(), isCommonplace) {
 		value := w.given[text]
 		if !value.searched { // what was stored before any provider was given it is no copy
-			value.searched = true
-			for _, stored := range c.job.State.Objects {
-				value.excused = value.excused || holds(text, stored.Attributes, stored.Private)
-			}
+			value.searched, value.excused = true, len(before().holders(text)) > 0
 		}
-		value.excused = value.excused || w.hasOtherSource(value.Secret, c)
-		for at, pass := range c.passes {
-			secret := value.Secret
-			secret.Exposed = slices.Clone(exposed)
-			for _, f := range pass.Schema.Fields {
-				if at.Mode == addr.Data && f.Contains(schema.SensitiveField) { // the configuration asks for that secret
-					secret.Exposed = append(secret.Exposed, f.Name)
-				}
-			}
-			if !value.excused {
-				pass.WriteOnly = append(pass.WriteOnly, secret)
-			}
+		value.excused = value.excused || w.hasOtherSource(value.Secret, c.job, after().holders(text))
+		if !value.excused {
+			secrets = append(secrets, value.Secret)
 		}
 	}
+	return secrets
+}
+
+// contents is all that each block's objects hold: attributes, identities and private state.
+type contents map[addr.ConfigResource][]redact.Text
+
+func contentsOfState(s *state.State) contents {
+	all := contents{}
+	for at, stored := range s.Objects {
+		all.add(at, stored.Attributes, stored.Identity, stored.Private)
+	}
+	return all
+}
+
+func contentsOfCommand(c command) contents {
+	all := contents{}
+	for at, pass := range c.passes {
+		all.add(at, inspect.ToJSON(pass.Object.Value), pass.Object.Identity.JSON, pass.Object.Private)
+		if pass.Change != nil {
+			all.add(at, inspect.ToJSON(pass.Change.After), pass.Change.Private)
+		}
+	}
+	return all
+}
+
+func (c contents) add(at addr.Object, documents ...[]byte) {
+	for _, document := range documents {
+		c[at.Config()] = append(c[at.Config()], redact.Read(string(document)))
+	}
+}
+
+// holders returns the blocks whose objects have a value.
+func (c contents) holders(value string) (blocks []addr.ConfigResource) {
+	for block, texts := range c {
+		if slices.ContainsFunc(texts, func(text redact.Text) bool { return text.Find(value) != "" }) {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }
 
 // isCommonplace reports whether a value may turn up by chance, as "default" or "8080" would.
@@ -119,30 +170,20 @@ func isCommonplace(text string) bool {
 	return utf8.RuneCountInString(text) < shortestPlain
 }
 
-func holds(text string, documents ...[]byte) bool {
-	return slices.ContainsFunc(documents, func(document []byte) bool { return redact.Read(string(document)).Find(text) != "" })
-}
-
-// hasOtherSource reports whether an object holds a value because an ordinary argument was given it too, or
-// because the value comes from that object, as in password_wo = random_password.p.result.
-func (w *writeOnlyValues) hasOtherSource(secret rules.Secret, c command) bool {
-	var holders []addr.ConfigResource
-	for at, pass := range c.passes {
-		if holds(secret.Value, inspect.ToJSON(pass.Object.Value)) || pass.Change != nil && holds(secret.Value, inspect.ToJSON(pass.Change.After)) {
-			holders = append(holders, at.Config())
-		}
-	}
+// hasOtherSource reports whether the holders have a value because an ordinary argument was given it too, or
+// because the value comes from one of them, as in password_wo = random_password.p.result.
+func (w *writeOnlyValues) hasOtherSource(secret rules.Secret, job driver.Job, holders []addr.ConfigResource) bool {
 	if len(holders) == 0 {
 		return false
 	}
 	for given := range w.ordinary {
-		if strings.Contains(strings.ToLower(given), strings.ToLower(secret.Value)) || holds(secret.Value, []byte(given)) {
+		if strings.Contains(strings.ToLower(given), strings.ToLower(secret.Value)) || redact.Read(given).Find(secret.Value) != "" {
 			return true
 		}
 	}
 	// No listener hears terraform_data, which holds nothing but its arguments.
 	isBuiltin := func(holder addr.ConfigResource) bool { return holder.Type == "terraform_data" }
-	return slices.ContainsFunc(holders, isBuiltin) || !isWrittenByTest(c.job, secret.Value) && w.dependsOn(c.job.Config, secret.Type, holders)
+	return slices.ContainsFunc(holders, isBuiltin) || !isWrittenByTest(job, secret.Value) && w.dependsOn(job.Config, secret.Type, holders)
 }
 
 // isWrittenByTest reports whether the test itself is the source of a value.
@@ -152,7 +193,7 @@ func isWrittenByTest(job driver.Job, text string) bool {
 			return true
 		}
 	}
-	return holds(text, inspect.ToJSON(cty.ObjectVal(job.Variables)))
+	return redact.Read(string(inspect.ToJSON(cty.ObjectVal(job.Variables)))).Find(text) != ""
 }
 
 // dependsOn reports whether a block of a type depends on one of the others.
