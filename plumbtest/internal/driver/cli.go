@@ -29,8 +29,6 @@ type CLI struct {
 
 const stateFile = "terraform.tfstate"
 
-var modeFlags = map[plan.Mode][]string{plan.Destroy: {"-destroy"}, plan.RefreshOnly: {"-refresh-only"}}
-
 func (c CLI) engine() Engine { return Engine{Dir: c.Dir, Providers: c.Providers} }
 
 func (c CLI) with(name string, provider *Provider) Driver {
@@ -46,8 +44,8 @@ func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	c.listenOnEngine(ctx, job)
 	p := &Plan{Job: job}
 	diags := c.withJobOnDisk(ctx, job, func(s *session) (diags Diagnostics, err error) {
-		args := append([]string{"plan", "-json", "-out=" + s.planFile(), s.variablesFlag(), fmt.Sprint("-refresh=", !job.SkipRefresh)}, modeFlags[job.Mode]...)
-		_, diags = s.run(ctx, args...)
+		refresh, destroy := fmt.Sprint("-refresh=", !job.SkipRefresh), fmt.Sprint("-destroy=", job.Mode == plan.Destroy)
+		_, diags = s.run(ctx, "plan", "-json", "-out="+s.planFile(), s.variablesFlag(), refresh, destroy)
 		if diags.Failed() {
 			return diags, nil
 		}

@@ -31,7 +31,7 @@ type Job struct {
 	Config      *config.Config
 	Variables   map[string]cty.Value
 	State       *state.State
-	Mode        plan.Mode
+	Mode        plan.Mode // Normal or Destroy
 	SkipRefresh bool
 	// Validated says that the configuration, or one that differs only in what is unknown, has been planned.
 	Validated bool

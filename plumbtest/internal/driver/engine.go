@@ -44,7 +44,7 @@ func (e Engine) options(ctx context.Context) workspace.Options {
 
 // open returns a workspace that holds the job, or nil if its variables have errors.
 func (e Engine) open(ctx context.Context, job Job) (*workspace.Workspace, hcl.Diagnostics) {
-	given, diags := e.inputs(job)
+	given, diags := Inputs(e.Dir, job.Config.Root, job.Variables)
 	if diags.HasErrors() {
 		return nil, diags
 	}
@@ -54,10 +54,6 @@ func (e Engine) open(ctx context.Context, job Job) (*workspace.Workspace, hcl.Di
 	}
 	w.Config, w.State, w.Inputs = job.Config, job.State, given
 	return w, diags
-}
-
-func (e Engine) inputs(job Job) (map[string]config.Input, hcl.Diagnostics) {
-	return Inputs(e.Dir, job.Config.Root, job.Variables)
 }
 
 // Inputs returns a test's variables, over those from TF_VAR_ and the variables files, which a CLI reads too.
