@@ -37,7 +37,12 @@ func (g *generator) declarations(s *structure, f *field) (statements []string) {
 		}
 	}
 	// A deprecated result would warn at each reference to the whole object.
-	calls := documentation(a.Description, a.Deprecated && a.Optional) + g.valueCalls(a, a.Type)
+	description := a.Description
+	if a.NoRead && a.IsArgument() {
+		// Users need to know, and the live check goes by these words when it judges an import.
+		description = strings.TrimSpace(description + " The API does not return it, so an import leaves it out.")
+	}
+	calls := documentation(description, a.Deprecated && a.Optional) + g.valueCalls(a, a.Type)
 	if a.Default != nil {
 		calls += ".Default(" + typedLiteral(a.Type, a.Default) + ")"
 	}
