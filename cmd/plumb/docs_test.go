@@ -37,7 +37,10 @@ func referenceTables() (commands, flags string) {
 	keys := slices.SortedFunc(maps.Keys(meanings), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
 	for _, key := range keys {
 		where := ""
-		if slices.ContainsFunc(keys, func(other [2]string) bool { return other[0] == key[0] && len(meanings[other]) > len(meanings[key]) }) {
+		name := func(key [2]string) string { return strings.Split(key[0], "=")[0] }
+		if slices.ContainsFunc(keys, func(other [2]string) bool {
+			return other != key && name(other) == name(key) && len(meanings[other]) >= len(meanings[key])
+		}) {
 			where = " of " + strings.Join(meanings[key], ", ")
 		}
 		flags += fmt.Sprintf("| `%s`%s | %s |\n", key[0], where, key[1])
