@@ -135,8 +135,11 @@ func Attributes(body *hclsyntax.Body) []*hclsyntax.Attribute {
 	return slices.SortedFunc(maps.Values(body.Attributes), byPosition)
 }
 
-// Nodes returns the nodes of one type in a syntax tree, in the order in which they are written.
+// Nodes returns the nodes of one type in a syntax tree, in the order in which they are written. The tree may be nil.
 func Nodes[T hclsyntax.Node](root hclsyntax.Node) (all []T) {
+	if root == nil {
+		return nil
+	}
 	_ = hclsyntax.VisitAll(root, func(node hclsyntax.Node) hcl.Diagnostics {
 		if wanted, ok := node.(T); ok {
 			all = append(all, wanted)
