@@ -2,6 +2,7 @@ package source
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -44,7 +45,7 @@ type Repository struct {
 	Examples string // the directory that is laid out as for terraform-plugin-docs; it may not exist
 	IsRoot   bool   // the whole repository was given, and not just that directory
 
-	boundary string // examples may read the files in here
+	readable []string // the directories whose files examples may read
 	files    []*file
 	mentions map[finding.Subject][]*file
 }
@@ -70,12 +71,14 @@ func Open(dir string) (*Repository, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return nil, fmt.Errorf("cannot read the examples: %w", err)
 	}
-	r := &Repository{Examples: dir, IsRoot: IsRoot(dir), boundary: enclosingModule(dir), mentions: map[finding.Subject][]*file{}}
+	r := &Repository{Examples: dir, IsRoot: IsRoot(dir), readable: []string{dir, enclosingModule(dir)}, mentions: map[finding.Subject][]*file{}}
 	if r.IsRoot {
 		r.Examples = filepath.Join(dir, "examples")
 	}
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
+		case r.IsRoot && errors.Is(err, fs.ErrPermission) && !strings.HasPrefix(name, "example"):
+			return fs.SkipDir // such as the data of a test server, which a container has written
 		case err != nil:
 			return err
 		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(skipped, entry.Name())):
@@ -148,15 +151,20 @@ func (r *Repository) add(dir, name string) error {
 // holds reports whether a path leads to a plain file of the repository, after any links. Hidden files do not
 // count, as .git and .env may hold the credentials of whoever runs the check.
 func (r *Repository) holds(name string) bool {
-	boundary, _ := filepath.EvalSymlinks(r.boundary)
+	name = resolved(name)
+	isInside := slices.ContainsFunc(r.readable, func(dir string) bool {
+		relative, err := filepath.Rel(resolved(dir), name)
+		return err == nil && !strings.Contains("/"+filepath.ToSlash(relative), "/.")
+	})
+	info, err := os.Stat(name)
+	return isInside && err == nil && info.Mode().IsRegular()
+}
+
+// resolved returns an absolute path without links, or "" if there is no such file.
+func resolved(name string) string {
 	name, _ = filepath.Abs(name)
 	name, _ = filepath.EvalSymlinks(name)
-	relative, err := filepath.Rel(boundary, name)
-	if err != nil || strings.Contains("/"+filepath.ToSlash(relative), "/.") {
-		return false
-	}
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
+	return name
 }
 
 // read parses a file. It reads it again, so that the text of a large repository is not kept in memory.
