@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/plumb-tf/plumb/internal/redact"
 )
 
 // This file finds the hosts in a text. A provider or its server may connect to one: to clone a mirror, to
@@ -62,6 +64,26 @@ func hostsIn(name, text string) (hosts []string) {
 		hosts = append(hosts, strings.ToLower(text[at[0]:at[1]]))
 	}
 	return hosts
+}
+
+var (
+	// A value with a dot in it is no host in an argument of such a name, or with such an ending.
+	personalName  = regexp.MustCompile(`(?i)(?:user|username|login|key|auth|id)$`)
+	fileExtension = regexp.MustCompile(`(?i)\.(?:json|ya?ml|toml|ini|conf|cfg|txt|pem|crt|cer|key|pub|sock|db|log)$`)
+	withPort      = regexp.MustCompile(`(?i)^[a-z][\w-]*:\d{1,5}$`)
+)
+
+// providerHostsIn is hostsIn for the provider's own configuration. There a host is one that it connects to, whatever
+// the argument is called, and also in a private network.
+func providerHostsIn(name, text string) []string {
+	if hosts := hostsIn(name, text); len(hosts) > 0 || inertName.MatchString(name) || personalName.MatchString(name) || redact.IsCredentialName(name) {
+		return hosts
+	}
+	text = strings.TrimPrefix(text, ".") // as in "${var.tenant}.example.com"
+	if connectsName.MatchString(name) || addressName.MatchString(name) || withPort.MatchString(text) {
+		return hostsIn("host", text)
+	}
+	return slices.DeleteFunc(hostsIn("url", text), fileExtension.MatchString)
 }
 
 // reservedHost matches the names and addresses that RFC 2606, 5737 and 3849 keep for documentation.

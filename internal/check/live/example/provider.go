@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
@@ -74,6 +75,14 @@ func (c *Catalog) isProvider(d source.Declaration) bool {
 // the only reason is a real host, which may be the user's.
 func (c *Catalog) whyDocumentation(declared []source.Declaration) (reason, host string) {
 	for _, d := range declared {
+		// A function may compute a host, or read any file. Examples may use the file's locals, so those count too.
+		calls := source.Nodes[*hclsyntax.FunctionCallExpr](d.Value())
+		if c.isProvider(d) {
+			calls = source.Nodes[*hclsyntax.FunctionCallExpr](d.Body)
+		}
+		if len(calls) > 0 && !c.job.InOwnRepository {
+			return "calls the function " + calls[0].Name, ""
+		}
 		if !c.isProvider(d) {
 			continue
 		}
@@ -89,7 +98,7 @@ func (c *Catalog) whyDocumentation(declared []source.Declaration) (reason, host 
 		}
 		for _, part := range source.Reachable(declared, []string{d.Address}) {
 			for _, text := range c.textsOf(part) {
-				for _, named := range hostsIn(text.name, text.written) {
+				for _, named := range providerHostsIn(text.name, text.written) {
 					if isReserved(named) {
 						return "names the host " + named, ""
 					} else if !isLoopback(named) {
