@@ -168,6 +168,13 @@ resource "forge_badge" "a" {
 }
 '''
 `},
+		"an identifier that is somebody's, in a main example": {subject: "forge_badge", sent: `UserID:id-`, never: `UserID:1\b`, archive: userPage + `
+-- examples/resources/forge_badge/resource.tf --
+resource "forge_badge" "a" {
+  name    = "gold"
+  user_id = 1
+}
+`},
 		"an object with a kind and no name": {subject: "forge_mount", sent: `Type:disk Path:exa\w+`, archive: `
 -- docs/mount.md --
 '''hcl
@@ -295,6 +302,45 @@ func TestLinkOutOfTheRepositoryIsNotFollowed(t *testing.T) {
 	}
 }
 
+func TestExamplesInAHiddenDirectoryAreRead(t *testing.T) {
+	t.Parallel()
+	f, root := &forge{}, repositoryOf(t, strings.Replace(note(""), "examples/", ".ci/examples/", 1))
+	if _, err := f.check(t, check.Options{Examples: filepath.Join(root, ".ci", "examples"), Types: []string{"forge_note"}}); err != nil || !strings.Contains(f.sent(), "Name:main") {
+		t.Errorf("%v, and it sent %s", err, f.sent())
+	}
+}
+
+func TestUnreadableDirectoryBesideTheExamplesIsPassedOver(t *testing.T) {
+	t.Parallel()
+	f, root := &forge{}, repositoryOf(t, note(""))
+	if err := os.Mkdir(filepath.Join(root, "data"), 0); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := f.check(t, check.Options{Examples: root, Types: []string{"forge_note"}}); err != nil || !strings.Contains(f.sent(), "Name:main") {
+		t.Errorf("%v, and it sent %s", err, f.sent())
+	}
+}
+
+func TestIdentifierOfAnObjectThatCannotBeMadeIsNotSent(t *testing.T) {
+	t.Parallel()
+	f, root := &forge{}, repositoryOf(t, `
+-- check.hcl --
+type "forge_user" { skip = true }
+-- docs/badge.md --
+'''hcl
+resource "forge_badge" "a" {
+  name    = "gold"
+  user_id = 1
+}
+'''
+`)
+	_, err := f.check(t, check.Options{Examples: root, Types: []string{"forge_badge"}})
+	fails(t, err, "could check no resource type")
+	if strings.Contains(f.sent(), "UserID:1}") {
+		t.Errorf("it sent %s", f.sent())
+	}
+}
+
 func TestWhereTheProviderBlockComesFrom(t *testing.T) {
 	file := func(body string) string {
 		return "\n-- examples/provider/provider.tf --\nprovider \"forge\" {\n" + body + "\n}\n"
@@ -312,6 +358,14 @@ func TestWhereTheProviderBlockComesFrom(t *testing.T) {
 		"a repository":              {archive: file(`host = "localhost"`), host: "localhost"},
 		"a repository, with a host": {archive: file(`host = "forge.theirs.com"`), said: "is not used, as it names the host forge.theirs.com"},
 		"a repository's docs":       {archive: file(`host = "localhost"`) + quoted, said: "is quoted by the docs"},
+		"a host in a variable":      {archive: file(`host = "https://${var.tenant}"`) + `variable "tenant" { default = "forge.theirs.com" }`, said: "names the host forge.theirs.com"},
+		"the end of a host":         {archive: file(`host = local.site`) + `locals { site = "${"a"}.theirs.com" }`, said: "theirs.com"},
+		"a private address":         {archive: file(`host = var.address`) + `variable "address" { default = "10.0.0.5" }`, said: "names the host 10.0.0.5"},
+		"a name and a port":         {archive: file(`host = local.node`) + `locals { node = "db:5432" }`, said: "names the host db"},
+		"a computed host":           {archive: file(`host = join(".", ["theirs", "com"])`), said: "calls the function join"},
+		"a local that reads a file": {archive: file(`host = "localhost"`) + `locals { a = file("../../../outside.txt") }`, said: "calls the function file"},
+		"a token with a dot":        {archive: file("host = \"localhost\"\ntoken = \"hvs.secret\""), host: "localhost"},
+		"an outdated argument":      {archive: file(`api_key = var.key`) + `variable "key" { sensitive = true }`, dir: "examples", host: "none", said: "api_key"},
 		"the default":               {archive: file(`host = "localhost"`) + quoted, own: true, host: "localhost"},
 		"the default, with a host":  {archive: file(`host = "forge.mine.com"`), own: true, host: "none", said: "give -config="},
 		"the user's file":           {archive: file(`host = "localhost"`) + "-- check.hcl --\nprovider \"forge\" { host = \"forge.mine.com\" }", host: "forge.mine.com"},

@@ -202,8 +202,7 @@ func asFailure(e *example.Example, err error) failure {
 // mustWorkWhole reports whether an example of which only a part can be created fails the check: it does if it is
 // the user's own, and the only one of its type.
 func (c *typeCheck) mustWorkWhole(e *example.Example) bool {
-	isUsers := e.Origin == source.UserFile || !c.job.Examples.IsRoot || c.job.InOwnRepository
-	return isUsers && e.IsMain() && !e.Adapted && c.mainExamples == 1
+	return e.IsOwn() && !e.Adapted && c.mainExamples == 1
 }
 
 // attempt is what became of one example or variant.

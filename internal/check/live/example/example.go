@@ -32,6 +32,12 @@ func (u Unusable) Error() string { return string(u) }
 // IsMain reports whether the example is where authors put those that are meant to be checked.
 func (e *Example) IsMain() bool { return e.Origin <= source.MainExample }
 
+// IsOwn reports whether the example is a main one that the user vouches for: they have named its file or its
+// directory, or it is in their working directory. In any other repository it is mostly a page of the docs.
+func (e *Example) IsOwn() bool {
+	return e.Origin == source.UserFile || e.IsMain() && (!e.job.Examples.IsRoot || e.job.InOwnRepository)
+}
+
 // Place says where the example is written.
 func (e *Example) Place() string {
 	if e.Origin == source.Generated {

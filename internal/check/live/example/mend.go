@@ -156,7 +156,8 @@ func (e *Example) withOwnParents(ctx context.Context) *Example {
 		for _, name := range e.literalNames(d) {
 			isIdentifier := isPointer(name.Name) || name.field.Type == cty.Number && slices.ContainsFunc(name.referents, func(r referent) bool { return r.attribute == "id" })
 			madeUp := name.value == unlikelyID || name.value == wordFor(name.value[min(2, len(name.value)):]) && e.Adapted
-			if !isIdentifier || e.IsMain() && !madeUp {
+			isCounter := strings.Trim(name.value, "0123456789") == ""
+			if !isIdentifier || !madeUp && (e.IsOwn() || e.IsMain() && !isCounter) {
 				continue
 			}
 			for _, r := range name.referents {
@@ -164,7 +165,9 @@ func (e *Example) withOwnParents(ctx context.Context) *Example {
 					return linked.withOwnParents(ctx)
 				}
 			}
-			if e.Origin == source.Generated && strings.Trim(name.value, "0123456789") == "" && name.value != unlikelyID {
+			// The object cannot be made, and a small number would still be somebody's.
+			isNeeded := e.Origin == source.Generated || name.field.Required || len(name.referents) > 0
+			if isNeeded && isCounter && name.value != unlikelyID && (name.value != "0" || e.Origin == source.Generated) {
 				return e.with(replaced(e.declarations(), d.With(source.Edit{At: name.expression.Range(), Text: unlikelyID}))).withOwnParents(ctx)
 			}
 		}
