@@ -49,3 +49,13 @@ func TestDifferences(t *testing.T) {
 		}
 	}
 }
+
+func TestImportHintNamesNoKeyOfASensitiveMap(t *testing.T) {
+	p := &Pass{Schema: schema.NewObject(&schema.Field{Name: "tokens", Type: cty.Map(cty.String), Optional: true, Sensitive: true})}
+	with := func(token string) cty.Value {
+		return cty.ObjectVal(map[string]cty.Value{"tokens": cty.MapVal(map[string]cty.Value{"hidden": cty.StringVal(token)})})
+	}
+	if hint := importHint(p.differences(compare.Lenient, with("a"), with(""))[0]); !strings.Contains(hint, `Ignore("tokens")`) || strings.Contains(hint, "hidden") {
+		t.Error(hint)
+	}
+}

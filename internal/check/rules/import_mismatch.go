@@ -100,11 +100,21 @@ func findReplacementOfLogical(p *Pass) {
 }
 
 func importHint(d difference) string {
+	if d.secret { // the keys of a sensitive map are secret too
+		if i := slices.IndexFunc(d.Path, isMapKey); i >= 0 {
+			d.Path = d.Path[:i]
+		}
+	}
 	if compare.IsEmpty(d.B) {
 		return fmt.Sprintf("If the API never returns %s, as with a secret or a noread field, no import can have it: add Ignore(%[1]q). "+
 			"Otherwise have Read set it from the API's answer.", compare.Names(d.Path))
 	}
 	return "Have Read set each value from the API's answer. If the API only spells it otherwise, tell the provider that both mean the same, as with IgnoreCase."
+}
+
+func isMapKey(step cty.PathStep) bool {
+	index, isIndex := step.(cty.IndexStep)
+	return isIndex && index.Key.Type() == cty.String
 }
 
 // unreadablePaths returns the attributes that an API is unlikely to return, by their flags, names and descriptions.
