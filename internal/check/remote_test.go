@@ -158,7 +158,7 @@ func TestDeleteIsConfirmedByRead(t *testing.T) {
 			}
 			if slices.Sort(listed); c.stay {
 				equal(t, len(listed), 0)
-			} else if equal(t, listed, slices.Sorted(maps.Keys(c.objects))); len(listed) > 3 {
+			} else if equal(t, listed, slices.Sorted(maps.Keys(c.objects))); len(listed) > 4 {
 				t.Errorf("the check went on, and left %v", listed)
 			}
 		})

@@ -62,8 +62,12 @@ func IsRoot(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	}
-	return !slices.ContainsFunc([]string{"resources", "ephemeral-resources", "provider/provider.tf"}, has) && slices.ContainsFunc([]string{"examples", "docs", "website"}, has) ||
-		has("go.mod") || has("main.go")
+	// A provider's Go packages may be called resources and provider too, but hold no configuration.
+	mainExamples, _ := fs.Glob(os.DirFS(dir), "*resources/*/*resource.t*f*")
+	if len(mainExamples) > 0 || has("provider/provider.tf") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"examples", "docs", "website", "go.mod", "main.go"}, has)
 }
 
 // Open lists the files of a repository, or of a directory of examples.

@@ -85,7 +85,7 @@ func (b *builder) harmless(d source.Declaration) source.Declaration {
 			edits = append(edits, source.Edit{At: text.at, Text: replaced})
 		}
 	}
-	b.Adapted = b.Adapted || len(edits) > 0
+	b.Adapted = b.Adapted || len(edits) > 0 && !b.IsOwn() // the user's own example must work all the same
 	return d.With(edits...)
 }
 

@@ -33,7 +33,7 @@ func (c *Catalog) chooseProviders() error {
 	c.Configured = "The provider is configured by its environment variables alone."
 	if slices.ContainsFunc(c.settings.declared, c.isProvider) {
 		c.useProviders(c.job.Config, c.settings.declared)
-		return nil
+		return c.checkDeclared(c.settings.declared)
 	}
 	if c.job.Examples.Examples == "" {
 		return nil
@@ -66,6 +66,20 @@ func (c *Catalog) chooseProviders() error {
 	return nil
 }
 
+// checkDeclared refuses a provider block of the user's that names a variable or a local which its file lacks. To
+// drop the argument would send the provider to its default server.
+func (c *Catalog) checkDeclared(declared []source.Declaration) error {
+	for _, d := range slices.DeleteFunc(slices.Clone(declared), func(d source.Declaration) bool { return !c.isProvider(d) }) {
+		for _, address := range source.References(d.Block) {
+			isValue := strings.HasPrefix(address, "var.") || strings.HasPrefix(address, "local.")
+			if isValue && len(source.Reachable(declared, []string{address})) == 0 {
+				return fmt.Errorf("%s: the provider block refers to %s, which the file does not declare", c.job.Config, address)
+			}
+		}
+	}
+	return nil
+}
+
 func (c *Catalog) isProvider(d source.Declaration) bool {
 	isOurs := func(subject finding.Subject) bool { return implied(subject.Type) == d.Labels[0] }
 	return d.Type == "provider" && len(d.Labels) == 1 && (d.Labels[0] == c.job.Source.Type || slices.ContainsFunc(c.job.Subjects, isOurs))
@@ -87,7 +101,8 @@ func (c *Catalog) whyDocumentation(declared []source.Declaration) (reason, host 
 			continue
 		}
 		for _, a := range c.arguments(d) {
-			if !isResolved(a, declared) {
+			// The user's own file keeps its other arguments, which may say where the test server is.
+			if !isResolved(a, declared) && !c.job.InOwnRepository {
 				return "needs variables that have no value", ""
 			}
 		}
@@ -99,7 +114,7 @@ func (c *Catalog) whyDocumentation(declared []source.Declaration) (reason, host 
 		for _, part := range source.Reachable(declared, []string{d.Address}) {
 			for _, text := range c.textsOf(part) {
 				for _, named := range providerHostsIn(text.name, text.written) {
-					if isReserved(named) {
+					if isReserved(named) && !strings.HasSuffix(named, ".test") {
 						return "names the host " + named, ""
 					} else if !isLoopback(named) {
 						reason, host = "names the host "+named, named

@@ -130,7 +130,8 @@ func (r *Runner) isReadable(ctx context.Context, d deletion) bool {
 func (r *Runner) isOnlyEmpty(ctx context.Context, d deletion) bool {
 	filled := d.Object
 	filled.Value = r.root.Object.Build(func(f *schema.Field) cty.Value {
-		if !f.IsReadOnly() && compare.IsEmpty(f.In(d.Value)) {
+		// A scalar that is left out, such as a namespace, may say where the object is.
+		if !f.IsReadOnly() && !f.Type.IsPrimitiveType() && compare.IsEmpty(f.In(d.Value)) {
 			return f.In(r.deletes.first)
 		}
 		return f.In(d.Value)
@@ -174,7 +175,7 @@ func (r *Runner) AwaitDeletions(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
 	waited := false
 	for _, d := range slices.Backward(r.deletes.awaited) {
-		if !r.provider.unusable && r.isReadable(ctx, d) && (waited || r.outlasts(ctx, d)) {
+		if r.provider.unusable || r.isReadable(ctx, d) && (waited || r.outlasts(ctx, d)) {
 			r.leaveUndeleted(d)
 			waited = true
 		}
