@@ -23,13 +23,13 @@ func must[T any](v T, err error) T {
 
 // provider is the directory of a generated provider.
 type provider struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
 var environ = append(os.Environ(), "GOPROXY=off", "GOWORK=off")
 
-func newProvider(t *testing.T, document, name string) provider {
+func newProvider(t testing.TB, document, name string) provider {
 	testenv.Slow(t)
 	p := provider{t, t.TempDir()}
 	p.plumb(command.Succeeded, command.New, command.Options{New: command.NewOptions{OpenAPI: must(filepath.Abs(document))}}, name)
