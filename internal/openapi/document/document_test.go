@@ -111,7 +111,7 @@ func TestSchemas(t *testing.T) {
 	const definitions = `d:
   Node: {properties: {next: {$ref: "#/d/Node"}}}
   Loop: {$ref: "#/d/Loop"}
-  a/b: {type: int}
+  a/b: {type: Int}
   Pet: {discriminator: {propertyName: kind, mapping: {c: "#/d/Cat", d: "#/d/Dog"}}, required: [kind], properties: {kind: {type: string}},
         oneOf: [$ref: "#/d/Cat", $ref: "#/d/Dog"]}
   Cat: {allOf: [$ref: "#/d/Pet", properties: {lives: {type: integer}}]}

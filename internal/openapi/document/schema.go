@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Kind is the type of a JSON value.
@@ -29,6 +30,8 @@ var kinds = map[string]Kind{
 	"string": String, "integer": Integer, "number": Number, "boolean": Boolean, "array": Array, "object": Object,
 	"int": Integer, "long": Integer, "float": Number, "double": Number, "bool": Boolean,
 }
+
+func kindOf(name string) Kind { return kinds[strings.ToLower(strings.TrimSpace(name))] }
 
 // Schema describes one level of a value, with $ref, allOf, oneOf and anyOf worked in.
 type Schema struct {
@@ -198,9 +201,9 @@ func (r Ref) own() *Schema {
 	types := slices.DeleteFunc(n.get("type").strings(), func(name string) bool { return name == "null" || name == "" })
 	switch {
 	case len(types) > 0:
-		s.Kind = kinds[types[0]]
+		s.Kind = kindOf(types[0])
 		for _, other := range types[1:] {
-			s.Kind = commonKind(s.Kind, kinds[other])
+			s.Kind = commonKind(s.Kind, kindOf(other))
 		}
 	case len(s.Properties) > 0 || !s.Values.IsZero():
 		s.Kind = Object
