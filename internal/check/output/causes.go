@@ -51,6 +51,8 @@ func haveOneCause(a, b finding.Finding) bool {
 		return a.Rule == b.Rule || both(valueRules)
 	case a.Path == "" || b.Path == "":
 		return false
+	case a.Subject == b.Subject && a.LosesData && b.LosesData && both([]finding.Rule{rules.ImportMismatch.Name}):
+		return true // the import does not give what is needed to keep the object, whichever argument shows it
 	case a.Subject == b.Subject:
 		return (both(valueRules) || both(planRules)) && rules.Overlap(a.Path, b.Path)
 	}

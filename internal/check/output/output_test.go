@@ -75,6 +75,11 @@ func TestWhichFindingsHaveOneCause(t *testing.T) {
 	at := func(rule *rules.Rule, typeName, path, cause string) finding.Finding {
 		return finding.Finding{Key: finding.Key{Rule: rule.Name, Subject: finding.Subject{Kind: finding.Resource, Type: typeName}, Path: path}, Cause: cause}
 	}
+	replacing := func(path string) finding.Finding {
+		f := at(rules.ImportMismatch, "a", path, "")
+		f.LosesData = true
+		return f
+	}
 	for name, c := range map[string]struct {
 		a, b finding.Finding
 		want int
@@ -83,6 +88,7 @@ func TestWhichFindingsHaveOneCause(t *testing.T) {
 		"a plan under two rules":       {at(rules.InvalidPlan, "a", "time", ""), at(rules.InconsistentPlan, "a", "time", ""), 1},
 		"a modifier in two types":      {at(rules.InconsistentPlan, "a", "keepers", ""), at(rules.InconsistentPlan, "b", "keepers", ""), 1},
 		"a panic in two types":         {at(rules.Crash, "a", "x", "f"), at(rules.Crash, "b", "y", "f"), 1},
+		"an import that replaces":      {replacing("x"), replacing("y"), 1},
 		"two values":                   {at(rules.PerpetualDiff, "a", "x", ""), at(rules.PerpetualDiff, "a", "y", ""), 2},
 		"the Reads of two types":       {at(rules.PerpetualDiff, "a", "x", ""), at(rules.PerpetualDiff, "b", "x", ""), 2},
 		"a panic and a value":          {at(rules.Crash, "a", "x", ""), at(rules.PerpetualDiff, "a", "x", ""), 2},
