@@ -32,6 +32,7 @@ var ImportMismatch = &Rule{
 func findImportMismatches(p *Pass) {
 	switch {
 	case p.Event != Imported && (p.Event != ImportedByIdentity || !p.Required) || p.cutShort():
+	case !p.Object.Value.IsNull() && !p.Required && p.importsItsSecret():
 	case !p.Object.Value.IsNull() && p.Experiments != nil && p.Experiments.IsLogical():
 		findReplacementOfLogical(p)
 	case !p.Object.Value.IsNull():
@@ -41,6 +42,16 @@ func findImportMismatches(p *Pass) {
 			p.reportError("", "An import by the identifier fails, as Read needs more than the import gives it")
 		}
 	}
+}
+
+// importsItsSecret reports whether the import has taken the object's id for its secret, as that of a generated
+// password does. It then wants the secret for an identifier, and what it made of the id is another object.
+func (p *Pass) importsItsSecret() bool {
+	id := p.Schema.Field("id")
+	return id != nil && slices.ContainsFunc(p.Schema.Fields, func(f *schema.Field) bool {
+		imported := f.In(p.Object.Value)
+		return f.Sensitive && f.IsReadOnly() && imported.RawEquals(id.In(p.Original.Value)) && !imported.RawEquals(f.In(p.Original.Value))
+	})
 }
 
 func compareImported(p *Pass) {
