@@ -168,6 +168,17 @@ func TestProofBeforeBlame(t *testing.T) {
 			}},
 			warning: "Read does not set it",
 		},
+		"an import takes the secret, and not the id": {
+			shelf: &shelf{fields: named("result", &schema.Schema{Type: schema.TypeString, Computed: true, Sensitive: true}), read: nothing, update: nothing, remove: nothing,
+				create: func(_ *shelf, d *schema.ResourceData) error {
+					d.SetId("none")
+					return d.Set("result", "generated")
+				},
+				importer: func(d *schema.ResourceData) error {
+					return errors.Join(d.Set("result", d.Id()), d.Set("name", "guessed"))
+				}},
+			stay: true,
+		},
 		"a deprecated argument": {
 			shelf: &shelf{fields: named("old", text(optional, func(s *schema.Schema) { s.Deprecated = "Use size." })), read: readExcept("old"), update: updateIf("name", "size", "old")},
 		},
