@@ -1,0 +1,5 @@
+data "gitea_collaborator" "example" {
+  owner      = "example"
+  repository = "example"
+  username   = "example"
+}

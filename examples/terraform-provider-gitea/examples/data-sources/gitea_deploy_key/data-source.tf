@@ -1,0 +1,5 @@
+data "gitea_deploy_key" "example" {
+  owner      = "example"
+  repository = "example"
+  id         = 1
+}

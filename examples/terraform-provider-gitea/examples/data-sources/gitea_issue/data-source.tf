@@ -1,0 +1,5 @@
+data "gitea_issue" "example" {
+  owner      = "example"
+  repository = "example"
+  number     = 1
+}

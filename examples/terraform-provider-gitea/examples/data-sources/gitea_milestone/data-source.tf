@@ -1,0 +1,5 @@
+data "gitea_milestone" "example" {
+  owner      = "example"
+  repository = "example"
+  id         = 1
+}

@@ -1,0 +1,3 @@
+data "gitea_organization" "example" {
+  username = "example"
+}

@@ -1,0 +1,4 @@
+data "gitea_organization_label" "example" {
+  organization = "example"
+  id           = 1
+}

@@ -1,0 +1,4 @@
+data "gitea_organization_secret" "example" {
+  organization = "example"
+  name         = "example"
+}

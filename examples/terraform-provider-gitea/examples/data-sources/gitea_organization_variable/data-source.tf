@@ -1,0 +1,4 @@
+data "gitea_organization_variable" "example" {
+  organization = "example"
+  name         = "example"
+}

@@ -1,0 +1,3 @@
+data "gitea_repositories" "example" {
+  organization = "example"
+}

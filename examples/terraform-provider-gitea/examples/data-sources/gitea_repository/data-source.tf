@@ -1,0 +1,4 @@
+data "gitea_repository" "example" {
+  owner = "example"
+  name  = "example"
+}

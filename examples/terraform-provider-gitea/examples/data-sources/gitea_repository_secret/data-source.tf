@@ -1,0 +1,5 @@
+data "gitea_repository_secret" "example" {
+  owner      = "example"
+  repository = "example"
+  name       = "example"
+}

@@ -1,0 +1,5 @@
+data "gitea_repository_team" "example" {
+  owner      = "example"
+  repository = "example"
+  team       = "example"
+}

@@ -1,0 +1,3 @@
+data "gitea_team" "example" {
+  id = 1
+}

@@ -1,0 +1,3 @@
+data "gitea_teams" "example" {
+  organization = "example"
+}

@@ -1,0 +1,3 @@
+data "gitea_user" "example" {
+  username = "example"
+}

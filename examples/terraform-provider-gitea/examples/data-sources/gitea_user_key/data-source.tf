@@ -1,0 +1,3 @@
+data "gitea_user_key" "example" {
+  id = 1
+}

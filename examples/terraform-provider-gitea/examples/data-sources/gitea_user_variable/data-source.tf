@@ -1,0 +1,3 @@
+data "gitea_user_variable" "example" {
+  name = "example"
+}

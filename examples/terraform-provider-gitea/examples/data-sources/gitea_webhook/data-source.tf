@@ -1,0 +1,5 @@
+data "gitea_webhook" "example" {
+  owner      = "example"
+  repository = "example"
+  id         = 1
+}

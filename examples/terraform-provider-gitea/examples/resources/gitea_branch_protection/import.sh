@@ -1,0 +1,1 @@
+terraform import gitea_branch_protection.example OWNER/REPOSITORY/RULE_NAME

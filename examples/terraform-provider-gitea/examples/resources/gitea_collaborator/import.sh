@@ -1,0 +1,1 @@
+terraform import gitea_collaborator.example OWNER/REPOSITORY/USERNAME

@@ -1,0 +1,1 @@
+terraform import gitea_deploy_key.example OWNER/REPOSITORY/ID

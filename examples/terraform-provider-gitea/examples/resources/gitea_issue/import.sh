@@ -1,0 +1,1 @@
+terraform import gitea_issue.example OWNER/REPOSITORY/NUMBER

@@ -1,0 +1,1 @@
+terraform import gitea_label.example OWNER/REPOSITORY/ID

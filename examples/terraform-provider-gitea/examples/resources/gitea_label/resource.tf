@@ -1,0 +1,17 @@
+resource "gitea_organization" "example" {
+  username    = "example-organization"
+  description = "example-description"
+}
+
+resource "gitea_repository" "example" {
+  owner = gitea_organization.example.username
+  name  = "example-repository"
+}
+
+resource "gitea_label" "example" {
+  owner       = gitea_repository.example.owner
+  repository  = gitea_repository.example.name
+  color       = "#00AABB"
+  name        = "example-label"
+  description = "example-description"
+}

@@ -1,0 +1,1 @@
+terraform import gitea_milestone.example OWNER/REPOSITORY/ID

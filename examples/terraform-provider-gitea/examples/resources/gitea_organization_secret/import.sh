@@ -1,0 +1,1 @@
+terraform import gitea_organization_secret.example ORGANIZATION/NAME

@@ -1,0 +1,1 @@
+terraform import gitea_repository.example OWNER/NAME

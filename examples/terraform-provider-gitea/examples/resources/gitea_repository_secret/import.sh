@@ -1,0 +1,1 @@
+terraform import gitea_repository_secret.example OWNER/REPOSITORY/NAME

@@ -1,0 +1,1 @@
+terraform import gitea_repository_team.example OWNER/REPOSITORY/TEAM

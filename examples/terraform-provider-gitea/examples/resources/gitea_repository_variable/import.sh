@@ -1,0 +1,1 @@
+terraform import gitea_repository_variable.example OWNER/REPOSITORY/NAME

@@ -1,0 +1,1 @@
+terraform import gitea_team_member.example TEAM_ID/USERNAME

@@ -1,0 +1,1 @@
+terraform import gitea_topic.example OWNER/REPOSITORY/TOPIC

@@ -1,0 +1,1 @@
+terraform import gitea_user_key.example ID

@@ -1,0 +1,1 @@
+terraform import gitea_webhook.example OWNER/REPOSITORY/ID
