@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"strings"
-
 	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // DriftNotDetected is the rule drift-not-detected.
@@ -31,8 +28,7 @@ func findUndetectedDrift(p *Pass) {
 	how := compare.Semantic
 	how.Ignore = unreadablePaths(p.Schema, "")
 	for _, d := range p.differences(how, p.Object.Value, p.Original.Value) {
-		isDeclared := strings.Contains(strings.ToLower(d.field.Description+d.top.Description), strings.ToLower(summaries.SometimesUnread))
-		if d.field.IsReadOnly() || compare.IsZero(d.A) || covers(d.B, d.A) || isDeclared {
+		if d.field.IsReadOnly() || compare.IsZero(d.A) || covers(d.B, d.A) {
 			continue
 		}
 		// The control: if Read corrects a wrong value, the older one is what the API has.

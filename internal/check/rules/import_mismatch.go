@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // ImportMismatch is the rule import-mismatch.
@@ -134,7 +135,9 @@ func isMapKey(step cty.PathStep) bool {
 func unreadablePaths(o *schema.Object, prefix string) (paths []string) {
 	for _, f := range o.Fields {
 		isHinted := f.Type != cty.Bool && phrases.UnreadableName.MatchString(f.Name) || phrases.UnreadableText.MatchString(f.Description)
-		if f.Sensitive || f.WriteOnly || isHinted || IsTrigger(o, f) {
+		// Plumb gives the tag noread the same sentence as NoReadIf, with a capital.
+		isDeclared := strings.Contains(f.Description, summaries.SometimesUnread[1:])
+		if f.Sensitive || f.WriteOnly || isDeclared || isHinted || IsTrigger(o, f) {
 			paths = append(paths, prefix+f.Name)
 		} else if f.Object != nil {
 			paths = append(paths, unreadablePaths(f.Object, prefix+f.Name+".")...)
