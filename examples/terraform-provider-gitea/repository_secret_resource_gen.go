@@ -41,7 +41,7 @@ func (m *RepositorySecret) Describe(s *plumb.Schema) {
 	plumb.String(s, &m.Owner).Doc("owner of the repository")
 	plumb.String(s, &m.Repository).Doc("name of the repository")
 	plumb.String(s, &m.Name).Doc("the secret's name")
-	plumb.String(s, &m.Data).Doc("Data of the secret to update The API does not return it, so an import leaves it out.")
+	plumb.String(s, &m.Data).Doc("Data of the secret to update. The API does not return it, so an import leaves it out.")
 	plumb.String(s, &m.Description).Doc("Description of the secret to update")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Name))
 	customize(s, m)

@@ -56,7 +56,7 @@ func (m *User) Describe(s *plumb.Schema) {
 	plumb.String(s, &m.Username).Doc("username of the user")
 	plumb.String(s, &m.Email).IgnoreCase()
 	plumb.String(s, &m.LoginName).Doc("identifier of the user, provided by the external authenticator (if configured)")
-	plumb.String(s, &m.Password).Doc("The plain text password for the user The API does not return it, so an import leaves it out.")
+	plumb.String(s, &m.Password).Doc("The plain text password for the user. The API does not return it, so an import leaves it out.")
 	plumb.String(s, &m.FullName).Doc("The full display name of the user")
 	plumb.Bool(s, &m.Restricted).Doc("Whether the user has restricted access privileges").Default(false)
 	plumb.Int(s, m.SourceID).Doc("The authentication source ID to associate with the user")

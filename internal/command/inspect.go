@@ -46,7 +46,7 @@ func (r *run) validate() hcl.Diagnostics {
 	diags := r.engine.Validate(r.ctx)
 	if diags.HasErrors() && r.finder.ReusedSchema() && r.ctx.Err() == nil {
 		// The schema may have changed with something that the cache cannot see, so only a new one decides a failure.
-		r.closeProviders()
+		_ = r.closeProviders() // they only validated
 		r.reuseSchemas = false
 		if errs := r.startEngine(workspace); errs != nil {
 			return errs

@@ -141,7 +141,7 @@ func TestSchemas(t *testing.T) {
 		`{$ref: "../.secret/config.json#/type"}`:                                                                           `the $ref "../.secret/config.json#/type" is not followed, as its path is hidden`,
 	} {
 		got := show(mustRead(t, answering(schema, definitions)).Operations[0].Answer.Resolve(), 2)
-		if got != want && !(strings.HasPrefix(want, "the $ref") && strings.HasPrefix(got, want)) {
+		if got != want && (!strings.HasPrefix(want, "the $ref") || !strings.HasPrefix(got, want)) {
 			t.Errorf("%s:\n got %s\nwant %s", schema, got, want)
 		}
 	}

@@ -4,6 +4,7 @@ package draft
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -93,15 +94,15 @@ func (dr *drafter) whyUnused(o *document.Operation) string {
 	switch at := dr.pathOf(o); {
 	case o.Err != nil:
 		return Flawed + o.Err.Error()
-	case o.Method == "GET" && o.Answer.Resolve().Err != nil:
+	case o.Method == http.MethodGet && o.Answer.Resolve().Err != nil:
 		return Flawed + o.Answer.Resolve().Err.Error()
-	case o.Method == "GET":
+	case o.Method == http.MethodGet:
 		return "The document describes no JSON object or list as its answer."
-	case o.Method != "DELETE" && unsendable(o) != "":
+	case o.Method != http.MethodDelete && unsendable(o) != "":
 		return unsendable(o)
-	case o.Method == "DELETE" && at.isItem():
+	case o.Method == http.MethodDelete && at.isItem():
 		return "No operation was found that creates and reads what it deletes."
-	case slices.ContainsFunc([]string{"POST", "PUT", "PATCH"}, func(method string) bool { return dr.used[at.operations[method]] }) && o.Method != "DELETE":
+	case slices.ContainsFunc([]string{"POST", "PUT", "PATCH"}, func(method string) bool { return dr.used[at.operations[method]] }) && o.Method != http.MethodDelete:
 		return "Another method on its path does the same job."
 	case at.isItem() && at.operations["GET"] != nil:
 		return "No operation was found that creates what it changes."

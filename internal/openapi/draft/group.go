@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -180,11 +181,11 @@ func (dr *drafter) singleton(p *path) *group {
 	}
 	isSettings := slices.ContainsFunc(dr.words(p), func(word string) bool { return settingsWord.MatchString(gosource.Singular(word)) })
 	switch shared := overlap(answer, body); {
-	case answer.Kind == document.Array, write.Method == "POST" && findList(read, noun) != nil && (shared == 0 || !isSettings && p.operations["DELETE"] == nil):
+	case answer.Kind == document.Array, write.Method == http.MethodPost && findList(read, noun) != nil && (shared == 0 || !isSettings && p.operations["DELETE"] == nil):
 		return nil // a collection
 	case len(answer.Properties) > 0 && 2*shared < min(len(body.Properties), len(answer.Properties)):
 		return nil // what is read is not what is written
-	case write.Method == "POST" && !isSettings && (shared == 0 || p.operations["DELETE"] == nil && 2*shared < len(body.Properties)):
+	case write.Method == http.MethodPost && !isSettings && (shared == 0 || p.operations["DELETE"] == nil && 2*shared < len(body.Properties)):
 		return nil // likely an action
 	}
 	g := &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(updateAt(p), write), delete: p.operations["DELETE"]}

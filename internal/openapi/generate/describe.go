@@ -39,7 +39,9 @@ func (g *generator) declarations(s *structure, f *field) (statements []string) {
 	// A deprecated result would warn at each reference to the whole object.
 	description := a.Description
 	if a.NoRead && a.IsArgument() {
-		// Users need to know, and the live check goes by these words when it judges an import.
+		if description != "" && !strings.HasSuffix(description, ".") {
+			description += "."
+		}
 		description = strings.TrimSpace(description + " The API does not return it, so an import leaves it out.")
 	}
 	calls := documentation(description, a.Deprecated && a.Optional) + g.valueCalls(a, a.Type)

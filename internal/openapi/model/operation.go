@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -71,7 +72,7 @@ func (b *builder) operation(block *mapping.Operation) operation {
 
 func (b *builder) takeMediaType(o *operation) {
 	switch mediaType := o.documented.MediaType; {
-	case mediaType == "" || o.documented.Method == "GET" || o.documented.Method == "DELETE":
+	case mediaType == "" || o.documented.Method == http.MethodGet || o.documented.Method == http.MethodDelete:
 	case !document.IsJSON(mediaType):
 		b.fail(o.block.Range, "%s takes %q, and only JSON bodies are generated. Write this type by hand.", o.documented, mediaType)
 	case !strings.HasPrefix(mediaType, "application/json") && !strings.Contains(mediaType, "*"):

@@ -144,7 +144,7 @@ func (s *Server) writeProject(path string, project, body object) (int, any) {
 		case "events":
 			list = slices.DeleteFunc(list, func(event any) bool { return !slices.Contains([]any{"create", "rules", "rule_changed"}, event) })
 			if v = list; slices.Contains(list, "rules") && !slices.Contains(list, "rule_changed") {
-				v = append(list, "rule_changed")
+				v = slices.Concat(list, []any{"rule_changed"})
 			}
 		case "note":
 			if text == "" {

@@ -17,7 +17,7 @@ const isolatedVariable = "PLUMB_TEST_ISOLATED"
 // neither a server nor a probe can reach anything else.
 func Main(m *testing.M) {
 	if os.Getenv(isolatedVariable) != "" {
-		notIsolated = raiseLoopback()
+		errNotIsolated = raiseLoopback()
 		os.Exit(m.Run())
 	}
 	again := exec.Command("/proc/self/exe", os.Args[1:]...)
@@ -33,7 +33,7 @@ func Main(m *testing.M) {
 	if _, ran := errors.AsType[*exec.ExitError](err); ran || err == nil {
 		os.Exit(again.ProcessState.ExitCode())
 	}
-	notIsolated = fmt.Errorf("cannot make a network namespace: %w", err)
+	errNotIsolated = fmt.Errorf("cannot make a network namespace: %w", err)
 	os.Exit(m.Run())
 }
 

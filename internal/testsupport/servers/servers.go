@@ -16,8 +16,8 @@ import (
 	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
-// notIsolated is why no server may start, or nil.
-var notIsolated = errors.New("the servers need a network namespace, which servers.Main makes on Linux")
+// errNotIsolated is why no server may start, or nil.
+var errNotIsolated = errors.New("the servers need a network namespace, which servers.Main makes on Linux")
 
 // Server is a running server, which ends with its test.
 type Server struct {
@@ -88,8 +88,8 @@ func Vault(t testing.TB) Server {
 // commandOf returns a maker of commands that run a program with a home of its own.
 func commandOf(t testing.TB, name string) func(args ...string) *exec.Cmd {
 	program := testenv.Program(t, name)
-	if notIsolated != nil {
-		testenv.Absent(t, notIsolated.Error())
+	if errNotIsolated != nil {
+		testenv.Absent(t, errNotIsolated.Error())
 	}
 	home := t.TempDir()
 	return func(args ...string) *exec.Cmd {

@@ -34,7 +34,7 @@ func (r renamer) renamedDeclarations(ctx context.Context) (all []source.Declarat
 	for _, d := range r.needed {
 		edits[d.Address] = r.edits(ctx, d, names)
 	}
-	for _, d := range r.Example.declarations() {
+	for _, d := range r.declarations() {
 		// Mentions come first, and so win over a name that the same block got.
 		all = append(all, d.With(append(mentions(d, names), edits[d.Address]...)...))
 	}
