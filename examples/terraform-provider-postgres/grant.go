@@ -27,7 +27,7 @@ func (g *Grant) Describe(s *plumb.Schema) {
 	plumb.List(s, &g.Privileges).Doc("The privileges, in any order and case. `TEMP` is `TEMPORARY`.").MinLength(1)
 	plumb.String(s, plumb.Each(s, &g.Privileges)).Key()
 	plumb.Bool(s, g.WithGrantOption).Doc("Whether the role can pass the privileges on.").ModifyFunc(defaultsTo(false))
-	plumb.Bool(s, &g.Cascade).Doc("Whether taking a privilege or the grant option from the role also revokes what it has passed on to others. Otherwise that fails. The server does not store it, so an import cannot read it.").Default(false)
+	plumb.Bool(s, &g.Cascade).Doc("Whether taking a privilege or the grant option from the role also revokes what it has passed on to others. Otherwise that fails.").Default(false)
 
 	plumb.Check2(s, plumb.Each(s, &g.Privileges), &g.Schema,
 		"A database has CONNECT, CREATE and TEMPORARY, and a schema CREATE and USAGE.",
