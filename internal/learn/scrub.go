@@ -10,7 +10,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/recording"
-	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
@@ -47,7 +46,7 @@ func scrub(exchanges []recording.Exchange, types []*model.Resource, marker strin
 		}
 		e.Target, e.Answer, e.Body = s.text(e.Target), s.json(answer), json.RawMessage(s.text(string(e.Body)))
 		for name, value := range e.Header {
-			e.Header[name] = s.text(value)
+			e.Header[name] = s.text(s.hide(value)) // a link may echo a key from the query
 		}
 		outcome := fmt.Sprint(e.Status, string(e.Answer))
 		if !e.IsRead() || lastRead[e.Target] != outcome {
@@ -105,7 +104,7 @@ func (s scrubber) value(v any, isSecret bool) any {
 	switch v := v.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			v[key] = s.value(v[key], isSecret || s.secretKeys[key] || redact.IsCredentialName(model.AttributeName(key)))
+			v[key] = s.value(v[key], isSecret || s.secretKeys[key] || model.IsSecretName(model.AttributeName(key)))
 		}
 	case []any:
 		for i, element := range v {

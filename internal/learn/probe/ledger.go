@@ -118,7 +118,10 @@ func (l *ledger) checkVacant(o *object, values Values) error {
 	case o.Singleton || !o.createsInPlace() || !o.isIdentified():
 		return nil
 	}
-	if _, err := l.server.read(o.resource, o.params); err == nil {
+	switch _, err := l.server.read(o.resource, o.params); {
+	case saysNothing(err):
+		return errUnsafe{fmt.Errorf("the read before its create failed: %w", err)}
+	case err == nil:
 		return errUnsafe{fmt.Errorf("%s finds an object under a name that was just made up, so a create might overwrite one", o.api.Read.Route)}
 	}
 	return nil

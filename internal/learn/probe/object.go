@@ -193,7 +193,10 @@ func (o *object) remove() error {
 		o.deleted = true
 		return nil
 	}
-	if o.refreshUntil(func(err error) bool { return err != nil }) == nil {
+	switch err := o.refreshUntil(func(err error) bool { return err != nil && !saysNothing(err) }); {
+	case saysNothing(err):
+		return fmt.Errorf("%s succeeded, and the read after it failed: %w", o.api.Delete.Route, err)
+	case err == nil:
 		return fmt.Errorf("%s succeeded, and the object can still be read", o.api.Delete.Route)
 	}
 	o.deleted = true

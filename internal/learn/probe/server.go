@@ -142,6 +142,12 @@ func isNetworkError(err error) bool {
 	return timedOut || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
+// saysNothing reports whether a read failed for the network or a gateway, so that the object may exist or not.
+func saysNothing(err error) bool {
+	unavailable := []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
+	return isNetworkError(err) || slices.Contains(unavailable, status(err))
+}
+
 // wasNeverSent reports whether no connection was made.
 func wasNeverSent(err error) bool {
 	failure, ok := errors.AsType[*net.OpError](err)

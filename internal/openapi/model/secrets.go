@@ -25,7 +25,7 @@ func isSecret(name, within string, t Type, schemas []*document.Schema) bool {
 	switch kind := t.Innermost().Kind; {
 	case kind != String && kind != JSON, len(t.Innermost().Enum) > 0, t.Format == "date-time":
 		return false
-	case isSecretName(name), secretObject.MatchString(within) && secretContent.MatchString(name):
+	case IsSecretName(name), secretObject.MatchString(within) && secretContent.MatchString(name):
 		return true
 	}
 	budget := maxSecretSearch
@@ -37,7 +37,8 @@ func isSecret(name, within string, t Type, schemas []*document.Schema) bool {
 	return false
 }
 
-func isSecretName(name string) bool {
+// IsSecretName reports whether a name, in snake case, is one that APIs give to a secret.
+func IsSecretName(name string) bool {
 	name = encoding.ReplaceAllString(name, "")
 	return (redact.IsCredentialName(name) || apiSecret.MatchString(name)) && !pageToken.MatchString(name)
 }
@@ -58,7 +59,7 @@ func holdsSecret(s *document.Schema, budget *int) bool {
 			}
 			*budget--
 			inner := p.Schema.Resolve()
-			if inner.Kind == document.String && len(inner.Enum) == 0 && isSecretName(Snake(p.Name)) {
+			if inner.Kind == document.String && len(inner.Enum) == 0 && IsSecretName(Snake(p.Name)) {
 				return true
 			}
 			queue = append(queue, inner)

@@ -13,8 +13,10 @@ const maxDescription = 1500
 var (
 	// invisible finds control characters, and those that reorder text.
 	invisible = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}]`)
+	// definition finds what gives a link or an image in reference style its address. With a space, it is plain text.
+	definition = regexp.MustCompile(`(?m)^([ \t>*+\d.)-]*\[[^\[\]]+)\]:`)
 	// link finds a link or an image, with its text and its address as groups.
-	link = regexp.MustCompile(`!?\[([^\[\]]*)\]\(([^()]*(?:\([^()]*\))?[^()]*)\)`)
+	link = regexp.MustCompile(`!*\[([^\[\]]*)\]\(([^()]*(?:\([^()]*\))?[^()]*)\)`)
 )
 
 // description returns a text of the document as Markdown that shows no image and no HTML, and links only to the web.
@@ -29,9 +31,9 @@ func description(text string) string {
 	text = link.ReplaceAllStringFunc(text, func(whole string) string {
 		parts := link.FindStringSubmatch(whole)
 		if strings.HasPrefix(parts[2], "https://") || strings.HasPrefix(parts[2], "http://") {
-			return strings.TrimPrefix(whole, "!")
+			return strings.TrimLeft(whole, "!")
 		}
 		return parts[1]
 	})
-	return gosource.Markdown(text)
+	return gosource.Markdown(definition.ReplaceAllString(text, "$1] :"))
 }
