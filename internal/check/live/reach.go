@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -70,7 +70,7 @@ func (r reach) count(c *finding.Coverage) {
 			continue
 		}
 		reason := "no value was found to try"
-		switch parent := slices.IndexFunc(c.Unreached, func(u finding.Unreached) bool { return example.Within(path, u.Path) }); {
+		switch parent := slices.IndexFunc(c.Unreached, func(u finding.Unreached) bool { return rules.Within(path, u.Path) }); {
 		case parent >= 0:
 			reason = "it is inside " + c.Unreached[parent].Path
 		case c.Uncovered != "":

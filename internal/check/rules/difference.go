@@ -67,14 +67,14 @@ func anyOverlaps(paths []cty.Path, path string) bool {
 	return slices.ContainsFunc(paths, func(other cty.Path) bool { return Overlap(ctyvalue.Pattern(other), path) })
 }
 
-// Overlap reports whether one of two paths, as findings have them, is the other or is inside it.
-func Overlap(a, b string) bool {
-	within := func(path, outer string) bool {
-		rest, inside := strings.CutPrefix(path, outer)
-		return inside && (rest == "" || rest[0] == '.' || rest[0] == '[')
-	}
-	return within(a, b) || within(b, a)
+// Within reports whether a path, as findings have them, is another or is inside it.
+func Within(path, outer string) bool {
+	rest, inside := strings.CutPrefix(path, outer)
+	return inside && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
+
+// Overlap reports whether one of two paths is within the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
 
 // place words a finding's path for its summary.
 func place(path string) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/repro"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -63,17 +64,11 @@ func (s *Fixture) findReferences(planned *plan.Plan) {
 	s.references = map[reference]string{}
 	for path, place := range s.Config.All() {
 		at := referenceAt(s.Config, path)
-		if at.value == "" || place.Type == cty.Bool || !slices.ContainsFunc(s.unknown, func(outer string) bool { return Within(at.pattern, outer) }) {
+		if at.value == "" || place.Type == cty.Bool || !slices.ContainsFunc(s.unknown, func(outer string) bool { return rules.Within(at.pattern, outer) }) {
 			continue
 		}
 		s.references[at] = cmp.Or(s.written(path), template(at.value, origins))
 	}
-}
-
-// Within reports whether a path, as findings spell it, is at or inside another.
-func Within(path, outer string) bool {
-	rest, inside := strings.CutPrefix(path, outer)
-	return inside && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
 
 // written returns the expression of a top-level argument, if it means the same in a plain block.

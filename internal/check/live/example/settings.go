@@ -12,6 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/engine/config"
@@ -145,7 +146,7 @@ func (c *Catalog) readType(d source.Declaration) error {
 func withoutElements(path string) string { return strings.ReplaceAll(path, "[*]", "") }
 
 func covers(paths []string, pattern string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return Within(withoutElements(pattern), withoutElements(path)) })
+	return slices.ContainsFunc(paths, func(path string) bool { return rules.Within(withoutElements(pattern), withoutElements(path)) })
 }
 
 // Pinned says why a path, as findings spell it, is not to be varied. It returns "" for one that may be.
