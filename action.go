@@ -5,8 +5,8 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // ActionHandler does something that leaves no state, such as a restart. It may also be an [ActionPlanner].
@@ -24,7 +24,7 @@ type ActionPlanner[Model any] interface {
 // Action declares an action. Model holds its arguments; one tagged writeonly accepts an ephemeral
 // value. All type arguments are inferred.
 func Action[Client, Model any, Handler ActionHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	return Type[Client]{define(schema.ForAction, name, reflect.TypeFor[Model](), newHandler, options)}
+	return Type[Client]{define(attrtree.ForAction, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
 // Progress, in Invoke, shows the user a message at once. Any goroutine may call it.

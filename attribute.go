@@ -3,7 +3,7 @@ package plumb
 import (
 	"context"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 )
 
@@ -19,7 +19,7 @@ type Builder[T, B any] struct {
 // Each exported method is one call, and is marked noinline: Go would otherwise copy its body into
 // three wrappers for each T.
 
-func (b *Builder[T, B]) node() *schema.Node { return b.d.field }
+func (b *Builder[T, B]) node() *attrtree.Node { return b.d.field }
 
 // Doc sets the description, in Markdown. Plumb adds what is declared: validators, default and modifiers.
 //
@@ -59,7 +59,7 @@ func (b *Builder[T, B]) Default(v T) B {
 //
 //go:noinline
 func (b *Builder[T, B]) Key() B {
-	b.d.scope.Mark(b.d.field, schema.Key)
+	b.d.scope.Mark(b.d.field, attrtree.Key)
 	return b.self
 }
 
@@ -119,7 +119,7 @@ func (b *Builder[T, B]) Requires(others ...Ref) B {
 //
 //go:noinline
 func (b *Builder[T, B]) RequiresReplace() B {
-	b.d.scope.AddTrigger(b.d.field, schema.Replacement{}, "")
+	b.d.scope.AddTrigger(b.d.field, attrtree.Replacement{}, "")
 	return b.self
 }
 
@@ -158,7 +158,7 @@ func (b *Builder[T, B]) SerializeWrites(group string) B {
 //
 //go:noinline
 func (b *Builder[T, B]) RequiresReplaceIfConfigured() B {
-	b.d.scope.AddTrigger(b.d.field, schema.Replacement{IfConfigured: true}, "it is set")
+	b.d.scope.AddTrigger(b.d.field, attrtree.Replacement{IfConfigured: true}, "it is set")
 	return b.self
 }
 
@@ -168,7 +168,7 @@ func (b *Builder[T, B]) RequiresReplaceIfConfigured() B {
 //
 //go:noinline
 func (b *Builder[T, B]) KeepPrior() B {
-	b.d.scope.Mark(b.d.field, schema.KeepPrior)
+	b.d.scope.Mark(b.d.field, attrtree.KeepPrior)
 	b.d.scope.Note(b.d.field, "When it is left out, an existing object keeps its value.")
 	return b.self
 }

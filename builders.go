@@ -1,7 +1,7 @@
 package plumb
 
 import (
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -80,28 +80,28 @@ func (b *StringBuilder[T]) MaxLength(most int) *StringBuilder[T] { return b.Leng
 
 // IgnoreCase makes strings that differ only in case mean the same.
 func (b *StringBuilder[T]) IgnoreCase() *StringBuilder[T] {
-	b.d.scope.AddCanonical(b.d.field, schema.CaseForm.Canonical)
+	b.d.scope.AddCanonical(b.d.field, attrtree.CaseForm.Canonical)
 	b.d.scope.Note(b.d.field, "Case does not matter.")
 	return b
 }
 
 // JSON requires JSON text, in which spacing, the order of keys and the spelling of numbers do not count.
-func (b *StringBuilder[T]) JSON() *StringBuilder[T] { return b.form(schema.JSONForm) }
+func (b *StringBuilder[T]) JSON() *StringBuilder[T] { return b.form(attrtree.JSONForm) }
 
 // Time requires an RFC 3339 time, and compares the instant. A time.Time field does both by itself.
-func (b *StringBuilder[T]) Time() *StringBuilder[T] { return b.form(schema.TimeForm) }
+func (b *StringBuilder[T]) Time() *StringBuilder[T] { return b.form(attrtree.TimeForm) }
 
 // Duration requires a duration such as 1h30m, and compares its length. A time.Duration field does both by itself.
-func (b *StringBuilder[T]) Duration() *StringBuilder[T] { return b.form(schema.DurationForm) }
+func (b *StringBuilder[T]) Duration() *StringBuilder[T] { return b.form(attrtree.DurationForm) }
 
 // IP requires an IPv4 or IPv6 address, however abbreviated. A netip.Addr field does so by itself.
-func (b *StringBuilder[T]) IP() *StringBuilder[T] { return b.form(schema.IPForm) }
+func (b *StringBuilder[T]) IP() *StringBuilder[T] { return b.form(attrtree.IPForm) }
 
 // CIDR requires an address and prefix length, however abbreviated. Host bits count: 10.0.0.1/24 is
 // not 10.0.0.0/24. A netip.Prefix field does the same by itself.
-func (b *StringBuilder[T]) CIDR() *StringBuilder[T] { return b.form(schema.CIDRForm) }
+func (b *StringBuilder[T]) CIDR() *StringBuilder[T] { return b.form(attrtree.CIDRForm) }
 
-func (b *StringBuilder[T]) form(form schema.Form) *StringBuilder[T] {
+func (b *StringBuilder[T]) form(form attrtree.Form) *StringBuilder[T] {
 	validate.Form(b.d.scope, b.d.field, form)
 	return b
 }

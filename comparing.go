@@ -3,8 +3,8 @@ package plumb
 import (
 	"context"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // IgnoreExtra ignores what the API adds to the value: keys of a map, elements of a slice, keys at any
@@ -78,7 +78,7 @@ func clientOf[Client any](ctx context.Context) (any, bool) { return call.Client[
 //
 //go:noinline
 func (b *Builder[T, B]) OptionalKey() B {
-	b.d.scope.Mark(b.d.field, schema.OptionalKey)
+	b.d.scope.Mark(b.d.field, attrtree.OptionalKey)
 	return b.self
 }
 

@@ -1,14 +1,14 @@
 package plumb
 
 import (
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 )
 
 // Condition is a fact about one field, on which a declaration of another depends. That field lies
 // beside or above the other, or is the key of a map around it. [Is] and [When] make one.
 type Condition struct {
-	condition *schema.Condition
+	condition *attrtree.Condition
 }
 
 // Is holds while the field has one of the values. A default counts.
@@ -49,7 +49,7 @@ func (s *Schema) Variants(fields ...Ref) *VariantsBuilder {
 
 // VariantsBuilder adds to [Schema.Variants].
 type VariantsBuilder struct {
-	scope    *schema.Scope
+	scope    *attrtree.Scope
 	variants *validate.Variants
 }
 
@@ -62,7 +62,7 @@ func (b *VariantsBuilder) Optional() *VariantsBuilder {
 // RequiresReplace replaces the resource when it switches to another variant. An edit within one is an update.
 func (b *VariantsBuilder) RequiresReplace() *VariantsBuilder {
 	for _, field := range b.variants.Fields {
-		b.scope.AddTrigger(field, schema.Replacement{OnSwitch: true}, "it is added or removed")
+		b.scope.AddTrigger(field, attrtree.Replacement{OnSwitch: true}, "it is added or removed")
 	}
 	return b
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/erased"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -18,8 +18,8 @@ import (
 // take a function, so that this is compiled once and not for each type; see package erased.
 // The signature of each function is that in the [Builder] method of the same name.
 type declaration struct {
-	scope *schema.Scope
-	field *schema.Node
+	scope *attrtree.Scope
+	field *attrtree.Node
 }
 
 //go:noinline
@@ -52,22 +52,22 @@ func (d *declaration) setDefault(pointer any) {
 func (d *declaration) canonical(form any) {
 	f, given := d.require("Canonical", form)
 	if given && d.requireTyped("Canonical", f.Type().In(0)) {
-		d.scope.AddCanonical(d.field, schema.FormOf(d.field, f))
+		d.scope.AddCanonical(d.field, attrtree.FormOf(d.field, f))
 	}
 }
 
 func (d *declaration) canonicalByKey(form any) {
 	f, given := d.require("CanonicalByKey", form)
 	if given {
-		d.scope.AddCanonicalByKey(d.field, schema.FormByKey(d.field, f))
+		d.scope.AddCanonicalByKey(d.field, attrtree.FormByKey(d.field, f))
 	}
 }
 
 // check adds a validator whose parameters are the field and then the others.
-func (d *declaration) check(builder, description string, advice bool, check any, others ...*schema.Node) {
+func (d *declaration) check(builder, description string, advice bool, check any, others ...*attrtree.Node) {
 	f, given := d.require(builder, check)
 	if given {
-		validate.Custom(d.scope, description, advice, f, append([]*schema.Node{d.field}, others...))
+		validate.Custom(d.scope, description, advice, f, append([]*attrtree.Node{d.field}, others...))
 	}
 }
 
@@ -87,7 +87,7 @@ func (d *declaration) inputs(t reflect.Type, a, b value.Value) (first, second an
 
 func (d *declaration) requiresReplaceIf(condition string, test any) {
 	f, _ := d.require("RequiresReplaceIf", test)
-	d.scope.AddTrigger(d.field, schema.Replacement{If: func(prior, planned value.Value) bool {
+	d.scope.AddTrigger(d.field, attrtree.Replacement{If: func(prior, planned value.Value) bool {
 		before, after, ok := d.inputs(f.Type().In(0), prior, planned)
 		return !ok || f.Test(before, after)
 	}}, condition)
@@ -118,7 +118,7 @@ func (d *declaration) modify(modifier described) {
 func (d *declaration) modifyFunc(description string, modify any) {
 	f, given := d.require("ModifyFunc", modify)
 	if given {
-		d.addModifier(description, schema.EscapeMarkdown(description), f)
+		d.addModifier(description, attrtree.EscapeMarkdown(description), f)
 	}
 }
 
@@ -128,7 +128,7 @@ func (d *declaration) addModifier(description, markdown string, modify erased.Fu
 		typed := reflect.ValueOf(&Plan[Dynamic]{at}).Convert(modify.Type().In(1))
 		return modify.Run(ctx, typed.Interface())
 	})
-	d.scope.AddModifier(d.field, schema.Modifier{Description: description, Hook: hook}, markdown)
+	d.scope.AddModifier(d.field, attrtree.Modifier{Description: description, Hook: hook}, markdown)
 }
 
 func (d *declaration) guardDestroy(description string, check any) {
@@ -165,14 +165,14 @@ func (d *declaration) equivalent(test any) {
 	}
 }
 
-func (d *declaration) equivalentGiven(other *schema.Node, test any) {
+func (d *declaration) equivalentGiven(other *attrtree.Node, test any) {
 	f, given := d.require("EquivalentGiven", test)
 	if given {
 		d.addEquivalence(f, other, func(_ context.Context, other, asked, got any) (bool, error) { return f.Test(other, asked, got), nil })
 	}
 }
 
-func (d *declaration) equivalentByLookup(other *schema.Node, test any, clientOf func(context.Context) (any, bool)) {
+func (d *declaration) equivalentByLookup(other *attrtree.Node, test any, clientOf func(context.Context) (any, bool)) {
 	f, given := d.require("EquivalentByLookup", test)
 	if !given {
 		return
@@ -180,7 +180,7 @@ func (d *declaration) equivalentByLookup(other *schema.Node, test any, clientOf 
 	d.addEquivalence(f, other, func(ctx context.Context, other, asked, got any) (bool, error) {
 		client, configured := clientOf(ctx)
 		if !configured {
-			return false, fmt.Errorf("only the API can tell whether the stored value is the configured one, and %w. Apply what the provider's arguments depend on first, with -target", schema.ErrNoClient)
+			return false, fmt.Errorf("only the API can tell whether the stored value is the configured one, and %w. Apply what the provider's arguments depend on first, with -target", attrtree.ErrNoClient)
 		}
 		equivalent, err := f.Get(ctx, client, other, asked, got)
 		if errors.Is(err, call.ErrNotFound) {
@@ -192,10 +192,10 @@ func (d *declaration) equivalentByLookup(other *schema.Node, test any, clientOf 
 
 // addEquivalence decodes the values for test as f takes them: its last parameters are the other
 // field if there is one, what was asked and what was got.
-func (d *declaration) addEquivalence(f erased.Func, other *schema.Node, test func(ctx context.Context, other, asked, got any) (bool, error)) {
+func (d *declaration) addEquivalence(f erased.Func, other *attrtree.Node, test func(ctx context.Context, other, asked, got any) (bool, error)) {
 	last := f.Type().NumIn() - 1
 	t := f.Type().In(last)
-	d.scope.AddEquivalence(d.field, schema.Equivalence{Given: other, Test: func(ctx context.Context, given, asked, got value.Value) (_ bool, err error) {
+	d.scope.AddEquivalence(d.field, attrtree.Equivalence{Given: other, Test: func(ctx context.Context, given, asked, got value.Value) (_ bool, err error) {
 		typedAsked, typedGot, ok := d.inputs(t, asked, got)
 		// A test such as HasPrefix(got, asked) passes for every answer to a field that is left out, and would hide drift.
 		if !ok || asked.IsNull() && t.Kind() != reflect.Pointer {

@@ -3,7 +3,7 @@ package plumb
 import (
 	"reflect"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // Env fills an argument of the provider block that is left out from the first of these environment
@@ -47,7 +47,7 @@ func MergeFrom[M ~map[Key]Elem, Key comparable, Elem, Config any](s *Schema, all
 	s.scope.MergeFrom(n, s.scope.Resolve(own), providerArgument(s, n, "MergeFrom", argument))
 }
 
-func providerArgument[T, Config any](s *Schema, n *schema.Node, function string, pick func(*Config) *T) *schema.Node {
+func providerArgument[T, Config any](s *Schema, n *attrtree.Node, function string, pick func(*Config) *T) *attrtree.Node {
 	if !s.scope.Require(n, function, pick != nil) {
 		return nil
 	}

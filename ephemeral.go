@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // EphemeralHandler opens objects, such as tokens and tunnels, that last for one Terraform command
@@ -34,7 +34,7 @@ type Closer[Model any] interface {
 
 // Ephemeral declares an ephemeral resource. All type arguments are inferred.
 func Ephemeral[Client, Model any, Handler EphemeralHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	return Type[Client]{define(schema.ForEphemeral, name, reflect.TypeFor[Model](), newHandler, options)}
+	return Type[Client]{define(attrtree.ForEphemeral, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
 // RenewAt, in Open or Renew, asks Terraform to call Renew at this time if it still needs the object.

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // ListHandler finds existing objects of a resource type, for terraform query.
@@ -20,7 +20,7 @@ type ListHandler[Query, Model any] interface {
 // ListResource declares the list resource of the resource type of this name, which needs an identity.
 // Query is the model of the list block's config; use struct{} for none. All type arguments are inferred.
 func ListResource[Client, Query, Model any, Handler ListHandler[Query, Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	d := define(schema.ForList, name, reflect.TypeFor[Query](), newHandler, options)
+	d := define(attrtree.ForList, name, reflect.TypeFor[Query](), newHandler, options)
 	d.Listed = reflect.TypeFor[Model]()
 	return Type[Client]{d}
 }

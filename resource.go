@@ -4,8 +4,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/erased"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/server"
 )
 
@@ -55,7 +55,7 @@ type Type[Client any] struct {
 // Resource declares a resource type. newHandler is called once, when the handler is first needed.
 // All type arguments are inferred.
 func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	return Type[Client]{define(schema.ForResource, name, reflect.TypeFor[Model](), newHandler, options)}
+	return Type[Client]{define(attrtree.ForResource, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
 // DataSource declares a data source. All type arguments are inferred.
@@ -65,10 +65,10 @@ func Resource[Client, Model any, Handler ResourceHandler[Model]](name string, ne
 // resource has an Import method, its Read may need more than the id: name the fields with LookupBy.
 // Give both the same [Describe] option. The arguments keep their validators; see [Schema.IsResource].
 func DataSource[Client, Model any, Handler DataSourceHandler[Model]](name string, newHandler func(Client) Handler, options ...Option) Type[Client] {
-	return Type[Client]{define(schema.ForDataSource, name, reflect.TypeFor[Model](), newHandler, options)}
+	return Type[Client]{define(attrtree.ForDataSource, name, reflect.TypeFor[Model](), newHandler, options)}
 }
 
-func define(purpose schema.Purpose, name string, model reflect.Type, newHandler any, options []Option) *server.Definition {
+func define(purpose attrtree.Purpose, name string, model reflect.Type, newHandler any, options []Option) *server.Definition {
 	return withOptions(server.Define(purpose, name, model, erased.Of(newHandler)), options)
 }
 
@@ -94,7 +94,7 @@ func describedBy(describe any) Option {
 	f := erased.Of(describe)
 	describer := server.Describer{Model: f.Type().In(1).Elem()}
 	if !f.IsNil() {
-		describer.Run = func(s *schema.Scope, root any) { f.Call(&Schema{s}, root) }
+		describer.Run = func(s *attrtree.Scope, root any) { f.Call(&Schema{s}, root) }
 	}
 	return Option{func(d *server.Definition) { d.Describe = append(d.Describe, describer) }}
 }

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 )
 
@@ -21,15 +21,15 @@ type Describer interface {
 
 // Schema receives the declarations of a [Describer]. It is of no use after Describe returns.
 type Schema struct {
-	scope *schema.Scope
+	scope *attrtree.Scope
 }
 
-var language = &schema.Language{
+var language = &attrtree.Language{
 	Describer: reflect.TypeFor[Describer](),
 	Timeouts:  reflect.TypeFor[Timeouts](),
 	Dynamic:   reflect.TypeFor[Dynamic](),
-	Describe:  func(s *schema.Scope, describer any) { typed[Describer](describer).Describe(&Schema{s}) },
-	Schema:    func(s *schema.Scope) any { return &Schema{s} },
+	Describe:  func(s *attrtree.Scope, describer any) { typed[Describer](describer).Describe(&Schema{s}) },
+	Schema:    func(s *attrtree.Scope) any { return &Schema{s} },
 }
 
 // Dynamic is a value whose type the configuration chooses. It holds what encoding/json would decode:
@@ -41,11 +41,11 @@ type Dynamic any
 
 // Ref names a field in a rule between fields of different types. Every builder is one; [Attr] is the shortest.
 type Ref interface {
-	node() *schema.Node
+	node() *attrtree.Node
 }
 
-func nodes(refs []Ref) []*schema.Node {
-	resolved := make([]*schema.Node, len(refs))
+func nodes(refs []Ref) []*attrtree.Node {
+	resolved := make([]*attrtree.Node, len(refs))
 	for i, ref := range refs {
 		resolved[i] = ref.node()
 	}

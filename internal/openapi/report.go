@@ -12,7 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/openapi/draft"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
-	markdown "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
@@ -117,16 +117,16 @@ func (r Report) markdown() []byte {
 	if flaws := r.Flaws(); len(flaws) > 0 {
 		b = append(b, "\n## Flaws of the document\n\n"...)
 		for _, flaw := range flaws {
-			b = fmt.Appendf(b, "- %s\n", markdown.EscapeMarkdown(flaw))
+			b = fmt.Appendf(b, "- %s\n", attrtree.EscapeMarkdown(flaw))
 		}
 	}
 	if len(r.leftOut) > 0 {
 		b = append(b, "\n## Operations that are left out\n"...)
 	}
 	for _, reason := range r.reasons() {
-		b = fmt.Appendf(b, "\n%s\n\n", markdown.EscapeMarkdown(oneLine(reason)))
+		b = fmt.Appendf(b, "\n%s\n\n", attrtree.EscapeMarkdown(oneLine(reason)))
 		for _, operation := range r.leftOut[reason] {
-			b = fmt.Appendf(b, "- %s\n", markdown.Code(oneLine(operation)))
+			b = fmt.Appendf(b, "- %s\n", attrtree.Code(oneLine(operation)))
 		}
 	}
 	return b
@@ -137,7 +137,7 @@ func status(r *model.Resource) string {
 	if r.Verified {
 		text = "verified."
 	} else if r.Reason != "" {
-		text = "not verified: " + markdown.EscapeMarkdown(strings.TrimSuffix(oneLine(r.Reason), ".")) + "."
+		text = "not verified: " + attrtree.EscapeMarkdown(strings.TrimSuffix(oneLine(r.Reason), ".")) + "."
 	}
 	if !r.Served {
 		return text + " It is not served."

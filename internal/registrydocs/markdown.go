@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	markdown "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -76,7 +76,7 @@ func deprecation(docs schema.Docs) string {
 
 // escape returns text within a line as Markdown. An underscore within a word means nothing, and stays bare.
 func escape(text string) string {
-	return innerUnderscore.ReplaceAllString(markdown.EscapeMarkdown(text), "${1}_$2")
+	return innerUnderscore.ReplaceAllString(attrtree.EscapeMarkdown(text), "${1}_$2")
 }
 
 // follow adds a sentence to Markdown, which may end in a code block or a list if it has several lines.
@@ -92,7 +92,7 @@ func item(marker, name, notes, about string) string {
 	if blockStart.MatchString(about) {
 		about = "\n\n" + about
 	}
-	lines := strings.Split(markdown.Code(name)+" ("+escape(notes)+") "+about, "\n")
+	lines := strings.Split(attrtree.Code(name)+" ("+escape(notes)+") "+about, "\n")
 	lines[0] = marker + strings.TrimSpace(lines[0])
 	for i := 1; i < len(lines); i++ {
 		if lines[i] != "" {

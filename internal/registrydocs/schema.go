@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	markdown "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -29,7 +29,7 @@ type entry struct {
 type listings map[string]*listing
 
 func (l *listing) anchor() string { return "nested--" + url.QueryEscape(strings.Join(l.path, "--")) }
-func (l *listing) title() string  { return markdown.Code(strings.Join(l.path, ".")) }
+func (l *listing) title() string  { return attrtree.Code(strings.Join(l.path, ".")) }
 
 func (p *page) schema(root *schema.Object, lead string) {
 	if len(root.Fields) == 0 {

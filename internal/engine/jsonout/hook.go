@@ -46,7 +46,7 @@ func (h *hook) applying(step render.Step) (kind, text string) {
 	if step.Action == plan.Read {
 		words = render.Words{Starting: "Refreshing", Ongoing: "refreshing", Noun: "Refresh"}
 	}
-	if step.Stage == plan.Started && !step.Reminder {
+	if step.Status == plan.Started && !step.Reminder {
 		h.IDKey, h.ID = step.IDKey, step.ID
 		return "apply_start", words.Starting + "..." + step.Label()
 	}
@@ -55,7 +55,7 @@ func (h *hook) applying(step render.Step) (kind, text string) {
 	switch {
 	case step.Reminder:
 		return "apply_progress", "Still " + words.Ongoing + "... [" + elapsed.String() + " elapsed]"
-	case step.Stage == plan.Failed:
+	case step.Status == plan.Failed:
 		return "apply_errored", words.Noun + " errored after " + elapsed.String()
 	}
 	h.IDKey, h.ID = step.IDKey, step.ID
@@ -64,7 +64,7 @@ func (h *hook) applying(step render.Step) (kind, text string) {
 
 func (h *hook) refreshing(step render.Step) (kind, text string) {
 	h.IDKey, h.ID = step.IDKey, step.ID
-	switch step.Stage {
+	switch step.Status {
 	case plan.Started:
 		return "refresh_start", "Refreshing state..." + step.Label()
 	case plan.Finished:
@@ -75,7 +75,7 @@ func (h *hook) refreshing(step render.Step) (kind, text string) {
 
 func (h *hook) provisioning(step render.Step) (kind, text string) {
 	h.Provisioner = "local-exec"
-	switch step.Stage {
+	switch step.Status {
 	case plan.Started:
 		return "provision_start", "Provisioning with 'local-exec'..."
 	case plan.Printed:

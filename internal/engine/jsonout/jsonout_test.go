@@ -61,7 +61,7 @@ func TestLog(t *testing.T) {
 		}
 		log.Event(plan.Event{Addr: at, Action: plan.Create})
 		time.Sleep(11 * time.Second)
-		log.Event(plan.Event{Addr: at, Action: plan.Create, Stage: plan.Finished, Elapsed: 11 * time.Second})
+		log.Event(plan.Event{Addr: at, Action: plan.Create, Status: plan.Finished, Elapsed: 11 * time.Second})
 		log.Applied(p, map[string]state.Output{"token": {Value: cty.StringVal("hunter2"), Sensitive: true}}, false)
 		if err := log.Close(); err != nil {
 			t.Fatal(err)

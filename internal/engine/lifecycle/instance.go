@@ -186,13 +186,13 @@ func (i *Instance) fault(summary, format string, args ...any) hcl.Diagnostics {
 
 // announce tells of some work, and returns the function that tells of its end.
 func (i *Instance) announce(event plan.Event, before Object) func(after Object, diags hcl.Diagnostics) {
-	event.Addr, event.Stage, event.Value, event.Secrets = i.Addr, plan.Started, before.marked(), i.run.Secrets
+	event.Addr, event.Status, event.Value, event.Secrets = i.Addr, plan.Started, before.marked(), i.run.Secrets
 	i.run.observe(event)
 	start := time.Now()
 	return func(after Object, diags hcl.Diagnostics) {
-		event.Stage, event.Value, event.Elapsed = plan.Finished, after.marked(), time.Since(start)
+		event.Status, event.Value, event.Elapsed = plan.Finished, after.marked(), time.Since(start)
 		if diags.HasErrors() {
-			event.Stage = plan.Failed
+			event.Status = plan.Failed
 		}
 		i.run.observe(event)
 	}

@@ -88,7 +88,7 @@ func (i *Instance) execute(p graph.Provisioner) hcl.Diagnostics {
 	}
 	done := i.announce(plan.Event{Phase: plan.Provisioning}, i.None())
 	show := func(line string) {
-		i.run.observe(plan.Event{Phase: plan.Provisioning, Stage: plan.Printed, Addr: i.Addr, Text: i.run.Secrets.Hide(line)})
+		i.run.observe(plan.Event{Phase: plan.Provisioning, Status: plan.Printed, Addr: i.Addr, Text: i.run.Secrets.Hide(line)})
 	}
 	quiet := len(secret.all()) > 0
 	if quiet {

@@ -21,13 +21,13 @@ const (
 	Leasing // an ephemeral resource is opened, renewed or closed
 )
 
-// Stage is how far the work has come.
-type Stage uint8
+// Status is how far the work has come.
+type Status uint8
 
-// The stages.
+// The statuses.
 const (
-	Started Stage = iota
-	Printed       // a provisioner wrote a line
+	Started Status = iota
+	Printed        // a provisioner wrote a line
 	Finished
 	Failed
 )
@@ -35,7 +35,7 @@ const (
 // Event tells of progress while a plan is made or applied.
 type Event struct {
 	Phase   Phase
-	Stage   Stage
+	Status  Status
 	Addr    addr.Object
 	Action  Action        // when Applying: Create, Read, Update or Delete; when Leasing: Open, Renew or Close
 	Value   cty.Value     // the object before a start or after a finish, with its sensitive parts marked; may be null

@@ -63,7 +63,7 @@ func (s *Stream) track(step Step) {
 		timer.Stop()
 		delete(s.reminder, step.Addr)
 	}
-	switch step.Stage {
+	switch step.Status {
 	case plan.Finished:
 		s.done.count(step.Action)
 	case plan.Started:

@@ -80,8 +80,8 @@ func TestProgress(t *testing.T) {
 		hidden := rendertest.Value(rendertest.Attributes{"id": cty.StringVal("hunter2").Mark(marks.Sensitive)})
 		view.Event(plan.Event{Addr: slow, Action: plan.Update, Value: named})
 		view.Event(plan.Event{Addr: secret, Action: plan.Delete, Value: hidden})
-		view.Event(plan.Event{Addr: secret, Phase: plan.Provisioning, Stage: plan.Printed, Text: "\x1b[31mred\r"})
-		view.Event(plan.Event{Addr: secret, Action: plan.Delete, Stage: plan.Failed})
+		view.Event(plan.Event{Addr: secret, Phase: plan.Provisioning, Status: plan.Printed, Text: "\x1b[31mred\r"})
+		view.Event(plan.Event{Addr: secret, Action: plan.Delete, Status: plan.Failed})
 		time.Sleep(time.Second)
 		view.Print(func(held *bufio.Writer) {
 			if held.Buffered() > 0 {
@@ -89,7 +89,7 @@ func TestProgress(t *testing.T) {
 			}
 		})
 		time.Sleep(24 * time.Second)
-		view.Event(plan.Event{Addr: slow, Action: plan.Update, Stage: plan.Finished, Value: named, Elapsed: 25 * time.Second})
+		view.Event(plan.Event{Addr: slow, Action: plan.Update, Status: plan.Finished, Value: named, Elapsed: 25 * time.Second})
 		time.Sleep(time.Minute)
 		view.Applied(&plan.Plan{}, map[string]state.Output{"a": {Value: cty.True}, "b": {Value: cty.True, Sensitive: true}}, false)
 		if err := view.Close(); err != nil {

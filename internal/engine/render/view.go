@@ -124,15 +124,15 @@ func (t *Text) Applied(applied *plan.Plan, outputs map[string]state.Output, dest
 func (p page) step(step Step) {
 	subject, text := step.Addr.String(), ""
 	operates := step.Phase == plan.Applying || step.Phase == plan.Leasing
-	switch started := step.Stage == plan.Started; {
-	case step.Stage == plan.Printed:
+	switch started := step.Status == plan.Started; {
+	case step.Status == plan.Printed:
 		p.Styled(diff.Bold, subject, " (local-exec):")
 		p.Text(" ", diff.Visible(strings.TrimRight(step.Text, " \t\r\n")), "\n")
 	case step.Reminder:
 		text = "Still " + step.Words().Ongoing + "... [" + reminderLabel(step) + "]"
 	case operates && started:
 		text = step.Words().Starting + "..." + step.Label()
-	case operates && step.Stage == plan.Finished:
+	case operates && step.Status == plan.Finished:
 		subject = step.Addr.Instance.String()
 		text = step.Words().Noun + " complete after " + step.Elapsed.Round(time.Second).String() + step.Label()
 	case step.Phase == plan.Refreshing && started:

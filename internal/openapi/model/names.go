@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/wire"
 )
@@ -17,7 +17,7 @@ var signs = strings.NewReplacer("+1", "plus_1", "-1", "minus_1")
 
 // Snake returns a name of the API in snake case. It is empty if the name has no ASCII letter or digit.
 func Snake(name string) string {
-	return strings.Join(gosource.Words(library.SnakeCase(name)), "_")
+	return strings.Join(gosource.Words(attrtree.SnakeCase(name)), "_")
 }
 
 // AttributeName returns what a top-level attribute is called that has this name in the API.

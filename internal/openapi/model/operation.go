@@ -11,7 +11,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/wire"
 	"github.com/plumb-tf/plumb/rest"
 )
@@ -41,7 +41,7 @@ func (b *builder) operation(block *mapping.Operation) operation {
 		return operation{}
 	}
 	for _, name := range slices.Concat(route.Params(), block.Match) {
-		if !library.IsValidName(name) || slices.Contains(reserved, name) {
+		if !attrtree.IsValidName(name) || slices.Contains(reserved, name) {
 			b.fail(block.Range, "A placeholder or a match names an attribute, which %q cannot. Give it a name of a-z, 0-9 and underscores.", name)
 		}
 		if !slices.Contains(b.placeholders, name) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // settings is what the author says of one attribute, and where the author is silent, what was learned.
@@ -86,7 +86,7 @@ var (
 )
 
 func (b *builder) checkWords(name string, s settings) {
-	if s.From != "" && !library.IsValidName(name[strings.LastIndex(name, ".")+1:]) || slices.Contains(reserved, name) {
+	if s.From != "" && !attrtree.IsValidName(name[strings.LastIndex(name, ".")+1:]) || slices.Contains(reserved, name) {
 		b.fail(s.Range, "%q cannot name an attribute. Use a-z, 0-9 and underscores, and none of %s.", name, strings.Join(reserved, ", "))
 	}
 	if s.Type != nil && namedTypes[*s.Type].Kind == "" {

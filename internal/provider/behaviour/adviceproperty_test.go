@@ -7,10 +7,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/modelgen"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -50,7 +50,7 @@ func TestFollowingTheAdviceMakesTheApplyPassAndHidesNoEdit(t *testing.T) {
 		c.apply(config, config)
 
 		root, edited := model.Schema.Root, model.Edit(t, config)
-		isReal := !match.Matches(root, cursor.Draft(root, edited), cursor.Draft(root, config), match.Unstored|schema.Computed|schema.OptionalComputed)
+		isReal := !match.Matches(root, cursor.Draft(root, edited), cursor.Draft(root, config), match.Unstored|attrtree.Computed|attrtree.OptionalComputed)
 		if _, action := c.plan(c.state, c.toCty(edited)); isReal && action == noOp {
 			t.Fatalf("after %q, the edit to %s plans nothing", advice, root.Render(edited))
 		}

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"pgregory.net/rapid"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
 	"github.com/plumb-tf/plumb/internal/provider/modelgen"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/server"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 	"github.com/plumb-tf/plumb/internal/testsupport/clitest"
@@ -37,7 +37,7 @@ func TestGoValuesRoundTrip(t *testing.T) {
 			t.Fatal(err)
 		}
 		// A computed field that is no pointer goes in as null, and comes back as zero.
-		if back := must(root.Encode(object)); !match.Matches(root, sent, back, schema.ReadOnly|schema.OptionalComputed) {
+		if back := must(root.Encode(object)); !match.Matches(root, sent, back, attrtree.ReadOnly|attrtree.OptionalComputed) {
 			t.Fatalf("%s came back as %s", root.Render(sent), root.Render(back))
 		}
 	})
@@ -56,15 +56,15 @@ func TestApplyThenPlanSettles(t *testing.T) {
 }
 
 // isHeld reports whether the API holds what is configured. A field that is switched off is nil there, which reads as its default.
-func (c *core) isHeld(config, held value.Value, ignore schema.Trait) bool {
+func (c *core) isHeld(config, held value.Value, ignore attrtree.Trait) bool {
 	root := c.model.Schema.Root
-	return match.Matches(root, root.Draft(config), held, schema.WriteOnly|ignore)
+	return match.Matches(root, root.Draft(config), held, attrtree.WriteOnly|ignore)
 }
 
-func ignoresExtra(n *schema.Node) bool { return n.Extras != nil }
+func ignoresExtra(n *attrtree.Node) bool { return n.Extras != nil }
 
-func holdsAny(n *schema.Node, test func(*schema.Node) bool) bool {
-	return test(n) || n.Elem != nil && holdsAny(n.Elem, test) || slices.ContainsFunc(n.Fields, func(f *schema.Node) bool { return holdsAny(f, test) })
+func holdsAny(n *attrtree.Node, test func(*attrtree.Node) bool) bool {
+	return test(n) || n.Elem != nil && holdsAny(n.Elem, test) || slices.ContainsFunc(n.Fields, func(f *attrtree.Node) bool { return holdsAny(f, test) })
 }
 
 func TestRephrasingNeverReachesTheAPI(t *testing.T) {
@@ -104,7 +104,7 @@ func TestDriftIsUndone(t *testing.T) {
 		}
 		c.apply(config, config)
 		c.settled(config)
-		if held := c.api.Objects()[0]; !c.isHeld(config, held, schema.NoRead|schema.HasNoReadIf) && !holdsAny(root, ignoresExtra) {
+		if held := c.api.Objects()[0]; !c.isHeld(config, held, attrtree.NoRead|attrtree.HasNoReadIf) && !holdsAny(root, ignoresExtra) {
 			t.Fatalf("the API holds %s, want %s", root.Render(held), root.Render(config))
 		}
 	})
@@ -119,7 +119,7 @@ func TestImportThenApplySettles(t *testing.T) {
 		c.ok("import", diagnostics)
 		c.state = imported[0].Object
 		done := c.apply(config, config)
-		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(schema.NoRead|schema.HasNoReadIf|schema.ResetsWhenRemoved) {
+		if root := c.model.Schema.Root; done == replace && !hidesInASet(root) || c.api.Writes() != 1 && !root.Holds(attrtree.NoRead|attrtree.HasNoReadIf|attrtree.ResetsWhenRemoved) {
 			t.Fatalf("the import of an object that is as configured led to a %s", done)
 		}
 		c.settled(config)
@@ -127,8 +127,8 @@ func TestImportThenApplySettles(t *testing.T) {
 }
 
 // hidesInASet reports whether elements of a set can differ only in secrets, which an import reads as one element.
-func hidesInASet(n *schema.Node) bool {
-	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(schema.NoRead|schema.HasNoReadIf) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
+func hidesInASet(n *attrtree.Node) bool {
+	return n.Elem != nil && (n.Kind == value.Set && n.Elem.Holds(attrtree.NoRead|attrtree.HasNoReadIf) || hidesInASet(n.Elem)) || slices.ContainsFunc(n.Fields, hidesInASet)
 }
 
 // history is a generated model, and the configurations that it goes through.

@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflogtest"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 func accepted(t *testing.T, err error) {
@@ -26,7 +26,7 @@ func accepted(t *testing.T, err error) {
 // compileTag compiles a struct that go vet would not let this file declare.
 func compileTag(tag string) error {
 	model := reflect.StructOf([]reflect.StructField{{Name: "Secret", Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag)}})
-	_, err := schema.Compile(model, schema.Options{Language: &schema.Language{Describer: reflect.TypeFor[plumb.Describer]()}})
+	_, err := attrtree.Compile(model, attrtree.Options{Language: &attrtree.Language{Describer: reflect.TypeFor[plumb.Describer]()}})
 	return err
 }
 

@@ -3,9 +3,9 @@ package call
 import (
 	"errors"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -26,7 +26,7 @@ func Elements[F any](c *Call, function string, object any, field *F, pick func(*
 			return
 		}
 		var err error
-		elements, err = schema.As[F](place.Node, picked)
+		elements, err = attrtree.As[F](place.Node, picked)
 		if err != nil {
 			c.Misuse(function, err)
 		}

@@ -3,13 +3,13 @@ package cursor
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // notConfigured is what may be unknown without making a pairing undecided.
-const notConfigured = schema.ReadOnly | match.Unstored
+const notConfigured = attrtree.ReadOnly | match.Unstored
 
 // Partners returns, for each planned element of a collection, the position of its prior element,
 // match.None or match.Undecided. Elements are paired once, however often the plan is edited within them.
@@ -53,7 +53,7 @@ func (c *Cursor) pair(planned value.Value) []int {
 		return slices.Repeat([]int{match.None}, planned.Len())
 	case n.Kind == value.Map:
 		partners := match.ByMapKey(n, planned, c.Prior)
-		for i := 0; n.Is(schema.DropsNulls) && i < len(partners); i++ {
+		for i := 0; n.Is(attrtree.DropsNulls) && i < len(partners); i++ {
 			if planned.At(i).IsNull() {
 				partners[i] = match.Excluded
 			} else if c.Prior.At(partners[i]).IsNull() {
@@ -72,21 +72,21 @@ func (c *Cursor) pair(planned value.Value) []int {
 		return pairing.Partners
 	}
 	if !n.IsKeyed() {
-		pairing.ByContentIgnoringMore(match.Unstored, schema.ReadOnly, schema.NoRead|schema.HasNoReadIf)
-		if c.tree.imported && n.Holds(schema.NoRead) && !pairing.IsComplete() {
+		pairing.ByContentIgnoringMore(match.Unstored, attrtree.ReadOnly, attrtree.NoRead|attrtree.HasNoReadIf)
+		if c.tree.imported && n.Holds(attrtree.NoRead) && !pairing.IsComplete() {
 			// An element with a secret, which the import lacks, may have lost its partner to one that would take any.
-			if blind := match.NewPairing(n, planned, c.Prior).ByOptionalKey().ByContent(notConfigured | schema.NoRead); blind.IsComplete() {
+			if blind := match.NewPairing(n, planned, c.Prior).ByOptionalKey().ByContent(notConfigured | attrtree.NoRead); blind.IsComplete() {
 				return blind.Partners
 			}
 		}
 		return pairing.Partners
 	}
 	for i := range planned.Len() {
-		if match.HasUnknown(n.Elem, c.Config.At(i), notConfigured|schema.NotKey) {
+		if match.HasUnknown(n.Elem, c.Config.At(i), notConfigured|attrtree.NotKey) {
 			pairing.Partners[i] = match.Undecided
 		}
 	}
-	return pairing.ByContent(schema.NotKey).Partners
+	return pairing.ByContent(attrtree.NotKey).Partners
 }
 
 // Changed reports whether the planned value may mean something else than the prior one. An unknown may.
@@ -104,7 +104,7 @@ func (c *Cursor) matches(want, have value.Value) bool {
 // Edited reports whether the known parts of the planned value mean something else than the prior
 // one. At apply, that is what the configuration asks to change.
 func (c *Cursor) Edited() bool {
-	if c.Node.Is(schema.WriteOnly) {
+	if c.Node.Is(attrtree.WriteOnly) {
 		return c.IsConfigured()
 	}
 	return c.Planned().IsUnknown() || !c.matches(c.Planned(), c.Prior)
@@ -112,18 +112,18 @@ func (c *Cursor) Edited() bool {
 
 // IsConfigured reports whether the configuration says anything at the place.
 func (c *Cursor) IsConfigured() bool {
-	if c.Node.Is(schema.Block) {
+	if c.Node.Is(attrtree.Block) {
 		set, _ := c.Node.IsSet(c.Config)
 		return set
 	}
-	return !c.Config.IsNull() && !c.Node.Is(schema.InReadOnly)
+	return !c.Config.IsNull() && !c.Node.Is(attrtree.InReadOnly)
 }
 
 // baseline makes a wildcard of each secret that an import could not read and no update could set.
 // Its first configured value is taken to be the one that the object has.
-func (c *Cursor) baseline(n *schema.Node, prior value.Value) value.Value {
+func (c *Cursor) baseline(n *attrtree.Node, prior value.Value) value.Value {
 	switch {
-	case !c.tree.imported || !n.Holds(schema.NoRead):
+	case !c.tree.imported || !n.Holds(attrtree.NoRead):
 		return prior
 	case isUnreadAndFixed(n, prior):
 		return value.NewUnknown()
@@ -139,6 +139,6 @@ func (c *Cursor) IsUnverifiedImport() bool {
 	return c.tree.imported && c.Parent.Prior.IsPresent() && isUnreadAndFixed(c.Node, c.Prior)
 }
 
-func isUnreadAndFixed(n *schema.Node, prior value.Value) bool {
-	return n.Is(schema.NoRead) && n.Is(schema.InReplace) && (prior.IsNull() || n.Is(schema.Block|schema.SDKZeroIsUnset) && prior.IsBlank() && !n.IsLeaf())
+func isUnreadAndFixed(n *attrtree.Node, prior value.Value) bool {
+	return n.Is(attrtree.NoRead) && n.Is(attrtree.InReplace) && (prior.IsNull() || n.Is(attrtree.Block|attrtree.SDKZeroIsUnset) && prior.IsBlank() && !n.IsLeaf())
 }

@@ -3,29 +3,29 @@ package cursor
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // This file decides what becomes of a field that is left out, where that depends on other fields.
 
 // Completed returns a walk of a configuration as validators and handlers see it: with the defaults that apply.
-func Completed(n *schema.Node, config value.Value) *Cursor {
+func Completed(n *attrtree.Node, config value.Value) *Cursor {
 	c := New(n, config, n.WithDefaults(config), value.Value{}, false)
 	c.SwitchDefaults(value.Value{})
 	return c
 }
 
 // Draft returns what a configuration plans when nothing exists yet, with the defaults that apply.
-func Draft(n *schema.Node, config value.Value) value.Value {
+func Draft(n *attrtree.Node, config value.Value) value.Value {
 	c := New(n, config, n.Draft(config), value.Value{}, false)
 	c.SwitchDefaults(value.NewUnknown())
 	return c.Planned()
 }
 
 // Applies reports whether the place's OnlyIf conditions hold. If one certainly does not, it is returned.
-func (c *Cursor) Applies() (applies bool, failed *schema.Condition) {
+func (c *Cursor) Applies() (applies bool, failed *attrtree.Condition) {
 	applies = true
 	for _, condition := range c.Node.OnlyIf {
 		given, known := c.read(condition.Given)
@@ -38,7 +38,7 @@ func (c *Cursor) Applies() (applies bool, failed *schema.Condition) {
 }
 
 // read returns the planned value of another field, and whether it is known.
-func (c *Cursor) read(n *schema.Node) (value.Value, bool) {
+func (c *Cursor) read(n *attrtree.Node) (value.Value, bool) {
 	if n.IsMapKey() {
 		entry := c.Enclosing(n.Parent.Elem)
 		if !entry.Exists() {
@@ -49,11 +49,11 @@ func (c *Cursor) read(n *schema.Node) (value.Value, bool) {
 	place := c.Reach(n)
 	v := place.Planned()
 	// Outside a plan, what the server has yet to choose is null.
-	if v.IsUnknown() || v.IsNull() && n.Is(schema.Computed|schema.InReadOnly) && c.Root().Prior.IsNull() {
+	if v.IsUnknown() || v.IsNull() && n.Is(attrtree.Computed|attrtree.InReadOnly) && c.Root().Prior.IsNull() {
 		return v, false
 	}
 	for i, part := range v.Elems() {
-		if n.IsLeaf() && part.HasUnknown() || !n.IsLeaf() && match.HasUnknown(n.Part(i), part, schema.Computed) {
+		if n.IsLeaf() && part.HasUnknown() || !n.IsLeaf() && match.HasUnknown(n.Part(i), part, attrtree.Computed) {
 			return v, false
 		}
 	}
@@ -62,7 +62,7 @@ func (c *Cursor) read(n *schema.Node) (value.Value, bool) {
 
 // MayBeExcluded reports whether a field that excludes this one is configured, or may turn out to be.
 func (c *Cursor) MayBeExcluded() bool {
-	return slices.ContainsFunc(c.Node.ExclusiveWith, func(exclusive *schema.Node) bool {
+	return slices.ContainsFunc(c.Node.ExclusiveWith, func(exclusive *attrtree.Node) bool {
 		set, decided := exclusive.IsSet(c.Reach(exclusive).Config)
 		return set || !decided
 	})
@@ -71,19 +71,19 @@ func (c *Cursor) MayBeExcluded() bool {
 // IsLeftToServer reports whether the place is left to the server because of another field: an exclusive field is
 // configured, or a computed field's condition does not hold. A stored value then says nothing about the next.
 func (c *Cursor) IsLeftToServer() bool {
-	if !c.Node.Is(schema.DependsOnOtherFields) || !c.Config.IsNull() {
+	if !c.Node.Is(attrtree.DependsOnOtherFields) || !c.Config.IsNull() {
 		return false
 	}
 	applies, _ := c.Applies()
-	if !c.Node.Is(schema.Computed) && !applies {
+	if !c.Node.Is(attrtree.Computed) && !applies {
 		return false
 	}
-	return !applies || c.MayBeExcluded() && (c.Node.Is(schema.OptionalComputed) || c.Node.HasDefault())
+	return !applies || c.MayBeExcluded() && (c.Node.Is(attrtree.OptionalComputed) || c.Node.HasDefault())
 }
 
 // IsNewlyExcluded reports whether the place has a stored value, and an exclusive field that had none is now configured.
 func (c *Cursor) IsNewlyExcluded() bool {
-	return c.IsLeftToServer() && c.Prior.IsPresent() && !c.Node.IsEmpty(c.Prior) && slices.ContainsFunc(c.Node.ExclusiveWith, func(exclusive *schema.Node) bool {
+	return c.IsLeftToServer() && c.Prior.IsPresent() && !c.Node.IsEmpty(c.Prior) && slices.ContainsFunc(c.Node.ExclusiveWith, func(exclusive *attrtree.Node) bool {
 		place := c.Reach(exclusive)
 		set, _ := exclusive.IsSet(place.Config)
 		wasSet, decided := exclusive.IsSet(place.Prior)
@@ -98,7 +98,7 @@ const maxChain = 16
 // for a value that the server chooses. One field's condition may read another that has a condition,
 // so it goes on until nothing changes.
 func (c *Cursor) SwitchDefaults(open value.Value) {
-	changed := c.Node.Holds(schema.DependsOnOtherFields)
+	changed := c.Node.Holds(attrtree.DependsOnOtherFields)
 	for round := 0; changed && round < maxChain; round++ {
 		changed = false
 		c.switchDefaults(open, &changed)
@@ -107,14 +107,14 @@ func (c *Cursor) SwitchDefaults(open value.Value) {
 
 func (c *Cursor) switchDefaults(open value.Value, changed *bool) {
 	n := c.Node
-	if n.Is(schema.DependsOnOtherFields) && (n.HasDefault() || n.Is(schema.FilledFromDefaults)) && c.Exists() && c.Config.IsNull() {
+	if n.Is(attrtree.DependsOnOtherFields) && (n.HasDefault() || n.Is(attrtree.FilledFromDefaults)) && c.Exists() && c.Config.IsNull() {
 		if v := c.defaultInForce(open); !v.Identical(c.Planned()) {
 			c.Set(v)
 			*changed = true
 		}
 	}
 	if c.Planned().IsPresent() {
-		c.Children(schema.DependsOnOtherFields, func(child *Cursor) { child.switchDefaults(open, changed) })
+		c.Children(attrtree.DependsOnOtherFields, func(child *Cursor) { child.switchDefaults(open, changed) })
 	}
 }
 
@@ -128,7 +128,7 @@ func (c *Cursor) defaultInForce(open value.Value) value.Value {
 		return value.NewUnknown()
 	case c.IsLeftToServer() && c.Root().Prior.IsNull():
 		return open
-	case c.IsLeftToServer() || current.IsPresent() || !c.Node.Is(schema.Conditional):
+	case c.IsLeftToServer() || current.IsPresent() || !c.Node.Is(attrtree.Conditional):
 		// In the plan of an existing object, a released place has its stored value by now.
 		return current
 	case open.IsUnknown():

@@ -5,14 +5,14 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Cursor is one place in a resource. The planned value decides which places exist.
 type Cursor struct {
-	Node   *schema.Node
+	Node   *attrtree.Node
 	Parent *Cursor
 	Config value.Value
 	// Prior belongs to the paired element, wherever that stood. It is unknown while the pairing is undecided.
@@ -32,7 +32,7 @@ type tree struct {
 
 // New returns the root of a walk. It owns planned. imported says that the object came by import,
 // so that a secret it lacks was never known rather than never set.
-func New(n *schema.Node, config, planned, prior value.Value, imported bool) *Cursor {
+func New(n *attrtree.Node, config, planned, prior value.Value, imported bool) *Cursor {
 	return &Cursor{Node: n, Config: config, Prior: prior, tree: &tree{planned: planned, stored: prior, imported: imported}}
 }
 
@@ -115,9 +115,9 @@ func (c *Cursor) Root() *Cursor {
 }
 
 // Field returns the cursor of one of an object's fields.
-func (c *Cursor) Field(field *schema.Node) *Cursor { return new(c.field(field)) }
+func (c *Cursor) Field(field *attrtree.Node) *Cursor { return new(c.field(field)) }
 
-func (c *Cursor) field(field *schema.Node) Cursor {
+func (c *Cursor) field(field *attrtree.Node) Cursor {
 	i := field.Index
 	return Cursor{Node: field, Parent: c, Config: c.Config.At(i), Prior: c.Prior.At(i), index: i, tree: c.tree}
 }
@@ -144,7 +144,7 @@ func (c *Cursor) AnyElement() *Cursor {
 
 // Children calls visit with each field or planned element at or under which a node has one of the
 // traits. With no traits it visits all.
-func (c *Cursor) Children(holding schema.Trait, visit func(*Cursor)) {
+func (c *Cursor) Children(holding attrtree.Trait, visit func(*Cursor)) {
 	for _, field := range c.Node.Fields {
 		if holding == 0 || field.Holds(holding) {
 			visit(c.Field(field))
@@ -158,7 +158,7 @@ func (c *Cursor) Children(holding schema.Trait, visit func(*Cursor)) {
 }
 
 // ChildrenReusingCursor is Children for a visit that keeps no cursor, and so can be given the same one for each field.
-func (c *Cursor) ChildrenReusingCursor(holding schema.Trait, visit func(*Cursor)) {
+func (c *Cursor) ChildrenReusingCursor(holding attrtree.Trait, visit func(*Cursor)) {
 	if len(c.Node.Fields) == 0 {
 		c.Children(holding, visit)
 		return
@@ -173,7 +173,7 @@ func (c *Cursor) ChildrenReusingCursor(holding schema.Trait, visit func(*Cursor)
 }
 
 // Enclosing returns the nearest cursor, from c upwards, whose node contains target.
-func (c *Cursor) Enclosing(target *schema.Node) *Cursor {
+func (c *Cursor) Enclosing(target *attrtree.Node) *Cursor {
 	for c != nil && !c.Node.Contains(target) {
 		c = cmp.Or(c.Parent, c.tree.outside)
 	}
@@ -182,7 +182,7 @@ func (c *Cursor) Enclosing(target *schema.Node) *Cursor {
 
 // Reach returns the cursor of target that belongs with c: up to a common ancestor, then down through
 // fields. It is nil if the way down enters a collection.
-func (c *Cursor) Reach(target *schema.Node) *Cursor {
+func (c *Cursor) Reach(target *attrtree.Node) *Cursor {
 	if from := c.Enclosing(target); from == nil || from.Node == target {
 		return from
 	}

@@ -3,13 +3,13 @@ package cursor
 import (
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // IsAdded reports whether the planned element i of a collection is new, or means something else than its partner.
 func (c *Cursor) IsAdded(i int) bool {
-	if c.Node.Is(schema.DropsNulls) && c.Planned().At(i).IsNull() {
+	if c.Node.Is(attrtree.DropsNulls) && c.Planned().At(i).IsNull() {
 		return false
 	}
 	return c.Partners()[i] < 0 || c.Element(i).Edited()

@@ -3,8 +3,8 @@ package cursor
 import (
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -25,13 +25,13 @@ func (c *Cursor) Aligned() *Cursor {
 
 // inPlannedOrder moves the elements of a configuration's sets to where the plan has them. Terraform
 // sorts a set by content, so defaults and computed values give the two different orders.
-func inPlannedOrder(n *schema.Node, config, planned value.Value) value.Value {
-	if !n.IsNested() || !n.Holds(schema.Unordered) || config.Len() != planned.Len() {
+func inPlannedOrder(n *attrtree.Node, config, planned value.Value) value.Value {
+	if !n.IsNested() || !n.Holds(attrtree.Unordered) || config.Len() != planned.Len() {
 		return config
 	}
 	from := func(i int) int { return i }
 	if n.Kind == value.Set && config.Len() > 1 {
-		pairing := match.NewPairing(n, n.Draft(config), planned).ByContentIgnoringMore(0, schema.HasModifiers|schema.Supplied|schema.DependsOnOtherFields, schema.Optional)
+		pairing := match.NewPairing(n, n.Draft(config), planned).ByContentIgnoringMore(0, attrtree.HasModifiers|attrtree.Supplied|attrtree.DependsOnOtherFields, attrtree.Optional)
 		from = pairing.JoinInOrder().Owner
 	}
 	return config.Rebuild(func(i int, _ value.Value) value.Value {
@@ -56,7 +56,7 @@ func (c *Cursor) addAddresses(v reflect.Value, places map[any]*Cursor) {
 	case value.List, value.Set:
 		inGo := 0
 		for i, elem := range c.Planned().Elems() {
-			if inGo < v.Len() && (!c.Node.Is(schema.DropsNulls) || !elem.IsNull()) {
+			if inGo < v.Len() && (!c.Node.Is(attrtree.DropsNulls) || !elem.IsNull()) {
 				c.Element(i).addAddresses(v.Index(inGo), places)
 				inGo++
 			}

@@ -1,15 +1,15 @@
 package cursor
 
 import (
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Supply returns a configuration as if the user had also written what comes from the environment or
 // the provider block. source returns that value for a place, or null. It is not asked for a field
 // that an exclusive field or a condition rules out.
-func Supply(n *schema.Node, config value.Value, source func(*Cursor) value.Value) value.Value {
-	if !n.Holds(schema.Supplied) || !config.IsPresent() {
+func Supply(n *attrtree.Node, config value.Value, source func(*Cursor) value.Value) value.Value {
+	if !n.Holds(attrtree.Supplied) || !config.IsPresent() {
 		return config
 	}
 	return Completed(n, config).supply(source)
@@ -18,7 +18,7 @@ func Supply(n *schema.Node, config value.Value, source func(*Cursor) value.Value
 func (c *Cursor) supply(source func(*Cursor) value.Value) value.Value {
 	n, config := c.Node, c.Config
 	switch {
-	case !n.Holds(schema.Supplied):
+	case !n.Holds(attrtree.Supplied):
 		return config
 	case n.Merges != nil:
 		return merged(n, source(c), c.Reach(n.Merges).Planned())
@@ -26,7 +26,7 @@ func (c *Cursor) supply(source func(*Cursor) value.Value) value.Value {
 		return config
 	}
 	// The provider block is never planned, so there an empty string can give way too.
-	if n.Is(schema.Supplied) && (config.IsNull() || len(n.Env) > 0 && n.MeansNull(config)) && !c.isRuledOut() {
+	if n.Is(attrtree.Supplied) && (config.IsNull() || len(n.Env) > 0 && n.MeansNull(config)) && !c.isRuledOut() {
 		if v := source(c); !n.MeansNull(v) {
 			if applies, _ := c.Applies(); !applies || c.MayBeExcluded() {
 				v = value.NewUnknown()
@@ -36,7 +36,7 @@ func (c *Cursor) supply(source func(*Cursor) value.Value) value.Value {
 		}
 	}
 	whole := config
-	if config.IsNull() && n.Is(schema.FilledFromDefaults) {
+	if config.IsNull() && n.Is(attrtree.FilledFromDefaults) {
 		whole = n.Absent()
 	}
 	supplied := whole.Rebuild(func(i int, _ value.Value) value.Value {
@@ -63,7 +63,7 @@ func (c *Cursor) isRuledOut() bool {
 }
 
 // merged returns the entries of both maps, with those of own over the defaults. A null entry removes a default.
-func merged(n *schema.Node, defaults, own value.Value) value.Value {
+func merged(n *attrtree.Node, defaults, own value.Value) value.Value {
 	if defaults.IsUnknown() || own.IsUnknown() {
 		return value.NewUnknown()
 	}

@@ -4,9 +4,9 @@ package generate
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -16,11 +16,11 @@ import (
 // An argument is dispensable if leaving it out plans the same: the server chose it, or it has its
 // default. The first kind is written, unless it is deprecated or the id, and the second is not. Where
 // that breaks a rule, as when the API answers with both of two conflicting arguments, the choice is reversed.
-func Config(model *schema.Model, state value.Value) value.Value {
+func Config(model *attrtree.Model, state value.Value) value.Value {
 	if !state.IsPresent() {
 		return state
 	}
-	g := generator{reversed: map[*schema.Node]bool{}}
+	g := generator{reversed: map[*attrtree.Node]bool{}}
 	config := g.configure(model.Root, state)
 	faults := countFaults(model, config)
 	for _, n := range slices.Backward(g.dispensable) {
@@ -38,38 +38,38 @@ func Config(model *schema.Model, state value.Value) value.Value {
 	return config
 }
 
-func countFaults(model *schema.Model, config value.Value) int {
+func countFaults(model *attrtree.Model, config value.Value) int {
 	var report diag.Report
 	validate.Config(model, validate.Unsupplied(model.Root, config), true, &report)
 	return report.Errors()
 }
 
 type generator struct {
-	dispensable []*schema.Node
-	reversed    map[*schema.Node]bool // has a key for each of the dispensable
+	dispensable []*attrtree.Node
+	reversed    map[*attrtree.Node]bool // has a key for each of the dispensable
 }
 
-func (g *generator) configure(n *schema.Node, v value.Value) value.Value {
-	if v.IsNull() || n.Merges != nil || n.Is(schema.ReadOnly|schema.WriteOnly|schema.Timeouts) || g.leavesOut(n, v) {
+func (g *generator) configure(n *attrtree.Node, v value.Value) value.Value {
+	if v.IsNull() || n.Merges != nil || n.Is(attrtree.ReadOnly|attrtree.WriteOnly|attrtree.Timeouts) || g.leavesOut(n, v) {
 		return value.Value{}
 	}
 	if !n.IsNested() {
 		return v
 	}
 	config := v.Rebuild(func(i int, part value.Value) value.Value { return g.configure(n.Part(i), part) })
-	if n.Is(schema.FilledFromDefaults) && !slices.ContainsFunc(config.Elems(), value.Value.IsPresent) {
+	if n.Is(attrtree.FilledFromDefaults) && !slices.ContainsFunc(config.Elems(), value.Value.IsPresent) {
 		return value.Value{}
 	}
 	return config
 }
 
-func (g *generator) leavesOut(n *schema.Node, v value.Value) bool {
+func (g *generator) leavesOut(n *attrtree.Node, v value.Value) bool {
 	var preferred bool
 	switch {
-	case n.HasDefault() && match.Matches(n, n.Draft(n.Default), v, 0) || n.Is(schema.SDKZeroIsUnset) && n.MeansNull(v):
+	case n.HasDefault() && match.Matches(n, n.Draft(n.Default), v, 0) || n.Is(attrtree.SDKZeroIsUnset) && n.MeansNull(v):
 		preferred = true
-	case n.Is(schema.OptionalComputed):
-		preferred = n.Deprecation != "" || n.Is(schema.Secret) || n.Name == "id" && n.Parent == n.Root()
+	case n.Is(attrtree.OptionalComputed):
+		preferred = n.Deprecation != "" || n.Is(attrtree.Secret) || n.Name == "id" && n.Parent == n.Root()
 	default:
 		return false
 	}

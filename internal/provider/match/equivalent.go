@@ -4,22 +4,22 @@ package match
 import (
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Unstored is what no comparison looks at: the API never sees timeouts or local settings, and state never holds a write-only value.
-const Unstored = schema.Timeouts | schema.Local | schema.WriteOnly
+const Unstored = attrtree.Timeouts | attrtree.Local | attrtree.WriteOnly
 
 // Matches reports whether have means what want does, apart from nodes with a trait in ignore.
 // An unknown in want matches anything; an unknown in have matches only that.
-func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
+func Matches(n *attrtree.Node, want, have value.Value, ignore attrtree.Trait) bool {
 	switch {
 	case n.Is(ignore) || want.IsUnknown():
 		return true
 	case want.Kind().IsScalar() && want.Kind() == have.Kind() && want.Text() == have.Text():
 		return true
-	case n.Is(schema.ZeroIsNull|schema.SDKZeroEqualsNull) && n.MeansNull(want) && n.MeansNull(have):
+	case n.Is(attrtree.ZeroIsNull|attrtree.SDKZeroEqualsNull) && n.MeansNull(want) && n.MeansNull(have):
 		return true
 	case !want.IsPresent() || !have.IsPresent():
 		return want.IsNull() && have.IsNull()
@@ -29,7 +29,7 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 		return n.Canonical(want).Text() == n.Canonical(have).Text()
 	}
 	want, have = n.WithoutNullElements(want), n.WithoutNullElements(have)
-	if n.Is(schema.Unordered) {
+	if n.Is(attrtree.Unordered) {
 		return IsPermutation(n, want, have, ignore)
 	}
 	if want.Len() != have.Len() {
@@ -55,23 +55,23 @@ func Matches(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 }
 
 // MatchesUnderKey is Matches for two elements of the map n that have this key.
-func MatchesUnderKey(n *schema.Node, key string, want, have value.Value) bool {
+func MatchesUnderKey(n *attrtree.Node, key string, want, have value.Value) bool {
 	return Matches(n.Elem, n.UnderKey(key, want), n.UnderKey(key, have), Unstored)
 }
 
 // IsPermutation reports whether two lists or sets hold matching elements, in any order.
-func IsPermutation(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
+func IsPermutation(n *attrtree.Node, want, have value.Value, ignore attrtree.Trait) bool {
 	return want.Len() == have.Len() && NewPairing(n, want, have).ByContent(ignore).IsComplete()
 }
 
 // Duplicates returns, for each element of a list or set that matches an earlier one, both positions.
 // Elements with an unknown outside ignore are passed over.
-func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]int) {
+func Duplicates(n *attrtree.Node, v value.Value, ignore attrtree.Trait) (pairs [][2]int) {
 	l := newHashFilter(n.Elem, ignore, v.Elems())
 	// Each distinct element has the first slot that was free, counting up from its hash.
 	firsts := make(map[uint64]int, v.Len())
 	for i, elem := range v.Elems() {
-		if HasUnknown(n.Elem, elem, ignore) || n.Is(schema.DropsNulls) && elem.IsNull() {
+		if HasUnknown(n.Elem, elem, ignore) || n.Is(attrtree.DropsNulls) && elem.IsNull() {
 			continue
 		}
 		for slot := l.hash(n.Elem, elem); ; slot++ {
@@ -90,13 +90,13 @@ func Duplicates(n *schema.Node, v value.Value, ignore schema.Trait) (pairs [][2]
 }
 
 // HasUnknown reports whether v holds an unknown outside the nodes with a trait in ignore.
-func HasUnknown(n *schema.Node, v value.Value, ignore schema.Trait) bool {
+func HasUnknown(n *attrtree.Node, v value.Value, ignore attrtree.Trait) bool {
 	found := false
-	eachUnknown(n, v, ignore, func(*schema.Node) { found = true })
+	eachUnknown(n, v, ignore, func(*attrtree.Node) { found = true })
 	return found
 }
 
-func eachUnknown(n *schema.Node, v value.Value, ignore schema.Trait, visit func(*schema.Node)) {
+func eachUnknown(n *attrtree.Node, v value.Value, ignore attrtree.Trait, visit func(*attrtree.Node)) {
 	switch {
 	case n.Is(ignore):
 	case v.IsUnknown() || n.IsLeaf() && v.HasUnknown():

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -72,7 +72,7 @@ var hardCases = []hardCase{
 	}, 1},
 }
 
-func (c hardCase) lists(tb testing.TB, rules *schema.Node, n int) (want, have value.Value) {
+func (c hardCase) lists(tb testing.TB, rules *attrtree.Node, n int) (want, have value.Value) {
 	wants, haves := make([]value.Value, n), make([]value.Value, n)
 	for i, j := range rand.New(rand.NewPCG(1, 2)).Perm(n) {
 		wantText, haveText := c.element(i, n)

@@ -4,7 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -13,22 +13,22 @@ var seed = maphash.MakeSeed()
 
 // hashFilter says which nodes a hash leaves out. Values that match under it hash alike.
 type hashFilter struct {
-	ignore schema.Trait
-	wild   map[*schema.Node]bool // the nodes at which some wanted element is unknown
-	sets   bool                  // a dynamic value may hold a set, which a list matches in any order
+	ignore attrtree.Trait
+	wild   map[*attrtree.Node]bool // the nodes at which some wanted element is unknown
+	sets   bool                    // a dynamic value may hold a set, which a list matches in any order
 }
 
 // newHashFilter returns a hashFilter, with nothing wild yet, for the elements of these collections.
-func newHashFilter(elem *schema.Node, ignore schema.Trait, collections ...[]value.Value) hashFilter {
-	sets := elem.Holds(schema.Dynamic) && slices.ContainsFunc(collections, holdsSet)
-	return hashFilter{ignore: ignore, wild: map[*schema.Node]bool{}, sets: sets}
+func newHashFilter(elem *attrtree.Node, ignore attrtree.Trait, collections ...[]value.Value) hashFilter {
+	sets := elem.Holds(attrtree.Dynamic) && slices.ContainsFunc(collections, holdsSet)
+	return hashFilter{ignore: ignore, wild: map[*attrtree.Node]bool{}, sets: sets}
 }
 
 func holdsSet(values []value.Value) bool {
 	return slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind() == value.Set || holdsSet(v.Elems()) })
 }
 
-func (l hashFilter) hash(n *schema.Node, v value.Value) uint64 {
+func (l hashFilter) hash(n *attrtree.Node, v value.Value) uint64 {
 	if n.Is(l.ignore) || !v.IsPresent() || l.wild[n] {
 		return 0
 	}
@@ -36,14 +36,14 @@ func (l hashFilter) hash(n *schema.Node, v value.Value) uint64 {
 }
 
 // hashInside looks at v even if n is wild.
-func (l hashFilter) hashInside(n *schema.Node, v value.Value) uint64 {
+func (l hashFilter) hashInside(n *attrtree.Node, v value.Value) uint64 {
 	switch {
-	case !v.IsPresent() || n.Is(schema.ZeroIsNull|schema.SDKZeroEqualsNull) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
+	case !v.IsPresent() || n.Is(attrtree.ZeroIsNull|attrtree.SDKZeroEqualsNull) && n.MeansNull(v) || n.Kind == value.Dynamic && v.HasUnknown():
 		return 0
 	case n.IsLeaf():
 		return l.hashUntyped(n.Canonical(v))
 	}
-	if n.Is(schema.DropsNulls) {
+	if n.Is(attrtree.DropsNulls) {
 		v = n.WithoutNullElements(v)
 	}
 	if n.HasFormsByKey() {
@@ -51,17 +51,17 @@ func (l hashFilter) hashInside(n *schema.Node, v value.Value) uint64 {
 	}
 	sum := uint64(1)
 	for i, part := range v.Elems() {
-		sum += schema.Combine(position(n, v, i), l.hash(n.Part(i), part))
+		sum += attrtree.Combine(position(n, v, i), l.hash(n.Part(i), part))
 	}
 	return sum
 }
 
 // position returns what a part of v must share with its counterpart in a value that matches.
-func position(n *schema.Node, v value.Value, i int) uint64 {
+func position(n *attrtree.Node, v value.Value, i int) uint64 {
 	switch {
 	case n.Kind == value.Map:
 		return maphash.String(seed, CanonicalKey(n, v.Keys()[i]))
-	case n.Is(schema.Unordered | schema.DropsNulls):
+	case n.Is(attrtree.Unordered | attrtree.DropsNulls):
 		return 0
 	}
 	return uint64(i)
@@ -70,7 +70,7 @@ func position(n *schema.Node, v value.Value, i int) uint64 {
 func (l hashFilter) hashUntyped(v value.Value) uint64 {
 	sum := maphash.String(seed, v.Text())
 	for i, part := range v.Elems() {
-		sum += schema.Combine(l.untypedPosition(v, i), l.hashUntyped(part))
+		sum += attrtree.Combine(l.untypedPosition(v, i), l.hashUntyped(part))
 	}
 	return sum
 }
@@ -86,8 +86,8 @@ func (l hashFilter) untypedPosition(v value.Value, i int) uint64 {
 }
 
 // CanonicalKey returns the form in which a key of the map n is compared.
-func CanonicalKey(n *schema.Node, key string) string {
-	if !n.MapKey.Is(schema.HasCanonicalForm) {
+func CanonicalKey(n *attrtree.Node, key string) string {
+	if !n.MapKey.Is(attrtree.HasCanonicalForm) {
 		return key
 	}
 	return n.MapKey.Canonical(value.NewString(key)).Text()

@@ -1,14 +1,14 @@
 package match
 
 import (
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // candidates are the elements that may match a wanted one. Wanted elements that are alike share them.
 type candidates struct {
 	haves    []int
-	narrowed map[*schema.Node]table // the haves by what they hold at a wild node; made on demand
+	narrowed map[*attrtree.Node]table // the haves by what they hold at a wild node; made on demand
 
 	firstFree int           // all before it are taken
 	phase     int           // of the solver, when it last went through them
@@ -33,12 +33,12 @@ func (t table) add(hash uint64, have int) {
 // each further value that this one knows.
 type index struct {
 	hashFilter
-	elem   *schema.Node
+	elem   *attrtree.Node
 	have   []value.Value
 	coarse table
 }
 
-func newIndex(l hashFilter, elem *schema.Node, have []value.Value, free []int) *index {
+func newIndex(l hashFilter, elem *attrtree.Node, have []value.Value, free []int) *index {
 	x := &index{l, elem, have, make(table, len(free))}
 	for _, j := range free {
 		x.coarse.add(l.hash(elem, have[j]), j)
@@ -53,7 +53,7 @@ func (x *index) candidatesOf(want []value.Value) func(int) *candidates {
 		if c == nil || len(c.haves) == 1 || len(x.wild) == 0 {
 			return c
 		}
-		x.eachKnownPart(x.elem, want[i], 0, func(at *schema.Node, partHash uint64) {
+		x.eachKnownPart(x.elem, want[i], 0, func(at *attrtree.Node, partHash uint64) {
 			if c == nil || len(c.haves) == 1 {
 				return
 			}
@@ -66,7 +66,7 @@ func (x *index) candidatesOf(want []value.Value) func(int) *candidates {
 	}
 }
 
-func (x *index) narrowing(c *candidates, at *schema.Node) table {
+func (x *index) narrowing(c *candidates, at *attrtree.Node) table {
 	t, made := c.narrowed[at]
 	if made {
 		return t
@@ -74,11 +74,11 @@ func (x *index) narrowing(c *candidates, at *schema.Node) table {
 	t = table{}
 	for _, j := range c.haves {
 		x.eachValueAt(at, x.elem, x.have[j], 0, func(v value.Value, trail uint64) {
-			x.knownPartsOf(at, v, trail, func(_ *schema.Node, partHash uint64) { t.add(partHash, j) })
+			x.knownPartsOf(at, v, trail, func(_ *attrtree.Node, partHash uint64) { t.add(partHash, j) })
 		})
 	}
 	if c.narrowed == nil {
-		c.narrowed = map[*schema.Node]table{}
+		c.narrowed = map[*attrtree.Node]table{}
 	}
 	c.narrowed[at] = t
 	return t
@@ -86,7 +86,7 @@ func (x *index) narrowing(c *candidates, at *schema.Node) table {
 
 // eachKnownPart visits each known value at a wild node, hashed with the trail of positions that leads to it.
 // Whatever matches v gives the same hash at that node.
-func (x *index) eachKnownPart(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, partHash uint64)) {
+func (x *index) eachKnownPart(n *attrtree.Node, v value.Value, trail uint64, visit func(at *attrtree.Node, partHash uint64)) {
 	if n.Is(x.ignore) {
 		return
 	}
@@ -95,26 +95,26 @@ func (x *index) eachKnownPart(n *schema.Node, v value.Value, trail uint64, visit
 	}
 	if !n.IsLeaf() {
 		for i, part := range n.UnderKeys(v).Elems() {
-			if !n.Is(schema.DropsNulls) || !part.IsNull() {
-				x.eachKnownPart(n.Part(i), part, schema.Combine(trail, position(n, v, i)), visit)
+			if !n.Is(attrtree.DropsNulls) || !part.IsNull() {
+				x.eachKnownPart(n.Part(i), part, attrtree.Combine(trail, position(n, v, i)), visit)
 			}
 		}
 	}
 }
 
 // knownPartsOf visits the hashes of the known parts in one value of a wild node. Any part of a dynamic value can be unknown, so each gives its own.
-func (x *index) knownPartsOf(n *schema.Node, v value.Value, trail uint64, visit func(at *schema.Node, partHash uint64)) {
+func (x *index) knownPartsOf(n *attrtree.Node, v value.Value, trail uint64, visit func(at *attrtree.Node, partHash uint64)) {
 	switch {
-	case n.Kind == value.Dynamic && !n.Is(schema.HasCanonicalForm) && v.Len() > 0:
+	case n.Kind == value.Dynamic && !n.Is(attrtree.HasCanonicalForm) && v.Len() > 0:
 		for i, part := range v.Elems() {
-			x.knownPartsOf(n, part, schema.Combine(trail, x.untypedPosition(v, i)), visit)
+			x.knownPartsOf(n, part, attrtree.Combine(trail, x.untypedPosition(v, i)), visit)
 		}
 	case !v.IsUnknown() && (!n.IsLeaf() || !v.HasUnknown()):
-		visit(n, schema.Combine(trail, x.hashInside(n, v)))
+		visit(n, attrtree.Combine(trail, x.hashInside(n, v)))
 	}
 }
 
-func (x *index) eachValueAt(target, n *schema.Node, v value.Value, trail uint64, visit func(v value.Value, trail uint64)) {
+func (x *index) eachValueAt(target, n *attrtree.Node, v value.Value, trail uint64, visit func(v value.Value, trail uint64)) {
 	if n == target {
 		visit(v, trail)
 		return
@@ -125,7 +125,7 @@ func (x *index) eachValueAt(target, n *schema.Node, v value.Value, trail uint64,
 	}
 	for i, part := range n.UnderKeys(v).Elems() {
 		if n.Part(i) == towards {
-			x.eachValueAt(target, towards, part, schema.Combine(trail, position(n, v, i)), visit)
+			x.eachValueAt(target, towards, part, attrtree.Combine(trail, position(n, v, i)), visit)
 		}
 	}
 }

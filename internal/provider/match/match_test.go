@@ -4,14 +4,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 func TestMatches(t *testing.T) {
 	rules := compileRules(t, new(int))
 	for _, c := range []struct {
 		name, want, have string
-		ignore           schema.Trait
+		ignore           attrtree.Trait
 		matches          bool
 	}{
 		{"another spelling", `{"name": "Web"}`, `{"name": "WEB"}`, 0, true},
@@ -23,7 +23,7 @@ func TestMatches(t *testing.T) {
 		{"a value does not match an unknown", `{"a": "x"}`, `{"a": "?"}`, 0, false},
 		{"null does not match an unknown", `{}`, `{"name": "?"}`, 0, false},
 		{"a computed field counts", `{"id": "1"}`, `{"id": "2"}`, 0, false},
-		{"unless it is ignored", `{"id": "1"}`, `{"id": "2"}`, schema.ReadOnly, true},
+		{"unless it is ignored", `{"id": "1"}`, `{"id": "2"}`, attrtree.ReadOnly, true},
 		{"order counts in a list", `{"steps": ["x", "y"]}`, `{"steps": ["y", "x"]}`, 0, false},
 		{"but not in an unordered one", `{"tags": ["x", "y"]}`, `{"tags": ["Y", "x"]}`, 0, true},
 		{"where duplicates count", `{"tags": ["x", "x", "y"]}`, `{"tags": ["x", "y", "y"]}`, 0, false},
@@ -72,7 +72,7 @@ func TestLooseningPairsTheClosestFirst(t *testing.T) {
 	rules := compileRules(t, new(int))
 	want := parse(t, rules, `[{"name": "x", "id": "1"}, {"name": "x", "id": "2"}, {"name": "y"}]`)
 	have := parse(t, rules, `[{"name": "x", "id": "2"}, {"name": "x", "id": "9"}, {"name": "z"}]`)
-	p := NewPairing(rules, want, have).ByContentIgnoringMore(0, schema.ReadOnly)
+	p := NewPairing(rules, want, have).ByContentIgnoringMore(0, attrtree.ReadOnly)
 	missing, extra := p.Leftovers()
 	if !slices.Equal(p.Partners, []int{1, 0, None}) || !slices.Equal(missing, []int{2}) || !slices.Equal(extra, []int{2}) {
 		t.Errorf("partners = %v, leftovers = %v and %v", p.Partners, missing, extra)
@@ -99,7 +99,7 @@ func TestByMapKeyPrefersTheSameSpelling(t *testing.T) {
 func TestDuplicatesPassesOverUnknowns(t *testing.T) {
 	rules := compileRules(t, new(int))
 	v := parse(t, rules, `[{"a": "x"}, {"a": "?"}, {"a": "?"}, {"a": "X", "id": "?"}, {"a": "x"}]`)
-	if got, want := Duplicates(rules, v, schema.ReadOnly), [][2]int{{0, 3}, {0, 4}}; !slices.Equal(got, want) {
+	if got, want := Duplicates(rules, v, attrtree.ReadOnly), [][2]int{{0, 3}, {0, 4}}; !slices.Equal(got, want) {
 		t.Errorf("duplicates = %v, want %v", got, want)
 	}
 }

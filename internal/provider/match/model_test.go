@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -30,32 +30,32 @@ type ruleset struct {
 	Rules []rule `tf:",block,unordered"`
 }
 
-var language = &schema.Language{
-	Describer: reflect.TypeFor[interface{ Describe(*schema.Scope) }](),
+var language = &attrtree.Language{
+	Describer: reflect.TypeFor[interface{ Describe(*attrtree.Scope) }](),
 	Timeouts:  reflect.TypeFor[struct{ unused bool }](),
 }
 
 // compileRules returns the node of ruleset.Rules, in which case does not count. Each use of that
 // canonical form adds one to work.
-func compileRules(tb testing.TB, work *int) *schema.Node {
+func compileRules(tb testing.TB, work *int) *attrtree.Node {
 	lower := func(v value.Value) value.Value {
 		*work++
 		return value.NewString(strings.ToLower(v.Text()))
 	}
-	var ignoreCase func(*schema.Scope, *schema.Node)
-	ignoreCase = func(s *schema.Scope, n *schema.Node) {
+	var ignoreCase func(*attrtree.Scope, *attrtree.Node)
+	ignoreCase = func(s *attrtree.Scope, n *attrtree.Node) {
 		if n == nil {
 			return
 		}
 		if n.Kind == value.String {
 			s.AddCanonical(n, lower)
 		}
-		for _, child := range append([]*schema.Node{n.Elem, n.MapKey}, n.Fields...) {
+		for _, child := range append([]*attrtree.Node{n.Elem, n.MapKey}, n.Fields...) {
 			ignoreCase(s, child)
 		}
 	}
-	describe := func(s *schema.Scope, root any) { ignoreCase(s, s.Resolve(root)) }
-	model, err := schema.Compile(reflect.TypeFor[ruleset](), schema.Options{Language: language, Extra: []func(*schema.Scope, any){describe}})
+	describe := func(s *attrtree.Scope, root any) { ignoreCase(s, s.Resolve(root)) }
+	model, err := attrtree.Compile(reflect.TypeFor[ruleset](), attrtree.Options{Language: language, Extra: []func(*attrtree.Scope, any){describe}})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func compileRules(tb testing.TB, work *int) *schema.Node {
 }
 
 // parse reads a value of n from JSON in which "?" is an unknown. In a dynamic value, an array that starts with "set" is a set.
-func parse(tb testing.TB, n *schema.Node, text string) value.Value {
+func parse(tb testing.TB, n *attrtree.Node, text string) value.Value {
 	v, err := value.ParseUntypedJSON([]byte(text))
 	if err != nil {
 		tb.Fatalf("%s: %v", text, err)
@@ -71,7 +71,7 @@ func parse(tb testing.TB, n *schema.Node, text string) value.Value {
 	return shaped(n, v)
 }
 
-func shaped(n *schema.Node, v value.Value) value.Value {
+func shaped(n *attrtree.Node, v value.Value) value.Value {
 	switch {
 	case v.Text() == "?":
 		return value.NewUnknown()

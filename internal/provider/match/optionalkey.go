@@ -3,12 +3,12 @@ package match
 import (
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // OptionalKey returns the form in which the optional key of an element is compared, if it is set and known.
-func OptionalKey(field *schema.Node, elem value.Value) (string, bool) {
+func OptionalKey(field *attrtree.Node, elem value.Value) (string, bool) {
 	key := elem.At(field.Index)
 	if !key.IsPresent() || key.IsBlank() {
 		return "", false

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
@@ -39,20 +39,20 @@ func mostPairs(want, have []value.Value, matches func(want, have value.Value) bo
 }
 
 // oracle is Matches for the test's model, with no hash and no solver.
-func oracle(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
+func oracle(n *attrtree.Node, want, have value.Value, ignore attrtree.Trait) bool {
 	dynamic, sequences := n.Kind == value.Dynamic, isSequence(want) && isSequence(have)
-	part := func(i int) *schema.Node {
+	part := func(i int) *attrtree.Node {
 		if dynamic {
 			return n
 		}
 		return n.Part(i)
 	}
 	switch {
-	case n.Is(ignore) || want.IsUnknown() || n.Is(schema.ZeroIsNull) && want.IsBlank() && have.IsBlank():
+	case n.Is(ignore) || want.IsUnknown() || n.Is(attrtree.ZeroIsNull) && want.IsBlank() && have.IsBlank():
 		return true
 	case want.Kind() != have.Kind() && !sequences || want.Len() != have.Len() || !strings.EqualFold(want.Text(), have.Text()):
 		return false
-	case n.Is(schema.Unordered) || want.Kind() == value.Set || have.Kind() == value.Set:
+	case n.Is(attrtree.Unordered) || want.Kind() == value.Set || have.Kind() == value.Set:
 		return want.Len() == mostPairs(want.Elems(), have.Elems(), func(w, h value.Value) bool { return oracle(part(0), w, h, ignore) })
 	}
 	for i, w := range want.Elems() {
@@ -70,17 +70,17 @@ func oracle(n *schema.Node, want, have value.Value, ignore schema.Trait) bool {
 // generator draws from so few values that elements often match, and match several others.
 type generator struct {
 	*rapid.T
-	varied    []*schema.Node // the fields of a rule that are not always null
-	sequences []value.Kind   // what dynamic values are made of
+	varied    []*attrtree.Node // the fields of a rule that are not always null
+	sequences []value.Kind     // what dynamic values are made of
 }
 
-func newGenerator(t *rapid.T, rules *schema.Node) generator {
+func newGenerator(t *rapid.T, rules *attrtree.Node) generator {
 	return generator{t, rapid.SliceOfN(rapid.SampledFrom(rules.Elem.Fields), 1, 3).Draw(t, "fields"), []value.Kind{value.List, value.Set}[:rapid.IntRange(1, 2).Draw(t, "kinds")]}
 }
 
 // oneIn is nearer to even odds than rapid's integers, which favour small values.
 func (g generator) oneIn(n uint64) bool {
-	return schema.Combine(0, rapid.Uint64().Draw(g.T, "odds"))%n == 0
+	return attrtree.Combine(0, rapid.Uint64().Draw(g.T, "odds"))%n == 0
 }
 
 func (g generator) several(most int, draw func() value.Value) []value.Value {
@@ -91,7 +91,7 @@ func (g generator) several(most int, draw func() value.Value) []value.Value {
 	return elems
 }
 
-func (g generator) value(n *schema.Node) value.Value {
+func (g generator) value(n *attrtree.Node) value.Value {
 	switch {
 	case n.Parent.Go == reflect.TypeFor[rule]() && !slices.Contains(g.varied, n) || n.Name != "" && n.Name != "rules" && g.oneIn(8):
 		return value.Value{}
@@ -129,7 +129,7 @@ func (g generator) dynamic(depth int) value.Value {
 }
 
 // blurred returns v with some parts unknown, and with its unordered lists shuffled.
-func (g generator) blurred(n *schema.Node, v value.Value, odds uint64) value.Value {
+func (g generator) blurred(n *attrtree.Node, v value.Value, odds uint64) value.Value {
 	v = v.Rebuild(func(i int, part value.Value) value.Value {
 		switch {
 		case part.IsPresent() && g.oneIn(odds) && (n.Name != "rules" || g.oneIn(4)):
@@ -139,14 +139,14 @@ func (g generator) blurred(n *schema.Node, v value.Value, odds uint64) value.Val
 		}
 		return g.blurred(n.Part(i), part, odds)
 	})
-	if v.IsPresent() && (n.Is(schema.Unordered) || v.Kind() == value.Set) {
+	if v.IsPresent() && (n.Is(attrtree.Unordered) || v.Kind() == value.Set) {
 		v = value.NewSequence(v.Kind(), rapid.Permutation(v.Elems()).Draw(g.T, "order"))
 	}
 	return v
 }
 
-func (g generator) ignore() schema.Trait {
-	return rapid.SampledFrom([]schema.Trait{0, 0, schema.ReadOnly, schema.ReadOnly | schema.OptionalComputed}).Draw(g.T, "ignore")
+func (g generator) ignore() attrtree.Trait {
+	return rapid.SampledFrom([]attrtree.Trait{0, 0, attrtree.ReadOnly, attrtree.ReadOnly | attrtree.OptionalComputed}).Draw(g.T, "ignore")
 }
 
 func TestPairingIsAsLargeAsTheOracles(t *testing.T) {

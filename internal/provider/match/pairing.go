@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -23,22 +23,22 @@ type Pairing struct {
 	// Partners holds, for each wanted element, a position in the other collection, None or Undecided.
 	Partners []int
 
-	elem       *schema.Node
+	elem       *attrtree.Node
 	want, have []value.Value
 	owners     []int // the inverse of Partners
 }
 
 // NewPairing returns a pairing with no pairs yet.
-func NewPairing(n *schema.Node, want, have value.Value) *Pairing {
+func NewPairing(n *attrtree.Node, want, have value.Value) *Pairing {
 	p := PairingOf(n.Elem, want.Elems(), have.Elems())
-	if n.Is(schema.DropsNulls) {
+	if n.Is(attrtree.DropsNulls) {
 		p.exclude(value.Value.IsNull)
 	}
 	return p
 }
 
 // PairingOf is NewPairing for any values of the node elem.
-func PairingOf(elem *schema.Node, want, have []value.Value) *Pairing {
+func PairingOf(elem *attrtree.Node, want, have []value.Value) *Pairing {
 	return &Pairing{Partners: slices.Repeat([]int{None}, len(want)), owners: slices.Repeat([]int{None}, len(have)), elem: elem, want: want, have: have}
 }
 
@@ -91,7 +91,7 @@ func free(partners []int) (positions []int) {
 }
 
 // ByContent makes as many pairs as there can be of elements that match apart from ignore.
-func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
+func (p *Pairing) ByContent(ignore attrtree.Trait) *Pairing {
 	wants, haves := p.Leftovers()
 	if len(wants) == 0 || len(haves) == 0 {
 		return p
@@ -103,7 +103,7 @@ func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
 	l := newHashFilter(p.elem, ignore, p.want, p.have)
 	unknowns := make([]int, len(p.want))
 	for _, i := range wants {
-		eachUnknown(p.elem, p.want[i], ignore, func(at *schema.Node) { l.wild[at], unknowns[i] = true, unknowns[i]+1 })
+		eachUnknown(p.elem, p.want[i], ignore, func(at *attrtree.Node) { l.wild[at], unknowns[i] = true, unknowns[i]+1 })
 	}
 	// An element that says more has the first claim: {port = 80} to the one with that port, before {port = unknown}.
 	slices.SortStableFunc(wants, func(a, b int) int { return cmp.Compare(unknowns[a], unknowns[b]) })
@@ -120,7 +120,7 @@ func (p *Pairing) ByContent(ignore schema.Trait) *Pairing {
 func (p *Pairing) isFree(want int) bool { return p.Partners[want] == None }
 
 // ByContentIgnoringMore pairs by content, first leaving out base, and then more and more of the steps.
-func (p *Pairing) ByContentIgnoringMore(base schema.Trait, steps ...schema.Trait) *Pairing {
+func (p *Pairing) ByContentIgnoringMore(base attrtree.Trait, steps ...attrtree.Trait) *Pairing {
 	p.ByContent(base)
 	for _, step := range steps {
 		base |= step
@@ -132,12 +132,12 @@ func (p *Pairing) ByContentIgnoringMore(base schema.Trait, steps ...schema.Trait
 }
 
 // ByMapKey returns, for each entry of the map want, the position of the same key in have, or None.
-func ByMapKey(n *schema.Node, want, have value.Value) []int {
+func ByMapKey(n *attrtree.Node, want, have value.Value) []int {
 	partners := make([]int, want.Len())
 	for i, key := range want.Keys() {
 		partners[i] = have.Find(key)
 	}
-	if !n.MapKey.Is(schema.HasCanonicalForm) || !slices.Contains(partners, None) {
+	if !n.MapKey.Is(attrtree.HasCanonicalForm) || !slices.Contains(partners, None) {
 		return partners
 	}
 	respelled := make(map[string]int, have.Len())

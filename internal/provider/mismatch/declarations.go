@@ -7,25 +7,25 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // declaration is a line that the author could add to Describe.
 type declaration struct {
-	node *schema.Node
+	node *attrtree.Node
 	line string
 	// declare does what the line would, to the node of another model that stands for node.
-	declare   func(*schema.Scope, *schema.Node)
+	declare   func(*attrtree.Scope, *attrtree.Node)
 	why, cost string
 	// forSecret says that the API is never expected to show the value, so that an old one in its answer means nothing.
 	forSecret bool
 }
 
 // call spells a call of a builder's method on n.
-func call(n *schema.Node, method string) string {
+func call(n *attrtree.Node, method string) string {
 	builder := "Attr"
 	if n.Base.Kind() == reflect.String {
 		builder = "String"
@@ -44,8 +44,8 @@ func (s suspect) declaration() (declaration, bool) {
 	return declaration{}, false
 }
 
-func unordered(n *schema.Node) declaration {
-	return declaration{node: n, line: call(n, `Tag(",unordered")`), declare: func(s *schema.Scope, n *schema.Node) { s.Mark(n, schema.Unordered) },
+func unordered(n *attrtree.Node) declaration {
+	return declaration{node: n, line: call(n, `Tag(",unordered")`), declare: func(s *attrtree.Scope, n *attrtree.Node) { s.Mark(n, attrtree.Unordered) },
 		why: "The API returns the elements in another order.", cost: "A change of order is then never sent, so do not declare it if the order has a meaning."}
 }
 
@@ -63,36 +63,36 @@ var identifierName = regexp.MustCompile(`(^|_)(ids?|uuid|guid|arn)$`)
 // changes, or a value that is gone, more likely shows that the update did not send it.
 func (s suspect) changedByUpdates() (declaration, bool) {
 	n := s.node
-	names := func(n *schema.Node) bool {
-		return identifierName.MatchString(n.Name) || n.Is(schema.Identity|schema.Key)
+	names := func(n *attrtree.Node) bool {
+		return identifierName.MatchString(n.Name) || n.Is(attrtree.Identity|attrtree.Key)
 	}
-	fits := s.Prior.IsPresent() && n.Is(schema.Computed) && !n.Is(schema.ChangesInUpdates) && s.isLeftOut() && len(s.missing) > 0 &&
-		!slices.Contains(s.Model.Identifier, n) && !names(n) && !slices.ContainsFunc(s.surplus, n.IsEmpty) && (n.IsLeaf() || !n.Is(schema.OptionalComputed) && !holdsAny(n, names))
-	return declaration{line: call(n, `Tag(",volatile")`), declare: func(s *schema.Scope, n *schema.Node) { s.Mark(n, schema.Volatile) },
+	fits := s.Prior.IsPresent() && n.Is(attrtree.Computed) && !n.Is(attrtree.ChangesInUpdates) && s.isLeftOut() && len(s.missing) > 0 &&
+		!slices.Contains(s.Model.Identifier, n) && !names(n) && !slices.ContainsFunc(s.surplus, n.IsEmpty) && (n.IsLeaf() || !n.Is(attrtree.OptionalComputed) && !holdsAny(n, names))
+	return declaration{line: call(n, `Tag(",volatile")`), declare: func(s *attrtree.Scope, n *attrtree.Node) { s.Mark(n, attrtree.Volatile) },
 		why:  "The update has changed a value that was left to the API.",
 		cost: "Every update then shows it as known after apply, and Update is given it empty. If only certain fields change it, name those with ChangesWith instead."}, fits
 }
 
-func holdsAny(n *schema.Node, test func(*schema.Node) bool) bool {
-	return test(n) || n.Elem != nil && holdsAny(n.Elem, test) || slices.ContainsFunc(n.Fields, func(field *schema.Node) bool { return holdsAny(field, test) })
+func holdsAny(n *attrtree.Node, test func(*attrtree.Node) bool) bool {
+	return test(n) || n.Elem != nil && holdsAny(n.Elem, test) || slices.ContainsFunc(n.Fields, func(field *attrtree.Node) bool { return holdsAny(field, test) })
 }
 
 // filledIn is for a value that was left out and has come back.
 func (s suspect) filledIn() (declaration, bool) {
 	n := s.node
-	if !s.isField() || n.Is(schema.Computed|schema.InReadOnly) || len(s.missing) == 0 || slices.ContainsFunc(s.missing, value.Value.IsPresent) {
+	if !s.isField() || n.Is(attrtree.Computed|attrtree.InReadOnly) || len(s.missing) == 0 || slices.ContainsFunc(s.missing, value.Value.IsPresent) {
 		return declaration{}, false
 	}
-	if n.Is(schema.Block) {
+	if n.Is(attrtree.Block) {
 		return ignoreExtra(n), true
 	}
-	return declaration{line: call(n, "ResetWhenRemoved()"), declare: (*schema.Scope).ResetWhenRemoved,
+	return declaration{line: call(n, "ResetWhenRemoved()"), declare: (*attrtree.Scope).ResetWhenRemoved,
 		why:  "The API fills the value in when it is left out.",
 		cost: "While it is left out, a change made outside Terraform is then not undone. Update must make the API choose again when it is given none."}, true
 }
 
-func ignoreExtra(n *schema.Node) declaration {
-	return declaration{line: call(n, "IgnoreExtra()"), declare: (*schema.Scope).IgnoreExtra,
+func ignoreExtra(n *attrtree.Node) declaration {
+	return declaration{line: call(n, "IgnoreExtra()"), declare: (*attrtree.Scope).IgnoreExtra,
 		why:  "The API adds to what it was sent.",
 		cost: "Whatever anyone adds outside Terraform is then not noticed either. To ignore only the API's own additions, use IgnoreExtraIf or IgnoreExtraKeys."}
 }
@@ -100,7 +100,7 @@ func ignoreExtra(n *schema.Node) declaration {
 // addedTo is for a collection that has come back with more elements.
 func (s suspect) addedTo() (declaration, bool) {
 	n := s.node
-	if n.Elem == nil || n.Is(schema.InReadOnly) {
+	if n.Elem == nil || n.Is(attrtree.InReadOnly) {
 		return declaration{}, false
 	}
 	planned, received := valuesAt(n.Elem, s.Planned), valuesAt(n.Elem, s.Received)
@@ -111,9 +111,9 @@ func (s suspect) addedTo() (declaration, bool) {
 }
 
 // siblingBools returns the bools beside the node.
-func (s suspect) siblingBools() []*schema.Node {
-	return slices.DeleteFunc(slices.Clone(s.node.Parent.Fields), func(field *schema.Node) bool {
-		return field == s.node || field.Kind != value.Bool || field.Is(match.Unstored|schema.NoRead)
+func (s suspect) siblingBools() []*attrtree.Node {
+	return slices.DeleteFunc(slices.Clone(s.node.Parent.Fields), func(field *attrtree.Node) bool {
+		return field == s.node || field.Kind != value.Bool || field.Is(match.Unstored|attrtree.NoRead)
 	})
 }
 
@@ -127,9 +127,9 @@ var (
 	secrecyName = regexp.MustCompile(`secret|sensitive|hidden|masked|private|encrypted|secure`)
 )
 
-func condition(given *schema.Node, on bool) (text string, build func(*schema.Scope) *schema.Condition) {
-	return "plumb.Is(s, " + given.GoExpression() + ", " + strconv.FormatBool(on) + ")", func(s *schema.Scope) *schema.Condition {
-		return &schema.Condition{Given: s.Counterpart(given), Holds: func(v value.Value) bool { return v.Text() == strconv.FormatBool(on) }}
+func condition(given *attrtree.Node, on bool) (text string, build func(*attrtree.Scope) *attrtree.Condition) {
+	return "plumb.Is(s, " + given.GoExpression() + ", " + strconv.FormatBool(on) + ")", func(s *attrtree.Scope) *attrtree.Condition {
+		return &attrtree.Condition{Given: s.Counterpart(given), Holds: func(v value.Value) bool { return v.Text() == strconv.FormatBool(on) }}
 	}
 }
 
@@ -140,14 +140,14 @@ func (s suspect) switchedOff() (declaration, bool) {
 	if !n.HasDefault() || !s.isLeftOut() || len(s.missing) == 0 || !all(s.missing, isDefault) || !all(s.surplus, n.IsEmpty) {
 		return declaration{}, false
 	}
-	off := slices.DeleteFunc(s.siblingBools(), func(field *schema.Node) bool {
+	off := slices.DeleteFunc(s.siblingBools(), func(field *attrtree.Node) bool {
 		return !slices.ContainsFunc(valuesAt(field, s.Config), func(v value.Value) bool { return v.Text() == "false" })
 	})
 	if len(off) != 1 {
 		return declaration{}, false
 	}
 	text, build := condition(off[0], true)
-	return declaration{line: call(n, "OnlyIf("+text+")"), declare: func(s *schema.Scope, n *schema.Node) { s.AddOnlyIf(n, build(s)) },
+	return declaration{line: call(n, "OnlyIf("+text+")"), declare: func(s *attrtree.Scope, n *attrtree.Node) { s.AddOnlyIf(n, build(s)) },
 		why:  "The API has dropped the default, and " + off[0].Name + " is false. Declare this only if that is the cause.",
 		cost: "While it is false, the field can then not be set, and is not read."}, true
 }
@@ -157,18 +157,18 @@ const lacksIt = "The answer lacks the value. Declare this only if the handler do
 // withheld is for a value that was sent, and has come back empty or masked.
 func (s suspect) withheld() (declaration, bool) {
 	n := s.node
-	if !s.isField() || n.Is(schema.Computed|schema.InReadOnly|schema.Key) || len(s.missing) == 0 || len(s.surplus) == 0 ||
+	if !s.isField() || n.Is(attrtree.Computed|attrtree.InReadOnly|attrtree.Key) || len(s.missing) == 0 || len(s.surplus) == 0 ||
 		slices.ContainsFunc(s.missing, n.IsEmpty) || !all(s.surplus, s.isHidden) {
 		return declaration{}, false
 	}
-	secret := n.Is(schema.Secret) || !all(s.surplus, n.IsEmpty)
+	secret := n.Is(attrtree.Secret) || !all(s.surplus, n.IsEmpty)
 	isShown := func(v value.Value) bool { return !s.isHidden(v) }
 	shown := slices.ContainsFunc(valuesAt(n, s.Received), isShown)
 	for _, given := range s.siblingBools() {
 		for _, on := range []bool{true, false} {
 			if (shown || on && secrecyName.MatchString(given.Name)) && s.isHiddenExactlyWhile(given, on) {
 				text, build := condition(given, on)
-				return declaration{line: call(n, "NoReadIf("+text+")"), declare: func(s *schema.Scope, n *schema.Node) { s.AddNoReadIf(n, build(s)) }, forSecret: true,
+				return declaration{line: call(n, "NoReadIf("+text+")"), declare: func(s *attrtree.Scope, n *attrtree.Node) { s.AddNoReadIf(n, build(s)) }, forSecret: true,
 					why: "The API hides the value in just that case.", cost: "A change made outside Terraform is then not noticed in that case."}, true
 			}
 		}
@@ -176,19 +176,19 @@ func (s suspect) withheld() (declaration, bool) {
 	// A value that the API has shown, in this answer or an earlier one, is one that it can return.
 	fits := !shown && !slices.ContainsFunc(valuesAt(n, s.Prior), isShown) && (secret || !n.HasDefault() || !s.isLeftOut())
 	// One answer does not show that the API never returns the value. This hides no more than was seen.
-	if text := s.surplus[0].Text(); !n.Is(schema.Secret) && n.Base.Kind() == reflect.String && !n.IsPointer() {
-		declare := func(s *schema.Scope, n *schema.Node) {
-			s.AddNoReadIf(n, &schema.Condition{Given: n, Holds: func(v value.Value) bool { return v.Text() == text }})
+	if text := s.surplus[0].Text(); !n.Is(attrtree.Secret) && n.Base.Kind() == reflect.String && !n.IsPointer() {
+		declare := func(s *attrtree.Scope, n *attrtree.Node) {
+			s.AddNoReadIf(n, &attrtree.Condition{Given: n, Holds: func(v value.Value) bool { return v.Text() == text }})
 		}
 		return declaration{line: call(n, "NoReadIf(plumb.Is(s, "+n.GoExpression()+", "+strconv.Quote(text)+"))"), declare: declare, forSecret: secret, why: lacksIt,
 			cost: "While the API answers so, a change made outside Terraform is not noticed. If it never returns the value, tag the field noread instead."}, fits
 	}
-	return declaration{line: call(n, `Tag(",noread")`), declare: func(s *schema.Scope, n *schema.Node) { s.Mark(n, schema.NoRead) }, forSecret: secret,
+	return declaration{line: call(n, `Tag(",noread")`), declare: func(s *attrtree.Scope, n *attrtree.Node) { s.Mark(n, attrtree.NoRead) }, forSecret: secret,
 		why:  lacksIt,
 		cost: "A change made outside Terraform is then never noticed, nor is a write that has no effect."}, fits
 }
 
-func (s suspect) isHiddenExactlyWhile(given *schema.Node, on bool) bool {
+func (s suspect) isHiddenExactlyWhile(given *attrtree.Node, on bool) bool {
 	return all(valuesAt(s.node.Parent, s.Received), func(object value.Value) bool {
 		holds, v := object.At(given.Index).Text() == strconv.FormatBool(on), object.At(s.node.Index)
 		return holds == s.isHidden(v) || !holds && v.IsNull()
@@ -218,13 +218,13 @@ func (s suspect) isExplainedBy(test func(asked, got value.Value) bool) bool {
 
 var forms = []struct {
 	method string
-	form   schema.Form
-}{{"Time", schema.TimeForm}, {"Duration", schema.DurationForm}, {"IP", schema.IPForm}, {"CIDR", schema.CIDRForm}, {"JSON", schema.JSONForm}}
+	form   attrtree.Form
+}{{"Time", attrtree.TimeForm}, {"Duration", attrtree.DurationForm}, {"IP", attrtree.IPForm}, {"CIDR", attrtree.CIDRForm}, {"JSON", attrtree.JSONForm}}
 
 // respelled is for a text that has come back in another form, or with more in it.
 func (s suspect) respelled() (declaration, bool) {
 	n := s.node
-	if n.Is(schema.InReadOnly) || !n.IsLeaf() {
+	if n.Is(attrtree.InReadOnly) || !n.IsLeaf() {
 		return declaration{}, false
 	}
 	isString := n.Base.Kind() == reflect.String && n.Kind == value.String
@@ -239,19 +239,19 @@ func (s suspect) respelled() (declaration, bool) {
 			return askedErr == nil && gotErr == nil && a == b && (f.method != "JSON" || isDocument(asked))
 		}
 		if isString && s.isExplainedBy(sameMeaning) {
-			return declaration{line: call(n, f.method+"()"), declare: func(s *schema.Scope, n *schema.Node) { validate.Form(s, n, f.form) },
+			return declaration{line: call(n, f.method+"()"), declare: func(s *attrtree.Scope, n *attrtree.Node) { validate.Form(s, n, f.form) },
 				why: "Both are spellings of one value.", cost: "It must then be " + f.form.Format + "."}, true
 		}
 	}
 	if isString && s.isExplainedBy(func(asked, got value.Value) bool { return strings.EqualFold(asked.Text(), got.Text()) }) {
-		return declaration{line: call(n, "IgnoreCase()"), declare: func(s *schema.Scope, n *schema.Node) { s.AddCanonical(n, schema.CaseForm.Canonical) },
+		return declaration{line: call(n, "IgnoreCase()"), declare: func(s *attrtree.Scope, n *attrtree.Node) { s.AddCanonical(n, attrtree.CaseForm.Canonical) },
 			why: "They differ only in case.", cost: "An edit of case alone is then never sent."}, true
 	}
 	if (isString || n.HoldsJSON() || n.Kind == value.Dynamic) && s.isExplainedBy(hasMoreKeys) {
 		d := ignoreExtra(n)
 		if isString && !n.HoldsJSON() {
 			d.line = call(n, "JSON().IgnoreExtra()")
-			d.declare = func(s *schema.Scope, n *schema.Node) { validate.Form(s, n, schema.JSONForm); s.IgnoreExtra(n) }
+			d.declare = func(s *attrtree.Scope, n *attrtree.Node) { validate.Form(s, n, attrtree.JSONForm); s.IgnoreExtra(n) }
 		}
 		return d, true
 	}

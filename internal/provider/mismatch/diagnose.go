@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -23,7 +23,7 @@ const (
 )
 
 // diagnose says why a top-level attribute differs.
-func (e *Evidence) diagnose(attribute *schema.Node) string {
+func (e *Evidence) diagnose(attribute *attrtree.Node) string {
 	if e.Reread != nil && (Outcome{e.Root, e.Planned, e.Reread()}).agreesOn(attribute.Index) && e.Reread().IsPresent() {
 		return e.advise([]declaration{{line: "s.EventuallyConsistent(time.Minute)",
 			why:  "The answer of the write differs, and a Read right after it agrees with the plan. Return the object as Read does, or declare this.",
@@ -38,7 +38,7 @@ func (e *Evidence) diagnose(attribute *schema.Node) string {
 		case fits:
 			found = append(found, d)
 		}
-		if s.node.Kind == value.List && !s.node.Is(schema.Unordered) && len(orders) < maxOrders {
+		if s.node.Kind == value.List && !s.node.Is(attrtree.Unordered) && len(orders) < maxOrders {
 			orders = append(orders, unordered(s.node))
 		}
 	}
@@ -55,8 +55,8 @@ func (e *Evidence) diagnose(attribute *schema.Node) string {
 	return e.advise(all)
 }
 
-func (e *Evidence) isAcceptedWith(declarations []declaration, attribute *schema.Node) bool {
-	replayed, err := e.Replay(func(s *schema.Scope) {
+func (e *Evidence) isAcceptedWith(declarations []declaration, attribute *attrtree.Node) bool {
+	replayed, err := e.Replay(func(s *attrtree.Scope) {
 		for _, d := range declarations {
 			d.declare(s, s.Counterpart(d.node))
 		}
@@ -77,13 +77,13 @@ func (e *Evidence) advise(declarations []declaration) string {
 // Taking them together needs no pairing of the elements around them, which is what has failed.
 type suspect struct {
 	*Evidence
-	node *schema.Node
+	node *attrtree.Node
 	// missing holds the planned values that were not received, and surplus the received ones that were not planned.
 	missing, surplus []value.Value
 }
 
 // suspects returns those at and under n, the outer ones first.
-func (e *Evidence) suspects(n *schema.Node) (all []suspect) {
+func (e *Evidence) suspects(n *attrtree.Node) (all []suspect) {
 	planned, received := valuesAt(n, e.Planned), valuesAt(n, e.Received)
 	s := suspect{Evidence: e, node: n}
 	s.missing, s.surplus = unmatched(n, planned, received)
@@ -91,7 +91,7 @@ func (e *Evidence) suspects(n *schema.Node) (all []suspect) {
 		return nil
 	}
 	all = append(all, s)
-	for _, part := range slices.Concat([]*schema.Node{n.MapKey, n.Elem}, n.Fields) {
+	for _, part := range slices.Concat([]*attrtree.Node{n.MapKey, n.Elem}, n.Fields) {
 		if part != nil {
 			all = append(all, e.suspects(part)...)
 		}
@@ -100,7 +100,7 @@ func (e *Evidence) suspects(n *schema.Node) (all []suspect) {
 }
 
 // valuesAt returns every value of n in an object of its model.
-func valuesAt(n *schema.Node, object value.Value) (all []value.Value) {
+func valuesAt(n *attrtree.Node, object value.Value) (all []value.Value) {
 	if n.Parent == nil {
 		return []value.Value{object}
 	}
@@ -121,7 +121,7 @@ func valuesAt(n *schema.Node, object value.Value) (all []value.Value) {
 }
 
 // unmatched returns the values on each side that mean none on the other.
-func unmatched(n *schema.Node, want, have []value.Value) (onlyWant, onlyHave []value.Value) {
+func unmatched(n *attrtree.Node, want, have []value.Value) (onlyWant, onlyHave []value.Value) {
 	wants, haves := match.PairingOf(n, want, have).ByContent(match.Unstored).Leftovers()
 	for _, i := range wants {
 		onlyWant = append(onlyWant, want[i])

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -49,8 +49,8 @@ func (s suspect) equivalent() (declaration, bool) {
 		}
 		return declaration{
 			line: call(s.node, fmt.Sprintf("Equivalent(func(asked, got %s) bool { return %s })", goType, fmt.Sprintf(test.code, asked, got))),
-			declare: func(s *schema.Scope, n *schema.Node) {
-				s.AddEquivalence(n, schema.Equivalence{Test: func(_ context.Context, _, asked, got value.Value) (bool, error) { return passes(asked, got), nil }})
+			declare: func(s *attrtree.Scope, n *attrtree.Node) {
+				s.AddEquivalence(n, attrtree.Equivalence{Test: func(_ context.Context, _, asked, got value.Value) (bool, error) { return passes(asked, got), nil }})
 			},
 			why: test.why, cost: "A change made outside Terraform that passes this test is then not noticed.",
 		}, true

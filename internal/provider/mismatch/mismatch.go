@@ -5,27 +5,27 @@ package mismatch
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // Outcome is a plan, and the reconciled answer to it.
 type Outcome struct {
-	Root              *schema.Node
+	Root              *attrtree.Node
 	Planned, Received value.Value
 }
 
 // Evidence is all that is known of a write.
 type Evidence struct {
 	Outcome
-	Model         *schema.Model
+	Model         *attrtree.Model
 	Config, Prior value.Value
 	// Replay plans the same change and reconciles the same answer, as a model with more declarations
 	// would. It fails if start-up would refuse them.
-	Replay func(declare func(*schema.Scope)) (Outcome, error)
+	Replay func(declare func(*attrtree.Scope)) (Outcome, error)
 	// Reread reads the object again. It is nil if that has been done, and returns null if it fails.
 	Reread func() value.Value
 }
@@ -42,7 +42,7 @@ func Report(e Evidence, report *diag.Report) {
 	for i, field := range e.Root.Fields {
 		for k, d := range differences(field, e.Planned.At(i), e.Received.At(i)) {
 			what, sent := "the API stored something other than what it was sent", "sent:    "
-			if d.node.Is(schema.InReadOnly) {
+			if d.node.Is(attrtree.InReadOnly) {
 				what, sent = "the API changed a value that was planned to stay", "planned: "
 			}
 			where, planned, received := d.spell()
@@ -56,12 +56,12 @@ func Report(e Evidence, report *diag.Report) {
 }
 
 type difference struct {
-	node              *schema.Node
+	node              *attrtree.Node
 	path              value.Path
 	planned, received value.Value
 }
 
-func differences(n *schema.Node, planned, received value.Value) (found []difference) {
+func differences(n *attrtree.Node, planned, received value.Value) (found []difference) {
 	switch {
 	case match.Matches(n, planned, received, 0):
 		return nil

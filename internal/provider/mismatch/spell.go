@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -30,7 +30,7 @@ func (d difference) spell() (where, planned, received string) {
 	switch {
 	case n.Kind == value.Dynamic:
 		return inJSON(nil, d.planned, d.received)
-	case n.Elem != nil && !n.Holds(schema.Secret):
+	case n.Elem != nil && !n.Holds(attrtree.Secret):
 		return inCollection(n, d.planned, d.received)
 	case n.Kind != value.String:
 		return "", planned, received
@@ -55,7 +55,7 @@ func inText(a, b string) (where, planned, received string) {
 	where = fmt.Sprintf(", first at line %d, column %d", strings.Count(a[:same], "\n")+1, utf8.RuneCountInString(a[lineStart:same])+1)
 	window := func(text string) string {
 		before, after := []rune(text[:same]), []rune(text[same:])
-		shown := schema.Literal(value.NewString(string(before[max(0, len(before)-around):]) + string(after[:min(len(after), 2*around)])))
+		shown := attrtree.Literal(value.NewString(string(before[max(0, len(before)-around):]) + string(after[:min(len(after), 2*around)])))
 		if len(before) > around {
 			shown = "..." + shown
 		}
@@ -99,18 +99,18 @@ func inJSON(path value.Path, a, b value.Value) (where, planned, received string)
 		where, planned, received = inText(a.Text(), b.Text())
 		return at(path) + strings.Replace(where, "first ", "", min(len(path), 1)), planned, received
 	}
-	return at(path), schema.Literal(a), schema.Literal(b)
+	return at(path), attrtree.Literal(a), attrtree.Literal(b)
 }
 
 func literalAt(v value.Value, i int) string {
 	if i < 0 || i >= v.Len() {
 		return absent
 	}
-	return schema.Literal(v.At(i))
+	return attrtree.Literal(v.At(i))
 }
 
 // inCollection returns the elements that only one side has, or else the first that has moved.
-func inCollection(n *schema.Node, a, b value.Value) (where, planned, received string) {
+func inCollection(n *attrtree.Node, a, b value.Value) (where, planned, received string) {
 	const common = ", shown without the elements that both have"
 	unpaired := func(v value.Value, partners []int) string {
 		return n.Render(v.Filter(func(i int) bool { return partners[i] == match.None }))

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/server"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -59,8 +59,8 @@ func (a *API) Objects() (objects []value.Value) {
 // attributes, and a collection of those can hold nothing dynamic.
 func (m *Model) HasDataSource() bool { return !repeatsDynamic(m.Schema.Root) }
 
-func repeatsDynamic(n *schema.Node) bool {
-	return n.Elem != nil && n.Is(schema.Block) && n.Holds(schema.Dynamic) || slices.ContainsFunc(n.Fields, repeatsDynamic)
+func repeatsDynamic(n *attrtree.Node) bool {
+	return n.Elem != nil && n.Is(attrtree.Block) && n.Holds(attrtree.Dynamic) || slices.ContainsFunc(n.Fields, repeatsDynamic)
 }
 
 // NewProvider returns a provider with an empty provider block, a resource type of each name, and
@@ -129,7 +129,7 @@ func (a *API) fill(s *shape, planned value.Value, into reflect.Value) {
 		into.Set(s.sample(s.node, a.random.IntN))
 		return
 	}
-	if s.node.IsLeaf() || s.node.Is(schema.DropsNulls) {
+	if s.node.IsLeaf() || s.node.Is(attrtree.DropsNulls) {
 		return
 	}
 	into = reflect.Indirect(into)
@@ -148,7 +148,7 @@ func (a *API) fill(s *shape, planned value.Value, into reflect.Value) {
 // answer returns a copy of a stored value that means the same.
 func (a *API) answer(s *shape, stored reflect.Value) reflect.Value {
 	n := s.node
-	if n.Is(schema.NoRead|schema.WriteOnly) || s.pointer && stored.IsNil() {
+	if n.Is(attrtree.NoRead|attrtree.WriteOnly) || s.pointer && stored.IsNil() {
 		return reflect.Zero(n.Go)
 	}
 	stored = reflect.Indirect(stored)
@@ -173,7 +173,7 @@ func (a *API) answer(s *shape, stored reflect.Value) reflect.Value {
 		for _, elem := range stored.Seq2() {
 			v.Set(reflect.Append(v, a.answer(s.elem, elem)))
 		}
-		if n.Is(schema.Unordered) {
+		if n.Is(attrtree.Unordered) {
 			a.random.Shuffle(v.Len(), reflect.Swapper(v.Interface()))
 		}
 	}

@@ -5,8 +5,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -35,7 +35,7 @@ func (s *shape) part(i int) *shape {
 }
 
 func (s *shape) draw(t *rapid.T) value.Value {
-	if s.node.Is(schema.ReadOnly) || s.node.Is(schema.Optional) && oneIn(t, 3) {
+	if s.node.Is(attrtree.ReadOnly) || s.node.Is(attrtree.Optional) && oneIn(t, 3) {
 		return s.node.WithBlocks(value.Value{})
 	}
 	return s.present(t)
@@ -48,7 +48,7 @@ func (s *shape) present(t *rapid.T) value.Value {
 	switch {
 	case s.leaf != nil:
 		return s.leaf.value(pick(t, pick(t, s.leaf.meanings...)...))
-	case s.kind == value.Dynamic && s.node.Parent.Is(schema.OneElementType):
+	case s.kind == value.Dynamic && s.node.Parent.Is(attrtree.OneElementType):
 		return value.NewString(pick(t, "a", "b", "c"))
 	case s.kind == value.Dynamic:
 		v, _ := value.ParseUntypedJSON([]byte(pick(t, dynamicTexts...)))
@@ -88,9 +88,9 @@ func (s *shape) collect(elems []value.Value) value.Value {
 			return repeated
 		})
 	}
-	var ignore schema.Trait
+	var ignore attrtree.Trait
 	if n.IsKeyed() {
-		ignore = schema.NotKey
+		ignore = attrtree.NotKey
 	} else if n.Kind != value.Set {
 		return value.NewSequence(n.Kind, elems)
 	}
@@ -99,7 +99,7 @@ func (s *shape) collect(elems []value.Value) value.Value {
 		// A server-chosen field could make two elements one, and no plan can settle that.
 		drafted := n.Elem.Draft(elem)
 		if !slices.ContainsFunc(unique, func(other value.Value) bool {
-			return match.Matches(n.Elem, n.Elem.WithDefaults(other), n.Elem.WithDefaults(elem), ignore|schema.OptionalComputed) ||
+			return match.Matches(n.Elem, n.Elem.WithDefaults(other), n.Elem.WithDefaults(elem), ignore|attrtree.OptionalComputed) ||
 				match.Matches(n.Elem, drafted, n.Elem.Draft(other), ignore)
 		}) {
 			unique = append(unique, elem)
@@ -135,13 +135,13 @@ func (s *shape) rephrase(t *rapid.T, v value.Value) value.Value {
 	switch {
 	case v.IsNull() || s.kind == value.Dynamic:
 		return v
-	case s.node.Is(schema.ZeroIsNull) && v.IsBlank() && oneIn(t, 2):
+	case s.node.Is(attrtree.ZeroIsNull) && v.IsBlank() && oneIn(t, 2):
 		return value.Value{}
 	case s.leaf != nil:
 		return s.leaf.value(pick(t, s.leaf.spellings(v.Text())...))
 	}
 	v = v.Rebuild(func(i int, part value.Value) value.Value { return s.part(i).rephrase(t, part) })
-	if s.node.Is(schema.Unordered) {
+	if s.node.Is(attrtree.Unordered) {
 		return value.NewSequence(v.Kind(), rapid.Permutation(v.Elems()).Draw(t, "order"))
 	}
 	return v
@@ -159,7 +159,7 @@ func (l *leaf) spellings(text string) []string {
 func (s *shape) obscure(t *rapid.T, v value.Value) value.Value {
 	n := s.node
 	// A block is never unknown by itself, only as one of a dynamic block's.
-	whole := n.Parent != nil && !n.Is(schema.ReadOnly) && (!n.Is(schema.Block) || n.Elem != nil) && (n.Parent.Elem == nil || !n.Parent.Is(schema.Block))
+	whole := n.Parent != nil && !n.Is(attrtree.ReadOnly) && (!n.Is(attrtree.Block) || n.Elem != nil) && (n.Parent.Elem == nil || !n.Parent.Is(attrtree.Block))
 	switch {
 	case whole && oneIn(t, 8):
 		return value.NewUnknown()

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // reflect.StructOf makes no methods, so no generated type is a describer.
-var language = &schema.Language{
-	Describer: reflect.TypeFor[interface{ Describe(*schema.Scope) }](),
+var language = &attrtree.Language{
+	Describer: reflect.TypeFor[interface{ Describe(*attrtree.Scope) }](),
 	Timeouts:  reflect.TypeFor[struct{ NoTimeouts bool }](),
 	Dynamic:   reflect.TypeFor[any](),
 }
@@ -52,11 +52,11 @@ func (s *shape) build() reflect.Type {
 func (s *shape) tag() string { return "," + strings.Join(s.options, ",") }
 
 // describe does what a Describe method would.
-func (m *Model) describe(scope *schema.Scope, root any) {
+func (m *Model) describe(scope *attrtree.Scope, root any) {
 	m.root.describe(m, scope, scope.Resolve(root))
 }
 
-func (s *shape) describe(m *Model, scope *schema.Scope, n *schema.Node) {
+func (s *shape) describe(m *Model, scope *attrtree.Scope, n *attrtree.Node) {
 	for i, f := range s.fields {
 		f.describe(m, scope, n.Fields[i])
 	}
@@ -69,7 +69,7 @@ func (s *shape) describe(m *Model, scope *schema.Scope, n *schema.Node) {
 		scope.AddCanonical(n, s.leaf.form.Canonical)
 	}
 	if s.changesWith != nil {
-		scope.AddSources(n, []*schema.Node{n.Parent.Field(s.changesWith.name)})
+		scope.AddSources(n, []*attrtree.Node{n.Parent.Field(s.changesWith.name)})
 	}
 	for _, name := range s.declares {
 		s.declare(name, scope, n)
@@ -79,23 +79,23 @@ func (s *shape) describe(m *Model, scope *schema.Scope, n *schema.Node) {
 	}
 }
 
-func (s *shape) declare(name string, scope *schema.Scope, n *schema.Node) {
+func (s *shape) declare(name string, scope *attrtree.Scope, n *attrtree.Node) {
 	switch name {
 	case "default":
 		scope.SetDefault(n, s.sample(n, func(int) int { return 0 }))
 	case "keep prior":
-		scope.Mark(n, schema.KeepPrior)
+		scope.Mark(n, attrtree.KeepPrior)
 	case "replace":
-		scope.AddTrigger(n, schema.Replacement{}, "")
+		scope.AddTrigger(n, attrtree.Replacement{}, "")
 	case "replace if configured":
-		scope.AddTrigger(n, schema.Replacement{IfConfigured: true}, "")
+		scope.AddTrigger(n, attrtree.Replacement{IfConfigured: true}, "")
 	case "replace if it grows":
-		scope.AddTrigger(n, schema.Replacement{If: func(prior, planned value.Value) bool {
+		scope.AddTrigger(n, attrtree.Replacement{If: func(prior, planned value.Value) bool {
 			return planned.Len() > prior.Len() || n.Canonical(planned).Text() > n.Canonical(prior).Text()
 		}}, "")
 	case "idle modifier":
 		// It sets what is planned already, which must come to the same as having none.
-		scope.AddModifier(n, schema.Modifier{Hook: plan.Hook(func(_ context.Context, at plan.Site) error {
+		scope.AddModifier(n, attrtree.Modifier{Hook: plan.Hook(func(_ context.Context, at plan.Site) error {
 			if !at.Config.IsNull() {
 				at.Plan(at.Planned())
 			}
@@ -104,7 +104,7 @@ func (s *shape) declare(name string, scope *schema.Scope, n *schema.Node) {
 	}
 }
 
-func (s *shape) bind(n *schema.Node) {
+func (s *shape) bind(n *attrtree.Node) {
 	s.node = n
 	for i, f := range s.fields {
 		f.bind(n.Fields[i])
@@ -115,7 +115,7 @@ func (s *shape) bind(n *schema.Node) {
 }
 
 // sample returns a Go value that a default or a server might give. choose(n) returns a number below n.
-func (s *shape) sample(n *schema.Node, choose func(int) int) reflect.Value {
+func (s *shape) sample(n *attrtree.Node, choose func(int) int) reflect.Value {
 	v := reflect.New(s.goType).Elem()
 	switch {
 	case s.leaf != nil:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -18,20 +18,20 @@ func (m *Model) HCL(config, obscured value.Value, zero string) string {
 
 type writer struct{ zero string }
 
-func (w writer) body(n *schema.Node, v, obscured value.Value) string {
+func (w writer) body(n *attrtree.Node, v, obscured value.Value) string {
 	var b strings.Builder
 	for i, field := range n.Fields {
 		switch part := v.At(i); {
-		case field.Is(schema.Block):
+		case field.Is(attrtree.Block):
 			b.WriteString(w.blocks(field, part, obscured.At(i)))
-		case !field.Is(schema.ReadOnly):
+		case !field.Is(attrtree.ReadOnly):
 			fmt.Fprintf(&b, "%s = %s\n", field.Name, w.expression(field, part, obscured.At(i)))
 		}
 	}
 	return b.String()
 }
 
-func (w writer) blocks(n *schema.Node, v, obscured value.Value) (text string) {
+func (w writer) blocks(n *attrtree.Node, v, obscured value.Value) (text string) {
 	if n.Elem == nil && v.IsPresent() {
 		return fmt.Sprintf("%s {\n%s}\n", n.Name, w.body(n, v, obscured))
 	}
@@ -52,7 +52,7 @@ func (w writer) blocks(n *schema.Node, v, obscured value.Value) (text string) {
 	return text
 }
 
-func (w writer) expression(n *schema.Node, v, obscured value.Value) string {
+func (w writer) expression(n *attrtree.Node, v, obscured value.Value) string {
 	if obscured.IsUnknown() {
 		return fmt.Sprintf("[%s][%s]", w.expression(n, v, v), w.zero)
 	}
@@ -67,7 +67,7 @@ func (w writer) expression(n *schema.Node, v, obscured value.Value) string {
 		if named {
 			text = n.Step(v, i).Name + " = " + text
 		}
-		if !n.Part(i).Is(schema.ReadOnly) {
+		if !n.Part(i).Is(attrtree.ReadOnly) {
 			parts = append(parts, text)
 		}
 	}
@@ -81,13 +81,13 @@ func (w writer) expression(n *schema.Node, v, obscured value.Value) string {
 // attribute. Terraform and OpenTofu crash on such a map if that block is in some of its elements only.
 func (m *Model) CrashesTheCLIs() bool { return crashes(m.Schema.Root, false, false) }
 
-func crashes(n *schema.Node, inMap, inInnerBlock bool) bool {
+func crashes(n *attrtree.Node, inMap, inInnerBlock bool) bool {
 	body := n
 	if n.Elem != nil {
 		body = n.Elem
 	}
-	return slices.ContainsFunc(body.Fields, func(field *schema.Node) bool {
-		if !field.Is(schema.Block) {
+	return slices.ContainsFunc(body.Fields, func(field *attrtree.Node) bool {
+		if !field.Is(attrtree.Block) {
 			return inInnerBlock && field.IsNested()
 		}
 		return crashes(field, inMap || field.Kind == value.Map, inMap)

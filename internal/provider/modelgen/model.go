@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -19,7 +19,7 @@ import (
 type Model struct {
 	Go reflect.Type
 	// Schema is the compiled model, by which values of it are laid out.
-	Schema *schema.Model
+	Schema *attrtree.Model
 	// Immutable says that the resource has no Update.
 	Immutable bool
 
@@ -43,7 +43,7 @@ type shape struct {
 	changesWith *shape
 
 	goType reflect.Type
-	node   *schema.Node
+	node   *attrtree.Node
 }
 
 // leaf is a scalar type. Each row of meanings holds the spellings of one value.
@@ -51,12 +51,12 @@ type leaf struct {
 	goType   reflect.Type
 	kind     value.Kind
 	meanings [][]string
-	form     *schema.Form
+	form     *attrtree.Form
 }
 
 var leaves = []*leaf{
 	{reflect.TypeFor[string](), value.String, [][]string{{"a"}, {"b"}, {"é"}, {""}}, nil},
-	{reflect.TypeFor[string](), value.String, [][]string{{"a", "A"}, {"b", "B"}, {"c", "C"}, {""}}, &schema.CaseForm},
+	{reflect.TypeFor[string](), value.String, [][]string{{"a", "A"}, {"b", "B"}, {"c", "C"}, {""}}, &attrtree.CaseForm},
 	{reflect.TypeFor[bool](), value.Bool, [][]string{{"true"}, {"false"}}, nil},
 	{reflect.TypeFor[int16](), value.Number, [][]string{{"1"}, {"0"}, {"-300"}}, nil},
 	{reflect.TypeFor[float32](), value.Number, [][]string{{"0.1", "0.100000001"}, {"0"}, {"2.5"}}, nil},
@@ -83,7 +83,7 @@ func Models() *rapid.Generator[*Model] {
 		root.fields = append(root.fields, &shape{name: "id", kind: value.String, leaf: leaves[0], options: []string{"computed"}})
 		m := &Model{Go: root.build(), Immutable: oneIn(t, 8), root: root}
 		var err error
-		m.Schema, err = schema.Compile(m.Go, schema.Options{Language: language, Extra: []func(*schema.Scope, any){m.describe}, Immutable: m.Immutable})
+		m.Schema, err = attrtree.Compile(m.Go, attrtree.Options{Language: language, Extra: []func(*attrtree.Scope, any){m.describe}, Immutable: m.Immutable})
 		if err != nil {
 			t.Fatalf("the library refuses %s: %v", m, err)
 		}

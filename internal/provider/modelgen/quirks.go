@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -80,15 +80,15 @@ func (s *shape) addQuirks(t *rapid.T, inList bool) {
 
 func isTrue(v value.Value) bool { return v.Text() == "true" }
 
-func declareQuirk(quirk string, scope *schema.Scope, n *schema.Node) {
-	whileOn := func() *schema.Condition {
-		return &schema.Condition{Given: n.Parent.Field(switchName), Holds: isTrue, Clause: func(func(string) string) string { return "it is on" }}
+func declareQuirk(quirk string, scope *attrtree.Scope, n *attrtree.Node) {
+	whileOn := func() *attrtree.Condition {
+		return &attrtree.Condition{Given: n.Parent.Field(switchName), Holds: isTrue, Clause: func(func(string) string) string { return "it is on" }}
 	}
 	switch quirk {
 	case addsExtra:
 		scope.IgnoreExtra(n)
 	case completes:
-		scope.AddEquivalence(n, schema.Equivalence{Test: func(_ context.Context, _, asked, got value.Value) (bool, error) {
+		scope.AddEquivalence(n, attrtree.Equivalence{Test: func(_ context.Context, _, asked, got value.Value) (bool, error) {
 			return asked.IsPresent() && strings.HasPrefix(got.Text(), asked.Text()+"."), nil
 		}})
 	case chooses:
@@ -98,11 +98,11 @@ func declareQuirk(quirk string, scope *schema.Scope, n *schema.Node) {
 	case onlyIf:
 		scope.AddOnlyIf(n, whileOn())
 	case optionalKey:
-		scope.Mark(n, schema.OptionalKey)
+		scope.Mark(n, attrtree.OptionalKey)
 	case dropsNulls:
 		scope.DropNulls(n)
 	case rival:
-		scope.AddExclusiveWith(n, []*schema.Node{n.Parent.Field(rivalName)})
+		scope.AddExclusiveWith(n, []*attrtree.Node{n.Parent.Field(rivalName)})
 	}
 }
 
@@ -153,7 +153,7 @@ func (m *Model) Undeclared(advice []string) (*Model, bool) {
 }
 
 func (s *shape) firstQuirk() *shape {
-	if s == nil || s.node.Is(schema.InReadOnly|schema.NoRead|schema.WriteOnly) {
+	if s == nil || s.node.Is(attrtree.InReadOnly|attrtree.NoRead|attrtree.WriteOnly) {
 		return nil
 	}
 	if slices.ContainsFunc([]string{addsExtra, completes, chooses, withholds}, s.does) || s.leaf != nil && s.leaf.form != nil {
@@ -168,7 +168,7 @@ func (s *shape) firstQuirk() *shape {
 }
 
 // follow does to n what the advised lines that name it would. A line that it cannot read fails the model.
-func follow(advice []string, scope *schema.Scope, n *schema.Node) {
+func follow(advice []string, scope *attrtree.Scope, n *attrtree.Node) {
 	for _, line := range advice {
 		_, rest, _ := strings.Cut(line, "(s, ")
 		method, names := strings.CutPrefix(rest, n.GoExpression()+").")
@@ -176,14 +176,14 @@ func follow(advice []string, scope *schema.Scope, n *schema.Node) {
 		switch {
 		case !names:
 		case method == "IgnoreCase()":
-			scope.AddCanonical(n, schema.CaseForm.Canonical)
+			scope.AddCanonical(n, attrtree.CaseForm.Canonical)
 		case strings.HasPrefix(method, "Tag("):
 			scope.Tag(n, strings.Split(method, `"`)[1])
 		case slices.Contains([]string{addsExtra, completes, chooses}, method):
 			declareQuirk(method, scope, n)
 		case isConditional && strings.HasPrefix(condition, n.GoExpression()+", "):
 			mask := strings.Split(condition, `"`)[1]
-			scope.AddNoReadIf(n, &schema.Condition{Given: n, Holds: func(v value.Value) bool { return v.Text() == mask }, Clause: func(func(string) string) string { return "it is masked" }})
+			scope.AddNoReadIf(n, &attrtree.Condition{Given: n, Holds: func(v value.Value) bool { return v.Text() == mask }, Clause: func(func(string) string) string { return "it is masked" }})
 		case isConditional && condition == n.Parent.Field(switchName).GoExpression()+", true))":
 			declareQuirk(name, scope, n)
 		default:

@@ -1,15 +1,15 @@
 package plan
 
 import (
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // isUnconfigured reports whether the configuration leaves the place to the server or to the prior state.
 func isUnconfigured(c *cursor.Cursor) bool {
-	return c.Node.Is(schema.ReadOnly) || c.Node.Is(schema.OptionalComputed) && c.Config.IsNull() || c.IsLeftToServer()
+	return c.Node.Is(attrtree.ReadOnly) || c.Node.Is(attrtree.OptionalComputed) && c.Config.IsNull() || c.IsLeftToServer()
 }
 
 // carry fills the open places of a draft from the paired prior elements. Those of a new element stay unknown.
@@ -24,10 +24,10 @@ func (p *planner) carry(c *cursor.Cursor) {
 			return
 		}
 	}
-	if n.Is(schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
+	if n.Is(attrtree.SDKZeroIsUnset|attrtree.SDKZeroEqualsNull) && c.Config.IsNull() && n.KeepsZero() && !p.isPinned(c) {
 		keepZero(c)
 	} else if c.Planned().IsPresent() {
-		c.ChildrenReusingCursor(schema.ReadOnly|schema.OptionalComputed|schema.DependsOnOtherFields|schema.SDKZeroIsUnset|schema.SDKZeroEqualsNull, p.carry)
+		c.ChildrenReusingCursor(attrtree.ReadOnly|attrtree.OptionalComputed|attrtree.DependsOnOtherFields|attrtree.SDKZeroIsUnset|attrtree.SDKZeroEqualsNull, p.carry)
 	}
 }
 
@@ -44,8 +44,8 @@ func keepZero(c *cursor.Cursor) {
 }
 
 // storedOrBlank is all that Terraform lets a provider plan for a blank argument.
-func storedOrBlank(n *schema.Node, planned, stored value.Value) value.Value {
-	if isReset := n.Is(schema.ResetsWhenRemoved) && planned.IsUnknown(); stored.IsPresent() && !isReset {
+func storedOrBlank(n *attrtree.Node, planned, stored value.Value) value.Value {
+	if isReset := n.Is(attrtree.ResetsWhenRemoved) && planned.IsUnknown(); stored.IsPresent() && !isReset {
 		return stored
 	}
 	return value.NewString("")
@@ -70,7 +70,7 @@ func (p *planner) pairAgain() {
 // partly unknown. So the plan made at apply, when more is known, comes to the same spelling.
 func keepSpelling(c *cursor.Cursor) {
 	n, planned := c.Node, c.Planned()
-	if !planned.IsPresent() || n.Is(schema.InReadOnly) {
+	if !planned.IsPresent() || n.Is(attrtree.InReadOnly) {
 		return
 	}
 	stored := c.Stored()
@@ -78,12 +78,12 @@ func keepSpelling(c *cursor.Cursor) {
 	case n.Merges != nil && planned.IsBlank() && stored.IsBlank() && c.Parent.Stored().IsPresent():
 		c.Set(stored)
 	case !stored.IsPresent():
-	case n.Kind.IsScalar() || n.HasDefault() && c.Config.IsNull() && !n.Holds(schema.ReadOnly|schema.OptionalComputed):
-		if !n.Is(schema.Timeouts) && match.Matches(n, planned, stored, 0) {
+	case n.Kind.IsScalar() || n.HasDefault() && c.Config.IsNull() && !n.Holds(attrtree.ReadOnly|attrtree.OptionalComputed):
+		if !n.Is(attrtree.Timeouts) && match.Matches(n, planned, stored, 0) {
 			c.Set(stored.Clone())
 		}
 	case n.IsNested():
-		c.Children(schema.HasCanonicalForm|schema.Unordered|schema.Supplied, keepSpelling)
+		c.Children(attrtree.HasCanonicalForm|attrtree.Unordered|attrtree.Supplied, keepSpelling)
 	}
 }
 
@@ -94,7 +94,7 @@ func keepEquivalent(c *cursor.Cursor) {
 	switch {
 	case !planned.IsPresent() || n.Kind == value.List || n.Kind == value.Set:
 	case !n.IsLeaf():
-		c.Children(schema.Remembered, keepEquivalent)
+		c.Children(attrtree.Remembered, keepEquivalent)
 	case n.KeepsEquivalent() && c.Stored().IsPresent() && match.Matches(n, planned, c.Prior, 0):
 		c.Set(c.Stored())
 	}

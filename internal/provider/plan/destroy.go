@@ -3,19 +3,19 @@ package plan
 import (
 	"context"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // GuardDestroy runs the destroy checks of a stored object, the inner ones first.
-func GuardDestroy(ctx context.Context, model *schema.Model, prior value.Value, report *diag.Report) {
+func GuardDestroy(ctx context.Context, model *attrtree.Model, prior value.Value, report *diag.Report) {
 	var visit func(*cursor.Cursor)
 	visit = func(c *cursor.Cursor) {
 		stored := c.Planned()
 		if stored.IsPresent() {
-			c.Children(schema.HasDestroyChecks, visit)
+			c.Children(attrtree.HasDestroyChecks, visit)
 		}
 		for _, check := range c.Node.DestroyChecks {
 			if err := diag.Guard(func() error { return check(ctx, stored) }); err != nil {

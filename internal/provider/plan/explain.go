@@ -1,10 +1,10 @@
 package plan
 
 import (
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -27,7 +27,7 @@ func (p *planner) explain(baseline reconcile.Baseline, history reconcile.History
 		case n.Extras != nil:
 			p.warn(place.Path, onlyRecorded, "what the object has here and the configuration lacks is taken to be the API's own. It leaves the state, and stays in the object. "+
 				"To remove it from the object, apply this plan, then configure it, and then take it out again.")
-		case n.Is(schema.HasNoReadIf):
+		case n.Is(attrtree.HasNoReadIf):
 			p.warn(place.Path, onlyRecorded, takenOnTrust)
 		default:
 			p.warn(place.Path, onlyRecorded, "the object has a value that is equivalent to the configured one, so only the state changes.")
@@ -44,12 +44,12 @@ func (p *planner) explain(baseline reconcile.Baseline, history reconcile.History
 
 func (p *planner) warnOfUnread(c *cursor.Cursor, updates bool) {
 	switch n := c.Node; {
-	case !n.Is(schema.NoRead | schema.HasNoReadIf):
-		c.Children(schema.NoRead|schema.HasNoReadIf, func(child *cursor.Cursor) { p.warnOfUnread(child, updates) })
-	case n.Is(schema.InReadOnly):
+	case !n.Is(attrtree.NoRead | attrtree.HasNoReadIf):
+		c.Children(attrtree.NoRead|attrtree.HasNoReadIf, func(child *cursor.Cursor) { p.warnOfUnread(child, updates) })
+	case n.Is(attrtree.InReadOnly):
 	case c.IsUnverifiedImport() && !c.Planned().IsBlank():
 		p.warn(c.Path(), onlyRecorded, takenOnTrust)
-	case updates && n.Is(schema.Secret) && c.Config.IsNull() && c.Prior.IsNull() && c.Parent.Prior.IsPresent() && c.Parent.Config.IsPresent():
+	case updates && n.Is(attrtree.Secret) && c.Config.IsNull() && c.Prior.IsNull() && c.Parent.Prior.IsPresent() && c.Parent.Config.IsPresent():
 		p.warn(c.Path(), unreadSecret, "the import could not read this value, and the configuration has none. If the object has one, this update may clear it. To be sure that it stays, configure it.")
 	}
 }

@@ -3,9 +3,9 @@ package plan
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -16,7 +16,7 @@ import (
 // "inconsistent" at apply. It is no error here, since the same float from pow() has 17 remoteValues.
 func (p *planner) warnOfLongFractions(c *cursor.Cursor) {
 	if !c.Node.IsLeaf() {
-		c.ChildrenReusingCursor(schema.Fractional, p.warnOfLongFractions)
+		c.ChildrenReusingCursor(attrtree.Fractional, p.warnOfLongFractions)
 	} else if isShortened(c.Config) && isShortened(c.Planned()) && !c.Planned().Identical(c.Stored()) {
 		p.report.Add(diag.Diagnostic{Warning: true, Path: c.Path(), Summary: "A number that Terraform may not be able to plan",
 			Detail: "is an exact binary fraction with more digits than Terraform can save in a plan. If this plan is refused as invalid, " +

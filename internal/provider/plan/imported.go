@@ -1,9 +1,9 @@
 package plan
 
 import (
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -12,7 +12,7 @@ import (
 func (p *planner) refuseErasure(c *cursor.Cursor, stored value.Value) {
 	n, planned := c.Node, c.Planned()
 	switch {
-	case n.Is(schema.InReadOnly|schema.Local|schema.WriteOnly) || !stored.IsPresent() || planned.IsUnknown():
+	case n.Is(attrtree.InReadOnly|attrtree.Local|attrtree.WriteOnly) || !stored.IsPresent() || planned.IsUnknown():
 	case c.Parent != nil && c.Config.IsNull() && n.IsHiddenInConfiguration():
 		if !n.MeansNull(stored) && !stored.IsBlank() && !match.Matches(n, planned, stored, match.Unstored) {
 			p.report.Errorf(c.Path(), "This would erase an imported secret",
@@ -23,7 +23,7 @@ func (p *planner) refuseErasure(c *cursor.Cursor, stored value.Value) {
 		}
 	case planned.IsNull():
 	case n.Kind == value.Object:
-		c.Children(schema.Sensitive, func(field *cursor.Cursor) { p.refuseErasure(field, stored.At(field.Index())) })
+		c.Children(attrtree.Sensitive, func(field *cursor.Cursor) { p.refuseErasure(field, stored.At(field.Index())) })
 	case n.IsNested():
 		for i, j := range partnersWithoutSecrets(c, stored) {
 			p.refuseErasure(c.Element(i), stored.At(j))
@@ -39,7 +39,7 @@ func partnersWithoutSecrets(c *cursor.Cursor, stored value.Value) []int {
 	}
 	pairing := match.NewPairing(n, c.Planned(), stored)
 	if n.IsKeyed() {
-		return pairing.ByContent(schema.NotKey).Partners
+		return pairing.ByContent(attrtree.NotKey).Partners
 	}
-	return pairing.ByOptionalKey().ByContentIgnoringMore(match.Unstored, schema.ReadOnly|schema.NoRead, schema.Sensitive).JoinInOrder().Partners
+	return pairing.ByOptionalKey().ByContentIgnoringMore(match.Unstored, attrtree.ReadOnly|attrtree.NoRead, attrtree.Sensitive).JoinInOrder().Partners
 }

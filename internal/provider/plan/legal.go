@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -18,7 +18,7 @@ func refusal(c *cursor.Cursor) error {
 		if isFree(above) {
 			return nil
 		}
-		if attribute.Node.Is(schema.InPlainValue) {
+		if attribute.Node.Is(attrtree.InPlainValue) {
 			attribute = above
 		}
 	}
@@ -27,16 +27,16 @@ func refusal(c *cursor.Cursor) error {
 
 // isFree reports whether the provider may plan anything at all for the place.
 func isFree(c *cursor.Cursor) bool {
-	return c.Node.Is(schema.ReadOnly) || c.Config.IsNull() && c.Node.IsPlannedByProvider()
+	return c.Node.Is(attrtree.ReadOnly) || c.Config.IsNull() && c.Node.IsPlannedByProvider()
 }
 
 func judge(c *cursor.Cursor) error {
 	n, config, planned := c.Node, c.Config, c.Planned()
-	isAttribute := c.Parent != nil && c.Parent.Node.Kind == value.Object && !n.Is(schema.Block)
+	isAttribute := c.Parent != nil && c.Parent.Node.Kind == value.Object && !n.Is(attrtree.Block)
 	switch {
-	case n.Is(schema.WriteOnly) && !planned.IsNull():
+	case n.Is(attrtree.WriteOnly) && !planned.IsNull():
 		return errors.New("it planned a write-only value, which must stay null")
-	case n.Is(schema.WriteOnly) || isFree(c) || planned.Identical(config):
+	case n.Is(attrtree.WriteOnly) || isFree(c) || planned.Identical(config):
 		return nil
 	case isAttribute && config.IsPresent() && !config.HasUnknown() && planned.IsPresent() && planned.Identical(c.Stored()):
 		return nil

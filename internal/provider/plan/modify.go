@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -21,11 +21,11 @@ func (p *planner) modify(ctx context.Context, c *cursor.Cursor) {
 		p.runModifiers(ctx, c)
 	}
 	switch planned := c.Planned(); {
-	case c.Node.Elem != nil && planned.IsUnknown() && c.Node.Elem.Holds(schema.HasModifiers):
+	case c.Node.Elem != nil && planned.IsUnknown() && c.Node.Elem.Holds(attrtree.HasModifiers):
 		// Replacement must be asked for now; when the elements are known it is too late.
 		p.modify(ctx, c.AnyElement())
 	case !planned.IsNull() || !c.Prior.IsNull():
-		c.Children(schema.HasModifiers, func(child *cursor.Cursor) { p.modify(ctx, child) })
+		c.Children(attrtree.HasModifiers, func(child *cursor.Cursor) { p.modify(ctx, child) })
 	}
 	if c.Parent == nil {
 		p.runModifiers(ctx, c)
@@ -46,12 +46,12 @@ func (p *planner) runModifiers(ctx context.Context, c *cursor.Cursor) {
 }
 
 // AddRefusal declares the changes of n that fail the plan, unless the object is replaced. condition is plain text.
-func AddRefusal(s *schema.Scope, n *schema.Node, condition string, refuses func(prior, planned value.Value) bool) {
-	if n.Is(schema.WriteOnly) {
+func AddRefusal(s *attrtree.Scope, n *attrtree.Node, condition string, refuses func(prior, planned value.Value) bool) {
+	if n.Is(attrtree.WriteOnly) {
 		s.Failf(n, "a write-only value is never stored, so no change of it can be seen; declare RefuseChangeIf on the field that triggers sending it")
 	}
 	hook := Hook(func(_ context.Context, at Site) error {
-		undecided := at.Planned().IsUnknown() || at.Prior.IsUnknown() || match.HasUnknown(n, at.Config, schema.ReadOnly|match.Unstored)
+		undecided := at.Planned().IsUnknown() || at.Prior.IsUnknown() || match.HasUnknown(n, at.Config, attrtree.ReadOnly|match.Unstored)
 		isNew := at.Creating() || at.Parent != nil && (!at.Exists() || !at.Parent.Prior.IsPresent() || at.Parent.Node.Elem != nil && at.Prior.IsNull())
 		if !undecided && !isNew && at.Changed() && refuses(at.Prior, at.Planned()) {
 			at.planner.refusals = append(at.planner.refusals, diag.Diagnostic{Path: at.Path(), Summary: "This change is not possible",
@@ -59,5 +59,5 @@ func AddRefusal(s *schema.Scope, n *schema.Node, condition string, refuses func(
 		}
 		return nil
 	})
-	s.AddModifier(n, schema.Modifier{Description: condition, Hook: hook}, "It cannot change if "+schema.EscapeMarkdown(condition))
+	s.AddModifier(n, attrtree.Modifier{Description: condition, Hook: hook}, "It cannot change if "+attrtree.EscapeMarkdown(condition))
 }

@@ -6,17 +6,17 @@ package plan
 import (
 	"context"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Request is what a plan is made from. Prior is null for a new object.
 type Request struct {
-	Model         *schema.Model
+	Model         *attrtree.Model
 	Config, Prior value.Value
 	History       reconcile.History
 	Acceptor      *reconcile.Acceptor
@@ -28,7 +28,7 @@ type Request struct {
 // Result is a planned state, and the top-level attributes whose change replaces the object.
 type Result struct {
 	Planned value.Value
-	Replace []*schema.Node
+	Replace []*attrtree.Node
 	// Prior is the stored object without what is taken for the API's additions.
 	Prior value.Value
 }
@@ -64,7 +64,7 @@ func Make(ctx context.Context, r Request) Result {
 	// A condition may read a computed value, which is known only now.
 	p.root.SwitchDefaults(value.NewUnknown())
 	keepSpelling(p.root)
-	if n.Holds(schema.HasModifiers) {
+	if n.Holds(attrtree.HasModifiers) {
 		// Modifiers must not take a stale value for known, yet may cause or cancel the change that outdates it.
 		p.markUnknowns()
 		p.modify(ctx, p.root)
@@ -79,11 +79,11 @@ func Make(ctx context.Context, r Request) Result {
 		p.explain(baseline, r.History)
 	}
 	p.markUnknowns()
-	if n.Holds(schema.Conditional) {
+	if n.Holds(attrtree.Conditional) {
 		validate.Conditions(p.root, p.report)
 	}
 	keepEquivalent(p.root)
-	if n.Holds(schema.Fractional) {
+	if n.Holds(attrtree.Fractional) {
 		p.warnOfLongFractions(p.root)
 	}
 	return Result{Planned: n.ReplaceBlanks(r.Config, p.root.Planned(), r.Prior, storedOrBlank), Replace: replace, Prior: baseline.Prior}

@@ -3,21 +3,21 @@ package plan
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 	"github.com/plumb-tf/plumb/internal/summaries"
 )
 
 // replacements returns the top-level attributes that force replacement. Deeper paths would not do:
 // Terraform follows them by index, and would compare an element with its neighbour.
-func (p *planner) replacements() (fields []*schema.Node) {
+func (p *planner) replacements() (fields []*attrtree.Node) {
 	if p.creating() {
 		return nil
 	}
-	forced, asked := false, map[*schema.Node]bool{}
+	forced, asked := false, map[*attrtree.Node]bool{}
 	for _, c := range p.requested {
 		if c.Parent == nil {
 			forced = true
@@ -37,7 +37,7 @@ func (p *planner) replacements() (fields []*schema.Node) {
 	return fields
 }
 
-func topLevel(c *cursor.Cursor) *schema.Node {
+func topLevel(c *cursor.Cursor) *attrtree.Node {
 	for c.Parent.Parent != nil {
 		c = c.Parent
 	}
@@ -45,9 +45,9 @@ func topLevel(c *cursor.Cursor) *schema.Node {
 }
 
 // forceReplacement replaces an object of which nothing changes. Terraform heeds only a path whose value does.
-func (p *planner) forceReplacement() (fields []*schema.Node) {
-	p.root.Children(schema.ReadOnly, func(c *cursor.Cursor) {
-		if c.Node.Is(schema.ReadOnly) {
+func (p *planner) forceReplacement() (fields []*attrtree.Node) {
+	p.root.Children(attrtree.ReadOnly, func(c *cursor.Cursor) {
+		if c.Node.Is(attrtree.ReadOnly) {
 			c.Set(value.NewUnknown())
 			fields = append(fields, c.Node)
 		}
@@ -61,28 +61,28 @@ func (p *planner) forceReplacement() (fields []*schema.Node) {
 func (p *planner) replaces(c *cursor.Cursor) bool {
 	n := c.Node
 	switch {
-	case !n.Holds(schema.Replace):
+	case !n.Holds(attrtree.Replace):
 		return false
 	case p.hasTriggered(c):
 		return true
 	case n.Elem != nil:
-		return n.Elem.Holds(schema.Replace) && p.elementsReplace(c)
+		return n.Elem.Holds(attrtree.Replace) && p.elementsReplace(c)
 	}
-	return slices.ContainsFunc(n.Fields, func(field *schema.Node) bool { return field.Holds(schema.Replace) && p.replaces(c.Field(field)) })
+	return slices.ContainsFunc(n.Fields, func(field *attrtree.Node) bool { return field.Holds(attrtree.Replace) && p.replaces(c.Field(field)) })
 }
 
 // hasTriggered reports whether one of the place's own triggers does.
 func (p *planner) hasTriggered(c *cursor.Cursor) bool {
-	if !c.Node.Is(schema.Replace) {
+	if !c.Node.Is(attrtree.Replace) {
 		return false
 	}
 	if c.IsNewlyExcluded() {
-		return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) bool { return !trigger.IfConfigured })
+		return slices.ContainsFunc(c.Node.Triggers, func(trigger attrtree.Replacement) bool { return !trigger.IfConfigured })
 	}
 	if !c.Changed() {
 		return false
 	}
-	return slices.ContainsFunc(c.Node.Triggers, func(trigger schema.Replacement) (fires bool) {
+	return slices.ContainsFunc(c.Node.Triggers, func(trigger attrtree.Replacement) (fires bool) {
 		switch {
 		case trigger.OnSwitch:
 			set, decided := c.Node.IsSet(c.Config)
@@ -91,7 +91,7 @@ func (p *planner) hasTriggered(c *cursor.Cursor) bool {
 			return decided && set != wasSet || !decided && !wasSet
 		case trigger.IfConfigured:
 			return !c.Config.IsNull()
-		case trigger.If == nil || c.Planned().IsUnknown() || match.HasUnknown(c.Node, c.Config, schema.ReadOnly|match.Unstored):
+		case trigger.If == nil || c.Planned().IsUnknown() || match.HasUnknown(c.Node, c.Config, attrtree.ReadOnly|match.Unstored):
 			return true
 		}
 		err := diag.Guard(func() error { fires = trigger.If(c.Prior, c.Planned()); return nil })
@@ -110,8 +110,8 @@ func (p *planner) hasTriggered(c *cursor.Cursor) bool {
 // goes changes the collection, and fires only a trigger on its key.
 func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 	n, planned := c.Node, c.Planned()
-	keyReplaces := n.Elem.Is(schema.Key) && n.Elem.Is(schema.Replace) ||
-		slices.ContainsFunc(n.Elem.Fields, func(f *schema.Node) bool { return f.Is(schema.Key) && f.Is(schema.Replace) })
+	keyReplaces := n.Elem.Is(attrtree.Key) && n.Elem.Is(attrtree.Replace) ||
+		slices.ContainsFunc(n.Elem.Fields, func(f *attrtree.Node) bool { return f.Is(attrtree.Key) && f.Is(attrtree.Replace) })
 	if planned.IsUnknown() {
 		return keyReplaces || c.Prior.Len() > 0
 	}
@@ -148,7 +148,7 @@ func (p *planner) elementsReplace(c *cursor.Cursor) bool {
 // elements are unknown their order is too, so more than one way to pair the rest counts as replacing.
 func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecided bool) bool {
 	unpaired, _ := pairing.Leftovers()
-	added, removed := pairing.ByContentIgnoringMore(schema.NeverReplaces|match.Unstored, schema.NoRead).Leftovers()
+	added, removed := pairing.ByContentIgnoringMore(attrtree.NeverReplaces|match.Unstored, attrtree.NoRead).Leftovers()
 	if undecided && len(added)*len(removed) > 1 {
 		return true
 	}
@@ -161,7 +161,7 @@ func (p *planner) editsReplace(c *cursor.Cursor, pairing *match.Pairing, undecid
 // unknownKeysReplace asks whether an element whose key is unknown would replace as any of the free prior elements.
 func (p *planner) unknownKeysReplace(c *cursor.Cursor, added, removed []int) bool {
 	first := c.Prior.At(removed[0])
-	alike := !slices.ContainsFunc(removed, func(j int) bool { return !match.Matches(c.Node.Elem, first, c.Prior.At(j), schema.NeverReplaces) })
+	alike := !slices.ContainsFunc(removed, func(j int) bool { return !match.Matches(c.Node.Elem, first, c.Prior.At(j), attrtree.NeverReplaces) })
 	return slices.ContainsFunc(added, func(i int) bool {
 		return c.Partners()[i] == match.Undecided && (!alike || p.replacesAgainst(c.Element(i), first))
 	})

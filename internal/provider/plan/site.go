@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"sync/atomic"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 	"github.com/plumb-tf/plumb/internal/summaries"
 )
@@ -17,7 +17,7 @@ import (
 type Site struct {
 	*cursor.Cursor
 	planner  *planner
-	modifier *schema.Modifier
+	modifier *attrtree.Modifier
 	// missedClient says that the modifier has asked for the client, and that there was none.
 	missedClient *atomic.Bool
 }
@@ -54,7 +54,7 @@ func (s Site) Resource() Site { return s.at(s.planner.root) }
 // Render spells one of the place's values.
 func (s Site) Render(v value.Value) string {
 	if s.Cursor == nil {
-		return schema.Literal(v)
+		return attrtree.Literal(v)
 	}
 	return s.Node.Render(v)
 }
@@ -176,7 +176,7 @@ func (s Site) Plan(v value.Value) {
 		return
 	}
 	s.planner.edited = true
-	if isUnconfigured(s.Cursor) || s.Node.Is(schema.InReadOnly) {
+	if isUnconfigured(s.Cursor) || s.Node.Is(attrtree.InReadOnly) {
 		s.planner.pinned[s.ID()] = true
 	} else {
 		s.planner.keepModifierEdits(s.Cursor, before)
@@ -186,13 +186,13 @@ func (s Site) Plan(v value.Value) {
 // wouldReplaceBlindly reports whether an unknown here would replace an existing object. The lack of a
 // client is no evidence of a change: as the object is not refreshed either, it is taken to stay as it is.
 func (s Site) wouldReplaceBlindly() bool {
-	return s.Parent != nil && s.Parent.Prior.IsPresent() && s.Node.Holds(schema.InReplace)
+	return s.Parent != nil && s.Parent.Prior.IsPresent() && s.Node.Holds(attrtree.InReplace)
 }
 
 // keepModifierEdits pins the computed places inside a newly set value that differ from what was there.
 func (p *planner) keepModifierEdits(c *cursor.Cursor, before value.Value) {
 	if !isUnconfigured(c) {
-		c.Children(schema.Computed, func(child *cursor.Cursor) { p.keepModifierEdits(child, before.At(child.Index())) })
+		c.Children(attrtree.Computed, func(child *cursor.Cursor) { p.keepModifierEdits(child, before.At(child.Index())) })
 	} else if !c.Planned().Identical(before) {
 		p.pinned[c.ID()] = true
 	}

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -17,13 +17,13 @@ type mark struct {
 // source names a field that others change with, as seen from the cursor that encloses them all.
 type source struct {
 	from  *cursor.Cursor
-	field *schema.Node
+	field *attrtree.Node
 }
 
 // markUnknowns makes unknown the computed values that a real change outdates. Without one it marks
 // nothing, since an unknown is itself a change and the plan would never settle.
 func (p *planner) markUnknowns() {
-	if p.creating() || !p.root.Node.Holds(schema.Computed|schema.DependsOnOtherFields) || !p.root.Changed() {
+	if p.creating() || !p.root.Node.Holds(attrtree.Computed|attrtree.DependsOnOtherFields) || !p.root.Changed() {
 		return
 	}
 	// A value can change with one that changes with a third.
@@ -49,7 +49,7 @@ func (p *planner) markOutdated(c *cursor.Cursor, changed map[source]bool) {
 			c.Set(made)
 		}
 	} else if planned.IsPresent() {
-		c.Children(schema.Computed|schema.DependsOnOtherFields, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
+		c.Children(attrtree.Computed|attrtree.DependsOnOtherFields, func(child *cursor.Cursor) { p.markOutdated(child, changed) })
 	}
 }
 
@@ -58,12 +58,12 @@ func isOutdated(c *cursor.Cursor, changed map[source]bool) bool {
 	if c.IsLeftToServer() {
 		return true
 	}
-	if !n.Is(schema.ChangesInUpdates) {
+	if !n.Is(attrtree.ChangesInUpdates) {
 		// There is nothing to keep: the server has yet to choose, or the state is older than the field.
 		// What is never read back, an update would not return either.
-		return n.Is(schema.Computed) && !n.Is(schema.NoRead) && c.Planned().IsNull() && (n.Is(schema.OptionalComputed) || !n.IsPointer())
+		return n.Is(attrtree.Computed) && !n.Is(attrtree.NoRead) && c.Planned().IsNull() && (n.Is(attrtree.OptionalComputed) || !n.IsPointer())
 	}
-	return n.Is(schema.Volatile) || slices.ContainsFunc(n.ChangesWith, func(field *schema.Node) bool {
+	return n.Is(attrtree.Volatile) || slices.ContainsFunc(n.ChangesWith, func(field *attrtree.Node) bool {
 		key := source{c.Enclosing(field), field}
 		if _, asked := changed[key]; !asked {
 			changed[key] = c.Reach(field).Changed()
@@ -87,11 +87,11 @@ func (p *planner) isPinned(c *cursor.Cursor) bool {
 }
 
 // unknownExceptKept returns what is planned for an outdated value: unknown, but for fields that keep their prior value.
-func unknownExceptKept(n *schema.Node, v value.Value) value.Value {
+func unknownExceptKept(n *attrtree.Node, v value.Value) value.Value {
 	switch {
-	case n.Is(schema.KeepPrior):
+	case n.Is(attrtree.KeepPrior):
 		return v
-	case n.Kind != value.Object || !n.Holds(schema.KeepPrior) || !v.IsPresent():
+	case n.Kind != value.Object || !n.Holds(attrtree.KeepPrior) || !v.IsPresent():
 		return value.NewUnknown()
 	}
 	return v.Rebuild(func(i int, part value.Value) value.Value { return unknownExceptKept(n.Fields[i], part) })

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -21,7 +21,7 @@ type Acceptor struct {
 	// Context returns the context for the author's functions.
 	Context func() context.Context
 	// Argument returns the provider's argument of a field that has one.
-	Argument func(*schema.Node) value.Value
+	Argument func(*attrtree.Node) value.Value
 
 	// Held is what the latest Accept found the API to have, where it accepted an equivalent.
 	Held Held
@@ -31,20 +31,20 @@ type Acceptor struct {
 
 // equivalenceCall identifies one call of an author's test, which may be a call of the API.
 type equivalenceCall struct {
-	test              *schema.Equivalence
+	test              *attrtree.Equivalence
 	given, asked, got uint64
 }
 
 // Reconcile returns the state for an answer of the API, given the planned or stored object. stub says
 // that the object has never been read, so that a null in it does not mean "left out". After an
 // error, the state is the answer with nothing accepted.
-func (a *Acceptor) Reconcile(n *schema.Node, reference, answer value.Value, stub bool) (value.Value, error) {
+func (a *Acceptor) Reconcile(n *attrtree.Node, reference, answer value.Value, stub bool) (value.Value, error) {
 	accepted, err := a.Accept(n, reference, answer, stub)
 	return n.WithBlocks(Merge(n, reference, accepted)), err
 }
 
 // Accept is the first half of Reconcile: it returns the answer, rewritten.
-func (a *Acceptor) Accept(n *schema.Node, asked, got value.Value, stub bool) (value.Value, error) {
+func (a *Acceptor) Accept(n *attrtree.Node, asked, got value.Value, stub bool) (value.Value, error) {
 	a.Held = Held{}
 	return (&walk{Acceptor: a, stub: stub}).run(n, asked, got)
 }
@@ -59,7 +59,7 @@ type walk struct {
 
 // place is one part of the two values.
 type place struct {
-	node       *schema.Node
+	node       *attrtree.Node
 	asked, got value.Value
 	parent     *place
 	index      int    // in the parent's asked value; negative for an element that was not asked for
@@ -69,8 +69,8 @@ type place struct {
 	knownID uint64 // see id; zero until it is asked for
 }
 
-func (w *walk) run(n *schema.Node, asked, got value.Value) (accepted value.Value, err error) {
-	if !n.Holds(schema.Accepted | schema.Remembered) {
+func (w *walk) run(n *attrtree.Node, asked, got value.Value) (accepted value.Value, err error) {
+	if !n.Holds(attrtree.Accepted | attrtree.Remembered) {
 		return got, nil
 	}
 	accepted = got
@@ -81,7 +81,7 @@ func (w *walk) run(n *schema.Node, asked, got value.Value) (accepted value.Value
 	return accepted, err
 }
 
-func (w *walk) part(p *place, n *schema.Node, i int, got value.Value) *place {
+func (w *walk) part(p *place, n *attrtree.Node, i int, got value.Value) *place {
 	asked := p.asked.At(i)
 	unasked := p.unasked || !p.asked.IsPresent() || i < 0 || asked.IsUnknown() || w.stub && asked.IsNull()
 	return &place{node: n, asked: asked, got: got, parent: p, index: i, unasked: unasked}
@@ -90,14 +90,14 @@ func (w *walk) part(p *place, n *schema.Node, i int, got value.Value) *place {
 // visit returns what was got at the place, rewritten.
 func (w *walk) visit(p *place) value.Value {
 	n := p.node
-	if !n.Holds(schema.Accepted | schema.Remembered) {
+	if !n.Holds(attrtree.Accepted | attrtree.Remembered) {
 		return p.got
 	}
 	if w.baseline != nil {
 		return w.visitStored(p)
 	}
 	switch {
-	case p.isWithheld() && p.asked.IsUnknown() && n.Is(schema.Computed|schema.InReadOnly):
+	case p.isWithheld() && p.asked.IsUnknown() && n.Is(attrtree.Computed|attrtree.InReadOnly):
 		return p.got
 	case p.isWithheld():
 		return n.WithBlocks(Overlay(n, p.asked, value.Value{}))
@@ -115,7 +115,7 @@ func (w *walk) visit(p *place) value.Value {
 }
 
 // read returns what was asked and got for another field that belongs with the place.
-func (p *place) read(other *schema.Node) (asked, got value.Value) {
+func (p *place) read(other *attrtree.Node) (asked, got value.Value) {
 	for from := p; ; from = from.parent {
 		switch {
 		case from.node == other:
@@ -130,7 +130,7 @@ func (p *place) read(other *schema.Node) (asked, got value.Value) {
 }
 
 // holds judges a condition by the answer, which is what the API went by.
-func (p *place) holds(c *schema.Condition) bool {
+func (p *place) holds(c *attrtree.Condition) bool {
 	asked, got := p.read(c.Given)
 	if c.Given.Is(unanswered) && !asked.HasUnknown() {
 		got = asked
@@ -141,22 +141,22 @@ func (p *place) holds(c *schema.Condition) bool {
 // isWithheld reports whether the answer says nothing about the place.
 func (p *place) isWithheld() bool {
 	// An import does not know a noread value that a condition reads. Nothing is stored that may be a mask, and all that may apply.
-	isUnread := func(c *schema.Condition) bool {
+	isUnread := func(c *attrtree.Condition) bool {
 		asked, _ := p.read(c.Given)
-		return p.unasked && c.Given.Is(schema.NoRead) && asked.IsNull()
+		return p.unasked && c.Given.Is(attrtree.NoRead) && asked.IsNull()
 	}
-	hides := func(c *schema.Condition) bool { return p.holds(c) || isUnread(c) }
-	fails := func(c *schema.Condition) bool { return !p.holds(c) && !isUnread(c) }
-	return slices.ContainsFunc(p.node.NoReadIf, hides) || !p.node.Is(schema.Computed) && slices.ContainsFunc(p.node.OnlyIf, fails)
+	hides := func(c *attrtree.Condition) bool { return p.holds(c) || isUnread(c) }
+	fails := func(c *attrtree.Condition) bool { return !p.holds(c) && !isUnread(c) }
+	return slices.ContainsFunc(p.node.NoReadIf, hides) || !p.node.Is(attrtree.Computed) && slices.ContainsFunc(p.node.OnlyIf, fails)
 }
 
 // isBlankVariant reports whether the answer has only an empty shell for a variant, beside another that is in use.
 func (p *place) isBlankVariant() bool {
 	n := p.node
-	if !n.Is(schema.Variant) || !p.got.IsPresent() || p.asked.IsPresent() && !p.asked.IsBlank() || !n.IsEmpty(p.got) {
+	if !n.Is(attrtree.Variant) || !p.got.IsPresent() || p.asked.IsPresent() && !p.asked.IsBlank() || !n.IsEmpty(p.got) {
 		return false
 	}
-	return slices.ContainsFunc(n.ExclusiveWith, func(exclusive *schema.Node) bool {
+	return slices.ContainsFunc(n.ExclusiveWith, func(exclusive *attrtree.Node) bool {
 		asked, got := p.read(exclusive)
 		set, _ := exclusive.IsSet(asked)
 		return set || !exclusive.IsEmpty(got)
@@ -169,7 +169,7 @@ func (w *walk) satisfies(p *place, got value.Value) bool {
 	if len(n.Equivalences) == 0 || p.unasked || match.Matches(n, p.asked, got, 0) {
 		return false
 	}
-	if n.IsLeaf() && p.asked.HasUnknown() || slices.ContainsFunc(p.asked.Elems(), value.Value.IsUnknown) && n.Elem != nil || match.HasUnknown(n, p.asked, schema.Computed) && !n.Is(schema.Computed) {
+	if n.IsLeaf() && p.asked.HasUnknown() || slices.ContainsFunc(p.asked.Elems(), value.Value.IsUnknown) && n.Elem != nil || match.HasUnknown(n, p.asked, attrtree.Computed) && !n.Is(attrtree.Computed) {
 		return false
 	}
 	for i := range n.Equivalences {
@@ -180,7 +180,7 @@ func (w *walk) satisfies(p *place, got value.Value) bool {
 	return false
 }
 
-func (w *walk) passes(p *place, e *schema.Equivalence, got value.Value) bool {
+func (w *walk) passes(p *place, e *attrtree.Equivalence, got value.Value) bool {
 	n := p.node
 	var given value.Value
 	q := equivalenceCall{test: e, asked: n.Fingerprint(p.asked, 0), got: n.Fingerprint(got, 0)}
@@ -199,7 +199,7 @@ func (w *walk) passes(p *place, e *schema.Equivalence, got value.Value) bool {
 		return err
 	})
 	// Without a client, a value that the user has edited is a change. One that was imported may be none.
-	if errors.Is(err, schema.ErrNoClient) && w.baseline != nil && w.baseline.isEdited(p) {
+	if errors.Is(err, attrtree.ErrNoClient) && w.baseline != nil && w.baseline.isEdited(p) {
 		return false
 	}
 	if err != nil {
@@ -213,12 +213,12 @@ func (w *walk) passes(p *place, e *schema.Equivalence, got value.Value) bool {
 }
 
 // withResults returns what was asked, with the computed parts of what was got.
-func withResults(n *schema.Node, asked, got value.Value) value.Value {
+func withResults(n *attrtree.Node, asked, got value.Value) value.Value {
 	if n.Kind != value.Object || !asked.IsPresent() || !got.IsPresent() {
 		return Overlay(n, asked, got)
 	}
 	return asked.Rebuild(func(i int, part value.Value) value.Value {
-		if n.Fields[i].Is(schema.ReadOnly) {
+		if n.Fields[i].Is(attrtree.ReadOnly) {
 			return got.At(i)
 		}
 		return withResults(n.Fields[i], part, got.At(i))

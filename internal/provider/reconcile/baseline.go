@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -35,7 +35,7 @@ type Baseline struct {
 
 // Place is a place in a planned value.
 type Place struct {
-	Node *schema.Node
+	Node *attrtree.Node
 	Path value.Path
 	// ID is that of the place's cursor.
 	ID string
@@ -47,7 +47,7 @@ type baseline struct {
 }
 
 // Baseline rewrites a stored object against what a configuration asks for.
-func (a *Acceptor) Baseline(n *schema.Node, asked, stored value.Value, history History) (Baseline, error) {
+func (a *Acceptor) Baseline(n *attrtree.Node, asked, stored value.Value, history History) (Baseline, error) {
 	if stored.IsNull() {
 		return Baseline{}, nil
 	}
@@ -66,7 +66,7 @@ func (w *walk) visitStored(p *place) value.Value {
 	}
 	switch {
 	case p.asked.IsUnknown():
-		if n.Is(schema.ResetsWhenRemoved) && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
+		if n.Is(attrtree.ResetsWhenRemoved) && p.parent.asked.IsPresent() && !p.got.IsBlank() && b.mayBeConfigured(p) {
 			note(&b.Reset)
 		}
 		return p.got
@@ -75,17 +75,17 @@ func (w *walk) visitStored(p *place) value.Value {
 	case p.unasked || p.asked.IsNull() && n.Extras == nil && len(n.Equivalences) == 0:
 		// This is being removed, so Update and a diagnosis need it as the API has it.
 		return b.Held.remoteValues(n, p.got)
-	case b.Imported && n.Is(schema.InReplace) && p.wasNotRead() && !p.asked.HasUnknown():
+	case b.Imported && n.Is(attrtree.InReplace) && p.wasNotRead() && !p.asked.HasUnknown():
 		// As with noread, a value that no import can read and no update can set is taken on trust.
 		note(&b.Recorded)
 		return p.asked
-	case !n.Is(schema.InReplace) && p.stopsBeingWithheld():
+	case !n.Is(attrtree.InReplace) && p.stopsBeingWithheld():
 		// The stored value was not read, so Update must take the configured one for a change.
 		return n.WithBlocks(value.Value{})
 	}
 
 	// The state holds only what the user set, unless nothing was asked when it was read.
-	var extras *schema.Extras
+	var extras *attrtree.Extras
 	if asked, remembered := b.asked(p); b.Imported || remembered && asked == leftToServer {
 		extras = n.Extras
 	}
@@ -120,7 +120,7 @@ func (w *walk) storedEquivalent(p *place, stored value.Value) (prior value.Value
 	}
 	isHeld := match.Matches(n, p.asked, held, 0)
 	// An edit is sent even if the object satisfies it already, unless that would replace the object.
-	if (n.Is(schema.InReplace) || !b.isEdited(p)) && (isHeld || w.satisfies(p, held)) {
+	if (n.Is(attrtree.InReplace) || !b.isEdited(p)) && (isHeld || w.satisfies(p, held)) {
 		return withResults(n, p.asked, stored), true
 	}
 	if isHeld {
@@ -130,7 +130,7 @@ func (w *walk) storedEquivalent(p *place, stored value.Value) (prior value.Value
 }
 
 func (p *place) changesGiven() bool {
-	return slices.ContainsFunc(p.node.Equivalences, func(e schema.Equivalence) bool {
+	return slices.ContainsFunc(p.node.Equivalences, func(e attrtree.Equivalence) bool {
 		if e.Given == nil {
 			return false
 		}
@@ -142,13 +142,13 @@ func (p *place) changesGiven() bool {
 // wasNotRead reports whether the stored value is null because the API withheld it.
 func (p *place) wasNotRead() bool {
 	// A condition on the field itself held for the mask that was not stored.
-	held := func(c *schema.Condition) bool { return c.Given == p.node || p.holds(c) }
+	held := func(c *attrtree.Condition) bool { return c.Given == p.node || p.holds(c) }
 	return p.got.IsNull() && p.asked.IsPresent() && slices.ContainsFunc(p.node.NoReadIf, held)
 }
 
 // stopsBeingWithheld reports whether the place is withheld in the stored object, and not as it is configured.
 func (p *place) stopsBeingWithheld() bool {
-	changes := func(c *schema.Condition) bool {
+	changes := func(c *attrtree.Condition) bool {
 		asked, stored := p.read(c.Given)
 		return c.Given != p.node && !asked.HasUnknown() && c.Holds(asked) != c.Holds(stored)
 	}
@@ -156,7 +156,7 @@ func (p *place) stopsBeingWithheld() bool {
 }
 
 func (b *baseline) asked(p *place) (fingerprint uint64, remembered bool) {
-	if !p.node.Is(schema.Remembered) || len(b.Asked) == 0 {
+	if !p.node.Is(attrtree.Remembered) || len(b.Asked) == 0 {
 		return 0, false
 	}
 	fingerprint, remembered = b.Asked[p.idWithValue()]
@@ -178,14 +178,14 @@ func (b *baseline) mayBeConfigured(p *place) bool {
 	if asked, remembered := b.asked(p); remembered {
 		return asked != leftToServer
 	}
-	return b.AllConfigured || b.Imported && !p.node.Holds(schema.InReplace|schema.Secret)
+	return b.AllConfigured || b.Imported && !p.node.Holds(attrtree.InReplace|attrtree.Secret)
 }
 
-func fingerprint(n *schema.Node, asked value.Value) uint64 {
+func fingerprint(n *attrtree.Node, asked value.Value) uint64 {
 	if asked.IsUnknown() {
 		return leftToServer
 	}
-	return n.Fingerprint(asked, schema.Computed|match.Unstored) | 1
+	return n.Fingerprint(asked, attrtree.Computed|match.Unstored) | 1
 }
 
 // id identifies a place of a stored object across plans: an element by its key or content, not by its position.
@@ -201,20 +201,20 @@ func (p *place) newID() uint64 {
 	case p.parent == nil:
 		return 0
 	case p.parent.node.Kind == value.Object:
-		return schema.Chain(p.parent.id(), p.node.Name)
+		return attrtree.Chain(p.parent.id(), p.node.Name)
 	case p.parent.node.Kind == value.Map:
-		return schema.Chain(p.parent.id(), p.key)
+		return attrtree.Chain(p.parent.id(), p.key)
 	}
 	if field := p.node.OptionalKeyField(); field != nil {
 		if key, set := match.OptionalKey(field, p.got); set {
-			return schema.Chain(p.parent.id(), key)
+			return attrtree.Chain(p.parent.id(), key)
 		}
 	}
-	return schema.Combine(p.parent.id(), p.node.Fingerprint(p.got, schema.NotKey|schema.Computed|match.Unstored))
+	return attrtree.Combine(p.parent.id(), p.node.Fingerprint(p.got, attrtree.NotKey|attrtree.Computed|match.Unstored))
 }
 
 // idWithValue tells apart the places of elements that are alike but for what the server may choose.
-func (p *place) idWithValue() uint64 { return schema.Combine(p.id(), p.node.Fingerprint(p.got, 0)) }
+func (p *place) idWithValue() uint64 { return attrtree.Combine(p.id(), p.node.Fingerprint(p.got, 0)) }
 
 func (p *place) inPlan() Place {
 	if p.parent == nil {
@@ -225,8 +225,8 @@ func (p *place) inPlan() Place {
 }
 
 // Remember returns History.Asked for the state that the apply of a configuration has led to.
-func Remember(n *schema.Node, config, state value.Value) map[uint64]uint64 {
-	if !n.Holds(schema.Remembered) {
+func Remember(n *attrtree.Node, config, state value.Value) map[uint64]uint64 {
+	if !n.Holds(attrtree.Remembered) {
 		return nil
 	}
 	asked := map[uint64]uint64{}
@@ -247,9 +247,9 @@ func (h History) AfterFailure(attempted map[uint64]uint64) map[uint64]uint64 {
 
 func (p *place) remember(asked map[uint64]uint64) {
 	n := p.node
-	if n.Is(schema.Remembered) {
+	if n.Is(attrtree.Remembered) {
 		ids := []uint64{p.id()}
-		if n.Is(schema.OptionalComputed) && n.IsInCollection() {
+		if n.Is(attrtree.OptionalComputed) && n.IsInCollection() {
 			ids = append(ids, p.idWithValue())
 		}
 		for _, id := range ids {
@@ -260,7 +260,7 @@ func (p *place) remember(asked map[uint64]uint64) {
 		}
 	}
 	for i, got := range p.got.Elems() {
-		if n.IsLeaf() || !n.Part(i).Holds(schema.Remembered) {
+		if n.IsLeaf() || !n.Part(i).Holds(attrtree.Remembered) {
 			continue
 		}
 		part := &place{node: n.Part(i), asked: p.asked.At(i), got: got, parent: p}

@@ -3,18 +3,18 @@ package reconcile
 import (
 	"encoding/json"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // keyRules say which keys of JSON text or a dynamic value the API adds, and which it withholds.
 type keyRules struct {
-	extras   *schema.Extras
+	extras   *attrtree.Extras
 	withheld func(path string) bool // nil for none
 }
 
 // apply returns got without the keys that the API has added, and with those that it withholds, at any depth.
-func (r keyRules) apply(n *schema.Node, asked, got value.Value) value.Value {
+func (r keyRules) apply(n *attrtree.Node, asked, got value.Value) value.Value {
 	switch {
 	case !r.extras.All && len(r.extras.Keys) == 0 && r.withheld == nil:
 		return got

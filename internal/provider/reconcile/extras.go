@@ -1,19 +1,19 @@
 package reconcile
 
 import (
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // parts rewrites the parts of what was got, and leaves out the additions that extras selects.
-func (w *walk) parts(p *place, extras *schema.Extras) value.Value {
+func (w *walk) parts(p *place, extras *attrtree.Extras) value.Value {
 	n := p.node
 	if extras == nil {
-		extras = &schema.Extras{}
+		extras = &attrtree.Extras{}
 	} else if p.unasked {
 		// With nothing to compare with, only a test can tell an addition.
-		extras = &schema.Extras{Keys: extras.Keys, Elements: extras.Elements}
+		extras = &attrtree.Extras{Keys: extras.Keys, Elements: extras.Elements}
 	}
 	var got value.Value
 	switch {
@@ -32,13 +32,13 @@ func (w *walk) parts(p *place, extras *schema.Extras) value.Value {
 	default:
 		got = w.elements(p, extras)
 	}
-	if got.Len() == 0 && p.got.Len() > 0 && !p.asked.IsPresent() && (!p.unasked || n.Is(schema.ZeroIsNull)) {
+	if got.Len() == 0 && p.got.Len() > 0 && !p.asked.IsPresent() && (!p.unasked || n.Is(attrtree.ZeroIsNull)) {
 		return n.WithBlocks(value.Value{})
 	}
 	return got
 }
 
-func (w *walk) fields(p *place, extras *schema.Extras) value.Value {
+func (w *walk) fields(p *place, extras *attrtree.Extras) value.Value {
 	n := p.node
 	if extras.All && p.asked.IsNull() {
 		return p.asked
@@ -48,7 +48,7 @@ func (w *walk) fields(p *place, extras *schema.Extras) value.Value {
 	}
 	accepted := p.got.Rebuild(func(i int, got value.Value) value.Value {
 		field := w.part(p, n.Fields[i], i, got)
-		if set, _ := field.node.IsSet(field.asked); extras.All && !set && !field.unasked && !field.node.Is(schema.Computed) {
+		if set, _ := field.node.IsSet(field.asked); extras.All && !set && !field.unasked && !field.node.Is(attrtree.Computed) {
 			return field.asked
 		}
 		return w.visit(field)
@@ -95,12 +95,12 @@ func (w *walk) withOwnEntries(p *place) value.Value {
 	return object
 }
 
-func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
+func (w *walk) entries(p *place, extras *attrtree.Extras) value.Value {
 	n := p.node
 	var entries []value.Entry
 	for j, i := range match.ByMapKey(n, p.got, p.asked) {
 		key, got := p.got.Keys()[j], p.got.At(j)
-		if n.Is(schema.DropsNulls) && p.asked.At(i).IsNull() {
+		if n.Is(attrtree.DropsNulls) && p.asked.At(i).IsNull() {
 			i = match.None
 		}
 		if i >= 0 || !extras.All && !extras.IgnoresKey(key) && !extras.IgnoresElement(got) {
@@ -109,7 +109,7 @@ func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
 			entries = append(entries, value.Entry{Key: key, Value: w.visit(entry)})
 		}
 	}
-	if n.Elem.Is(schema.HasNoReadIf) {
+	if n.Elem.Is(attrtree.HasNoReadIf) {
 		// An API withholds an entry by leaving it out, too.
 		for i, j := range match.ByMapKey(n, p.asked, p.got) {
 			entry := w.part(p, n.Elem, i, value.Value{})
@@ -126,7 +126,7 @@ func (w *walk) entries(p *place, extras *schema.Extras) value.Value {
 	return accepted
 }
 
-func (w *walk) elements(p *place, extras *schema.Extras) value.Value {
+func (w *walk) elements(p *place, extras *attrtree.Extras) value.Value {
 	n := p.node
 	pairing := w.pair(p)
 	ignored := make([]bool, p.got.Len())
@@ -150,7 +150,7 @@ func (w *walk) elements(p *place, extras *schema.Extras) value.Value {
 // pair also pairs the elements that match only once they are rewritten.
 func (w *walk) pair(p *place) *match.Pairing {
 	n := p.node
-	if !n.Elem.Holds(schema.Accepted) {
+	if !n.Elem.Holds(attrtree.Accepted) {
 		return pair(n, p.asked, p.got)
 	}
 	trial := *w
@@ -158,15 +158,15 @@ func (w *walk) pair(p *place) *match.Pairing {
 	pairing := match.NewPairing(n, p.asked, p.got).ByOptionalKey()
 	// Pairing what matches as it is takes linear time, so that comes first. But an element that leaves a
 	// field to the server could then take the partner of one that matches only once it is rewritten.
-	mayTakeAnother := !n.IsKeyed() && n.Elem.Holds(schema.OptionalComputed) && p.asked.HasUnknown()
+	mayTakeAnother := !n.IsKeyed() && n.Elem.Holds(attrtree.OptionalComputed) && p.asked.HasUnknown()
 	for _, ignore := range pairingSteps(n) {
 		if !mayTakeAnother {
 			pairing.ByContent(ignore)
 		}
-		if n.IsKeyed() && ignore != schema.NotKey {
+		if n.IsKeyed() && ignore != attrtree.NotKey {
 			continue
 		}
-		pairing.ByTest(func(n *schema.Node) bool { return n.Is(ignore) || n.AnswerMayOmitRequest() }, func(i, j int) bool {
+		pairing.ByTest(func(n *attrtree.Node) bool { return n.Is(ignore) || n.AnswerMayOmitRequest() }, func(i, j int) bool {
 			return match.Matches(n.Elem, p.asked.At(i), trial.visit(w.part(p, n.Elem, i, p.got.At(j))), ignore)
 		})
 	}

@@ -3,7 +3,7 @@ package reconcile
 import (
 	"encoding/json"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -13,11 +13,11 @@ type Held map[uint64]json.RawMessage
 
 const ambiguous = "null"
 
-func heldKey(n *schema.Node, stored value.Value) uint64 {
-	return schema.Chain(n.Fingerprint(stored, schema.Computed), n.Path().String())
+func heldKey(n *attrtree.Node, stored value.Value) uint64 {
+	return attrtree.Chain(n.Fingerprint(stored, attrtree.Computed), n.Path().String())
 }
 
-func (h Held) add(n *schema.Node, stored, got value.Value) {
+func (h Held) add(n *attrtree.Node, stored, got value.Value) {
 	text, err := n.EncodeJSON(got)
 	key := heldKey(n, stored)
 	if earlier, found := h[key]; err != nil || found && string(earlier) != string(text) {
@@ -27,7 +27,7 @@ func (h Held) add(n *schema.Node, stored, got value.Value) {
 }
 
 // remoteValue returns what the API has for a stored value of n.
-func (h Held) remoteValue(n *schema.Node, stored value.Value) value.Value {
+func (h Held) remoteValue(n *attrtree.Node, stored value.Value) value.Value {
 	if len(h) == 0 || len(n.Equivalences) == 0 {
 		return stored
 	}
@@ -40,8 +40,8 @@ func (h Held) remoteValue(n *schema.Node, stored value.Value) value.Value {
 }
 
 // remoteValues is remoteValue for every part of a stored value.
-func (h Held) remoteValues(n *schema.Node, stored value.Value) value.Value {
-	if len(h) == 0 || !n.Holds(schema.Accepted) {
+func (h Held) remoteValues(n *attrtree.Node, stored value.Value) value.Value {
+	if len(h) == 0 || !n.Holds(attrtree.Accepted) {
 		return stored
 	}
 	stored = h.remoteValue(n, stored)

@@ -4,24 +4,24 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // unanswered is what an answer says nothing about.
-const unanswered = match.Unstored | schema.NoRead
+const unanswered = match.Unstored | attrtree.NoRead
 
 // Merge returns the answer in the form of the reference, a planned or prior state, wherever the two
 // mean the same: its order, spelling and nulls. Where they differ the answer stands. What is never
 // read back comes from the reference.
-func Merge(n *schema.Node, reference, answer value.Value) value.Value {
+func Merge(n *attrtree.Node, reference, answer value.Value) value.Value {
 	switch {
-	case n.Is(schema.WriteOnly):
+	case n.Is(attrtree.WriteOnly):
 		return value.Value{}
 	case reference.IsUnknown():
-		return without(n, answer, func(n *schema.Node, _ value.Value) bool {
-			return n.Is(schema.NoRead) && !n.Is(schema.InReadOnly|schema.OptionalComputed)
+		return without(n, answer, func(n *attrtree.Node, _ value.Value) bool {
+			return n.Is(attrtree.NoRead) && !n.Is(attrtree.InReadOnly|attrtree.OptionalComputed)
 		})
 	case n.Is(unanswered):
 		return Overlay(n, reference, answer)
@@ -39,8 +39,8 @@ func Merge(n *schema.Node, reference, answer value.Value) value.Value {
 }
 
 // withNulls puts the null elements of the reference, which the API never saw, back where they were.
-func withNulls(n *schema.Node, reference, merged value.Value) value.Value {
-	if !n.Is(schema.DropsNulls) {
+func withNulls(n *attrtree.Node, reference, merged value.Value) value.Value {
+	if !n.Is(attrtree.DropsNulls) {
 		return merged
 	}
 	var elems []value.Value
@@ -56,32 +56,32 @@ func withNulls(n *schema.Node, reference, merged value.Value) value.Value {
 }
 
 // Unread returns an answer that has no reference. Whatever it holds for a secret is a mask or a zero.
-func Unread(n *schema.Node, answer value.Value) value.Value {
-	return without(n, answer, func(n *schema.Node, _ value.Value) bool { return n.Is(schema.NoRead) })
+func Unread(n *attrtree.Node, answer value.Value) value.Value {
+	return without(n, answer, func(n *attrtree.Node, _ value.Value) bool { return n.Is(attrtree.NoRead) })
 }
 
 // Stored returns an object that the author made for the state itself, in an import or an upgrade.
-func Stored(n *schema.Node, object value.Value) value.Value {
-	return without(n, object, func(n *schema.Node, v value.Value) bool { return n.Is(schema.NoRead) && n.IsZero(v) })
+func Stored(n *attrtree.Node, object value.Value) value.Value {
+	return without(n, object, func(n *attrtree.Node, v value.Value) bool { return n.Is(attrtree.NoRead) && n.IsZero(v) })
 }
 
 // WithoutWriteOnly returns a stored object without the values of attributes that have since become write-only.
-func WithoutWriteOnly(n *schema.Node, object value.Value) value.Value {
-	return without(n, object, func(*schema.Node, value.Value) bool { return false })
+func WithoutWriteOnly(n *attrtree.Node, object value.Value) value.Value {
+	return without(n, object, func(*attrtree.Node, value.Value) bool { return false })
 }
 
 // without nulls the write-only values in v, and the noread ones that drop selects.
-func without(n *schema.Node, v value.Value, drop func(*schema.Node, value.Value) bool) value.Value {
+func without(n *attrtree.Node, v value.Value, drop func(*attrtree.Node, value.Value) bool) value.Value {
 	switch {
-	case n.Is(schema.WriteOnly) || drop(n, v):
+	case n.Is(attrtree.WriteOnly) || drop(n, v):
 		return value.Value{}
-	case n.IsLeaf() || !n.Holds(schema.WriteOnly|schema.NoRead):
+	case n.IsLeaf() || !n.Holds(attrtree.WriteOnly|attrtree.NoRead):
 		return v
 	}
 	return v.Rebuild(func(i int, part value.Value) value.Value { return without(n.Part(i), part, drop) })
 }
 
-func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
+func mergeMap(n *attrtree.Node, reference, answer value.Value) value.Value {
 	entries := make([]value.Entry, answer.Len())
 	for j, i := range match.ByMapKey(n, answer, reference) {
 		if i == match.None {
@@ -94,7 +94,7 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 		}
 		entries[j] = value.Entry{Key: key, Value: Merge(n.Elem, was, elem)}
 	}
-	for i := 0; n.Is(schema.DropsNulls) && i < reference.Len(); i++ {
+	for i := 0; n.Is(attrtree.DropsNulls) && i < reference.Len(); i++ {
 		if reference.At(i).IsNull() {
 			// Where the answer has the key, its entry comes first and stands.
 			entries = append(entries, value.Entry{Key: reference.Keys()[i]})
@@ -105,7 +105,7 @@ func mergeMap(n *schema.Node, reference, answer value.Value) value.Value {
 }
 
 // pair finds each element of the reference in the answer, looking past more and more of what the server may change.
-func pair(n *schema.Node, reference, answer value.Value) *match.Pairing {
+func pair(n *attrtree.Node, reference, answer value.Value) *match.Pairing {
 	pairing := match.NewPairing(n, reference, answer).ByOptionalKey()
 	for _, ignore := range pairingSteps(n) {
 		pairing.ByContent(ignore)
@@ -114,12 +114,12 @@ func pair(n *schema.Node, reference, answer value.Value) *match.Pairing {
 }
 
 // pairingSteps returns what each pass over the elements of n looks past.
-func pairingSteps(n *schema.Node) []schema.Trait {
-	steps := []schema.Trait{unanswered}
+func pairingSteps(n *attrtree.Node) []attrtree.Trait {
+	steps := []attrtree.Trait{unanswered}
 	if n.IsKeyed() {
-		return append(steps, schema.NotKey)
+		return append(steps, attrtree.NotKey)
 	}
-	for _, changeable := range []schema.Trait{schema.ChangesInUpdates, schema.ReadOnly, schema.OptionalComputed} {
+	for _, changeable := range []attrtree.Trait{attrtree.ChangesInUpdates, attrtree.ReadOnly, attrtree.OptionalComputed} {
 		if n.Elem.Holds(changeable) {
 			steps = append(steps, steps[len(steps)-1]|changeable)
 		}
@@ -128,14 +128,14 @@ func pairingSteps(n *schema.Node) []schema.Trait {
 }
 
 // partners returns the position in the answer of each element of the reference, which may be a map too.
-func partners(n *schema.Node, reference, answer value.Value) []int {
+func partners(n *attrtree.Node, reference, answer value.Value) []int {
 	if n.Kind == value.Map {
 		return match.ByMapKey(n, reference, answer)
 	}
 	return pair(n, reference, answer).Partners
 }
 
-func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
+func mergeElements(n *attrtree.Node, reference, answer value.Value) value.Value {
 	pairing := pair(n, reference, answer)
 	missing, extra := pairing.Leftovers()
 	if n.Kind == value.Set && len(extra) > 0 {
@@ -149,7 +149,7 @@ func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
 		extra = nil
 	}
 
-	if !n.Is(schema.Unordered) {
+	if !n.Is(attrtree.Unordered) {
 		merged := answer.Rebuild(func(_ int, elem value.Value) value.Value { return Unread(n.Elem, elem) })
 		for i, j := range pairing.Partners {
 			if j != match.None {
@@ -173,7 +173,7 @@ func mergeElements(n *schema.Node, reference, answer value.Value) value.Value {
 }
 
 // withoutRepeats drops from the extra elements of a set those that the answer gives twice.
-func withoutRepeats(n *schema.Node, answer value.Value, extra []int) []int {
+func withoutRepeats(n *attrtree.Node, answer value.Value, extra []int) []int {
 	isExtra := make(map[int]bool, len(extra))
 	for _, j := range extra {
 		isExtra[j] = true
@@ -189,7 +189,7 @@ func withoutRepeats(n *schema.Node, answer value.Value, extra []int) []int {
 }
 
 // Overlay returns the reference with its unknowns taken from the answer, whatever else that says.
-func Overlay(n *schema.Node, reference, answer value.Value) value.Value {
+func Overlay(n *attrtree.Node, reference, answer value.Value) value.Value {
 	switch {
 	case !reference.HasUnknown():
 		return reference
@@ -205,11 +205,11 @@ func Overlay(n *schema.Node, reference, answer value.Value) value.Value {
 }
 
 // WithWriteOnly returns the planned state with the configuration's write-only values in it, for a request.
-func WithWriteOnly(n *schema.Node, planned, config value.Value) value.Value {
+func WithWriteOnly(n *attrtree.Node, planned, config value.Value) value.Value {
 	switch {
-	case n.Is(schema.WriteOnly):
+	case n.Is(attrtree.WriteOnly):
 		return config
-	case !n.Holds(schema.WriteOnly):
+	case !n.Holds(attrtree.WriteOnly):
 		return planned
 	}
 	return planned.Rebuild(func(i int, part value.Value) value.Value {

@@ -3,9 +3,9 @@ package reconcile
 import (
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -22,10 +22,10 @@ func (b Baseline) Unremoved(update *cursor.Cursor, answer value.Value) []value.P
 func unremoved(update *cursor.Cursor, answer value.Value, reset map[string]bool) (paths []value.Path) {
 	n := update.Node
 	keepsExtra := n.Extras != nil && !update.Planned().HasUnknown() && update.Prior.IsPresent() && stillHas(update, answer)
-	if keepsExtra || n.Is(schema.ResetsWhenRemoved) && reset[update.ID()] && match.Matches(n, update.Prior, answer, unanswered) {
+	if keepsExtra || n.Is(attrtree.ResetsWhenRemoved) && reset[update.ID()] && match.Matches(n, update.Prior, answer, unanswered) {
 		paths = append(paths, update.Path())
 	}
-	const watched = schema.Accepted | schema.ResetsWhenRemoved
+	const watched = attrtree.Accepted | attrtree.ResetsWhenRemoved
 	switch {
 	case n.Kind == value.Object:
 		update.Children(watched, func(field *cursor.Cursor) {
@@ -47,7 +47,7 @@ func stillHas(update *cursor.Cursor, answer value.Value) bool {
 			if n.IsLeaf() {
 				return match.Matches(n, update.Prior, keyRules{extras: n.Extras}.apply(n, update.Prior, v), 0)
 			}
-			return !slices.ContainsFunc(n.Fields, func(field *schema.Node) bool {
+			return !slices.ContainsFunc(n.Fields, func(field *attrtree.Node) bool {
 				was := update.Prior.At(field.Index)
 				return was.IsPresent() && !match.Matches(field, was, v.At(field.Index), unanswered)
 			})

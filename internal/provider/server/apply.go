@@ -6,11 +6,11 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -126,7 +126,7 @@ func (r *request) delete(operation string, prior value.Value) error {
 // guardDelete runs the destroy checks once more. The CLIs plan no destroy for an object that is
 // tainted or named by -replace, so this may be the first time.
 func (r *request) guardDelete(prior value.Value) error {
-	if !r.model.Root.Holds(schema.HasDestroyChecks) {
+	if !r.model.Root.Holds(attrtree.HasDestroyChecks) {
 		return nil
 	}
 	checks := r.discardableCopy()

@@ -4,9 +4,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/validate"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
@@ -24,7 +24,7 @@ func (r *request) providerBlock() *cursor.Cursor {
 	return cursor.New(block.Root, config, config, value.Value{}, false)
 }
 
-func (r *request) providerArgument(field *schema.Node) value.Value {
+func (r *request) providerArgument(field *attrtree.Node) value.Value {
 	return r.providerBlock().Reach(field.Argument).Planned()
 }
 
@@ -40,10 +40,10 @@ func (r *request) supplied(config value.Value) value.Value {
 
 // withEnvironment returns the provider block with what it takes from the environment, and validates that.
 func (r *request) withEnvironment(config value.Value) value.Value {
-	if !r.model.Root.Holds(schema.Supplied) {
+	if !r.model.Root.Holds(attrtree.Supplied) {
 		return config
 	}
-	origins := map[*schema.Node]string{}
+	origins := map[*attrtree.Node]string{}
 	config = cursor.Supply(r.model.Root, config, func(c *cursor.Cursor) value.Value {
 		i := slices.IndexFunc(c.Node.Env, func(name string) bool { return os.Getenv(name) != "" })
 		if i < 0 {
@@ -84,21 +84,21 @@ func fromVariable(name string) string {
 }
 
 // withoutUnneeded returns the provider block with null for each unknown argument that configure does not wait for.
-func (s *Server) withoutUnneeded(root *schema.Node, config value.Value) value.Value {
+func (s *Server) withoutUnneeded(root *attrtree.Node, config value.Value) value.Value {
 	if !config.HasUnknown() {
 		return config
 	}
-	var merged []*schema.Node
+	var merged []*attrtree.Node
 	for _, k := range s.resources {
 		if c, err := k.compile(); err == nil {
 			merged = append(merged, c.model.MergedArguments()...)
 		}
 	}
-	var strip func(*schema.Node, value.Value) value.Value
-	strip = func(n *schema.Node, v value.Value) value.Value {
+	var strip func(*attrtree.Node, value.Value) value.Value
+	strip = func(n *attrtree.Node, v value.Value) value.Value {
 		switch {
 		case !v.HasUnknown():
-		case n.Is(schema.NoWait) || slices.Contains(merged, n):
+		case n.Is(attrtree.NoWait) || slices.Contains(merged, n):
 			return value.Value{}
 		case n.Kind == value.Object:
 			return v.Rebuild(func(i int, part value.Value) value.Value { return strip(n.Fields[i], part) })

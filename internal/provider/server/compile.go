@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // kind is a declared type. Its model is compiled when first needed, since most of
@@ -18,15 +18,15 @@ type kind struct {
 
 type compiled struct {
 	*Definition
-	model    *schema.Model
-	options  schema.Options // with which the model was compiled
-	upgrades []upgrade      // by source version
+	model    *attrtree.Model
+	options  attrtree.Options // with which the model was compiled
+	upgrades []upgrade        // by source version
 
 	identityUpgrades []upgrade
 	moves            []move
 }
 
-func (s *Server) register(definitions []*Definition, purpose schema.Purpose, word string) map[string]*kind {
+func (s *Server) register(definitions []*Definition, purpose attrtree.Purpose, word string) map[string]*kind {
 	kinds := make(map[string]*kind, len(definitions))
 	for _, d := range definitions {
 		if kinds[d.Name] != nil {
@@ -56,29 +56,29 @@ func prefixed(owner string, err error) error {
 	return errors.Join(each...)
 }
 
-func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, error) {
-	options := schema.Options{
+func (s *Server) compile(d *Definition, purpose attrtree.Purpose) (*compiled, error) {
+	options := attrtree.Options{
 		Language:           s.provider.Language,
 		Purpose:            purpose,
-		Immutable:          purpose == schema.ForResource && !d.Updates && !d.implements(d.Handler, "Update"),
+		Immutable:          purpose == attrtree.ForResource && !d.Updates && !d.implements(d.Handler, "Update"),
 		SharedWithResource: len(s.resourceModels[d.Model]) > 0,
 	}
 	faults := s.checkHandler(d, purpose)
 	faults = append(faults, d.addDescribers(&options)...)
 	options.Provider, _ = s.config() // its faults are reported on their own
-	if names := s.resourceModels[d.Model]; len(names) > 0 && purpose == schema.ForDataSource {
+	if names := s.resourceModels[d.Model]; len(names) > 0 && purpose == attrtree.ForDataSource {
 		resource, _ := s.resources[names[0]].compile()
 		options.Resource = resource.model
 	}
-	model, err := schema.Compile(d.Model, options)
-	if err == nil && purpose == schema.ForDataSource {
+	model, err := attrtree.Compile(d.Model, options)
+	if err == nil && purpose == attrtree.ForDataSource {
 		faults = append(faults, s.checkSecrets(d, model)...)
 	}
 	c := &compiled{Definition: d, model: model, options: options}
 	switch {
 	case err != nil:
 		faults = append(faults, err)
-	case purpose == schema.ForList:
+	case purpose == attrtree.ForList:
 		faults = append(faults, s.checkListed(d))
 	case len(d.IdentityUpgraders) > 0 && len(model.Identity) == 0:
 		faults = append(faults, errors.New("there is no identity to upgrade; tag its fields identity, or remove plumb.UpgradeIdentity"))
@@ -91,7 +91,7 @@ func (s *Server) compile(d *Definition, purpose schema.Purpose) (*compiled, erro
 	return c, errors.Join(append(faults, err)...)
 }
 
-func (d *Definition) addDescribers(options *schema.Options) (faults []error) {
+func (d *Definition) addDescribers(options *attrtree.Options) (faults []error) {
 	for _, describer := range d.Describe {
 		switch {
 		case describer.Run == nil:
@@ -106,7 +106,7 @@ func (d *Definition) addDescribers(options *schema.Options) (faults []error) {
 }
 
 // checkSecrets finds what a data source would show that a resource of the same struct hides.
-func (s *Server) checkSecrets(d *Definition, model *schema.Model) (faults []error) {
+func (s *Server) checkSecrets(d *Definition, model *attrtree.Model) (faults []error) {
 	for _, name := range s.resourceModels[d.Model] {
 		resource, err := s.resources[name].compile()
 		if err != nil {
@@ -132,7 +132,7 @@ func appendUnreported(faults []error, model reflect.Type, err error, reported ma
 		}
 		return faults
 	}
-	if problem, ok := errors.AsType[schema.Problem](err); ok {
+	if problem, ok := errors.AsType[attrtree.Problem](err); ok {
 		fault := modelFault{model, problem.Error()}
 		if reported[fault] {
 			return faults

@@ -7,10 +7,10 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -48,7 +48,7 @@ func (r *request) lookUp(operation string, config value.Value) (value.Value, err
 	if r.deferral() != nil {
 		return draft, nil
 	}
-	if root.Holds(schema.Supplied) && !r.validateAgain(supplied) {
+	if root.Holds(attrtree.Supplied) && !r.validateAgain(supplied) {
 		return draft, errors.New("its arguments are not valid with those that come from the provider block")
 	}
 	query, err := r.arguments(config)

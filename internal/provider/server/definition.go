@@ -6,13 +6,13 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // Provider is what an author declared, with its types erased. Each any is a value of the matching reflect.Type.
 type Provider struct {
 	Address     string
-	Language    *schema.Language
+	Language    *attrtree.Language
 	Config      reflect.Type
 	Configure   func(ctx context.Context, config any) (client any, err error)
 	Resources   []*Definition
@@ -31,16 +31,16 @@ type Provider struct {
 
 // Add adds a type to the list for its purpose.
 func (p *Provider) Add(d *Definition) {
-	list := map[schema.Purpose]*[]*Definition{
-		schema.ForResource: &p.Resources, schema.ForDataSource: &p.DataSources, schema.ForEphemeral: &p.Ephemerals,
-		schema.ForList: &p.Lists, schema.ForAction: &p.Actions,
+	list := map[attrtree.Purpose]*[]*Definition{
+		attrtree.ForResource: &p.Resources, attrtree.ForDataSource: &p.DataSources, attrtree.ForEphemeral: &p.Ephemerals,
+		attrtree.ForList: &p.Lists, attrtree.ForAction: &p.Actions,
 	}[d.purpose]
 	*list = append(*list, d)
 }
 
 // Definition is a resource type, a data source, an ephemeral resource, a list resource or an action.
 type Definition struct {
-	purpose schema.Purpose
+	purpose attrtree.Purpose
 	Name    string
 	Model   reflect.Type
 	Handler reflect.Type
@@ -60,7 +60,7 @@ type Definition struct {
 // Describer describes a model from outside.
 type Describer struct {
 	Model reflect.Type
-	Run   func(s *schema.Scope, root any)
+	Run   func(s *attrtree.Scope, root any)
 }
 
 // Upgrader turns the state of one schema version into a later one's.

@@ -4,8 +4,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/mask"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -32,7 +32,7 @@ func (r *request) diagnostics() []*tfprotov6.Diagnostic {
 }
 
 // protocolPath ends at a set, into which the protocol cannot point.
-func protocolPath(n *schema.Node, path value.Path) *tftypes.AttributePath {
+func protocolPath(n *attrtree.Node, path value.Path) *tftypes.AttributePath {
 	converted := tftypes.NewAttributePath()
 	for _, step := range path {
 		switch n.Wrapper() {

@@ -4,21 +4,21 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/private"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // DirectCall returns the request for a unit test that calls a resource's handler itself. A zero have stands for no object.
-func DirectCall(language *schema.Language, d *Definition, have, want reflect.Value) (*call.Call, error) {
-	options := schema.Options{Language: language}
+func DirectCall(language *attrtree.Language, d *Definition, have, want reflect.Value) (*call.Call, error) {
+	options := attrtree.Options{Language: language}
 	if faults := d.addDescribers(&options); len(faults) > 0 {
 		return nil, errors.Join(faults...)
 	}
-	model, err := schema.Compile(d.Model, options)
+	model, err := attrtree.Compile(d.Model, options)
 	if err != nil {
 		return nil, err
 	}
@@ -27,14 +27,14 @@ func DirectCall(language *schema.Language, d *Definition, have, want reflect.Val
 	if have.IsZero() {
 		prior = value.Value{}
 	}
-	config := replaceZeros(model.Root, planned, func(n *schema.Node) bool { return n.Is(schema.Optional | schema.Computed) }, value.Value{})
-	planned = replaceZeros(model.Root, planned, func(n *schema.Node) bool { return n.Is(schema.Computed) }, value.NewUnknown())
+	config := replaceZeros(model.Root, planned, func(n *attrtree.Node) bool { return n.Is(attrtree.Optional | attrtree.Computed) }, value.Value{})
+	planned = replaceZeros(model.Root, planned, func(n *attrtree.Node) bool { return n.Is(attrtree.Computed) }, value.NewUnknown())
 	return &call.Call{Report: &diag.Report{}, Private: private.New(), Root: cursor.New(model.Root, config, planned, prior, false), Direct: true},
 		errors.Join(priorErr, plannedErr)
 }
 
 // replaceZeros tells what Go's zero stands for in the fields that where selects.
-func replaceZeros(n *schema.Node, v value.Value, where func(*schema.Node) bool, meaning value.Value) value.Value {
+func replaceZeros(n *attrtree.Node, v value.Value, where func(*attrtree.Node) bool, meaning value.Value) value.Value {
 	switch {
 	case where(n) && (n.IsZero(v) || v.Len() == 0 && n.Elem != nil):
 		return meaning

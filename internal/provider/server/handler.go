@@ -4,8 +4,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/erased"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // Handler holds the author's methods. Those that it lacks are nil. An ephemeral resource's Open
@@ -24,7 +24,7 @@ type Handler struct {
 
 // Define returns the definition of a type. newHandler takes the provider's client, and returns a
 // handler that has the methods which the purpose requires.
-func Define(purpose schema.Purpose, name string, model reflect.Type, newHandler erased.Func) *Definition {
+func Define(purpose attrtree.Purpose, name string, model reflect.Type, newHandler erased.Func) *Definition {
 	d := &Definition{purpose: purpose, Name: name, Model: model, Handler: newHandler.Type().Out(0)}
 	if !newHandler.IsNil() {
 		d.New = func(client any) Handler { return d.bind(newHandler.Call(client)[0].Interface()) }
@@ -67,7 +67,7 @@ func (d *Definition) bind(handler any) (h Handler) {
 		return func(ctx context.Context, argument any) error { return method.Run(ctx, argument) }
 	}
 	switch d.purpose {
-	case schema.ForResource:
+	case attrtree.ForResource:
 		h = Handler{Create: get("Create"), Read: get("Read"), Delete: run("Delete")}
 		if has("Update") {
 			update := erased.Method(handler, "Update")
@@ -76,9 +76,9 @@ func (d *Definition) bind(handler any) (h Handler) {
 		if has("Import") {
 			h.Import = get("Import")
 		}
-	case schema.ForDataSource:
+	case attrtree.ForDataSource:
 		h.Read = get("Read")
-	case schema.ForEphemeral:
+	case attrtree.ForEphemeral:
 		h.Read = get("Open")
 		if has("Renew") {
 			h.Renew = get("Renew")
@@ -86,12 +86,12 @@ func (d *Definition) bind(handler any) (h Handler) {
 		if has("Close") {
 			h.Delete = run("Close")
 		}
-	case schema.ForAction:
+	case attrtree.ForAction:
 		h.Invoke = run("Invoke")
 		if has("Plan") {
 			h.Plan = run("Plan")
 		}
-	case schema.ForList:
+	case attrtree.ForList:
 		h.List = listWith(erased.Method(handler, "List"))
 	}
 	return h

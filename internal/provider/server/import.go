@@ -6,9 +6,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -31,7 +31,7 @@ func (s *Server) ImportResourceState(ctx context.Context, req *tfprotov6.ImportR
 		}
 		r.markAdopted(private.ImportedStub)
 		r.storeSDKTimeouts(stub)
-		state, err := r.encode(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero))
+		state, err := r.encode(r.model.WithLocalDefaults(stub, (*attrtree.Node).IsZero))
 		resp.ImportedResources = []*tfprotov6.ImportedResource{{TypeName: req.TypeName, State: state, Private: r.Private.Bytes(), Identity: r.identityOf(stub)}}
 		return err
 	})
@@ -64,7 +64,7 @@ func (r *request) importStub(req *tfprotov6.ImportResourceStateRequest) (value.V
 }
 
 // fallback returns the value of a part of an identifier that an import leaves out.
-func (r *request) fallback(field *schema.Node) value.Value {
+func (r *request) fallback(field *attrtree.Node) value.Value {
 	if field.Argument == nil {
 		return field.Default
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -109,7 +109,7 @@ func (s *Server) listResult(ctx context.Context, req *tfprotov6.ListResourceRequ
 					stub.Elems()[field.Index] = state.At(field.Index)
 				}
 			}
-			state, err = r.refresh(r.model.WithLocalDefaults(stub, (*schema.Node).IsZero), true)
+			state, err = r.refresh(r.model.WithLocalDefaults(stub, (*attrtree.Node).IsZero), true)
 			if err != nil || state.IsNull() {
 				return err
 			}
@@ -125,7 +125,7 @@ func (s *Server) listResult(ctx context.Context, req *tfprotov6.ListResourceRequ
 }
 
 func (r *request) displayName(state value.Value) string {
-	if name := r.model.Root.Field("name"); name != nil && !name.Is(schema.Secret) && state.At(name.Index).Text() != "" {
+	if name := r.model.Root.Field("name"); name != nil && !name.Is(attrtree.Secret) && state.At(name.Index).Text() != "" {
 		return state.At(name.Index).Text()
 	}
 	var parts []string

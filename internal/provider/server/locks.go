@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // lock waits until no other write holds a lock that one of these objects names.
 func (r *request) lock(objects ...value.Value) (unlock func(), err error) {
-	var locks []schema.Lock
+	var locks []attrtree.Lock
 	for _, object := range objects {
 		locks = r.model.Root.AppendLocks(locks, object)
 	}
 	// All writes take their locks in one order, so none can wait for another in a circle.
-	slices.SortFunc(locks, func(a, b schema.Lock) int {
+	slices.SortFunc(locks, func(a, b attrtree.Lock) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Value, b.Value))
 	})
 	var held []chan struct{}

@@ -5,16 +5,16 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
-func (s *Server) compileMeta() (*schema.Model, error) {
+func (s *Server) compileMeta() (*attrtree.Model, error) {
 	if s.provider.Meta == nil {
 		return nil, nil
 	}
-	model, err := schema.Compile(s.provider.Meta, schema.Options{Language: s.provider.Language, Purpose: schema.ForMeta})
+	model, err := attrtree.Compile(s.provider.Meta, attrtree.Options{Language: s.provider.Language, Purpose: attrtree.ForMeta})
 	return model, prefixed("provider_meta", err)
 }
 

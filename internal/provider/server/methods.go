@@ -5,13 +5,13 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // checkHandler finds methods that compile but would never be called.
-func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []error) {
+func (s *Server) checkHandler(d *Definition, purpose attrtree.Purpose) (faults []error) {
 	fail := func(format string, args ...any) { faults = append(faults, fmt.Errorf(format, args...)) }
-	if !schema.IsValidName(strings.ReplaceAll(d.Name, "-", "_")) {
+	if !attrtree.IsValidName(strings.ReplaceAll(d.Name, "-", "_")) {
 		fail("the name is not valid in Terraform; use a-z, 0-9 and _")
 	}
 	if d.New == nil {
@@ -24,7 +24,7 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 	if s.provider.Language.TakesSchema(methods) && d.Handler != d.Model {
 		fail("%s has a Describe method, which is called on models only; move it to *%s", d.Handler, d.Model)
 	}
-	if purpose != schema.ForResource && len(d.Upgraders)+len(d.IdentityUpgraders)+len(d.Movers) > 0 {
+	if purpose != attrtree.ForResource && len(d.Upgraders)+len(d.IdentityUpgraders)+len(d.Movers) > 0 {
 		fail("only a resource has stored state to upgrade or move; remove plumb.Upgrade, UpgradeIdentity and MoveFrom")
 	}
 
@@ -32,11 +32,11 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 	optional := func(name, signature string) {
 		switch {
 		case d.implements(d.Handler, name):
-		case !has(name) && purpose == schema.ForResource && hasOnlyCRUD(methods, has):
+		case !has(name) && purpose == attrtree.ForResource && hasOnlyCRUD(methods, has):
 		case !has(name):
 			for _, like := range d.signature(name).Methods(methods) {
 				// The other signatures are those of many a helper.
-				if name == "Update" || schema.IsTypoOf(like, name) {
+				if name == "Update" || attrtree.IsTypoOf(like, name) {
 					fail("%s.%s has the signature of %s, but would never be called; name it %[3]s, or unexport it if it is a helper", d.Handler, like, name)
 				}
 			}
@@ -47,12 +47,12 @@ func (s *Server) checkHandler(d *Definition, purpose schema.Purpose) (faults []e
 		}
 	}
 	switch purpose {
-	case schema.ForEphemeral:
+	case attrtree.ForEphemeral:
 		optional("Renew", "(ctx context.Context, have %[3]s) (%[3]s, error)")
 		optional("Close", "(ctx context.Context, have %[3]s) error")
-	case schema.ForAction:
+	case attrtree.ForAction:
 		optional("Plan", "(ctx context.Context, arguments %[3]s) error")
-	case schema.ForResource:
+	case attrtree.ForResource:
 		optional("Update", "(ctx context.Context, have, want %[3]s) (%[3]s, error)")
 		optional("Import", "(ctx context.Context, id string) (%[3]s, error)")
 		if has("ModifyPlan") {

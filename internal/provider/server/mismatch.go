@@ -6,11 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/mismatch"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -21,7 +21,7 @@ func (r *request) reportMismatches(c change, object reflect.Value, state value.V
 	}
 	evidence := mismatch.Evidence{
 		Outcome: outcome, Model: r.model, Config: c.config, Prior: c.prior,
-		Replay: func(declare func(*schema.Scope)) (mismatch.Outcome, error) {
+		Replay: func(declare func(*attrtree.Scope)) (mismatch.Outcome, error) {
 			return r.discardableCopy().replay(c, object, declare)
 		},
 	}
@@ -45,10 +45,10 @@ func (r *request) discardableCopy() *request {
 }
 
 // replay plans a change and reconciles its answer again, with more declarations.
-func (r *request) replay(c change, object reflect.Value, declare func(*schema.Scope)) (outcome mismatch.Outcome, err error) {
+func (r *request) replay(c change, object reflect.Value, declare func(*attrtree.Scope)) (outcome mismatch.Outcome, err error) {
 	options := r.kind.options
-	options.Extra = append(slices.Clip(options.Extra), func(s *schema.Scope, _ any) { declare(s) })
-	r.model, err = schema.Compile(r.kind.Model, options)
+	options.Extra = append(slices.Clip(options.Extra), func(s *attrtree.Scope, _ any) { declare(s) })
+	r.model, err = attrtree.Compile(r.kind.Model, options)
 	if err != nil {
 		return outcome, err
 	}
@@ -73,7 +73,7 @@ func (r *request) replay(c change, object reflect.Value, declare func(*schema.Sc
 // unremoved returns the places where an answer still has what the user has removed.
 func (r *request) unremoved(c change, object reflect.Value) []value.Path {
 	root := r.model.Root
-	if c.prior.IsNull() || !root.Holds(schema.Accepted|schema.ResetsWhenRemoved) {
+	if c.prior.IsNull() || !root.Holds(attrtree.Accepted|attrtree.ResetsWhenRemoved) {
 		return nil
 	}
 	// After an import, the server may well choose the value that the object has.

@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/private"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // source is a resource type at one schema version. Its provider has no host, which differs between the CLIs.
@@ -41,7 +41,7 @@ type move struct {
 	own  bool // the source is a type of this provider
 }
 
-func (s *Server) compileMoves(d *Definition, current *schema.Model) (moves []move, err error) {
+func (s *Server) compileMoves(d *Definition, current *attrtree.Model) (moves []move, err error) {
 	var faults []error
 	for _, m := range d.Movers {
 		from, err := sourceOf(cmp.Or(m.Provider, s.provider.Address), m.Type, m.From)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/plan"
 	"github.com/plumb-tf/plumb/internal/provider/private"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -58,7 +58,7 @@ func (s *Server) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanReso
 
 		config = r.supplied(config)
 		// Terraform has validated the configuration without what comes from the provider block.
-		if r.model.Root.Holds(schema.Supplied) && !r.validateAgain(config) {
+		if r.model.Root.Holds(attrtree.Supplied) && !r.validateAgain(config) {
 			return nil
 		}
 		result := plan.Make(r.authorContext(), r.planRequest(config, prior))
@@ -126,7 +126,7 @@ func (r *request) withIdentityStored(req *tfprotov6.PlanResourceChangeRequest) (
 // checkDestroy runs the author's checks of the object that a plan would destroy. They see the stored
 // private state, and what they write to it is dropped.
 func (r *request) checkDestroy(req *tfprotov6.PlanResourceChangeRequest) error {
-	if !r.model.Root.Holds(schema.HasDestroyChecks) {
+	if !r.model.Root.Holds(attrtree.HasDestroyChecks) {
 		return nil
 	}
 	prior, err := r.decodeState(req.PriorState)

@@ -7,12 +7,12 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -70,7 +70,7 @@ func (s *Server) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRe
 
 func (r *request) refresh(prior value.Value, stub bool) (value.Value, error) {
 	root := r.model.Root
-	if root.Holds(schema.SDKBlankIsUnset) {
+	if root.Holds(attrtree.SDKBlankIsUnset) {
 		prior = r.withChosen(prior, r.Private)
 		r.Private.SetChosen(nil)
 	}

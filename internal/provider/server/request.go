@@ -11,12 +11,12 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/mask"
 	"github.com/plumb-tf/plumb/internal/provider/private"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -28,8 +28,8 @@ type request struct {
 	ctx       context.Context
 	server    *Server
 	session   *session
-	kind      *compiled     // nil for the provider's own calls
-	model     *schema.Model // nil until the request is known to be about one
+	kind      *compiled       // nil for the provider's own calls
+	model     *attrtree.Model // nil until the request is known to be about one
 	secrets   []string
 	accepting *reconcile.Acceptor
 }

@@ -3,9 +3,9 @@ package server
 import (
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/private"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 )
 
 // noteReturned notes the secrets in an object that the author's code returned, whether or not it is
@@ -30,8 +30,8 @@ func (r *request) noteReturned(object reflect.Value, failed bool) {
 }
 
 // noteHeld notes the sensitive and write-only values of one of the author's structs.
-func (r *request) noteHeld(root *schema.Node, object reflect.Value) {
-	if !root.Holds(schema.Secret) {
+func (r *request) noteHeld(root *attrtree.Node, object reflect.Value) {
+	if !root.Holds(attrtree.Secret) {
 		return
 	}
 	// The author's methods run here on what may be half an object, and their faults are not the news.

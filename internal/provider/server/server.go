@@ -14,14 +14,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // Server is one instance of a provider. Its methods may run at the same time.
 type Server struct {
 	provider       *Provider
-	config         func() (*schema.Model, error)
-	meta           func() (*schema.Model, error) // of a nil model if there is no such block
+	config         func() (*attrtree.Model, error)
+	meta           func() (*attrtree.Model, error) // of a nil model if there is no such block
 	sharedBlocks   func() (*sharedBlocks, error)
 	resources      map[string]*kind
 	dataSources    map[string]*kind
@@ -35,7 +35,7 @@ type Server struct {
 	session atomic.Pointer[session]
 	// renewed has the latest private data of each open ephemeral object, by ID. Terraform gives Close that of Open.
 	renewed sync.Map
-	// locks has a channel for each schema.Lock, which holds a value while a write does.
+	// locks has a channel for each attrtree.Lock, which holds a value while a write does.
 	locks sync.Map
 	// invocations has a key for each action that is running.
 	invocations sync.Map
@@ -56,19 +56,19 @@ func New(p *Provider) *Server {
 	s := &Server{provider: p, resourceModels: make(map[reflect.Type][]string, len(p.Resources)), faults: slices.Clone(p.Faults)}
 	s.running, s.stop = context.WithCancel(context.Background())
 	s.session.Store(&session{})
-	s.config = sync.OnceValues(func() (*schema.Model, error) {
-		model, err := schema.Compile(p.Config, schema.Options{Language: p.Language, Purpose: schema.ForProvider})
+	s.config = sync.OnceValues(func() (*attrtree.Model, error) {
+		model, err := attrtree.Compile(p.Config, attrtree.Options{Language: p.Language, Purpose: attrtree.ForProvider})
 		return model, prefixed("provider", err)
 	})
 	s.meta, s.sharedBlocks = sync.OnceValues(s.compileMeta), sync.OnceValues(s.loadSharedBlocks)
 	for _, d := range p.Resources {
 		s.resourceModels[d.Model] = append(s.resourceModels[d.Model], d.Name)
 	}
-	s.resources = s.register(p.Resources, schema.ForResource, "resource")
-	s.dataSources = s.register(p.DataSources, schema.ForDataSource, "data source")
-	s.ephemerals = s.register(p.Ephemerals, schema.ForEphemeral, "ephemeral resource")
-	s.lists = s.register(p.Lists, schema.ForList, "list resource")
-	s.actions = s.register(p.Actions, schema.ForAction, "action")
+	s.resources = s.register(p.Resources, attrtree.ForResource, "resource")
+	s.dataSources = s.register(p.DataSources, attrtree.ForDataSource, "data source")
+	s.ephemerals = s.register(p.Ephemerals, attrtree.ForEphemeral, "ephemeral resource")
+	s.lists = s.register(p.Lists, attrtree.ForList, "list resource")
+	s.actions = s.register(p.Actions, attrtree.ForAction, "action")
 	s.registerFunctions()
 	if address, err := tfaddr.ParseProviderSource(p.Address); err != nil || !address.HasKnownNamespace() {
 		s.faults = append(s.faults, fmt.Errorf("provider: the address %q is not valid; give it as host/namespace/name", p.Address))
@@ -137,7 +137,7 @@ func (s *Server) GetProviderSchema(ctx context.Context, _ *tfprotov6.GetProvider
 func (s *Server) plansDestroys() bool {
 	return slices.ContainsFunc(s.provider.Resources, func(d *Definition) bool {
 		c, _ := s.resources[d.Name].compile()
-		return c.model.Root.Holds(schema.HasDestroyChecks) || c.model.HasPrivateIdentity()
+		return c.model.Root.Holds(attrtree.HasDestroyChecks) || c.model.HasPrivateIdentity()
 	})
 }
 

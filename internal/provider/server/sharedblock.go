@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -44,7 +44,7 @@ func (s *Server) loadSharedBlocks() (*sharedBlocks, error) {
 }
 
 // checkSharedBlock checks that a block has all that the model, if there is one, wants of it.
-func checkSharedBlock(block *tfprotov6.Schema, model *schema.Model) (sharedBlock, error) {
+func checkSharedBlock(block *tfprotov6.Schema, model *attrtree.Model) (sharedBlock, error) {
 	notation, err := json.Marshal(block.ValueType())
 	if err != nil {
 		return sharedBlock{}, err
@@ -56,7 +56,7 @@ func checkSharedBlock(block *tfprotov6.Schema, model *schema.Model) (sharedBlock
 	return sharedBlock{block, t}, err
 }
 
-func fits(n *schema.Node, t *value.Type) error {
+func fits(n *attrtree.Node, t *value.Type) error {
 	if n.Wrapper() != value.Null && t.Elem != nil {
 		t = t.Elem
 	}

@@ -11,15 +11,15 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 // function is a compiled Function. Each parameter, and the result, is the one field of a model.
 type function struct {
 	*Function
 	takesContext bool
-	parameters   []*schema.Model
-	result       *schema.Model
+	parameters   []*attrtree.Model
+	result       *attrtree.Model
 }
 
 func (s *Server) registerFunctions() {
@@ -68,7 +68,7 @@ func (s *Server) compileFunction(f *Function) (*function, error) {
 		if len(f.Parameters) > 0 {
 			p = f.Parameters[i]
 		}
-		if !schema.IsValidName(p.Name) || taken[p.Name] {
+		if !attrtree.IsValidName(p.Name) || taken[p.Name] {
 			return nil, fmt.Errorf("the parameter name %q is repeated or not valid; give each its own, of a-z, 0-9 and _", p.Name)
 		}
 		taken[p.Name] = true
@@ -80,13 +80,13 @@ func (s *Server) compileFunction(f *Function) (*function, error) {
 	return compiled, errors.Join(append(faults, prefixed("result", err))...)
 }
 
-func (s *Server) compileValue(p Parameter, t reflect.Type) (*schema.Model, error) {
+func (s *Server) compileValue(p Parameter, t reflect.Type) (*attrtree.Model, error) {
 	tag := p.Name + ","
 	if t.Kind() == reflect.Interface {
 		tag += "optional,"
 	}
 	holder := reflect.StructOf([]reflect.StructField{{Name: "Value", Type: t, Tag: reflect.StructTag("tf:" + strconv.Quote(tag))}})
-	model, err := schema.Compile(holder, schema.Options{Language: s.provider.Language, Purpose: schema.ForFunction})
+	model, err := attrtree.Compile(holder, attrtree.Options{Language: s.provider.Language, Purpose: attrtree.ForFunction})
 	if err == nil && p.Doc != "" {
 		model.Root.Fields[0].Doc = p.Doc
 	}
@@ -112,7 +112,7 @@ func (s *Server) signatures() map[string]*tfprotov6.Function {
 				Description:     n.Description(),
 				DescriptionKind: tfprotov6.StringKindMarkdown,
 				Type:            n.ProtocolType(true),
-				AllowNullValue:  n.Is(schema.Optional),
+				AllowNullValue:  n.Is(attrtree.Optional),
 			})
 		}
 		if last := len(f.parameters) - 1; f.Go.Type().IsVariadic() {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/private"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -13,13 +13,13 @@ import (
 // since Terraform accepts nothing else. Top-level choices wait in private state: one may name the object.
 func (r *request) withholdChosen(planned, answered value.Value) value.Value {
 	root := r.model.Root
-	if !root.Holds(schema.SDKBlankIsUnset) {
+	if !root.Holds(attrtree.SDKBlankIsUnset) {
 		return answered
 	}
-	state := root.ReplaceBlanks(r.Root.Config, answered, planned, func(_ *schema.Node, _, planned value.Value) value.Value { return planned })
+	state := root.ReplaceBlanks(r.Root.Config, answered, planned, func(_ *attrtree.Node, _, planned value.Value) value.Value { return planned })
 	chosen := map[string]string{}
 	for i, field := range root.Fields {
-		if field.Is(schema.SDKBlankIsUnset) && state.At(i).IsBlank() && !answered.At(i).IsBlank() {
+		if field.Is(attrtree.SDKBlankIsUnset) && state.At(i).IsBlank() && !answered.At(i).IsBlank() {
 			chosen[field.Name] = answered.At(i).Text()
 		}
 	}
@@ -29,7 +29,7 @@ func (r *request) withholdChosen(planned, answered value.Value) value.Value {
 
 // withChosen gives an object what withholdChosen kept from it.
 func (r *request) withChosen(object value.Value, keys *private.State) value.Value {
-	if !r.model.Root.Holds(schema.SDKBlankIsUnset) || keys == nil {
+	if !r.model.Root.Holds(attrtree.SDKBlankIsUnset) || keys == nil {
 		return object
 	}
 	chosen := keys.Chosen()

@@ -11,8 +11,8 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/reconcile"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -21,15 +21,15 @@ var rawJSON = reflect.TypeFor[json.RawMessage]()
 // upgrade is an Upgrader with the models of its types. A model is nil for raw JSON, and out also for the current model.
 type upgrade struct {
 	Upgrader
-	in, out *schema.Model
+	in, out *attrtree.Model
 }
 
 // compileStored returns the model of a struct that a stored object is decoded into, or nil for raw JSON.
-func (s *Server) compileStored(t reflect.Type) (*schema.Model, error) {
+func (s *Server) compileStored(t reflect.Type) (*attrtree.Model, error) {
 	if t == rawJSON {
 		return nil, nil
 	}
-	return schema.Compile(t, schema.Options{Language: s.provider.Language, Purpose: schema.ForStoredState})
+	return attrtree.Compile(t, attrtree.Options{Language: s.provider.Language, Purpose: attrtree.ForStoredState})
 }
 
 // compileUpgrades checks that the upgraders form a chain. option is the function that declares one.
@@ -38,7 +38,7 @@ func (s *Server) compileUpgrades(d *Definition, upgraders []Upgrader, option str
 		return nil, nil
 	}
 	var faults []error
-	compile := func(t reflect.Type, from int64) *schema.Model {
+	compile := func(t reflect.Type, from int64) *attrtree.Model {
 		model, err := s.compileStored(t)
 		faults = append(faults, prefixed(fmt.Sprintf("upgrade from version %d", from), err))
 		return model
@@ -119,7 +119,7 @@ func (r *request) upgrade(raw *tfprotov6.RawState, version int64, upgrades []upg
 	return object, stored, nil
 }
 
-func isAbsent(_ *schema.Node, v value.Value) bool { return v.IsNull() }
+func isAbsent(_ *attrtree.Node, v value.Value) bool { return v.IsNull() }
 
 // current returns the state for the author's struct if there is one, and else for JSON in the current schema.
 func (r *request) current(object reflect.Value, stored []byte) (value.Value, error) {

@@ -3,15 +3,15 @@ package validate
 import (
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // presence sorts a rule's fields by what the configuration says of them. An unknown may yet be null.
-type presence struct{ set, unset, undecided []*schema.Node }
+type presence struct{ set, unset, undecided []*attrtree.Node }
 
 type combinationError struct {
-	blamed  *schema.Node
+	blamed  *attrtree.Node
 	message string
 }
 
@@ -19,15 +19,15 @@ func (e *combinationError) Error() string { return e.message }
 
 // combination adds a rule on which fields are set. breach returns the field to point at and what is
 // the case, or nil while the rule may still hold.
-func combination(s *schema.Scope, fields []*schema.Node, exclusive bool, rule phrase, breach func(presence) (*schema.Node, string)) {
+func combination(s *attrtree.Scope, fields []*attrtree.Node, exclusive bool, rule phrase, breach func(presence) (*attrtree.Node, string)) {
 	if len(fields) == 1 {
 		s.Failf(fields[0], "a rule between fields names only this one; name the others")
 	}
-	s.AddCheck(&schema.Check{
+	s.AddCheck(&attrtree.Check{
 		Inputs:    fields,
-		Needs:     schema.Presence,
+		Needs:     attrtree.Presence,
 		Exclusive: exclusive,
-		Doc:       func() string { return schema.Sentence(rule(schema.Code)) },
+		Doc:       func() string { return attrtree.Sentence(rule(attrtree.Code)) },
 		Run: func(inputs []value.Value) error {
 			var p presence
 			for i, field := range fields {
@@ -48,38 +48,38 @@ func combination(s *schema.Scope, fields []*schema.Node, exclusive bool, rule ph
 	})
 }
 
-func are(fields []*schema.Node, state string) string {
+func are(fields []*attrtree.Node, state string) string {
 	if len(fields) == 1 {
-		return schema.Names(fields, plain) + " is " + state
+		return attrtree.Names(fields, plain) + " is " + state
 	}
-	return schema.Names(fields, plain) + " are " + state
+	return attrtree.Names(fields, plain) + " are " + state
 }
 
 // Count requires that at least one of the fields be set, or at most one, or both.
-func Count(s *schema.Scope, fields []*schema.Node, atLeastOne, atMostOne bool) {
+func Count(s *attrtree.Scope, fields []*attrtree.Node, atLeastOne, atMostOne bool) {
 	count(s, fields, func() bool { return atLeastOne }, atMostOne)
 }
 
 // Variants are fields of which one is set, or at most one.
 type Variants struct {
-	Fields   []*schema.Node
+	Fields   []*attrtree.Node
 	Optional bool
 }
 
 // DeclareVariants returns the declaration, which can be changed until Describe returns.
-func DeclareVariants(s *schema.Scope, fields []*schema.Node) *Variants {
+func DeclareVariants(s *attrtree.Scope, fields []*attrtree.Node) *Variants {
 	v := &Variants{Fields: fields}
 	for _, field := range fields {
 		if field.Parent != fields[0].Parent || field.Name == "" {
 			s.Failf(field, "variants are fields of one struct; name only those, or use ExactlyOneOf")
 		}
-		s.Mark(field, schema.Variant)
+		s.Mark(field, attrtree.Variant)
 	}
 	count(s, fields, func() bool { return !v.Optional }, true)
 	return v
 }
 
-func count(s *schema.Scope, fields []*schema.Node, atLeastOne func() bool, atMostOne bool) {
+func count(s *attrtree.Scope, fields []*attrtree.Node, atLeastOne func() bool, atMostOne bool) {
 	for i := 0; atMostOne && i < len(fields); i++ {
 		s.AddExclusiveWith(fields[i], fields[i+1:])
 	}
@@ -90,8 +90,8 @@ func count(s *schema.Scope, fields []*schema.Node, atLeastOne func() bool, atMos
 		} else if !atLeastOne() {
 			quantity, verb = "at most", "may"
 		}
-		return quantity + " one of " + schema.Names(fields, code) + " " + verb + " be set"
-	}, func(p presence) (*schema.Node, string) {
+		return quantity + " one of " + attrtree.Names(fields, code) + " " + verb + " be set"
+	}, func(p presence) (*attrtree.Node, string) {
 		switch {
 		case atMostOne && len(p.set) > 1:
 			return p.set[1], are(p.set, "set")
@@ -103,10 +103,10 @@ func count(s *schema.Scope, fields []*schema.Node, atLeastOne func() bool, atMos
 }
 
 // Together requires that all of the fields be set, or none.
-func Together(s *schema.Scope, fields []*schema.Node) {
+func Together(s *attrtree.Scope, fields []*attrtree.Node) {
 	combination(s, fields, false, func(code func(string) string) string {
-		return schema.Names(fields, code) + " must be set together"
-	}, func(p presence) (*schema.Node, string) {
+		return attrtree.Names(fields, code) + " must be set together"
+	}, func(p presence) (*attrtree.Node, string) {
 		if len(p.set) > 0 && len(p.unset) > 0 {
 			return p.set[0], are(p.unset, "not set")
 		}
@@ -115,11 +115,11 @@ func Together(s *schema.Scope, fields []*schema.Node) {
 }
 
 // Conflicts requires that none of the others be set when n is.
-func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
+func Conflicts(s *attrtree.Scope, n *attrtree.Node, others []*attrtree.Node) {
 	s.AddExclusiveWith(n, others)
-	combination(s, append([]*schema.Node{n}, others...), true, func(code func(string) string) string {
-		return code(n.Path().String()) + " cannot be set together with " + schema.Names(others, code)
-	}, func(p presence) (*schema.Node, string) {
+	combination(s, append([]*attrtree.Node{n}, others...), true, func(code func(string) string) string {
+		return code(n.Path().String()) + " cannot be set together with " + attrtree.Names(others, code)
+	}, func(p presence) (*attrtree.Node, string) {
 		if len(p.set) > 1 && p.set[0] == n {
 			return n, are(p.set, "set")
 		}
@@ -128,10 +128,10 @@ func Conflicts(s *schema.Scope, n *schema.Node, others []*schema.Node) {
 }
 
 // Requires requires that all the others be set when n is.
-func Requires(s *schema.Scope, n *schema.Node, others []*schema.Node) {
-	combination(s, append([]*schema.Node{n}, others...), false, func(code func(string) string) string {
-		return code(n.Path().String()) + " needs " + schema.Names(others, code) + " to be set too"
-	}, func(p presence) (*schema.Node, string) {
+func Requires(s *attrtree.Scope, n *attrtree.Node, others []*attrtree.Node) {
+	combination(s, append([]*attrtree.Node{n}, others...), false, func(code func(string) string) string {
+		return code(n.Path().String()) + " needs " + attrtree.Names(others, code) + " to be set too"
+	}, func(p presence) (*attrtree.Node, string) {
 		if slices.Contains(p.set, n) && len(p.unset) > 0 {
 			return n, are(p.unset, "not set")
 		}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/erased"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -16,28 +16,28 @@ import (
 // calls it too, since only a plan knows a stored value that a condition reads.
 func Conditions(c *cursor.Cursor, report *diag.Report) {
 	n := c.Node
-	if n.Is(schema.Conditional) {
+	if n.Is(attrtree.Conditional) {
 		set, decided := n.IsSet(c.Config)
 		applies, failed := c.Applies()
-		if set && failed != nil && !n.MeansNull(c.Config) && !n.Is(schema.ReadOnly) {
+		if set && failed != nil && !n.MeansNull(c.Config) && !n.Is(attrtree.ReadOnly) {
 			report.Errorf(c.Path(), "Invalid combination of attributes", "applies only while %s. Remove it, or change %s.", failed.InMessage(), failed.Given.Path())
 		}
-		if !set && decided && applies && n.Is(schema.Mandatory) {
+		if !set && decided && applies && n.Is(attrtree.Mandatory) {
 			report.Errorf(c.Path(), "Missing required argument", "is required while %s. Give it a value.", n.OnlyIf[0].InMessage())
 		}
 	}
-	if c.Config.IsPresent() || n.Is(schema.FilledFromDefaults) && c.Planned().IsPresent() {
-		c.Children(schema.Conditional, func(child *cursor.Cursor) { Conditions(child, report) })
+	if c.Config.IsPresent() || n.Is(attrtree.FilledFromDefaults) && c.Planned().IsPresent() {
+		c.Children(attrtree.Conditional, func(child *cursor.Cursor) { Conditions(child, report) })
 	}
 }
 
 // Is returns the condition that n means one of the values in a slice.
-func Is(s *schema.Scope, n *schema.Node, allowed any) *schema.Condition {
+func Is(s *attrtree.Scope, n *attrtree.Node, allowed any) *attrtree.Condition {
 	values := literals(s, n, allowed)
 	if len(values) == 0 {
 		s.Failf(n, "plumb.Is has no values, so it would never hold; list them")
 	}
-	return &schema.Condition{
+	return &attrtree.Condition{
 		Given: n,
 		Holds: func(v value.Value) bool {
 			return slices.ContainsFunc(values, func(each value.Value) bool { return match.Matches(n, each, v, 0) })
@@ -45,7 +45,7 @@ func Is(s *schema.Scope, n *schema.Node, allowed any) *schema.Condition {
 		Clause: func(code func(string) string) string {
 			spelled := make([]string, len(values))
 			for i, v := range values {
-				spelled[i] = code(schema.Literal(v))
+				spelled[i] = code(attrtree.Literal(v))
 			}
 			return subject(n, code) + " is " + strings.Join(spelled, " or ")
 		},
@@ -53,8 +53,8 @@ func Is(s *schema.Scope, n *schema.Node, allowed any) *schema.Condition {
 }
 
 // When returns the condition that the author's func(T) bool passes for n. It fails for a null that T cannot show.
-func When(n *schema.Node, description string, test erased.Func) *schema.Condition {
-	return &schema.Condition{
+func When(n *attrtree.Node, description string, test erased.Func) *attrtree.Condition {
+	return &attrtree.Condition{
 		Given: n,
 		Holds: func(v value.Value) bool {
 			decoded, ok := Input(n, test.Type().In(0), v)
@@ -64,12 +64,12 @@ func When(n *schema.Node, description string, test erased.Func) *schema.Conditio
 			if code("") == "" {
 				return description
 			}
-			return schema.EscapeMarkdown(description)
+			return attrtree.EscapeMarkdown(description)
 		},
 	}
 }
 
-func subject(n *schema.Node, code func(string) string) string {
+func subject(n *attrtree.Node, code func(string) string) string {
 	if n.IsMapKey() {
 		return "the key"
 	}

@@ -4,25 +4,25 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/call"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/erased"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 // Input decodes a value for the author, as a t. It fails for a null that t cannot show.
-func Input(n *schema.Node, t reflect.Type, v value.Value) (decoded any, ok bool) {
+func Input(n *attrtree.Node, t reflect.Type, v value.Value) (decoded any, ok bool) {
 	decoded, err := n.As(t, v)
 	return decoded, err == nil && (!v.IsNull() || n.CanShowNull(t))
 }
 
 // Custom adds the author's check, which has a parameter for each input. It is skipped if one of them cannot be decoded.
-func Custom(s *schema.Scope, description string, advice bool, run erased.Func, inputs []*schema.Node) {
-	check := &schema.Check{
+func Custom(s *attrtree.Scope, description string, advice bool, run erased.Func, inputs []*attrtree.Node) {
+	check := &attrtree.Check{
 		Inputs:     inputs,
 		Advice:     advice,
-		Doc:        func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
+		Doc:        func() string { return attrtree.Sentence(attrtree.EscapeMarkdown(description)) },
 		Decode:     func(i int, input value.Value) (any, bool) { return Input(inputs[i], run.Type().In(i), input) },
 		RunDecoded: func(decoded []any) error { return run.Run(decoded...) },
 	}
@@ -34,11 +34,11 @@ func Custom(s *schema.Scope, description string, advice bool, run erased.Func, i
 
 // Inspecting adds a check of n's value, to which the author's function is given a pointer, and a
 // context through which it can ask what is configured.
-func Inspecting(s *schema.Scope, n *schema.Node, description string, run erased.Func) {
+func Inspecting(s *attrtree.Scope, n *attrtree.Node, description string, run erased.Func) {
 	t := run.Type().In(1).Elem()
-	s.AddCheck(&schema.Check{
-		Inputs: []*schema.Node{n},
-		Doc:    func() string { return schema.Sentence(schema.EscapeMarkdown(description)) },
+	s.AddCheck(&attrtree.Check{
+		Inputs: []*attrtree.Node{n},
+		Doc:    func() string { return attrtree.Sentence(attrtree.EscapeMarkdown(description)) },
 		Decode: func(_ int, input value.Value) (any, bool) { return Input(n, t, input) },
 		// A default is not configured, so there is nothing to hold it to at start-up.
 		Run: func([]value.Value) error { return nil },
@@ -52,7 +52,7 @@ func Inspecting(s *schema.Scope, n *schema.Node, description string, run erased.
 	})
 }
 
-func (v validator) inspect(at *cursor.Cursor, check *schema.Check) error {
+func (v validator) inspect(at *cursor.Cursor, check *attrtree.Check) error {
 	decoded, ok := v.decodings.get(check, 0, at.Planned())
 	if !ok {
 		return nil
@@ -60,7 +60,7 @@ func (v validator) inspect(at *cursor.Cursor, check *schema.Check) error {
 	return check.Inspect(call.With(context.Background(), &call.Call{Report: v.report, Root: at}), decoded)
 }
 
-func runDecoded(check *schema.Check, input func(i int) (any, bool)) error {
+func runDecoded(check *attrtree.Check, input func(i int) (any, bool)) error {
 	decoded := make([]any, len(check.Inputs))
 	for i := range decoded {
 		var ok bool
@@ -77,7 +77,7 @@ func runDecoded(check *schema.Check, input func(i int) (any, bool)) error {
 type decodings map[parameterID]decoding
 
 type parameterID struct {
-	check *schema.Check
+	check *attrtree.Check
 	i     int
 }
 
@@ -88,7 +88,7 @@ type decoding struct {
 }
 
 // get decodes input i of an author's check, if it is whole.
-func (d decodings) get(check *schema.Check, i int, input value.Value) (any, bool) {
+func (d decodings) get(check *attrtree.Check, i int, input value.Value) (any, bool) {
 	var result decoding
 	if input.Len() > 0 {
 		result.of = &input.Elems()[0]

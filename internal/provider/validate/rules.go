@@ -11,8 +11,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
@@ -24,10 +24,10 @@ type phrase func(code func(string) string) string
 
 func plain(text string) string { return text }
 
-func rule(n *schema.Node, must phrase, holds func(value.Value) bool) *schema.Check {
-	return &schema.Check{
-		Inputs: []*schema.Node{n},
-		Doc:    func() string { return "Must " + must(schema.Code) + "." },
+func rule(n *attrtree.Node, must phrase, holds func(value.Value) bool) *attrtree.Check {
+	return &attrtree.Check{
+		Inputs: []*attrtree.Node{n},
+		Doc:    func() string { return "Must " + must(attrtree.Code) + "." },
 		Run: func(inputs []value.Value) error {
 			if holds(inputs[0]) {
 				return nil
@@ -38,7 +38,7 @@ func rule(n *schema.Node, must phrase, holds func(value.Value) bool) *schema.Che
 }
 
 // literals encodes a slice of the author's Go values, or fails the declaration.
-func literals(s *schema.Scope, n *schema.Node, slice any) (values []value.Value) {
+func literals(s *attrtree.Scope, n *attrtree.Node, slice any) (values []value.Value) {
 	for _, each := range reflect.ValueOf(slice).Seq2() {
 		encoded, err := n.Encode(each)
 		if err != nil {
@@ -50,7 +50,7 @@ func literals(s *schema.Scope, n *schema.Node, slice any) (values []value.Value)
 }
 
 // OneOf requires a value equivalent to one of those in a slice.
-func OneOf(s *schema.Scope, n *schema.Node, allowed any) {
+func OneOf(s *attrtree.Scope, n *attrtree.Node, allowed any) {
 	values := literals(s, n, allowed)
 	if len(values) == 0 {
 		s.Failf(n, "OneOf has no values, so nothing would be valid; list them")
@@ -58,7 +58,7 @@ func OneOf(s *schema.Scope, n *schema.Node, allowed any) {
 	s.AddCheck(rule(n, func(code func(string) string) string {
 		spelled := make([]string, len(values))
 		for i, v := range values {
-			spelled[i] = code(schema.Literal(v))
+			spelled[i] = code(attrtree.Literal(v))
 		}
 		return "be one of " + strings.Join(spelled, ", ")
 	}, func(v value.Value) bool {
@@ -67,8 +67,8 @@ func OneOf(s *schema.Scope, n *schema.Node, allowed any) {
 }
 
 // Range requires a number within the bounds, of which one may be nil.
-func Range[T cmp.Ordered](s *schema.Scope, n *schema.Node, low, high *T) {
-	bound := func(b *T) string { return schema.Literal(literals(s, n, []T{*b})[0]) }
+func Range[T cmp.Ordered](s *attrtree.Scope, n *attrtree.Node, low, high *T) {
+	bound := func(b *T) string { return attrtree.Literal(literals(s, n, []T{*b})[0]) }
 	var must phrase
 	switch {
 	case low == nil:
@@ -85,13 +85,13 @@ func Range[T cmp.Ordered](s *schema.Scope, n *schema.Node, low, high *T) {
 		must = func(code func(string) string) string { return "be between " + code(least) + " and " + code(most) }
 	}
 	s.AddCheck(rule(n, must, func(v value.Value) bool {
-		number, _ := schema.As[T](n, v)
+		number, _ := attrtree.As[T](n, v)
 		return (low == nil || number >= *low) && (high == nil || number <= *high)
 	}))
 }
 
 // Pattern requires text in which the regular expression finds a match.
-func Pattern(s *schema.Scope, n *schema.Node, pattern string) {
+func Pattern(s *attrtree.Scope, n *attrtree.Node, pattern string) {
 	compiled, err := compile(pattern)
 	if err != nil {
 		s.Failf(n, "the pattern does not compile: %v; see the syntax of package regexp", err)
@@ -112,19 +112,19 @@ func compile(pattern string) (*regexp.Regexp, error) {
 }
 
 // Form requires text of a form, and compares it by meaning.
-func Form(s *schema.Scope, n *schema.Node, form schema.Form) {
+func Form(s *attrtree.Scope, n *attrtree.Node, form attrtree.Form) {
 	s.AddCanonical(n, form.Canonical)
-	s.MarkJSON(n, form.Format == schema.JSONForm.Format)
+	s.MarkJSON(n, form.Format == attrtree.JSONForm.Format)
 	s.AddCheck(rule(n,
 		func(func(string) string) string { return "be " + form.Format },
 		func(v value.Value) bool {
 			_, err := form.Parse(v.Text())
-			return err == nil || n.Is(schema.ZeroIsNull) && v.IsBlank()
+			return err == nil || n.Is(attrtree.ZeroIsNull) && v.IsBlank()
 		}))
 }
 
 // Length bounds the characters of a string, or the elements of a collection.
-func Length(s *schema.Scope, n *schema.Node, least, most int) {
+func Length(s *attrtree.Scope, n *attrtree.Node, least, most int) {
 	if n.Kind == value.Object || n.Kind == value.Number || n.Kind == value.Bool {
 		s.Failf(n, "a Terraform %s has no length; remove the limit", n.Kind)
 	}
@@ -154,18 +154,18 @@ func Length(s *schema.Scope, n *schema.Node, least, most int) {
 	case least == 0:
 		must = "have at most " + count(most)
 	}
-	s.AddCheck(&schema.Check{
-		Inputs: []*schema.Node{n},
-		Needs:  schema.Shape,
+	s.AddCheck(&attrtree.Check{
+		Inputs: []*attrtree.Node{n},
+		Needs:  attrtree.Shape,
 		Doc:    func() string { return "Must " + must + "." },
 		Run: func(inputs []value.Value) error {
 			v := n.WithoutNullElements(inputs[0])
 			length := v.Len() + utf8.RuneCountInString(v.Text())
-			mayShrink := (v.Kind() == value.Set || n.Is(schema.DropsNulls)) && v.HasUnknown()
+			mayShrink := (v.Kind() == value.Set || n.Is(attrtree.DropsNulls)) && v.HasUnknown()
 			switch {
 			case length >= least && (length <= most || mayShrink):
 				return nil
-			case n.Is(schema.Secret):
+			case n.Is(attrtree.Secret):
 				return fmt.Errorf("must %s", must)
 			}
 			return fmt.Errorf("must %s, but has %d", must, length)

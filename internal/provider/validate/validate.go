@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/provider/cursor"
 	"github.com/plumb-tf/plumb/internal/provider/diag"
 	"github.com/plumb-tf/plumb/internal/provider/match"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
 	"github.com/plumb-tf/plumb/internal/provider/value"
 )
 
 const invalidValue = "Invalid attribute value"
 
 // Config reports what is already certain to be wrong with a configuration.
-func Config(model *schema.Model, config value.Value, writeOnlyAllowed bool, report *diag.Report) {
+func Config(model *attrtree.Model, config value.Value, writeOnlyAllowed bool, report *diag.Report) {
 	v := validator{report: report, writeOnlyAllowed: writeOnlyAllowed, decodings: decodings{}}
 	if model.Root.Deprecation != "" {
 		report.Add(diag.Diagnostic{Warning: true, Summary: "Deprecated", Detail: model.Root.Deprecation})
@@ -28,7 +28,7 @@ func Config(model *schema.Model, config value.Value, writeOnlyAllowed bool, repo
 
 // Unsupplied returns a configuration in which all that may be supplied is unknown. Terraform
 // validates without configuring the provider, and possibly in another environment than it plans in.
-func Unsupplied(n *schema.Node, config value.Value) value.Value {
+func Unsupplied(n *attrtree.Node, config value.Value) value.Value {
 	return cursor.Supply(n, config, func(*cursor.Cursor) value.Value { return value.NewUnknown() })
 }
 
@@ -57,7 +57,7 @@ func (v validator) visit(c *cursor.Cursor) {
 		v.mapKeys(c)
 	case n.Elem != nil:
 		v.duplicates(c)
-	case n.Is(schema.Timeouts) && n.IsLeaf():
+	case n.Is(attrtree.Timeouts) && n.IsLeaf():
 		v.timeout(c)
 	}
 	for _, check := range n.Checks {
@@ -71,31 +71,31 @@ func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 	set, decided := n.IsSet(c.Config)
 	switch {
 	case c.Parent == nil:
-	case n.Is(schema.ReadOnly):
+	case n.Is(attrtree.ReadOnly):
 		if c.Config.IsPresent() {
 			v.report.Errorf(c.Path(), "Read-only attribute", "is set by the provider and cannot be configured. Remove it.")
 		}
 		return false
-	case n.Is(schema.TooDeep) && set && (n.Elem == nil || !c.Config.IsBlank()):
+	case n.Is(attrtree.TooDeep) && set && (n.Elem == nil || !c.Config.IsBlank()):
 		v.report.Errorf(c.Path(), "Nested too deeply", "%s Flatten the configuration.", n.WhyTooDeep())
 		return false
-	case n.Is(schema.ResetsWhenRemoved) && !n.Is(schema.SDKBlankIsUnset) && n.Go.Kind() == reflect.String && set && c.Config.IsBlank():
+	case n.Is(attrtree.ResetsWhenRemoved) && !n.Is(attrtree.SDKBlankIsUnset) && n.Go.Kind() == reflect.String && set && c.Config.IsBlank():
 		// The handler is given "" for both, and would leave the choice to the server.
 		v.report.Errorf(c.Path(), invalidValue, "must not be empty. To have the server choose it, leave it out or set it to null.")
 		return false
 	case c.Parent.Node.Elem != nil && completed.IsNull() && !n.AllowsNullElement():
 		v.report.Errorf(c.Path(), "Null element", "must not be null. Remove the element, with compact() or a for expression if it is computed.")
 		return false
-	case n.Is(schema.Required) && n.Is(schema.Block) && decided && !set && c.Parent.Config.IsPresent():
+	case n.Is(attrtree.Required) && n.Is(attrtree.Block) && decided && !set && c.Parent.Config.IsPresent():
 		v.report.Errorf(c.Path(), "Missing required block", "add a %s block.", n.Name)
 		return false
-	case n.Is(schema.Required) && completed.IsNull():
+	case n.Is(attrtree.Required) && completed.IsNull():
 		v.report.Errorf(c.Path(), "Missing required argument", "is required, but is null or not set. Give it a value.")
 		return false
-	case n.Is(schema.Mandatory) && !n.Is(schema.Conditional) && completed.IsNull():
+	case n.Is(attrtree.Mandatory) && !n.Is(attrtree.Conditional) && completed.IsNull():
 		v.report.Errorf(c.Path(), "Missing required argument", "is required. Give it a value, or set %s.", n.Source(plain))
 		return false
-	case n.Is(schema.WriteOnly) && c.Config.IsPresent() && !v.writeOnlyAllowed:
+	case n.Is(attrtree.WriteOnly) && c.Config.IsPresent() && !v.writeOnlyAllowed:
 		v.report.Errorf(c.Path(), "Write-only attribute not supported", "is write-only, which needs Terraform 1.11 or OpenTofu 1.11. Upgrade, or remove it.")
 		return false
 	case n.Deprecation != "" && set:
@@ -106,7 +106,7 @@ func (v validator) admits(c *cursor.Cursor, completed value.Value) bool {
 
 func (v validator) mapKeys(c *cursor.Cursor) {
 	n, entries := c.Node, c.Planned()
-	if len(n.MapKey.Checks) == 0 && !n.MapKey.Is(schema.HasCanonicalForm) {
+	if len(n.MapKey.Checks) == 0 && !n.MapKey.Is(attrtree.HasCanonicalForm) {
 		return
 	}
 	spellings := make(map[string]string, entries.Len())
@@ -136,7 +136,7 @@ func (v validator) duplicates(c *cursor.Cursor) {
 	case elems.Len() < 2:
 		return
 	case n.IsKeyed():
-		for _, pair := range match.Duplicates(n, elems, schema.NotKey) {
+		for _, pair := range match.Duplicates(n, elems, attrtree.NotKey) {
 			v.duplicateKey(c, pair[0], pair[1])
 		}
 	case n.Elem.OptionalKeyField() != nil:
@@ -174,15 +174,15 @@ func (v validator) timeout(c *cursor.Cursor) {
 	}
 }
 
-func (v validator) run(at *cursor.Cursor, check *schema.Check) {
+func (v validator) run(at *cursor.Cursor, check *attrtree.Check) {
 	inputs := make([]value.Value, len(check.Inputs))
 	for i, n := range check.Inputs {
 		place := at.Reach(n)
 		inputs[i] = place.Planned()
 		switch {
-		case check.Needs == schema.Presence:
+		case check.Needs == attrtree.Presence:
 			inputs[i] = place.Config
-		case check.Needs == schema.Values && check.Decode == nil && !isWhole(n, inputs[i]):
+		case check.Needs == attrtree.Values && check.Decode == nil && !isWhole(n, inputs[i]):
 			return
 		}
 	}
@@ -208,7 +208,7 @@ func (v validator) run(at *cursor.Cursor, check *schema.Check) {
 	v.fail(at.Reach(blamed).Path(), summary, check, err)
 }
 
-func (v validator) fail(path value.Path, summary string, check *schema.Check, err error) {
+func (v validator) fail(path value.Path, summary string, check *attrtree.Check, err error) {
 	if _, panicked := errors.AsType[*diag.Panic](err); check.Advice && !panicked {
 		v.report.Add(diag.Diagnostic{Warning: true, Path: path, Summary: "Questionable attribute value", Detail: fmt.Sprint(err)})
 		return
@@ -218,9 +218,9 @@ func (v validator) fail(path value.Path, summary string, check *schema.Check, er
 
 // isWhole reports whether v can be given to an author's function with no zero standing in for an
 // unknown, or for a null that is reported on its own.
-func isWhole(n *schema.Node, v value.Value) bool {
+func isWhole(n *attrtree.Node, v value.Value) bool {
 	if n.IsLeaf() || !v.IsPresent() {
-		return !v.HasUnknown() && (!v.IsNull() || !n.Is(schema.Required) || n.Is(schema.InReadOnly)) && (!v.IsPresent() || n.Refuse(v) == nil)
+		return !v.HasUnknown() && (!v.IsNull() || !n.Is(attrtree.Required) || n.Is(attrtree.InReadOnly)) && (!v.IsPresent() || n.Refuse(v) == nil)
 	}
 	for i, part := range v.Elems() {
 		if !isWhole(n.Part(i), part) || n.Elem != nil && part.IsNull() && !n.Elem.AllowsNullElement() {

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	_ "github.com/plumb-tf/plumb/internal/testsupport/seeded"
 )
 
@@ -35,7 +35,7 @@ func TestTagRestoresAnyName(t *testing.T) {
 	word := rapid.SampledFrom([]string{"id", "ids", "ip", "ipv6", "as", "a", "v2", "s3", "http", "key", "set", "user", "oauth", "2", "os", ""})
 	rapid.Check(t, func(t *rapid.T) {
 		name := strings.Join(rapid.SliceOfN(word, 1, 4).Draw(t, "words"), "_")
-		if !library.IsValidName(name) {
+		if !attrtree.IsValidName(name) {
 			t.Skip()
 		}
 		goName := Exported(name)
@@ -43,7 +43,7 @@ func TestTagRestoresAnyName(t *testing.T) {
 			t.Fatalf("%s is not a field's name", goName)
 		}
 		field := reflect.StructField{Name: goName, Type: reflect.TypeFor[string](), Tag: reflect.StructTag(strings.Trim(Tag(goName, name, nil), "`"))}
-		model, err := library.Compile(reflect.StructOf([]reflect.StructField{field}), library.Options{Language: &library.Language{Describer: reflect.TypeFor[error]()}})
+		model, err := attrtree.Compile(reflect.StructOf([]reflect.StructField{field}), attrtree.Options{Language: &attrtree.Language{Describer: reflect.TypeFor[error]()}})
 		if err != nil || model.Root.Fields[0].Name != name {
 			t.Fatalf("%s %s does not give %s: %v", goName, field.Tag, name, err)
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -38,7 +38,7 @@ func (m *modeller) signature(from *client.Signature) *signature {
 	names, goNames := gosource.Namespace{}, gosource.Reserving("result", "err")
 	for i, parameter := range parameters {
 		name := parameter.Name // which is only for people to read
-		if !library.IsValidName(name) {
+		if !attrtree.IsValidName(name) {
 			name = "arg" + strconv.Itoa(i+1)
 		}
 		name = names.Claim(name)

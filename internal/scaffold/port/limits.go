@@ -8,7 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -17,7 +17,7 @@ const invalidName = "it is left out, as Plumb's names have only a-z, 0-9 and _"
 // admits reports whether the field can be in a model, and records the gap if not.
 func (m *modeller) admits(f *schema.Field, at place) bool {
 	switch {
-	case !at.typed && !library.IsValidName(f.Name):
+	case !at.typed && !attrtree.IsValidName(f.Name):
 		m.gap(at.to(strconv.Quote(f.Name)), invalidName)
 	case at.uniform && !at.output && f.Type.HasDynamicTypes() && (f.Computed && !m.role.isInput() || f.WriteOnly):
 		m.gap(at.to(f.Name), "it is left out, as a dynamic value cannot be computed or write-only among elements that have one type")

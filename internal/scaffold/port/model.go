@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -64,7 +64,7 @@ func (m *modeller) structure(o *schema.Object, at place) *structure {
 		}
 	}
 	// A function's parameter has no tag to say that it is of an object type.
-	if m.role == function && slices.ContainsFunc(o.Fields, func(f *schema.Field) bool { return !library.IsValidName(f.Name) }) {
+	if m.role == function && slices.ContainsFunc(o.Fields, func(f *schema.Field) bool { return !attrtree.IsValidName(f.Name) }) {
 		s.Describe = append(s.Describe, `plumb.Object(s, m).Tag(",object")`)
 	}
 	return m.share(s)
@@ -117,7 +117,7 @@ func (m *modeller) addIdentity(s *structure, identity *schema.Object) {
 		names[field.Name] = true
 	}
 	for _, f := range identity.Fields {
-		if !library.IsValidName(f.Name) {
+		if !attrtree.IsValidName(f.Name) {
 			m.gap([]string{"identity", strconv.Quote(f.Name)}, invalidName)
 			continue
 		}

@@ -12,7 +12,7 @@ import (
 	"text/template"
 
 	"github.com/plumb-tf/plumb/internal/client"
-	library "github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
@@ -94,7 +94,7 @@ func (u *unit) UsesJSON() bool {
 func (u *unit) UsesTime() bool { return u.Structures[0].usesTime }
 
 func (u *unit) hasIdentity() bool {
-	return u.identity != nil && slices.ContainsFunc(u.identity.Fields, func(f *schema.Field) bool { return library.IsValidName(f.Name) })
+	return u.identity != nil && slices.ContainsFunc(u.identity.Fields, func(f *schema.Field) bool { return attrtree.IsValidName(f.Name) })
 }
 
 // Source is the files of a main package, by name.
@@ -170,7 +170,7 @@ func (p *porter) gap(format string, args ...any) {
 // add names a unit, unless it has to be left out. All are named before any nested struct, so that they get the plain names.
 func (p *porter) add(u *unit) (added bool) {
 	switch {
-	case u.Role == function && !functionName.MatchString(u.Type), u.Role != function && !library.IsValidName(strings.ReplaceAll(u.Type, "-", "_")):
+	case u.Role == function && !functionName.MatchString(u.Type), u.Role != function && !attrtree.IsValidName(strings.ReplaceAll(u.Type, "-", "_")):
 		p.gap("%s %q: %s", u.Role, u.Type, invalidName)
 		return false
 	case min(u.Version, u.IdentityVersion) < 0 || max(u.Version, u.IdentityVersion) > maxVersion:
@@ -181,7 +181,7 @@ func (p *porter) add(u *unit) (added bool) {
 	if _, rest, _ := strings.Cut(u.Type, "_"); len(gosource.Words(rest)) > 0 && u.Role != function {
 		short = rest
 	}
-	short = library.SnakeCase(short) // or two files might differ only in case
+	short = attrtree.SnakeCase(short) // or two files might differ only in case
 	suffix := suffixes[u.Role]
 	u.Model = p.identifiers.Claim(gosource.Exported(short)+suffix.model, gosource.Exported(short)+suffix.model+"Model")
 	u.Declare = p.identifiers.Claim(gosource.Unexported(short) + gosource.Joined(suffix.file))

@@ -75,7 +75,7 @@ func (a *Activity) observe(e plan.Event) {
 		operation = operations[e.Action]
 	}
 	if e.Phase != plan.Provisioning {
-		a.note(e.Addr.String(), operation, e.Stage == plan.Started)
+		a.note(e.Addr.String(), operation, e.Status == plan.Started)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/plumb-tf/plumb"
-	"github.com/plumb-tf/plumb/internal/provider/schema"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
@@ -80,7 +80,7 @@ func parseField(source reflect.StructField) *Field {
 	tf := strings.Split(source.Tag.Get("tf"), ",")
 	has := func(option string) bool { return slices.Contains(tf[1:], option) }
 	f := &Field{
-		name: cmp.Or(tf[0], schema.SnakeCase(source.Name)), index: source.Index, clear: "zero",
+		name: cmp.Or(tf[0], attrtree.SnakeCase(source.Name)), index: source.Index, clear: "zero",
 		optional: has("optional"), computed: has("computed") || has("volatile") || has("private"), unread: has("noread") || has("writeonly"),
 	}
 	f.settable, f.local = f.optional || !f.computed, has("local")
