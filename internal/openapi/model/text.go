@@ -17,6 +17,9 @@ var (
 	definition = regexp.MustCompile(`(?m)^([ \t>*+\d.)-]*\[[^\[\]]+)\]:`)
 	// link finds a link or an image, with its text and its address as groups.
 	link = regexp.MustCompile(`!*\[([^\[\]]*)\]\(([^()]*(?:\([^()]*\))?[^()]*)\)`)
+	// linkEnd finds what would end any other link, and in its group the address of a plain one to the web.
+	linkEnd = regexp.MustCompile(`\]\((https?://(?:[^\s()\x60]|\([^\s()\x60]*\))*\))?`)
+	image   = regexp.MustCompile(`!+\[`)
 )
 
 // description returns a text of the document as Markdown that shows no image and no HTML, and links only to the web.
@@ -31,9 +34,15 @@ func description(text string) string {
 	text = link.ReplaceAllStringFunc(text, func(whole string) string {
 		parts := link.FindStringSubmatch(whole)
 		if strings.HasPrefix(parts[2], "https://") || strings.HasPrefix(parts[2], "http://") {
-			return strings.TrimLeft(whole, "!")
+			return whole
 		}
 		return parts[1]
 	})
-	return gosource.Markdown(definition.ReplaceAllString(text, "$1] :"))
+	text = linkEnd.ReplaceAllStringFunc(text, func(end string) string {
+		if end == "](" {
+			return "] ("
+		}
+		return end
+	})
+	return gosource.Markdown(definition.ReplaceAllString(image.ReplaceAllString(text, "["), "$1] :"))
 }
