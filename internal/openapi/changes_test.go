@@ -110,6 +110,23 @@ func TestReferredFilesAreCopied(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsNotCopiedLeavesTheProviderCurrent(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "api/acme.yaml", must(os.ReadFile(acme)))
+	write(t, dir, "api/main.yaml", []byte(`{openapi: 3.0.0, paths: {/settings: {$ref: "acme.yaml#/paths/~1settings"}, /keys: {$ref: keys.json}}}`))
+	write(t, dir, "credentials.json", []byte(`{"token": "hunter2"}`))
+	if err := os.Symlink("../credentials.json", filepath.Join(dir, "api/keys.json")); err != nil {
+		t.Skip(err)
+	}
+	start := must(New(filepath.Join(dir, "api/main.yaml"), "acme", "a/b/c"))
+	if summary := start.Report.Summary(); start.Files["openapi/keys.json"] != nil || !strings.Contains(summary, "neither used nor copied") {
+		t.Errorf("the file is copied, or the reason is missing:\n%s", summary)
+	}
+	if paths := pending(started(t, filepath.Join(dir, "api/main.yaml"), bytes.Clone)); paths != nil {
+		t.Errorf("a new provider is not current: %q", paths)
+	}
+}
+
 // Each level holds the next twice, and the last holds the first.
 func TestEndlessObjectsAreBounded(t *testing.T) {
 	document := `swagger: "2.0"

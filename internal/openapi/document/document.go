@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -24,6 +25,7 @@ type Document struct {
 	// Unread has the paths whose operations could not be read, with the reason.
 	Unread map[string]error
 
+	file    string
 	files   *files
 	byName  map[string]*Operation
 	schemas map[*node]*Schema
@@ -33,10 +35,24 @@ var validPath = regexp.MustCompile(`^/([^{}?#\pC]|\{[^{}/?#\pC]+\})*$`)
 
 // Read reads the document in a file.
 func Read(file string) (*Document, error) {
-	d := &Document{
-		files:  &files{dir: filepath.Dir(file), content: map[string][]byte{}, parsed: map[string]parsedFile{}},
-		Unread: map[string]error{}, byName: map[string]*Operation{}, schemas: map[*node]*Schema{},
+	return readFrom(&files{dir: filepath.Dir(file), content: map[string][]byte{}, parsed: map[string]parsedFile{}}, file)
+}
+
+// AsCopied returns the document as it reads from a copy of its [Document.Files], which lacks those that cannot be used.
+func (d *Document) AsCopied() *Document {
+	d.Files()
+	copied := &files{parsed: maps.Clone(d.files.parsed)}
+	for name, file := range copied.parsed {
+		if file.err != nil {
+			copied.parsed[name] = parsedFile{err: errNoFile}
+		}
 	}
+	same, _ := readFrom(copied, d.file) // it has been read without an error before
+	return same
+}
+
+func readFrom(files *files, file string) (*Document, error) {
+	d := &Document{file: file, files: files, Unread: map[string]error{}, byName: map[string]*Operation{}, schemas: map[*node]*Schema{}}
 	root, err := d.files.open(filepath.Base(file))
 	if err == nil {
 		err = checkVersion(root)

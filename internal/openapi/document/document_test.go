@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -151,6 +152,27 @@ func TestFilesAreThoseThatAreReferredTo(t *testing.T) {
 	d := mustRead(t, answering(`{properties: {a: {$ref: b.yaml}}}`, "-- api/b.yaml --\nitems: {$ref: ../c.yml}\n-- c.yml --\n{}\n-- api/unused.yaml --\n{}"))
 	if got := slices.Sorted(maps.Keys(d.Files())); !slices.Equal(got, []string{"../c.yml", "b.yaml", "main.yaml"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestOnlyPartsOfADescriptionAreCopied(t *testing.T) {
+	for content, isPart := range map[string]bool{
+		`{type: string, x-note: 1}`: true,
+		`{components: {schemas: {A: {properties: {a: {type: string}}}, B: {}}}}`: true,
+		`[{name: page, in: query}]`:                           true,
+		`{get: {responses: {204: {}}}, summary: Things}`:      true,
+		`&loop {a: *loop}`:                                    true,
+		`{type: service_account, private_key: hunter2}`:       false,
+		`{A: {type: string}, auths: {host: {auth: hunter2}}}`: false,
+		`{db: {properties: {password: hunter2}}}`:             false,
+		`[hunter2]`: false,
+	} {
+		for _, file := range []string{"beside.yaml", "../above.yaml"} {
+			d := mustRead(t, answering("{$ref: "+file+"}", "-- "+path.Join("api", file)+" --\n"+content))
+			if err := d.Operations[0].Answer.Resolve().Err; (err == nil) != isPart || (d.Files()[file] != nil) != isPart {
+				t.Errorf("%s in %s: the error is %v, and it is copied: %t", content, file, err, d.Files()[file] != nil)
+			}
+		}
 	}
 }
 

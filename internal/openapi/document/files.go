@@ -27,6 +27,9 @@ type files struct {
 	size    int64
 }
 
+// errNoFile has the same words on each system, as they go into a generated file.
+var errNoFile = errors.New("there is no such file")
+
 type parsedFile struct {
 	root *node
 	err  error
@@ -48,6 +51,8 @@ func (f *files) read(name string) (*node, error) {
 	location := filepath.Join(f.dir, filepath.FromSlash(name))
 	info, err := os.Stat(location)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errNoFile
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
@@ -61,10 +66,15 @@ func (f *files) read(name string) (*node, error) {
 	}
 	f.size += info.Size()
 	root, err := parse(name, content)
-	if err == nil {
-		f.content[name] = content
+	if err != nil {
+		return nil, err
 	}
-	return root, err
+	// The first file is the one that the user has named.
+	if len(f.content) > 0 && !describesAPI(root) {
+		return nil, errors.New("the file has more than schemas and other parts of an API's description, so it is neither used nor copied")
+	}
+	f.content[name] = content
+	return root, nil
 }
 
 // follow returns what a node stands for: itself, unless it has a $ref.
@@ -106,8 +116,7 @@ func (f *files) target(n *node) (*node, error) {
 	return nil, fmt.Errorf("the $ref %q leads nowhere", ref)
 }
 
-// checkLocal keeps a document from fetching anything, and from having a file such as
-// ../.docker/config.json copied into a provider's repository.
+// checkLocal keeps a document from fetching anything, and from opening files that no description is kept in.
 func checkLocal(name string) error {
 	isHidden := func(part string) bool { return part != "." && part != ".." && strings.HasPrefix(part, ".") }
 	switch {
