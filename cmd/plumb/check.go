@@ -28,7 +28,7 @@ func (in *invocation) checkCommand() *cli.Command {
 		}}),
 		boolean("live", &o.Live, "also call functions and run lifecycles, which creates real objects"),
 		boolean("auto-approve", &in.options.AutoApprove, "do not ask before -live"),
-		text("budget", &o.Budget, "=LIMIT: -live's lifecycles for each type, 500 by default, or a time for all, such as 10m"),
+		text("budget", &o.Budget, "=LIMIT: -live's lifecycles for each type, or a time for all, such as 10m; by default 500 or 45s for each"),
 		list("take-over", &o.TakeOver, "=TYPE: let -live change and destroy an existing object of this resource type, such as settings"),
 		text("config", &o.Config, "=FILE: give -live a provider block, examples and values, and arguments to pin or exclude"),
 		boolean("skip-offline", &o.SkipOffline, "with -live, do not first look for faults in validation"),

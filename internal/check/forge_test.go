@@ -35,6 +35,8 @@ type forge struct {
 	down    bool      // every call fails to connect
 	stored  func(any) // changes an object after it has been returned; may be nil
 	notes   []string
+	// trespassed is set once a ticket has named an object of somebody else's by its number.
+	trespassed bool
 }
 
 type (
@@ -59,6 +61,15 @@ type (
 		ID     string `tf:",computed"`
 		Name   string `tf:",replace"`
 		UserID string `tf:",replace"`
+	}
+	forgeTicket struct {
+		ID        string `tf:",computed"`
+		Name      string `tf:",replace"`
+		Milestone *int
+		Badge     *int
+		Reviewers []int    `tf:",optional"`
+		BoardIDs  []string `tf:"board_ids,optional"`
+		MaxUsers  *int
 	}
 	forgeKey struct {
 		ID            string `tf:",computed"`
@@ -190,6 +201,12 @@ func (f *forge) factory() client.Factory {
 		}),
 		served(f, "forge_note", func(n forgeNote) error { return unless(n.Text != "reserved", "the text is reserved") }),
 		served(f, "forge_mount", func(m forgeMount) error { return unless(m.Type == "disk", "plugin not found: %s", m.Type) }),
+		served(f, "forge_ticket", func(t forgeTicket) error {
+			others := t.Milestone != nil && *t.Milestone > 0 || t.Badge != nil && *t.Badge > 0
+			others = others || slices.ContainsFunc(t.Reviewers, func(id int) bool { return id > 0 }) || slices.Contains(t.BoardIDs, "8")
+			f.trespassed = f.trespassed || others
+			return nil
+		}),
 		served[forgeCommand](f, "forge_command", nil),
 	).Server)
 }

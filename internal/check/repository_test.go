@@ -341,6 +341,23 @@ resource "forge_badge" "a" {
 	}
 }
 
+func TestNoNumberIsGuessedForAnotherObject(t *testing.T) {
+	t.Parallel()
+	const page = "-- docs/ticket.md --\n'''hcl\nresource \"forge_ticket\" \"a\" {\nname = \"a\"\nmilestone = 1\nreviewers = [1, 2]\n}\n'''\n"
+	const own = "-- check.hcl --\nresource \"forge_ticket\" \"a\" {\nname = \"a\"\nboard_ids = [\"7\"]\n}\n"
+	for _, archive := range []string{page, own} {
+		f := &forge{}
+		report, err := f.check(t, check.Options{Examples: repositoryOf(t, archive), Types: []string{"forge_ticket"}, Budget: "200"})
+		if err != nil || f.trespassed {
+			t.Fatalf("%v, and it sent:\n%s", err, f.sent())
+		}
+		unreached := fmt.Sprint(report.Coverage[0].Unreached)
+		if !strings.Contains(unreached, "milestone no number is guessed") || strings.Contains(unreached, "max_users") {
+			t.Errorf("it did not reach %s", unreached)
+		}
+	}
+}
+
 func TestWhereTheProviderBlockComesFrom(t *testing.T) {
 	file := func(body string) string {
 		return "\n-- examples/provider/provider.tf --\nprovider \"forge\" {\n" + body + "\n}\n"

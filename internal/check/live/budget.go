@@ -6,23 +6,24 @@ import (
 	"time"
 )
 
-const defaultLifecycles = 500
-
-// budget is a number of lifecycles for each type, or a time for them all.
+// budget limits the lifecycles of each type, their time, or both. A zero is no limit.
 type budget struct {
 	lifecycles int
 	time       time.Duration
+	isShared   bool // the time is for all types together
 }
+
+var defaultBudget = budget{lifecycles: 500, time: 45 * time.Second}
 
 func parseBudget(text string) (budget, error) {
 	if text == "" {
-		return budget{lifecycles: defaultLifecycles}, nil
+		return defaultBudget, nil
 	}
 	if n, err := strconv.Atoi(text); err == nil && n > 0 {
 		return budget{lifecycles: n}, nil
 	}
 	if d, err := time.ParseDuration(text); err == nil && d > 0 {
-		return budget{time: d}, nil
+		return budget{time: d, isShared: true}, nil
 	}
 	return budget{}, fmt.Errorf("-budget=%s is neither a number of lifecycles for each type, such as 200, nor a time for all types, such as 10m", text)
 }
@@ -36,19 +37,28 @@ type allowance struct {
 
 // share divides what is left between the types that are, and this type's between its examples.
 func (b budget) share(elapsed time.Duration, types, examples int) budget {
-	if b.time == 0 {
-		return budget{lifecycles: max(b.lifecycles/examples, 1)}
+	if b.isShared {
+		b.time = max((b.time-elapsed)/time.Duration(types), 1)
 	}
-	return budget{time: max((b.time-elapsed)/time.Duration(types*examples), 1)}
+	if b.time > 0 {
+		b.time = max(b.time/time.Duration(examples), 1)
+	}
+	if b.lifecycles > 0 {
+		b.lifecycles = max(b.lifecycles/examples, 1)
+	}
+	return b
 }
 
-// used returns the fraction that has been spent. The first lifecycle is always allowed.
-func (a allowance) used() float64 {
-	switch {
-	case a.trials == 0:
-		return 0
-	case a.time > 0:
-		return float64(time.Since(a.start)) / float64(a.time)
+// basicLifecycles create, import, update and delete the example. They are run however slow the API is.
+const basicLifecycles = 3
+
+// used returns the fraction that has been spent.
+func (a allowance) used() (fraction float64) {
+	if a.lifecycles > 0 {
+		fraction = float64(a.trials) / float64(a.lifecycles)
 	}
-	return float64(a.trials) / float64(a.lifecycles)
+	if a.time > 0 && a.trials >= basicLifecycles {
+		fraction = max(fraction, float64(time.Since(a.start))/float64(a.time))
+	}
+	return fraction
 }

@@ -29,13 +29,21 @@ type explorer struct {
 	base           *values.Tree   // the example, or a part of it that has no fault
 	full           *values.Tree   // base with all that could be added to it
 	sound          []*values.Tree // configurations that settled
-	tasks          []func(context.Context)
-	invented       []func(context.Context) // tasks with values that few users would write
-	failingCreates []trial.Scenario        // with values that the API should refuse
+	tasks          [priorities][]func(context.Context)
+	failingCreates []trial.Scenario // with values that the API should refuse
 	played         map[string]trial.Outcome
 	updates        updates
 	refusal        string // of the example as it is written, if only a part of it works
 }
+
+// The priorities of tasks. A budget that ends early has then reached each path once, and a fault is shown by
+// an ordinary edit if one can show it.
+const (
+	firstValue = iota // of a path
+	ordinaryEdit
+	inventedValue // one that few users would write
+	priorities
+)
 
 func newExplorer(c *typeCheck, runner *trial.Runner, limit budget) *explorer {
 	name := fnv.New64a()
@@ -176,28 +184,31 @@ func (x *explorer) able(ctx context.Context, share float64) bool {
 	return ctx.Err() == nil && x.runner.Trouble() == "" && x.allowance.used() < share
 }
 
-// work does tasks in an order that the seed decides. A task may add others. Those with invented values
-// come last, so that a fault is shown by an ordinary edit if one can show it.
+// work does tasks by their priority, and else in an order that the seed decides. A task may add others.
 func (x *explorer) work(ctx context.Context, share float64) {
-	for len(x.tasks)+len(x.invented) > 0 && x.able(ctx, share) {
-		if len(x.tasks) == 0 {
-			x.tasks, x.invented = x.invented, nil
+	for {
+		priority := slices.IndexFunc(x.tasks[:], func(tasks []func(context.Context)) bool { return len(tasks) > 0 })
+		if priority < 0 || !x.able(ctx, share) {
+			x.coverage.Cut = x.coverage.Cut || share == 1 && priority >= 0
+			return
 		}
-		i := x.random.IntN(len(x.tasks))
-		task := x.tasks[i]
-		x.tasks = slices.Delete(x.tasks, i, i+1)
+		i := x.random.IntN(len(x.tasks[priority]))
+		task := x.tasks[priority][i]
+		x.tasks[priority] = slices.Delete(x.tasks[priority], i, i+1)
 		task(ctx)
 	}
-	x.coverage.Cut = x.coverage.Cut || share == 1 && len(x.tasks)+len(x.invented) > 0
+}
+
+func (x *explorer) queue(priority int, task func(context.Context)) {
+	x.tasks[priority] = append(x.tasks[priority], task)
 }
 
 func (x *explorer) later(s trial.Scenario) {
-	task := func(ctx context.Context) { x.play(ctx, s) }
+	priority := ordinaryEdit
 	if s.Invented {
-		x.invented = append(x.invented, task)
-	} else {
-		x.tasks = append(x.tasks, task)
+		priority = inventedValue
 	}
+	x.queue(priority, func(ctx context.Context) { x.play(ctx, s) })
 }
 
 // play runs a scenario as far as it validates, unless it has been run, and reports its new faults.

@@ -24,7 +24,7 @@ func (x *explorer) visitParts(host *values.Tree, path values.Path) {
 	}
 	for _, key := range keys {
 		if isVaried(host.Shape, path.Child(key)) {
-			x.tasks = append(x.tasks, func(ctx context.Context) { x.visit(ctx, host, path.Child(key)) })
+			x.queue(firstValue, func(ctx context.Context) { x.visit(ctx, host, path.Child(key)) })
 		}
 	}
 }
@@ -88,6 +88,10 @@ func (x *explorer) firstAccepted(ctx context.Context, host *values.Tree, path va
 		if !valid || candidate.Equal(host) || !candidate.Sets(path) {
 			continue
 		}
+		if slices.ContainsFunc(append(candidate.Below(path), path), func(at values.Path) bool { return x.runner.IsGuessedIdentifier(candidate, at) }) {
+			x.reach.hinder(focus, "no number is guessed for it, as that may name somebody else's object", true)
+			continue
+		}
 		attempts++
 		outcome := x.play(ctx, trial.Scenario{Stages: stages(candidate, host, candidate), Focus: focus, Imports: true})
 		switch {
@@ -140,7 +144,7 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 	}
 	changes := x.generator.Changes(host, path)
 	if place.IsScalar() {
-		x.tasks = append(x.tasks, func(ctx context.Context) { x.changeScalar(ctx, host, path, changes) })
+		x.queue(ordinaryEdit, func(ctx context.Context) { x.changeScalar(ctx, host, path, changes) })
 		x.markSecret(host, path)
 	}
 
@@ -170,11 +174,11 @@ func (x *explorer) changeScalar(ctx context.Context, host *values.Tree, path val
 	}
 	choices := slices.DeleteFunc(generate.Strings(x.generator.AskChoices(host, path)...), host.Get(path).Value().RawEquals)
 	for _, choice := range choices[:min(len(choices), mostChoices)] {
-		x.tasks = append(x.tasks, func(ctx context.Context) { x.firstAccepted(ctx, host, path, []*values.Tree{host.Set(path, choice)}) })
+		x.queue(ordinaryEdit, func(ctx context.Context) { x.firstAccepted(ctx, host, path, []*values.Tree{host.Set(path, choice)}) })
 	}
 	// An object with a separator in its name may be one that the provider cannot find again to delete.
 	if takesAnyText && len(choices) < 2 && !naming.IsName(x.runner.Type, host.Get(path).Field) && !x.runner.Identifies(host, path) {
-		x.invented = append(x.invented, func(ctx context.Context) { x.trySeparators(ctx, host, path) })
+		x.queue(inventedValue, func(ctx context.Context) { x.trySeparators(ctx, host, path) })
 	}
 }
 

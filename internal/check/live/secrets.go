@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/generate"
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -17,7 +18,7 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 		return
 	}
 	focus, attempts := host.Pattern(path), 0
-	x.tasks = append(x.tasks, func(ctx context.Context) {
+	x.queue(ordinaryEdit, func(ctx context.Context) {
 		for _, text := range generate.Holding(place.Value().AsString(), trial.Marker(focus)) {
 			marked := host.Set(path, text)
 			if !x.valid(ctx, marked) || attempts == mostAttempts {
@@ -48,7 +49,7 @@ func (x *explorer) changeBeside(ctx context.Context, config *values.Tree, secret
 	}
 	for n := range secret {
 		for _, key := range config.At(secret[:n]).Keys() {
-			if path := secret[:n].Child(key); !config.At(path).Inner && x.runner.IsTrigger(config.At(path).Field) {
+			if path := secret[:n].Child(key); !config.At(path).Inner && rules.IsTrigger(config.Object, config.At(path).Field) {
 				change(path)
 			}
 		}

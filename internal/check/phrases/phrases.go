@@ -103,6 +103,11 @@ var (
 	NamingText = regexp.MustCompile(`(?:^|_)(?:\w*name|key|slug|path|title|login|e?mail|identifier|handle|alias|domain|fqdn|code|ref)$`)
 	// NamingNumber is a number that does.
 	NamingNumber = regexp.MustCompile(`(?:^|_)(?:key|number|port|vlan|vlan_id|vid|index|code|slot|uid|gid)$`)
+	// PointingNumber is a number that says which other object is meant. PointingText describes one.
+	PointingNumber = regexp.MustCompile(`(?:^|_)(?:[ug]?id|milestone|label|issue|project|parent|owner|assignee|author|reviewer|user|team|group|org|organization|account|repo|repository)s?(?:_number|_index)?$`)
+	PointingText   = regexp.MustCompile(`(?i)\b(?:id|identifier)s?\b`)
+	// AmountName is a number that counts objects.
+	AmountName = regexp.MustCompile(`(?:^|_)(?:max|maximum|min|minimum|num|number_of|count|limit|total|per)(?:_|$)`)
 	// CryptographicKey is a key that is no name.
 	CryptographicKey = regexp.MustCompile(`(?:public|private|secret|api|access|ssh|kms|license|encryption)_key$`)
 	// HarmlessName holds no credential. Providers often forget to mark a credential, so only these settings are taken to be none.

@@ -217,7 +217,7 @@ func (a *account) check(t *testing.T, typeName, example string, takeOver ...stri
 	before = a.inventory()
 	examples := writeExamples(t.TempDir(), map[string]string{typeName: example, "x_plain": `resource "x_plain" "a" { name = "a" }`})
 	report, err = check.Run(t.Context(), client.InProcess5(a.server), check.Options{
-		Live: true, Examples: examples, Types: []string{typeName, "x_plain"}, TakeOver: takeOver, Timeout: 2 * time.Second,
+		Live: true, Budget: "500", Examples: examples, Types: []string{typeName, "x_plain"}, TakeOver: takeOver, Timeout: 2 * time.Second,
 	})
 	return report, before, err
 }

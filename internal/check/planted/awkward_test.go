@@ -1,6 +1,7 @@
 package planted
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -174,6 +175,7 @@ func (x *things) check(t *testing.T, examples map[string]string, options check.O
 		x.objects = map[string]thing{}
 	}
 	options.Live, options.Examples = true, writeExamples(t.TempDir(), examples)
+	options.Budget = cmp.Or(options.Budget, "500") // the default depends on the speed of the machine
 	return check.Run(t.Context(), client.InProcess5(x.server), options)
 }
 

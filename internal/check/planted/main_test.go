@@ -97,6 +97,9 @@ type invocation struct {
 func plumbCheck(program string, examples map[string]string, flags ...string) *invocation {
 	dir := must(os.MkdirTemp(shared, "run"))
 	i := &invocation{api: service.Client{Dir: must(os.MkdirTemp(dir, "service"))}}
+	if slices.Contains(flags, "-live") {
+		flags = slices.Insert(flags, 0, "-budget=500") // the default depends on the speed of the machine
+	}
 	flags = slices.Concat([]string{"check", "-json", "-out=out", "-examples=" + writeExamples(filepath.Join(dir, "the examples"), examples)}, flags)
 	i.Cmd = exec.Command(binary("plumb"), append(flags, program)...)
 	i.Dir, i.Stdout, i.Stderr = dir, &i.stdout, &i.stderr

@@ -154,10 +154,9 @@ func (e *Example) withResourceFor(ctx context.Context, data source.Declaration) 
 func (e *Example) withOwnParents(ctx context.Context) *Example {
 	for _, d := range e.declarations() {
 		for _, name := range e.literalNames(d) {
-			isIdentifier := isPointer(name.Name) || name.field.Type == cty.Number && slices.ContainsFunc(name.referents, func(r referent) bool { return r.attribute == "id" })
+			isNumber := isCounter(name.value) && e.namesByNumber(d.Labels[0], name.field)
 			madeUp := name.value == unlikelyID || name.value == wordFor(name.value[min(2, len(name.value)):]) && e.Adapted
-			isCounter := strings.Trim(name.value, "0123456789") == ""
-			if !isIdentifier || !madeUp && (e.IsOwn() || e.IsMain() && !isCounter) {
+			if !isNumber && !isPointer(name.Name) || !madeUp && (e.IsOwn() || e.IsMain() && !isNumber) {
 				continue
 			}
 			for _, r := range name.referents {
@@ -166,9 +165,12 @@ func (e *Example) withOwnParents(ctx context.Context) *Example {
 				}
 			}
 			// The object cannot be made, and a small number would still be somebody's.
-			isNeeded := e.Origin == source.Generated || name.field.Required || len(name.referents) > 0
-			if isNeeded && isCounter && name.value != unlikelyID && (name.value != "0" || e.Origin == source.Generated) {
-				return e.with(replaced(e.declarations(), d.With(source.Edit{At: name.expression.Range(), Text: unlikelyID}))).withOwnParents(ctx)
+			if isNumber && name.value != unlikelyID {
+				edit := source.Remove(name.Attribute)
+				if name.field.Required {
+					edit = source.Edit{At: name.expression.Range(), Text: unlikelyID}
+				}
+				return e.with(replaced(e.declarations(), d.With(edit))).withOwnParents(ctx)
 			}
 		}
 	}

@@ -11,7 +11,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/source"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -24,6 +27,23 @@ type referent struct{ typeName, attribute string }
 func isPointer(argument string) bool {
 	return strings.HasSuffix(argument, "_id") || strings.HasSuffix(argument, "_ids")
 }
+
+// namesByNumber reports whether a number in an argument of a type seems to say which other object is meant.
+func (c *Catalog) namesByNumber(typeName string, f *schema.Field) bool {
+	if isPointer(f.Name) {
+		return true
+	}
+	isHinted := phrases.PointingNumber.MatchString(f.Name) || phrases.PointingText.MatchString(f.Description)
+	return !phrases.AmountName.MatchString(f.Name) && (isHinted || len(c.referents(typeName, f)) > 0)
+}
+
+// MayBeOthers reports whether a scalar is a number that may be the identifier of somebody else's object.
+func (s *Fixture) MayBeOthers(place *values.Tree) bool {
+	return isCounter(ctyvalue.Text(place.Value())) && s.namesByNumber(s.Type, place.Field)
+}
+
+// isCounter reports whether a text is a whole number above zero, as the identifiers that an API counts up are.
+var isCounter = regexp.MustCompile(`^[1-9]\d*$`).MatchString
 
 var (
 	nameSuffix = regexp.MustCompile(`(?:^|_)(id|name|slug|uuid|arn)s?$`)

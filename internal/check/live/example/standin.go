@@ -84,7 +84,7 @@ const unlikelyID = "79197919"
 // standIn returns an expression for a place. written is what the example had there.
 func (c *Catalog) standIn(shape values.Shape, written string) string {
 	sample := values.Sample(shape, 0).Value()
-	if shape.Type == cty.Number && isPointer(shape.Field.Name) {
+	if shape.Type == cty.Number && c.namesByNumber("", shape.Field) {
 		return unlikelyID
 	} else if shape.Type != cty.String {
 		return ctyvalue.Literal(sample)

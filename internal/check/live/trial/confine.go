@@ -87,6 +87,11 @@ func (r *Runner) Unvaried(path values.Path) string {
 
 // Confine returns a variation whose names are still the check's own, and that a destroy still removes.
 func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree {
+	for path := range config.All() {
+		if r.IsGuessedIdentifier(config, path) {
+			config = config.With(path[:1], r.Config.Get(path[:1]))
+		}
+	}
 	if r.Kind != finding.Resource {
 		return config
 	}
@@ -115,6 +120,21 @@ func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree 
 		config = r.withoutUnvaried(config, values.Path{name})
 	}
 	return config
+}
+
+// IsGuessedIdentifier reports whether a place has a number that the example does not have there, and that may
+// name somebody else's object, as in milestone = 1.
+func (r *Runner) IsGuessedIdentifier(config *values.Tree, path values.Path) bool {
+	place := config.Get(path)
+	if place == nil || !r.MayBeOthers(place) {
+		return false
+	}
+	for at, written := range r.Config.All() {
+		if r.Config.Pattern(at) == config.Pattern(path) && written.Equal(place) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *Runner) hasMarker(place *values.Tree) bool {

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,6 +46,15 @@ type Scenario struct {
 	slow bool // let the clock move on between plan and apply
 }
 
+// fingerprint returns a text that two scenarios share only if they do the same.
+func (r *Runner) fingerprint(s Scenario) string {
+	text := fmt.Sprint(s.Imports, s.Vanish, s.MoveTo)
+	for _, stage := range s.Stages {
+		text += r.Block(stage.Config, stage.Late)
+	}
+	return text
+}
+
 // Outcome is what a scenario showed.
 type Outcome struct {
 	Faults  []Fault
@@ -55,6 +65,8 @@ type Outcome struct {
 
 	slow   bool
 	costly bool // it left something behind, so it is repeated only once
+	// replays has the faults of the scenarios that were played to reproduce these. Faults with one cause need the same.
+	replays map[string][]Fault
 }
 
 // lifecycle is a scenario under way. It gives the rules their [rules.Experiments].
@@ -78,6 +90,7 @@ type lifecycle struct {
 // Play runs a scenario, and destroys what it made even if ctx ends.
 func (r *Runner) Play(ctx context.Context, s Scenario) Outcome {
 	l := &lifecycle{Runner: r, Scenario: s, unnamed: s.Stages, workspace: r.newWorkspace(), secrets: r.secretsOf(s.Stages)}
+	l.replays = map[string][]Fault{}
 	losses := r.losses
 	if !s.SameNames {
 		r.begin(r.ledger.Markers.Next())

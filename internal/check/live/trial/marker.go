@@ -9,7 +9,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
-	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Marker returns the text by which a write-only path's value is known again. It is in nothing else,
@@ -19,9 +18,6 @@ func Marker(pattern string) string {
 	sum.Write([]byte(pattern))
 	return fmt.Sprintf("plumb7%08xz", sum.Sum32())
 }
-
-// IsTrigger reports whether a field looks like one that the user changes to have a write-only value sent again.
-func (r *Runner) IsTrigger(f *schema.Field) bool { return rules.IsTrigger(r.root.Object, f) }
 
 // secretsOf returns the markers in the write-only places of a scenario.
 func (r *Runner) secretsOf(stages []Stage) (secrets []rules.Secret) {

@@ -24,10 +24,14 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 	if f.target != "" {
 		s.MoveTo, subject.Type, origin.MovedFrom = []string{f.target}, f.target, r.Type
 	}
-	shows := func(stages []Stage) bool {
+	shows := func(stages []Stage, purpose string) bool {
 		candidate := s
 		candidate.Stages = stages
-		for _, again := range r.Play(ctx, candidate).Faults {
+		key := purpose + r.fingerprint(candidate)
+		if _, played := o.replays[key]; !played {
+			o.replays[key] = r.Play(ctx, candidate).Faults
+		}
+		for _, again := range o.replays[key] {
 			if again.Rule == f.Rule && again.Repeats(f) && again.Path == f.Path && again.stage == len(stages)-1 {
 				s, f = candidate, again
 				return true
@@ -42,12 +46,12 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 	}
 	shrink(s.Stages, func(stages []Stage) bool {
 		trials++
-		return trials <= mostShrinkingTrials && isCheap() && !slices.ContainsFunc(stages, isUnsafe) && shows(stages)
+		return trials <= mostShrinkingTrials && isCheap() && !slices.ContainsFunc(stages, isUnsafe) && shows(stages, "shrink")
 	})
 
-	// An undeleted object has been seen twice already. With no names, one that was left is in the way of another try.
-	isProven := f.Event == rules.Deleted || o.costly && len(r.ownNames()) == 0
-	if !isProven && !r.showsAfresh(ctx, func() bool { return shows(s.Stages) || isCheap() && shows(s.Stages) }) {
+	confirm := func() bool { return shows(s.Stages, "confirm") || isCheap() && shows(s.Stages, "confirm again") }
+	// The fate of a deleted object is judged with a second one already.
+	if f.Event != rules.Deleted && !r.showsAfresh(ctx, confirm) {
 		r.warn(f.Path, "a fault showed once and not again, so it is no finding: "+f.Summary+".")
 		return finding.Finding{}, false
 	}
