@@ -144,15 +144,32 @@ func (c *Client) send(ctx context.Context, call exchange) (*Response, error) {
 	defer answer.Body.Close()
 	tflog.Debug(ctx, "Called the API", map[string]any{"request": c.secrets.Hide(call.String()), "status": answer.StatusCode})
 	body, err := io.ReadAll(io.LimitReader(answer.Body, maxAnswer+1))
+	if answer.StatusCode >= http.StatusInternalServerError {
+		// Some servers close the connection after a failure, unannounced. A create that met that could not be sent again.
+		c.transport.base.CloseIdleConnections()
+	}
+	response := &Response{Status: answer.StatusCode, Header: answer.Header, Body: body, url: call.url}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: the answer broke off: %w", call, err)
 	case len(body) > maxAnswer:
 		return nil, fmt.Errorf("%s: the answer has more than %d MiB, which is the limit", call, maxAnswer>>20)
+	case answer.StatusCode == http.StatusSeeOther && answer.Header.Get("Location") != "":
+		return c.seeOther(ctx, response), nil
 	case answer.StatusCode/100 != 2:
 		return nil, c.newError(call, answer, body)
 	}
-	return &Response{Status: answer.StatusCode, Header: answer.Header, Body: body, url: call.url}, nil
+	return response, nil
+}
+
+// seeOther fetches the result of a write that was answered with 303. The write has been made, so a failure
+// here must neither repeat it nor lose its Location.
+func (c *Client) seeOther(ctx context.Context, written *Response) *Response {
+	written.Status, written.Body = http.StatusOK, nil
+	if result, err := c.follow(ctx, written, written.Header.Get("Location")); err == nil {
+		written.Status, written.Body = result.Status, result.Body
+	}
+	return written
 }
 
 // decode returns the JSON of an answer, or nil if it has no body.

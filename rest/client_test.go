@@ -85,6 +85,8 @@ func TestWrongConfig(t *testing.T) {
 		_, err := rest.NewClient(t.Context(), config)
 		wantError(t, err, text)
 	}
+	_, err := rest.NewClient(t.Context(), rest.Config{Endpoint: endpoint}, rest.OAuth2("", "app", token))
+	wantError(t, err, "the URL that issues tokens")
 }
 
 func TestTLSAndProxy(t *testing.T) {
@@ -219,6 +221,56 @@ func TestRedirectsOnTheSameServer(t *testing.T) {
 	wantError(t, err, "with status 301")
 	_, err = client.Do(t.Context(), rest.Request{Route: "GET /circle"})
 	wantError(t, err, "without end")
+}
+
+func TestAWriteThatIsAnsweredWith303IsSentOnce(t *testing.T) {
+	for status, want := range map[int]string{http.StatusOK: "made", http.StatusTooManyRequests: "made", http.StatusForbidden: ""} {
+		var writes, reads atomic.Int32
+		got, err := clientOf(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.Method == http.MethodPost {
+				writes.Add(1)
+				http.Redirect(w, r, "/things/7", http.StatusSeeOther)
+				return
+			}
+			if reads.Add(1) == 1 {
+				w.WriteHeader(status)
+			}
+			fmt.Fprint(w, "made")
+		}).Do(t.Context(), rest.Request{Route: "POST /things", Body: 1})
+		if err != nil || writes.Load() != 1 || string(got.Body) != want || got.Header.Get("Location") != "/things/7" {
+			t.Errorf("after %d: %d writes, %+v, %v", status, writes.Load(), got, err)
+		}
+	}
+}
+
+func TestAConnectionIsNotUsedAgainAfterAFailure(t *testing.T) {
+	var failed atomic.Value
+	client := clientOf(t, func(w http.ResponseWriter, r *http.Request) {
+		if failed.CompareAndSwap(nil, r.RemoteAddr) {
+			http.Error(w, "failed", http.StatusInternalServerError)
+		} else if failed.Load() == r.RemoteAddr {
+			panic(http.ErrAbortHandler)
+		}
+	})
+	_, err := client.Do(t.Context(), rest.Request{Route: "POST /a", Body: 1})
+	wantError(t, err, "500")
+	if _, err := client.Do(t.Context(), rest.Request{Route: "POST /a", Body: 1}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestEchoedCredentialsAreMasked(t *testing.T) {
+	endpoint := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, r.Header.Get("Authorization")+r.Header.Get("Cookie")+r.URL.RawQuery, http.StatusUnauthorized)
+	})
+	const secret = token + "/+="
+	for want, option := range map[string]rest.Option{
+		"Basic bWU6(sensitive value)": rest.Basic("me", secret), "Bearer (sensitive value)": rest.Bearer(secret + "\n"),
+		"key=(sensitive value)": rest.QueryKey("key", secret), "session=(sensitive value)": rest.CookieKey("session", secret),
+	} {
+		_, err := newClient(t, rest.Config{Endpoint: endpoint}, option).Do(t.Context(), rest.Request{Route: "GET /a"})
+		wantError(t, err, ": "+want)
+	}
 }
 
 func TestSizeLimitCountsDecompressedBytes(t *testing.T) {

@@ -3,6 +3,7 @@ package rest
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -64,11 +65,11 @@ func OAuth2(tokenURL, clientID, clientSecret string, scopes ...string) Option {
 			return nil
 		}
 		issuer, err := c.endpoint.Parse(tokenURL)
-		if err != nil {
-			return fmt.Errorf("the address for OAuth2 tokens is no URL: %w", err)
+		if err != nil || tokenURL == "" {
+			return errors.New("OAuth2 client credentials need the URL that issues tokens, such as https://login.example.com/oauth/token")
 		}
 		config := clientcredentials.Config{ClientID: clientID, ClientSecret: clientSecret, TokenURL: issuer.String(), Scopes: scopes}
-		tokens := config.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, newHTTPClient(c.transport.base)))
+		tokens := config.TokenSource(context.WithValue(context.WithoutCancel(ctx), oauth2.HTTPClient, newHTTPClient(c.transport.base)))
 		c.secrets.Add(clientSecret)
 		c.transport.signers = append(c.transport.signers, func(r *http.Request) error {
 			token, err := tokens.Token()

@@ -100,6 +100,8 @@ func (p *pager) take(ctx context.Context, response *Response) (*Response, error)
 		switch repeated := slices.Contains(p.seen, sum); {
 		case repeated && told:
 			return nil, errors.New("its pages go round in a circle")
+		case repeated && paging.FromZero && p.pages == 2:
+			return p.tryNext(ctx, paging.Page, nil) // the server counts from 1 after all
 		case repeated:
 			return nil, nil // a server that has no further page gives its last, or ignores the parameter
 		}
@@ -109,7 +111,7 @@ func (p *pager) take(ctx context.Context, response *Response) (*Response, error)
 	parameter := cmp.Or(paging.Cursor, paging.Page, paging.Offset)
 	switch {
 	case link != "":
-		return p.client.follow(ctx, response, link)
+		return p.follow(ctx, response, link)
 	case p.usesLinks:
 		return nil, nil
 	case told:
@@ -127,13 +129,22 @@ func (p *pager) followNext(ctx context.Context, response *Response, body any, pa
 	switch {
 	case wire.IsEmpty(next):
 		return nil, nil
-	case parameter == "" || strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://"):
-		return p.client.follow(ctx, response, text)
+	case parameter == "" || address.MatchString(text):
+		return p.follow(ctx, response, text)
 	case text == p.request.Query.Get(parameter):
 		return nil, errors.New("a page names itself as the next")
 	}
 	p.request.Query.Set(parameter, text)
 	return p.client.Do(ctx, p.request)
+}
+
+// follow gets the page at an address. A server behind a proxy often calls itself by another name than the
+// endpoint's, so of a link to this list's own path, only the query counts.
+func (p *pager) follow(ctx context.Context, response *Response, link string) (*Response, error) {
+	if target, err := url.Parse(link); err == nil && target.Path == response.url.Path && target.RawQuery != "" {
+		link = "?" + target.RawQuery
+	}
+	return p.client.follow(ctx, response, link)
 }
 
 // tryNext asks for a further page of a server that does not say whether it has one.
@@ -201,6 +212,8 @@ func listsIn(object map[string]any) [][]any {
 }
 
 var (
+	// address tells a URL, also a relative one, from a cursor.
+	address   = regexp.MustCompile(`^https?://|^[^?]*\?[^=]+=`)
 	linkValue = regexp.MustCompile(`<([^>]*)>((?:"[^"]*"|[^<"])*)`)
 	relNext   = regexp.MustCompile(`(?i);\s*rel\s*=\s*("([^"]*\s)?next(\s[^"]*)?"|next\b)`)
 )

@@ -19,6 +19,9 @@ import (
 var pagingStyles = map[string]rest.Paging{
 	"page":           {Page: "page"},
 	"page-from-zero": {Page: "index", FromZero: true},
+	"page-not-zero":  {Page: "page", FromZero: true},
+	"relative-url":   {Cursor: "from", Next: "meta.relative"},
+	"other-name":     {Next: "meta.proxied"},
 	"page-then-404":  {Page: "page"},
 	"page-clamped":   {Page: "page"},
 	"offset":         {Offset: "from"},
@@ -51,7 +54,7 @@ func servePages(w http.ResponseWriter, r *http.Request) {
 	}
 	if from+size < total {
 		next := fmt.Sprintf("?total=%d&size=%d&from=%d", total, size, from+size)
-		meta = map[string]any{"cursor": from + size, "url": "http://" + r.Host + r.URL.Path + next}
+		meta = map[string]any{"cursor": from + size, "url": "http://" + r.Host + r.URL.Path + next, "relative": r.URL.Path + next, "proxied": "https://backend.invalid" + r.URL.Path + next}
 		if style == "link" {
 			w.Header().Set("Link", `<?a=1,2>; rel="prev"; title="next, <b>", <`+next+`>; rel="last next"`)
 		}

@@ -17,7 +17,7 @@ const (
 
 // signingTransport adds the credentials as a request leaves, so that no URL in an error has them.
 type signingTransport struct {
-	base    http.RoundTripper
+	base    *http.Transport
 	signers []func(*http.Request) error
 }
 
@@ -40,7 +40,9 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	switch {
 	case len(earlier) >= maxRedirects:
 		return errors.New("the server redirects without end")
-	case next.Method != last.Method && next.Response.StatusCode != http.StatusSeeOther:
+	case next.Method != last.Method && next.Response.StatusCode == http.StatusSeeOther:
+		return cmp.Or(checkOrigin(earlier[0].URL, next.URL), http.ErrUseLastResponse) // see [Client.seeOther]
+	case next.Method != last.Method:
 		// The GET that net/http would send succeeds, and the write would seem to have been made.
 		return fmt.Errorf("the server redirects to %s with status %d, which would drop the request's body; check endpoint", next.URL.Path, next.Response.StatusCode)
 	}

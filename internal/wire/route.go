@@ -60,6 +60,9 @@ func (r Route) URL(base *url.URL, params map[string]string) (*url.URL, error) {
 		if params[name] == "" {
 			return nil, fmt.Errorf("%s needs a value for %s, which is empty", r, name)
 		}
+		if strings.Contains(r.Path(), "{"+name+"...}") && strings.Trim(params[name], "/") == "" {
+			return nil, fmt.Errorf("%s cannot take only slashes for %s: the server would take it for the whole collection", r, name)
+		}
 	}
 	escaped := fill(r.Path(), escapeSegments, func(name string, keepSlashes bool) string {
 		if keepSlashes {

@@ -50,8 +50,10 @@ func TestPlaceholderThatKeepsSlashes(t *testing.T) {
 	if want := "https://api.example.com/v1/files/a%20b/c%3F.txt"; err != nil || got.String() != want {
 		t.Errorf("got %v, %v; want %s", got, err, want)
 	}
-	if got, err := route.URL(base, map[string]string{"path": "a/../../users"}); err == nil {
-		t.Errorf("got %s, want an error", got)
+	for _, other := range []string{"a/../../users", "/"} {
+		if got, err := route.URL(base, map[string]string{"path": other}); err == nil {
+			t.Errorf("got %s, want an error", got)
+		}
 	}
 }
 
