@@ -25,6 +25,7 @@ var (
 	reserved = regexp.MustCompile(`example\.(?:com|org|net)`)
 	sshKey   = regexp.MustCompile(`(?i)\bssh\b.*\bkey\b|public.key`)
 	eitherOr = regexp.MustCompile(`[,:] (\w+),? or (\w+)(?:\.|$)`)
+	aboutDNS = regexp.MustCompile(`(?i)\b(?:(?:dns|domain) name|fqdn|trailing dot)\b`)
 	oneWord  = regexp.MustCompile(`^[\w.:/#+-]+$`)
 )
 
@@ -46,6 +47,9 @@ var formats = []struct {
 	{regexp.MustCompile(`\b(content|media|mime) type$`), []string{"application/json", "json", "text/plain", "form"}},
 	{regexp.MustCompile(`\b(byte|base64)$`), []string{"ZXhhbXBsZQ==", "b3RoZXI="}},
 }
+
+// algorithms are standard names, for a server that does not say which it takes.
+var algorithms = []string{"hmac-sha256", "hmac-sha512", "sha256", "sha512", "RS256", "ES256"}
 
 // publicKeys are random, and their private halves are kept nowhere, so an object that has one lets nobody in.
 var publicKeys = sync.OnceValue(func() (keys []string) {
@@ -80,12 +84,23 @@ func texts(r Request, t model.Type) []any {
 	// A line that is a comment is valid in most languages that an API takes as text.
 	comments := []string{"# example" + mark, "# other" + mark}
 
-	order := slices.Concat(formatted, listed, stated, free[:3], hinted, free[3:], comments)
+	// Where an object is a part of DNS, its name is a domain, which some servers want with its final dot.
+	var domains []string
+	if aboutDNS.MatchString(a.Description + " " + r.Complaint) {
+		for _, dot := range []string{".", ""} {
+			domains = append(domains, "www"+mark+".example.com"+dot, "api"+mark+".example.com"+dot)
+		}
+	}
+	if strings.HasSuffix(a.Name, "algorithm") {
+		hinted = append(hinted, algorithms...)
+	}
+
+	order := slices.Concat(formatted, listed, stated, domains, free[:3], hinted, free[3:], comments)
 	switch {
 	case a.InRoute:
-		order = slices.Concat(slices.DeleteFunc(formatted, lacksMark), free)
+		order = slices.Concat(slices.DeleteFunc(formatted, lacksMark), domains, free)
 	case nameLike.MatchString(a.Name):
-		order = slices.Concat(formatted, free, stated)
+		order = slices.Concat(formatted, domains, free, stated)
 	}
 	values := make([]any, len(order))
 	for i, text := range order {
