@@ -14,7 +14,7 @@ import (
 func (dr *drafter) addDataSources(resources []*group) {
 	listed := map[*document.Operation]bool{}
 	for _, g := range resources {
-		if g.list != nil && !listed[g.list] && findList(g.list, dr.noun(g.item)) != nil {
+		if g.list != nil && !listed[g.list] && dr.findList(g.list, dr.noun(g.item)) != nil {
 			listed[g.list] = true
 			dr.addDataSource(g.list, dr.noun(g.item), func() string { return dr.names.Claim(gosource.Plural(g.name), g.name+"_list") })
 		}
@@ -25,7 +25,7 @@ func (dr *drafter) addDataSources(resources []*group) {
 			continue
 		}
 		last := words[len(words)-1]
-		if p.isItem() && findList(o, dr.noun(p)) == nil {
+		if p.isItem() && dr.findList(o, dr.noun(p)) == nil {
 			last = dr.noun(p)
 		}
 		dr.addDataSource(o, dr.noun(p), func() string { return dr.typeName(p, last) })
@@ -42,7 +42,7 @@ func (dr *drafter) addDataSource(o *document.Operation, noun string, claimName f
 	block := &mapping.DataSource{Type: dr.Mapping.Provider.Name + "_" + noun}
 	unwrap := findUnwrap(o.Answer.Resolve(), noun)
 	content := within(o.Answer.Resolve(), unwrap)
-	if found := findList(o, noun); found != nil && (!dr.pathOf(o).isItem() || found.unwrap == "" || slices.Contains(holders, found.unwrap)) {
+	if found := dr.findList(o, noun); found != nil && (!dr.pathOf(o).isItem() || found.unwrap == "" || slices.Contains(holders, found.unwrap)) {
 		block.List, content, read.Unwrap, read.Paging = read, found.items, listUnwrap(o, found), findPaging(o)
 	} else if len(content.Properties) > 0 {
 		block.Read = read

@@ -28,7 +28,9 @@ type drafter struct {
 	paths    []*path
 	byShape  map[string]*path
 	used     map[*document.Operation]bool
-	prefix   int // how many segments all paths start with, as in /api/v2
+	// describedAsItem has the lists whose answer the document gives as one item.
+	describedAsItem map[*document.Operation]bool
+	prefix          int // how many segments all paths start with, as in /api/v2
 	// Resources and data sources share names, as each resource is a data source too.
 	names gosource.Namespace
 }
@@ -38,6 +40,7 @@ func New(d *document.Document, provider mapping.Provider) Draft {
 	dr := &drafter{
 		Draft:    Draft{Mapping: &mapping.File{Provider: provider}, LeftOut: map[*document.Operation]string{}},
 		document: d, byShape: map[string]*path{}, used: map[*document.Operation]bool{}, names: gosource.Namespace{},
+		describedAsItem: map[*document.Operation]bool{},
 	}
 	dr.indexPaths()
 	groups := dr.groups()

@@ -48,7 +48,8 @@ func TestDraftOfEachPattern(t *testing.T) {
 	}
 }
 
-func TestPairing(t *testing.T) {
+// draftPaths drafts a document with these paths, which have semicolons between them.
+func draftPaths(t *testing.T, paths string) *mapping.File {
 	const head = `swagger: "2.0"
 x-thing: &thing {schema: {properties: {id: {type: integer}, name: {type: string}, type: {type: string}}}}
 x-read: &read {responses: {200: *thing}}
@@ -56,23 +57,52 @@ x-write: &write {parameters: [{in: body, schema: {properties: {name: {type: stri
 x-item: &item {get: *read, put: *write, delete: {}}
 paths:
 `
+	file := filepath.Join(t.TempDir(), "api.yaml")
+	if err := os.WriteFile(file, []byte(head+"  "+strings.ReplaceAll(paths, "; ", "\n  ")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return draftOf(t, file).Mapping
+}
+
+func TestPatchIsTheUpdateUnlessItIsForAPart(t *testing.T) {
+	const whole = "parameters: [{in: body, schema: {properties: {name: {}, kind: {}, records: {}}}}]"
+	for patch, want := range map[string]string{
+		whole: "PATCH",
+		"summary: Change a zone and its records, " + whole:           "PATCH",
+		"summary: Add records, " + whole:                             "PUT",
+		"parameters: [{in: body, schema: {properties: {kind: {}}}}]": "PUT",
+	} {
+		m := draftPaths(t, "/zones: {post: *write}; /zones/{id}: {get: *read, patch: {"+patch+"}, put: {summary: Change a zone., "+whole+"}}")
+		if got := m.Resources[0].Update.Route; got != want+" /zones/{id}" {
+			t.Errorf("%s: got %s, want %s", patch, got, want)
+		}
+	}
+}
+
+func TestOneOfManyObjectsIsNoEnvelope(t *testing.T) {
+	m := draftPaths(t, "/status: {get: {responses: {200: {schema: {properties: {results: &o {properties: {on: {}}}, a: *o, b: *o, c: *o}}}}}}")
+	if unwrap := m.DataSources[0].Read.Unwrap; unwrap != nil {
+		t.Errorf("only %s is read", *unwrap)
+	}
+}
+
+func TestPairing(t *testing.T) {
 	for paths, want := range map[string]string{
-		"/api/v2/zones: {post: *write}; /api/v2/zones/{zone_id}/: *item":                                "acme_zone POST /api/v2/zones, GET /api/v2/zones/{id}/",
-		"/zones.json: {post: *write}; /zones/{id}.json: *item":                                          "acme_zone POST /zones.json, GET /zones/{id}.json",
-		"/z/{id}/records: {post: *write}; /z/{id}/records/{rr_name}/{rr_type}: *item":                   "acme_z_record POST /z/{z_id}/records, GET /z/{z_id}/records/{name}/{type}",
-		"/orgs/{org}/teams: {post: *write}; /teams/{id}: *item":                                         "acme_team POST /orgs/{org}/teams, GET /teams/{id}",
-		"/entity: {post: *write}; /entity/id/{id}: *item; /other: {}":                                   "acme_entity POST /entity, GET /entity/id/{id}",
-		"/admin/users: {post: *write}; /admin/users/{username}: {delete: {}}; /users/{u}: {get: *read}": "acme_user POST /admin/users, GET /users/{name}",
-		"/keys/{name}: {get: *read, post: *write, delete: {}}; /keys/{name}/config: {post: *write}":     "acme_key POST /keys/{name}, GET /keys/{name}",
+		"/api/v2/zones: {post: *write}; /api/v2/zones/{zone_id}/: *item":                                                                                                    "acme_zone POST /api/v2/zones, GET /api/v2/zones/{id}/",
+		"/zones.json: {post: *write}; /zones/{id}.json: *item":                                                                                                              "acme_zone POST /zones.json, GET /zones/{id}.json",
+		"/z/{id}/records: {post: *write}; /z/{id}/records/{rr_name}/{rr_type}: *item":                                                                                       "acme_z_record POST /z/{z_id}/records, GET /z/{z_id}/records/{name}/{type}",
+		"/orgs/{org}/teams: {post: *write}; /teams/{id}: *item":                                                                                                             "acme_team POST /orgs/{org}/teams, GET /teams/{id}",
+		"/entity: {post: *write}; /entity/id/{id}: *item; /other: {}":                                                                                                       "acme_entity POST /entity, GET /entity/id/{id}",
+		"/admin/users: {post: *write}; /admin/users/{username}: {delete: {}}; /users/{u}: {get: *read}":                                                                     "acme_user POST /admin/users, GET /users/{name}",
+		"/keys/{name}: {get: *read, post: *write, delete: {}}; /keys/{name}/config: {post: *write}":                                                                         "acme_key POST /keys/{name}, GET /keys/{name}",
+		"/views: {put: *write}; /views/{id}: {get: *read, delete: {}}":                                                                                                      "acme_view PUT /views, GET /views/{id}",
+		"/peers: {post: {parameters: [{in: body, schema: &peer {properties: {ip: {type: string}}}}]}, get: {responses: {200: {schema: *peer}}}}; /peers/{ip}: {delete: {}}": "acme_peer POST /peers, GET /peers",
+		"/tags: {post: *write}; /tags/{id}: *item; /v2/tags: {post: *write}; /v2/tags/{id}: *item":                                                                          "acme_tag POST /tags, GET /tags/{id}acme_tag_v2 POST /v2/tags, GET /v2/tags/{id}",
 		"/images/{id}: *item": "",
 		"/things/{id}/transfer: {post: *write}; /things/{id}: {get: *read, delete: {}}": "",
 	} {
-		file := filepath.Join(t.TempDir(), "api.yaml")
-		if err := os.WriteFile(file, []byte(head+"  "+strings.ReplaceAll(paths, "; ", "\n  ")), 0o600); err != nil {
-			t.Fatal(err)
-		}
 		var got string
-		for _, r := range draftOf(t, file).Mapping.Resources {
+		for _, r := range draftPaths(t, paths).Resources {
 			got += r.Type + " " + r.Create.Route + ", " + r.Read.Route
 		}
 		if got != want {

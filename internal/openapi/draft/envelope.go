@@ -37,9 +37,10 @@ func findUnwrap(answer *document.Schema, noun string) string {
 	content := slices.DeleteFunc(slices.Clone(answer.Properties), func(p document.Property) bool {
 		return slices.Contains(besides, model.Snake(p.Name)) && model.Snake(p.Name) != noun
 	})
-	for _, p := range content {
-		name, inner := model.Snake(p.Name), p.Schema.Resolve()
-		if len(inner.Properties) > 0 && (len(content) == 1 || name == noun || slices.Contains(holders, name)) {
+	// Among many other objects, one that is called like a holder is just one more.
+	objects := slices.DeleteFunc(slices.Clone(content), func(p document.Property) bool { return !isObject(p.Schema.Resolve()) })
+	for _, p := range objects {
+		if name := model.Snake(p.Name); len(content) == 1 || name == noun || slices.Contains(holders, name) && len(objects) <= 3 {
 			return p.Name
 		}
 	}
@@ -80,7 +81,10 @@ type list struct {
 }
 
 // findList returns the list that an operation answers with, or nil.
-func findList(o *document.Operation, noun string) *list {
+func (dr *drafter) findList(o *document.Operation, noun string) *list {
+	if dr.describedAsItem[o] {
+		return &list{items: o.Answer.Resolve()}
+	}
 	return findListIn(o.Answer.Resolve(), noun, nil)
 }
 

@@ -55,8 +55,10 @@ func (dr *drafter) groups() (groups []*group) {
 
 // findCreate looks for a create in the item's collection, and then at the item's own path.
 func (dr *drafter) findCreate(g *group) {
-	p, post := g.item, dr.collection(g.item).operations["POST"]
-	own := p.operations
+	p, own, post := g.item, g.item.operations, dr.collection(g.item).operations["POST"]
+	if put := dr.collection(p).operations["PUT"]; post == nil && put != nil && g.read != nil && p.first("PUT", "POST") == nil && sameObject(put, g.read) {
+		post = put // it answers with one item, so it adds one and does not replace them all
+	}
 	switch {
 	case own["POST"] != nil && own["PUT"] != nil && g.delete != nil:
 		g.create, g.update = own["POST"], own["PUT"]
@@ -64,7 +66,7 @@ func (dr *drafter) findCreate(g *group) {
 		g.create, g.update = own["POST"], own["POST"] // the collection's POST and DELETE are for all items at once
 	case g.delete == nil && slices.Contains(operationWords, dr.noun(p)):
 	case post != nil && !dr.used[post] && !dr.collection(p).isItem() && (g.delete != nil || p.first("PUT", "PATCH") != nil || g.read != nil && sameObject(post, g.read)):
-		g.create, g.update = post, updateAt(p)
+		g.create, g.update = post, dr.updateAt(p)
 	case isNumberedByServer(p):
 	case g.delete != nil && p.first("PUT", "POST") != nil, g.read != nil && own["PUT"] != nil && !own["PUT"].Body.IsZero():
 		// A PATCH beside it would merge, where the same request as the create replaces.
@@ -82,9 +84,9 @@ func (dr *drafter) findCreate(g *group) {
 // the item, and it is the item's update.
 func (dr *drafter) settingsWrite(item *path) *document.Operation {
 	for _, word := range []string{"config", "settings"} {
-		if p := dr.at(append(slices.Clone(item.segments), word)); p.operations["GET"] == nil && updateAt(p) != nil {
-			dr.used[updateAt(p)] = true
-			return updateAt(p)
+		if p := dr.at(append(slices.Clone(item.segments), word)); p.operations["GET"] == nil && dr.updateAt(p) != nil {
+			dr.used[dr.updateAt(p)] = true
+			return dr.updateAt(p)
 		}
 	}
 	return nil
@@ -100,14 +102,30 @@ func isNumberedByServer(p *path) bool {
 	return strings.HasSuffix(last, "_id") || strings.HasSuffix(last, "_uuid")
 }
 
-// updateAt prefers PATCH, which leaves alone the fields that the document does not know.
-func updateAt(p *path) *document.Operation {
+// updateAt prefers PATCH, which leaves alone the fields that the document does not know, unless that is for a part of the object.
+func (dr *drafter) updateAt(p *path) *document.Operation {
+	var updates []*document.Operation
 	for _, method := range []string{"PATCH", "PUT", "POST"} {
 		if o := p.operations[method]; o != nil && !o.Body.IsZero() && unsendable(o) == "" && !isEditList(o.Body.Resolve()) {
-			return o
+			updates = append(updates, o)
 		}
 	}
-	return nil
+	if len(updates) > 1 && updates[1].Method == http.MethodPut && isForPart(updates[0], updates[1], dr.noun(p)) {
+		return updates[1]
+	}
+	return cmp.Or(updates...)
+}
+
+// isForPart reports whether a PATCH takes few of the fields that the PUT beside it does, or whether its summary
+// speaks of one field where that of the PUT speaks of the object.
+func isForPart(patch, put *document.Operation, noun string) bool {
+	part, whole := patch.Body.Resolve(), put.Body.Resolve()
+	mentions := func(o *document.Operation, name string) bool {
+		return strings.Contains("_"+strings.Join(gosource.Words(strings.ToLower(o.Summary)), "_")+"_", "_"+name+"_")
+	}
+	isMentioned := func(p document.Property) bool { return mentions(patch, model.Snake(p.Name)) }
+	return len(part.Properties) > 0 && 2*len(part.Properties) < len(whole.Properties) ||
+		mentions(put, noun) && !mentions(patch, noun) && slices.ContainsFunc(part.Properties, isMentioned)
 }
 
 // isEditList reports whether a body holds edits, such as {op, path, value}, in place of the object's fields.
@@ -128,7 +146,12 @@ func (dr *drafter) findRead(g *group) {
 			g.read, dr.used[read] = read, true
 		}
 	}
-	if g.read == nil && g.list != nil && g.delete != nil && findList(g.list, dr.noun(g.item)) != nil {
+	if g.read != nil || g.list == nil || g.delete == nil {
+		return
+	}
+	// Documents that are made from comments in code often describe a list as one of its items.
+	dr.describedAsItem[g.list] = g.list.Answer.Resolve().Kind == document.Object && g.list.Answer.Resolve().Is(g.create.Body.Resolve())
+	if dr.findList(g.list, dr.noun(g.item)) != nil {
 		g.read = g.list
 	}
 }
@@ -161,7 +184,7 @@ func (dr *drafter) findDistantCreate(g *group, creates map[any][]*document.Opera
 		return false
 	}
 	g.create = slices.MinFunc(candidates, func(a, b *document.Operation) int { return slices.Compare(rank(a), rank(b)) })
-	g.update, g.list = updateAt(g.item), cmp.Or(dr.pathOf(g.create).operations["GET"], g.list)
+	g.update, g.list = dr.updateAt(g.item), cmp.Or(dr.pathOf(g.create).operations["GET"], g.list)
 	dr.used[g.create] = true
 	return true
 }
@@ -170,7 +193,7 @@ var settingsWord = regexp.MustCompile(`(^|_)(config|configuration|setting|prefer
 
 // singleton finds an object that is read and written at one fixed path, as settings are.
 func (dr *drafter) singleton(p *path) *group {
-	read, write := p.operations["GET"], cmp.Or(p.operations["PUT"], updateAt(p))
+	read, write := p.operations["GET"], cmp.Or(p.operations["PUT"], dr.updateAt(p))
 	if p.isItem() || read == nil || write == nil || dr.used[write] || write.Body.IsZero() {
 		return nil
 	}
@@ -181,14 +204,14 @@ func (dr *drafter) singleton(p *path) *group {
 	}
 	isSettings := slices.ContainsFunc(dr.words(p), func(word string) bool { return settingsWord.MatchString(gosource.Singular(word)) })
 	switch shared := overlap(answer, body); {
-	case answer.Kind == document.Array, write.Method == http.MethodPost && findList(read, noun) != nil && (shared == 0 || !isSettings && p.operations["DELETE"] == nil):
+	case answer.Kind == document.Array, write.Method == http.MethodPost && dr.findList(read, noun) != nil && (shared == 0 || !isSettings && p.operations["DELETE"] == nil):
 		return nil // a collection
 	case len(answer.Properties) > 0 && 2*shared < min(len(body.Properties), len(answer.Properties)):
 		return nil // what is read is not what is written
 	case write.Method == http.MethodPost && !isSettings && (shared == 0 || p.operations["DELETE"] == nil && 2*shared < len(body.Properties)):
 		return nil // likely an action
 	}
-	g := &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(updateAt(p), write), delete: p.operations["DELETE"]}
+	g := &group{item: p, singleton: true, create: write, read: read, update: cmp.Or(dr.updateAt(p), write), delete: p.operations["DELETE"]}
 	if post := p.operations["POST"]; post != nil && g.delete != nil && (post.Creates || p.first("PATCH", "PUT") != nil) {
 		// There is at most one, but it does not exist until it is created.
 		g.singleton, g.create, g.update = false, post, p.first("PATCH", "PUT")

@@ -1,12 +1,12 @@
 package draft
 
 import (
-	"encoding/json"
 	"regexp"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
 )
 
 // These match names in snake case.
@@ -29,7 +29,7 @@ func findPaging(o *document.Operation) *mapping.Paging {
 		case pageParameter.MatchString(name) && schema.Kind == document.String && findNext(o.Answer.Resolve()) != "":
 			p.Cursor = parameter.Name
 		case pageParameter.MatchString(name):
-			p.Page, p.FromZero = parameter.Name, schema.Default == json.Number("0")
+			p.Page, p.FromZero = parameter.Name, mayStartAtZero(parameter)
 		case offsetParameter.MatchString(name):
 			p.Offset = parameter.Name
 		case cursorParameter.MatchString(name) && schema.Format != "date-time" && (p.Cursor == "" || name != "after"):
@@ -53,6 +53,17 @@ func findPaging(o *document.Operation) *mapping.Paging {
 		return nil
 	}
 	return &p
+}
+
+var zeroBased = regexp.MustCompile(`(?i)\b(0|zero)\b`)
+
+// mayStartAtZero errs toward yes, which costs a request, where the opposite mistake would skip a page.
+func mayStartAtZero(page document.Parameter) bool {
+	schema := page.Schema.Resolve()
+	if schema.Default != nil {
+		return wire.Text(schema.Default) == "0"
+	}
+	return schema.Minimum != nil && *schema.Minimum == 0 || zeroBased.MatchString(page.Description+" "+schema.Description)
 }
 
 // findNext returns the path in an answer of the cursor or address of the next page.

@@ -90,6 +90,9 @@ func (dr *drafter) collection(item *path) *path {
 // filler is a segment that says nothing of what is at a path.
 var filler = regexp.MustCompile(`^(api|rest|v_?\d+([a-z]*_?\d*)*|\d+(_\d+)*)$`)
 
+// version tells two paths apart that are otherwise called the same.
+var version = regexp.MustCompile(`^v\d+$`)
+
 // words returns the names of the path's fixed segments.
 func (dr *drafter) words(p *path) (words []string) {
 	for _, segment := range p.segments[min(dr.prefix, len(p.segments)):] {
@@ -130,6 +133,9 @@ func (dr *drafter) typeName(p *path, last string) string {
 	}
 	name := dr.Mapping.Provider.Name + "_" + strings.Join(append(parts, last), "_")
 	candidates := []string{name}
+	if i := slices.IndexFunc(p.segments[min(dr.prefix, len(p.segments)):], version.MatchString); i >= 0 {
+		candidates = append(candidates, name+"_"+p.segments[dr.prefix+i])
+	}
 	if p.isItem() {
 		candidates = append(candidates, name+"_by_"+strings.TrimPrefix(model.AttributeName(p.segments[len(p.segments)-1]), "_"))
 	}

@@ -51,7 +51,7 @@ func (dr *drafter) resource(g *group) (block *mapping.Resource, reason string) {
 	answer := within(g.read.Answer.Resolve(), unwrap)
 	switch {
 	case g.readsFromList():
-		found := findList(g.read, noun)
+		found := dr.findList(g.read, noun)
 		unwrap, answer, block.Read.Unwrap, block.Read.Paging = "", found.items, listUnwrap(g.read, found), findPaging(g.read)
 	case answer.Kind == document.Array:
 		return nil, "What reads it answers with a list, and not with one object."

@@ -162,6 +162,11 @@ func TestLikelySecrets(t *testing.T) {
 			}
 		}
 	}
+	for description, want := range map[string]bool{"The Base64 encoded secret key": true, "A label's key. It is no secret": false} {
+		if isSecret("key", "team", text, []*document.Schema{{Description: description}}) != want {
+			t.Errorf("a key that is described as %q: want %t", description, want)
+		}
+	}
 	if !isSecret("value", "actions_secret", text, nil) || isSecret("has_password", "", Type{Kind: Boolean}, nil) {
 		t.Error("the object's name or the type was not heeded")
 	}

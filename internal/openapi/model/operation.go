@@ -134,6 +134,9 @@ func (b *builder) items(o operation) *document.Schema {
 			list = inner
 		}
 	}
+	if list.Kind == document.Object && o.Unwrap == "" {
+		return list // the document describes one item in the place of the list
+	}
 	return b.schema(o, list.Items)
 }
 

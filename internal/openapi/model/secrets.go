@@ -18,6 +18,8 @@ var (
 	// In an object that is itself a secret, these hold it.
 	secretObject  = regexp.MustCompile(`(^|_)(secret|token|password|credential|(api|app|application|access|secret)_key)s?(_|$)`)
 	secretContent = regexp.MustCompile(`^((encrypted_|plaintext_)?value|data|key|content|sha\d*)$`)
+	// secretText is the start of a description that calls such a field a secret, as in "The Base64 encoded secret key".
+	secretText = regexp.MustCompile(`(?i)^([\w-]+ ){0,4}(secret|private key|password)\b`)
 )
 
 // isSecret guesses whether an attribute holds a secret. within is the name of the type or attribute around it.
@@ -30,7 +32,7 @@ func isSecret(name, within string, t Type, schemas []*document.Schema) bool {
 	}
 	budget := maxSecretSearch
 	for _, s := range schemas {
-		if s != nil && (s.WriteOnly || holdsSecret(s, &budget)) {
+		if s != nil && (s.WriteOnly || secretContent.MatchString(name) && secretText.MatchString(s.Description) || holdsSecret(s, &budget)) {
 			return true
 		}
 	}
