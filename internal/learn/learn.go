@@ -89,6 +89,9 @@ func (r *run) prepare(ctx context.Context) error {
 	// Probing starts from the document and the mapping alone, so that an earlier fact cannot confirm itself.
 	unlearned := *r.project
 	unlearned.Learned = &learned.File{}
+	// The probes take hints from the descriptions, also if the provider is to have none.
+	unlearned.Mapping = new(*r.project.Mapping)
+	unlearned.Mapping.Provider.Descriptions = nil
 	provider, err := unlearned.Model()
 	if err != nil {
 		return err

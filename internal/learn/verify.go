@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/oneline"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 )
@@ -76,7 +77,7 @@ func (r *run) verifyType(ctx context.Context, start client.Factory, provider *mo
 	}
 	recorded, err := r.record(ctx, start, provider, c)
 	if err != nil {
-		c.Facts.Reason = "its lifecycle could not be recorded: " + oneLine(r.markers.Hide(err.Error()))
+		c.Facts.Reason = "its lifecycle could not be recorded: " + brief(r.markers.Hide(err.Error()))
 		return r.prober.Ping()
 	}
 	c.Facts.Verified, c.files = true, map[string][]byte{recordingPath(c.name): recorded}
@@ -111,13 +112,13 @@ func verdict(typeName string, report finding.Report, failure error) string {
 	live := slices.IndexFunc(report.Coverage, func(c finding.Coverage) bool { return c.Live && c.Kind == finding.Resource && c.Type == typeName })
 	switch {
 	case len(report.Findings) > 0:
-		return "the live check found " + oneLine(report.Findings[0].String())
+		return "the live check found " + brief(report.Findings[0].String())
 	case len(report.Leftovers) > 0:
-		return "the live check left an object: " + oneLine(report.Leftovers[0].Reason)
+		return "the live check left an object: " + brief(report.Leftovers[0].Reason)
 	case live >= 0 && report.Coverage[live].Uncovered != "":
-		return "the live check could not cover it: " + oneLine(report.Coverage[live].Uncovered)
+		return "the live check could not cover it: " + brief(report.Coverage[live].Uncovered)
 	case failure != nil:
-		return "the live check failed: " + oneLine(failure.Error())
+		return "the live check failed: " + brief(failure.Error())
 	case live < 0 || report.Coverage[live].Trials == 0:
 		return "the live check ran no lifecycle of it"
 	}
@@ -134,7 +135,7 @@ func (c *candidate) amend(resource *model.Resource, findings []finding.Finding) 
 			continue
 		}
 		facts := cmp.Or(c.Facts.Attributes[name], &learned.Attribute{})
-		evidence := oneLine("The live check found " + f.String() + ". " + f.Detail)
+		evidence := brief("The live check found " + f.String() + ". " + f.Detail)
 		switch {
 		case !a.IsArgument() && !a.Volatile && !facts.Volatile.Or(false):
 			facts.Volatile = learned.Known(true, evidence)
@@ -172,10 +173,4 @@ func (r *run) rejectOrphans() {
 
 func orphaned(parent string) string { return "its example needs " + parent + ", which is not verified" }
 
-func oneLine(text string) string {
-	const limit = 500
-	if text = strings.Join(strings.Fields(text), " "); len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return text
-}
+func brief(text string) string { return oneline.Cut(text, 500) }

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/plumb-tf/plumb/internal/oneline"
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/openapi/draft"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
@@ -75,10 +75,10 @@ func (r Report) reasons() []string {
 // Flaws returns a line for each type and attribute that a flaw of the document has cost.
 func (r Report) Flaws() (lines []string) {
 	for _, name := range slices.Sorted(maps.Keys(r.model.Unusable)) {
-		lines = append(lines, oneLine(fmt.Sprintf("%s is left out: %v", name, r.model.Unusable[name])))
+		lines = append(lines, oneline.Of(fmt.Sprintf("%s is left out: %v", name, r.model.Unusable[name])))
 	}
 	for _, note := range r.model.Notes {
-		lines = append(lines, oneLine(note))
+		lines = append(lines, oneline.Of(note))
 	}
 	return lines
 }
@@ -101,7 +101,7 @@ func (r Report) Summary() string {
 		b.WriteString("\nOperations that were left out:\n")
 	}
 	for _, reason := range reasons[:min(len(reasons), maxSummaryLines)] {
-		fmt.Fprintf(&b, "%5d  %s (such as %s)\n", len(r.leftOut[reason]), oneLine(reason), oneLine(r.leftOut[reason][0]))
+		fmt.Fprintf(&b, "%5d  %s (such as %s)\n", len(r.leftOut[reason]), oneline.Of(reason), oneline.Of(r.leftOut[reason][0]))
 	}
 	if len(reasons) > maxSummaryLines {
 		fmt.Fprintf(&b, "       and others, for %d more reasons\n", len(reasons)-maxSummaryLines)
@@ -113,6 +113,9 @@ func (r Report) markdown() []byte {
 	b := fmt.Appendf(nil, "%s\n\n# Resources\n\n", reportHeader)
 	for _, resource := range r.model.Resources {
 		b = fmt.Appendf(b, "- `%s`: %s\n", resource.Type, status(resource))
+		for _, name := range slices.Sorted(maps.Keys(resource.LeftOut)) {
+			b = fmt.Appendf(b, "  - Without %s: %s.\n", attrtree.Code(oneline.Of(name)), attrtree.EscapeMarkdown(strings.TrimSuffix(oneline.Of(resource.LeftOut[name]), ".")))
+		}
 	}
 	if flaws := r.Flaws(); len(flaws) > 0 {
 		b = append(b, "\n## Flaws of the document\n\n"...)
@@ -124,9 +127,9 @@ func (r Report) markdown() []byte {
 		b = append(b, "\n## Operations that are left out\n"...)
 	}
 	for _, reason := range r.reasons() {
-		b = fmt.Appendf(b, "\n%s\n\n", attrtree.EscapeMarkdown(oneLine(reason)))
+		b = fmt.Appendf(b, "\n%s\n\n", attrtree.EscapeMarkdown(oneline.Of(reason)))
 		for _, operation := range r.leftOut[reason] {
-			b = fmt.Appendf(b, "- %s\n", attrtree.Code(oneLine(operation)))
+			b = fmt.Appendf(b, "- %s\n", attrtree.Code(oneline.Of(operation)))
 		}
 	}
 	return b
@@ -137,7 +140,7 @@ func status(r *model.Resource) string {
 	if r.Verified {
 		text = "verified."
 	} else if r.Reason != "" {
-		text = "not verified: " + attrtree.EscapeMarkdown(strings.TrimSuffix(oneLine(r.Reason), ".")) + "."
+		text = "not verified: " + attrtree.EscapeMarkdown(strings.TrimSuffix(oneline.Of(r.Reason), ".")) + "."
 	}
 	if !r.Served {
 		return text + " It is not served."
@@ -146,9 +149,4 @@ func status(r *model.Resource) string {
 		return text + " A destroy only forgets the object."
 	}
 	return text
-}
-
-// oneLine keeps a text of the document from starting a block in Markdown, or from steering a terminal.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) || r == ' ' }), " ")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
+	"github.com/plumb-tf/plumb/internal/oneline"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/wire"
@@ -149,17 +150,10 @@ func (s *study) example() (example, change Values) {
 
 // describe returns an error as it would be in any run.
 func (p *Prober) describe(err error) string {
-	return p.markers.Hide(shorten(err.Error(), 400))
+	return oneline.Cut(p.markers.Hide(err.Error()), 400)
 }
 
 // quote returns a value as it would be in any run.
 func (p *Prober) quote(v any) string {
-	return shorten(p.markers.Hide(p.server.client.Hide(wire.JSON(v))), 120)
-}
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return oneline.Cut(p.markers.Hide(p.server.client.Hide(wire.JSON(v))), 120)
 }

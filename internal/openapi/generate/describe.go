@@ -2,12 +2,15 @@ package generate
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/plumb-tf/plumb/internal/oneline"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/provider/attrtree"
 )
 
 const deprecated = `.Deprecated("The API has deprecated it.")`
@@ -37,14 +40,7 @@ func (g *generator) declarations(s *structure, f *field) (statements []string) {
 		}
 	}
 	// A deprecated result would warn at each reference to the whole object.
-	description := a.Description
-	if a.NoRead && a.IsArgument() {
-		if description != "" && !strings.HasSuffix(description, ".") {
-			description += "."
-		}
-		description = strings.TrimSpace(description + " The API does not return it, so an import leaves it out.")
-	}
-	calls := documentation(description, a.Deprecated && a.Optional) + g.valueCalls(a, a.Type)
+	calls := documentation(withFacts(a), a.Deprecated && a.Optional) + g.valueCalls(a, a.Type)
 	if a.Default != nil {
 		calls += ".Default(" + typedLiteral(a.Type, a.Default) + ")"
 	}
@@ -53,6 +49,10 @@ func (g *generator) declarations(s *structure, f *field) (statements []string) {
 	}
 	if len(a.Added) > 0 && a.Type.Kind != model.List {
 		calls += g.ignoreAdded("IgnoreExtraKeys", a.Added)
+	}
+	if len(a.Implies) > 0 {
+		g.helpers["implied"] = true
+		calls += fmt.Sprintf(".Equivalent(%s.%s)", implications(a.Implies), map[bool]string{false: "inOrder", true: "inAnyOrder"}[a.Unordered])
 	}
 	for _, c := range a.OnlyIf {
 		calls += fmt.Sprintf(".OnlyIf(plumb.Is(s, %s, %s))", s.field(c.Attribute).address(), joinLiterals(c.Values))
@@ -73,6 +73,33 @@ func (g *generator) declarations(s *structure, f *field) (statements []string) {
 		add(*a.Type.Element, address, g.ignoreAdded("IgnoreExtraIf", a.Added))
 	}
 	return statements
+}
+
+// withFacts returns an attribute's description, and what its users should know of the server.
+func withFacts(a *model.Attribute) string {
+	var facts string
+	if a.NoRead && a.IsArgument() {
+		facts += " The API does not return it, so an import leaves it out."
+	}
+	if len(a.Keeps) > 0 {
+		var words []string
+		for _, word := range a.Keeps {
+			words = append(words, attrtree.Code(oneline.Of(word)))
+		}
+		facts += " The API drops a value that it does not know, and the apply then fails. Among those that it knows: " + strings.Join(words, ", ") + "."
+	}
+	if facts != "" && a.Description != "" && !strings.HasSuffix(a.Description, ".") {
+		facts = "." + facts
+	}
+	return strings.TrimSpace(a.Description + facts)
+}
+
+func implications(implies map[string][]string) string {
+	var parts []string
+	for _, element := range slices.Sorted(maps.Keys(implies)) {
+		parts = append(parts, strconv.Quote(element)+": {"+joinLiterals(implies[element])+"}")
+	}
+	return composite("implied", parts)
 }
 
 func (g *generator) ignoreAdded(method string, added []string) string {

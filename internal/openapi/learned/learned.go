@@ -94,8 +94,12 @@ type Attribute struct {
 	Unordered *Fact[bool] `json:"unordered,omitzero"`
 	// Spelling has what does not count: case, space, seconds, time, json, prefix:TEXT and suffix:TEXT.
 	Spelling *Fact[[]string] `json:"spelling,omitzero"`
-	// Additions has the elements or keys that the server was seen to add.
+	// Additions has the elements or keys that the server adds to any value.
 	Additions *Fact[[]string] `json:"additions,omitzero"`
+	// Implies has, for an element of a list, those that the server adds only where that one is sent.
+	Implies *Fact[map[string][]string] `json:"implies,omitzero"`
+	// Keeps has words that a server was seen to keep which drops, in silence, those that it does not know. It may know more.
+	Keeps *Fact[[]string] `json:"keeps,omitzero"`
 	// OnlyIf has the value that each sibling must have for the attribute to take effect.
 	OnlyIf *Fact[map[string]json.RawMessage] `json:"only_if,omitzero"`
 

@@ -19,11 +19,13 @@ type File struct {
 
 // Provider is the provider block.
 type Provider struct {
-	Name     string    `hcl:"name,label"`
-	Address  string    `hcl:"address"`
-	Document string    `hcl:"document"`
-	BasePath *string   `hcl:"base_path"`
-	Range    hcl.Range `hcl:",def_range"`
+	Name     string  `hcl:"name,label"`
+	Address  string  `hcl:"address"`
+	Document string  `hcl:"document"`
+	BasePath *string `hcl:"base_path"`
+	// Descriptions is false to keep the document's sentences out of the provider.
+	Descriptions *bool     `hcl:"descriptions"`
+	Range        hcl.Range `hcl:",def_range"`
 }
 
 // Resource is a resource block.

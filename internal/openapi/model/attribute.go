@@ -17,6 +17,9 @@ func (b *builder) attribute(name string, f *field, at position) *Attribute {
 	s, v := b.settings(at.prefix, name), f.views()
 	inRoute := at.prefix == "" && slices.Contains(b.placeholders, name)
 	if or(s.Omit, false) && !inRoute {
+		if s.unsupported != "" {
+			b.leftOut[at.prefix+name] = s.unsupported
+		}
 		return nil
 	}
 	a := &Attribute{Name: name, Sample: plain(s.Example), Parent: s.Parent, IsParentAuthored: s.Parent != "", Deprecated: v.lead().Deprecated}
@@ -35,7 +38,7 @@ func (b *builder) attribute(name string, f *field, at position) *Attribute {
 	inside.unread, inside.unchanging = at.unread || a.NoRead || a.WriteOnly, at.unchanging || a.Update == ""
 	a.Type = b.attributeType(v, s, inside)
 	for _, schema := range v.all() {
-		a.Description = cmp.Or(a.Description, description(schema.Description))
+		a.Description = cmp.Or(a.Description, b.description(schema.Description))
 	}
 	a.Sensitive = or(s.Sensitive, isSecret(name, b.enclosingName(at), a.Type, v.all()) || or(s.ShownOnce, false) && !inRoute)
 	if a.IsArgument() {
@@ -44,6 +47,7 @@ func (b *builder) attribute(name string, f *field, at position) *Attribute {
 			a.Example = []any{element}
 		}
 		a.Unordered = a.Type.Kind == List && v.lead().Unique
+		a.Keeps = s.keeps
 		b.decideComparison(a, s)
 		b.decideDefault(a, s)
 	}
@@ -155,6 +159,9 @@ func (b *builder) decideComparison(a *Attribute, s settings) {
 		a.Additions = or(s.Additions, false) && a.Read != ""
 		if a.Type.Kind == Map || a.Type.Kind == JSON || a.Type.Kind == List && a.Type.Element.Kind == String {
 			a.Added = s.added
+		}
+		if a.Type.Kind == List && a.Type.Element.Kind == String {
+			a.Implies = s.implies
 		}
 	}
 	if fits("spelling", s.authored.Spelling != nil, a.Type.Innermost().Kind == String, "strings") {

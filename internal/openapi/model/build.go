@@ -17,9 +17,13 @@ import (
 
 // Build merges a document, its mapping and what was learned. The errors are the mapping's.
 func Build(d *document.Document, m *mapping.File, facts *learned.File) (*Provider, hcl.Diagnostics) {
+	describe := description
+	if !or(m.Provider.Descriptions, true) {
+		describe = func(string) string { return "" }
+	}
 	p := &Provider{
 		Name: m.Provider.Name, Address: m.Provider.Address, Title: description(d.Title), BasePath: or(m.Provider.BasePath, d.BasePath),
-		EnvPrefix: gosource.EnvPrefix(m.Provider.Name), Credentials: credentials(d.Schemes), Unusable: map[string]error{},
+		EnvPrefix: gosource.EnvPrefix(m.Provider.Name), Credentials: credentials(d.Schemes, describe), Unusable: map[string]error{},
 	}
 	var diags hcl.Diagnostics
 	isUsable := func(b *builder) bool {
@@ -32,7 +36,7 @@ func Build(d *document.Document, m *mapping.File, facts *learned.File) (*Provide
 		return b.diags == nil
 	}
 	for _, block := range m.Resources {
-		b := newBuilder(d, block.Type, block.Range, block.Attributes, block.Flatten, block.Omit)
+		b := newBuilder(d, describe, block.Type, block.Range, block.Attributes, block.Flatten, block.Omit)
 		b.facts = cmp.Or(facts.Resources[block.Type], b.facts)
 		if r := b.resource(block); isUsable(b) {
 			p.Resources = append(p.Resources, r)
@@ -40,7 +44,7 @@ func Build(d *document.Document, m *mapping.File, facts *learned.File) (*Provide
 	}
 	envelope := commonEnvelope(facts)
 	for _, block := range m.DataSources {
-		b := newBuilder(d, block.Type, block.Range, block.Attributes, block.Flatten, block.Omit)
+		b := newBuilder(d, describe, block.Type, block.Range, block.Attributes, block.Flatten, block.Omit)
 		if r := p.Resource(block.Type); r != nil && r.HasDataSource {
 			b.fail(block.Range, "The resource %s has a data source of this name. Rename this one, or set data_source = false there.", r.Type)
 		}
@@ -73,6 +77,8 @@ type builder struct {
 	document *document.Document
 	name     string
 	at       hcl.Range
+	// description returns what the provider takes of a text of the document.
+	description func(string) string
 
 	authored      []*mapping.Attribute
 	facts         *learned.Resource
@@ -81,18 +87,19 @@ type builder struct {
 	placeholders  []string
 	canUpdate     bool
 
-	seen         map[string]bool // the dotted names of all attributes, omitted ones too
-	learnedTypes map[string]Type // of the outputs that the document lacks
+	seen         map[string]bool   // the dotted names of all attributes, omitted ones too
+	learnedTypes map[string]Type   // of the outputs that the document lacks
+	leftOut      map[string]string // as in Resource
 
 	diags hcl.Diagnostics
 	flaw  error // in a part of the document that the type cannot do without
 	notes []string
 }
 
-func newBuilder(d *document.Document, name string, at hcl.Range, authored []*mapping.Attribute, flatten, omit []string) *builder {
+func newBuilder(d *document.Document, describe func(string) string, name string, at hcl.Range, authored []*mapping.Attribute, flatten, omit []string) *builder {
 	return &builder{
-		document: d, name: name, at: at, authored: authored, flatten: flatten, omit: omit,
-		facts: &learned.Resource{}, seen: map[string]bool{}, learnedTypes: map[string]Type{},
+		document: d, description: describe, name: name, at: at, authored: authored, flatten: flatten, omit: omit,
+		facts: &learned.Resource{}, seen: map[string]bool{}, learnedTypes: map[string]Type{}, leftOut: map[string]string{},
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // credentials names the provider's arguments for each scheme. Of schemes that differ only in name, one is enough.
-func credentials(schemes []document.Scheme) (all []Credential) {
+func credentials(schemes []document.Scheme, describe func(string) string) (all []Credential) {
 	// These are the arguments of rest.Config, and Terraform's own.
 	names := gosource.Reserving("endpoint", "header", "ca_certificate", "client_certificate", "client_key", "insecure_skip_verify", "proxy", "alias", "version")
 	for _, scheme := range schemes {
@@ -19,7 +19,7 @@ func credentials(schemes []document.Scheme) (all []Credential) {
 			continue
 		}
 		c := Credential{Scheme: scheme}
-		c.Description = description(scheme.Description)
+		c.Description = describe(scheme.Description)
 		for _, name := range map[document.SchemeKind][]string{
 			document.APIKey: {nestedName(scheme.Name)}, document.Bearer: {"token"},
 			document.Basic: {"username", "password"}, document.OAuth2: {"token_url", "client_id", "client_secret"},

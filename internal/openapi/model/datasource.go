@@ -17,7 +17,7 @@ func (b *builder) dataSource(block *mapping.DataSource, envelope string) *DataSo
 	}
 	d := &DataSource{
 		Type: block.Type, IsList: block.List != nil, Deprecated: read.documented.Deprecated,
-		Description: or(block.Description, description(cmp.Or(read.documented.Summary, read.documented.Description))),
+		Description: or(block.Description, b.description(cmp.Or(read.documented.Summary, read.documented.Description))),
 	}
 	var results Attributes
 	if d.IsList {

@@ -57,6 +57,8 @@ type Resource struct {
 
 	Served, Verified bool
 	Reason           string // why it is not verified, if it has been tried
+	// LeftOut says, by their dotted names, why attributes are not served that the mapping does not omit.
+	LeftOut map[string]string
 }
 
 // DataSource is a data source that shares no model with a resource.
@@ -119,6 +121,10 @@ type Attribute struct {
 	// Added has the only elements or keys that are ignored if the server adds them, where Additions ignores all.
 	Added  []string
 	OnlyIf []Condition
+	// Implies has the elements that the server adds for an element of a list.
+	Implies map[string][]string
+	// Keeps has some of the words that a server keeps which drops others in silence.
+	Keeps []string
 }
 
 // IsArgument reports whether users can set the attribute.

@@ -98,7 +98,7 @@ func (b *builder) fromParameter(name string, p document.Parameter) *Attribute {
 	if named := namedTypes[or(s.Type, "")]; named.Kind != "" && named.Kind != a.Type.Kind {
 		a.Type = named
 	}
-	a.Description = or(s.Description, description(cmp.Or(p.Description, schema.Description)))
+	a.Description = or(s.Description, b.description(cmp.Or(p.Description, schema.Description)))
 	a.Sensitive = or(s.Sensitive, isSecret(name, "", a.Type, nil))
 	return a
 }

@@ -39,9 +39,12 @@ func (b *builder) resource(block *mapping.Resource) *Resource {
 	for _, a := range r.Attributes {
 		a.Volatile = a.Volatile && b.canUpdate
 	}
+	if r.Served {
+		r.LeftOut = b.leftOut
+	}
 	b.echoIdentifier(r, v.update)
 	sortAttributes(r.Attributes, b.placeholders)
-	r.Description = or(block.Description, description(cmp.Or(v.read.Description, create.documented.Summary, create.documented.Description)))
+	r.Description = or(block.Description, b.description(cmp.Or(v.read.Description, create.documented.Summary, create.documented.Description)))
 	if len(r.Attributes) == 0 {
 		b.fail(block.Range, "The document names no field of it. Add an attribute block with a type for each.")
 	}

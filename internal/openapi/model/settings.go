@@ -19,10 +19,13 @@ import (
 // settings is what the author says of one attribute, and where the author is silent, what was learned.
 type settings struct {
 	mapping.Attribute
-	fallback   any            // Default, as encoding/json decodes it
-	conditions map[string]any // OnlyIf, likewise
-	added      []string
-	authored   mapping.Attribute
+	fallback    any            // Default, as encoding/json decodes it
+	conditions  map[string]any // OnlyIf, likewise
+	added       []string
+	implies     map[string][]string
+	keeps       []string
+	unsupported string // why it is omitted, if that is not the author's choice
+	authored    mapping.Attribute
 }
 
 // rename returns the name that the author gives to the attribute at a place, or else the usual one.
@@ -44,9 +47,12 @@ func (b *builder) settings(prefix, name string) settings {
 	}
 	s.Range, s.authored = cmp.Or(s.Range, b.at), s.Attribute
 	facts := cmp.Or(b.facts.Attributes[prefix+name], b.facts.Attributes[prefix+s.From], &learned.Attribute{})
-	if slices.Contains(b.omit, prefix+name) || s.Omit == nil && facts.Unsupported != nil {
+	if slices.Contains(b.omit, prefix+name) {
 		s.Omit = new(true)
+	} else if s.Omit == nil && facts.Unsupported != nil {
+		s.Omit, s.unsupported = new(true), facts.Unsupported.Value
 	}
+	s.keeps = facts.Keeps.Or(nil)
 	s.Type = cmp.Or(s.Type, facts.Type.Pointer())
 	s.Required = cmp.Or(s.Required, facts.Required.Pointer())
 	s.ReadAs = cmp.Or(s.ReadAs, facts.ReadAs.Pointer())
@@ -57,7 +63,7 @@ func (b *builder) settings(prefix, name string) settings {
 	s.Unordered = cmp.Or(s.Unordered, facts.Unordered.Pointer())
 	s.Spelling = cmp.Or(s.Spelling, facts.Spelling.Pointer())
 	if s.Additions == nil {
-		s.added = facts.Additions.Or(nil)
+		s.added, s.implies = facts.Additions.Or(nil), facts.Implies.Or(nil)
 	}
 	if s.conditions, _ = plain(s.OnlyIf).(map[string]any); s.OnlyIf.IsNull() && facts.OnlyIf != nil {
 		s.conditions = map[string]any{}
