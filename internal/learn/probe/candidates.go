@@ -28,6 +28,9 @@ var (
 
 // candidates returns the values to try for an argument: references to the objects that it may name, and guesses.
 func (p *Prober) candidates(r *resource, a *argument, complaint string) []any {
+	if scope := p.scopeOf(r, a); scope != nil {
+		return []any{scope}
+	}
 	var refs []any
 	for _, ref := range p.targets(r, a) {
 		second := ref

@@ -73,6 +73,9 @@ func (p *Prober) startingValues(r *resource) (Values, error) {
 		if !a.required && a.Sample == nil && a.Parent == "" && !isName {
 			continue
 		}
+		if r.isScope(a) && a.ListedBy != nil && p.scopeOf(r, a) == nil && len(p.targets(r, a)) == 0 {
+			return nil, fmt.Errorf("%s names an object that no resource makes, and %s does not list just one; give it an example in the mapping", a.name, a.ListedBy.Route)
+		}
 		candidates := p.candidates(r, a, "")
 		if len(candidates) == 0 {
 			return nil, fmt.Errorf("no value is known for %s; give it an example or a parent in the mapping", a.name)

@@ -35,6 +35,8 @@ type server struct {
 	understood   bool
 	firstRefusal error
 	lastRead     func()
+	// listed has the items of the lists of scopes, by route.
+	listed map[string][]any
 }
 
 // halted returns the reason to start nothing more, if there is one.

@@ -88,7 +88,7 @@ func texts(r Request, t model.Type) []any {
 	var domains []string
 	if aboutDNS.MatchString(a.Description + " " + r.Complaint) {
 		for _, dot := range []string{".", ""} {
-			domains = append(domains, "www"+mark+".example.com"+dot, "api"+mark+".example.com"+dot)
+			domains = append(domains, free[0]+".example.com"+dot, free[1]+".example.com"+dot)
 		}
 	}
 	if strings.HasSuffix(a.Name, "algorithm") {

@@ -98,6 +98,7 @@ func TestPairing(t *testing.T) {
 		"/views: {put: *write}; /views/{id}: {get: *read, delete: {}}":                                                                                                      "acme_view PUT /views, GET /views/{id}",
 		"/peers: {post: {parameters: [{in: body, schema: &peer {properties: {ip: {type: string}}}}]}, get: {responses: {200: {schema: *peer}}}}; /peers/{ip}: {delete: {}}": "acme_peer POST /peers, GET /peers",
 		"/tags: {post: *write}; /tags/{id}: *item; /v2/tags: {post: *write}; /v2/tags/{id}: *item":                                                                          "acme_tag POST /tags, GET /tags/{id}acme_tag_v2 POST /v2/tags, GET /v2/tags/{id}",
+		"/users: {post: {responses: {201: {schema: {type: array}}}}}; /users/{name}: {get: *read, post: {}, delete: {}}":                                                    "acme_user POST /users/{name}, GET /users/{name}",
 		"/images/{id}: *item": "",
 		"/things/{id}/transfer: {post: *write}; /things/{id}: {get: *read, delete: {}}": "",
 	} {

@@ -64,6 +64,8 @@ func (dr *drafter) findCreate(g *group) {
 		g.create, g.update = own["POST"], own["PUT"]
 	case own["POST"] != nil && g.delete != nil && dr.collection(p).operations["DELETE"] != nil:
 		g.create, g.update = own["POST"], own["POST"] // the collection's POST and DELETE are for all items at once
+	case own["POST"] != nil && g.delete != nil && post != nil && post.Answer.Resolve().Kind == document.Array:
+		g.create, g.update = own["POST"], dr.updateAt(p) // the collection's POST makes several
 	case g.delete == nil && slices.Contains(operationWords, dr.noun(p)):
 	case post != nil && !dr.used[post] && !dr.collection(p).isItem() && (g.delete != nil || p.first("PUT", "PATCH") != nil || g.read != nil && sameObject(post, g.read)):
 		g.create, g.update = post, dr.updateAt(p)
@@ -71,6 +73,7 @@ func (dr *drafter) findCreate(g *group) {
 	case g.delete != nil && p.first("PUT", "POST") != nil, g.read != nil && own["PUT"] != nil && !own["PUT"].Body.IsZero():
 		// A PATCH beside it would merge, where the same request as the create replaces.
 		g.create = p.first("PUT", "POST")
+		g.update = dr.updateAt(p)
 		if !g.create.Body.IsZero() {
 			g.update = cmp.Or(dr.settingsWrite(p), g.create)
 		}

@@ -85,6 +85,8 @@ type Attribute struct {
 	Required *Fact[bool]   `json:"required,omitzero"`
 	// Unsupported says why the attribute is left out: the server drops or overrides it, or it cannot be decoded.
 	Unsupported *Fact[string] `json:"unsupported,omitzero"`
+	// ReadOnly is whether the server ignores the argument and returns a value of its own, which makes it an output.
+	ReadOnly *Fact[bool] `json:"read_only,omitzero"`
 
 	ReadAs    *Fact[string] `json:"read_as,omitzero"`
 	Returned  *Fact[bool]   `json:"returned,omitzero"`   // whether Read returns what was written

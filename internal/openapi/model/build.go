@@ -53,6 +53,7 @@ func Build(d *document.Document, m *mapping.File, facts *learned.File) (*Provide
 		}
 	}
 	p.findParents()
+	p.findListed()
 	return p, diags
 }
 
@@ -86,6 +87,8 @@ type builder struct {
 	flattenAt     string // the prefix of the object to which flatten applies
 	placeholders  []string
 	canUpdate     bool
+	// sharesDefinition is whether one schema describes the create's body and the answer, and so has outputs among its inputs.
+	sharesDefinition bool
 
 	seen         map[string]bool   // the dotted names of all attributes, omitted ones too
 	learnedTypes map[string]Type   // of the outputs that the document lacks

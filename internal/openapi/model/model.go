@@ -96,6 +96,8 @@ type Attribute struct {
 	InRoute bool
 	// Parent is the "type.attribute" that it names, if that is known.
 	Parent string
+	// ListedBy is the list of the objects that it may name, if a route passes through one and no resource makes those.
+	ListedBy *rest.Op
 	// IsParentAuthored is whether the mapping says so, and not only the routes.
 	IsParentAuthored bool
 

@@ -75,6 +75,8 @@ func TestAuthorWinsOverFactsAndFactsOverTheDocument(t *testing.T) {
 		{"template", "", "", "string template|| optional noread replace"},
 		{"template", "replace = false", "", "string template|| optional noread refuse"},
 		{"template", "", `"returned": {"value": true}`, "string template||template optional computed replace"},
+		{"color", "", `"read_only": {"value": true}`, "string ||color computed volatile"},
+		{"color", "omit = false", `"read_only": {"value": true}`, "string color|color|color optional computed"},
 		{"password", "", "", "string password|password| optional noread sensitive"},
 		{"password", "write_only = true", "", "string password|password| optional writeonly sensitive"},
 		{"kind", "", `"immutable": {"value": true}`, "string kind||kind optional computed refuse"},

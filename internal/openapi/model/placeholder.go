@@ -2,11 +2,13 @@ package model
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/wire"
+	"github.com/plumb-tf/plumb/rest"
 )
 
 // bindPlaceholder makes sure that an attribute can fill a placeholder of a resource's routes. The first of the
@@ -33,6 +35,10 @@ func (b *builder) bindPlaceholder(attributes Attributes, name string, operations
 		decideChange(a, s, position{})
 	case a.Create != "" && a.Read == "":
 		a.Required, a.Optional, a.Computed = true, false, false // nothing else would tell what the object is called
+	case name == "id" && b.sharesDefinition && a.Optional && s.CreateAs == nil && (a.Type.Kind == Integer || serverChooses.MatchString(a.Description)):
+		update := a.Update
+		b.bindChosen(a, s, true)
+		a.Create, a.Update = "", update // an update may have to quote it
 	case a.Create != "":
 		a.Computed, a.Default = a.Optional, nil
 	default:
@@ -45,6 +51,8 @@ func (b *builder) bindPlaceholder(attributes Attributes, name string, operations
 	}
 	return attributes
 }
+
+var serverChooses = regexp.MustCompile(`(?i)read.only|(assigned|generated|set) by the server`)
 
 // bindChosen is for an identifier that the server chooses, and tells in its answer to the create.
 func (b *builder) bindChosen(a *Attribute, s settings, isReturned bool) {
@@ -128,6 +136,24 @@ func (p *Provider) findParents() {
 			for count := strings.Count(shape[:end], "{}"); named < count; named++ {
 				a := r.Attributes.Named(route.Params()[named])
 				a.Parent = cmp.Or(a.Parent, parent.Type+"."+parent.params[named])
+			}
+		}
+	}
+}
+
+// findListed tells which data source lists the values of a create's first placeholder, as /accounts does for /accounts/{id}/keys.
+func (p *Provider) findListed() {
+	lists := map[string]*rest.Op{}
+	for _, d := range p.DataSources {
+		if route := wire.Route(d.Read.Route); d.IsList && route.Params() == nil {
+			lists[strings.TrimSuffix(route.Path(), "/")+"/"] = &d.Read
+		}
+	}
+	for _, r := range p.Resources {
+		route := wire.Route(r.API.Create.Route)
+		if collection, _, found := strings.Cut(route.Path(), "{"); found {
+			if a := r.Attributes.Named(route.Params()[0]); a.Parent == "" {
+				a.ListedBy = lists[collection]
 			}
 		}
 	}

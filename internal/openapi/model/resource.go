@@ -31,6 +31,7 @@ func (b *builder) resource(block *mapping.Resource) *Resource {
 	r.Waits = slices.ContainsFunc(operations, func(o operation) bool { return o.Wait != nil || o.documented.Accepted })
 
 	v := b.resourceViews(create, read, update)
+	b.sharesDefinition = v.create.Is(v.read)
 	b.canUpdate = update.documented != nil
 	r.Attributes = b.object(v, constants(create, update), position{untyped: len(v.read.Properties) == 0 && read.Match == nil})
 	for _, name := range b.placeholders {

@@ -53,6 +53,9 @@ func (b *builder) settings(prefix, name string) settings {
 		s.Omit, s.unsupported = new(true), facts.Unsupported.Value
 	}
 	s.keeps = facts.Keeps.Or(nil)
+	if facts.ReadOnly.Or(false) && s.Omit == nil && s.CreateAs == nil && s.UpdateAs == nil {
+		s.CreateAs, s.UpdateAs = new("-"), new("-")
+	}
 	s.Type = cmp.Or(s.Type, facts.Type.Pointer())
 	s.Required = cmp.Or(s.Required, facts.Required.Pointer())
 	s.ReadAs = cmp.Or(s.ReadAs, facts.ReadAs.Pointer())
