@@ -3,6 +3,7 @@ package plumbtest
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -55,15 +56,15 @@ func (s *step) call(text string) error {
 	if err := s.checkTestMistakes(job); err != nil {
 		return err
 	}
-	p, diags := s.driver.Plan(s.ctx, job)
-	s.report(diags)
-	if diags.Failed() {
+	p, trace := s.driver.Plan(s.ctx, job)
+	s.report(trace.Diagnostics)
+	if trace.Failed() {
 		return s.errIfUnchecked()
 	}
 	// A state keeps the result's type, and a CLI's plan does not.
-	applied, diags := s.driver.Apply(s.ctx, p)
-	s.report(diags)
-	if diags.Failed() {
+	applied, trace := s.driver.Apply(s.ctx, p)
+	s.report(trace.Diagnostics)
+	if trace.Failed() {
 		return s.errIfUnchecked()
 	}
 	got := cty.NullVal(cty.DynamicPseudoType)
@@ -78,7 +79,7 @@ func (s *step) call(text string) error {
 	}
 	failures := []error{s.verdict("", s.runRules(pass))}
 	for _, want := range s.results {
-		failures = append(failures, want.judge(got, inspect.Scope{Host: expressionHost{s.Workspace}}))
+		failures = append(failures, want.judge(got, inspect.Scope{Host: s.driver}))
 	}
 	return errors.Join(failures...)
 }
@@ -99,8 +100,8 @@ func (s *step) callConfig(text string, expr hcl.Expression) (string, error) {
 		}
 	}
 	for _, name := range inspect.ProviderCalls(expr) {
-		provider, _ := splitFunction(name)
-		if _, err := s.schemas(addr.ImpliedProvider(provider)); err != nil {
+		provider := strings.Split(name, "::")[1]
+		if _, err := s.providers.Schema(addr.ImpliedProvider(provider)); err != nil {
 			return "", err
 		}
 	}

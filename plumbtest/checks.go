@@ -64,13 +64,10 @@ type command struct {
 	passes map[addr.Object]*rules.Pass
 }
 
-// record keeps the trace of the job that has just run, for [step.observe].
-func (s *step) record(trace workspace.Trace) { s.trace = trace }
-
 // observe describes the command that has just run. p and after, the state that it leaves, are nil if it has none.
-func (s *step) observe(event rules.Event, job driver.Job, p *plan.Plan, after *state.State) command {
-	trace, previous := s.trace, s.last.passes
-	s.trace, s.last = workspace.Trace{}, command{job, map[addr.Object]*rules.Pass{}}
+func (s *step) observe(event rules.Event, job driver.Job, trace workspace.Trace, p *plan.Plan, after *state.State) command {
+	previous := s.last.passes
+	s.last = command{job, map[addr.Object]*rules.Pass{}}
 	passOf := func(at addr.Object, provider addr.Provider) *rules.Pass {
 		if s.last.passes[at] != nil {
 			return s.last.passes[at]
@@ -82,8 +79,10 @@ func (s *step) observe(event rules.Event, job driver.Job, p *plan.Plan, after *s
 		return pass
 	}
 	for _, c := range trace.Calls {
-		pass := passOf(c.Addr, c.Provider)
-		pass.Calls = append(pass.Calls, rules.Call{Call: c.Call})
+		if c.Addr != (addr.Object{}) {
+			pass := passOf(c.Addr, c.Provider)
+			pass.Calls = append(pass.Calls, rules.Call{Call: c.Call})
+		}
 	}
 	for _, c := range cmp.Or(p, &plan.Plan{}).Changes {
 		pass := passOf(c.Addr, c.Provider.Provider)
@@ -100,12 +99,12 @@ func (s *step) observe(event rules.Event, job driver.Job, p *plan.Plan, after *s
 // newPass returns a pass with the schemas of an object. After an error it has none.
 func (w *Workspace) newPass(ctx context.Context, event rules.Event, at addr.Object, provider addr.Provider) (*rules.Pass, error) {
 	pass := &rules.Pass{Context: ctx, Event: event, Name: at.String(), Type: at.Type}
-	found, err := render.SchemaOf(w.schemas, provider, at.Resource)
+	found, err := render.SchemaOf(w.providers.Schema, provider, at.Resource)
 	if err != nil {
 		return pass, err
 	}
 	pass.Schema, pass.Object.Value = found.Object, cty.NullVal(found.Type)
-	all, err := w.schemas(provider)
+	all, err := w.providers.Schema(provider)
 	if err == nil && at.Mode == addr.Managed {
 		pass.IdentitySchema = all.Identity(at.Type)
 	}
@@ -151,7 +150,7 @@ func (w *Workspace) verdict(name string, findings []rules.Finding) error {
 		case rules.Fault:
 			failures = append(failures, errors.New(text))
 		case rules.Tolerated, rules.Doubtful:
-			w.t.Log(w.hide(text))
+			w.t.Log(w.secrets.Hide(text))
 		case rules.Refused: // the command's own error says it
 		}
 		findings = findings[n:]
@@ -182,7 +181,7 @@ func describeFindings(name string, alike []rules.Finding) string {
 func (s *step) explainErrors() error {
 	var causes []error
 	for _, name := range s.broken {
-		if s.reported.Failed() && len(s.errors) == 0 {
+		if s.reported.HasErrors() && len(s.errors) == 0 {
 			causes = append(causes, fmt.Errorf("\n%s [%s]", rules.Named(name).Advice.Why, name))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
 
 // grace is how long an interrupted test has to end, and run the functions of its own that it gave to t.Cleanup.
@@ -55,29 +56,28 @@ func (w *Workspace) cleanUp() {
 	if len(w.leftovers()) == 0 {
 		return
 	}
-	// The test's own context has ended by now.
-	ctx, stop := w.logIfSlow(context.Background(), "Cleaning up")
-	defer stop()
+	defer w.logIfSlow("Cleaning up")()
+	ctx := context.Background() // the test's own has ended by now
 	job := w.applied
 	job.State, job.Mode, job.Validated = w.state, plan.Destroy, true
-	p, diags := w.driver.Plan(ctx, job)
-	if diags.Failed() { // a broken Read is a likely reason for the test to have ended
+	p, trace := w.driver.Plan(ctx, job)
+	if trace.Failed() { // a broken Read is a likely reason for the test to have ended
 		job.SkipRefresh = true
-		p, diags = w.driver.Plan(ctx, job)
+		p, trace = w.driver.Plan(ctx, job)
 	}
-	if !diags.Failed() {
-		w.state, diags = w.driver.Apply(ctx, p)
-		if err := w.judgeDeleted(interrupted, p, diags, nil); err != nil {
-			w.t.Error(w.hide("Cleaning up: " + err.Error()))
+	if !trace.Failed() {
+		w.state, trace = w.driver.Apply(ctx, p)
+		if err := w.judgeDeleted(interrupted, p, trace, nil); err != nil {
+			w.t.Error(w.secrets.Hide("Cleaning up: " + err.Error()))
 		}
 	}
 	problem := "cleaning up failed"
 	if left := w.leftovers(); len(left) > 0 {
 		problem = "these objects could not be destroyed, and may still exist:\n  " + strings.Join(left, "\n  ")
-	} else if !diags.Failed() {
+	} else if !trace.Failed() {
 		return
 	}
-	problem = w.hide(problem + "\n" + diags.Errors().Describe(job.Config.Files))
+	problem = w.secrets.Hide(problem + "\n" + driver.DescribeErrors(trace.Diagnostics, job.Config.Files))
 	printIfEnding(w.t.Name(), problem)
 	w.t.Error(problem)
 }

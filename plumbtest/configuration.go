@@ -26,7 +26,7 @@ const (
 )
 
 // load makes text the step's configuration. The diagnostics are the loader's errors, which a test may expect.
-func (s *step) load(text string) (*config.Config, driver.Diagnostics, error) {
+func (s *step) load(text string) (*config.Config, hcl.Diagnostics, error) {
 	w, options := s.Workspace, config.Options{Inputs: s.inputs}
 	override := filepath.Join(w.dir, requirementsFile)
 	if err := os.Remove(override); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -37,7 +37,7 @@ func (s *step) load(text string) (*config.Config, driver.Diagnostics, error) {
 	}
 	loaded, diags := config.LoadWith(w.dir, options)
 	if diags.HasErrors() {
-		return loaded, driver.FromHCL(diags), nil
+		return loaded, diags, nil
 	}
 	var texts []byte
 	for _, file := range loaded.Files {
@@ -49,7 +49,7 @@ func (s *step) load(text string) (*config.Config, driver.Diagnostics, error) {
 		}
 		loaded, diags = config.LoadWith(w.dir, options)
 	}
-	return loaded, driver.FromHCL(diags), nil
+	return loaded, diags, nil
 }
 
 // inputs returns the variables from which the sources of modules may be computed.
@@ -96,7 +96,7 @@ func (w *Workspace) stateWithSourcesOf(c *config.Config) *state.State {
 // checkTestMistakes refuses a job for what is the test's mistake, and so is no error to expect.
 func (w *Workspace) checkTestMistakes(job driver.Job) error {
 	for provider := range job.Config.Requirements() {
-		if _, err := w.schemas(provider); err != nil {
+		if _, err := w.providers.Schema(provider); err != nil {
 			return err
 		}
 	}

@@ -11,11 +11,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
 
@@ -68,10 +72,10 @@ func (w *Workspace) deletions(p *driver.Plan, failed bool, required []addr.Insta
 	return found, err
 }
 
-// judgeDeleted has the rules read each object that an apply has deleted. reported is what the apply reported.
-func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported driver.Diagnostics, required []addr.Instance) error {
+// judgeDeleted has the rules read each object that an apply has deleted. applied is its trace.
+func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, applied workspace.Trace, required []addr.Instance) error {
 	w.t.Helper()
-	deletions, err := w.deletions(p, reported.Failed(), required)
+	deletions, err := w.deletions(p, applied.Failed(), required)
 	if err != nil || len(deletions) == 0 || ctx.Err() != nil {
 		return err
 	}
@@ -88,8 +92,9 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 		pass.DeletedAt, pass.Patience = time.Now(), w.patience
 		pass.InUse = func(text string) bool { return inUse()[text] }
 		// A CLI gives a warning no place if the object's block is gone.
-		pass.Warned = slices.ContainsFunc(reported.Warnings(), func(d driver.Diagnostic) bool {
-			return d.Address == c.Addr.Instance.String() || d.Address == "" && d.File == ""
+		pass.Warned = slices.ContainsFunc(driver.Only(hcl.DiagWarning, applied.Diagnostics), func(d *hcl.Diagnostic) bool {
+			address := problem.AddressOf(d)
+			return address == c.Addr.Instance.String() || address == "" && d.Subject == nil
 		})
 		passes = append(passes, pass)
 		visits = append(visits, engine.Visit{Addr: c.Addr, Object: p.Prior.Objects[c.Addr], Do: func(provider client.Provider, object client.Object) {
@@ -100,17 +105,17 @@ func (w *Workspace) judgeDeleted(ctx context.Context, p *driver.Plan, reported d
 	job := p.Job // whose providers may be configured from what is deleted, or from what is new
 	job.State = p.Prior.Clone()
 	maps.Copy(job.State.Objects, w.state.Objects)
-	unvisited := w.engine().Visit(ctx, job, visits...)
+	unvisited := w.engine.Visit(ctx, job, visits...)
 	var failures []error
 	for i, pass := range passes {
-		switch unread := pass.Name + " cannot be read after its Delete, so it is not known to be gone:" + unvisited.Describe(nil); {
+		switch unread := pass.Name + " cannot be read after its Delete, so it is not known to be gone:" + driver.Describe(unvisited, nil); {
 		case ctx.Err() != nil:
 		case pass.Provider != nil:
 			failures = append(failures, w.verdict(pass.Name, found[i]))
 		case pass.Required:
 			failures = append(failures, errors.New(unread))
 		default:
-			w.t.Log(w.hide(unread))
+			w.t.Log(w.secrets.Hide(unread))
 		}
 	}
 	return errors.Join(failures...)

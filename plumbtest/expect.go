@@ -54,7 +54,7 @@ type expectations struct {
 	gone                    []addr.Instance
 	moves                   []plan.Move
 	results                 []wanted
-	importKeys              []importKey
+	importKeys              []wanted // each gives an identifier, which is a string, or an identity
 	stored                  state.Object
 
 	noChanges, noWarnings, unsettled, skipAllUnknowns, storedByName bool
@@ -213,27 +213,29 @@ func (w wanted) judge(got cty.Value, scope inspect.Scope) error {
 
 // judgeReported judges errors and warnings. A step that was cut short may have had more to come.
 func (s *step) judgeReported(complete bool) error {
-	errs, warnings := s.reported.Errors(), s.reported.Warnings()
+	errs, warnings := driver.Only(hcl.DiagError, s.reported), driver.Only(hcl.DiagWarning, s.reported)
 	if len(errs) > 0 && len(s.errors) == 0 {
-		return errors.New("failed:\n" + errs.Describe(s.files))
+		return errors.New("failed:\n" + driver.Describe(errs, s.files))
 	}
 	if !complete && len(errs) == 0 {
 		return nil
 	}
 	failures := []error{s.missing("an error", s.errors, errs), s.missing("a warning", s.warnings, warnings)}
 	if s.noWarnings && len(warnings) > 0 {
-		failures = append(failures, errors.New("want no warnings, got:\n"+warnings.Describe(s.files)))
+		failures = append(failures, errors.New("want no warnings, got:\n"+driver.Describe(warnings, s.files)))
 	}
 	return errors.Join(failures...)
 }
 
-func (s *step) missing(kind string, texts []string, got driver.Diagnostics) error {
+func (s *step) missing(kind string, texts []string, got hcl.Diagnostics) error {
+	flat := func(text string) string { return strings.Join(strings.Fields(text), " ") } // a CLI breaks lines
 	for _, text := range texts {
+		hasText := func(d *hcl.Diagnostic) bool { return strings.Contains(flat(d.Summary+": "+d.Detail), flat(text)) }
 		switch {
 		case len(got) == 0:
 			return fmt.Errorf("want %s with %q, got none", kind, text)
-		case !got.Mention(text):
-			return fmt.Errorf("want %s with %q, got:\n%s", kind, text, got.Describe(s.files))
+		case !slices.ContainsFunc(got, hasText):
+			return fmt.Errorf("want %s with %q, got:\n%s", kind, text, driver.Describe(got, s.files))
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/compare"
@@ -15,6 +16,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
@@ -33,22 +35,14 @@ func (w *Workspace) Import(address string, options ...Option) {
 }
 
 // ImportID gives an Import its identifier.
-func ImportID(id string) Option {
-	return importID(func(*Workspace) (cty.Value, error) { return cty.StringVal(id), nil })
-}
+func ImportID(id string) Option { return importID(literal(id)) }
 
 // ImportIdentity gives an Import an identity to go by, which may leave out its optional attributes.
-func ImportIdentity[T any](identity T) Option {
-	v, err := inspect.FromGo(identity)
-	return importIdentity(func(*Workspace) (cty.Value, error) { return v, err })
-}
+func ImportIdentity[T any](identity T) Option { return importIdentity(literal(identity)) }
 
-// importKey finds what to import by: an identifier, which is a string, or an identity.
-type importKey func(*Workspace) (cty.Value, error)
-
-func importID(find importKey) Option {
-	return importBy("ImportID", func(w *Workspace) (cty.Value, error) {
-		v, err := find(w)
+func importID(find wanted) Option {
+	return importBy("ImportID", func(scope inspect.Scope) (cty.Value, error) {
+		v, err := find(scope)
 		if err != nil {
 			return v, err
 		}
@@ -59,12 +53,12 @@ func importID(find importKey) Option {
 	})
 }
 
-func importIdentity(find importKey) Option {
-	return importBy("ImportIdentity", func(w *Workspace) (cty.Value, error) {
-		if err := (expressionHost{w}).Identities(); err != nil {
+func importIdentity(find wanted) Option {
+	return importBy("ImportIdentity", func(scope inspect.Scope) (cty.Value, error) {
+		if err := scope.Host.Identities(); err != nil {
 			return cty.NilVal, err
 		}
-		v, err := find(w)
+		v, err := find(scope)
 		if err == nil && !v.Type().IsObjectType() && !v.Type().IsMapType() {
 			err = errors.New("the identity is not an object; give its attributes by name")
 		}
@@ -72,7 +66,7 @@ func importIdentity(find importKey) Option {
 	})
 }
 
-func importBy(name string, key importKey) Option {
+func importBy(name string, key wanted) Option {
 	return Option{name, importStep, func(e *expectations) error {
 		e.importKeys = append(e.importKeys, key)
 		return nil
@@ -100,7 +94,7 @@ func (s *step) importAgain(address string) error {
 		return err
 	}
 	for _, key := range keys {
-		if err := s.importOnce(job, at, key); err != nil || s.reported.Failed() {
+		if err := s.importOnce(job, at, key); err != nil || s.reported.HasErrors() {
 			if key.Type() != cty.String {
 				s.title += " by identity"
 			}
@@ -115,21 +109,21 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value) error
 	without.State = s.state.Clone()
 	without.State.Apply(state.Edit{Addr: at.Current()})
 	var after *state.State
-	var diags driver.Diagnostics
+	var trace workspace.Trace
 	event := rules.Imported
 	if key.Type() == cty.String {
-		after, diags = s.driver.Import(s.ctx, without, at, key.AsString())
-		if diags.Failed() && len(s.importKeys)+len(s.errors) == 0 { // an object with an id may be imported by something else
+		after, trace = s.driver.Import(s.ctx, without, at, key.AsString())
+		if trace.Failed() && len(s.importKeys)+len(s.errors) == 0 { // an object with an id may be imported by something else
 			if id := s.findIdentifier(job, at); id != "" && id != key.AsString() {
-				after, diags = s.driver.Import(s.ctx, without, at, id)
+				after, trace = s.driver.Import(s.ctx, without, at, id)
 			}
 		}
 	} else {
 		event = rules.ImportedByIdentity
-		after, diags = driver.ImportByIdentity(s.ctx, s.driver, without, at, key)
+		after, trace = driver.ImportByIdentity(s.ctx, s.driver, without, at, key)
 	}
-	s.report(diags)
-	if diags.Failed() {
+	s.report(trace.Diagnostics)
+	if trace.Failed() {
 		return s.errIfUnchecked()
 	}
 	scope, err := s.scopeOf(after)
@@ -137,7 +131,7 @@ func (s *step) importOnce(job driver.Job, at addr.Instance, key cty.Value) error
 		return err
 	}
 	s.secrets.Learn(scope)
-	pass := s.observe(event, job, nil, after).passes[at.Current()]
+	pass := s.observe(event, job, trace, nil, after).passes[at.Current()]
 	if pass == nil || pass.Object.Value.IsNull() {
 		return fmt.Errorf("the import has succeeded, and the state has no %s to compare", at)
 	}
@@ -168,13 +162,13 @@ func (s *step) judgeImported(job driver.Job, at addr.Instance, pass *rules.Pass)
 }
 
 // visit hands an object of the job's state to do, with its provider.
-func (s *step) visit(job driver.Job, at addr.Instance, do func(client.Provider, client.Object)) driver.Diagnostics {
-	return s.engine().Visit(s.ctx, job, engine.Visit{Addr: at.Current(), Object: job.State.Objects[at.Current()], Do: do})
+func (s *step) visit(job driver.Job, at addr.Instance, do func(client.Provider, client.Object)) hcl.Diagnostics {
+	return s.engine.Visit(s.ctx, job, engine.Visit{Addr: at.Current(), Object: job.State.Objects[at.Current()], Do: do})
 }
 
 // findIdentifier asks the provider what an object is imported by. It returns "" if that cannot be told.
 func (s *step) findIdentifier(job driver.Job, at addr.Instance) (id string) {
-	found, err := render.SchemaOf(s.schemas, job.State.Objects[at.Current()].Provider.Provider, at.Resource)
+	found, err := render.SchemaOf(s.providers.Schema, job.State.Objects[at.Current()].Provider.Provider, at.Resource)
 	if err != nil {
 		return ""
 	}
@@ -189,8 +183,12 @@ func (s *step) findIdentifier(job driver.Job, at addr.Instance) (id string) {
 
 // keys returns what the options say to import by, or else all that the object offers.
 func (s *step) keys(job driver.Job, at addr.Instance) (keys []cty.Value, err error) {
+	scope, err := s.scopeOf(s.state)
+	if err != nil {
+		return nil, err
+	}
 	for _, find := range s.importKeys {
-		key, err := find(s.Workspace)
+		key, err := find(scope)
 		if err != nil {
 			return nil, err
 		}
@@ -199,11 +197,7 @@ func (s *step) keys(job driver.Job, at addr.Instance) (keys []cty.Value, err err
 	if len(keys) > 0 {
 		return keys, nil
 	}
-	stored := s.state.Objects[at.Current()]
-	original, err := inspect.Stored(s.schemas, at.Current(), stored)
-	if err != nil {
-		return nil, err
-	}
+	stored, original := s.state.Objects[at.Current()], scope.Objects[at]
 	if original.Type().HasAttribute("id") {
 		if id, ok := asText(original.GetAttr("id")); ok {
 			keys = append(keys, cty.StringVal(id))
@@ -215,8 +209,8 @@ func (s *step) keys(job driver.Job, at addr.Instance) (keys []cty.Value, err err
 	if len(keys) > 0 {
 		return keys, nil
 	}
-	if found, err := s.schemas(stored.Provider.Provider); err == nil && found.Identity(at.Type) != nil {
-		if err := (expressionHost{s.Workspace}).Identities(); err != nil {
+	if found, err := s.providers.Schema(stored.Provider.Provider); err == nil && found.Identity(at.Type) != nil {
+		if err := s.driver.Identities(); err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,7 @@ var scriptSteps = map[string]func(s *script, line *scriptLine, rest string) erro
 	"disable-checks": func(s *script, line *scriptLine, checks string) error {
 		line.run = func(...Option) { s.w.Disable(strings.Fields(checks)...) }
 		if checks == "" {
-			return errors.New("write the names of the checks after disable")
+			return errors.New("write the names of the checks after disable-checks")
 		}
 		return nil
 	},
@@ -89,7 +89,7 @@ var scriptOptions = map[string]optionParser{
 	"no-changes": takesNothing(NoChanges), "no-warnings": takesNothing(NoWarnings), "unsettled": takesNothing(Unsettled),
 	"skip-unknowns": takesWords(SkipUnknowns), "ignore": takesWords(Ignore), "exposes": takesWords(Exposes),
 	"equal": takesEquation("Equal", equal), "planned": takesEquation("Planned", planned),
-	"import-id": takesImportKey(importID), "import-identity": takesImportKey(importIdentity),
+	"import-id": takesExpression(importID), "import-identity": takesExpression(importIdentity), "returns": takesExpression(returns),
 	"var": func(_ *script, rest string) (Option, error) {
 		name, text, found := strings.Cut(rest, "=")
 		if !found {
@@ -101,10 +101,6 @@ var scriptOptions = map[string]optionParser{
 		}
 		v, err := inspect.Scope{}.Eval(expr)
 		return variable(strings.TrimSpace(name), v, nil), err
-	},
-	"returns": func(_ *script, rest string) (Option, error) {
-		expr, err := parseExpression(rest)
-		return returns(evaluated(expr)), err
 	},
 	"moves": func(_ *script, rest string) (Option, error) {
 		list, _ := parseExpression("[" + rest + "]")
@@ -140,10 +136,10 @@ func requireEnd(rest string) error {
 	return nil
 }
 
-func takesImportKey(option func(importKey) Option) optionParser {
+func takesExpression(option func(wanted) Option) optionParser {
 	return func(_ *script, rest string) (Option, error) {
 		expr, err := parseExpression(rest)
-		return option(func(w *Workspace) (cty.Value, error) { return w.eval(expr) }), err
+		return option(evaluated(expr)), err
 	}
 }
 

@@ -1,27 +1,23 @@
 package plumbtest
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
 
 // patience is how long a step runs before it says what it waits for, and how long a deleted object may take to go.
 const patience = 10 * time.Second
 
 // logIfSlow says once what a step is waiting for, unless stop is called in time.
-func (w *Workspace) logIfSlow(ctx context.Context, title string) (watched context.Context, stop func()) {
-	watched, activity := driver.WithActivity(ctx)
+func (w *Workspace) logIfSlow(title string) (stop func()) {
 	told, start := make(chan struct{}), w.place+title
 	timer := time.AfterFunc(w.patience, func() {
 		defer close(told)
 		text := fmt.Sprintf("%s: still running after %s", start, w.patience)
-		if pending := activity.Pending(); len(pending) > 0 {
+		if pending := w.engine.Activity.Pending(); len(pending) > 0 {
 			text += ", and waiting for " + strings.Join(pending, ", ") + ". If that retries, does it ask for the right object?"
 		}
 		w.t.Log(text)
@@ -29,7 +25,7 @@ func (w *Workspace) logIfSlow(ctx context.Context, title string) (watched contex
 			fmt.Fprintf(os.Stderr, "plumbtest: %s: %s\n", w.t.Name(), text)
 		}
 	})
-	return watched, func() {
+	return func() {
 		if !timer.Stop() {
 			<-told
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/render"
-	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 	"github.com/plumb-tf/plumb/plumbtest/internal/unknowns"
@@ -53,11 +52,10 @@ type step struct {
 	ctx      context.Context
 	echo     *driver.Echo
 	files    map[string]*hcl.File
-	reported driver.Diagnostics
-	trace    workspace.Trace // of the command that has just run
-	last     command         // the one that was observed last
-	skipped  []finding.Rule  // the rules that do not apply to this step
-	broken   []finding.Rule  // the rules that reported errors are about
+	reported hcl.Diagnostics
+	last     command        // the one that was observed last
+	skipped  []finding.Rule // the rules that do not apply to this step
+	broken   []finding.Rule // the rules that reported errors are about
 }
 
 func (w *Workspace) runStep(kind stepKind, options []Option, do func(*step) error) {
@@ -66,8 +64,7 @@ func (w *Workspace) runStep(kind stepKind, options []Option, do func(*step) erro
 	defer w.busy.Unlock()
 	ctx, cancel := beforeDeadline(w.t)
 	defer cancel()
-	ctx, stop := w.logIfSlow(ctx, kind.String())
-	defer stop()
+	defer w.logIfSlow(kind.String())()
 	s := &step{Workspace: w, title: kind.String(), ctx: ctx, echo: &driver.Echo{Driver: w.driver}}
 	err := cmp.Or(context.Cause(ctx), s.applyOptions(kind, options), s.noteLingeringTypes())
 	if err == nil {
@@ -78,7 +75,7 @@ func (w *Workspace) runStep(kind stepKind, options []Option, do func(*step) erro
 }
 
 // report keeps a command's diagnostics, which are judged when the step is over.
-func (s *step) report(diags driver.Diagnostics) { s.reported = append(s.reported, diags...) }
+func (s *step) report(diags hcl.Diagnostics) { s.reported = append(s.reported, diags...) }
 
 // planConfig returns no plan if planning failed.
 func (s *step) planConfig(text string) (*driver.Plan, error) {
@@ -88,14 +85,14 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	}
 	s.files = loaded.Files
 	s.report(diags)
-	if diags.Failed() {
+	if diags.HasErrors() {
 		return nil, s.errIfUnchecked()
 	}
-	job := driver.Job{Config: loaded, Variables: s.variables, State: s.stateWithSourcesOf(loaded), Listener: s.writeOnly.listener(loaded), Record: s.record}
+	job := driver.Job{Config: loaded, Variables: s.variables, State: s.stateWithSourcesOf(loaded), NeedsArguments: s.writeOnly.matters(loaded)}
 	if err := s.checkTestMistakes(job); err != nil {
 		return nil, err
 	}
-	s.secrets.LearnConfig(loaded, s.variables, s.schemas)
+	s.secrets.LearnConfig(loaded, s.variables, s.providers.Schema)
 	p, err := s.plan(job)
 	if p == nil || err != nil {
 		return nil, err
@@ -104,28 +101,29 @@ func (s *step) planConfig(text string) (*driver.Plan, error) {
 	if err != nil || s.skipAllUnknowns || len(s.errors) > 0 || !s.isEnabled(rules.UnknownValue.Name) {
 		return p, err
 	}
-	return p, unknowns.Try(s.ctx, s.engine(), p, s.skipUnknowns)
+	return p, unknowns.Try(s.ctx, s.engine, p, s.skipUnknowns)
 }
 
 // plan makes a plan and judges it. It returns none if planning failed.
 func (s *step) plan(job driver.Job) (*driver.Plan, error) {
-	p, diags := s.echo.Plan(s.ctx, job)
-	s.secrets.LearnEphemeral(s.schemas, job.Config, s.echo.Opened()) // which an error may quote
-	s.report(diags)
-	if diags.Failed() {
-		return nil, errors.Join(s.judge(s.observe(rules.Planned, job, nil, nil)), s.errIfUnchecked())
+	p, trace := s.echo.Plan(s.ctx, job)
+	s.secrets.LearnEphemeral(s.providers.Schema, job.Config, s.echo.Opened()) // which an error may quote
+	s.writeOnly.learn(job, trace)
+	s.report(trace.Diagnostics)
+	if trace.Failed() {
+		return nil, errors.Join(s.judge(s.observe(rules.Planned, job, trace, nil, nil)), s.errIfUnchecked())
 	}
-	scope, err := inspect.OfPlan(s.schemas, p.Plan)
+	scope, err := inspect.OfPlan(s.providers.Schema, p.Plan)
 	if err != nil {
 		return nil, err
 	}
-	scope.AddEphemeral(s.schemas, job.Config, s.echo.Opened())
+	scope.AddEphemeral(s.providers.Schema, job.Config, s.echo.Opened())
 	s.secrets.Learn(scope)
-	scope.Host = expressionHost{s.Workspace}
+	scope.Host = s.driver
 	if err := s.judgePlan(p, scope); err != nil {
 		return nil, fmt.Errorf("%w\n\nThe plan:\n%s", err, s.show(p))
 	}
-	return p, s.judge(s.observe(rules.Planned, job, p.Plan, p.Prior))
+	return p, s.judge(s.observe(rules.Planned, job, trace, p.Plan, p.Prior))
 }
 
 func (s *step) apply(config string) error {
@@ -134,20 +132,21 @@ func (s *step) apply(config string) error {
 		return err
 	}
 	applied, err := s.applyPlan(p)
-	if err != nil || s.reported.Failed() || len(s.errors) > 0 {
+	if err != nil || s.reported.HasErrors() || len(s.errors) > 0 {
 		return errors.Join(err, s.judge(applied))
 	}
 	job := p.Job
 	job.State, job.Validated = s.state, true
-	again, diags := s.driver.Plan(s.ctx, job)
-	// The apply is judged after this plan, in which a listener hears every argument with its value known.
+	again, trace := s.driver.Plan(s.ctx, job)
+	// The apply is judged after this plan, which shows every write-only argument with its value known.
+	s.writeOnly.learn(job, trace)
 	if err := s.judge(applied); err != nil {
 		return err
 	}
-	if diags.Failed() {
-		return errors.New("the plan after the apply fails:\n" + diags.Errors().Describe(s.files))
+	if trace.Failed() {
+		return errors.New("the plan after the apply fails:\n" + driver.DescribeErrors(trace.Diagnostics, s.files))
 	}
-	return s.judgeReplan(s.observe(rules.Replanned, p.Job, again.Plan, again.Prior), again)
+	return s.judgeReplan(s.observe(rules.Replanned, p.Job, trace, again.Plan, again.Prior), again)
 }
 
 // judgeReplan judges the plan after an apply. The rules see objects, and an output or a move makes a plan non-empty too.
@@ -177,16 +176,17 @@ func (s *step) applyPlan(p *driver.Plan) (command, error) {
 	if s.release == nil {
 		s.release = s.cleanUpBeforeExit()
 	}
-	after, diags := s.echo.Apply(s.ctx, p)
+	after, trace := s.echo.Apply(s.ctx, p)
 	s.state, s.opened = after, s.echo.Opened()
-	s.report(diags)
-	applied := s.observe(rules.Applied, p.Job, p.Plan, after)
+	s.writeOnly.learn(p.Job, trace)
+	s.report(trace.Diagnostics)
+	applied := s.observe(rules.Applied, p.Job, trace, p.Plan, after)
 	scope, err := s.scopeOf(after)
 	s.secrets.Learn(scope)
-	if diags.Failed() && len(s.errors) == 0 {
+	if trace.Failed() && len(s.errors) == 0 {
 		return applied, nil
 	}
-	left := s.judgeDeleted(s.ctx, p, diags, s.gone)
+	left := s.judgeDeleted(s.ctx, p, trace, s.gone)
 	if len(s.stateValues) == 0 {
 		return applied, left
 	}
@@ -216,7 +216,7 @@ func (s *step) lastJob() (driver.Job, error) {
 	if job.Config == nil {
 		return job, errors.New("nothing has been applied, so there is no configuration to use; call Apply first")
 	}
-	job.State, job.Record, s.files = s.state, s.record, job.Config.Files
+	job.State, s.files = s.state, job.Config.Files
 	return job, nil
 }
 
@@ -224,7 +224,7 @@ func (s *step) lastJob() (driver.Job, error) {
 func (w *Workspace) show(p *driver.Plan) string {
 	var text strings.Builder
 	view := render.NewText(&text, &text, render.Options{})
-	err := view.ShowPlan(&plan.Plan{Mode: p.Mode, Changes: p.Changes, Outputs: p.Outputs}, w.schemas)
+	err := view.ShowPlan(&plan.Plan{Mode: p.Mode, Changes: p.Changes, Outputs: p.Outputs}, w.providers.Schema)
 	err = errors.Join(err, view.Close())
 	if err != nil {
 		return err.Error()

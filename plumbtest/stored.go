@@ -105,7 +105,7 @@ func (s *step) store(address string, schemaVersion int64, attributes string) err
 	case s.state.Objects[at.Current()] != nil && !s.storedByTest[at.Current()]:
 		return errors.New("the state has an object there, which would be forgotten; use another address")
 	case s.stored.Identity != nil:
-		if err := (expressionHost{s.Workspace}).Identities(); err != nil {
+		if err := s.driver.Identities(); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,7 @@ func (s *step) store(address string, schemaVersion int64, attributes string) err
 func (w *Workspace) providerOf(typeName string) (addr.Provider, error) {
 	for _, name := range slices.Sorted(maps.Keys(w.providers)) {
 		provider := addr.ImpliedProvider(name)
-		if schema, err := w.schemas(provider); err != nil || schema.Resource(typeName) != nil {
+		if schema, err := w.providers.Schema(provider); err != nil || schema.Resource(typeName) != nil {
 			return provider, err
 		}
 	}

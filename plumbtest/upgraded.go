@@ -33,7 +33,7 @@ func (s *step) olderObjects(p *driver.Plan) (objects []olderObject) {
 		if stored == nil || c.Addr.Mode != addr.Managed || c.Before.IsNull() || c.After.IsNull() {
 			continue
 		}
-		found, err := render.SchemaOf(s.schemas, c.Provider.Provider, c.Addr.Resource)
+		found, err := render.SchemaOf(s.providers.Schema, c.Provider.Provider, c.Addr.Resource)
 		if err != nil {
 			continue
 		}
@@ -59,10 +59,10 @@ func (s *step) judgeUpgrades(p *driver.Plan) error {
 		return nil
 	}
 	job := p.Job
-	job.SkipRefresh, job.Validated, job.Listener, job.Record = true, true, nil, nil
-	unrefreshed, diags := s.driver.Plan(s.ctx, job)
-	if diags.Failed() { // as when the configuration uses a new attribute that only Read can fill
-		s.t.Log(s.hide("The upgrade is not checked, because the plan fails without a refresh:\n" + diags.Errors().Describe(s.files)))
+	job.SkipRefresh, job.Validated, job.NeedsArguments = true, true, false
+	unrefreshed, trace := s.driver.Plan(s.ctx, job)
+	if trace.Failed() { // as when the configuration uses a new attribute that only Read can fill
+		s.t.Log(s.secrets.Hide("The upgrade is not checked, because the plan fails without a refresh:\n" + driver.DescribeErrors(trace.Diagnostics, s.files)))
 		return nil
 	}
 	var failures []error

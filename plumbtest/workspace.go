@@ -14,7 +14,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/redact"
@@ -31,7 +30,8 @@ type Workspace struct {
 	t         testing.TB
 	dir       string
 	providers driver.Providers
-	driver    driver.Driver
+	engine    driver.Engine
+	driver    driver.Driver // the engine, or a CLI
 	commands  map[string]func(args ...string) error
 	secrets   inspect.Secrets
 	writeOnly writeOnlyValues
@@ -76,10 +76,11 @@ func newUnder(t testing.TB, cli string, providers ...Provider) *Workspace {
 		secrets: inspect.Secrets{Redactor: redact.New()}, state: state.New(), storedByTest: map[addr.Object]bool{}, keepsSource: map[*state.Object]bool{},
 		patience: patience, lingers: map[string]bool{},
 	}
-	w.writeOnly = writeOnlyValues{schemas: w.schemas, providers: w.providers, given: map[string]*writeOnlyValue{}, ordinary: map[string]bool{}}
-	w.driver = w.engine()
+	w.writeOnly = writeOnlyValues{providers: w.providers, secrets: w.secrets.Redactor, given: map[string]*writeOnlyValue{}, ordinary: map[string]bool{}}
+	w.engine = driver.Engine{Dir: w.dir, Providers: w.providers, Activity: driver.NewActivity()}
+	w.driver = w.engine
 	if cli != "" {
-		external, err := driver.NewCLI(cli, w.dir, w.providers)
+		external, err := driver.NewCLI(cli, w.engine)
 		if err != nil {
 			w.failIf(cliVariable, fmt.Errorf("%w; set it to terraform, tofu or the path of either, or unset it", err))
 		}
@@ -107,8 +108,6 @@ func (w *Workspace) Use(provider Provider) {
 	w.providers[provider.name] = opened
 }
 
-func (w *Workspace) engine() driver.Engine { return driver.Engine{Dir: w.dir, Providers: w.providers} }
-
 // Dir returns the directory of the root module. Files that a test writes there take part in the steps
 // that follow: a provider block, modules, what file() reads. A step's own configuration is step.tf.
 func (w *Workspace) Dir() string { return w.dir }
@@ -122,7 +121,7 @@ func (w *Workspace) failIf(step string, err error) {
 	if reason, only := onlyUnsupported(err); only {
 		w.t.Skip(w.place + step + ": " + string(reason))
 	}
-	w.t.Fatal(w.place + step + ": " + w.hide(w.withProviderNames(err.Error())))
+	w.t.Fatal(w.place + step + ": " + w.secrets.Hide(w.withProviderNames(err.Error())))
 }
 
 // withProviderNames calls each provider what the test does. Its implied address, in the namespace hashicorp, is not the author's.
@@ -133,20 +132,10 @@ func (w *Workspace) withProviderNames(text string) string {
 	return text
 }
 
-func (w *Workspace) hide(text string) string {
-	w.secrets.Add(w.writeOnly.all()...)
-	return w.secrets.Hide(text)
-}
-
-// unsupported says what the CLI cannot do. It skips the rest of the test.
-type unsupported string
-
-func (u unsupported) Error() string { return string(u) }
-
 // onlyUnsupported reports whether there is no failure beside it, which a skip would hide.
-func onlyUnsupported(err error) (reason unsupported, only bool) {
+func onlyUnsupported(err error) (reason driver.Unsupported, only bool) {
 	switch err := err.(type) { //nolint:errorlint // every branch of the tree counts
-	case unsupported:
+	case driver.Unsupported:
 		return err, true
 	case interface{ Unwrap() error }:
 		return onlyUnsupported(err.Unwrap())
@@ -159,10 +148,6 @@ func onlyUnsupported(err error) (reason unsupported, only bool) {
 		}
 	}
 	return reason, only
-}
-
-func (w *Workspace) schemas(provider addr.Provider) (*client.Schema, error) {
-	return w.providers.Schema(context.Background(), provider)
 }
 
 var errDeadline = errors.New("stopped to leave time for cleaning up before go test's -timeout")

@@ -20,6 +20,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
@@ -27,12 +28,10 @@ import (
 // writeOnlyValues decides which values the rule write-only-leak looks for: those that write-only arguments
 // have been given, unless one could be in a state for another reason than a leak.
 type writeOnlyValues struct {
-	schemas   render.Schemas
 	providers driver.Providers
-
-	mu       sync.Mutex
-	given    map[string]*writeOnlyValue
-	ordinary map[string]bool // the strings that were given to arguments which are stored
+	secrets   *redact.Redactor // of the test's messages
+	given     map[string]*writeOnlyValue
+	ordinary  map[string]bool // the strings that were given to arguments which are stored
 }
 
 type writeOnlyValue struct {
@@ -41,30 +40,40 @@ type writeOnlyValue struct {
 	excused  bool // it has a way into the state that is not the provider's fault
 }
 
-// listener returns the listener for the jobs of a configuration, or nil if there is nothing to hear.
-func (w *writeOnlyValues) listener(c *config.Config) driver.Listener {
-	if len(w.given) > 0 {
-		return w.hear
-	}
+// matters reports whether a configuration may give a value to a write-only argument, or show one that was given before.
+func (w *writeOnlyValues) matters(c *config.Config) bool {
 	for _, module := range c.Modules {
 		for at, resource := range module.Resources {
-			if found, err := render.SchemaOf(w.schemas, resource.Provider.Provider, at); err == nil && found.Contains(schema.WriteOnlyField) {
-				return w.hear
+			if found, err := render.SchemaOf(w.providers.Schema, resource.Provider.Provider, at); err == nil && found.Contains(schema.WriteOnlyField) {
+				return true
 			}
 		}
 	}
-	return nil
+	return len(w.given) > 0
 }
 
-func (w *writeOnlyValues) hear(typeName string, body *schema.Object, arguments cty.Value) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+// learn notes the arguments that a command has validated, which it does before every plan and apply of an object.
+func (w *writeOnlyValues) learn(job driver.Job, trace workspace.Trace) {
+	for _, call := range trace.Calls {
+		all, err := w.providers.Schema(call.Provider)
+		if err != nil || !job.NeedsArguments {
+			continue // the command has reported an error
+		}
+		if found := driver.ValidatedBy(all, call.Method, call.TypeName); found != nil {
+			w.learnBlock(call.TypeName, found.Object, call.Config)
+		}
+	}
+}
+
+// learnBlock takes an empty typeName for a provider block.
+func (w *writeOnlyValues) learnBlock(typeName string, body *schema.Object, arguments cty.Value) {
 	for path, v := range cty.DeepValues(arguments) {
 		isText := ctyvalue.IsPlain(v, cty.String)
 		switch {
 		case body.WriteOnlyAt(path):
 			if isText && w.given[v.AsString()] == nil {
 				w.given[v.AsString()] = &writeOnlyValue{Secret: rules.Secret{Value: v.AsString(), Type: typeName, Path: ctyvalue.Pattern(path)}}
+				w.secrets.Add(v.AsString())
 			}
 		case typeName == "" && slices.ContainsFunc(body.Along(path), func(f *schema.Field) bool { return f != nil && f.Sensitive }):
 			// A provider's credential is not stored either.
@@ -76,12 +85,6 @@ func (w *writeOnlyValues) hear(typeName string, body *schema.Object, arguments c
 			}
 		}
 	}
-}
-
-func (w *writeOnlyValues) all() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return slices.Sorted(maps.Keys(w.given))
 }
 
 // prepare gives each pass of a command the values to look for. The attributes in exposed may hold them.
@@ -109,7 +112,7 @@ func (w *writeOnlyValues) unexcused(c command) (secrets []rules.Secret) {
 	// Decoding is slow, so it is done once for all values.
 	before := sync.OnceValue(func() contents { return contentsOfState(c.job.State) })
 	after := sync.OnceValue(func() contents { return contentsOfCommand(c) })
-	for _, text := range slices.DeleteFunc(w.all(), isCommonplace) {
+	for _, text := range slices.DeleteFunc(slices.Sorted(maps.Keys(w.given)), isCommonplace) {
 		value := w.given[text]
 		if !value.searched { // what was stored before any provider was given it is no copy
 			value.searched, value.excused = true, len(before().holders(text)) > 0
@@ -181,7 +184,7 @@ func (w *writeOnlyValues) hasOtherSource(secret rules.Secret, job driver.Job, ho
 			return true
 		}
 	}
-	// No listener hears terraform_data, which holds nothing but its arguments.
+	// No trace has terraform_data, which holds nothing but its arguments.
 	isBuiltin := func(holder addr.ConfigResource) bool { return holder.Type == "terraform_data" }
 	return slices.ContainsFunc(holders, isBuiltin) || !isWrittenByTest(job, secret.Value) && w.dependsOn(job.Config, secret.Type, holders)
 }

@@ -38,14 +38,17 @@ type Workspace struct {
 	loaded  map[string]string // what Load was last given
 
 	mu    sync.Mutex
-	calls []Call // of the command that is under way
+	calls []*Call // of the command that is under way
 }
 
 // Trace is what one command did.
 type Trace struct {
-	Calls       []Call // in the order of their answers; the built-in provider's are left out
+	Calls       []*Call // in the order of their answers; the built-in provider's are left out
 	Diagnostics hcl.Diagnostics
 }
+
+// Failed reports whether the command had an error.
+func (t Trace) Failed() bool { return t.Diagnostics.HasErrors() }
 
 // Call is a call of a provider, with its answer. Unlike a trace's Diagnostics, it hides no secret.
 type Call struct {
@@ -75,7 +78,7 @@ func (w *Workspace) findProvider(ctx context.Context, provider addr.Provider) (c
 		call.Send(ctx, next)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.calls = append(w.calls, Call{*call, provider, lifecycle.SubjectOf(ctx)})
+		w.calls = append(w.calls, &Call{*call, provider, lifecycle.SubjectOf(ctx)})
 	}
 	return func(ctx context.Context, options client.StartOptions) (client.Provider, error) {
 		instance, err := start(ctx, options)
@@ -158,7 +161,7 @@ func (w *Workspace) Destroy(ctx context.Context, refresh bool) Trace {
 	}
 	ctx = context.WithoutCancel(ctx)
 	p, planned := w.Plan(ctx, engine.PlanOptions{Mode: plan.Destroy, SkipRefresh: !refresh})
-	if planned.Diagnostics.HasErrors() {
+	if planned.Failed() {
 		return planned
 	}
 	applied := w.Apply(ctx, p)

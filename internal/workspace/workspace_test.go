@@ -96,7 +96,7 @@ func inRegion(region, blocks string) map[string]string {
 const oneThing = `resource "x_thing" "a" { name = "a" }` + "\n"
 
 // converge returns the calls of a plan and its apply.
-func converge(t *testing.T, w *Workspace, files map[string]string) []Call {
+func converge(t *testing.T, w *Workspace, files map[string]string) []*Call {
 	t.Helper()
 	p, planned := w.PlanFiles(t.Context(), files)
 	if planned.Diagnostics.HasErrors() {

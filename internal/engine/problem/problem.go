@@ -46,11 +46,15 @@ type about struct {
 	address string
 }
 
-func (a about) Address() string { return a.address }
-
 // About says which object the diagnostics concern.
 func About(address fmt.Stringer, diags hcl.Diagnostics) hcl.Diagnostics {
 	return edit(diags, func(d *hcl.Diagnostic) { d.Extra = about{wrapper{d.Extra}, address.String()} })
+}
+
+// AddressOf returns the address of the object that a diagnostic concerns, or "".
+func AddressOf(d *hcl.Diagnostic) string {
+	extra, _ := hcl.DiagnosticExtra[about](d)
+	return extra.address
 }
 
 type ofCheck struct{ wrapper }
@@ -104,15 +108,7 @@ func (l *List) Sorted() hcl.Diagnostics {
 }
 
 func compare(a, b *hcl.Diagnostic) int {
-	place := func(d *hcl.Diagnostic) (at hcl.Range, address string) {
-		if d.Subject != nil {
-			at = *d.Subject
-		}
-		extra, _ := hcl.DiagnosticExtra[about](d)
-		return at, extra.address
-	}
-	atA, addressA := place(a)
-	atB, addressB := place(b)
+	atA, atB := cmp.Or(a.Subject, &hcl.Range{}), cmp.Or(b.Subject, &hcl.Range{})
 	return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(atA.Filename, atB.Filename), cmp.Compare(atA.Start.Byte, atB.Start.Byte),
-		cmp.Compare(addressA, addressB), cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
+		cmp.Compare(AddressOf(a), AddressOf(b)), cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hcled"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 )
 
 // Report is all that is told of a diagnostic, in text and in JSON.
@@ -55,10 +57,7 @@ func sorted(diags hcl.Diagnostics) hcl.Diagnostics {
 }
 
 func report(diag *hcl.Diagnostic, files map[string]*hcl.File) Report {
-	r := Report{Diagnostic: diag}
-	if about, ok := hcl.DiagnosticExtra[interface{ Address() string }](diag); ok {
-		r.Address = about.Address()
-	}
+	r := Report{Diagnostic: diag, Address: problem.AddressOf(diag)}
 	if diag.Subject == nil {
 		return r
 	}

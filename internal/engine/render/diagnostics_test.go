@@ -10,14 +10,12 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
+	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/marks"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/render"
 	"github.com/plumb-tf/plumb/internal/testsupport/rendertest"
 )
-
-type about string
-
-func (a about) Address() string { return string(a) }
 
 // evaluate returns what is wrong with the arguments of the first block in source.
 func evaluate(t *testing.T, source string) (hcl.Diagnostics, map[string]*hcl.File) {
@@ -60,10 +58,11 @@ const faulty = `resource "a" "b" {
 func TestErrors(t *testing.T) {
 	for _, source := range []string{faulty, "\ufeff" + strings.ReplaceAll(faulty, "\n", "\r\n")} {
 		diags, files := evaluate(t, source)
-		diags = append(diags, &hcl.Diagnostic{
-			Severity: hcl.DiagError, Summary: "From\a a provider", Extra: about("a.b[0]"),
+		at, _ := addr.ParseInstance("a.b[0]")
+		diags = append(diags, problem.About(at, hcl.Diagnostics{{
+			Severity: hcl.DiagError, Summary: "From\a a provider",
 			Detail: strings.Repeat("Wrapped words. ", 7) + "\n\n  " + strings.Repeat("code ", 20) + "stays",
-		})
+		}})...)
 		stdout, plain := diagnosticText(diags, files, render.Options{})
 		rendertest.Golden(t, "errors.txt", plain)
 		_, colored := diagnosticText(diags, files, render.Options{Color: true})

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -11,24 +10,13 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 )
 
+// NewActivity returns one with nothing pending.
+func NewActivity() *Activity { return &Activity{pending: map[string]string{}} }
+
 // Activity knows which operations on objects have begun and not ended.
 type Activity struct {
 	mu      sync.Mutex
 	pending map[string]string // operations, by address
-}
-
-type activityKey struct{}
-
-// WithActivity returns a context whose commands report to the Activity.
-func WithActivity(ctx context.Context) (context.Context, *Activity) {
-	a := &Activity{pending: map[string]string{}}
-	return context.WithValue(ctx, activityKey{}, a), a
-}
-
-// activityOf returns nil, which notes nothing, if the context has none.
-func activityOf(ctx context.Context) *Activity {
-	a, _ := ctx.Value(activityKey{}).(*Activity)
-	return a
 }
 
 // Pending returns phrases such as "the create of edge_policy.logs".
@@ -42,9 +30,6 @@ func (a *Activity) Pending() (phrases []string) {
 }
 
 func (a *Activity) note(address, operation string, begins bool) {
-	if a == nil {
-		return
-	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.pending[address] = operation
@@ -55,11 +40,9 @@ func (a *Activity) note(address, operation string, begins bool) {
 
 // end forgets the operations of a command that is over. A CLI does not say that a read has failed.
 func (a *Activity) end() {
-	if a != nil {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		clear(a.pending)
-	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	clear(a.pending)
 }
 
 var (

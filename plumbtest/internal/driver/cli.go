@@ -6,22 +6,24 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // CLI runs Terraform or OpenTofu. [NewCLI] makes one.
 type CLI struct {
-	Program   string // an absolute path
-	Dir       string
-	Providers Providers
+	Engine         // for what a CLI cannot do
+	Program string // an absolute path
 
 	release string // such as "OpenTofu v1.11.5"
 	version *version.Version
@@ -29,50 +31,44 @@ type CLI struct {
 
 const stateFile = "terraform.tfstate"
 
-func (c CLI) engine() Engine { return Engine{Dir: c.Dir, Providers: c.Providers} }
-
 func (c CLI) with(name string, provider *Provider) Driver {
 	c.Providers = c.Providers.with(name, provider)
 	return c
 }
 
 // Plan implements [Driver].
-func (c CLI) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
+func (c CLI) Plan(ctx context.Context, job Job) (*Plan, workspace.Trace) {
 	if c.hasAliases(job) {
-		return c.engine().Plan(ctx, job)
+		return c.Engine.Plan(ctx, job)
 	}
-	c.listenOnEngine(ctx, job)
-	p := &Plan{Job: job}
-	diags := c.withJobOnDisk(ctx, job, func(s *session) (diags Diagnostics, err error) {
+	p, arguments := &Plan{Job: job}, c.executablesArguments(ctx, job)
+	trace := c.withJobOnDisk(ctx, job, func(s *session) error {
 		refresh, destroy := fmt.Sprint("-refresh=", !job.SkipRefresh), fmt.Sprint("-destroy=", job.Mode == plan.Destroy)
-		_, diags = s.run(ctx, "plan", "-json", "-out="+s.planFile(), s.variablesFlag(), refresh, destroy)
-		if diags.Failed() {
-			return diags, nil
+		_, err := s.run(ctx, "plan", "-json", "-out="+s.planFile(), s.variablesFlag(), refresh, destroy)
+		if err != nil || s.diags.HasErrors() {
+			return err
 		}
 		p.saved, err = os.ReadFile(s.planFile())
 		if err == nil {
-			p.Plan, err = readPlan(p.saved, job.Mode, func(provider addr.Provider) (*client.Schema, error) { return c.Providers.Schema(ctx, provider) })
+			p.Plan, err = readPlan(p.saved, job.Mode, c.Providers.Schema)
 		}
 		if err != nil {
-			err = fmt.Errorf("its plan file cannot be read: %w", err)
+			return fmt.Errorf("its plan file cannot be read: %w", err)
 		}
-		return diags, err
+		return nil
 	})
-	if diags.Failed() {
-		return nil, diags
-	}
-	return p, diags
+	trace.Calls = append(trace.Calls, arguments...)
+	return p, trace
 }
 
 // Apply implements [Driver].
-func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
+func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, workspace.Trace) {
 	if c.hasAliases(p.Job) {
-		return c.engine().Apply(ctx, p)
+		return c.Engine.Apply(ctx, p)
 	}
-	applied := p.Job.State
-	diags := c.withJobOnDisk(ctx, p.Job, func(s *session) (Diagnostics, error) {
+	return c.changeState(ctx, p.Job, func(s *session) error {
 		if err := os.WriteFile(s.planFile(), p.saved, 0o600); err != nil {
-			return nil, err
+			return err
 		}
 		args := []string{"apply", "-json", s.planFile()}
 		for _, variable := range p.Job.Config.Root.Variables {
@@ -80,31 +76,36 @@ func (c CLI) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
 				args = []string{"apply", "-json", s.variablesFlag(), s.planFile()}
 			}
 		}
-		_, diags := s.run(ctx, args...)
-		written, err := state.Read(filepath.Join(c.Dir, stateFile))
-		if err == nil {
-			applied = written
-		}
-		return diags, err
+		_, err := s.run(ctx, args...)
+		return err
 	})
-	return applied, diags
 }
 
 // Import implements [Driver].
-func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (imported *state.State, diags Diagnostics) {
+func (c CLI) Import(ctx context.Context, job Job, to addr.Instance, id string) (*state.State, workspace.Trace) {
 	if c.hasAliases(job) {
-		return c.engine().Import(ctx, job, to, id)
+		return c.Engine.Import(ctx, job, to, id)
 	}
-	diags = c.withJobOnDisk(ctx, job, func(s *session) (diags Diagnostics, err error) {
-		activityOf(ctx).note(to.String(), "import", true) // this command has no -json
-		printed, diags := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)
-		diags = append(diags, printedWarnings(printed)...)
-		if !diags.Failed() {
-			imported, err = state.Read(filepath.Join(c.Dir, stateFile))
-		}
-		return diags, err
+	return c.changeState(ctx, job, func(s *session) error {
+		s.Activity.note(to.String(), "import", true) // this command has no -json
+		printed, err := s.run(ctx, "import", "-no-color", s.variablesFlag(), "--", to.String(), id)
+		s.diags = append(s.diags, printedWarnings(printed)...)
+		return err
 	})
-	return imported, diags
+}
+
+// changeState returns the state that a command leaves, or the job's own if that cannot be read.
+func (c CLI) changeState(ctx context.Context, job Job, command func(*session) error) (*state.State, workspace.Trace) {
+	after := job.State
+	trace := c.withJobOnDisk(ctx, job, func(s *session) error {
+		notRun := command(s)
+		written, err := state.Read(filepath.Join(c.Dir, stateFile))
+		if err == nil {
+			after = written
+		}
+		return errors.Join(notRun, err)
+	})
+	return after, trace
 }
 
 // session is a directory that has been made ready for the commands of one job.
@@ -113,6 +114,10 @@ type session struct {
 	job       Job
 	scratch   string
 	originals map[string][]byte // of the configuration files that the job has in another form; nil for a new one
+	diags     hcl.Diagnostics
+
+	mu    sync.Mutex
+	calls []*workspace.Call // those that were overheard
 }
 
 func (s *session) planFile() string      { return filepath.Join(s.scratch, "plan") }
@@ -120,23 +125,25 @@ func (s *session) variablesFile() string { return filepath.Join(s.scratch, "test
 func (s *session) variablesFlag() string { return "-var-file=" + s.variablesFile() }
 
 // withJobOnDisk puts the job on the disk for use, and then restores the configuration files.
-func (c CLI) withJobOnDisk(ctx context.Context, job Job, use func(*session) (Diagnostics, error)) (diags Diagnostics) {
+func (c CLI) withJobOnDisk(ctx context.Context, job Job, use func(*session) error) workspace.Trace {
 	scratch, err := os.MkdirTemp("", "plumbtest")
 	s := &session{CLI: c, job: job, scratch: scratch, originals: map[string][]byte{}}
 	if err == nil {
 		err = errors.Join(s.writeConfig(), s.writeInputs(), s.writeSettings())
 	}
 	if err == nil && len(job.Config.Modules) > 1 {
-		_, diags = s.run(ctx, s.getArguments()...)
+		_, err = s.run(ctx, s.getArguments()...)
 	}
-	if err == nil && !diags.Failed() {
-		diags, err = use(s)
+	if err == nil && !s.diags.HasErrors() {
+		err = use(s)
 	}
 	err = errors.Join(err, s.restoreConfig(), os.RemoveAll(scratch))
 	if err != nil {
-		diags = append(diags, failure("Failed to run "+filepath.Base(c.Program), err)...)
+		s.diags = append(s.diags, problem.Error("Failed to run "+filepath.Base(c.Program), nil, "%s", err)...)
 	}
-	return diags
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return workspace.Trace{Calls: s.calls, Diagnostics: s.diags}
 }
 
 // getArguments is the command that lists the local modules for a CLI. The loader has found the others installed.

@@ -69,20 +69,20 @@ func TestCLIPlanFileReadsAsTheEnginePlans(t *testing.T) {
 	for _, name := range []string{"terraform", "tofu"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			cli, err := NewCLI(testenv.Program(t, name), t.TempDir(), nil)
+			cli, err := NewCLI(testenv.Program(t, name), Engine{Dir: t.TempDir(), Activity: NewActivity()})
 			if err != nil {
 				t.Fatal(err)
 			}
 			plan := func(d Driver, text string, stored *state.State) *Plan {
 				loaded, _ := workspace.Parse(map[string]string{"main.tf": text})
-				p, diags := d.Plan(t.Context(), Job{Config: loaded, State: stored})
-				if diags.Failed() {
-					t.Fatal(diags.Describe(nil))
+				p, trace := d.Plan(t.Context(), Job{Config: loaded, State: stored})
+				if trace.Failed() {
+					t.Fatal(Describe(trace.Diagnostics, nil))
 				}
 				return p
 			}
 			stored, _ := cli.Apply(t.Context(), plan(cli, before, state.New()))
-			if diff := cmp.Diff(spell(plan(cli.engine(), after, stored)), spell(plan(cli, after, stored))); diff != "" {
+			if diff := cmp.Diff(spell(plan(cli.Engine, after, stored)), spell(plan(cli, after, stored))); diff != "" {
 				t.Error(diff)
 			}
 		})
@@ -109,7 +109,7 @@ func TestOldOrForeignProgramIsRefused(t *testing.T) {
 		if err := os.WriteFile(program, []byte("#!/bin/sh\necho '"+printed+"'\n"), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := NewCLI(program, "", nil); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := NewCLI(program, Engine{}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want %q", printed, err, want)
 		}
 	}

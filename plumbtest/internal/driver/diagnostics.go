@@ -7,85 +7,39 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/plumb-tf/plumb/internal/client"
-	"github.com/plumb-tf/plumb/internal/engine/providers"
-	"github.com/plumb-tf/plumb/internal/engine/render"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
-// Diagnostic is an error or a warning.
-type Diagnostic struct {
-	Warning         bool
-	Summary, Detail string
-	Address         string // of the instance that it is about, if any
-	File            string // empty if it has no place
-	Line            int
-	Cause           client.Cause // a CLI tells none
+// failure returns the trace of a command that could not be run.
+func failure(summary string, err error) workspace.Trace {
+	return workspace.Trace{Diagnostics: problem.Error(summary, nil, "%s", err)}
 }
 
-// IsCrash reports whether a provider on the engine panicked or ended.
-func (d Diagnostic) IsCrash() bool { return d.Cause == client.Crashed }
-
-// Diagnostics is all that a command reported.
-type Diagnostics []Diagnostic
-
-// FromHCL converts the engine's diagnostics.
-func FromHCL(diags hcl.Diagnostics) (converted Diagnostics) {
-	for _, r := range render.Reports(diags, nil) {
-		d := Diagnostic{Warning: r.Severity == hcl.DiagWarning, Summary: r.Summary, Detail: r.Detail, Address: r.Address}
-		d.Cause = providers.CauseOf(r.Diagnostic)
-		if r.Range != nil {
-			d.File, d.Line = r.Range.Filename, r.Range.Start.Line
-		}
-		converted = append(converted, d)
-	}
-	return converted
+// Only returns the errors, or the warnings.
+func Only(severity hcl.DiagnosticSeverity, diags hcl.Diagnostics) hcl.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(diags), func(d *hcl.Diagnostic) bool { return d.Severity != severity })
 }
 
-func failure(summary string, err error) Diagnostics {
-	return Diagnostics{{Summary: summary, Detail: err.Error()}}
+// DescribeErrors is [Describe] without the warnings.
+func DescribeErrors(diags hcl.Diagnostics, files map[string]*hcl.File) string {
+	return Describe(Only(hcl.DiagError, diags), files)
 }
 
-// Errors returns those that are not warnings.
-func (ds Diagnostics) Errors() Diagnostics {
-	return slices.DeleteFunc(slices.Clone(ds), func(d Diagnostic) bool { return d.Warning })
-}
+var labels = map[hcl.DiagnosticSeverity]string{hcl.DiagError: "Error", hcl.DiagWarning: "Warning"}
 
-// Warnings returns the warnings, each once, though a plan and its apply may both give it.
-func (ds Diagnostics) Warnings() (warnings Diagnostics) {
-	seen := map[Diagnostic]bool{}
-	for _, d := range ds {
-		if d.Warning && !seen[d] {
-			warnings, seen[d] = append(warnings, d), true
-		}
-	}
-	return warnings
-}
-
-// Failed reports whether any is an error.
-func (ds Diagnostics) Failed() bool {
-	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return !d.Warning })
-}
-
-// Mention reports whether the text is in a summary or a detail, however its lines are broken.
-func (ds Diagnostics) Mention(text string) bool {
-	flat := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	return slices.ContainsFunc(ds, func(d Diagnostic) bool { return strings.Contains(flat(d.Summary+": "+d.Detail), flat(text)) })
-}
-
-// Describe spells the diagnostics, with the places of those that are in one of the files.
-func (ds Diagnostics) Describe(files map[string]*hcl.File) string {
+// Describe spells each diagnostic once, though a plan and its apply may both give it. It adds the place of one that is in the files.
+func Describe(diags hcl.Diagnostics, files map[string]*hcl.File) string {
+	var distinct problem.List
+	distinct.Add(diags)
 	var text strings.Builder
-	for _, d := range ds {
-		label := "Error"
-		if d.Warning {
-			label = "Warning"
+	for _, d := range distinct.Sorted() {
+		fmt.Fprintf(&text, "\n%s: %s\n", labels[d.Severity], d.Summary)
+		if address := problem.AddressOf(d); address != "" {
+			fmt.Fprintf(&text, "  with %s\n", address)
 		}
-		fmt.Fprintf(&text, "\n%s: %s\n", label, d.Summary)
-		if d.Address != "" {
-			fmt.Fprintf(&text, "  with %s\n", d.Address)
-		}
-		if file := files[d.File]; file != nil {
-			fmt.Fprintf(&text, "  on %s line %d%s\n", d.File, d.Line, lineStart(file.Bytes, d.Line))
+		if at := d.Subject; at != nil && files[at.Filename] != nil {
+			fmt.Fprintf(&text, "  on %s line %d%s\n", at.Filename, at.Start.Line, lineStart(files[at.Filename].Bytes, at.Start.Line))
 		}
 		for line := range strings.Lines(strings.TrimSpace(d.Detail) + "\n") {
 			text.WriteString("  " + line)

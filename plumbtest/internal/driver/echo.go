@@ -8,12 +8,14 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 const echoFile = "plumbtest_echo.tf"
@@ -35,7 +37,7 @@ func (e *Echo) Opened() map[string]cty.Value {
 }
 
 // Plan implements [Driver].
-func (e *Echo) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
+func (e *Echo) Plan(ctx context.Context, job Job) (*Plan, workspace.Trace) {
 	var members strings.Builder
 	for at := range job.Config.Root.Resources {
 		if at.Mode == addr.Ephemeral {
@@ -45,31 +47,31 @@ func (e *Echo) Plan(ctx context.Context, job Job) (*Plan, Diagnostics) {
 	if members.Len() == 0 || job.Mode != plan.Normal {
 		return e.Driver.Plan(ctx, job)
 	}
-	echoing, diags := job.amend(func(files map[string]string) {
+	echoing, err := job.amend(func(files map[string]string) {
 		files[echoFile] = fmt.Sprintf("provider %q {\n  values = {\n%s  }\n}\nresource %q \"ephemerals\" {}\n", echoProvider, &members, echoType)
 	})
-	if diags.Failed() {
-		return nil, diags
+	if err != nil {
+		return nil, failure(cannotAmend, err)
 	}
-	whole, diags := e.echoing().Plan(ctx, echoing)
-	if diags.Failed() {
-		return nil, withoutEcho(diags)
+	whole, trace := e.echoing().Plan(ctx, echoing)
+	if trace.Failed() {
+		return nil, withoutEcho(trace)
 	}
 	shown := *whole.Plan
 	shown.Changes = slices.DeleteFunc(slices.Clone(shown.Changes), func(c *plan.Change) bool { return c.Addr.Type == echoType })
-	return &Plan{Plan: &shown, Job: job, saved: whole.saved, whole: whole}, withoutEcho(diags)
+	return &Plan{Plan: &shown, Job: job, saved: whole.saved, whole: whole}, withoutEcho(trace)
 }
 
 // Apply implements [Driver].
-func (e *Echo) Apply(ctx context.Context, p *Plan) (*state.State, Diagnostics) {
+func (e *Echo) Apply(ctx context.Context, p *Plan) (*state.State, workspace.Trace) {
 	if p.whole == nil {
 		return e.Driver.Apply(ctx, p)
 	}
 	e.heard.Store(nil)
-	applied, diags := e.echoing().Apply(ctx, p.whole)
+	applied, trace := e.echoing().Apply(ctx, p.whole)
 	applied = applied.Clone()
 	maps.DeleteFunc(applied.Objects, func(at addr.Object, _ *state.Object) bool { return at.Type == echoType })
-	return applied, withoutEcho(diags)
+	return applied, withoutEcho(trace)
 }
 
 func (e *Echo) echoing() Driver { return e.with(echoProvider, e.provider()) }
@@ -79,6 +81,9 @@ func (e *Echo) provider() *Provider {
 }
 
 // withoutEcho drops warnings that the test did not cause, as of a deprecated attribute that is passed on.
-func withoutEcho(diags Diagnostics) Diagnostics {
-	return slices.DeleteFunc(diags, func(d Diagnostic) bool { return d.Warning && d.File == echoFile })
+func withoutEcho(trace workspace.Trace) workspace.Trace {
+	trace.Diagnostics = slices.DeleteFunc(trace.Diagnostics, func(d *hcl.Diagnostic) bool {
+		return d.Severity == hcl.DiagWarning && d.Subject != nil && d.Subject.Filename == echoFile
+	})
+	return trace
 }

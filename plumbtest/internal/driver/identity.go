@@ -11,12 +11,13 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/state"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // ImportByIdentity is Driver.Import with an identity. Only an import block takes one, so it makes a plan.
-func ImportByIdentity(ctx context.Context, d Driver, job Job, to addr.Instance, identity cty.Value) (*state.State, Diagnostics) {
+func ImportByIdentity(ctx context.Context, d Driver, job Job, to addr.Instance, identity cty.Value) (*state.State, workspace.Trace) {
 	identity, _ = identity.UnmarkDeep()
-	importing, diags := job.amend(func(files map[string]string) {
+	importing, err := job.amend(func(files map[string]string) {
 		for name, file := range job.Config.Files {
 			if body, native := file.Body.(*hclsyntax.Body); native {
 				files[name] = withoutImports(body, file.Bytes) // one of them may name the same instance
@@ -24,15 +25,15 @@ func ImportByIdentity(ctx context.Context, d Driver, job Job, to addr.Instance, 
 		}
 		files["plumbtest_import.tf"] = fmt.Sprintf("import {\n  to = %s\n  identity = %s\n}\n", to, hclwrite.TokensForValue(identity).Bytes())
 	})
-	if diags.Failed() {
-		return nil, diags
+	if err != nil {
+		return nil, failure(cannotAmend, err)
 	}
 	importing.SkipRefresh = true // of the other objects
-	p, diags := d.Plan(ctx, importing)
-	if diags.Failed() {
-		return nil, diags
+	p, trace := d.Plan(ctx, importing)
+	if trace.Failed() {
+		return nil, trace
 	}
-	return p.Prior, diags
+	return p.Prior, trace
 }
 
 // withoutImports keeps everything else on its line.

@@ -9,14 +9,12 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/builtin"
 	"github.com/plumb-tf/plumb/internal/engine/config"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
-	"github.com/plumb-tf/plumb/internal/engine/suggest"
 	"github.com/plumb-tf/plumb/internal/reattach"
 )
 
@@ -64,45 +62,36 @@ func (ps Providers) find(provider addr.Provider) (*Provider, error) {
 	return nil, fmt.Errorf("the test has no provider named %q, and downloads none; give it to plumbtest.New", provider.Type)
 }
 
-// Function starts a provider for one of its functions, which works until end is called.
-func (ps Providers) Function(ctx context.Context, provider addr.Provider, name string) (f function.Function, end func() error, err error) {
-	schema, err := ps.Schema(ctx, provider)
-	if err != nil {
-		return f, nil, err
-	}
-	found, _ := ps.find(provider)
-	instance, err := found.Start(ctx, client.StartOptions{})
-	if err != nil {
-		return f, nil, err
-	}
-	f, exists := instance.Function(ctx, name)
-	if !exists {
-		return f, nil, errors.Join(fmt.Errorf("provider %q has no function %q.%s", provider.Type, name, suggest.Closest(name, schema.FunctionNames())), instance.Close())
-	}
-	return f, instance.Close, nil
-}
-
-// Schema returns the schema of a provider.
-func (ps Providers) Schema(ctx context.Context, provider addr.Provider) (*client.Schema, error) {
+func (ps Providers) factory(_ context.Context, provider addr.Provider) (client.Factory, error) {
 	found, err := ps.find(provider)
 	if err != nil {
 		return nil, err
 	}
-	return found.describe(ctx, provider.Type)
+	return found.Start, nil
+}
+
+// Schema returns the schema of a provider.
+func (ps Providers) Schema(provider addr.Provider) (*client.Schema, error) {
+	found, err := ps.find(provider)
+	if err != nil {
+		return nil, err
+	}
+	return found.describe(provider.Type)
 }
 
 // Graph returns the graph of a configuration that has been planned.
 func (ps Providers) Graph(c *config.Config) (*graph.Graph, hcl.Diagnostics) {
 	return graph.Build(c, func(provider addr.Provider) (*client.Schema, hcl.Diagnostics) {
-		found, _ := ps.Schema(context.Background(), provider) // the plan has had it
+		found, _ := ps.Schema(provider) // the plan has had it
 		return found, nil
 	}, graph.Options{Planning: true})
 }
 
-func (p *Provider) describe(ctx context.Context, name string) (*client.Schema, error) {
+func (p *Provider) describe(name string) (*client.Schema, error) {
 	if p.schema != nil {
 		return p.schema, nil
 	}
+	ctx := context.Background()
 	instance, err := p.Start(ctx, client.StartOptions{})
 	if err != nil {
 		return nil, err

@@ -18,7 +18,7 @@ var (
 var releaseLine = regexp.MustCompile(`(?m)^(?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)`)
 
 // NewCLI returns the driver for a program, given by its name or its path.
-func NewCLI(program, dir string, providers Providers) (c CLI, err error) {
+func NewCLI(program string, engine Engine) (c CLI, err error) {
 	program, err = exec.LookPath(program)
 	if err == nil {
 		program, err = filepath.Abs(program)
@@ -33,7 +33,7 @@ func NewCLI(program, dir string, providers Providers) (c CLI, err error) {
 	if found == nil {
 		return c, fmt.Errorf("%s version names no release of Terraform or OpenTofu", program)
 	}
-	c = CLI{Program: program, Dir: dir, Providers: providers, release: found[0]}
+	c = CLI{Engine: engine, Program: program, release: found[0]}
 	c.version, err = version.NewVersion(found[1])
 	if err == nil && c.version.LessThan(withTerraformData) {
 		err = fmt.Errorf("%s is %s, and plumbtest needs %s or later", program, c.release, withTerraformData.Original())
@@ -41,8 +41,10 @@ func NewCLI(program, dir string, providers Providers) (c CLI, err error) {
 	return c, err
 }
 
-// WithoutIdentities returns the name and release of the driver's program, if that is too old to know identities.
-func WithoutIdentities(d Driver) (release string, lacks bool) {
-	c, isCLI := d.(CLI)
-	return c.release, isCLI && c.version.LessThan(withIdentities)
+// Identities implements [Driver].
+func (c CLI) Identities() error {
+	if c.version.LessThan(withIdentities) {
+		return Unsupported(c.release + " has no resource identities, which came with " + withIdentities.Original())
+	}
+	return nil
 }

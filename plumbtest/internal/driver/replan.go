@@ -5,6 +5,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/plumb-tf/plumb/internal/engine/graph"
 	"github.com/plumb-tf/plumb/internal/workspace"
 )
@@ -18,9 +20,9 @@ type Replanner struct {
 }
 
 // Replanner returns one whose plans start from the refreshed state of p, and all have the same plantimestamp.
-func (e Engine) Replanner(ctx context.Context, p *Plan) *Replanner {
+func (e Engine) Replanner(p *Plan) *Replanner {
 	r := &Replanner{engine: e, job: Job{Config: p.Job.Config, Variables: p.Job.Variables, State: p.Prior, Validated: true}}
-	options := e.options(ctx)
+	options := e.options()
 	options.KeepProviders = true
 	options.PlanTime = cmp.Or(p.Time, time.Now().UTC())
 	options.Amend = func(g *graph.Graph) { r.amend(g) }
@@ -29,13 +31,13 @@ func (e Engine) Replanner(ctx context.Context, p *Plan) *Replanner {
 }
 
 // Plan makes a plan, of the graph as amend leaves it.
-func (r *Replanner) Plan(ctx context.Context, refresh bool, amend func(*graph.Graph)) (*Plan, Diagnostics) {
+func (r *Replanner) Plan(ctx context.Context, refresh bool, amend func(*graph.Graph)) (*Plan, hcl.Diagnostics) {
 	r.amend, r.job.SkipRefresh = amend, !refresh
-	p, diags := r.engine.Plan(ctx, r.job)
-	if diags.Failed() {
+	p, trace := r.engine.Plan(ctx, r.job)
+	if trace.Failed() {
 		r.Close() // a provider may have crashed
 	}
-	return p, diags
+	return p, trace.Diagnostics
 }
 
 // Close ends the providers. A later plan starts them again.

@@ -1,9 +1,9 @@
 package driver
 
 import (
-	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 
 	"google.golang.org/protobuf/proto"
@@ -88,18 +88,19 @@ func (s *session) writeSettings() error {
 	return os.WriteFile(s.settingsFile(), []byte("provider_installation {\n  dev_overrides {\n"+overrides+"  }\n}\n"), 0o600)
 }
 
-// servers returns the providers of this process by their sources, with the job's listener.
-func (s *session) servers(ctx context.Context) (map[string]*reattach.Provider, error) {
+// servers returns the providers of this process by their sources.
+func (s *session) servers() (map[string]*reattach.Provider, error) {
 	servers := map[string]*reattach.Provider{}
 	for source, provider := range s.sources() {
 		if provider.server == nil {
 			continue
 		}
-		schema, err := provider.describe(ctx, source)
+		schema, err := provider.describe(source)
 		if err != nil {
 			return nil, err
 		}
-		provider.server.Overhear = func(method string, request proto.Message) { s.job.Listener.hearRequest(schema, method, request) }
+		address := addr.ImpliedProvider(path.Base(source))
+		provider.server.Overhear = func(method string, request proto.Message) { s.overhear(address, schema, method, request) }
 		servers[source] = provider.server
 	}
 	return servers, nil

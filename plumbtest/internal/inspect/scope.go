@@ -63,8 +63,8 @@ func (s Scope) AddEphemeral(schemas render.Schemas, c *config.Config, opened map
 	}
 }
 
-// Stored returns the value of a stored object.
-func Stored(schemas render.Schemas, at addr.Object, object *state.Object) (cty.Value, error) {
+// valueOf returns the value of a stored object.
+func valueOf(schemas render.Schemas, at addr.Object, object *state.Object) (cty.Value, error) {
 	found, err := render.SchemaOf(schemas, object.Provider.Provider, at.Resource)
 	if err != nil {
 		return cty.NilVal, err
@@ -80,7 +80,7 @@ func Stored(schemas render.Schemas, at addr.Object, object *state.Object) (cty.V
 func OfState(schemas render.Schemas, s *state.State, declared *config.Config) (Scope, error) {
 	scope := Scope{Objects: map[addr.Instance]cty.Value{}, Outputs: map[string]cty.Value{}, stored: s.Objects}
 	for at, object := range s.Objects {
-		v, err := Stored(schemas, at, object)
+		v, err := valueOf(schemas, at, object)
 		if err != nil {
 			return scope, err
 		}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -12,9 +13,12 @@ import (
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/graph"
+	"github.com/plumb-tf/plumb/internal/engine/problem"
+	"github.com/plumb-tf/plumb/internal/engine/providers"
 	"github.com/plumb-tf/plumb/internal/engine/secret"
 	"github.com/plumb-tf/plumb/internal/redact"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 )
 
@@ -51,49 +55,49 @@ func unlessAddress(replace func(cty.Value) cty.Value) func(cty.Value) cty.Value 
 
 func (t *trial) tryArguments(ctx context.Context, arguments []site) error {
 	for _, argument := range arguments {
-		if problem := t.tryArgument(ctx, argument); problem != "" {
-			return fault([]site{argument}, problem)
+		if wrong := t.tryArgument(ctx, argument); wrong != "" {
+			return fault([]site{argument}, wrong)
 		}
 	}
 	return nil
 }
 
 // tryArgument returns what is wrong while one argument of a provider block is unknown.
-func (t *trial) tryArgument(ctx context.Context, argument site) (problem string) {
+func (t *trial) tryArgument(ctx context.Context, argument site) (wrong string) {
 	unknown := replacing([]site{argument}, unlessAddress(makeUnknown))
 	early, reported := t.planner.Plan(ctx, false, unknown)
-	if len(t.known.Prior.Objects) > 0 && !slices.ContainsFunc(reported, driver.Diagnostic.IsCrash) {
+	if len(t.known.Prior.Objects) > 0 && !workspace.HasCause(reported, client.Crashed) {
 		_, refreshed := t.planner.Plan(ctx, true, unknown)
-		reported = append(reported, slices.DeleteFunc(refreshed, func(d driver.Diagnostic) bool { return !d.IsCrash() })...)
+		reported = append(reported, slices.DeleteFunc(refreshed, func(d *hcl.Diagnostic) bool { return providers.CauseOf(d) != client.Crashed })...)
 	}
-	if slices.ContainsFunc(reported, driver.Diagnostic.IsCrash) {
-		return "the provider crashes:\n" + reported.Errors().Describe(nil)
+	if workspace.HasCause(reported, client.Crashed) {
+		return "the provider crashes:\n" + driver.DescribeErrors(reported, nil)
 	}
-	if reported.Failed() {
-		broken := slices.DeleteFunc(reported.Errors(), func(d driver.Diagnostic) bool { return !breaksPlan(d) })
+	if reported.HasErrors() {
+		broken := slices.DeleteFunc(driver.Only(hcl.DiagError, reported), func(d *hcl.Diagnostic) bool { return !breaksPlan(d) })
 		if len(broken) == 0 || t.bearsOnObjects(ctx, argument) {
 			return ""
 		}
-		return "the plan fails:\n" + broken.Describe(nil)
+		return "the plan fails:\n" + driver.Describe(broken, nil)
 	}
 	replaced := t.replacedOnlyIn(early)
 	if len(replaced) == 0 || t.bearsOnObjects(ctx, argument) {
 		return t.judge(early)
 	}
-	problem = "the plan replaces objects on which that argument has no bearing:"
+	wrong = "the plan replaces objects on which that argument has no bearing:"
 	for _, c := range replaced {
-		problem += "\n  " + c.Addr.String()
+		wrong += "\n  " + c.Addr.String()
 		if len(c.ReplacePaths) > 0 && len(c.ReplacePaths[0]) > 0 {
-			problem += ", because of " + schema.FormatPath(c.ReplacePaths[0][:1])
+			wrong += ", because of " + schema.FormatPath(c.ReplacePaths[0][:1])
 		}
 	}
-	return problem + "\nPlan from the arguments that are known, or else keep the stored value."
+	return wrong + "\nPlan from the arguments that are known, or else keep the stored value."
 }
 
 // breaksPlan is false for an error of the provider block, a data source, an ephemeral resource or an expression.
-func breaksPlan(d driver.Diagnostic) bool {
-	at, err := addr.ParseInstance(d.Address)
-	return err == nil && at.Mode == addr.Managed || d.Cause == client.Protected
+func breaksPlan(d *hcl.Diagnostic) bool {
+	at, err := addr.ParseInstance(problem.AddressOf(d))
+	return err == nil && at.Mode == addr.Managed || providers.CauseOf(d) == client.Protected
 }
 
 // bearsOnObjects plans with another known value for the argument, and reports whether that changes what
@@ -108,7 +112,7 @@ func (t *trial) bearsOnObjects(ctx context.Context, argument site) bool {
 		v, altered = anotherValue(v, field.Type)
 		return v
 	})))
-	if altered && !reported.Failed() {
+	if altered && !reported.HasErrors() {
 		return t.judge(other) != "" || len(t.replacedOnlyIn(other)) > 0
 	}
 	return !field.Sensitive && !redact.IsCredentialName(field.Name)

@@ -48,12 +48,12 @@ func Try(ctx context.Context, engine driver.Engine, known *driver.Plan, skip []s
 	if diags.HasErrors() {
 		return diags
 	}
-	t := &trial{planner: engine.Replanner(ctx, known), graph: g, known: known}
+	t := &trial{planner: engine.Replanner(known), graph: g, known: known}
 	defer t.planner.Close()
 	if known.IsByCLI() { // so that the plans differ in nothing but the unknowns
 		again, reported := t.planner.Plan(ctx, false, replacing(nil, nil))
-		if reported.Failed() {
-			return errors.New("the engine, which tries unknown values, cannot plan this; add SkipUnknowns():\n" + reported.Errors().Describe(nil))
+		if reported.HasErrors() {
+			return errors.New("the engine, which tries unknown values, cannot plan this; add SkipUnknowns():\n" + driver.DescribeErrors(reported, nil))
 		}
 		t.known = again
 	}
@@ -102,8 +102,8 @@ func (t *trial) shrink(ctx context.Context, sites []site, problem string) error 
 func (t *trial) try(ctx context.Context, sites []site) (problem string) {
 	// Another refresh could find other values than the known plan started from.
 	early, reported := t.planner.Plan(ctx, false, replacing(sites, makeUnknown))
-	if reported.Failed() {
-		return "the plan fails:\n" + reported.Errors().Describe(nil)
+	if reported.HasErrors() {
+		return "the plan fails:\n" + driver.DescribeErrors(reported, nil)
 	}
 	for _, c := range t.replacedOnlyIn(early) {
 		for _, path := range c.ReplacePaths {
