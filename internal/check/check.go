@@ -85,8 +85,7 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		}
 		defer os.RemoveAll(j.Scratch)
 	}
-	markers := naming.NewMarkers()
-	hide := concealer{j, markers}
+	hide := concealer{j, naming.NewMarkers()}
 	lifecycles, err := options.admit(ctx, j, hide)
 	if err != nil {
 		return finding.Report{}, hide.error(err)
@@ -234,16 +233,9 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 func fetchSchema(ctx context.Context, start client.Factory, timeout time.Duration) (*client.Schema, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it gave no answer in %v; it hangs, is no provider, or needs a longer -timeout", timeout))
 	defer cancel()
-	provider, err := start(ctx, client.StartOptions{})
+	schema, err := start.Schema(ctx)
 	if err != nil {
 		return nil, abridged(err)
-	}
-	defer provider.Close()
-	schema, diags := provider.Schema(ctx)
-	for _, d := range diags {
-		if !d.Warning {
-			return nil, abridged(fmt.Errorf("the provider gave no schema: %s: %s", d.Summary, d.Detail))
-		}
 	}
 	return schema, nil
 }

@@ -3,6 +3,8 @@ package client
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/zclconf/go-cty/cty"
@@ -45,6 +47,26 @@ type Provider interface {
 
 // Factory starts a new, unconfigured instance of one provider. Its instances share one Schema.
 type Factory func(ctx context.Context, options StartOptions) (Provider, error)
+
+// Schema starts an instance, asks it for its schema and for nothing else, and ends it.
+func (start Factory) Schema(ctx context.Context) (*Schema, error) {
+	provider, err := start(ctx, StartOptions{})
+	if err != nil {
+		return nil, err
+	}
+	defer provider.Close()
+	found, diags := provider.Schema(ctx)
+	var errs []error
+	for _, d := range diags {
+		if !d.Warning {
+			errs = append(errs, d)
+		}
+	}
+	if errs != nil {
+		return nil, fmt.Errorf("the provider gave no schema: %w", errors.Join(errs...))
+	}
+	return found, nil
+}
 
 // StartOptions is what may differ between the instances of one provider.
 type StartOptions struct {

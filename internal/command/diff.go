@@ -1,6 +1,7 @@
 package command
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -48,20 +49,9 @@ func (r *run) describe(path string) (*client.Schema, hcl.Diagnostics) {
 	if err != nil {
 		return nil, failed(summary, err)
 	}
-	provider, err := r.started.track(start)(r.ctx, client.StartOptions{})
+	schemas, err := r.started.track(start).Schema(r.ctx)
 	if err != nil {
-		return nil, failed(summary, err)
-	}
-	defer provider.Close()
-	schemas, diags := provider.Schema(r.ctx)
-	var errs hcl.Diagnostics
-	for _, d := range diags {
-		if !d.Warning {
-			errs = append(errs, failure(summary, "%s: %s: %s", path, d.Summary, d.Detail)...)
-		}
-	}
-	if errs != nil {
-		return nil, errs
+		return nil, failed(summary, fmt.Errorf("%s: %w", path, err))
 	}
 	return schemas, nil
 }

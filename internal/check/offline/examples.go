@@ -59,11 +59,7 @@ func readExamples(j job.Job, subject finding.Subject, d source.Found) ([]example
 	if d.Err != nil {
 		return nil, d.Err
 	}
-	var blocks hclsyntax.Blocks
-	for _, needed := range source.Reachable(d.Scope, source.References(d.Block)) {
-		blocks = append(blocks, needed.Block)
-	}
-	scope := scopeOf(blocks, filepath.Dir(d.File))
+	scope := source.Context(d.Block, d.Scope, funcs.Table(funcs.Options{BaseDir: filepath.Dir(d.File), Pure: true}))
 	if subject.Kind == finding.Function {
 		return signatureOf(j, subject).examples(subject.Type, d.Body, scope)
 	}
@@ -71,8 +67,7 @@ func readExamples(j job.Job, subject finding.Subject, d source.Found) ([]example
 		return nil, nil
 	}
 	_, own, _ := d.Body.PartialContent(metaArguments[subject.Kind == finding.Provider])
-	body := decode.Prepare(own, j.Object(subject))
-	v, diags := body.Value(withUnknowns(scope, body.Traversals()))
+	v, diags := decode.Prepare(own, j.Object(subject)).Value(scope)
 	for _, diag := range diags {
 		// A function may want what only the example's reader has.
 		if _, inCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diag); diag.Severity == hcl.DiagError && !inCall && diag.Summary != "Call to unknown function" {
@@ -90,50 +85,4 @@ var metaArguments = map[bool]*hcl.BodySchema{
 		Attributes: []hcl.AttributeSchema{{Name: "count"}, {Name: "for_each"}, {Name: "provider"}, {Name: "depends_on"}},
 		Blocks:     []hcl.BlockHeaderSchema{{Type: "lifecycle"}, {Type: "connection"}, {Type: "provisioner", LabelNames: []string{"type"}}},
 	},
-}
-
-// scopeOf returns the functions, and the variables' defaults and the locals that need nothing else.
-func scopeOf(blocks hclsyntax.Blocks, dir string) *hcl.EvalContext {
-	scope := &hcl.EvalContext{Functions: funcs.Table(funcs.Options{BaseDir: dir, Pure: true})}
-	known := map[string]map[string]cty.Value{"var": {}, "local": {}, "path": {"module": cty.StringVal(".")}}
-	note := func(root, name string, attribute *hclsyntax.Attribute) {
-		if v, diags := attribute.Expr.Value(scope); !diags.HasErrors() {
-			known[root][name] = v
-		}
-	}
-	for _, block := range blocks {
-		for name, attribute := range block.Body.Attributes {
-			if block.Type == "locals" {
-				note("local", name, attribute)
-			} else if block.Type == "variable" && name == "default" && len(block.Labels) == 1 {
-				note("var", block.Labels[0], attribute)
-			}
-		}
-	}
-	scope.Variables = map[string]cty.Value{}
-	for root, members := range known {
-		scope.Variables[root] = cty.ObjectVal(members)
-	}
-	return scope
-}
-
-// withUnknowns returns a scope in which each reference that has no value is unknown.
-func withUnknowns(scope *hcl.EvalContext, references []hcl.Traversal) *hcl.EvalContext {
-	child := scope.NewChild()
-	child.Variables = map[string]cty.Value{}
-	members := map[string]map[string]cty.Value{}
-	for _, reference := range references {
-		root := reference.RootName()
-		child.Variables[root] = cty.DynamicVal
-		if name, named := reference[min(1, len(reference)-1)].(hcl.TraverseAttr); named && scope.Variables[root] != cty.NilVal {
-			if members[root] == nil {
-				members[root] = map[string]cty.Value{}
-			}
-			members[root][name.Name], _ = reference[:2].TraverseAbs(scope)
-		}
-	}
-	for root, named := range members {
-		child.Variables[root] = cty.ObjectVal(named)
-	}
-	return child
 }

@@ -13,7 +13,9 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/schema"
+	"github.com/plumb-tf/plumb/internal/workspace"
 )
 
 // signature is a function's parameters as the fields of a block, so that they are explored like one.
@@ -71,18 +73,12 @@ func (s *signature) path(position int) cty.Path {
 
 // examples returns the arguments of each call of the function in a file.
 func (s *signature) examples(name string, file *hclsyntax.Body, scope *hcl.EvalContext) ([]example, error) {
-	var calls []*hclsyntax.FunctionCallExpr
-	_ = hclsyntax.VisitAll(file, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, "::"+name) && !call.ExpandFinal {
-			calls = append(calls, call)
-		}
-		return nil
-	})
-	// The arguments of a block are visited in the order of a Go map.
-	slices.SortFunc(calls, func(a, b *hclsyntax.FunctionCallExpr) int { return a.NameRange.Start.Byte - b.NameRange.Start.Byte })
 	var found []example
-	for _, call := range calls {
-		place := fmt.Sprintf("%s:%d", call.NameRange.Filename, call.NameRange.Start.Line)
+	for _, call := range source.Nodes[*hclsyntax.FunctionCallExpr](file) {
+		if !strings.HasSuffix(call.Name, "::"+name) || call.ExpandFinal {
+			continue
+		}
+		place := workspace.Place(call.NameRange)
 		body, err := s.evaluate(call.Args, scope)
 		if err != nil {
 			return nil, fmt.Errorf("%s: in the call of %s, %w", place, name, err)
@@ -99,7 +95,7 @@ func (s *signature) evaluate(expressions []hclsyntax.Expression, scope *hcl.Eval
 	}
 	given := make([]cty.Value, len(expressions))
 	for i, expression := range expressions {
-		v, diags := expression.Value(withUnknowns(scope, expression.Variables()))
+		v, diags := expression.Value(scope)
 		if diags.HasErrors() {
 			v = cty.DynamicVal
 		}

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -63,22 +62,4 @@ func (r *Repository) ReadFile(path string) ([]byte, bool) {
 	}
 	content, err := config.ReadFile(path)
 	return content, err == nil
-}
-
-// Evaluate returns an expression as text if it needs only path.module and the constant variables and locals of
-// a scope. Otherwise it returns "".
-func Evaluate(expression hclsyntax.Expression, scope []Declaration) string {
-	here := cty.StringVal(".")
-	roots := map[string]map[string]cty.Value{"path": {"module": here, "root": here, "cwd": here}, "var": {}, "local": {}}
-	for _, d := range Reachable(scope, References(expression)) {
-		if root, name, _ := strings.Cut(d.Address, "."); d.Value() != nil {
-			roots[root][name], _ = d.Value().Value(nil)
-		}
-	}
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{}}
-	for root, members := range roots {
-		context.Variables[root] = cty.ObjectVal(members)
-	}
-	v, _ := expression.Value(context)
-	return ctyvalue.Text(v)
 }

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 
@@ -87,23 +86,12 @@ func (ps Providers) Graph(c *config.Config) (*graph.Graph, hcl.Diagnostics) {
 	}, graph.Options{Planning: true})
 }
 
-func (p *Provider) describe(name string) (*client.Schema, error) {
-	if p.schema != nil {
-		return p.schema, nil
+func (p *Provider) describe(name string) (_ *client.Schema, err error) {
+	if p.schema == nil {
+		p.schema, err = p.Start.Schema(context.Background())
 	}
-	ctx := context.Background()
-	instance, err := p.Start(ctx, client.StartOptions{})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("provider %q: %w", name, err)
 	}
-	defer instance.Close()
-	schema, diags := instance.Schema(ctx)
-	var errs []error
-	for _, d := range diags {
-		if !d.Warning {
-			errs = append(errs, fmt.Errorf("provider %q: %s: %s", name, d.Summary, d.Detail))
-		}
-	}
-	p.schema = schema
-	return schema, errors.Join(errs...)
+	return p.schema, nil
 }

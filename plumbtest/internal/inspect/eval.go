@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/engine/addr"
 	"github.com/plumb-tf/plumb/internal/engine/funcs"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
@@ -28,13 +29,11 @@ type Host interface {
 
 // ProviderCalls returns the whole names of the providers' functions in an expression.
 func ProviderCalls(expr hcl.Expression) (names []string) {
-	if node, native := expr.(hclsyntax.Node); native {
-		_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && strings.HasPrefix(call.Name, "provider::") && !slices.Contains(names, call.Name) {
-				names = append(names, call.Name)
-			}
-			return nil
-		})
+	node, _ := expr.(hclsyntax.Node)
+	for _, call := range source.Nodes[*hclsyntax.FunctionCallExpr](node) {
+		if strings.HasPrefix(call.Name, "provider::") && !slices.Contains(names, call.Name) {
+			names = append(names, call.Name)
+		}
 	}
 	return names
 }
