@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/engine/plan"
 	"github.com/plumb-tf/plumb/internal/engine/state"
 	"github.com/plumb-tf/plumb/internal/engine/suggest"
+	"github.com/plumb-tf/plumb/internal/oneline"
 	"github.com/plumb-tf/plumb/plumbtest/internal/driver"
 	"github.com/plumb-tf/plumb/plumbtest/internal/inspect"
 )
@@ -228,9 +229,10 @@ func (s *step) judgeReported(complete bool) error {
 }
 
 func (s *step) missing(kind string, texts []string, got hcl.Diagnostics) error {
-	flat := func(text string) string { return strings.Join(strings.Fields(text), " ") } // a CLI breaks lines
 	for _, text := range texts {
-		hasText := func(d *hcl.Diagnostic) bool { return strings.Contains(flat(d.Summary+": "+d.Detail), flat(text)) }
+		hasText := func(d *hcl.Diagnostic) bool {
+			return strings.Contains(oneline.Of(d.Summary+": "+d.Detail), oneline.Of(text))
+		}
 		switch {
 		case len(got) == 0:
 			return fmt.Errorf("want %s with %q, got none", kind, text)

@@ -14,6 +14,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
+	"github.com/plumb-tf/plumb/internal/oneline"
 )
 
 const maxLineLength, maxDetailLength = 200, 1500
@@ -93,7 +94,7 @@ func (x *explorer) shorten(text string, length int) string {
 // line returns a problem as one short line.
 func (x *explorer) line(p generate.Problem) string {
 	text := strings.Replace(x.session.job.Secrets.Hide(p.Text()), "\n\n", ": ", 1)
-	return phrases.Clip(strings.Join(strings.Fields(text), " "), maxLineLength)
+	return oneline.Cut(text, maxLineLength)
 }
 
 // withoutSecrets replaces each secret of the examples that a reproducer can do without.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/rules"
+	"github.com/plumb-tf/plumb/internal/oneline"
 )
 
 const width = 100
@@ -155,7 +156,7 @@ func writeCoverage(summary, text *strings.Builder, p part, coverage []finding.Co
 			cut++
 		}
 		for _, u := range c.Unreached {
-			unreached = append(unreached, fmt.Sprintf("  %s.%s: %s\n", c.Subject, u.Path, brief(u.Reason)))
+			unreached = append(unreached, fmt.Sprintf("  %s.%s: %s\n", c.Subject, u.Path, oneline.Cut(u.Reason, width)))
 		}
 	}
 	if types == 0 {
@@ -188,15 +189,6 @@ func writeCoverage(summary, text *strings.Builder, p part, coverage []finding.Co
 }
 
 const mostUnreached = 10
-
-// brief returns the start of a text, on one line.
-func brief(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > width {
-		return string(line[:width]) + "..."
-	}
-	return string(line)
-}
 
 func verdict(report finding.Report, uncovered int) string {
 	line := count(len(report.Findings), "finding")
