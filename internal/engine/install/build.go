@@ -47,9 +47,6 @@ func (f *Finder) open(ctx context.Context, path, name string) (client.Factory, e
 	if err != nil {
 		return nil, err
 	}
-	if runtime.GOOS == "windows" {
-		built += ".exe"
-	}
 	if f.factories[built] == nil {
 		if err := f.build(ctx, dir, target, built); err != nil {
 			return nil, err

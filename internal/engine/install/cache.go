@@ -6,6 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
 
 	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/mod/sumdb/dirhash"
@@ -31,7 +34,12 @@ func (f *Finder) ReusedSchema() bool { return f.schemas.Reused() }
 // cached returns the path in the cache of what the key names. Its directory exists.
 func (f *Finder) cached(kind string, key ...string) (string, error) {
 	name := fmt.Sprintf("%s-%.16x", kind, sha256.Sum256(fmt.Appendf(nil, "%q", key)))
+	if kind == "build" && runtime.GOOS == "windows" {
+		name += ".exe"
+	}
 	if dir := f.cacheDir(); dir != "" && os.MkdirAll(dir, 0o700) == nil {
+		_ = os.WriteFile(filepath.Join(dir, name+usedSuffix), nil, 0o600)
+		dropUnused(dir)
 		return filepath.Join(dir, name), nil
 	}
 	var err error
@@ -39,6 +47,23 @@ func (f *Finder) cached(kind string, key ...string) (string, error) {
 		f.scratch, err = os.MkdirTemp("", "plumb")
 	}
 	return filepath.Join(f.scratch, name), err
+}
+
+// An empty file beside each entry tells when it was last used. The entry's own times must stay, as they are part of other keys.
+const usedSuffix, longestUnused = ".used", 5 * 24 * time.Hour
+
+// dropUnused keeps the cache from growing with every project and release that a user has tried.
+func dropUnused(dir string) {
+	markers, _ := fs.Glob(os.DirFS(dir), "*"+usedSuffix)
+	for _, name := range markers {
+		marker := filepath.Join(dir, name)
+		if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) > longestUnused {
+			// The entry takes its marker's name first, so that no package is ever found half removed.
+			_ = os.Remove(marker)
+			_ = os.Rename(strings.TrimSuffix(marker, usedSuffix), marker)
+			_ = os.RemoveAll(marker)
+		}
+	}
 }
 
 // cachedFor is cached for something derived from a file or tree, and changes when that does.
