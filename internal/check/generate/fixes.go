@@ -24,11 +24,11 @@ func (f fixer) edits(onlyRemove bool) iter.Seq[edit] {
 	var order []func() []edit
 	switch {
 	case onlyRemove || phrases.AboutPresence.MatchString(f.text):
-	case phrases.AboutConflict.MatchString(f.text) && len(f.rivals()) > 1:
+	case phrases.AboutConflict.MatchString(f.text) && len(f.conflicting()) > 1:
 		order = append(order, f.keepOne, f.changeMentioned, f.addMentioned)
 	case phrases.AboutAbsence.MatchString(f.text) || !f.tree.Sets(f.at):
 		order = append(order, f.addElements, f.addMentioned, f.changeMentioned, f.changeSuspects, f.guessBlindly)
-	case phrases.AboutCondition.MatchString(f.text) && len(f.rivals()) > 1 && len(phrases.Choices(f.text)) == 0:
+	case phrases.AboutCondition.MatchString(f.text) && len(f.conflicting()) > 1 && len(phrases.Choices(f.text)) == 0:
 		order = append(order, f.changeMentioned, f.changeSuspects, f.addMentioned, f.keepOne, f.guessBlindly)
 	default:
 		order = append(order, f.addElements, f.changeSuspects, f.changeMentioned, f.addMentioned, f.keepOne, f.guessBlindly)
@@ -171,10 +171,10 @@ func (f fixer) guessBlindly() []edit {
 // keepOne removes all but one of the places that exclude each other. It ranks them alike for every
 // problem, so that the edits of one round agree.
 func (f fixer) keepOne() []edit {
-	rivals := f.rivals()
+	conflicting := f.conflicting()
 	var units []values.Path
-	for _, path := range rivals {
-		others := slices.DeleteFunc(slices.Clone(rivals), path.Equal)
+	for _, path := range conflicting {
+		others := slices.DeleteFunc(slices.Clone(conflicting), path.Equal)
 		if unit := f.removableAround(path); !holdsAny(unit, others) {
 			path = unit
 		}
@@ -190,11 +190,11 @@ func (f fixer) keepOne() []edit {
 		return 2
 	}
 	slices.SortFunc(units, func(a, b values.Path) int { return cmp.Or(rank(a)-rank(b), slices.Compare(a, b)) })
-	losers := slices.DeleteFunc(units[min(len(units), 1):], func(path values.Path) bool { return !f.mayRemove(path) })
-	if len(losers) == 0 {
+	removed := slices.DeleteFunc(units[min(len(units), 1):], func(path values.Path) bool { return !f.mayRemove(path) })
+	if len(removed) == 0 {
 		return nil
 	}
-	return []edit{{paths: losers, remove: true}}
+	return []edit{{paths: removed, remove: true}}
 }
 
 // removableAround returns the smallest place at or around a path whose removal leaves no empty collection, or else the path.

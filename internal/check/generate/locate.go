@@ -180,8 +180,8 @@ func (l *located) suspects() []values.Path {
 	return all[:min(len(all), maxSuspects)]
 }
 
-// rivals returns the mentioned places that are set, other than those that hold another.
-func (l *located) rivals() []values.Path {
+// conflicting returns the mentioned places that are set, other than those that hold another.
+func (l *located) conflicting() []values.Path {
 	set := slices.DeleteFunc(slices.Clone(l.mentions), func(path values.Path) bool { return !l.tree.Sets(path) })
 	return slices.DeleteFunc(slices.Clone(set), func(path values.Path) bool {
 		return slices.ContainsFunc(set, func(other values.Path) bool { return len(other) > len(path) && path.Contains(other) })

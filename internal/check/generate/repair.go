@@ -12,7 +12,7 @@ type Goal struct {
 	Keep     []values.Path // places that must stay set
 	Prefer   []values.Path // places that are removed only if no value is found for them
 	Fixed    []values.Path // places that must keep their values
-	Patience int           // how many edits to try for one place
+	MaxEdits int           // how many edits to try for one place
 }
 
 // edit gives some places one value, or removes them. It is a way to end one problem.
@@ -53,7 +53,7 @@ func (g *Generator) Abandoned(path values.Path) bool {
 	return slices.ContainsFunc(g.abandoned, func(lost values.Path) bool { return lost.Contains(path) })
 }
 
-// A repair has spareRounds beyond its patience, as one edit may bring on a problem elsewhere. In the
+// A repair has spareRounds beyond Goal.MaxEdits, as one edit may bring on a problem elsewhere. In the
 // last closingRounds it only removes what is still refused.
 const spareRounds, closingRounds = 9, 5
 
@@ -63,7 +63,7 @@ func (g *Generator) Repair(t *values.Tree, goal Goal) (*values.Tree, bool) {
 	problems := g.try(t)
 	best, fewest := t, problems
 	r := repair{Generator: g, Goal: goal, tried: map[string]bool{}, attempts: map[string]int{}}
-	for round, rounds := 0, goal.Patience+spareRounds; len(problems) > 0 && round < rounds; round++ {
+	for round, rounds := 0, goal.MaxEdits+spareRounds; len(problems) > 0 && round < rounds; round++ {
 		if g.Stop != nil && g.Stop(round, problems) {
 			break
 		}
@@ -108,7 +108,7 @@ func (r *repair) choose(t *values.Tree, problems Problems, closing bool) []edit 
 		}
 		places[place] = true
 		r.attempts[place]++
-		for e := range f.edits(closing || r.attempts[place] > r.Patience) {
+		for e := range f.edits(closing || r.attempts[place] > r.MaxEdits) {
 			name := e.String()
 			if !r.tried[name] {
 				edits[i], r.tried[name], chosen[name] = e, true, true

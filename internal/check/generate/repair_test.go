@@ -32,10 +32,10 @@ func serve(t *values.Tree) Problems {
 func TestRepairFollowsErrorsAndKeepsWhatItMust(t *testing.T) {
 	g, zone := New(disk, serve), []values.Path{{"zone"}}
 	start := g.Place(g.Fresh(nil), zone...)
-	if _, valid := g.Repair(start, Goal{Keep: zone, Patience: 6}); valid {
+	if _, valid := g.Repair(start, Goal{Keep: zone, MaxEdits: 6}); valid {
 		t.Error("a place that must stay was removed")
 	}
-	got, valid := g.Repair(start, Goal{Prefer: zone, Patience: 6})
+	got, valid := g.Repair(start, Goal{Prefer: zone, MaxEdits: 6})
 	if want := st.Value(disk.Object, `{tier = "cold", size = 10}`); !valid || !got.Value().RawEquals(want) || !g.Abandoned(zone[0]) {
 		t.Errorf("got %s, %v", st.Expression(got.Value()), valid)
 	}

@@ -78,7 +78,7 @@ const mostAttempts = 4
 // created, or nil. Each is repaired first, and the API's refusal of one suggests others.
 func (x *explorer) firstAccepted(ctx context.Context, host *values.Tree, path values.Path, candidates []*values.Tree) *values.Tree {
 	var faulty *values.Tree
-	goal, focus := generate.Goal{Keep: []values.Path{path}, Patience: 6}, host.Pattern(path)
+	goal, focus := generate.Goal{Keep: []values.Path{path}, MaxEdits: 6}, host.Pattern(path)
 	for attempts := 0; len(candidates) > 0 && attempts < mostAttempts; {
 		candidate, valid := x.generator.Repair(candidates[0], goal)
 		candidates = candidates[1:]

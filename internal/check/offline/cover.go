@@ -28,7 +28,7 @@ func (x *explorer) explore(examples []example) {
 	}
 	// Crashes and conversion errors count even where no valid configuration is known.
 	for _, chunk := range x.chunks(x.unreached(first)) {
-		if !x.spentAll(ceiling) {
+		if !x.isOverBudget(firstPassExtra) {
 			t := x.Place(x.baseline, chunk...)
 			x.try(t)
 			x.probeBroadly(t, chunk)
@@ -39,11 +39,11 @@ func (x *explorer) explore(examples []example) {
 		return
 	}
 	for _, chunk := range x.chunks(repeated) {
-		if !x.spentAll(0) {
+		if !x.isOverBudget(0) {
 			values.Bisect(chunk, x.cover)
 		}
 	}
-	x.deepen()
+	x.probeFinely()
 }
 
 // chunks divides places into groups that are set at once. Fields of one object that follow each other
@@ -66,7 +66,7 @@ func (x *explorer) chunks(paths []values.Path) [][]values.Path {
 
 // findBaseline looks for a small valid configuration. Valid examples become controls.
 func (x *explorer) findBaseline(examples []example) bool {
-	thorough := generate.Goal{Patience: 110}
+	thorough := generate.Goal{MaxEdits: 110}
 	for _, e := range examples {
 		x.session.job.Secrets.AddBlock(x.subject, x.root.Object, e.value)
 		t := values.From(x.root, e.value)
@@ -129,12 +129,12 @@ func (x *explorer) unreached(paths []values.Path) []values.Path {
 // excluded those. It returns false if some are left that might be set if they were fewer.
 func (x *explorer) cover(paths []values.Path) bool {
 	const extraValidations = 80 // beyond the budget, for halving what cannot be repaired
-	for !x.spentAll(ceiling) {
+	for !x.isOverBudget(firstPassExtra) {
 		paths = slices.DeleteFunc(x.unreached(paths), x.Abandoned)
 		if len(paths) == 0 {
 			break
 		}
-		control, valid := x.Repair(x.Place(x.baseline, paths...), generate.Goal{Prefer: paths, Patience: 5})
+		control, valid := x.Repair(x.Place(x.baseline, paths...), generate.Goal{Prefer: paths, MaxEdits: 5})
 		if !valid || !slices.ContainsFunc(paths, control.Sets) {
 			return x.spent > x.budget()+extraValidations*x.cost(x.baseline)
 		}
@@ -157,7 +157,7 @@ func (x *explorer) reach(control *values.Tree, paths []values.Path) {
 // probeBroadly tries what finds the most whatever the budget, and the rest if it allows.
 func (x *explorer) probeBroadly(t *values.Tree, paths []values.Path) {
 	x.probeTogether(t, paths, essential)
-	if !x.spentAll(0) {
+	if !x.isOverBudget(0) {
 		x.probeTogether(t, paths, structural|toCommonEdge)
 	}
 }

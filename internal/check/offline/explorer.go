@@ -27,11 +27,11 @@ type explorer struct {
 	spent   int
 	halt    generate.Severity // Hung or Stopped, once nothing more can be asked
 
-	coverage   finding.Coverage
-	warnings   []string
-	findings   []finding.Finding
-	shown      map[shownBy]bool
-	unprovoked []unprovoked
+	coverage        finding.Coverage
+	warnings        []string
+	findings        []finding.Finding
+	shown           map[shownBy]bool
+	unmutatedFaults []unmutatedFault
 }
 
 func newExplorer(s *session, subject finding.Subject) *explorer {
@@ -47,7 +47,7 @@ func newExplorer(s *session, subject finding.Subject) *explorer {
 	x.Generator = generate.New(x.root, x.try)
 	x.Stop = func(round int, remaining generate.Problems) bool {
 		restartsEachRound := round > 0 && remaining.Worst() == generate.Crashed
-		return x.spentAll(ceiling) || restartsEachRound && x.spent >= x.budget()
+		return x.isOverBudget(firstPassExtra) || restartsEachRound && x.spent >= x.budget()
 	}
 	return x
 }
@@ -102,7 +102,7 @@ const (
 	runBudget               = 60_000
 	leastBudget, mostBudget = 150, 8_000 // for one subject
 	leastLegacyBudget       = 20         // SDKv2's validators see one value each, so trying many at once hides little
-	ceiling                 = 10_000     // how far the first pass over the places may go beyond the budget
+	firstPassExtra          = 10_000     // how far the first pass over the places may go beyond the budget
 	restartCost             = 10
 )
 
@@ -114,8 +114,8 @@ func (x *explorer) budget() int {
 	return min(max(runBudget/len(x.session.job.Subjects), least), mostBudget)
 }
 
-// spentAll reports whether the budget and so much more have been used, and then notes that something was left untried.
-func (x *explorer) spentAll(extra int) bool {
+// isOverBudget reports whether the budget and so much more have been used, and then notes that something was left untried.
+func (x *explorer) isOverBudget(extra int) bool {
 	over := x.spent >= x.budget()+extra || x.halt != 0
 	x.coverage.Cut = x.coverage.Cut || over
 	return over

@@ -122,7 +122,7 @@ func mutated(t *values.Tree, mutations []mutation) *values.Tree {
 func (x *explorer) probeEach(control *values.Tree, paths []values.Path, kinds mutationKind) {
 	for _, path := range paths {
 		for _, m := range mutations(control, path, kinds) {
-			if x.spentAll(0) {
+			if x.isOverBudget(0) {
 				return
 			}
 			x.probe(control, []mutation{m})

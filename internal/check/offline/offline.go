@@ -2,7 +2,7 @@
 // the functions that the job selects.
 //
 // For each subject it finds valid configurations, called controls, that together set every place
-// (cover.go, deepen.go). It then makes places of a control unknown, null or extreme, and judges the
+// (cover.go, fine.go). It then makes places of a control unknown, null or extreme, and judges the
 // errors that this brings about (mutation.go, judge.go).
 package offline
 

@@ -10,7 +10,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
-const maxUnprovoked = 30
+const maxUnmutatedFaults = 30
 
 // try validates a configuration that is meant to be valid. A crash or a null that cannot be converted
 // is a fault there too. It is reported, and gets the path that is to blame, so that a repair can avoid it.
@@ -24,32 +24,32 @@ func (x *explorer) try(t *values.Tree) generate.Problems {
 		return answer
 	}
 	p := answer[0]
-	i := slices.IndexFunc(x.unprovoked, func(known unprovoked) bool {
-		return known.Same(p) && (known.culprit == nil || t.Sets(known.culprit.Parent()) && x.cures(x.toggled(t, known.culprit), p))
+	i := slices.IndexFunc(x.unmutatedFaults, func(known unmutatedFault) bool {
+		return known.Same(p) && (known.culprit == nil || t.Sets(known.culprit.Parent()) && x.avoids(x.toggled(t, known.culprit), p))
 	})
-	if i < 0 && len(x.unprovoked) < maxUnprovoked {
+	if i < 0 && len(x.unmutatedFaults) < maxUnmutatedFaults {
 		shows := func(t *values.Tree) bool { return x.validate(t).Has(p) }
 		small := x.withoutSecrets(t.Shrink(nil, shows), shows)
-		m := mutation{kind: toNull, path: x.blame(small, p)}
+		m := mutation{kind: toNull, path: x.findCulprit(small, p)}
 		m.to = small.Get(m.path)
 		if found := (finding.Finding{Key: x.key(p, m)}); !x.isReported(found) {
 			x.record(found, p, small, []mutation{m})
 		}
-		i, x.unprovoked = len(x.unprovoked), append(x.unprovoked, unprovoked{p, m.path})
+		i, x.unmutatedFaults = len(x.unmutatedFaults), append(x.unmutatedFaults, unmutatedFault{p, m.path})
 	}
 	if i >= 0 {
-		answer[0].Culprit = x.unprovoked[i].culprit
+		answer[0].Culprit = x.unmutatedFaults[i].culprit
 	}
 	return answer
 }
 
-// unprovoked is a fault that showed without a mutation.
-type unprovoked struct {
+// unmutatedFault is a fault that showed without a mutation.
+type unmutatedFault struct {
 	generate.Problem
 	culprit values.Path // nil if no one place is to blame
 }
 
-func (x *explorer) cures(t *values.Tree, p generate.Problem) bool {
+func (x *explorer) avoids(t *values.Tree, p generate.Problem) bool {
 	answer := x.validate(t)
 	return !answer.Has(p) && answer.Worst() != generate.Stopped
 }
@@ -68,17 +68,17 @@ func (x *explorer) toggled(t *values.Tree, path values.Path) *values.Tree {
 	return t.Without(path)
 }
 
-// blame finds the place without which a small configuration has no such fault: a field that the
+// findCulprit finds the place without which a small configuration has no such fault: a field that the
 // provider assumes to be set, or else a value that it cannot take.
-func (x *explorer) blame(t *values.Tree, p generate.Problem) values.Path {
+func (x *explorer) findCulprit(t *values.Tree, p generate.Problem) values.Path {
 	var doubtful values.Path // setting it brings a refusal, which may only hide the fault
 	absent := generate.Absent(t, nil)
-	if len(absent) > 4 && !x.cures(x.Place(t, absent...), p) {
+	if len(absent) > 4 && !x.avoids(x.Place(t, absent...), p) {
 		absent = nil // which saves a restart for each
 	}
 	for _, path := range absent {
 		switch added := x.Place(t, path); {
-		case !x.cures(added, p):
+		case !x.avoids(added, p):
 		case x.validate(added).Worst() != generate.Refused:
 			return path
 		case doubtful == nil:
@@ -97,7 +97,7 @@ func (x *explorer) blame(t *values.Tree, p generate.Problem) values.Path {
 		return doubtful
 	}
 	for _, path := range slices.Backward(t.Below(nil)) {
-		if !x.cures(x.toggled(t, path), p) {
+		if !x.avoids(x.toggled(t, path), p) {
 			continue
 		}
 		if doubtful != nil && (x.Choices(path) != nil || t.Get(path).Type == cty.Bool) {

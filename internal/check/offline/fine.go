@@ -20,9 +20,9 @@ type setting struct {
 // A setting that nothing lists as a choice has at least this rank.
 const guessRank = 24
 
-// deepen finds what trying many places at once can hide: a validator that returns at the first
+// probeFinely finds what trying many places at once can hide: a validator that returns at the first
 // unknown, and rules that depend on other values. The stages that find the most come first.
-func (x *explorer) deepen() {
+func (x *explorer) probeFinely() {
 	probeAll := func(controls []*values.Tree, kinds mutationKind) {
 		for _, control := range controls {
 			x.probeEach(control, control.Below(nil), kinds)
@@ -65,7 +65,7 @@ func (x *explorer) settings() []setting {
 	var all []setting
 	for _, path := range x.places {
 		ty := x.root.At(path).Type
-		if !ty.IsPrimitiveType() || x.spentAll(0) {
+		if !ty.IsPrimitiveType() || x.isOverBudget(0) {
 			continue
 		}
 		if full := x.fullestWith(path); full != nil {
@@ -102,8 +102,8 @@ func (x *explorer) fullestWith(path values.Path) *values.Tree {
 	return fullest
 }
 
-// patience is how many edits a repair tries for one place while the budget is spent on finer trials.
-const patience = 6
+// editsPerPlace is how many edits a repair tries for one place while the budget is spent on finer trials.
+const editsPerPlace = 6
 
 // arrange makes from a configuration a valid one that has the settings and meets a goal.
 func (x *explorer) arrange(t *values.Tree, settings []setting, goal generate.Goal) (*values.Tree, bool) {
@@ -119,10 +119,10 @@ func (x *explorer) arrange(t *values.Tree, settings []setting, goal generate.Goa
 func (x *explorer) probeBeside(settings ...setting) []*values.Tree {
 	var found []*values.Tree
 	for _, start := range []*values.Tree{x.baseline, x.fullestWith(settings[0].path)} {
-		if start == nil || x.spentAll(0) {
+		if start == nil || x.isOverBudget(0) {
 			break
 		}
-		if t, valid := x.arrange(start, settings, generate.Goal{Patience: patience}); valid {
+		if t, valid := x.arrange(start, settings, generate.Goal{MaxEdits: editsPerPlace}); valid {
 			holdsSetting := func(path values.Path) bool {
 				return slices.ContainsFunc(settings, func(set setting) bool { return path.Contains(set.path) })
 			}
@@ -136,13 +136,13 @@ func (x *explorer) probeBeside(settings ...setting) []*values.Tree {
 // probeAlone tries a place with nothing else that is optional, but for the settings. A rule such as
 // "one of these is required" is silent while another is set.
 func (x *explorer) probeAlone(path values.Path, settings ...setting) {
-	if x.spentAll(0) {
+	if x.isOverBudget(0) {
 		return
 	}
 	only, reached := []values.Path{path}, x.reached[x.root.Pattern(path)]
-	goal := generate.Goal{Keep: only, Patience: patience}
+	goal := generate.Goal{Keep: only, MaxEdits: editsPerPlace}
 	if !reached && settings == nil {
-		goal.Patience += x.budget() / 100 // this is the last chance to find it a value
+		goal.MaxEdits += x.budget() / 100 // this is the last chance to find it a value
 	}
 	t, valid := x.arrange(x.baseline, settings, goal)
 	if valid && !reached {
@@ -162,18 +162,18 @@ func (x *explorer) probeAlone(path values.Path, settings ...setting) {
 // elements, and makes it unknown in both, which a validator may take for a duplicate.
 func (x *explorer) probeSecondElement(path values.Path) {
 	full := x.fullestWith(path)
-	if full == nil || !full.Get(path).HasRoom() || full.Get(path).Size() > generate.MaxBlind || x.spentAll(0) {
+	if full == nil || !full.Get(path).HasRoom() || full.Get(path).Size() > generate.MaxBlind || x.isOverBudget(0) {
 		return
 	}
 	t, added := x.AddElement(full, path)
-	t, valid := x.Repair(t, generate.Goal{Keep: []values.Path{added}, Patience: patience})
+	t, valid := x.Repair(t, generate.Goal{Keep: []values.Path{added}, MaxEdits: editsPerPlace})
 	if !valid || !t.Sets(added) {
 		return
 	}
 	inside := t.Below(path)
 	x.probeEach(t, inside, structural)
 	for _, second := range inside {
-		if added.Contains(second) && !x.spentAll(0) {
+		if added.Contains(second) && !x.isOverBudget(0) {
 			first := slices.Concat(inside[0], second[len(added):])
 			x.probe(t, slices.Concat(mutations(t, first, toUnknown), mutations(t, second, toUnknown)))
 		}
