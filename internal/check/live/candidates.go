@@ -15,6 +15,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/client"
 )
 
 // This file takes one type through its candidate examples: all its main ones, and then others until one works.
@@ -65,14 +66,14 @@ func newTypeCheck(j job.Job, subject finding.Subject) *typeCheck {
 }
 
 // survey validates the main examples, and others until one is valid. It returns the first that is.
-func (c *typeCheck) survey(ctx context.Context, catalog *example.Catalog, validator *example.Validator) (first *example.Example) {
+func (c *typeCheck) survey(ctx context.Context, catalog *example.Catalog, validator client.Provider) (first *example.Example) {
 	if catalog.IsSkipped(c.coverage.Subject) {
 		c.coverage.Uncovered = "the -config file skips it"
 		return nil
 	}
 	for e, err := range catalog.Candidates(ctx, c.coverage.Subject, func(origin source.Origin) bool { return ctx.Err() == nil && c.wants(origin, first != nil) }) {
 		if err == nil {
-			err = validator.Validate(ctx, e)
+			err = e.Validate(ctx, validator)
 		}
 		if err != nil {
 			c.problems = append(c.problems, problem{e, err})
@@ -118,7 +119,7 @@ const mostSetUps = 40
 func (c *typeCheck) checkCandidates(ctx context.Context, l *Check, limit budget) (errs []error) {
 	c.problems = nil
 	wanted := func(origin source.Origin) bool {
-		return c.mayGoOn(ctx) && c.wants(origin, c.explored) && (origin <= source.MainExample || c.attempts < mostSetUps)
+		return c.mayGoOn(ctx, l) && c.wants(origin, c.explored) && (origin <= source.MainExample || c.attempts < mostSetUps)
 	}
 	for e, err := range l.catalog.Candidates(ctx, c.coverage.Subject, wanted) {
 		created := false
@@ -143,8 +144,8 @@ func (c *typeCheck) checkCandidates(ctx context.Context, l *Check, limit budget)
 }
 
 // mayGoOn reports whether another attempt is safe. What a failed one has left or taken over would be in its way.
-func (c *typeCheck) mayGoOn(ctx context.Context) bool {
-	return ctx.Err() == nil && !c.leavesObjects && (c.explored || len(c.report.Leftovers) == 0)
+func (c *typeCheck) mayGoOn(ctx context.Context, l *Check) bool {
+	return ctx.Err() == nil && l.run.Trouble == "" && !c.leavesObjects && (c.explored || len(c.report.Leftovers) == 0)
 }
 
 // mostVariants bounds the attempts to mend one candidate.
@@ -154,7 +155,7 @@ const mostVariants = 12
 // success, it returns the error of the first that nothing could mend.
 func (c *typeCheck) checkVariants(ctx context.Context, l *Check, e *example.Example, limit budget) (created bool, err error) {
 	queue := []*example.Example{e}
-	for n := 0; len(queue) > 0 && c.mayGoOn(ctx); n++ {
+	for n := 0; len(queue) > 0 && c.mayGoOn(ctx, l); n++ {
 		if n == mostVariants {
 			queue = queue[len(queue)-1:] // the example itself, with other names
 		}
@@ -256,8 +257,10 @@ func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, l
 	case a.created && x.refusal != "" && runner.Trouble() == "" && !c.mustWorkWhole(e):
 		c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("%s: only a part of the example at %s was checked, as the whole fails: %s", e.Subject, e.Place(), x.refusal))
 		a.err = nil
+	case l.run.Trouble != "":
+		a.created, a.err = true, nil // that ends the type, and is its error
 	case a.created || runner.Trouble() != "":
-		a.created = true // a provider that hangs would do so again
+		a.created = true
 	default:
 		c.skipped = c.skipped || unusable
 		for _, key := range slices.Sorted(maps.Keys(x.played)) {

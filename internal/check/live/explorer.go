@@ -55,6 +55,8 @@ func newExplorer(c *typeCheck, runner *trial.Runner, limit budget) *explorer {
 	}
 }
 
+const stoppedEarly = "the check stopped early, as "
+
 // ordinaryShare is the part of the budget after which failing creates get their turn.
 const ordinaryShare = 0.75
 
@@ -77,7 +79,7 @@ func (x *explorer) explore(ctx context.Context) error {
 	x.runner.AwaitDeletions(ctx)
 	switch {
 	case x.runner.Trouble() != "":
-		return failure{reason: "the check stopped early, as " + x.runner.Trouble(), mayFollow: true}
+		return failure{reason: stoppedEarly + x.runner.Trouble(), mayFollow: true}
 	case x.refusal != "":
 		return failure{reason: "its example fails as it is written: " + x.refusal}
 	}

@@ -9,12 +9,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/example"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/source"
+	"github.com/plumb-tf/plumb/internal/client"
 )
 
 // Check is a live check whose examples have been read, and that has created nothing yet.
@@ -43,7 +46,7 @@ func Prepare(ctx context.Context, j job.Job, markers *naming.Markers) (*Check, e
 	if err != nil {
 		return nil, err
 	}
-	validator := &example.Validator{Ledger: c.run.NewLedger()}
+	validator := c.run.NewLedger().NewGuard(ctx, client.StartOptions{}, cty.NilVal)
 	defer validator.Close()
 	origins := map[source.Origin]int{}
 	var unusable []string
@@ -91,10 +94,15 @@ func (c *Check) Run(ctx context.Context) (report finding.Report, _ error) {
 		progress := finding.Progress{Subject: t.coverage.Subject, Live: true, Done: i, Total: len(c.types), Findings: len(report.Findings)}
 		t.job.Progress(progress)
 		t.moveTo = moveTargets(t.job, t.coverage.Subject, report.Findings)
+		c.run.Trouble = ""
 		if t.usable {
 			errs = append(errs, t.checkCandidates(ctx, c, c.limit.share(time.Since(start), len(c.types)-i, max(t.mainExamples, 1)))...)
 		} else {
 			errs = append(errs, t.judgeProblems()...)
+		}
+		if c.run.Trouble != "" {
+			t.coverage.Uncovered = stoppedEarly + c.run.Trouble
+			errs = append(errs, fmt.Errorf("%s: %s", t.coverage.Subject, t.coverage.Uncovered))
 		}
 		report.Merge(t.result(ctx))
 		progress.Done, progress.Findings, progress.Coverage = i+1, len(report.Findings), &t.coverage

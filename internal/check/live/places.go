@@ -12,7 +12,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/trial"
 	"github.com/plumb-tf/plumb/internal/check/secrets"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // visitParts plans a visit to each part of a place. Of a collection's elements, the first stands for all.
@@ -62,7 +61,7 @@ func (x *explorer) learnDefaults(first, second cty.Value) {
 	}
 	defaults, other := values.Empty(x.base.Shape), values.From(x.base.Shape, second)
 	for name, place := range values.From(x.base.Shape, first).Parts() {
-		path, text := values.Path{name}, ctyvalue.Text(place.Value())
+		path, text := values.Path{name}, naming.Text(place)
 		chosen := x.base.Has(name) && !x.base.Sets(path) && place.Type == cty.String && !secrets.IsSecret(place.Field)
 		if chosen && text != "" && other.Sets(path) && other.Get(path).Equal(place) && !x.runner.Owns(text) && !strings.HasSuffix(name, "id") {
 			defaults = defaults.With(path, place)

@@ -33,9 +33,10 @@ type things struct {
 	readsNothing, failsUpdates       bool
 	resetsOnDelete, refusesDelete    bool
 	readsByName, bounded             bool
-	caches, panics, hangs, stamps    bool
+	caches, panics, stamps           bool
+	hangsAt                          int32 // the Read that does not end until it is stopped, counted from 1
 
-	hung    atomic.Bool
+	reads   atomic.Int32
 	mu      sync.Mutex
 	objects map[string]thing
 }
@@ -46,11 +47,7 @@ type thing struct {
 }
 
 func (x *things) locked(do func(*schema.ResourceData) error) func(context.Context, *schema.ResourceData, any) diag.Diagnostics {
-	return func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
-		if x.hangs && d.Id() != "" && d.Get("name") != "example" && d.Get("size") == 0 && x.hung.CompareAndSwap(false, true) {
-			<-ctx.Done()
-			return diag.FromErr(ctx.Err())
-		}
+	return func(_ context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
 		x.mu.Lock()
 		defer x.mu.Unlock()
 		return diag.FromErr(do(d))
@@ -147,7 +144,17 @@ func (x *things) server() tfprotov5.ProviderServer {
 				"size":    {Type: schema.TypeInt, Optional: true},
 				"changed": {Type: schema.TypeString, Computed: true},
 			},
-			CreateContext: x.locked(x.create), ReadContext: x.locked(read), UpdateContext: x.locked(x.update), DeleteContext: x.locked(x.delete),
+			CreateContext: x.locked(x.create), UpdateContext: x.locked(x.update), DeleteContext: x.locked(x.delete),
+			ReadContext: func(ctx context.Context, d *schema.ResourceData, _ any) diag.Diagnostics {
+				if x.reads.Add(1) != x.hangsAt {
+					return x.locked(read)(ctx, d, nil)
+				}
+				<-ctx.Done()
+				if x.hangsAt%2 == 0 {
+					return nil // as a Read does that drops the error
+				}
+				return diag.FromErr(ctx.Err())
+			},
 		}},
 	}
 	if x.readsByName {
@@ -239,12 +246,22 @@ func TestObjectsOfOthersAreLeftAlone(t *testing.T) {
 
 func TestHangingProviderIsGivenUp(t *testing.T) {
 	t.Parallel()
-	x := &things{hangs: true}
-	report, err := x.check(t, map[string]string{"x_thing": strings.Replace(thingExample, "5", "0", 1)}, check.Options{Timeout: time.Second})
-	if err == nil || !strings.Contains(err.Error(), "raise -timeout") {
-		t.Errorf("got %v and %+v, want it to say that the provider did not answer", err, report)
+	examples := map[string]string{"x_thing": thingExample}
+	sound := &things{}
+	must(sound.check(t, examples, check.Options{Budget: "3", SkipOffline: true}))
+	// Some of these Reads are the engine's, and others look for objects before a create or after a delete.
+	var runs sync.WaitGroup
+	for n := int32(1); n <= sound.reads.Load(); n += 1 + n/16 {
+		runs.Go(func() {
+			x := &things{hangsAt: n}
+			report, err := x.check(t, examples, check.Options{Budget: "3", SkipOffline: true, Timeout: 2 * time.Second})
+			if err == nil || !strings.Contains(err.Error(), "raise -timeout") || len(report.Findings) > 0 {
+				t.Errorf("Read %d: got %v and %+v, want it to say that the provider did not answer", n, err, report)
+			}
+			if len(x.objects) > 0 {
+				t.Errorf("Read %d: the API has %v", n, x.objects)
+			}
+		})
 	}
-	if len(x.objects) > 0 {
-		t.Errorf("the API has %v", x.objects)
-	}
+	runs.Wait()
 }

@@ -27,7 +27,7 @@ func TestGuardRefusesWhatTheLedgerLacks(t *testing.T) {
 	defer provider.Close()
 	described, _ := provider.Schema(t.Context())
 	objects := ledger.NewRun(job.Job{Start: start, Schema: described, Timeout: time.Minute}, markers).NewLedger()
-	guard := must(objects.Start(t.Context(), client.StartOptions{}))
+	guard := objects.NewGuard(t.Context(), client.StartOptions{}, cty.NilVal)
 	defer guard.Close()
 
 	state := func(id, name string) cty.Value {

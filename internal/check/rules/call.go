@@ -45,13 +45,13 @@ func (c Call) answered(m client.Method) bool { return c.is(m) && !c.CutShort() &
 
 var callNames = map[client.Method]string{
 	client.ValidateResource: "validation", client.ValidateDataSource: "validation", client.ValidateEphemeral: "validation",
-	client.Upgrade: "the state upgrade", client.Move: "the move", client.Plan: "the plan",
+	client.ValidateConfig: "validation", client.Configure: "Configure", client.Upgrade: "the state upgrade", client.Move: "the move", client.Plan: "the plan",
 	client.Read: "Read", client.ReadDataSource: "Read", client.Import: "the import", client.ImportByIdentity: "the import",
 	client.OpenEphemeral: "Open", client.RenewEphemeral: "Renew", client.CloseEphemeral: "Close",
 }
 
-// name returns what a provider's author calls it.
-func (c Call) name() string {
+// Name returns what a provider's author calls it.
+func (c Call) Name() string {
 	switch {
 	case c.Method != client.Apply:
 		return callNames[c.Method]

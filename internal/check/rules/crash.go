@@ -25,7 +25,7 @@ func findCrash(p *Pass) {
 	for _, c := range p.Calls {
 		if slices.ContainsFunc(c.Diagnostics, client.Diagnostic.IsPanic) && p.Event != Deleted {
 			p.Report(Finding{
-				Severity: Refused, Summary: "The provider crashes in " + c.name(),
+				Severity: Refused, Summary: "The provider crashes in " + c.Name(),
 				Detail: crash.Excerpt(p.errors()), Cause: "at " + crash.Parse(p.errors()).Site(),
 			})
 			return

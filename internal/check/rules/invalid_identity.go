@@ -33,11 +33,11 @@ func findInvalidIdentities(p *Pass) {
 		_, hasChanged := c.Said("Unexpected Identity Change", summaries.ChangedIdentity)
 		switch {
 		case isMissing:
-			p.reportError("", c.name()+" returns no identity")
+			p.reportError("", c.Name()+" returns no identity")
 		case hasChanged:
-			p.reportError("", "The identity changes in "+c.name()+", although it is not declared mutable")
+			p.reportError("", "The identity changes in "+c.Name()+", although it is not declared mutable")
 		case c.Diagnostics.Has(client.InvalidIdentity):
-			p.reportError("", c.name()+" returns an identity that is unknown, or that does not fit its schema")
+			p.reportError("", c.Name()+" returns an identity that is unknown, or that does not fit its schema")
 		case p.IdentitySchema != nil && (c.is(client.Read) || c.is(client.Apply)) && !c.Diagnostics.HasErrors() && !c.Result.Value.IsNull():
 			judgeReturnedIdentity(p, c)
 		}
@@ -52,7 +52,7 @@ func judgeReturnedIdentity(p *Pass, c Call) {
 	before, after := c.Prior.Identity.JSON, c.Result.Identity.JSON
 	switch {
 	case len(after) == 0:
-		f.Summary, f.Steps = c.name()+" returns no identity", append(f.Steps, look("terraform show -json"))
+		f.Summary, f.Steps = c.Name()+" returns no identity", append(f.Steps, look("terraform show -json"))
 	case p.Event == Replanned && len(before) > 0 && !bytes.Equal(before, after):
 		f.Summary, f.Detail = "Read changes the identity of an object that has not changed", fmt.Sprintf("stored: %s\nread:   %s", before, after)
 		f.Steps = append(f.Steps, look("diff kept.tfstate terraform.tfstate"))

@@ -25,7 +25,7 @@ func findAdmittedBugs(p *Pass) {
 		d, said := c.Said(summaries.WrongUseOf, summaries.UnrepresentableValue,
 			summaries.CannotStorePrivate, summaries.CannotStoreIdentity, summaries.CannotStoreAnswer)
 		if said {
-			p.reportError(ctyvalue.Pattern(d.Path), "Plumb reports a bug of the provider in "+c.name())
+			p.reportError(ctyvalue.Pattern(d.Path), "Plumb reports a bug of the provider in "+c.Name())
 		}
 	}
 }

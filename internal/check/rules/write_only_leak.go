@@ -59,7 +59,7 @@ func findLeaks(p *Pass) {
 func reportUnclearedAttributes(p *Pass, c Call) {
 	for _, b := range contract.JudgeWriteOnly(p.Schema, c.Result.Value) {
 		if path := ctyvalue.Pattern(b.Path); p.Schema.WriteOnlyAt(b.Path) {
-			p.Report(Finding{Severity: Refused, Path: path, Summary: "The write-only attribute " + path + " is not null after " + c.name()})
+			p.Report(Finding{Severity: Refused, Path: path, Summary: "The write-only attribute " + path + " is not null after " + c.Name()})
 		}
 	}
 }
@@ -122,7 +122,7 @@ func (p *Pass) inDiagnostics() store {
 	for _, c := range p.Calls {
 		for _, d := range c.Diagnostics {
 			if !c.CutShort() { // a crash is a finding of its own
-				s.add(d.Summary+"\n"+d.Detail, "a diagnostic of "+c.name(), "", "")
+				s.add(d.Summary+"\n"+d.Detail, "a diagnostic of "+c.Name(), "", "")
 			}
 		}
 	}

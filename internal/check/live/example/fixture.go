@@ -74,7 +74,7 @@ func (e *Example) newFixture(ctx context.Context, run *ledger.Run) *Fixture {
 	e.noteSecretValues()
 	options := workspace.Options{Intercept: s.intercept}
 	options.Dir, options.EvaluateOnly, options.Evaluated = e.dir, e.address(), s.noteEvaluated
-	s.workspace = e.NewWorkspace(options, func() (client.Provider, error) { return s.ledger.Start(ctx, client.StartOptions{}) })
+	s.workspace = e.NewWorkspace(options, func() client.Provider { return s.ledger.NewGuard(ctx, client.StartOptions{}, cty.NilVal) })
 	return s
 }
 
@@ -132,7 +132,7 @@ func (s *Fixture) setUp(ctx context.Context) error {
 	}
 	s.Config = s.withoutExcluded(values.From(values.Root(s.job.Object(s.Subject)), s.final))
 	for path, place := range s.Config.All() {
-		if s.isPermittedPath(ctyvalue.Text(place.Value())) {
+		if s.isPermittedPath(naming.Text(place)) {
 			s.localPaths = append(s.localPaths, s.Config.Pattern(path))
 		}
 	}
@@ -144,14 +144,8 @@ func (s *Fixture) setUp(ctx context.Context) error {
 // names of the next style for that type.
 func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 	r := renamer{Fixture: s, planned: written, marker: s.ledger.Markers.Next(), styles: map[string]naming.Style{}}
-	if len(written.Changes) > 0 {
-		guard, err := s.ledger.Start(ctx, client.StartOptions{})
-		if err != nil {
-			return fmt.Errorf("%w: %w", ErrDependency, err)
-		}
-		defer guard.Close()
-		r.provider = guard
-	}
+	r.provider = s.ledger.NewGuard(ctx, client.StartOptions{}, cty.NilVal)
+	defer r.provider.Close()
 	var tried []source.Declaration
 	var refusals []string
 	for ; r.styles[s.refusedType] <= naming.AsWritten && ctx.Err() == nil; r.styles[s.refusedType]++ {

@@ -14,7 +14,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
@@ -39,7 +38,7 @@ func (c *Catalog) namesByNumber(typeName string, f *schema.Field) bool {
 
 // MayBeOthers reports whether a scalar is a number that may be the identifier of somebody else's object.
 func (s *Fixture) MayBeOthers(place *values.Tree) bool {
-	return isCounter(ctyvalue.Text(place.Value())) && s.namesByNumber(s.Type, place.Field)
+	return isCounter(naming.Text(place)) && s.namesByNumber(s.Type, place.Field)
 }
 
 // isCounter reports whether a text is a whole number above zero, as the identifiers that an API counts up are.

@@ -186,14 +186,11 @@ func (c *Catalog) Connect(ctx context.Context, run *ledger.Run) error {
 	}) {
 		return c.unconfigured(s.describe(trace.Diagnostics))
 	}
-	provider, err := s.ledger.Start(ctx, client.StartOptions{})
-	if err != nil {
-		return err
-	}
-	defer provider.Close()
-	if s.Provider == cty.NilVal || provider.Configure(ctx, s.Provider).HasErrors() {
+	if s.Provider == cty.NilVal {
 		return nil // the first example will tell
 	}
+	provider := s.ledger.NewGuard(ctx, client.StartOptions{}, s.Provider)
+	defer provider.Close()
 	var refusal error
 	probed := c.job.Only(finding.Resource).Subjects
 	for _, subject := range probed[:min(len(probed), mostProbes)] {

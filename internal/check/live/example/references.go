@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/source"
@@ -22,7 +23,7 @@ import (
 type reference struct{ pattern, value string }
 
 func referenceAt(config *values.Tree, path values.Path) reference {
-	return reference{config.Pattern(path), ctyvalue.Text(config.Get(path).Value())}
+	return reference{config.Pattern(path), naming.Text(config.Get(path))}
 }
 
 // IsReference reports whether a scalar has the value that it got from another object.

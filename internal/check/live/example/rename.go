@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
-	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -57,7 +56,7 @@ func (r renamer) edits(ctx context.Context, d source.Declaration, names map[stri
 			if expression == nil || !place.IsScalar() || !place.Value().IsKnown() {
 				continue
 			}
-			old, v := ctyvalue.Text(place.Value()), cty.NullVal(place.Type)
+			old, v := naming.Text(place), cty.NullVal(place.Type)
 			if after.Get(path) != nil {
 				v = after.Get(path).Value()
 			}
@@ -101,17 +100,13 @@ func (r renamer) rename(ctx context.Context, block *hclsyntax.Block, config *val
 	// A plan is not quite a configuration, so there may be some to begin with.
 	inevitable := objections(config)
 	valid := func(t *values.Tree) bool { return objections(t) <= inevitable }
-	if destroyable := vary.Destroyable(config); valid(destroyable) {
-		config = destroyable
-	}
-	renamed := naming.Assign(naming.Request{
+	renamed := r.ledger.Rename(naming.Request{
 		Type: typeName, Config: config, Style: r.styles[typeName], Valid: valid,
 		Fixed: func(path values.Path) bool {
 			expression := expressionAt(block.Body, path)
 			return expression == nil || r.usesResource(block, expression)
 		},
 	})
-	r.ledger.NoteRenamed(typeName, config, renamed)
 	return naming.Fill(renamed, r.marker)
 }
 

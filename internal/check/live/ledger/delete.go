@@ -13,28 +13,23 @@ import (
 	"github.com/plumb-tf/plumb/internal/schema"
 )
 
-// asExample prepares the delete of a variation. Any argument may make a delete archive, keep or protect
+// restoreExample prepares the delete of a variation. Any argument may make a delete archive, keep or protect
 // the object, and nothing need say so. So the object first gets the example's arguments back.
-func (g *Guard) asExample(ctx context.Context, typeName string, e *entry, request client.ApplyRequest) client.ApplyRequest {
-	l := g.ledger
-	if l.example == nil || e.config == nil {
-		return request
+func (g *Guard) restoreExample(ctx context.Context, e *entry, c *client.Call) {
+	if g.example == nil || e.config == nil {
+		return
 	}
 	varied := slices.DeleteFunc(e.config.Keys(), func(name string) bool {
 		f := e.config.Child(name).Field
-		isName := slices.ContainsFunc(l.example.names, values.Path{name}.Contains)
-		return isName && f.Object == nil || f.WriteOnly || f.In(e.config.Value()).RawEquals(f.In(l.example.config.Value()))
+		isName := slices.ContainsFunc(g.example.names, values.Path{name}.Contains)
+		return isName && f.Object == nil || f.WriteOnly || f.In(e.config.Value()).RawEquals(f.In(g.example.config.Value()))
 	})
-	if len(varied) == 0 {
-		return request
-	}
-	current := client.Object{Value: request.Prior, Private: request.Planned.Private, Identity: request.Planned.Identity}
-	current, varied = g.updateBack(ctx, typeName, e, current, varied)
+	current := client.Object{Value: c.Prior.Value, Private: c.Planned.Private, Identity: c.Planned.Identity}
+	current, varied = g.updateBack(ctx, c.TypeName, e, current, varied)
 	if len(varied) > 0 {
-		current = g.readBack(ctx, typeName, current, varied)
+		current = g.readBack(ctx, c.TypeName, current, varied)
 	}
-	request.Prior, request.Planned.Private, request.Planned.Identity = current.Value, current.Private, current.Identity
-	return request
+	*c = Deletion(c.TypeName, current)
 }
 
 // withVariations returns a configuration with the arguments of an earlier one where it has the example's.
@@ -58,7 +53,7 @@ func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, curre
 		for _, name := range config.Keys() {
 			// No reproducer has this update, so it must not send a secret that the check is looking for.
 			if slices.Contains(varied, name) || config.Child(name).Field.WriteOnly {
-				config = config.With(values.Path{name}, g.ledger.example.argument(name))
+				config = config.With(values.Path{name}, g.example.argument(name))
 			}
 		}
 		planned, ok := g.plan(ctx, typeName, current, config.Value())
@@ -67,7 +62,7 @@ func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, curre
 		}
 		replaces := func(name string) bool {
 			f := config.Child(name).Field
-			return !f.In(planned.Value).RawEquals(f.In(current.Value)) && slices.ContainsFunc(planned.RequiresReplace, func(path cty.Path) bool { return path.HasPrefix(cty.GetAttrPath(name)) })
+			return !f.In(planned.Value).RawEquals(f.In(current.Value)) && requiresReplace(planned, name)
 		}
 		if i := slices.IndexFunc(varied, replaces); i >= 0 {
 			fixed = append(fixed, varied[i])
@@ -77,10 +72,11 @@ func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, curre
 		if planned.Value.RawEquals(current.Value) || slices.ContainsFunc(config.Keys(), func(name string) bool { return name != "id" && replaces(name) }) {
 			break
 		}
-		applied, diags := g.update(ctx, typeName, e, client.ApplyRequest{Prior: current.Value, Config: config.Value(), Planned: planned.Object})
-		done := g.succeeded(ctx, diags)
-		if g.ledger.id(typeName, applied.Value) != "" || done && !applied.Value.IsNull() {
-			current = applied.Object
+		update := client.Call{Method: client.Apply, TypeName: typeName, Prior: current, Config: config.Value(), Planned: planned.Object}
+		g.update(ctx, e, &update)
+		done := !update.Diagnostics.HasErrors()
+		if g.id(typeName, update.Result.Value) != "" || done && !update.Result.Value.IsNull() {
+			current = update.Result
 			current.Value = cty.UnknownAsNull(current.Value)
 		}
 		if done {
@@ -88,7 +84,7 @@ func (g *Guard) updateBack(ctx context.Context, typeName string, e *entry, curre
 		}
 		break
 	}
-	g.ledger.unrestored = g.ledger.unrestored || len(varied) > 0
+	g.unrestored = g.unrestored || len(varied) > 0
 	return current, append(fixed, varied...)
 }
 
@@ -111,29 +107,27 @@ func (e *example) argument(name string) *values.Tree {
 // readBack resets the arguments that only the provider acts on. It puts the example's values in the state
 // and reads it, which corrects those that the API holds and leaves the others.
 func (g *Guard) readBack(ctx context.Context, typeName string, current client.Object, varied []string) client.Object {
-	l := g.ledger
-	if l.example.state == cty.NilVal {
+	if g.example.state == cty.NilVal {
 		return current
 	}
-	id, attributes := l.id(typeName, current.Value), current.Value.AsValueMap()
+	id, attributes := g.id(typeName, current.Value), current.Value.AsValueMap()
 	// A string may say where the object is. Only a marker shows that Read has not found another.
-	verifiable := l.know(typeName).callsGone && slices.ContainsFunc(current.Value.AsValueSlice(), func(v cty.Value) bool { return l.Markers.In(ctyvalue.Text(v)) })
+	verifiable := g.factsOf(typeName).callsGone && slices.ContainsFunc(current.Value.AsValueSlice(), func(v cty.Value) bool { return g.Markers.In(ctyvalue.Text(v)) })
 	for _, name := range varied {
-		f := l.root(typeName).Object.Field(name)
+		f := g.root(typeName).Object.Field(name)
 		text := ctyvalue.Text(attributes[name])
 		inID := text != "" && strings.Contains(id, text)
 		if f.Type == cty.Bool || verifiable && !inID && !f.Required && !f.Contains(schema.SensitiveField) {
-			attributes[name] = l.example.state.GetAttr(name)
+			attributes[name] = g.example.state.GetAttr(name)
 		}
 	}
 	stub := client.Object{Value: cty.ObjectVal(attributes), Private: current.Private, Identity: current.Identity}
 	if stub.Value.RawEquals(current.Value) {
 		return current
 	}
-	read, diags := g.Provider.Read(ctx, typeName, client.ReadRequest{Prior: stub})
-	if !g.succeeded(ctx, diags) || read.Value.IsNull() || l.id(typeName, read.Value) != id || !l.isSameObject(typeName, current.Value, read.Value) {
+	read, diags := g.direct.Read(ctx, typeName, client.ReadRequest{Prior: stub})
+	if diags.HasErrors() || read.Value.IsNull() || g.id(typeName, read.Value) != id || !g.isSameObject(typeName, current.Value, read.Value) {
 		return current
 	}
-	read.Value = cty.UnknownAsNull(read.Value)
 	return read
 }

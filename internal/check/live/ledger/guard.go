@@ -8,77 +8,46 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
-// Guard is a provider that writes only to what is in a ledger.
+// Guard is a provider that writes only to what is in a ledger. Its calls end in bounded time. It starts a
+// process when it needs one, so it may be used again after a crash or a Close.
 type Guard struct {
 	client.Provider
-	ledger    *Ledger
-	interrupt context.Context
-	options   client.StartOptions
-	config    cty.Value
-	hung      client.Diagnostics // of a call of the guard's own that was given up
+	*Ledger
+	direct *process // takes the guard's own calls, which no trace shows
 }
 
-// Start starts a provider whose calls end in bounded time. See [withTimeouts] for what interrupt does.
-func (l *Ledger) Start(interrupt context.Context, options client.StartOptions) (*Guard, error) {
-	g := &Guard{ledger: l, interrupt: interrupt, options: options}
-	if err := g.start(); err != nil {
-		return nil, err
-	}
-	return g, nil
+// NewGuard returns one that configures each of its processes, unless config is cty.NilVal. When interrupt
+// ends, the call that is under way is asked to stop.
+func (l *Ledger) NewGuard(interrupt context.Context, options client.StartOptions, config cty.Value) *Guard {
+	g := &Guard{Ledger: l, direct: &process{run: l.Run, interrupt: interrupt, options: options, config: config}}
+	g.direct.Handler = g.direct.send
+	g.Provider = client.Intercept(g.direct, g.intercept)
+	return g
 }
 
-func (g *Guard) start() error {
-	started, err := g.ledger.job.Start(context.WithoutCancel(g.interrupt), g.options)
-	if err == nil {
-		g.Provider = client.Intercept(started, withTimeouts(g.interrupt, g.ledger.job.Timeout))
+func (g *Guard) intercept(ctx context.Context, c *client.Call, next client.Provider) {
+	switch {
+	case c.Method == client.Apply && c.Prior.Value.IsNull():
+		g.create(ctx, c)
+	case c.Method == client.Apply:
+		g.change(ctx, c)
+	case c.Method == client.Read:
+		c.Send(ctx, next)
+		// The provider may respell or complete an identifier.
+		e, found := g.made[g.objectOf(c.TypeName, c.Prior.Value)], g.objectOf(c.TypeName, c.Result.Value)
+		if e != nil && !e.deleted && found.id != "" && g.isSameObject(c.TypeName, c.Prior.Value, c.Result.Value) {
+			g.made[found] = e
+		}
+	default:
+		c.Send(ctx, next)
 	}
-	return err
-}
-
-// Stop does nothing: the timeouts decide when to ask.
-func (*Guard) Stop(context.Context) error { return nil }
-
-// Configure keeps the configuration, to start the provider again.
-func (g *Guard) Configure(ctx context.Context, config cty.Value) client.Diagnostics {
-	g.config = config
-	return g.Provider.Configure(ctx, config)
-}
-
-// succeeded judges a call of the guard's own. Terraform would not make it, so a crash is no finding, and
-// must not spoil the call that is waiting.
-func (g *Guard) succeeded(ctx context.Context, diags client.Diagnostics) bool {
-	if diags.Has(client.TimedOut) {
-		g.hung = diags
-	}
-	if diags.Has(client.Crashed) {
-		g.restart(ctx)
-	}
-	return !diags.HasErrors()
-}
-
-func (g *Guard) restart(ctx context.Context) {
-	_ = g.Close()
-	if err := g.start(); err != nil {
-		return // the next call fails, and says why
-	}
-	_ = g.Provider.Configure(ctx, g.config)
-}
-
-// Read follows an object whose identifier the provider respells or completes.
-func (g *Guard) Read(ctx context.Context, typeName string, request client.ReadRequest) (client.Object, client.Diagnostics) {
-	result, diags := g.Provider.Read(ctx, typeName, request)
-	l := g.ledger
-	e, id := l.made[object{typeName, l.id(typeName, request.Prior.Value)}], l.id(typeName, result.Value)
-	if e != nil && !e.deleted && id != "" && l.isSameObject(typeName, request.Prior.Value, result.Value) {
-		l.made[object{typeName, id}] = e
-	}
-	return result, diags
 }
 
 // isSameObject reports whether a result of Read has kept the identifier, or else every marker, of what was asked for.
@@ -95,111 +64,106 @@ func (l *Ledger) isSameObject(typeName string, asked, found cty.Value) bool {
 	return marked || l.id(typeName, asked) == l.id(typeName, found)
 }
 
-// Apply creates, updates or deletes an object, if that is known to touch no other.
-func (g *Guard) Apply(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
-	l := g.ledger
-	if request.Prior.IsNull() {
-		return g.create(ctx, typeName, request)
+// change updates or deletes an object, if that is known to touch no other.
+func (g *Guard) change(ctx context.Context, c *client.Call) {
+	o := g.objectOf(c.TypeName, c.Prior.Value)
+	e, config := g.made[o], values.From(g.root(c.TypeName), c.Config)
+	switch {
+	case e == nil:
+		refuse(c, "%s %q is not an object that this run created.", c.TypeName, o.id)
+	case c.Planned.Value.IsNull():
+		g.restoreExample(ctx, e, c)
+		g.direct.send(ctx, c)
+		e.deleted = e.deleted || !c.Diagnostics.HasErrors()
+	case g.lostName(config) != "":
+		refuse(c, "An update would give %s a %s that another object may have.", c.TypeName, g.lostName(config))
+	default:
+		g.update(ctx, e, c)
+		if c.Diagnostics.HasErrors() {
+			config = g.withVariations(config, e.config) // the object may have either
+		}
+		e.config = config
 	}
-	id := l.id(typeName, request.Prior)
-	e := l.made[object{typeName, id}]
-	if e == nil {
-		return refuse(request, "%s %q is not an object that this run created.", typeName, id)
-	}
-	if request.Planned.Value.IsNull() {
-		applied, diags := g.Provider.Apply(ctx, typeName, g.asExample(ctx, typeName, e, request))
-		e.deleted = e.deleted || !diags.HasErrors()
-		return applied, diags
-	}
-	config := values.From(l.root(typeName), request.Config)
-	if path, lost := l.lostName(config); lost {
-		return refuse(request, "An update would give %s a %s that another object may have.", typeName, config.Pattern(path))
-	}
-	applied, diags := g.update(ctx, typeName, e, request)
-	if diags.HasErrors() {
-		config = l.withVariations(config, e.config) // the object may have either
-	}
-	e.config = config
-	return applied, diags
 }
 
-func (g *Guard) update(ctx context.Context, typeName string, e *entry, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
-	applied, diags := g.Provider.Apply(ctx, typeName, request)
-	if !applied.Value.IsNull() {
-		g.ledger.made[object{typeName, g.ledger.id(typeName, applied.Value)}] = e // a rename may change it
+func (g *Guard) update(ctx context.Context, e *entry, c *client.Call) {
+	g.direct.send(ctx, c)
+	if !c.Result.Value.IsNull() {
+		g.made[g.objectOf(c.TypeName, c.Result.Value)] = e // a rename may change it
 	}
-	return applied, diags
 }
 
-func (g *Guard) create(ctx context.Context, typeName string, request client.ApplyRequest) (client.Applied, client.Diagnostics) {
-	l := g.ledger
-	c := candidate{typeName: typeName, config: values.From(l.root(typeName), request.Config), planned: request.Planned}
-	if path, lost := l.lostName(c.config); lost {
-		return refuse(request, "A create would give %s a %s that another object may have.", typeName, c.config.Pattern(path))
+func (g *Guard) create(ctx context.Context, call *client.Call) {
+	c := g.newCandidate(call)
+	if name := g.lostName(c.config); name != "" {
+		refuse(call, "A create would give %s a %s that another object may have.", c.typeName, name)
+		return
 	}
-	takesOver := slices.Contains(l.job.TakeOver, typeName)
-	l.refusal = objection{}
+	g.refusal = objection{}
+	takesOver := slices.Contains(g.job.TakeOver, c.typeName)
 	if !takesOver {
 		found := g.occupied(ctx, c)
-		if g.hung != nil {
-			return client.Applied{Object: client.Object{Value: request.Prior}}, g.hung
+		if g.Trouble != "" { // so a read has not shown that nothing is there
+			refuse(call, "Before a create, %s", g.Trouble)
+			return
 		}
 		if found.reason != "" {
-			return l.refuseCreate(typeName, request, found)
+			g.refuseCreate(call, found)
+			return
 		}
 	}
-	applied, diags := g.Provider.Apply(ctx, typeName, request)
-	if slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return l.refusesName(c, d) }) {
-		l.know(typeName).refusesNames = true
-	}
-	if applied.Value.IsNull() {
-		return applied, diags
-	}
-	id := l.id(typeName, applied.Value)
-	if !takesOver && !l.Markers.In(id) && !l.has(typeName, id) {
+	g.direct.send(ctx, call)
+	c.known.refusesNames = c.known.refusesNames || slices.ContainsFunc(call.Diagnostics, func(d client.Diagnostic) bool { return g.refusesName(c, d) })
+	o := g.objectOf(c.typeName, call.Result.Value)
+	mayBeOthers := !takesOver && !g.Markers.In(o.id) && g.made[o] == nil
+	switch {
+	case call.Result.Value.IsNull():
+	case mayBeOthers && call.Diagnostics.Matches(phrases.NameTaken) && !g.hasMarkedName(ctx, c, o.id):
 		// A provider may save the identifier before it asks, and so return the object that was in its way.
-		if diags.Matches(phrases.NameTaken) && !g.hasMarkedName(ctx, c, id) {
-			return client.Applied{Object: client.Object{Value: request.Prior}}, diags
-		}
-		if g.existedBefore(ctx, c, applied.Object) {
-			l.know(typeName).adopted = objection{fmt.Sprintf("its create returned %q, and did not make it", id), true}
-			l.Left = append(l.Left, finding.Leftover{Type: typeName, ID: id, Reason: "a create took it over, so it was not destroyed; it may have the example's values"})
-			return l.refuseCreate(typeName, request, l.know(typeName).adopted)
+		call.Result = call.Prior
+	case mayBeOthers && g.existedBefore(ctx, c, call.Result):
+		c.known.adopted = objection{fmt.Sprintf("its create returned %q, and did not make it", o.id), true}
+		g.Left = append(g.Left, finding.Leftover{Type: c.typeName, ID: o.id, Reason: "a create took it over, so it was not destroyed; it may have the example's values"})
+		g.refuseCreate(call, c.known.adopted)
+	default:
+		g.made[o] = &entry{config: c.config}
+		if g.example != nil && g.example.state == cty.NilVal && !call.Diagnostics.HasErrors() && c.config.Equal(g.example.config) {
+			g.example.state = cty.UnknownAsNull(call.Result.Value)
 		}
 	}
-	l.made[object{typeName, id}] = &entry{config: c.config}
-	if l.example != nil && l.example.state == cty.NilVal && !diags.HasErrors() && request.Config.RawEquals(l.example.config.Value()) {
-		l.example.state = cty.UnknownAsNull(applied.Value)
-	}
-	return applied, diags
 }
 
-func (l *Ledger) refuseCreate(typeName string, request client.ApplyRequest, o objection) (client.Applied, client.Diagnostics) {
+func (l *Ledger) refuseCreate(c *client.Call, o objection) {
 	l.refusal = o
-	l.refusal.reason = fmt.Sprintf("%s may take over an object that exists: %s. To let the check change and destroy that object, give -take-over=%[1]s", typeName, o.reason)
-	return refuse(request, "%s.", l.refusal.reason)
+	l.refusal.reason = fmt.Sprintf("%s may take over an object that exists: %s. To let the check change and destroy that object, give -take-over=%[1]s", c.TypeName, o.reason)
+	refuse(c, "%s.", l.refusal.reason)
 }
 
-// lostName returns a place that makes the example's object the check's own, and that a variation has changed.
-func (l *Ledger) lostName(config *values.Tree) (values.Path, bool) {
+// lostName returns a place that makes the example's object the check's own and that a variation has changed, or "".
+func (l *Ledger) lostName(config *values.Tree) string {
 	if l.example == nil {
-		return nil, false
+		return ""
 	}
 	for _, path := range l.example.names {
-		name := config.Get(path)
-		if name == nil || !name.Value().RawEquals(l.example.config.Get(path).Value()) && !l.Markers.In(ctyvalue.Text(name.Value())) {
-			return path, true
+		if name := config.Get(path); name == nil || !name.Equal(l.example.config.Get(path)) && !l.Markers.In(naming.Text(name)) {
+			return config.Pattern(path)
 		}
 	}
-	return nil, false
+	return ""
 }
 
-func refuse(request client.ApplyRequest, format string, arguments ...any) (client.Applied, client.Diagnostics) {
-	unchanged := client.Object{Value: request.Prior}
-	if !request.Prior.IsNull() {
-		unchanged.Private, unchanged.Identity = request.Planned.Private, request.Planned.Identity
+// refuse answers an apply with the object as it was.
+func refuse(c *client.Call, format string, arguments ...any) {
+	c.Result = c.Prior
+	if !c.Prior.Value.IsNull() {
+		c.Result.Private, c.Result.Identity = c.Planned.Private, c.Planned.Identity
 	}
-	return client.Applied{Object: unchanged}, client.Diagnostics{{
-		Summary: "The check touches only what it made", Detail: fmt.Sprintf(format, arguments...), Cause: client.Withheld,
-	}}
+	c.Diagnostics = client.Diagnostics{{Summary: "The check touches only what it made", Detail: fmt.Sprintf(format, arguments...), Cause: client.Withheld}}
+}
+
+// Deletion returns the call that deletes an object.
+func Deletion(typeName string, o client.Object) client.Call {
+	prior := client.Object{Value: cty.UnknownAsNull(o.Value)}
+	o.Value = cty.NullVal(o.Value.Type())
+	return client.Call{Method: client.Apply, TypeName: typeName, Prior: prior, Config: o.Value, Planned: o}
 }

@@ -9,6 +9,7 @@ package ledger
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +20,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/job"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Reasons to list an object.
@@ -31,6 +31,8 @@ const (
 // Run is what the ledgers of one check share.
 type Run struct {
 	Markers *naming.Markers
+	// Trouble says why the provider can take no more lifecycles: a call was given up, or it does not start.
+	Trouble string
 
 	job      job.Job
 	distinct map[string]bool // the types of which two creates have been seen to give two objects
@@ -52,7 +54,7 @@ type Ledger struct {
 	made       map[object]*entry
 	chosen     map[object]bool // names that have no room for a marker, each in the place of an id
 	example    *example        // nil for dependencies, which are not varied
-	types      map[string]*knowledge
+	types      map[string]*typeFacts
 	unrestored bool
 	refusal    objection // of the last create
 }
@@ -73,7 +75,7 @@ type example struct {
 
 // NewLedger returns one for the dependencies of an example.
 func (r *Run) NewLedger() *Ledger {
-	return &Ledger{Run: r, made: map[object]*entry{}, chosen: map[object]bool{}, types: map[string]*knowledge{}}
+	return &Ledger{Run: r, made: map[object]*entry{}, chosen: map[object]bool{}, types: map[string]*typeFacts{}}
 }
 
 // Inner returns a ledger for objects that depend on this one's, and that has no right to change those.
@@ -87,32 +89,28 @@ func (l *Ledger) Inner() *Ledger {
 // The objects of earlier ones that were deleted are struck out, as an API may use an identifier again.
 func (l *Ledger) Begin(config *values.Tree, names []values.Path) {
 	l.example.config, l.example.names, l.unrestored = config, names, false
-	for o, e := range l.made {
-		if e.deleted {
-			delete(l.made, o)
-		}
-	}
+	maps.DeleteFunc(l.made, func(_ object, e *entry) bool { return e.deleted })
 }
 
 // Objection says why the last create was refused, if it was, and whether that is reason enough to skip its type.
 func (l *Ledger) Objection() (reason string, final bool) { return l.refusal.reason, l.refusal.final }
 
-// NoteRenamed records the names that naming.Assign has changed.
-func (l *Ledger) NoteRenamed(typeName string, before, after *values.Tree) {
-	for _, path := range naming.Places(after) {
-		if v := after.Get(path).Value(); !v.RawEquals(before.Get(path).Value()) && !naming.HasPlaceholder(ctyvalue.Text(v)) {
-			l.chosen[object{typeName, ctyvalue.Text(v)}] = true
+// Rename is [naming.Assign]. It records the new names that have no marker, as those of the check's own.
+func (l *Ledger) Rename(r naming.Request) *values.Tree {
+	renamed := naming.Assign(r)
+	for path, place := range naming.Places(renamed) {
+		if text := naming.Text(place); text != naming.Text(r.Config.Get(path)) && !naming.HasPlaceholder(text) {
+			l.chosen[object{r.Type, text}] = true
 		}
 	}
+	return renamed
 }
 
 // Claim enters an object that was read and that no create returned, if its identifier or one of the
 // places names has a marker of this run. Those must have come from the API, and not from the request.
 func (l *Ledger) Claim(typeName string, found cty.Value, names []values.Path) bool {
 	tree, id := values.From(l.root(typeName), found), l.id(typeName, found)
-	marked := l.Markers.In(id) || slices.ContainsFunc(names, func(path values.Path) bool {
-		return tree.Get(path) != nil && l.Markers.In(ctyvalue.Text(tree.Get(path).Value()))
-	})
+	marked := l.Markers.In(id) || slices.ContainsFunc(names, func(path values.Path) bool { return l.Markers.In(naming.Text(tree.Get(path))) })
 	if !marked || l.outer.has(typeName, id) {
 		return false
 	}
@@ -131,12 +129,12 @@ const shortestEmbedded = 8
 
 // IsOwn reports whether a scalar has a marker of this run, or the identifier of a dependency.
 func (l *Ledger) IsOwn(place *values.Tree) bool {
-	return l.Markers.In(ctyvalue.Text(place.Value())) || l.refersToDependency(place)
+	return l.Markers.In(naming.Text(place)) || l.refersToDependency(place)
 }
 
 // refersToDependency reports whether a scalar has the identifier or a marked name of one.
 func (l *Ledger) refersToDependency(place *values.Tree) bool {
-	text := ctyvalue.Text(place.Value())
+	text := naming.Text(place)
 	// A size of 1 is not the object 1.
 	if text == "" || strings.Trim(text, "0123456789") == "" && !strings.HasSuffix(place.Field.Name, "id") {
 		return false
@@ -148,8 +146,8 @@ func (l *Ledger) refersToDependency(place *values.Tree) bool {
 		if holds(o.id) {
 			return true
 		}
-		for _, path := range naming.Places(e.config) {
-			if name := ctyvalue.Text(e.config.Get(path).Value()); l.Markers.In(name) && holds(name) {
+		for _, other := range naming.Places(e.config) {
+			if name := naming.Text(other); l.Markers.In(name) && holds(name) {
 				return true
 			}
 		}
@@ -163,4 +161,8 @@ func (l *Ledger) root(typeName string) values.Shape {
 
 func (l *Ledger) id(typeName string, v cty.Value) string {
 	return identifier.Of(l.root(typeName).Object, v)
+}
+
+func (l *Ledger) objectOf(typeName string, v cty.Value) object {
+	return object{typeName, l.id(typeName, v)}
 }

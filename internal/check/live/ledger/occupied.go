@@ -21,57 +21,48 @@ import (
 // This file looks for the object that a create would take over. It only reads, and all that a wrong
 // guess can cost is a type or a variation that is not checked.
 
-// candidate is a create that has not been sent.
-type candidate struct {
-	typeName string
-	config   *values.Tree
-	planned  client.Object
-}
-
 // objection is a reason to think that a create writes to an object that exists.
 type objection struct {
 	reason string
 	final  bool // the object has been seen, or the API has refused the check's names
 }
 
-// knowledge is what has been found out about a type.
-type knowledge struct {
+// typeFacts is what has been found out about a type.
+type typeFacts struct {
 	surveyed     bool            // the questions that are asked once have been
 	echoes       bool            // Read returns the state for a made-up identifier
 	callsGone    bool            // Read has said that there is no such object, so it asks an API
 	listed       []string        // the identifiers in its data sources before the first create
 	absent       []string        // identifiers from arguments, under which there was no object with those
 	free         map[string]bool // configurations and identifiers under which nothing was found
-	absentByName bool            // Read has said that no object has the fixed name of the create that is under way
 	refusesNames bool            // a create failed for a name of the check's own
 	adopted      objection       // a create was seen to take an object over
 }
 
-func (l *Ledger) know(typeName string) *knowledge {
+func (l *Ledger) factsOf(typeName string) *typeFacts {
 	if l.types[typeName] == nil {
-		l.types[typeName] = &knowledge{free: map[string]bool{}}
+		l.types[typeName] = &typeFacts{free: map[string]bool{}}
 	}
 	return l.types[typeName]
 }
 
 // occupied returns the objection to a create. Its reason is empty if there is none.
-func (g *Guard) occupied(ctx context.Context, c candidate) objection {
-	l, known := g.ledger, g.ledger.know(c.typeName)
+func (g *Guard) occupied(ctx context.Context, c *candidate) objection {
+	known := c.known
 	if known.adopted.final {
 		return known.adopted
 	}
-	s := l.standingOf(c)
-	if fingerprint := l.Markers.Hide(c.config.Value().GoString()); !known.free[fingerprint] {
-		if g.findsWithoutIdentifier(ctx, c, s) {
+	if fingerprint := g.Markers.Hide(c.config.Value().GoString()); !known.free[fingerprint] {
+		if g.findsWithoutIdentifier(ctx, c) {
 			return objection{"its Read finds one under an identifier and names that the check made up", true}
 		}
 		known.free[fingerprint] = true
 	}
-	if id := g.findsByGuess(ctx, c, s); id != "" {
+	if id := g.findsByGuess(ctx, c); id != "" {
 		return objection{fmt.Sprintf("its Read finds one under the identifier %q", id), true}
 	}
-	known.absentByName = s.keptIsName && !s.attached && !s.named && g.isAbsentByName(ctx, c, s.kept)
-	if doubt := g.doubt(ctx, c, s); doubt != "" {
+	c.absentByName = c.keptIsName && !c.attached && !c.named && g.isAbsentByName(ctx, c)
+	if doubt := g.doubt(ctx, c); doubt != "" {
 		return objection{doubt, known.refusesNames}
 	}
 	if !known.surveyed {
@@ -80,21 +71,26 @@ func (g *Guard) occupied(ctx context.Context, c candidate) objection {
 	return objection{}
 }
 
+func stored(state *values.Tree) client.Object { return client.Object{Value: state.Value()} }
+
 // ask reads a stub.
-func (g *Guard) ask(ctx context.Context, typeName string, stub client.Object) rules.Call {
-	c := rules.Call{Call: client.Call{Method: client.Read, TypeName: typeName, Prior: stub, Diagnostics: g.hung}}
-	if g.hung == nil {
-		c.Send(ctx, g.Provider)
-		g.succeeded(ctx, c.Diagnostics)
-	}
-	known := g.ledger.know(typeName)
-	known.callsGone = known.callsGone || c.SaysGone()
-	return c
+func (g *Guard) ask(ctx context.Context, c *candidate, stub client.Object) rules.Call {
+	read := g.probe(ctx, client.Call{Method: client.Read, TypeName: c.typeName, Prior: stub})
+	c.known.callsGone = c.known.callsGone || read.SaysGone()
+	return read
 }
 
-// read returns the object under a stub, unless it is one of the check's.
-func (g *Guard) read(ctx context.Context, typeName string, stub client.Object) *values.Tree {
-	return g.ledger.foundBy(g.ask(ctx, typeName, stub))
+// probe makes a call that only looks for objects. Once one has hung, the others are not sent.
+func (g *Guard) probe(ctx context.Context, c client.Call) rules.Call {
+	if g.Trouble != "" {
+		return rules.Call{Call: client.Call{Diagnostics: client.Diagnostics{{Cause: client.TimedOut}}}}
+	}
+	return g.direct.call(ctx, c)
+}
+
+// find returns the object under a stub, unless it is one of the check's.
+func (g *Guard) find(ctx context.Context, c *candidate, stub client.Object) *values.Tree {
+	return g.foundBy(g.ask(ctx, c, stub))
 }
 
 func (l *Ledger) foundBy(read rules.Call) *values.Tree {
@@ -125,17 +121,14 @@ func withID(state *values.Tree, id string) *values.Tree {
 
 // findsWithoutIdentifier reads a state in which the identifier, and all that is the check's own, is such
 // as nothing has. A Read that brings values back has found something that depends on none of them.
-func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s standing) bool {
-	l, known := g.ledger, g.ledger.know(c.typeName)
-	marker := l.Markers.Next()
-	full := values.From(l.root(c.typeName), cty.UnknownAsNull(c.planned.Value))
-	bare := values.Empty(full.Shape)
-	for _, path := range naming.Places(c.config) {
-		place := c.config.Get(path)
-		if !l.IsOwn(place) {
+func (g *Guard) findsWithoutIdentifier(ctx context.Context, c *candidate) bool {
+	known, marker := c.known, g.Markers.Next()
+	full, bare := c.planned, values.Empty(c.planned.Shape)
+	for path, place := range naming.Places(c.config) {
+		if !g.IsOwn(place) {
 			continue
 		}
-		other, ok := l.madeUp(place, marker)
+		other, ok := g.madeUp(place, marker)
 		if !ok {
 			return false // what Read finds may belong to the check's object
 		}
@@ -151,13 +144,13 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 		}
 		returned := false
 		for _, asked := range stubs {
-			read := g.ask(ctx, c.typeName, client.Object{Value: asked.Value()})
+			read := g.ask(ctx, c, stored(asked))
 			if read.SaysGone() {
 				break // so it goes by the number, although it may take other texts for 0
 			}
-			found := l.foundBy(read)
+			found := g.foundBy(read)
 			returned = returned || found != nil
-			if found != nil && showsObject(c.config, asked, found, stub == bare, s) {
+			if found != nil && showsObject(c, asked, found, stub == bare) {
 				return true
 			}
 		}
@@ -173,17 +166,17 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c candidate, s stand
 
 // madeUp returns a value of the form of one of the check's own, that no object has.
 func (l *Ledger) madeUp(place *values.Tree, marker string) (cty.Value, bool) {
-	if text := ctyvalue.Text(place.Value()); l.Markers.In(text) {
+	if text := naming.Text(place); l.Markers.In(text) {
 		return cty.StringVal(l.Markers.Replace(text, marker)), true
 	}
 	return values.OtherIdentifier(place.Value())
 }
 
 // showsObject reports whether Read has brought back values of arguments, and not just the state that it was given.
-func showsObject(config, asked, found *values.Tree, bare bool, s standing) bool {
+func showsObject(c *candidate, asked, found *values.Tree, bare bool) bool {
 	for _, name := range found.Keys() {
 		path := values.Path{name}
-		sent, got, wanted := scalarsIn(asked.Get(path)), scalarsIn(found.Get(path)), scalarsIn(config.Get(path))
+		sent, got, wanted := scalarsIn(asked.Get(path)), scalarsIn(found.Get(path)), scalarsIn(c.config.Get(path))
 		gained := slices.ContainsFunc(got, func(text string) bool { return !slices.Contains(sent, text) })
 		switch {
 		case name == identifier.Attribute(found.Object):
@@ -194,7 +187,7 @@ func showsObject(config, asked, found *values.Tree, bare bool, s standing) bool 
 			}
 		case gained:
 			return true
-		case len(got) == 0 && len(sent) > 0 && !s.attached && !asked.Child(name).Field.Sensitive:
+		case len(got) == 0 && len(sent) > 0 && !c.attached && !asked.Child(name).Field.Sensitive:
 			// Under a parent that does not exist, an empty answer is a way to say so.
 			return true
 		}
@@ -225,21 +218,19 @@ type guess struct {
 const mostIdentifyingArguments = 4
 
 // guesses returns identifiers from the arguments that are not the check's own. Any other is new.
-func (g *Guard) guesses(c candidate, s standing, thorough bool) (all []guess) {
-	l := g.ledger
+func (g *Guard) guesses(c *candidate) (all []guess) {
 	var identifying []guess
-	for _, path := range naming.Places(c.config) {
-		place := c.config.Get(path)
-		if l.IsOwn(place) || place.Field.Sensitive || place.Field.WriteOnly {
+	for path, place := range naming.Places(c.config) {
+		if g.IsOwn(place) || place.Field.Sensitive || place.Field.WriteOnly {
 			continue
 		}
-		single := guess{ctyvalue.Text(place.Value()), []values.Path{path}}
+		single := guess{naming.Text(place), []values.Path{path}}
 		if place.Field.Required || naming.IsName(c.typeName, place.Field) {
 			identifying = append(identifying, single)
 		}
 		all = append(all, single)
 	}
-	if !thorough {
+	if c.known.surveyed {
 		return all
 	}
 	identifying = identifying[:min(len(identifying), mostIdentifyingArguments)]
@@ -259,9 +250,9 @@ func (g *Guard) guesses(c candidate, s standing, thorough bool) (all []guess) {
 			all = append(all, guess{lastWord + prefix + single.id, single.parts})
 		}
 	}
-	if !s.attached {
+	if !c.attached {
 		fixed := []string{noun, lastWord, c.typeName, "singleton", "settings"}
-		if !s.named {
+		if !c.named {
 			// Where objects have names, these are just some of them.
 			fixed = append(fixed, strings.ReplaceAll(noun, "_", "-"), "default", "global", "main", "current", "config", "account", "org", "organization", "instance", "site", "system")
 			fixed = append(fixed, g.accounts()...)
@@ -277,11 +268,11 @@ var accountName = regexp.MustCompile(`^(?:org|organi[sz]ation|account|tenant|own
 
 // accounts returns the provider's arguments that say whose objects it manages. Settings often have one for their identifier.
 func (g *Guard) accounts() (names []string) {
-	if g.config == cty.NilVal || g.config.IsNull() {
+	if g.direct.config == cty.NilVal {
 		return nil
 	}
-	for _, f := range g.ledger.job.Schema.Config().Fields {
-		if text := ctyvalue.Text(f.In(g.config)); text != "" && !f.Sensitive && accountName.MatchString(f.Name) {
+	for _, f := range g.job.Schema.Config().Fields {
+		if text := ctyvalue.Text(f.In(g.direct.config)); text != "" && !f.Sensitive && accountName.MatchString(f.Name) {
 			names = append(names, text)
 		}
 	}
@@ -289,22 +280,21 @@ func (g *Guard) accounts() (names []string) {
 }
 
 // findsByGuess returns the identifier of an object that has some of the configuration's values for it.
-func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) string {
-	l, known := g.ledger, g.ledger.know(c.typeName)
+func (g *Guard) findsByGuess(ctx context.Context, c *candidate) string {
+	known := c.known
 	if known.echoes {
 		return "" // it would return whatever it is asked for
 	}
-	planned := values.From(l.root(c.typeName), cty.UnknownAsNull(c.planned.Value))
-	for _, guessed := range g.guesses(c, s, !known.surveyed) {
+	for _, guessed := range g.guesses(c) {
 		question := fmt.Sprint(guessed)
 		if known.free[question] {
 			continue
 		}
-		for _, stub := range g.stubs(ctx, c.typeName, planned, guessed.id) {
-			found := g.read(ctx, c.typeName, stub)
+		for _, stub := range g.stubs(ctx, c, guessed.id) {
+			found := g.find(ctx, c, stub)
 			// A type with nothing remote may refuse a made-up identifier for its form, and pass any other back.
-			isFound := found != nil && l.isMeant(c, guessed, found) && (known.callsGone || !found.Value().RawEquals(stub.Value))
-			if isFound && !g.isFoundByAnyText(ctx, c.typeName, found) && (!s.attached || !g.needsOwnValues(ctx, c, s, stub)) {
+			isFound := found != nil && g.isMeant(c, guessed, found) && (known.callsGone || !found.Value().RawEquals(stub.Value))
+			if isFound && !g.isFoundByAnyText(ctx, c, found) && (!c.attached || !g.needsOwnValues(ctx, c, stub)) {
 				return guessed.id
 			}
 		}
@@ -317,41 +307,37 @@ func (g *Guard) findsByGuess(ctx context.Context, c candidate, s standing) strin
 }
 
 // isFoundByAnyText is the control for a guess: Read may take each text that is no number for the identifier 0.
-func (g *Guard) isFoundByAnyText(ctx context.Context, typeName string, found *values.Tree) bool {
-	l := g.ledger
-	stub := withID(values.Empty(found.Shape), l.Markers.Next())
-	if stub == nil || !l.know(typeName).callsGone {
+func (g *Guard) isFoundByAnyText(ctx context.Context, c *candidate, found *values.Tree) bool {
+	stub := withID(values.Empty(found.Shape), g.Markers.Next())
+	if stub == nil || !c.known.callsGone {
 		return false
 	}
-	other := g.read(ctx, typeName, client.Object{Value: stub.Value()})
-	return other != nil && l.id(typeName, other.Value()) == l.id(typeName, found.Value())
+	other := g.find(ctx, c, stored(stub))
+	return other != nil && g.id(c.typeName, other.Value()) == g.id(c.typeName, found.Value())
 }
 
 // stubs returns the states from which Read may find the object with an identifier.
-func (g *Guard) stubs(ctx context.Context, typeName string, planned *values.Tree, id string) (stubs []client.Object) {
-	if state := withID(planned, id); state != nil {
-		stubs = append(stubs, client.Object{Value: state.Value()})
+func (g *Guard) stubs(ctx context.Context, c *candidate, id string) (stubs []client.Object) {
+	if state := withID(c.planned, id); state != nil {
+		stubs = append(stubs, stored(state))
 	}
-	if g.hung != nil {
-		return nil
-	}
-	imported, diags := g.Import(ctx, typeName, id)
-	if g.succeeded(ctx, diags) && len(imported) > 0 && imported[0].TypeName == typeName && !imported[0].Value.IsNull() {
-		stubs = append(stubs, imported[0].Object)
+	answer := g.probe(ctx, client.Call{Method: client.Import, TypeName: c.typeName, ImportID: id})
+	if all := answer.Imported; !answer.Diagnostics.HasErrors() && len(all) > 0 && all[0].TypeName == c.typeName && !all[0].Value.IsNull() {
+		stubs = append(stubs, all[0].Object)
 	}
 	return stubs
 }
 
 // isMeant reports whether an object has its identifier for the reason that was guessed. The object 5 is
 // not meant by a size of 5, nor is one that somebody named "settings" by a type that has names.
-func (l *Ledger) isMeant(c candidate, guessed guess, found *values.Tree) bool {
+func (l *Ledger) isMeant(c *candidate, guessed guess, found *values.Tree) bool {
 	for _, path := range guessed.parts {
 		if !slices.Equal(scalarsIn(found.Get(path)), scalarsIn(c.config.Get(path))) {
 			return false
 		}
 	}
 	// If the identifier is the value of an argument that the check has renamed, its own object gets another.
-	return !slices.ContainsFunc(naming.Places(c.config), func(path values.Path) bool {
+	return !slices.ContainsFunc(c.own, func(path values.Path) bool {
 		return l.IsOwn(c.config.Get(path)) && slices.Equal(scalarsIn(found.Get(path)), []string{strings.ToLower(guessed.id)})
 	})
 }

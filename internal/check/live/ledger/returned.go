@@ -22,154 +22,137 @@ import (
 // This file tells whether a create made the object that it returned.
 
 // hasMarkedName reports whether Read gives a marker for an identifier, with no other help.
-func (g *Guard) hasMarkedName(ctx context.Context, c candidate, id string) bool {
-	l := g.ledger
-	stub := withID(values.Empty(l.root(c.typeName)), id)
+func (g *Guard) hasMarkedName(ctx context.Context, c *candidate, id string) bool {
+	stub := withID(values.Empty(g.root(c.typeName)), id)
 	if stub == nil {
 		return false
 	}
-	for _, path := range naming.Places(c.config) {
-		if place := c.config.Get(path); l.refersToDependency(place) {
+	for path, place := range naming.Places(c.config) {
+		if g.refersToDependency(place) {
 			stub = stub.With(path, place)
 		}
 	}
-	found := g.read(ctx, c.typeName, client.Object{Value: stub.Value()})
-	return found != nil && slices.ContainsFunc(naming.Places(found), func(path values.Path) bool {
-		return stub.Get(path) == nil && l.Markers.In(ctyvalue.Text(found.Get(path).Value()))
-	})
+	for path, place := range naming.Places(g.find(ctx, c, stored(stub))) {
+		if !stub.Sets(path) && g.Markers.In(naming.Text(place)) {
+			return true
+		}
+	}
+	return false
 }
 
 // existedBefore reports whether a data source listed an object before the first create, or whether a
 // second create, with other names, gives it again. That is tried once for each type.
-func (g *Guard) existedBefore(ctx context.Context, c candidate, first client.Object) bool {
-	l, known := g.ledger, g.ledger.know(c.typeName)
-	id, s := l.id(c.typeName, first.Value), l.standingOf(c)
+func (g *Guard) existedBefore(ctx context.Context, c *candidate, first client.Object) bool {
+	id, known := g.id(c.typeName, first.Value), c.known
 	switch {
 	case id == "":
 		return false
 	case slices.Contains(known.listed, id):
 		return true
-	case l.distinct[c.typeName] || known.absentByName || slices.Contains(known.absent, id):
+	case g.distinct[c.typeName] || c.absentByName || slices.Contains(known.absent, id):
 		return false
-	case !known.callsGone && (known.echoes || !s.marked): // there may be nothing remote
+	case !known.callsGone && (known.echoes || !c.marked): // there may be nothing remote
 		return false
-	case g.isFoundByOwnValues(ctx, c, s, first):
-		return false
-	}
-	l.distinct[c.typeName] = true
-	marker := l.Markers.Next()
-	config := l.withOtherNames(c.config, s, marker)
-	second, diags := g.createAgain(ctx, c.typeName, config)
-	secondID := l.id(c.typeName, second.Value)
-	if secondID == "" || diags.Matches(phrases.NameTaken) {
+	case g.isFoundByOwnValues(ctx, c, first):
 		return false
 	}
-	second.Value = cty.UnknownAsNull(second.Value)
+	g.distinct[c.typeName] = true
+	marker := g.Markers.Next()
+	config := c.config
+	for _, path := range c.own {
+		if place := config.Get(path); g.Markers.In(naming.Text(place)) && !g.refersToDependency(place) {
+			config = config.Set(path, cty.StringVal(g.Markers.Replace(naming.Text(place), marker)))
+		}
+	}
+	second, made := g.createAgain(ctx, c.typeName, config.Value())
+	if !made {
+		return false
+	}
 	// Two objects may share an identifier, as files do that have one checksum. Then each keeps its name.
-	if secondID == id && (config.RawEquals(c.config.Value()) || g.readsMarker(ctx, c.typeName, first, marker)) {
-		l.distinct[c.typeName] = false
+	first.Value = cty.UnknownAsNull(first.Value)
+	isMarked := func(text string) bool { return strings.Contains(text, marker) }
+	if g.id(c.typeName, second.Value) == id && (config.Equal(c.config) || slices.ContainsFunc(scalarsIn(g.find(ctx, c, first)), isMarked)) {
+		g.distinct[c.typeName] = false
 		return true
 	}
-	g.deleteSecond(ctx, c.typeName, second)
+	g.deleteSecond(ctx, c, second)
 	return false
 }
 
 // isFoundByOwnValues reports whether an object's identifier is made of a value of the check's own, or
 // whether Read needs those values to find it. Then it cannot be older than they are.
-func (g *Guard) isFoundByOwnValues(ctx context.Context, c candidate, s standing, created client.Object) bool {
-	id := g.ledger.id(c.typeName, created.Value)
-	for _, path := range s.own {
+func (g *Guard) isFoundByOwnValues(ctx context.Context, c *candidate, created client.Object) bool {
+	id := g.id(c.typeName, created.Value)
+	for _, path := range c.own {
 		// The settings 1 may refer to the team 1 by chance.
-		text := ctyvalue.Text(c.config.Get(path).Value())
-		if identifier.HasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c, s)) {
+		text := naming.Text(c.config.Get(path))
+		if identifier.HasWord(id, text) && (len(text) >= shortestEmbedded || g.ownValuesIdentify(ctx, c)) {
 			return true
 		}
 	}
-	return g.needsOwnValues(ctx, c, s, created)
+	return g.needsOwnValues(ctx, c, created)
 }
 
 // needsOwnValues reports whether Read no longer finds an object once the check's names and parents in its state
 // are made up. What it found was then inside an object of the check, such as a hook that every new repository has.
-func (g *Guard) needsOwnValues(ctx context.Context, c candidate, s standing, found client.Object) bool {
-	marker := g.ledger.Markers.Next()
+func (g *Guard) needsOwnValues(ctx context.Context, c *candidate, found client.Object) bool {
+	marker := g.Markers.Next()
 	state := values.From(c.config.Shape, cty.UnknownAsNull(found.Value))
-	for _, path := range s.own {
-		if other, ok := g.ledger.madeUp(c.config.Get(path), marker); ok && state.Get(path) != nil && path[0] != identifier.Attribute(state.Object) {
+	for _, path := range c.own {
+		if other, ok := g.madeUp(c.config.Get(path), marker); ok && state.Get(path) != nil && path[0] != identifier.Attribute(state.Object) {
 			state = state.Set(path, other)
 		}
 	}
 	found.Value = state.Value()
-	return g.read(ctx, c.typeName, found) == nil
+	return g.find(ctx, c, found) == nil
 }
 
-// withOtherNames returns a configuration with another marker in its names, and the same parents.
-func (l *Ledger) withOtherNames(config *values.Tree, s standing, marker string) cty.Value {
-	for _, path := range s.own {
-		place := config.Get(path)
-		if text := ctyvalue.Text(place.Value()); l.Markers.In(text) && !l.refersToDependency(place) {
-			config = config.Set(path, cty.StringVal(l.Markers.Replace(text, marker)))
-		}
-	}
-	return config.Value()
-}
-
-func (g *Guard) createAgain(ctx context.Context, typeName string, config cty.Value) (client.Object, client.Diagnostics) {
-	l := g.ledger
+func (g *Guard) createAgain(ctx context.Context, typeName string, config cty.Value) (_ client.Object, made bool) {
 	none := client.Object{Value: cty.NullVal(config.Type())}
 	planned, ok := g.plan(ctx, typeName, none, config)
 	if !ok {
-		return none, nil
+		return none, false
 	}
-	applied, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
-	g.succeeded(ctx, diags)
-	if g.hung != nil || diags.Has(client.Crashed) {
-		l.Left = append(l.Left, finding.Leftover{Type: typeName, Reason: Unanswered})
+	applied, diags := g.direct.Apply(ctx, typeName, client.ApplyRequest{Prior: none.Value, Config: config, Planned: planned.Object})
+	if diags.Has(client.Crashed, client.TimedOut) {
+		g.Left = append(g.Left, finding.Leftover{Type: typeName, Reason: Unanswered})
 	}
-	return applied.Object, diags
-}
-
-func (g *Guard) readsMarker(ctx context.Context, typeName string, stored client.Object, marker string) bool {
-	stored.Value = cty.UnknownAsNull(stored.Value)
-	found := g.read(ctx, typeName, stored)
-	return slices.ContainsFunc(scalarsIn(found), func(text string) bool { return strings.Contains(text, marker) })
+	applied.Value = cty.UnknownAsNull(applied.Value)
+	return applied.Object, g.id(typeName, applied.Value) != "" && !diags.Matches(phrases.NameTaken)
 }
 
 // deleteSecond deletes what createAgain made, and lists it if it stays as it was.
-func (g *Guard) deleteSecond(ctx context.Context, typeName string, second client.Object) {
-	l, none := g.ledger, cty.NullVal(second.Value.Type())
-	before := scalarsIn(g.read(ctx, typeName, second))
-	_, diags := g.Provider.Apply(ctx, typeName, client.ApplyRequest{
-		Prior: second.Value, Config: none, Planned: client.Object{Value: none, Private: second.Private, Identity: second.Identity},
-	})
-	left := finding.Leftover{Type: typeName, ID: l.id(typeName, second.Value), Reason: StillFound}
-	if !g.succeeded(ctx, diags) {
+func (g *Guard) deleteSecond(ctx context.Context, c *candidate, second client.Object) {
+	before := scalarsIn(g.find(ctx, c, second))
+	left := finding.Leftover{Type: c.typeName, ID: g.id(c.typeName, second.Value), Reason: StillFound}
+	if diags := g.direct.call(ctx, Deletion(c.typeName, second)).Diagnostics; diags.HasErrors() {
 		left.Reason = "it could not be destroyed: " + diags[0].Summary
-		l.Left = append(l.Left, left)
+		g.Left = append(g.Left, left)
 		return
 	}
 	hasGone := func() bool {
-		if len(before) == 0 || !slices.Equal(scalarsIn(g.read(ctx, typeName, second)), before) {
+		if len(before) == 0 || !slices.Equal(scalarsIn(g.find(ctx, c, second)), before) {
 			return true
 		}
-		g.restart(ctx) // it may have a cache
+		_ = g.Close() // it may have a cache
 		return false
 	}
-	if !rules.Await(ctx, l.job.Timeout/2, hasGone) {
-		l.Left = append(l.Left, left)
+	if !rules.Await(ctx, g.job.Timeout/2, hasGone) {
+		g.Left = append(g.Left, left)
 	}
 }
 
 func (g *Guard) plan(ctx context.Context, typeName string, prior client.Object, config cty.Value) (client.Planned, bool) {
-	if !g.succeeded(ctx, g.ValidateResource(ctx, typeName, config)) {
+	if g.ValidateResource(ctx, typeName, config).HasErrors() {
 		return client.Planned{}, false
 	}
-	proposed := contract.Propose(g.ledger.root(typeName).Object, prior.Value, config)
+	proposed := contract.Propose(g.root(typeName).Object, prior.Value, config)
 	planned, diags := g.Plan(ctx, typeName, client.PlanRequest{Prior: prior, Config: config, Proposed: proposed})
-	return planned, g.succeeded(ctx, diags)
+	return planned, !diags.HasErrors()
 }
 
 // listIdentifiers returns those of the objects that the type's data sources give.
-func (g *Guard) listIdentifiers(ctx context.Context, c candidate) (ids []string) {
+func (g *Guard) listIdentifiers(ctx context.Context, c *candidate) (ids []string) {
 	const deepest = 3 // as in widgets[0].id; a deeper one is that of a part or an owner
 	for name, result := range g.ReadDataSources(ctx, c.typeName, c.config) {
 		for path, v := range cty.DeepValues(result) {
@@ -189,8 +172,8 @@ func (g *Guard) listIdentifiers(ctx context.Context, c candidate) (ids []string)
 func (g *Guard) ReadDataSources(ctx context.Context, typeName string, config *values.Tree) map[string]cty.Value {
 	results := map[string]cty.Value{}
 	for _, name := range append(plurals(typeName), typeName) {
-		source := g.ledger.job.Schema.DataSource(name)
-		if source == nil || g.hung != nil {
+		source := g.job.Schema.DataSource(name)
+		if source == nil {
 			continue
 		}
 		complete := true
@@ -201,12 +184,11 @@ func (g *Guard) ReadDataSources(ctx context.Context, typeName string, config *va
 			complete = complete && !f.Required && f.MinItems == 0
 			return f.Empty()
 		})
-		if !complete || !g.succeeded(ctx, g.ValidateDataSource(ctx, name, query)) {
+		if !complete || g.ValidateDataSource(ctx, name, query).HasErrors() {
 			continue
 		}
-		result, diags := g.ReadDataSource(ctx, name, client.DataSourceRequest{Config: query})
-		if g.succeeded(ctx, diags) {
-			results[name] = result
+		if read := g.probe(ctx, client.Call{Method: client.ReadDataSource, TypeName: name, Config: query}); !read.Diagnostics.HasErrors() {
+			results[name] = read.Result.Value
 		}
 	}
 	return results

@@ -1,7 +1,9 @@
 package naming
 
 import (
+	"cmp"
 	"encoding/json"
+	"iter"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -49,18 +52,27 @@ func isCalledAfter(typeName, argument string) bool {
 	return argument == "id" || argument == "name" || strings.HasSuffix(typeName, "_"+noun)
 }
 
-// Places returns the scalars that may name a configuration's object: those at its top, and a name in a
-// block that it has once, such as metadata.
-func Places(config *values.Tree) (paths []values.Path) {
-	for path, place := range config.All() {
-		top := config.Get(path[:1]).Field
-		once := top.Object != nil && (top.MaxItems == 1 || !top.IsCollection())
-		nested := once && config.Pattern(path) != top.Name && slices.Contains([]string{top.Name + ".name", top.Name + "[*].name"}, config.Pattern(path))
-		if (len(path) == 1 || nested) && place.Type != cty.Bool && ctyvalue.Text(place.Value()) != "" {
-			paths = append(paths, path)
+// Text returns a scalar as text, or "" if it is not set.
+func Text(place *values.Tree) string {
+	if place == nil {
+		return ""
+	}
+	return ctyvalue.Text(place.Value())
+}
+
+// Places yields the scalars that may name a configuration's object: those at its top, and a name in a
+// block that it has once, such as metadata. The configuration may be nil.
+func Places(config *values.Tree) iter.Seq2[values.Path, *values.Tree] {
+	return func(yield func(values.Path, *values.Tree) bool) {
+		for path, place := range cmp.Or(config, &values.Tree{}).All() {
+			top := config.Get(path[:1]).Field
+			once := top.Object != nil && (top.MaxItems == 1 || !top.IsCollection())
+			nested := once && slices.Contains([]string{top.Name + ".name", top.Name + "[*].name"}, config.Pattern(path))
+			if (len(path) == 1 || nested) && place.Type != cty.Bool && Text(place) != "" && !yield(path, place) {
+				return
+			}
 		}
 	}
-	return paths
 }
 
 // Request is a block whose object needs names.
@@ -73,7 +85,11 @@ type Request struct {
 }
 
 // Assign returns the configuration with new names. They have the Placeholder in them, or else are only unusual.
+// It also turns off the arguments that would keep the object after a destroy.
 func Assign(r Request) *values.Tree {
+	if destroyable := vary.Destroyable(r.Config); r.Valid(destroyable) {
+		r.Config = destroyable
+	}
 	config := r.Config
 	for _, path := range r.chosen() {
 		place := config.Get(path)
@@ -96,8 +112,8 @@ func Assign(r Request) *values.Tree {
 
 func (r Request) chosen() []values.Path {
 	var names, required []values.Path
-	for _, path := range Places(r.Config) {
-		switch f := r.Config.Get(path).Field; {
+	for path, place := range Places(r.Config) {
+		switch f := place.Field; {
 		case r.Fixed(path):
 		case IsName(r.Type, f) && isCalledAfter(r.Type, f.Name):
 			names = slices.Insert(names, 0, path)
@@ -122,7 +138,7 @@ func (r Request) chosen() []values.Path {
 // Marked returns a string with the Placeholder in it, in the ways that keep most of its form first. There
 // are none for a string that has a syntax of its own, or that is one of a list of choices.
 func Marked(place *values.Tree) (all []cty.Value) {
-	text := ctyvalue.Text(place.Value())
+	text := Text(place)
 	if place.Value().Type() != cty.String || hasSyntax(text) || slices.Contains(phrases.Choices(place.Field.Description), text) {
 		return nil
 	}

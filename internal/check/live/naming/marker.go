@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // Placeholder stands for a marker in the configurations that are yet to be run, and in reports, which
@@ -79,7 +78,7 @@ func FillText(text, marker string) string {
 // Fill is FillText for each string of a configuration.
 func Fill(config *values.Tree, marker string) *values.Tree {
 	for path, place := range config.All() {
-		if text := ctyvalue.Text(place.Value()); HasPlaceholder(text) {
+		if text := Text(place); HasPlaceholder(text) {
 			config = config.Set(path, cty.StringVal(FillText(text, marker)))
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/values"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // This file decides what a variation may change. The ledger refuses a write that it finds unsafe all the same.
@@ -23,39 +22,35 @@ func (r *Runner) Rename(ctx context.Context, style naming.Style) {
 	if r.Kind != finding.Resource {
 		return
 	}
-	example := vary.Destroyable(r.written)
-	if len(r.Validate(ctx, example)) > 0 {
-		example = r.written
-	}
+	example := r.written
 	isDependency := func(path values.Path) bool { return r.IsReference(example, path) || r.ledger.IsOwn(example.Get(path)) }
-	r.Config = naming.Assign(naming.Request{
+	r.Config = r.ledger.Rename(naming.Request{
 		Type: r.Type, Config: example, Style: style, Fixed: isDependency,
 		Valid: func(config *values.Tree) bool { return len(r.Validate(ctx, config)) == 0 },
 	})
 	// A name that is made from the identifier of a dependency is still the object's own.
-	if path := (values.Path{"name"}); style == naming.Everywhere && r.IsReference(example, path) && example.Get(path).Type == cty.String && !r.Owns(ctyvalue.Text(example.Get(path).Value())) {
+	if path := (values.Path{"name"}); style == naming.Everywhere && r.IsReference(example, path) && example.Get(path).Type == cty.String && !r.Owns(naming.Text(example.Get(path))) {
 		if marked := r.Extend(r.Config, path, naming.Placeholder); len(r.Validate(ctx, marked)) == 0 {
 			r.Config = marked
 		}
 	}
-	r.ledger.NoteRenamed(r.Type, example, r.Config)
 	r.noteOrdinary(r.Config)
 
 	var names, others, parents, optionalParents []values.Path
-	for _, path := range naming.Places(r.Config) {
-		switch place := r.Config.Get(path); {
+	for path, place := range naming.Places(r.Config) {
+		switch {
 		case isDependency(path) && place.Field.Required:
 			parents = append(parents, path)
 		case isDependency(path):
 			optionalParents = append(optionalParents, path)
 		case naming.IsName(r.Type, place.Field) || pointer.MatchString(place.Field.Name):
 			names = append(names, path) // its own, or that of an existing object which the example chose
-		case naming.HasPlaceholder(ctyvalue.Text(place.Value())):
+		case naming.HasPlaceholder(naming.Text(place)):
 			others = append(others, path)
 		}
 	}
 	r.names, r.marked = slices.Concat(names, parents), others
-	if !slices.ContainsFunc(names, func(path values.Path) bool { return naming.HasPlaceholder(ctyvalue.Text(r.Config.Get(path).Value())) }) {
+	if !slices.ContainsFunc(names, func(path values.Path) bool { return naming.HasPlaceholder(naming.Text(r.Config.Get(path))) }) {
 		r.names, r.marked = slices.Concat(r.names, others, optionalParents), nil
 	}
 }
@@ -63,7 +58,7 @@ func (r *Runner) Rename(ctx context.Context, style naming.Style) {
 // ownNames returns the places at which each lifecycle has its own marker.
 func (r *Runner) ownNames() []values.Path {
 	return slices.DeleteFunc(slices.Concat(r.names, r.marked), func(path values.Path) bool {
-		return !naming.HasPlaceholder(ctyvalue.Text(r.Config.Get(path).Value()))
+		return !naming.HasPlaceholder(naming.Text(r.Config.Get(path)))
 	})
 }
 
@@ -98,8 +93,8 @@ func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree 
 	if !r.detectsGone { // with no API to store a duration, the provider may wait that long itself
 		config = vary.Brief(config, r.Config)
 	}
-	for _, path := range naming.Places(config) {
-		added := r.Config.Get(path) == nil && naming.IsName(r.Type, config.Get(path).Field) && config.Get(path).Type == cty.String
+	for path, place := range naming.Places(config) {
+		added := !r.Config.Sets(path) && naming.IsName(r.Type, place.Field) && place.Type == cty.String
 		if added || slices.ContainsFunc(r.marked, path.Contains) {
 			config, _ = r.mark(ctx, config, path)
 		}
@@ -138,14 +133,14 @@ func (r *Runner) IsGuessedIdentifier(config *values.Tree, path values.Path) bool
 }
 
 func (r *Runner) hasMarker(place *values.Tree) bool {
-	text := ctyvalue.Text(place.Value())
+	text := naming.Text(place)
 	return naming.HasPlaceholder(text) || r.ledger.Markers.In(text)
 }
 
 // mark puts a marker in a string, and reports whether it has one.
 func (r *Runner) mark(ctx context.Context, config *values.Tree, path values.Path) (*values.Tree, bool) {
 	place := config.Get(path)
-	if r.hasMarker(place) || ctyvalue.Text(place.Value()) == "" {
+	if r.hasMarker(place) || naming.Text(place) == "" {
 		return config, r.hasMarker(place)
 	}
 	for _, text := range naming.Marked(place) {
@@ -189,8 +184,8 @@ func (r *Runner) pinIdentifier() {
 	if id == "" || len(r.ids) > 1 || r.logical || r.ledger.Markers.In(id) {
 		return
 	}
-	for _, path := range naming.Places(r.Config) {
-		if text := ctyvalue.Text(r.Config.Get(path).Value()); strings.Contains(id, text) && (isPartOf(id, text) || slices.Contains(letters.FindAllString(id, -1), text)) {
+	for path, place := range naming.Places(r.Config) {
+		if text := naming.Text(place); strings.Contains(id, text) && (isPartOf(id, text) || slices.Contains(letters.FindAllString(id, -1), text)) {
 			r.pinned[path[0]] = "it is not varied, as the identifier is made of it"
 		}
 	}

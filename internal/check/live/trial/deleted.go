@@ -41,7 +41,7 @@ func (r *Runner) LeavesObjects() bool {
 func (l *lifecycle) confirmDeletions(ctx context.Context) {
 	for _, d := range l.provider.takeDeletions() {
 		switch fate := l.deletes.fate; {
-		case l.id(d.Value) == "" || l.provider.unusable:
+		case l.id(d.Value) == "" || l.ledger.Trouble != "":
 		case fate == 0:
 			l.judgeFirstDeletion(ctx, d)
 		case l.LeavesObjects():
@@ -73,7 +73,7 @@ func (l *lifecycle) judgeFirstDeletion(ctx context.Context, d deletion) {
 		l.judge(pass)
 	default:
 		l.leaveUndeleted(d)
-		l.provider.trouble = l.left + ". If a create takes it again because it always exists, and the check may change it, give -take-over=" + l.Type
+		l.stopped = l.left + ". If a create takes it again because it always exists, and the check may change it, give -take-over=" + l.Type
 	}
 	l.confirmDeletions(ctx) // those of CreateAgain
 }
@@ -83,7 +83,7 @@ func (r *Runner) patience() time.Duration { return r.job.Timeout / 2 }
 
 // CreateAgain implements [rules.Experiments].
 func (l *lifecycle) CreateAgain(ctx context.Context, newNames bool) (refusal, id string) {
-	if l.provider.interrupt.Err() != nil {
+	if l.interrupt.Err() != nil {
 		return "", ""
 	}
 	if newNames {
@@ -175,11 +175,11 @@ func (r *Runner) AwaitDeletions(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
 	waited := false
 	for _, d := range slices.Backward(r.deletes.awaited) {
-		if r.provider.unusable || r.isReadable(ctx, d) && (waited || r.outlasts(ctx, d)) {
+		if r.ledger.Trouble != "" || r.isReadable(ctx, d) && (waited || r.outlasts(ctx, d)) {
 			r.leaveUndeleted(d)
 			waited = true
 		}
 	}
 	r.deletes.awaited = nil
-	r.provider.trouble = cmp.Or(r.provider.trouble, r.left)
+	r.stopped = cmp.Or(r.stopped, r.left)
 }

@@ -37,7 +37,7 @@ func (l *lifecycle) open(ctx context.Context) bool {
 	if closed, _ := pass.Last(client.CloseEphemeral); closed.Diagnostics.HasErrors() {
 		reason := "it may still be open, as Close failed: " + workspace.Describe(pass.Diagnostics)
 		l.leave(finding.Leftover{Type: l.String(), ID: nameIn(l.Stages[0].Config), Reason: reason})
-		l.provider.trouble = "an ephemeral resource could not be closed"
+		l.stopped = "an ephemeral resource could not be closed"
 	}
 	return l.judgeCommand(pass)
 }

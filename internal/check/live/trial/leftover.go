@@ -24,7 +24,7 @@ func (l *lifecycle) goOnAfterLeftover() {
 	isInTheWay := len(l.ownNames()) == 0 && (isExample || len(culprits) == 0 || l.failed != nil)
 	switch {
 	case isInTheWay || l.leavingLifecycles > mostLeavingLifecycles || isExample && l.leavingLifecycles > 1:
-		l.provider.trouble = cmp.Or(l.provider.trouble, l.left)
+		l.stopped = cmp.Or(l.stopped, l.left)
 	case !isExample && len(culprits) > 0 && !l.Hostile:
 		for _, name := range culprits {
 			l.pinned[name] = "it is not varied, as a lifecycle left an object that had another value"

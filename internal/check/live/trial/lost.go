@@ -7,6 +7,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -165,7 +166,7 @@ func (r *Runner) takeNewNames() (restore func()) {
 func (r *Runner) markedName(config *values.Tree) string {
 	for _, path := range r.ownNames() {
 		if name := config.Get(path); name != nil && !name.Field.Sensitive {
-			return ctyvalue.Text(name.Value())
+			return naming.Text(name)
 		}
 	}
 	return ""
@@ -195,7 +196,7 @@ func (r *Runner) createAndDestroy(ctx context.Context, config *values.Tree) stri
 
 func nameIn(config *values.Tree) string {
 	if name := config.Get(values.Path{"name"}); name != nil && !name.Field.Sensitive {
-		return ctyvalue.Text(name.Value())
+		return naming.Text(name)
 	}
 	return ""
 }

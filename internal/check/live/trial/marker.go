@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/rules"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 	"github.com/plumb-tf/plumb/internal/redact"
 )
 
@@ -28,7 +28,7 @@ func (r *Runner) secretsOf(stages []Stage) (secrets []rules.Secret) {
 			}
 			s := rules.Secret{Value: Marker(stage.Config.Pattern(path)), Type: r.Type, Path: stage.Config.Pattern(path)}
 			isNew := !slices.ContainsFunc(secrets, func(other rules.Secret) bool { return other.Path == s.Path })
-			if isNew && redact.Read(ctyvalue.Text(part.Value())).Find(s.Value) != "" {
+			if isNew && redact.Read(naming.Text(part)).Find(s.Value) != "" {
 				secrets = append(secrets, s)
 			}
 		}

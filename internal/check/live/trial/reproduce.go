@@ -73,7 +73,7 @@ func (r *Runner) showsAfresh(ctx context.Context, try func() bool) bool {
 	wasFresh := r.provider.fresh
 	r.provider.fresh = true
 	r.provider.end()
-	if ctx.Err() != nil || r.provider.unusable || !try() {
+	if ctx.Err() != nil || r.ledger.Trouble != "" || !try() {
 		return false
 	}
 	r.provider.fresh = wasFresh

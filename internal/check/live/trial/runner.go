@@ -31,14 +31,15 @@ type Runner struct {
 	Leftovers []finding.Leftover
 	Warnings  []string
 
-	job      job.Job
-	root     values.Shape
-	address  addr.Instance
-	provider *session
-	ledger   *ledger.Ledger
-	written  *values.Tree // the example before it was renamed
-	log      logFilter
-	key      string // the attribute that identifies an object; may be empty
+	interrupt context.Context // of the check; what cleans up goes on after it
+	job       job.Job
+	root      values.Shape
+	address   addr.Instance
+	provider  *session
+	ledger    *ledger.Ledger
+	written   *values.Tree // the example before it was renamed
+	log       logFilter
+	key       string // the attribute that identifies an object; may be empty
 
 	names  []values.Path     // make an object the check's own, so every variation keeps them or their marker
 	marked []values.Path     // other strings that have a marker
@@ -58,6 +59,7 @@ type Runner struct {
 	detectsGone       bool   // Read says so when an object has been deleted
 	logical           bool   // nothing remote can be seen behind the type
 	unsure            bool   // a failed create may have left an object that cannot be told from those of others
+	stopped           string // why no more lifecycles are safe
 	left              string // what the lifecycle has left behind
 	leavingLifecycles int
 	uses              map[string]argumentUse // by argument
@@ -72,14 +74,15 @@ func New(ctx context.Context, j job.Job, fixture *example.Fixture) *Runner {
 		address: addr.AbsResource{Resource: addr.Resource{Type: fixture.Type, Name: fixture.Label()}}.Instance(addr.NoKey),
 		key:     identifier.Attribute(fixture.Config.Object), logical: fixture.Kind == finding.Ephemeral,
 		ids: map[string]bool{}, waited: map[plan.Action]bool{}, ordinary: map[string]bool{}, pinned: map[string]string{},
-		uses: map[string]argumentUse{},
+		uses: map[string]argumentUse{}, interrupt: ctx,
 	}
-	r.provider = &session{job: j, kind: r.Kind, interrupt: ctx, config: r.Provider, ledger: r.ledger, validated: map[string]client.Diagnostics{}}
+	var options client.StartOptions
+	if r.root.Object.Contains(schema.WriteOnlyField) {
+		options.TraceLog = &r.log
+	}
+	r.provider = &session{guard: r.ledger.NewGuard(ctx, options, r.Provider), job: j, kind: r.Kind, validated: map[string]client.Diagnostics{}}
 	r.provider.Handler = r.provider.handle
 	r.noteOrdinary(fixture.Config)
-	if r.root.Object.Contains(schema.WriteOnlyField) {
-		r.provider.options.TraceLog = &r.log
-	}
 	return r
 }
 
@@ -105,7 +108,7 @@ func (r *Runner) named(config *values.Tree) *values.Tree { return naming.Fill(co
 func (r *Runner) Latest() cty.Value { return r.latest.Value }
 
 // Trouble says why no more trials can be made, if that is so.
-func (r *Runner) Trouble() string { return r.provider.trouble }
+func (r *Runner) Trouble() string { return cmp.Or(r.ledger.Trouble, r.stopped) }
 
 // Trust names a configuration that has been created and destroyed, of a type whose objects can be
 // created again. If it cannot be created after a failure, something was left behind.
@@ -138,7 +141,7 @@ func (r *Runner) IsLogical() bool { return r.logical }
 func (r *Runner) IsFresh() bool { return r.provider.fresh }
 
 func (r *Runner) newWorkspace() *workspace.Workspace {
-	return r.NewWorkspace(workspace.Options{Intercept: r.provider.interceptLeases}, func() (client.Provider, error) { return r.provider, nil })
+	return r.NewWorkspace(workspace.Options{Intercept: r.provider.interceptLeases}, func() client.Provider { return r.provider })
 }
 
 func (r *Runner) files(s Stage) map[string]string {
@@ -205,9 +208,5 @@ func (r *Runner) destroy(ctx context.Context, w *workspace.Workspace) workspace.
 // remove deletes an object that no workspace holds, or behind the back of the one that does.
 func (r *Runner) remove(ctx context.Context, object client.Object) client.Diagnostics {
 	defer r.provider.Close()
-	none := cty.NullVal(r.root.Type)
-	_, diags := r.provider.Apply(ctx, r.Type, client.ApplyRequest{
-		Prior: cty.UnknownAsNull(object.Value), Config: none, Planned: client.Object{Value: none, Private: object.Private, Identity: object.Identity},
-	})
-	return diags
+	return r.provider.call(ctx, ledger.Deletion(r.Type, object)).Diagnostics
 }

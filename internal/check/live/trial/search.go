@@ -14,6 +14,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
@@ -152,7 +153,7 @@ func (r *Runner) derivedID(config *values.Tree) string {
 	var pairs []string
 	for key, part := range config.Parts() {
 		if was := r.latest.Value.GetAttr(key); ctyvalue.IsPlain(was, cty.String) && isPartOf(id, was.AsString()) && !part.Field.Sensitive {
-			pairs = append(pairs, was.AsString(), ctyvalue.Text(part.Value()))
+			pairs = append(pairs, was.AsString(), naming.Text(part))
 		}
 	}
 	if len(pairs) == 0 {
@@ -224,9 +225,6 @@ func looksLike(text, id string) bool {
 
 // searchDataSources returns the values that the type's data sources give.
 func (r *Runner) searchDataSources(ctx context.Context, config *values.Tree) (found []string) {
-	if r.provider.ensure(ctx).HasErrors() {
-		return nil
-	}
 	results := r.provider.guard.ReadDataSources(ctx, r.Type, r.named(config))
 	for _, name := range slices.Sorted(maps.Keys(results)) {
 		for _, v := range cty.DeepValues(results[name]) {

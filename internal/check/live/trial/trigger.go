@@ -8,8 +8,8 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/crash"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/rules"
-	"github.com/plumb-tf/plumb/internal/ctyvalue"
 )
 
 // losingRules are those whose every fault loses an object or a secret.
@@ -28,11 +28,11 @@ func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) fi
 	}
 	var written []string
 	for _, place := range r.Config.All() {
-		written = append(written, ctyvalue.Text(place.Value()))
+		written = append(written, naming.Text(place))
 	}
 	for _, stage := range shrunk.Stages {
 		for path, place := range stage.Config.All() {
-			text := ctyvalue.Text(place.Value())
+			text := naming.Text(place)
 			isFocus := rules.Overlap(stage.Config.Pattern(path), shrunk.Focus)
 			switch {
 			case !place.IsScalar() || place.Type == cty.Bool || text != "" && slices.Contains(written, text):

@@ -72,7 +72,7 @@ func (l *lifecycle) findUse(ctx context.Context, u unreadArgument) argumentUse {
 	control := u.update
 	control.Prior = control.Planned.Value
 	switch {
-	case !l.detectsGone || l.left != "" || l.provider.unusable || callsAPI(control):
+	case !l.detectsGone || l.left != "" || l.ledger.Trouble != "" || callsAPI(control):
 		return unknownUse
 	case callsAPI(u.update):
 		return sentToAPI
