@@ -96,6 +96,7 @@ func Run(ctx context.Context, start client.Factory, options Options) (finding.Re
 		lived, err = lifecycles.Run(ctx)
 		report.Merge(lived)
 	}
+	report.Warnings = append(report.Warnings, j.Examples.Warnings...)
 	hide.report(&report)
 	linked := sync.OnceValue(func() []finding.Library { return Libraries(options.Executable) })
 	for i, f := range report.Findings {

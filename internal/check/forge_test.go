@@ -78,11 +78,12 @@ type (
 		PrivateKeyPEM string `tf:"private_key_pem,optional,sensitive"`
 	}
 	forgeNote struct {
-		ID       string            `tf:",computed"`
-		Name     string            `tf:",replace"`
-		Text     string            `tf:",optional"`
-		Filename string            `tf:",optional"`
-		Labels   map[string]string `tf:",optional"`
+		ID         string            `tf:",computed"`
+		Name       string            `tf:",replace"`
+		Text       string            `tf:",optional"`
+		Filename   string            `tf:",optional"`
+		Labels     map[string]string `tf:",optional"`
+		SourcePath string            `tf:",optional"`
 	}
 	forgeMount struct {
 		ID   string `tf:",computed"`

@@ -205,6 +205,10 @@ resource "forge_key" "a" {
 		"hosts in a map and in a variable": {subject: "forge_note", sent: `Text:host=db-example-io.example.com `, never: `169\.254|\.io\b`, archive: note(`
 text   = var.connection
 labels = { endpoint = "169.254.169.254" }`) + `variable "connection" { default = "host=db.example.io port=1" }`},
+		"hosts with no scheme": {subject: "forge_note", sent: `Text:ldap-theirs-com.example.com Filename: Labels:map\[server:db.example.com:5432\]`, archive: note(`
+text   = "ldap.theirs.com"
+labels = { server = "db:5432" }`)},
+		"a file to read keeps its name": {subject: "forge_note", sent: `SourcePath:\S*plumb-check\d+/data.txt`, archive: note(`source_path = "./data.txt"`)},
 		"a host that is computed": {subject: "forge_note", sent: `Name:page`, never: `their`, warning: "names the host their.com", archive: note(`text = join("", ["https:/", "/their.com"])`) + `
 -- docs/note.md --
 '''hcl
@@ -299,6 +303,30 @@ func TestLinkOutOfTheRepositoryIsNotFollowed(t *testing.T) {
 	}
 	if _, err := f.check(t, check.Options{Examples: root, Types: []string{"forge_note"}}); err != nil || strings.Contains(f.sent(), "sesame") {
 		t.Errorf("%v, and it sent %s", err, f.sent())
+	}
+}
+
+func TestLinkedDirectoriesAreReadOrNamed(t *testing.T) {
+	t.Parallel()
+	f, root := &forge{}, repositoryOf(t, strings.Replace(note(""), "examples/resources/forge_note", "shared/note", 1)+`
+-- examples/resources/README --
+-- ../outside/resource.tf --
+resource "forge_user" "a" { name = "outside" }
+`)
+	for link, target := range map[string]string{
+		"examples/resources/forge_note": "../../shared/note", "examples/resources/forge_user": "../../../outside",
+		"examples/loop": "..", "shared/note/back": "../../examples",
+	} {
+		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	report, err := f.check(t, check.Options{Examples: root, Types: []string{"forge_note", "forge_user"}})
+	if err != nil || !strings.Contains(f.sent(), "Name:main") || strings.Contains(f.sent(), "outside") {
+		t.Errorf("%v, and it sent %s", err, f.sent())
+	}
+	if warnings := fmt.Sprint(report.Warnings); !strings.Contains(warnings, "forge_user is not read") || strings.Contains(warnings, "forge_note is not read") {
+		t.Errorf("the warnings are %s", warnings)
 	}
 }
 

@@ -31,7 +31,7 @@ func parseBudget(text string) (budget, error) {
 // allowance is one example's part of the budget.
 type allowance struct {
 	budget
-	start  time.Time
+	start  time.Time // of the variations; the example itself is checked however slow the API is
 	trials int
 }
 
@@ -49,15 +49,12 @@ func (b budget) share(elapsed time.Duration, types, examples int) budget {
 	return b
 }
 
-// basicLifecycles create, import, update and delete the example. They are run however slow the API is.
-const basicLifecycles = 3
-
 // used returns the fraction that has been spent.
 func (a allowance) used() (fraction float64) {
 	if a.lifecycles > 0 {
 		fraction = float64(a.trials) / float64(a.lifecycles)
 	}
-	if a.time > 0 && a.trials >= basicLifecycles {
+	if a.time > 0 && !a.start.IsZero() {
 		fraction = max(fraction, float64(time.Since(a.start))/float64(a.time))
 	}
 	return fraction

@@ -14,11 +14,12 @@ func TestBudget(t *testing.T) {
 	if got := (budget{time: time.Minute, isShared: true}).share(20*time.Second, 2, 2); got.time != 10*time.Second {
 		t.Errorf("one of four examples gets %v of the 40s that are left", got.time)
 	}
-	spent := allowance{budget: budget{time: time.Minute, isShared: true}.share(time.Hour, 1, 1), start: time.Now().Add(-time.Second)}
-	if spent.trials = basicLifecycles - 1; spent.used() != 0 {
+	spent := allowance{budget: budget{time: time.Minute, isShared: true}.share(time.Hour, 1, 1), trials: 3}
+	if spent.used() != 0 {
 		t.Error("the example itself is not tried once the time is up")
 	}
-	if spent.trials++; spent.used() < 1 {
+	spent.start = time.Now().Add(-time.Second)
+	if spent.used() < 1 {
 		t.Error("variations are tried once the time is up")
 	}
 }
@@ -31,7 +32,7 @@ func TestDefaultBudgetEndsByCountOrByTime(t *testing.T) {
 	}{
 		"a quick type, late in a run": {allowance{share, time.Now(), 100}, false},
 		"many lifecycles":             {allowance{share, time.Now(), defaultBudget.lifecycles}, true},
-		"a slow API":                  {allowance{share, time.Now().Add(-time.Hour), basicLifecycles}, true},
+		"a slow API":                  {allowance{share, time.Now().Add(-time.Hour), 3}, true},
 	} {
 		if got := c.used(); (got >= 1) != c.spent {
 			t.Errorf("%s: it has used %v", name, got)

@@ -49,7 +49,7 @@ func newExplorer(c *typeCheck, runner *trial.Runner, limit budget) *explorer {
 	name := fnv.New64a()
 	name.Write([]byte(runner.Type + "." + runner.Name))
 	return &explorer{
-		typeCheck: c, runner: runner, allowance: allowance{budget: limit, start: time.Now()},
+		typeCheck: c, runner: runner, allowance: allowance{budget: limit},
 		random: rand.New(rand.NewPCG(c.job.Seed, name.Sum64())), played: map[string]trial.Outcome{},
 		updates: updates{changed: map[string]bool{}},
 	}
@@ -65,11 +65,11 @@ func (x *explorer) explore(ctx context.Context) error {
 	x.generator = generate.New(x.runner.Config.Shape, func(config *values.Tree) generate.Problems {
 		return generate.ProblemsOf(x.runner.Validate(ctx, config))
 	})
-	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.runner.IsReference, x.job.Learned[x.runner.Subject]
+	x.generator.Real, x.generator.Fixed, x.generator.Earlier = true, x.runner.IsDependency, x.job.Learned[x.runner.Subject]
 	if err := x.establish(ctx); err != nil {
 		return err
 	}
-	x.full = x.base
+	x.full, x.allowance.start = x.base, time.Now()
 	x.visitParts(x.base, nil)
 	x.work(ctx, ordinaryShare)
 	x.failCreates(ctx)
@@ -100,13 +100,7 @@ func (x *explorer) establish(ctx context.Context) error {
 		if len(first.Faults) == 0 {
 			x.refusal = x.runner.WithoutIDs(first.Refusal)
 		}
-		// A fault in the example would hide the others.
-		for _, smaller := range x.reductions() {
-			if x.play(ctx, trial.Scenario{Stages: stages(smaller)}).Settled > 0 {
-				x.base, first.Created = smaller, true
-				break
-			}
-		}
+		first.Created = x.avoidFault(ctx, first)
 	}
 	switch {
 	case x.runner.Trouble() != "":
@@ -162,14 +156,29 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 	return first, objection, skipped
 }
 
-// reductions returns the example without each of its optional arguments, and without them all.
-func (x *explorer) reductions() (smaller []*values.Tree) {
+// avoidFault makes base a part of the example that settles, as a fault in every lifecycle would hide the others.
+// If no part does, it lets lifecycles go on past the changes that the example plans for ever.
+func (x *explorer) avoidFault(ctx context.Context, first trial.Outcome) (created bool) {
+	var parts []*values.Tree
 	for key := range x.base.Parts() {
 		if path := (values.Path{key}); x.base.CanRemove(path) {
-			smaller = append(smaller, x.base.With(path, nil))
+			parts = append(parts, x.base.With(path, nil))
 		}
 	}
-	return append(smaller, generate.Minimal(x.base))
+	usable := x.base
+	for _, part := range append(parts, generate.Minimal(x.base)) {
+		outcome := x.play(ctx, trial.Scenario{Stages: stages(part)})
+		if outcome.Settled > 0 {
+			x.base = part
+			return true
+		}
+		if !first.Created && outcome.Created {
+			first, usable = outcome, part
+		}
+	}
+	x.base = usable
+	x.runner.Tolerate(first.Faults)
+	return first.Created
 }
 
 func stages(configs ...*values.Tree) (all []trial.Stage) {

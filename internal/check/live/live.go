@@ -66,7 +66,7 @@ func Prepare(ctx context.Context, j job.Job, markers *naming.Markers) (*Check, e
 	if len(origins) == 0 && ctx.Err() == nil {
 		return nil, c.nothingCovered()
 	}
-	c.Notes = slices.Concat([]string{c.catalog.Configured, describeOrigins(origins)}, unusable)
+	c.Notes = slices.Concat([]string{c.catalog.Configured, describeOrigins(origins)}, j.Examples.Warnings, unusable)
 	return c, context.Cause(ctx)
 }
 

@@ -137,6 +137,7 @@ func TestProofBeforeBlame(t *testing.T) {
 		warning, skipped string
 		left             int // objects that are listed
 		stay             bool
+		bare             bool // the arguments get no name
 	}{
 		"not found is about a value of the update": {
 			shelf: &shelf{fields: fields{"name": text(replaces), "acl": text(optional)}, read: nothing, remove: nothing, importer: func(*schema.ResourceData) error { return errors.New("not supported") },
@@ -236,8 +237,36 @@ func TestProofBeforeBlame(t *testing.T) {
 				return readExcept()(s, d)
 			}},
 		},
-		"a fixed name that is free":  {shelf: extensions("other"), arguments: "fdw"},
-		"a fixed name that is taken": {shelf: extensions("fdw"), arguments: "fdw", skipped: "-take-over=x_it"},
+		"Read gives a blank object for any name": {
+			shelf: &shelf{fields: fields{"name": text(replaces), "policy": text()}, objects: map[string]record{"web": {"policy": "theirs"}},
+				create: func(s *shelf, d *schema.ResourceData) error {
+					d.SetId(d.Get("name").(string))
+					s.objects[d.Id()] = record{}
+					return s.store(d)
+				},
+				read: func(s *shelf, d *schema.ResourceData) error {
+					return errors.Join(d.Set("name", d.Id()), d.Set("policy", s.objects[d.Id()]["policy"]))
+				}},
+			arguments: `policy = "mine"`, findings: []string{"gone-not-detected x_it"},
+		},
+		"an example that never settles hides no other fault": {
+			shelf: &shelf{fields: named("note", text(optional)), read: func(s *shelf, d *schema.ResourceData) error {
+				return errors.Join(readExcept()(s, d), d.Set("note", "the server's"), d.Set("size", min(d.Get("size").(int), 1)))
+			}},
+			findings: []string{"perpetual-diff x_it.note", "perpetual-diff x_it.size"},
+		},
+		"a fault that shows once, and may leave an object with no name": {
+			shelf: &shelf{fields: fields{"sizes": {Type: schema.TypeList, Required: true, Elem: &schema.Schema{Type: schema.TypeInt}}, "tags": texts(optional)},
+				create: func(s *shelf, d *schema.ResourceData) error {
+					if s.serial++; s.serial == 1 {
+						panic("by chance")
+					}
+					return s.store(d)
+				}},
+			arguments: "sizes = [1]", bare: true, warning: "showed once and not again", left: 1, stay: true, skipped: "fault keeps",
+		},
+		"a fixed name that is free":  {shelf: extensions("other"), arguments: `name = "fdw"`, bare: true},
+		"a fixed name that is taken": {shelf: extensions("fdw"), arguments: `name = "fdw"`, bare: true, skipped: "-take-over=x_it"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -245,11 +274,11 @@ func TestProofBeforeBlame(t *testing.T) {
 			c.objects = map[string]record{}
 			maps.Copy(c.objects, before)
 			arguments := `name = "web"; ` + c.arguments
-			if c.arguments == "fdw" {
-				arguments = `name = "fdw"`
+			if c.bare {
+				arguments = c.arguments
 			}
 			report, err := check.Run(t.Context(), client.InProcess5(c.server), check.Options{
-				Live: true, Examples: writeExamples(t.TempDir(), map[string]string{"x_it": block("x_it", arguments)}), Timeout: 2 * time.Second,
+				Live: true, Budget: "500", Examples: writeExamples(t.TempDir(), map[string]string{"x_it": block("x_it", arguments)}), Timeout: 2 * time.Second,
 			})
 			expectFindings(t, report, c.findings...)
 			if got := liveCoverage(report, "x_it"); !strings.Contains(got.Uncovered, c.skipped) || c.skipped == "" && (err != nil || got.Uncovered != "") {

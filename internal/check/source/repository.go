@@ -44,7 +44,10 @@ type Found struct {
 type Repository struct {
 	Examples string // the directory that is laid out as for terraform-plugin-docs; it may not exist
 	IsRoot   bool   // the whole repository was given, and not just that directory
+	// Warnings tell of the links that lead out of the repository, and are not followed.
+	Warnings []string
 
+	followed []string // the links to directories, each of which is followed once
 	readable []string // the directories whose files examples may read
 	files    []*file
 	mentions map[finding.Subject][]*file
@@ -79,23 +82,48 @@ func Open(dir string) (*Repository, error) {
 	if r.IsRoot {
 		r.Examples = filepath.Join(dir, "examples")
 	}
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case r.IsRoot && errors.Is(err, fs.ErrPermission) && !strings.HasPrefix(name, "example"):
-			return fs.SkipDir // such as the data of a test server, which a container has written
-		case err != nil:
-			return err
-		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(skipped, entry.Name())):
-			return fs.SkipDir
-		case !entry.IsDir():
-			return r.add(dir, name)
-		}
-		return nil
-	})
-	if err != nil {
+	if err := r.walk(dir, "."); err != nil {
 		return nil, fmt.Errorf("cannot read the examples in %s: %w", dir, err)
 	}
 	return r, nil
+}
+
+// walk adds the files in a directory of the repository at root.
+func (r *Repository) walk(root, dir string) error {
+	entries, err := os.ReadDir(filepath.Join(root, dir))
+	if r.IsRoot && errors.Is(err, fs.ErrPermission) && !strings.HasPrefix(dir, "example") {
+		return nil // such as the data of a test server, which a container has written
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		info, broken := os.Stat(filepath.Join(root, name))
+		switch {
+		case broken != nil || !info.IsDir():
+			err = cmp.Or(err, r.add(root, name))
+		case strings.HasPrefix(entry.Name(), ".") || slices.Contains(skipped, entry.Name()):
+		case entry.IsDir() || r.follows(root, name):
+			err = cmp.Or(err, r.walk(root, name))
+		}
+	}
+	return err
+}
+
+// follows reports whether to walk the directory that a link leads to.
+func (r *Repository) follows(root, name string) bool {
+	link := filepath.Join(resolved(filepath.Join(root, path.Dir(name))), path.Base(name))
+	if !r.isInside(link) {
+		if !r.IsRoot || strings.HasPrefix(name, "example") || strings.HasPrefix(name, "docs") || strings.HasPrefix(name, "website") {
+			r.warnOfLink(filepath.Join(root, name))
+		}
+		return false
+	}
+	isLoop := slices.Contains(r.followed, link) || strings.HasPrefix(link, resolved(link)+string(filepath.Separator))
+	r.followed = append(r.followed, link)
+	return !isLoop
+}
+
+func (r *Repository) warnOfLink(link string) {
+	r.Warnings = append(r.Warnings, link+" is not read, as it is a link to nothing, to a hidden place, or out of the repository. Copy what it leads to.")
 }
 
 // skipped are the directories that hold the code of others, or earlier reproducers.
@@ -132,6 +160,9 @@ func (r *Repository) add(dir, name string) error {
 	default:
 		return nil
 	}
+	if !r.isInside(f.path) && !strings.HasPrefix(path.Base(name), ".") {
+		r.warnOfLink(f.path)
+	}
 	if _, err := os.Stat(strings.TrimSuffix(f.path, ".tf") + ".tofu"); err == nil || !r.holds(f.path) {
 		return nil // as in OpenTofu, x.tofu is read in place of x.tf
 	}
@@ -152,16 +183,20 @@ func (r *Repository) add(dir, name string) error {
 	return nil
 }
 
-// holds reports whether a path leads to a plain file of the repository, after any links. Hidden files do not
-// count, as .git and .env may hold the credentials of whoever runs the check.
+// holds reports whether a path leads to a plain file of the repository.
 func (r *Repository) holds(name string) bool {
-	name = resolved(name)
-	isInside := slices.ContainsFunc(r.readable, func(dir string) bool {
-		relative, err := filepath.Rel(resolved(dir), name)
-		return err == nil && !strings.Contains("/"+filepath.ToSlash(relative), "/.")
-	})
 	info, err := os.Stat(name)
-	return isInside && err == nil && info.Mode().IsRegular()
+	return err == nil && info.Mode().IsRegular() && r.isInside(name)
+}
+
+// isInside reports whether a path is in the repository, after any links. Hidden files do not count, as .git
+// and .env may hold the credentials of whoever runs the check.
+func (r *Repository) isInside(name string) bool {
+	name = resolved(name)
+	return slices.ContainsFunc(r.readable, func(dir string) bool {
+		relative, err := filepath.Rel(resolved(dir), name)
+		return err == nil && (relative == "." || !strings.Contains("/"+filepath.ToSlash(relative), "/."))
+	})
 }
 
 // resolved returns an absolute path without links, or "" if there is no such file.

@@ -76,7 +76,7 @@ func (b *builder) harmless(d source.Declaration) source.Declaration {
 	}
 	for _, text := range b.textsOf(d) {
 		replaced := text.written
-		for _, at := range slices.Backward(hostRanges(text.name, text.written)) {
+		for _, at := range slices.Backward(hostRanges(text.name, text.written, !b.IsOwn())) {
 			if host := strings.ToLower(text.written[at[0]:at[1]]); !b.isAllowed(host) {
 				replaced = replaced[:at[0]] + reservedFor(host) + replaced[at[1]:]
 			}
@@ -132,6 +132,12 @@ func (c *Catalog) isPermittedPath(path string) bool {
 	})
 }
 
+// IsInputFile reports whether a text is the path of a file that the provider is to read, and so no name to change.
+func (c *Catalog) IsInputFile(path string) bool {
+	info, err := os.Stat(path)
+	return c.isPermittedPath(path) && err == nil && info.Mode().IsRegular()
+}
+
 // scratchPaths moves the paths in an argument to the check's own directory. A file of the repository is copied
 // there, and one that is to be read and is missing is made up.
 func (b *builder) scratchPaths(d source.Declaration, a argument) (edits []source.Edit) {
@@ -180,7 +186,7 @@ func (s *Fixture) trespass(config cty.Value) string {
 			}
 		}
 		text := naming.FillText(s.ledger.Markers.Hide(v.AsString()), "")
-		for _, host := range hostsIn(name, text) {
+		for _, host := range hostsIn(name, text, !s.IsOwn()) {
 			if !s.isAllowed(host) && !s.ownHosts[host] {
 				return fmt.Sprintf("its %s names the host %s. To allow that, add allow { hosts = [%q] } to a file that you name with -config", name, host, host)
 			}

@@ -104,7 +104,7 @@ func (r renamer) rename(ctx context.Context, block *hclsyntax.Block, config *val
 		Type: typeName, Config: config, Style: r.styles[typeName], Valid: valid,
 		Fixed: func(path values.Path) bool {
 			expression := expressionAt(block.Body, path)
-			return expression == nil || r.usesResource(block, expression)
+			return expression == nil || r.IsInputFile(naming.Text(config.Get(path))) || r.usesResource(block, expression)
 		},
 	})
 	return naming.Fill(renamed, r.marker)

@@ -174,10 +174,15 @@ func (l *Ledger) madeUp(place *values.Tree, marker string) (cty.Value, bool) {
 
 // showsObject reports whether Read has brought back values of arguments, and not just the state that it was given.
 func showsObject(c *candidate, asked, found *values.Tree, bare bool) bool {
+	id := identifier.Of(asked.Object, asked.Value())
+	// A Read that takes the name from the identifier asks for that object. If it comes back blank, there is none.
+	goesByID := slices.ContainsFunc(c.own, func(path values.Path) bool {
+		return id != "" && naming.Text(found.Get(path)) == id && path[0] != identifier.Attribute(found.Object)
+	})
 	for _, name := range found.Keys() {
 		path := values.Path{name}
 		sent, got, wanted := scalarsIn(asked.Get(path)), scalarsIn(found.Get(path)), scalarsIn(c.config.Get(path))
-		gained := slices.ContainsFunc(got, func(text string) bool { return !slices.Contains(sent, text) })
+		gained := slices.ContainsFunc(got, func(text string) bool { return text != id && !slices.Contains(sent, text) })
 		switch {
 		case name == identifier.Attribute(found.Object):
 		case bare:
@@ -187,7 +192,7 @@ func showsObject(c *candidate, asked, found *values.Tree, bare bool) bool {
 			}
 		case gained:
 			return true
-		case len(got) == 0 && len(sent) > 0 && !c.attached && !asked.Child(name).Field.Sensitive:
+		case len(got) == 0 && len(sent) > 0 && !c.attached && !goesByID && !asked.Child(name).Field.Sensitive:
 			// Under a parent that does not exist, an empty answer is a way to say so.
 			return true
 		}

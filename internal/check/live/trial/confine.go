@@ -23,9 +23,12 @@ func (r *Runner) Rename(ctx context.Context, style naming.Style) {
 		return
 	}
 	example := r.written
-	isDependency := func(path values.Path) bool { return r.IsReference(example, path) || r.ledger.IsOwn(example.Get(path)) }
+	isDependency := func(path values.Path) bool { return r.IsDependency(example, path) }
 	r.Config = r.ledger.Rename(naming.Request{
-		Type: r.Type, Config: example, Style: style, Fixed: isDependency,
+		Type: r.Type, Config: example, Style: style,
+		Fixed: func(path values.Path) bool {
+			return isDependency(path) || r.IsInputFile(naming.Text(example.Get(path)))
+		},
 		Valid: func(config *values.Tree) bool { return len(r.Validate(ctx, config)) == 0 },
 	})
 	// A name that is made from the identifier of a dependency is still the object's own.
@@ -53,6 +56,11 @@ func (r *Runner) Rename(ctx context.Context, style naming.Style) {
 	if !slices.ContainsFunc(names, func(path values.Path) bool { return naming.HasPlaceholder(naming.Text(r.Config.Get(path))) }) {
 		r.names, r.marked = slices.Concat(r.names, others, optionalParents), nil
 	}
+}
+
+// IsDependency reports whether a scalar refers to an object that the example depends on, by any attribute.
+func (r *Runner) IsDependency(config *values.Tree, path values.Path) bool {
+	return r.IsReference(config, path) || r.ledger.IsOwn(config.Get(path))
 }
 
 // ownNames returns the places at which each lifecycle has its own marker.

@@ -75,6 +75,8 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 			f.target = pass.Type
 		case f.Rule == rules.Crash.Name:
 			f.Path = l.Focus
+		case l.isTolerated(found):
+			continue
 		case l.Hostile && f.Rule != rules.LostOnFailure.Name && f.Event != rules.Deleted:
 			continue
 		case l.Zero && f.Rule == rules.PerpetualDiff.Name && !rules.Overlap(f.Path, l.Focus):
@@ -90,6 +92,19 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 		l.record(f)
 	}
 	return faulty
+}
+
+// Tolerate lets later lifecycles go on past the updates that these faults plan after every apply.
+func (r *Runner) Tolerate(faults []Fault) { r.tolerated = faults }
+
+func (r *Runner) isTolerated(f rules.Finding) bool {
+	return f.Rule == rules.PerpetualDiff.Name && f.Path != "" && !f.Replaces && slices.ContainsFunc(r.tolerated, Fault{Finding: f}.Repeats)
+}
+
+// isSettled reports whether the plan after an apply changes nothing, or only what is tolerated.
+func (r *Runner) isSettled(replanned *rules.Pass) bool {
+	changes := rules.PerpetualDiff.Check(replanned)
+	return replanned.Change.Action == plan.NoOp || len(changes) > 0 && len(slices.DeleteFunc(changes, r.isTolerated)) == 0
 }
 
 func (l *lifecycle) record(f Fault) {

@@ -155,7 +155,7 @@ func (l *lifecycle) applyStage(ctx context.Context) bool {
 
 	replanned := l.planFiles(ctx, rules.Replanned, l.workspace, l.files(stage))
 	replanned.Previous = applied
-	if !l.judgeCommand(replanned) || replanned.Change.Action != plan.NoOp {
+	if !l.judgeCommand(replanned) || !l.isSettled(replanned) {
 		return false
 	}
 	l.Settled++

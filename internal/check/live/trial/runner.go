@@ -55,6 +55,7 @@ type Runner struct {
 	importFormat      *identifier.Format // nil if the type has no import
 	importSought      bool
 	ordinary          map[string]bool // values, with their paths, that the API is meant to store
+	tolerated         []Fault
 	deletes           deletes
 	detectsGone       bool   // Read says so when an object has been deleted
 	logical           bool   // nothing remote can be seen behind the type
