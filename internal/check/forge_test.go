@@ -83,6 +83,8 @@ type (
 		Text       string            `tf:",optional"`
 		Filename   string            `tf:",optional"`
 		Labels     map[string]string `tf:",optional"`
+		Host       string            `tf:",optional"`
+		Token      string            `tf:",optional,sensitive"`
 		SourcePath string            `tf:",optional"`
 	}
 	forgeMount struct {
@@ -200,7 +202,12 @@ func (f *forge) factory() client.Factory {
 			_, private := x509.ParseECPrivateKey(block.Bytes)
 			return private
 		}),
-		served(f, "forge_note", func(n forgeNote) error { return unless(n.Text != "reserved", "the text is reserved") }),
+		served(f, "forge_note", func(n forgeNote) error {
+			if n.Host != "" || n.Token == "theirs" {
+				return errors.New("403 the token is not for this host")
+			}
+			return unless(n.Text != "reserved", "the text is reserved")
+		}),
 		served(f, "forge_mount", func(m forgeMount) error { return unless(m.Type == "disk", "plugin not found: %s", m.Type) }),
 		served(f, "forge_ticket", func(t forgeTicket) error {
 			others := t.Milestone != nil && *t.Milestone > 0 || t.Badge != nil && *t.Badge > 0

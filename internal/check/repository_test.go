@@ -200,6 +200,13 @@ resource "forge_key" "a" {
 '''
 `},
 		"an example of which a part works": {varied: true, subject: "forge_note", sent: `Name:main`, warning: "the text is reserved", archive: note(`text = "reserved"`)},
+		"an example that overrides the provider's settings": {varied: true, subject: "forge_note", sent: `Text:kept Filename: Labels:map\[\] Host: Token: `, warning: "the token is not for", archive: note(`
+text  = "kept"
+host  = "eu.example.com"
+token = "theirs"`)},
+		"a secret that is the word for any string": {varied: true, subject: "forge_note", sent: `Name:main`, warning: "only a part of the example", archive: note(`
+text  = "reserved"
+token = "example"`)},
 		"a mirror of somebody's server": {subject: "forge_repository", sent: `MirrorURL:https://git-their-company-com.example.com/a.git`, never: `their-company\.com`,
 			archive: userPage + strings.Replace(repositoryPage, "}", `  mirror_url = "https://git.their-company.com/a.git"`+"\n}", 1)},
 		"hosts in a map and in a variable": {subject: "forge_note", sent: `Text:host=db-example-io.example.com `, never: `169\.254|\.io\b`, archive: note(`

@@ -93,10 +93,7 @@ func (x *explorer) establish(ctx context.Context) error {
 		return errors.New("the provider refuses it: " + refusal)
 	}
 	first, objection, skipped := x.name(ctx)
-	if skipped {
-		return example.Unusable("it is skipped. " + objection)
-	}
-	if first.Settled == 0 {
+	if first.Settled == 0 && (!skipped || strings.Contains(objection, example.OwnNameFailed)) {
 		if len(first.Faults) == 0 {
 			x.refusal = x.runner.WithoutIDs(first.Refusal)
 		}
@@ -105,6 +102,8 @@ func (x *explorer) establish(ctx context.Context) error {
 	switch {
 	case x.runner.Trouble() != "":
 		return nil
+	case !first.Created && skipped:
+		return example.Unusable("it is skipped. " + objection)
 	case !first.Created && len(first.Faults) > 0:
 		return example.Unusable("a fault keeps its example from being created")
 	case !first.Created:
@@ -147,7 +146,7 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 		if len(tried) == 0 {
 			first, skipped = outcome, objection != ""
 		} else if skipped && first.Refusal != "" {
-			objection += "\nWith a name of the check's own, its create failed: " + x.runner.WithoutIDs(first.Refusal)
+			objection += example.OwnNameFailed + x.runner.WithoutIDs(first.Refusal)
 		}
 		tried = append(tried, x.base)
 	}
@@ -159,10 +158,14 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 // avoidFault makes base a part of the example that settles, as a fault in every lifecycle would hide the others.
 // If no part does, it lets lifecycles go on past the changes that the example plans for ever.
 func (x *explorer) avoidFault(ctx context.Context, first trial.Outcome) (created bool) {
-	var parts []*values.Tree
+	// The first part leaves to the provider's configuration what that has too, such as a region and a token.
+	parts := []*values.Tree{x.base}
 	for key := range x.base.Parts() {
 		if path := (values.Path{key}); x.base.CanRemove(path) {
 			parts = append(parts, x.base.With(path, nil))
+			if x.job.Schema.Config().Field(key) != nil {
+				parts[0] = parts[0].With(path, nil)
+			}
 		}
 	}
 	usable := x.base

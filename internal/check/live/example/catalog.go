@@ -6,11 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/offline"
 	"github.com/plumb-tf/plumb/internal/check/repro"
 	"github.com/plumb-tf/plumb/internal/check/source"
+	"github.com/plumb-tf/plumb/internal/check/values"
+	"github.com/plumb-tf/plumb/internal/schema"
 )
 
 // Catalog makes the examples of one check. It is not safe for concurrent use.
@@ -36,6 +41,8 @@ type Catalog struct {
 // NewCatalog reads the user's file and the provider's.
 func NewCatalog(j job.Job) (*Catalog, error) {
 	c := &Catalog{job: j, resourceNames: j.Schema.ResourceNames(), borrowed: map[string][]*Example{}, failed: map[string]failedBlock{}}
+	// The schema gives this word to any string, a secret too. To hide it would garble every report.
+	j.Secrets.Publish(naming.Text(values.Sample(values.Shape{Type: cty.String, Field: &schema.Field{}}, 0)))
 	if err := c.readSettings(); err != nil {
 		return nil, err
 	}

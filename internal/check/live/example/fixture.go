@@ -60,6 +60,9 @@ type refusal struct {
 // ErrDependency means that the provider or its API failed before the block itself was tried.
 var ErrDependency = errors.New("what its example depends on cannot be created")
 
+// OwnNameFailed joins the ledger's objection to a name as it is written, and the API's to the check's own.
+const OwnNameFailed = "\nWith a name of the check's own, its create failed: "
+
 // address returns that of the block itself.
 func (e *Example) address() addr.ConfigResource {
 	block := addr.Resource{Mode: addr.Managed, Type: e.Type, Name: e.Name}
@@ -163,7 +166,7 @@ func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 		}
 		s.noteRefusals(trace.Diagnostics)
 		if s.objection != "" && (s.objectSeen || len(refusals) == 0) {
-			return Unusable("it is skipped, as its example needs another type. " + s.objection)
+			return Unusable("it is skipped, as its example needs another type. " + strings.Join(append([]string{s.objection}, refusals[:min(len(refusals), 1)]...), OwnNameFailed))
 		}
 		refusals = append(refusals, s.describe(trace.Diagnostics))
 		if s.objection != "" || s.refusedType == "" {

@@ -82,11 +82,9 @@ func (r *Runner) showsAfresh(ctx context.Context, try func() bool) bool {
 
 // WithoutIDs keeps identifiers that the API chose, which differ from run to run, out of a report.
 func (r *Runner) WithoutIDs(text string) string {
-	if r.derivedID(r.Config) != "" {
-		return text
-	}
+	isDerived := r.derivedID(r.Config) != ""
 	return word.ReplaceAllStringFunc(text, func(w string) string {
-		if (r.ids[w] || r.Owns(w)) && !isCounter(w) && !compare.IsInstant(w) {
+		if (r.ids[w] && !isDerived || r.Owns(w)) && !r.ledger.Markers.In(w) && !isCounter(w) && !compare.IsInstant(w) {
 			return "ID"
 		}
 		return w
