@@ -152,27 +152,83 @@ func Nodes[T hclsyntax.Node](root hclsyntax.Node) (all []T) {
 
 func byPosition[T hclsyntax.Node](a, b T) int { return a.Range().Start.Byte - b.Range().Start.Byte }
 
-// References returns the addresses that a node may refer to.
-func References(node hclsyntax.Node) (addresses []string) {
-	for _, reference := range Nodes[*hclsyntax.ScopeTraversalExpr](node) {
-		address := reference.Traversal.RootName()
-		for _, step := range reference.Traversal[1:] {
-			if attribute, ok := step.(hcl.TraverseAttr); ok {
-				address += "." + attribute.Name
-				addresses = append(addresses, address)
-			}
+// Mention is a place where an expression refers to a declaration.
+type Mention struct {
+	Address     string
+	Head, Whole hcl.Range // of the address, and of the reference with its attributes and indexes
+}
+
+// Mentions returns the references in an expression or a block, without those to the iterators of dynamic
+// blocks and to providers. The node may be nil.
+func Mentions(node hclsyntax.Node) (all []Mention) {
+	var traversals []hcl.Traversal
+	if expression, ok := node.(hclsyntax.Expression); ok {
+		traversals = expression.Variables()
+	}
+	top, isBlock := node.(*hclsyntax.Block)
+	for _, attribute := range Nodes[*hclsyntax.Attribute](node) {
+		if !isBlock || top.Type != "variable" && attribute != top.Body.Attributes["provider"] {
+			traversals = append(traversals, attribute.Expr.Variables()...)
 		}
 	}
+	for _, traversal := range traversals {
+		if !slices.ContainsFunc(Nodes[*hclsyntax.Block](node), func(block *hclsyntax.Block) bool { return iterator(block) == traversal.RootName() }) {
+			all = append(all, mention(traversal))
+		}
+	}
+	return all
+}
+
+func iterator(block *hclsyntax.Block) string {
+	switch named := block.Body.Attributes["iterator"]; {
+	case block.Type != "dynamic":
+		return ""
+	case named != nil:
+		return hcl.ExprAsKeyword(named.Expr)
+	}
+	return strings.Join(block.Labels, ".")
+}
+
+func mention(traversal hcl.Traversal) Mention {
+	parts, head := []string{traversal.RootName()}, traversal[0].SourceRange()
+	length := map[string]int{"data": 3, "ephemeral": 3, "resource": 3}[parts[0]]
+	for _, step := range traversal[1:] {
+		attribute, ok := step.(hcl.TraverseAttr)
+		if !ok || len(parts) == max(length, 2) {
+			break
+		}
+		parts, head = append(parts, attribute.Name), hcl.RangeBetween(head, attribute.SrcRange)
+	}
+	return Mention{strings.TrimPrefix(strings.Join(parts, "."), "resource."), head, traversal.SourceRange()}
+}
+
+// References returns the addresses of a node's Mentions.
+func References(node hclsyntax.Node) (addresses []string) {
+	for _, m := range Mentions(node) {
+		addresses = append(addresses, m.Address)
+	}
 	return addresses
+}
+
+// Find returns the first declaration of an address.
+func Find(declared []Declaration, address string) (Declaration, bool) {
+	if at := slices.IndexFunc(declared, func(d Declaration) bool { return d.Address == address }); at >= 0 {
+		return declared[at], true
+	}
+	return Declaration{}, false
+}
+
+// Declares reports whether one of the declarations has an address.
+func Declares(declared []Declaration, address string) bool {
+	_, found := Find(declared, address)
+	return found
 }
 
 // Reachable returns the first declaration of each address, and of those that these refer to at any remove.
 func Reachable(declared []Declaration, addresses []string) (found []Declaration) {
 	for i := 0; i < len(addresses); i++ {
-		at := slices.IndexFunc(declared, func(d Declaration) bool { return d.Address == addresses[i] })
-		if at >= 0 && !slices.Contains(found, declared[at]) {
-			found = append(found, declared[at])
-			addresses = append(addresses, References(declared[at].Block)...)
+		if d, declares := Find(declared, addresses[i]); declares && !slices.Contains(found, d) {
+			found, addresses = append(found, d), append(addresses, References(d.Block)...)
 		}
 	}
 	return found

@@ -43,7 +43,7 @@ func (c *Catalog) build(ctx context.Context, subject finding.Subject, found sour
 // variable or a local that has no value here.
 func (b *builder) complete(ctx context.Context, d source.Declaration) (source.Declaration, bool) {
 	trusted := b.isUsers(d) || slices.Contains(b.shared, d)
-	if d.Type == "variable" && len(addressesIn(d.Value())) > 0 {
+	if d.Type == "variable" && len(source.References(d.Value())) > 0 {
 		return d, false // a test fills its default in
 	}
 	d = b.runnable(d)
@@ -57,12 +57,12 @@ func (b *builder) complete(ctx context.Context, d source.Declaration) (source.De
 	d = b.withoutMissingMeta(ctx, d)
 	var edits []source.Edit
 	missing := map[hcl.Range]bool{}
-	for _, r := range referencesOf(d) {
-		switch address := b.resolve(ctx, r.address); {
-		case address == "" || strings.HasPrefix(r.address, "each.") && d.Body.Attributes["for_each"] == nil:
-			missing[r.whole] = true
-		case address != source.Slice(d.Text, r.head):
-			edits = append(edits, source.Edit{At: r.head, Text: address})
+	for _, r := range source.Mentions(d.Block) {
+		switch address := b.resolve(ctx, r.Address); {
+		case address == "" || strings.HasPrefix(r.Address, "each.") && d.Body.Attributes["for_each"] == nil:
+			missing[r.Whole] = true
+		case address != source.Slice(d.Text, r.Head):
+			edits = append(edits, source.Edit{At: r.Head, Text: address})
 		}
 	}
 	if len(missing) > 0 {
@@ -93,7 +93,7 @@ func (b *builder) runnable(d source.Declaration) source.Declaration {
 		return d.WithArgument("ephemeral", "") // so that it may be used in any argument
 	case b.job.Object(subjectOf(d)) == nil:
 		return d
-	case alias != "" && len(source.Reachable(b.providers, []string{"provider." + local + alias})) > 0:
+	case alias != "" && source.Declares(b.providers, "provider."+local+alias):
 		return d.WithArgument("provider", local+alias)
 	case implied(d.Labels[0]) != local:
 		return d.WithArgument("provider", local)
@@ -135,7 +135,7 @@ func (b *builder) fitted(d source.Declaration) source.Declaration {
 // withoutMissingMeta gives a block one instance if its count or for_each cannot be known, and drops what it cannot wait for.
 func (b *builder) withoutMissingMeta(ctx context.Context, d source.Declaration) source.Declaration {
 	isMissing := func(expression hclsyntax.Expression) bool {
-		return slices.ContainsFunc(addressesIn(expression), func(address string) bool { return b.resolve(ctx, address) == "" })
+		return slices.ContainsFunc(source.References(expression), func(address string) bool { return b.resolve(ctx, address) == "" })
 	}
 	for _, name := range []string{"count", "for_each"} {
 		if attribute := d.Body.Attributes[name]; attribute != nil && !d.IsValue() && isMissing(attribute.Expr) {
@@ -144,7 +144,7 @@ func (b *builder) withoutMissingMeta(ctx context.Context, d source.Declaration) 
 	}
 	if waits := d.Body.Attributes["depends_on"]; waits != nil && !d.IsValue() {
 		var kept []string
-		for _, address := range addressesIn(waits.Expr) {
+		for _, address := range source.References(waits.Expr) {
 			if b.resolve(ctx, address) != "" {
 				kept = append(kept, address)
 			}
@@ -185,7 +185,7 @@ func (b *builder) resolve(ctx context.Context, address string) string {
 
 // apart renames a variable or a local whose name the provider's file uses too, so that an example cannot change what configures the provider.
 func (b *builder) apart(d source.Declaration) source.Declaration {
-	for slices.ContainsFunc(b.providers, func(other source.Declaration) bool { return other.Address == d.Address }) {
+	for source.Declares(b.providers, d.Address) {
 		d = relabel(d, "_own")
 	}
 	return d
@@ -215,60 +215,4 @@ func relabel(d source.Declaration, suffix string) source.Declaration {
 	}
 	last := len(d.Labels) - 1
 	return d.With(source.Edit{At: d.LabelRanges[last], Text: fmt.Sprintf("%q", d.Labels[last]+suffix)})
-}
-
-// mention is a place where a declaration refers to another.
-type mention struct {
-	address     string
-	head, whole hcl.Range // of the address, and of the reference with its attributes and indexes
-}
-
-// referencesOf returns the references in a declaration, without those to the iterators of its dynamic blocks.
-func referencesOf(d source.Declaration) (all []mention) {
-	var iterators []string
-	for _, block := range source.Nodes[*hclsyntax.Block](d.Body) {
-		if block.Type == "dynamic" {
-			iterators = append(iterators, block.Labels...)
-		}
-		if named := block.Body.Attributes["iterator"]; named != nil && block.Type == "dynamic" {
-			iterators = append(iterators, hcl.ExprAsKeyword(named.Expr))
-		}
-	}
-	for _, attribute := range source.Nodes[*hclsyntax.Attribute](d.Body) {
-		if attribute == d.Body.Attributes["provider"] || d.Type == "variable" {
-			continue
-		}
-		for _, m := range mentionsIn(attribute.Expr) {
-			if root, _, _ := strings.Cut(m.address, "."); !slices.Contains(iterators, root) {
-				all = append(all, m)
-			}
-		}
-	}
-	return all
-}
-
-func mentionsIn(expression hclsyntax.Expression) (all []mention) {
-	if expression == nil {
-		return nil
-	}
-	for _, traversal := range expression.Variables() {
-		parts, head := []string{traversal.RootName()}, traversal[0].SourceRange()
-		length := map[string]int{"data": 3, "ephemeral": 3, "resource": 3}[parts[0]]
-		for _, step := range traversal[1:] {
-			attribute, ok := step.(hcl.TraverseAttr)
-			if !ok || len(parts) == max(length, 2) {
-				break
-			}
-			parts, head = append(parts, attribute.Name), hcl.RangeBetween(head, attribute.SrcRange)
-		}
-		all = append(all, mention{strings.TrimPrefix(strings.Join(parts, "."), "resource."), head, traversal.SourceRange()})
-	}
-	return all
-}
-
-func addressesIn(expression hclsyntax.Expression) (all []string) {
-	for _, m := range mentionsIn(expression) {
-		all = append(all, m.address)
-	}
-	return all
 }

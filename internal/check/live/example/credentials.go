@@ -66,7 +66,7 @@ func (s *Fixture) Surrounded(blocks string) string {
 		var edits []source.Edit
 		for _, a := range s.credentials(d) {
 			name := strings.ReplaceAll(strings.TrimPrefix(d.Address, "provider."), ".", "_") + "_" + strings.ReplaceAll(a.path, ".", "_")
-			for strings.Contains(variables.String(), `"`+name+`"`) || len(source.Reachable(s.needed, []string{"var." + name})) > 0 {
+			for strings.Contains(variables.String(), `"`+name+`"`) || source.Declares(s.needed, "var."+name) {
 				name += "_"
 			}
 			constraint := "any" // which has Terraform read the environment variable as HCL

@@ -143,9 +143,9 @@ func (c *Catalog) IsInputFile(path string) bool {
 func (b *builder) scratchPaths(d source.Declaration, a argument) (edits []source.Edit) {
 	path := source.Evaluate(a.Expr, b.scope)
 	if !b.isLocalPath(a.Name, path) {
-		for _, m := range mentionsIn(a.Expr) {
-			if strings.HasPrefix(m.address, "path.") && pathName.MatchString(a.Name) {
-				edits = append(edits, source.Edit{At: m.whole, Text: quote(filepath.ToSlash(b.job.Scratch))})
+		for _, m := range source.Mentions(a.Expr) {
+			if strings.HasPrefix(m.Address, "path.") && pathName.MatchString(a.Name) {
+				edits = append(edits, source.Edit{At: m.Whole, Text: quote(filepath.ToSlash(b.job.Scratch))})
 			}
 		}
 		return edits

@@ -181,8 +181,8 @@ func (e *Example) withOwnParents(ctx context.Context) *Example {
 func (e *Example) linked(ctx context.Context, d source.Declaration, name literalName, r referent) *Example {
 	const mostBlocks = 30
 	var added []source.Declaration
-	reference := e.ownerOfParent(d, name, r)
-	if reference == "" {
+	parent, attribute := e.ownerOfParent(d, name, r)
+	if parent == "" {
 		lendable := e.lendable(ctx, r.typeName)
 		if len(lendable) == 0 || len(e.needed) > mostBlocks {
 			return nil
@@ -190,16 +190,16 @@ func (e *Example) linked(ctx context.Context, d source.Declaration, name literal
 		added = e.borrow(lendable[0], nil)
 		made := &added[len(added)-1]
 		*made = e.beside(*made, d, name)
-		reference = made.Address + "." + r.attribute
+		parent, attribute = made.Address, r.attribute
 	}
 	// Other blocks mean the same object if they give the same argument the same value. What the new object needs cannot refer to it.
-	upstream := source.Reachable(slices.Concat(added, e.needed), addressesIn(source.Body("x = " + reference).Attributes["x"].Expr))
+	upstream := source.Reachable(slices.Concat(added, e.needed), []string{parent})
 	all := e.declarations()
 	for i, other := range all {
 		var edits []source.Edit
 		for _, same := range e.literalNames(other) {
 			if same.value == name.value && same.path == name.path && (other == d || name.Name != "name" && !slices.Contains(upstream, other)) {
-				edits = append(edits, source.Edit{At: same.expression.Range(), Text: reference})
+				edits = append(edits, source.Edit{At: same.expression.Range(), Text: parent + "." + attribute})
 			}
 		}
 		all[i] = other.With(edits...)
@@ -211,21 +211,23 @@ func (e *Example) linked(ctx context.Context, d source.Declaration, name literal
 	return mended
 }
 
-// ownerOfParent returns a reference for an argument such as repository_owner, if the block refers to an object
-// that has an argument for such an owner. Otherwise it returns "".
-func (e *Example) ownerOfParent(d source.Declaration, name literalName, r referent) string {
+// ownerOfParent finds the value for an argument such as repository_owner, if the block refers to an object
+// that has an argument for such an owner. Otherwise the address is empty.
+func (e *Example) ownerOfParent(d source.Declaration, name literalName, r referent) (address, attribute string) {
 	for _, sibling := range e.arguments(d) {
-		_, address := e.referentIn(sibling.Expr)
-		for _, parent := range source.Reachable(e.needed, []string{address}) {
-			for _, a := range e.arguments(parent) {
-				owner, _ := e.referentIn(a.Expr)
-				if parent.Address == address && a.path == a.Name && owner.typeName != "" && isSamePart(name.Name, a.Name) && (owner == r || slices.Contains(name.referents, owner)) {
-					return address + "." + a.Name
-				}
+		_, address = e.referentIn(sibling.Expr)
+		parent, found := source.Find(e.needed, address)
+		if !found {
+			continue
+		}
+		for _, a := range e.arguments(parent) {
+			owner, _ := e.referentIn(a.Expr)
+			if a.path == a.Name && isSamePart(name.Name, a.Name) && (owner == r || slices.Contains(name.referents, owner)) {
+				return address, a.Name
 			}
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // isSamePart reports whether an argument of a child may be the one of its parent: database and database, or an
@@ -238,7 +240,7 @@ func isSamePart(child, parent string) bool {
 func (e *Example) beside(made, d source.Declaration, linking literalName) source.Declaration {
 	typeName := made.Labels[0]
 	for _, sibling := range e.arguments(d) {
-		if sibling.path != sibling.Name || sibling.Name == linking.Name || slices.ContainsFunc(addressesIn(sibling.Expr), func(address string) bool {
+		if sibling.path != sibling.Name || sibling.Name == linking.Name || slices.ContainsFunc(source.References(sibling.Expr), func(address string) bool {
 			return strings.HasPrefix(address, "each.") || strings.HasPrefix(address, "count.")
 		}) {
 			continue
@@ -280,11 +282,11 @@ func (e *Example) borrow(lent *Example, scope []source.Declaration) (added []sou
 	own := e.declarations()
 	moved := map[string]string{}
 	for _, d := range lent.declarations() {
-		if slices.ContainsFunc(e.providers, func(other source.Declaration) bool { return other.Address == d.Address }) {
+		if source.Declares(e.providers, d.Address) {
 			continue
 		}
 		free := d
-		for n := 2; slices.ContainsFunc(slices.Concat(own, scope, added), func(other source.Declaration) bool { return other.Address == free.Address }); n++ {
+		for n := 2; source.Declares(slices.Concat(own, scope, added), free.Address); n++ {
 			free = relabel(d, fmt.Sprint("_", n))
 		}
 		moved[d.Address] = free.Address
@@ -318,9 +320,9 @@ func (e *Example) withOtherNames(d source.Declaration, others []source.Declarati
 func readdressed(all []source.Declaration, moved map[string]string) []source.Declaration {
 	for i, d := range all {
 		var edits []source.Edit
-		for _, m := range referencesOf(d) {
-			if address, found := moved[m.address]; found {
-				edits = append(edits, source.Edit{At: m.head, Text: address})
+		for _, m := range source.Mentions(d.Block) {
+			if address, found := moved[m.Address]; found {
+				edits = append(edits, source.Edit{At: m.Head, Text: address})
 			}
 		}
 		all[i] = d.With(edits...)

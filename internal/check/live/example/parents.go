@@ -211,7 +211,7 @@ func (c *Catalog) referentIn(expression hclsyntax.Expression) (referent, string)
 	case *hclsyntax.ScopeTraversalExpr:
 		last, isAttribute := outer.Traversal[len(outer.Traversal)-1].(hcl.TraverseAttr)
 		if o := c.job.Schema.Resource(outer.Traversal.RootName()); o != nil && isAttribute && len(outer.Traversal) == 3 && o.Field(last.Name) != nil {
-			return referent{outer.Traversal.RootName(), last.Name}, addressesIn(outer)[0]
+			return referent{outer.Traversal.RootName(), last.Name}, source.References(outer)[0]
 		}
 	}
 	return referent{}, ""

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,10 +70,9 @@ func (c *Catalog) chooseProviders() error {
 // checkDeclared refuses a provider block of the user's that names a variable or a local which its file lacks. To
 // drop the argument would send the provider to its default server.
 func (c *Catalog) checkDeclared(declared []source.Declaration) error {
-	for _, d := range slices.DeleteFunc(slices.Clone(declared), func(d source.Declaration) bool { return !c.isProvider(d) }) {
+	for _, d := range declared {
 		for _, address := range source.References(d.Block) {
-			isValue := strings.HasPrefix(address, "var.") || strings.HasPrefix(address, "local.")
-			if isValue && len(source.Reachable(declared, []string{address})) == 0 {
+			if c.isProvider(d) && isValue(address) && !source.Declares(declared, address) {
 				return fmt.Errorf("%s: the provider block refers to %s, which the file does not declare", c.job.Config, address)
 			}
 		}
@@ -128,16 +128,20 @@ func (c *Catalog) whyDocumentation(declared []source.Declaration) (reason, host 
 
 // isResolved reports whether all that an argument refers to is a variable or a local with a value.
 func isResolved(a argument, declared []source.Declaration) bool {
-	addresses := addressesIn(a.Expr)
+	addresses := source.References(a.Expr)
 	for _, d := range source.Reachable(declared, addresses) {
-		addresses = append(addresses, addressesIn(d.Value())...)
+		addresses = append(addresses, source.References(d.Value())...)
 	}
 	return !slices.ContainsFunc(addresses, func(address string) bool {
-		found := source.Reachable(declared, []string{address})
-		isValue := strings.HasPrefix(address, "var.") || strings.HasPrefix(address, "local.")
-		return isValue && (len(found) == 0 || found[0].Value() == nil) || !isValue && strings.Contains(address, "_") && !strings.HasSuffix(address, ".value") && !strings.HasSuffix(address, ".key")
+		d, found := source.Find(declared, address)
+		if isValue(address) {
+			return !found || d.Value() == nil
+		}
+		return strings.Contains(address, "_") && !strings.HasSuffix(address, ".value") && !strings.HasSuffix(address, ".key")
 	})
 }
+
+var isValue = regexp.MustCompile(`^(?:var|local)\.`).MatchString
 
 // useProviders takes the provider blocks of a file. A variable may be set with TF_VAR_NAME. An argument that
 // is left without a value is dropped, so that the provider looks for it in its environment.

@@ -51,7 +51,7 @@ type replacer struct {
 }
 
 func (r replacer) isMissing(expression hclsyntax.Expression) bool {
-	return slices.ContainsFunc(mentionsIn(expression), func(m mention) bool { return r.missing[m.whole] })
+	return slices.ContainsFunc(source.Mentions(expression), func(m source.Mention) bool { return r.missing[m.Whole] })
 }
 
 // replace keeps as much of an expression as it can: it goes into lists and objects that are written out.
