@@ -186,9 +186,7 @@ func (x *explorer) avoidFault(ctx context.Context, first trial.Outcome) (created
 
 func stages(configs ...*values.Tree) (all []trial.Stage) {
 	for _, config := range configs {
-		if len(all) == 0 || !all[len(all)-1].Config.Equal(config) {
-			all = append(all, trial.Stage{Config: config})
-		}
+		all = append(all, trial.Stage{Config: config})
 	}
 	return all
 }
@@ -232,15 +230,8 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 		s = trial.Scenario{Stages: stages(s.Stages[0].Config), Focus: s.Focus, Zero: s.Zero, Invented: s.Invented, Hostile: s.Hostile}
 	}
 	s.Stages = x.confined(ctx, s.Stages)
-	var key strings.Builder
-	for i, stage := range s.Stages {
-		if !x.valid(ctx, stage.Config) {
-			s.Stages = s.Stages[:i]
-			break
-		}
-		key.WriteString(x.runner.Block(stage.Config, stage.Late))
-	}
-	if outcome, done := x.played[key.String()]; len(s.Stages) == 0 || done && !s.Vanish && !s.Imports {
+	key := x.runner.Fingerprint(s)
+	if outcome, done := x.played[key]; done || len(s.Stages) == 0 {
 		return outcome
 	}
 	if !x.able(ctx, 1) {
@@ -250,42 +241,39 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 	x.allowance.trials++
 	x.coverage.Trials++
 	outcome := x.runner.Play(ctx, s)
-	x.played[key.String()] = outcome
+	x.played[key] = outcome
 	x.noteReach(s, outcome)
 	x.updates.note(outcome.Updates)
 	if outcome.Settled > 0 && !s.Hostile && !s.Zero {
 		x.sound = append(x.sound, s.Stages[0].Config)
 	}
 	for _, fault := range outcome.Faults {
-		if !slices.ContainsFunc(x.faults, fault.Repeats) {
-			x.reproduce(ctx, s, outcome, fault)
+		if slices.ContainsFunc(x.faults, fault.Repeats) {
+			continue
+		}
+		// Once trials have a new process for each command, a fault that does not show again is chance.
+		wasFresh := x.runner.IsFresh()
+		found, shown := x.runner.Reproduce(ctx, s, outcome, fault)
+		if shown {
+			x.report.Findings = append(x.report.Findings, found)
+		}
+		if shown || wasFresh {
+			x.faults = append(x.faults, fault)
 		}
 	}
 	return outcome
 }
 
-// confined returns the stages without the changes that could touch or leave an object. Some may then be alike.
+// confined returns the stages without the changes that could touch or leave an object, as far as they are valid.
 func (x *explorer) confined(ctx context.Context, stages []trial.Stage) (all []trial.Stage) {
 	for _, stage := range stages {
-		all = append(all, trial.Stage{Config: x.runner.Confine(ctx, stage.Config), Late: stage.Late})
+		stage.Config = x.runner.Confine(ctx, stage.Config)
+		if !x.runner.IsValid(ctx, stage.Config) {
+			break
+		}
+		all = append(all, stage)
 	}
 	return slices.CompactFunc(all, func(a, b trial.Stage) bool { return a.Config.Equal(b.Config) && a.Late == nil && b.Late == nil })
-}
-
-func (x *explorer) valid(ctx context.Context, config *values.Tree) bool {
-	return len(x.runner.Validate(ctx, config)) == 0
-}
-
-func (x *explorer) reproduce(ctx context.Context, s trial.Scenario, outcome trial.Outcome, fault trial.Fault) {
-	// Once trials have a new process for each command, a fault that does not show again is chance.
-	wasFresh := x.runner.IsFresh()
-	found, shown := x.runner.Reproduce(ctx, s, outcome, fault)
-	if shown {
-		x.report.Findings = append(x.report.Findings, found)
-	}
-	if shown || wasFresh {
-		x.faults = append(x.faults, fault)
-	}
 }
 
 // failCreates tries to make a create fail, until one loses its object.

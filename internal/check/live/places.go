@@ -45,7 +45,7 @@ func (x *explorer) visit(ctx context.Context, host *values.Tree, path values.Pat
 		return
 	}
 	host = x.grow(ctx, host, path)
-	if fuller := x.full.With(path, host.Get(path)); x.full.Sets(path.Parent()) && x.valid(ctx, fuller) {
+	if fuller := x.full.With(path, host.Get(path)); x.full.Sets(path.Parent()) && x.runner.IsValid(ctx, fuller) {
 		x.full = fuller
 	}
 	x.vary(ctx, host, path)
@@ -152,7 +152,7 @@ func (x *explorer) vary(ctx context.Context, host *values.Tree, path values.Path
 	if len(changes) > 0 {
 		late = append(late, trial.Stage{Config: changes[0], Late: path})
 	}
-	if without := host.Without(path); without != host && x.valid(ctx, without) {
+	if without := host.Without(path); without != host && x.runner.IsValid(ctx, without) {
 		late = append(late, trial.Stage{Config: without}, late[0])
 	}
 	if !place.IsBlock() || !place.IsMap() { // a block's label cannot be unknown

@@ -21,7 +21,7 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 	x.queue(ordinaryEdit, func(ctx context.Context) {
 		for _, text := range generate.Holding(place.Value().AsString(), trial.Marker(focus)) {
 			marked := host.Set(path, text)
-			if !x.valid(ctx, marked) || attempts == mostAttempts {
+			if !x.runner.IsValid(ctx, marked) || attempts == mostAttempts {
 				continue
 			}
 			attempts++
@@ -41,7 +41,7 @@ func (x *explorer) markSecret(host *values.Tree, path values.Path) {
 func (x *explorer) changeBeside(ctx context.Context, config *values.Tree, secret values.Path) *values.Tree {
 	changed := config
 	change := func(path values.Path) {
-		if added := x.generator.Place(changed, path); added != changed && x.valid(ctx, added) {
+		if added := x.generator.Place(changed, path); added != changed && x.runner.IsValid(ctx, added) {
 			changed = added
 		} else if changed.Sets(path) {
 			changed = append(x.generator.Changes(changed, path), changed)[0]

@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,11 +30,11 @@ func (r *Runner) Rename(ctx context.Context, style naming.Style) {
 		Fixed: func(path values.Path) bool {
 			return isDependency(path) || r.IsInputFile(naming.Text(example.Get(path)))
 		},
-		Valid: func(config *values.Tree) bool { return len(r.Validate(ctx, config)) == 0 },
+		Valid: func(config *values.Tree) bool { return r.IsValid(ctx, config) },
 	})
 	// A name that is made from the identifier of a dependency is still the object's own.
 	if path := (values.Path{"name"}); style == naming.Everywhere && r.IsReference(example, path) && example.Get(path).Type == cty.String && !r.Owns(naming.Text(example.Get(path))) {
-		if marked := r.Extend(r.Config, path, naming.Placeholder); len(r.Validate(ctx, marked)) == 0 {
+		if marked := r.Extend(r.Config, path, naming.Placeholder); r.IsValid(ctx, marked) {
 			r.Config = marked
 		}
 	}
@@ -108,19 +109,19 @@ func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree 
 		}
 	}
 	for _, path := range r.names {
-		own, marked := r.Config.Get(path), false
-		if name := config.Get(path); name != nil && name.Value().RawEquals(own.Value()) {
-			continue
+		own, name := r.Config.Get(path), config.Get(path)
+		isOwn := name != nil && name.Equal(own)
+		if name != nil && !isOwn && r.hasMarker(own) {
+			config, isOwn = r.mark(ctx, config, path)
 		}
-		if config.Get(path) != nil && r.hasMarker(own) {
-			config, marked = r.mark(ctx, config, path)
-		}
-		if !marked {
+		if !isOwn {
 			config = config.With(path, own)
 		}
 	}
 	for _, name := range r.root.Keys() {
-		config = r.withoutUnvaried(config, values.Path{name})
+		if path := (values.Path{name}); !maps.Equal(r.unvariedIn(config, path), r.unvariedIn(r.Config, path)) {
+			config = config.With(path, r.Config.Get(path))
+		}
 	}
 	return config
 }
@@ -141,8 +142,7 @@ func (r *Runner) IsGuessedIdentifier(config *values.Tree, path values.Path) bool
 }
 
 func (r *Runner) hasMarker(place *values.Tree) bool {
-	text := naming.Text(place)
-	return naming.HasPlaceholder(text) || r.ledger.Markers.In(text)
+	return naming.HasPlaceholder(r.ledger.Markers.Hide(naming.Text(place)))
 }
 
 // mark puts a marker in a string, and reports whether it has one.
@@ -152,37 +152,22 @@ func (r *Runner) mark(ctx context.Context, config *values.Tree, path values.Path
 		return config, r.hasMarker(place)
 	}
 	for _, text := range naming.Marked(place) {
-		if marked := config.Set(path, text); len(r.Validate(ctx, marked)) == 0 {
+		if marked := config.Set(path, text); r.IsValid(ctx, marked) {
 			return marked, true
 		}
 	}
 	return config, false
 }
 
-// withoutUnvaried undoes a variation's changes to the places in an argument that are not varied.
-func (r *Runner) withoutUnvaried(config *values.Tree, argument values.Path) *values.Tree {
-	unvaried := func(t *values.Tree) (settings []string) {
-		for path, place := range t.All() {
-			if argument.Contains(path) && r.Unvaried(path) != "" {
-				settings = append(settings, t.Pattern(path)+place.Value().GoString())
-			}
-		}
-		slices.Sort(settings)
-		return slices.Compact(settings)
-	}
-	if slices.Equal(unvaried(config), unvaried(r.Config)) {
-		return config
-	}
-	// Within a block, the other changes can mostly stay.
-	for path := range r.Config.All() {
-		if argument.Contains(path) && r.Unvaried(path) != "" && config.Get(path.Parent()) != nil {
-			config = config.With(path, r.Config.Get(path))
+// unvariedIn returns the values of the places in an argument that are not varied.
+func (r *Runner) unvariedIn(config *values.Tree, argument values.Path) map[string]bool {
+	settings := map[string]bool{}
+	for path, place := range config.All() {
+		if argument.Contains(path) && r.Unvaried(path) != "" {
+			settings[config.Pattern(path)+place.Value().GoString()] = true
 		}
 	}
-	if slices.Equal(unvaried(config), unvaried(r.Config)) {
-		return config
-	}
-	return config.With(argument, r.Config.Get(argument))
+	return settings
 }
 
 // pinIdentifier stops the variation of arguments that an identifier is made of, if it has no marker.

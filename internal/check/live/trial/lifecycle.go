@@ -46,8 +46,8 @@ type Scenario struct {
 	slow bool // let the clock move on between plan and apply
 }
 
-// fingerprint returns a text that two scenarios share only if they do the same.
-func (r *Runner) fingerprint(s Scenario) string {
+// Fingerprint returns a text that two scenarios share only if they do the same.
+func (r *Runner) Fingerprint(s Scenario) string {
 	text := fmt.Sprint(s.Imports, s.Vanish, s.MoveTo)
 	for _, stage := range s.Stages {
 		text += r.Block(stage.Config, stage.Late)

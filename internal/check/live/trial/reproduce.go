@@ -27,7 +27,7 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 	shows := func(stages []Stage, purpose string) bool {
 		candidate := s
 		candidate.Stages = stages
-		key := purpose + r.fingerprint(candidate)
+		key := purpose + r.Fingerprint(candidate)
 		if _, played := o.replays[key]; !played {
 			o.replays[key] = r.Play(ctx, candidate).Faults
 		}
@@ -41,9 +41,7 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 	}
 	losses, trials := r.losses, 0
 	isCheap := func() bool { return ctx.Err() == nil && r.Trouble() == "" && r.losses == losses && !o.costly }
-	isUnsafe := func(stage Stage) bool {
-		return len(r.Validate(ctx, stage.Config)) > 0 || !r.Confine(ctx, stage.Config).Equal(stage.Config)
-	}
+	isUnsafe := func(s Stage) bool { return !r.IsValid(ctx, s.Config) || !r.Confine(ctx, s.Config).Equal(s.Config) }
 	shrink(s.Stages, func(stages []Stage) bool {
 		trials++
 		return trials <= mostShrinkingTrials && isCheap() && !slices.ContainsFunc(stages, isUnsafe) && shows(stages, "shrink")

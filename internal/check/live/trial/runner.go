@@ -126,9 +126,14 @@ func (r *Runner) Validate(ctx context.Context, config *values.Tree) client.Diagn
 	return slices.DeleteFunc(diags, func(d client.Diagnostic) bool { return d.Warning || d.IsPanic() })
 }
 
+// IsValid reports whether Validate has no objection.
+func (r *Runner) IsValid(ctx context.Context, config *values.Tree) bool {
+	return len(r.Validate(ctx, config)) == 0
+}
+
 // Objections is Validate in words that hold no secret.
 func (r *Runner) Objections(ctx context.Context, config *values.Tree) string {
-	if len(r.Validate(ctx, config)) == 0 {
+	if r.IsValid(ctx, config) {
 		return ""
 	}
 	_, trace := r.newWorkspace().PlanFiles(ctx, r.files(Stage{Config: config}))
