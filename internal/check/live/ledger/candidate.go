@@ -90,7 +90,7 @@ func (g *Guard) isAbsentByName(ctx context.Context, c *candidate) bool {
 	if identifier.Attribute(state.Object) == c.kept {
 		return g.ask(ctx, c, stored(state)).SaysGone()
 	}
-	state = withID(state, madeUpNumber)
+	state = WithID(state, madeUpNumber)
 	if state == nil || state.Get(path) == nil || state.Get(path).Type != cty.String || !g.ask(ctx, c, stored(state)).SaysGone() {
 		return false
 	}
@@ -122,7 +122,7 @@ func plurals(typeName string) []string {
 func (g *Guard) ownValuesIdentify(ctx context.Context, c *candidate) bool {
 	prior, config := c.planned, c.config
 	if !prior.Sets(values.Path{identifier.Attribute(prior.Object)}) {
-		prior = cmp.Or(withID(prior, madeUpNumber), prior)
+		prior = cmp.Or(WithID(prior, madeUpNumber), prior)
 	}
 	for _, path := range c.own {
 		config = config.Set(path, cty.UnknownVal(config.Get(path).Type))

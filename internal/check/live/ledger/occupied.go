@@ -106,10 +106,10 @@ func (l *Ledger) foundBy(read rules.Call) *values.Tree {
 // madeUpNumber stands in for an identifier, also where that must be a number.
 const madeUpNumber = "79197919"
 
-// withID returns a state with an identifier, or nil if the text cannot be one.
-func withID(state *values.Tree, id string) *values.Tree {
+// WithID returns a state with an identifier, or nil if the text cannot be one.
+func WithID(state *values.Tree, id string) *values.Tree {
 	key := identifier.Attribute(state.Object)
-	if key == "" {
+	if key == "" || id == "" {
 		return nil
 	}
 	v, err := convert.Convert(cty.StringVal(id), state.Child(key).Type)
@@ -138,7 +138,7 @@ func (g *Guard) findsWithoutIdentifier(ctx context.Context, c *candidate) bool {
 	for _, stub := range []*values.Tree{full, bare} {
 		stubs := []*values.Tree{stub}
 		if key := identifier.Attribute(stub.Object); key != "" && full.Get(values.Path{key}) == nil {
-			stubs = slices.DeleteFunc([]*values.Tree{withID(stub, madeUpNumber), withID(stub, marker)}, func(t *values.Tree) bool { return t == nil })
+			stubs = slices.DeleteFunc([]*values.Tree{WithID(stub, madeUpNumber), WithID(stub, marker)}, func(t *values.Tree) bool { return t == nil })
 		} else if key != "" {
 			stubs[0] = stub.With(values.Path{key}, full.Get(values.Path{key}))
 		}
@@ -313,7 +313,7 @@ func (g *Guard) findsByGuess(ctx context.Context, c *candidate) string {
 
 // isFoundByAnyText is the control for a guess: Read may take each text that is no number for the identifier 0.
 func (g *Guard) isFoundByAnyText(ctx context.Context, c *candidate, found *values.Tree) bool {
-	stub := withID(values.Empty(found.Shape), g.Markers.Next())
+	stub := WithID(values.Empty(found.Shape), g.Markers.Next())
 	if stub == nil || !c.known.callsGone {
 		return false
 	}
@@ -323,7 +323,7 @@ func (g *Guard) isFoundByAnyText(ctx context.Context, c *candidate, found *value
 
 // stubs returns the states from which Read may find the object with an identifier.
 func (g *Guard) stubs(ctx context.Context, c *candidate, id string) (stubs []client.Object) {
-	if state := withID(c.planned, id); state != nil {
+	if state := WithID(c.planned, id); state != nil {
 		stubs = append(stubs, stored(state))
 	}
 	answer := g.probe(ctx, client.Call{Method: client.Import, TypeName: c.typeName, ImportID: id})

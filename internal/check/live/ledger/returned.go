@@ -23,7 +23,7 @@ import (
 
 // hasMarkedName reports whether Read gives a marker for an identifier, with no other help.
 func (g *Guard) hasMarkedName(ctx context.Context, c *candidate, id string) bool {
-	stub := withID(values.Empty(g.root(c.typeName)), id)
+	stub := WithID(values.Empty(g.root(c.typeName)), id)
 	if stub == nil {
 		return false
 	}

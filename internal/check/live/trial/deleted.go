@@ -46,7 +46,7 @@ func (l *lifecycle) confirmDeletions(ctx context.Context) {
 			l.judgeFirstDeletion(ctx, d)
 		case l.LeavesObjects():
 			l.leaveUndeleted(d)
-		case (fate == rules.Gone || fate == rules.GoneLate || fate == rules.Unreadable) && l.isReadable(ctx, d) && !l.isOnlyEmpty(ctx, d):
+		case (fate == rules.Gone || fate == rules.GoneLate || fate == rules.Unreadable) && l.isReadable(ctx, d.Object) && !l.isOnlyEmpty(ctx, d):
 			l.deleteAgain(ctx, d)
 		}
 	}
@@ -90,7 +90,7 @@ func (l *lifecycle) CreateAgain(ctx context.Context, newNames bool) (refusal, id
 		defer l.takeNewNames()()
 	}
 	refusal = l.createAndDestroy(ctx, l.unnamed[0].Config)
-	l.recreated = refusal == "" && !l.read(ctx, l.latest).IsNull()
+	l.recreated = refusal == "" && l.isReadable(ctx, l.latest)
 	if !l.recreated {
 		return refusal, ""
 	}
@@ -116,13 +116,14 @@ func (l *lifecycle) confirmNamesAreFree(ctx context.Context) {
 	l.confirmDeletions(context.WithoutCancel(ctx))
 }
 
-func (r *Runner) read(ctx context.Context, object client.Object) cty.Value {
+// read is a command of its own, and so has a new process if commands do.
+func (r *Runner) read(ctx context.Context, object client.Object) rules.Call {
 	defer r.provider.Close()
-	return r.provider.call(ctx, client.Call{Method: client.Read, TypeName: r.Type, Prior: object}).Result.Value
+	return r.provider.call(ctx, client.Call{Method: client.Read, TypeName: r.Type, Prior: object})
 }
 
-func (r *Runner) isReadable(ctx context.Context, d deletion) bool {
-	return !r.read(ctx, d.Object).IsNull()
+func (r *Runner) isReadable(ctx context.Context, object client.Object) bool {
+	return !r.read(ctx, object).Result.Value.IsNull()
 }
 
 // isOnlyEmpty is the control for a deleted object that Read returns. A Read may succeed for anything that is asked
@@ -136,14 +137,14 @@ func (r *Runner) isOnlyEmpty(ctx context.Context, d deletion) bool {
 		}
 		return f.In(d.Value)
 	})
-	return !filled.Value.RawEquals(d.Value) && r.provider.call(ctx, client.Call{Method: client.Read, TypeName: r.Type, Prior: filled}).SaysGone()
+	return !filled.Value.RawEquals(d.Value) && r.read(ctx, filled).SaysGone()
 }
 
 // outlasts reports whether an object is still there once a slow API has had some time.
 func (r *Runner) outlasts(ctx context.Context, d deletion) bool {
 	went := rules.Await(ctx, r.patience(), func() bool {
 		r.provider.end() // it may have a cache
-		return !r.isReadable(ctx, d)
+		return !r.isReadable(ctx, d.Object)
 	})
 	r.deletes.lags = r.deletes.lags || went
 	return !went
@@ -161,7 +162,7 @@ func (r *Runner) deleteAgain(ctx context.Context, d deletion) {
 		r.deletes.awaited = append(r.deletes.awaited, d)
 		return
 	}
-	if read := r.read(ctx, d.Object); !read.IsNull() {
+	if read := r.read(ctx, d.Object).Result.Value; !read.IsNull() {
 		r.remove(ctx, client.Object{Value: read, Private: d.Private, Identity: d.Identity})
 		r.provider.takeDeletions()
 	}
@@ -175,7 +176,7 @@ func (r *Runner) AwaitDeletions(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
 	waited := false
 	for _, d := range slices.Backward(r.deletes.awaited) {
-		if r.ledger.Trouble != "" || r.isReadable(ctx, d) && (waited || r.outlasts(ctx, d)) {
+		if r.ledger.Trouble != "" || r.isReadable(ctx, d.Object) && (waited || r.outlasts(ctx, d)) {
 			r.leaveUndeleted(d)
 			waited = true
 		}

@@ -36,7 +36,7 @@ func (l *lifecycle) open(ctx context.Context) bool {
 	l.Created = l.Created || sent && !opened.Diagnostics.HasErrors()
 	if closed, _ := pass.Last(client.CloseEphemeral); closed.Diagnostics.HasErrors() {
 		reason := "it may still be open, as Close failed: " + workspace.Describe(pass.Diagnostics)
-		l.leave(finding.Leftover{Type: l.String(), ID: nameIn(l.Stages[0].Config), Reason: reason})
+		l.leave(finding.Leftover{Type: l.String(), ID: l.nameIn(l.Stages[0].Config), Reason: reason})
 		l.stopped = "an ephemeral resource could not be closed"
 	}
 	return l.judgeCommand(pass)

@@ -177,7 +177,7 @@ func (l *lifecycle) applyStage(ctx context.Context) bool {
 func (l *lifecycle) readOlderState(ctx context.Context, current client.Object) {
 	drifted := l.newPass(ctx, rules.Drifted, nil, workspace.Trace{})
 	drifted.Original, drifted.Object, drifted.WriteOnly = current, l.settled, nil
-	drifted.Object.Value = l.read(ctx, l.settled)
+	drifted.Object.Value = l.read(ctx, l.settled).Result.Value
 	l.judge(drifted)
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
@@ -57,9 +59,10 @@ func (l *lifecycle) account(ctx context.Context, f *failure) {
 	c := l.collide(ctx, f, found)
 	if !found && c.errors != "" {
 		lost, found = l.search(ctx, f, c.errors)
-		if !found {
-			lost, found = l.guess(f.config, f.call.Planned.Value)
-			found = found && l.ledger.Claim(l.Type, lost.Value, nil)
+		// An identifier that follows from the configuration gives the state that the create would have returned.
+		guessed := ledger.WithID(values.From(l.root, cty.UnknownAsNull(f.call.Planned.Value)), l.derivedID(f.config))
+		if !found && guessed != nil {
+			lost, found = client.Object{Value: guessed.Value()}, l.ledger.Claim(l.Type, guessed.Value(), nil)
 		}
 		returned = found && l.ids[l.id(lost.Value)]
 	}
@@ -77,7 +80,7 @@ func (l *lifecycle) account(ctx context.Context, f *failure) {
 	if found && l.deleteLost(ctx, lost, f.config) && (c.config == nil || c.config != l.control || l.createControl(ctx) == "") {
 		return
 	}
-	left := finding.Leftover{Type: l.Type, ID: cmp.Or(l.id(lost.Value), nameIn(f.config), l.markedName(f.config))}
+	left := finding.Leftover{Type: l.Type, ID: cmp.Or(l.id(lost.Value), l.nameIn(f.config))}
 	if blamed {
 		left.Reason = "a create failed without returning it, and it could not be destroyed"
 		l.left = "a failed create left an object that could not be destroyed"
@@ -91,7 +94,7 @@ const nameStaysTaken = "it may still exist: after a destroy, the same object can
 
 // accountUnseen lists an object of which there is no sign, unless one would have shown.
 func (l *lifecycle) accountUnseen(ctx context.Context, f *failure) {
-	left := finding.Leftover{Type: l.Type, ID: cmp.Or(nameIn(f.config), l.markedName(f.config))}
+	left := finding.Leftover{Type: l.Type, ID: l.nameIn(f.config)}
 	switch _, made := f.call.Said(summaries.NoIdentifier); {
 	case made:
 		left.Reason = "its create returned no identifier"
@@ -162,9 +165,9 @@ func (r *Runner) takeNewNames() (restore func()) {
 	return func() { r.marker = own }
 }
 
-// markedName returns a name by which a person can find the object of a configuration, or "".
-func (r *Runner) markedName(config *values.Tree) string {
-	for _, path := range r.ownNames() {
+// nameIn returns a name by which a person can find the object of a configuration, or "".
+func (r *Runner) nameIn(config *values.Tree) string {
+	for _, path := range append([]values.Path{{"name"}}, r.ownNames()...) {
 		if name := config.Get(path); name != nil && !name.Field.Sensitive {
 			return naming.Text(name)
 		}
@@ -192,13 +195,6 @@ func (r *Runner) createAndDestroy(ctx context.Context, config *values.Tree) stri
 	w := r.newWorkspace()
 	defer r.destroy(ctx, w)
 	return r.converge(ctx, w, config)
-}
-
-func nameIn(config *values.Tree) string {
-	if name := config.Get(values.Path{"name"}); name != nil && !name.Field.Sensitive {
-		return naming.Text(name)
-	}
-	return ""
 }
 
 // deleteLost reports whether the object is gone. A retry may have overwritten and destroyed it already.

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -31,7 +31,7 @@ func (r *Runner) search(ctx context.Context, f *failure, collision string) (clie
 	latest, derived := r.id(r.latest.Value), r.derivedID(f.config)
 	candidates := []string{derived}
 	if collision != "" || latest == "" {
-		candidates = append(candidates, nameIn(f.config))
+		candidates = append(candidates, r.nameIn(f.config))
 	}
 	if derived == "" {
 		candidates = append(candidates, successors(latest)...)
@@ -65,19 +65,8 @@ func (r *Runner) claim(object client.Object, config *values.Tree) bool {
 
 // showsName reports whether an object has a value where those of the check have their marker.
 func (r *Runner) showsName(object cty.Value) bool {
-	return slices.ContainsFunc(r.ownNames(), func(path values.Path) bool {
-		name := values.From(r.root, object).Get(path)
-		return name != nil && !compare.IsZero(name.Value())
-	})
-}
-
-// guess returns the state that a create would give, if its identifier follows from its configuration.
-func (r *Runner) guess(config *values.Tree, planned cty.Value) (client.Object, bool) {
-	id := r.derivedID(config)
-	if id == "" || r.root.Child(r.key).Type != cty.String {
-		return client.Object{}, false
-	}
-	return client.Object{Value: values.From(r.root, cty.UnknownAsNull(planned)).Set(values.Path{r.key}, cty.StringVal(id)).Value()}, true
+	found := values.From(r.root, object)
+	return slices.ContainsFunc(r.ownNames(), func(path values.Path) bool { return naming.Text(found.Get(path)) != "" })
 }
 
 // lookUp imports or reads an object by its identifier, and reports whether it resembles a configuration.
@@ -93,15 +82,10 @@ func (r *Runner) lookUp(ctx context.Context, id string, config *values.Tree) (cl
 
 // readByID is lookUp without an import, which may make up values from the identifier.
 func (r *Runner) readByID(ctx context.Context, id string, config *values.Tree) (client.Object, bool) {
-	if id == "" || r.key == "" {
+	bare := ledger.WithID(values.Empty(r.root), id)
+	if bare == nil {
 		return client.Object{}, false
 	}
-	key, err := convert.Convert(cty.StringVal(id), r.root.Child(r.key).Type)
-	if err != nil {
-		return client.Object{}, false
-	}
-	defer r.provider.Close()
-	bare := values.Empty(r.root).Set(values.Path{r.key}, key)
 	// Read may need the arguments that refer to other objects, to find this one.
 	placed := bare
 	for name, part := range config.Parts() {
@@ -110,7 +94,7 @@ func (r *Runner) readByID(ctx context.Context, id string, config *values.Tree) (
 		}
 	}
 	for _, stub := range slices.Compact([]*values.Tree{bare, placed}) {
-		if found, _ := r.provider.Read(ctx, r.Type, client.ReadRequest{Prior: client.Object{Value: stub.Value()}}); r.resembles(found.Value, config, stub) {
+		if found := r.read(ctx, client.Object{Value: stub.Value()}).Result; r.resembles(found.Value, config, stub) {
 			return found, true
 		}
 	}

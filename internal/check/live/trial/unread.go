@@ -61,7 +61,7 @@ func (l *lifecycle) findUse(ctx context.Context, u unreadArgument) argumentUse {
 		if l.id(applied.Value) != "" {
 			update.Planned = applied.Object // it may have been made anew, with another identifier
 		}
-		if l.provider.call(ctx, client.Call{Method: client.Read, TypeName: l.Type, Prior: update.Planned}).SaysGone() {
+		if l.read(ctx, update.Planned).SaysGone() {
 			return diags.HasErrors()
 		}
 		if l.remove(ctx, update.Planned).HasErrors() {

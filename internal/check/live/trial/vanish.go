@@ -38,7 +38,7 @@ func (l *lifecycle) ProveGone(ctx context.Context, kept client.Object) string {
 		return ""
 	}
 	evidence := l.signOfAbsence(ctx, config, kept)
-	if l.provider.call(ctx, client.Call{Method: client.Read, TypeName: l.Type, Prior: kept}).SaysGone() {
+	if l.read(ctx, kept).SaysGone() {
 		return "" // the API was only slow to show the deletion
 	}
 	if evidence == "" {
