@@ -40,7 +40,7 @@ type Catalog struct {
 
 // NewCatalog reads the user's file and the provider's.
 func NewCatalog(j job.Job) (*Catalog, error) {
-	c := &Catalog{job: j, resourceNames: j.Schema.ResourceNames(), borrowed: map[string][]*Example{}, failed: map[string]failedBlock{}}
+	c := &Catalog{job: j, keys: newKeys(), resourceNames: j.Schema.ResourceNames(), borrowed: map[string][]*Example{}, failed: map[string]failedBlock{}}
 	// The schema gives this word to any string, a secret too. To hide it would garble every report.
 	j.Secrets.Publish(naming.Text(values.Sample(values.Shape{Type: cty.String, Field: &schema.Field{}}, 0)))
 	if err := c.readSettings(); err != nil {
@@ -65,10 +65,10 @@ func (c *Catalog) Candidates(ctx context.Context, subject finding.Subject, wante
 				break
 			}
 			e, err := c.build(ctx, subject, found)
-			if err == nil && seen[e.Text()] {
-				continue
-			}
 			if err == nil {
+				if seen[e.Text()] {
+					continue
+				}
 				seen[e.Text()] = true
 			}
 			if !yield(e, err) {
@@ -118,16 +118,8 @@ func (c *Catalog) lendable(ctx context.Context, typeName string) []*Example {
 	c.borrowing = append(c.borrowing, typeName)
 	defer func() { c.borrowing = c.borrowing[:len(c.borrowing)-1] }()
 	var all []*Example
-	for found := range c.blocks(subject) {
-		if len(all) == mostCandidates || found.Origin == source.Test && len(all) > 0 {
-			break
-		}
-		if e, err := c.build(ctx, subject, found); err == nil && e.target.Body.Attributes["count"] == nil && e.target.Body.Attributes["for_each"] == nil {
-			all = append(all, e)
-		}
-	}
-	if len(all) == 0 {
-		if e, err := c.build(ctx, subject, c.generated(ctx, subject)); err == nil {
+	for e, err := range c.Candidates(ctx, subject, func(origin source.Origin) bool { return origin < source.Test || len(all) == 0 }) {
+		if err == nil && e.target.Body.Attributes["count"] == nil && e.target.Body.Attributes["for_each"] == nil {
 			all = append(all, e)
 		}
 	}

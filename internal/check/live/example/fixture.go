@@ -91,6 +91,9 @@ func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) 
 		}
 	}
 	err := s.setUp(ctx)
+	if s.trespassing != "" {
+		return s, Unusable(s.trespassing)
+	}
 	if err == nil || len(s.refused) == 0 || ctx.Err() != nil || phrases.Transient.MatchString(err.Error()) {
 		return s, err
 	}
@@ -117,20 +120,15 @@ func (s *Fixture) setUp(ctx context.Context) error {
 	switch {
 	case s.badConfig:
 		return s.unconfigured(s.describe(diags))
-	case s.trespassing != "":
-		return Unusable(s.trespassing)
 	case diags.HasErrors() && !slices.ContainsFunc(diags, workspace.IsProviderFault):
 		return errors.New(s.describe(diags))
 	case diags.HasErrors():
 		return fmt.Errorf("%w: %s", ErrDependency, s.describe(diags))
 	}
-	err := s.create(ctx, planned)
-	switch {
-	case s.trespassing != "":
-		return Unusable(s.trespassing)
-	case err != nil:
+	if err := s.create(ctx, planned); err != nil {
 		return err
-	case s.final.Type() == cty.NilType:
+	}
+	if s.final.Type() == cty.NilType {
 		return Unusable("its example has no instance")
 	}
 	s.Config = s.withoutExcluded(values.From(values.Root(s.job.Object(s.Subject)), s.final))
@@ -286,20 +284,16 @@ func (s *Fixture) noteHosts(answer cty.Value) {
 
 // noteSecrets has reports hide the secrets in a block that is validated.
 func (e *Example) noteSecrets(call *client.Call) {
-	subject := finding.Subject{Type: call.TypeName}
-	switch call.Method {
-	case client.ValidateConfig, client.Configure:
-		subject = finding.ProviderBlock
-	case client.ValidateResource:
-		subject.Kind = finding.Resource
-	case client.ValidateDataSource:
-		subject.Kind = finding.DataSource
-	case client.ValidateEphemeral:
-		subject.Kind = finding.Ephemeral
-	default:
-		return
+	subject, validates := map[client.Method]finding.Subject{
+		client.ValidateConfig:     finding.ProviderBlock,
+		client.Configure:          finding.ProviderBlock,
+		client.ValidateResource:   {Kind: finding.Resource, Type: call.TypeName},
+		client.ValidateDataSource: {Kind: finding.DataSource, Type: call.TypeName},
+		client.ValidateEphemeral:  {Kind: finding.Ephemeral, Type: call.TypeName},
+	}[call.Method]
+	if validates {
+		e.job.Secrets.AddBlock(subject, e.job.Object(subject), call.Config)
 	}
-	e.job.Secrets.AddBlock(subject, e.job.Object(subject), call.Config)
 }
 
 func (s *Fixture) noteApplied(call *client.Call) {

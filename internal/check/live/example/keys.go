@@ -16,10 +16,7 @@ import (
 
 // keys makes the keys and certificates that examples read from files which are not in the repository. They all
 // belong to one key, which is new in each run, so that nobody else has it.
-type keys struct {
-	key  *ecdsa.PrivateKey
-	made map[*keyKind]string
-}
+type keys map[*regexp.Regexp]string // by the words that ask for each
 
 type keyKind struct {
 	words *regexp.Regexp
@@ -27,7 +24,7 @@ type keyKind struct {
 }
 
 // keyKinds is in the order in which a hint is tried. With a key of this curve, none of the calls can fail.
-var keyKinds = []*keyKind{
+var keyKinds = []keyKind{
 	{regexp.MustCompile(`\bcsr\b|cert\w* (?:signing )?request`), func(key *ecdsa.PrivateKey) string {
 		der, _ := x509.CreateCertificateRequest(rand.Reader, &x509.CertificateRequest{Subject: pkix.Name{CommonName: "example.com"}}, key)
 		return encodePEM("CERTIFICATE REQUEST", der)
@@ -65,21 +62,21 @@ func encodePEM(kind string, der []byte) string {
 // aboutKey is an argument that may speak of a key, and holds none.
 var aboutKey = regexp.MustCompile(`(?:^|_)(?:id|arn|name|path|file|algorithm|type|fingerprint|password|passphrase)$`)
 
-// forHint returns what a name, a reference or a description asks for, or "".
-func (k *keys) forHint(hint string) string {
-	words := notInWord.ReplaceAllString(strings.ToLower(hint), " ")
+func newKeys() keys {
+	key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	made := keys{}
 	for _, kind := range keyKinds {
-		if !kind.words.MatchString(words) {
-			continue
+		made[kind.words] = kind.make(key)
+	}
+	return made
+}
+
+// forHint returns what a name, a reference or a description asks for, or "".
+func (k keys) forHint(hint string) string {
+	for _, kind := range keyKinds {
+		if kind.words.MatchString(notInWord.ReplaceAllString(strings.ToLower(hint), " ")) {
+			return k[kind.words]
 		}
-		if k.key == nil {
-			k.key, _ = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-			k.made = map[*keyKind]string{}
-		}
-		if k.made[kind] == "" {
-			k.made[kind] = kind.make(k.key)
-		}
-		return k.made[kind]
 	}
 	return ""
 }
