@@ -148,11 +148,11 @@ func (c *typeCheck) mayGoOn(ctx context.Context, l *Check) bool {
 	return ctx.Err() == nil && l.run.Trouble == "" && !c.leavesObjects && (c.explored || len(c.report.Leftovers) == 0)
 }
 
-// mostVariants bounds the attempts to mend one candidate.
+// mostVariants bounds the variants of one candidate.
 const mostVariants = 12
 
 // checkVariants tries an example and, depth first, the variants that make the objects which it lacks. Without
-// success, it returns the error of the first that nothing could mend.
+// success, it returns the error of the first that has no variant.
 func (c *typeCheck) checkVariants(ctx context.Context, l *Check, e *example.Example, limit budget) (created bool, err error) {
 	queue := []*example.Example{e}
 	for n := 0; len(queue) > 0 && c.mayGoOn(ctx, l); n++ {
@@ -216,20 +216,20 @@ type attempt struct {
 }
 
 // attempt sets an example up, explores it if it can be created, and destroys what it made.
-func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, limit budget, mend bool) (a attempt) {
+func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, limit budget, withVariants bool) (a attempt) {
 	c.attempts++
 	untried := func(variants []*example.Example) []*example.Example {
 		return slices.DeleteFunc(variants, func(e *example.Example) bool {
 			known := c.tried[e.Text()]
 			c.tried[e.Text()] = true
-			return known || !mend
+			return known || !withVariants
 		})
 	}
 	fixture, err := e.SetUp(ctx, l.run)
 	c.dependencies = append(c.dependencies, fixture.Objects()...)
 	defer func() { c.report.Leftovers = append(c.report.Leftovers, fixture.TearDown(ctx)...) }()
 	if err != nil {
-		return attempt{variants: untried(fixture.MendedDependencies(ctx)), err: err}
+		return attempt{variants: untried(fixture.DependencyVariants(ctx)), err: err}
 	}
 	runner := trial.New(ctx, c.job, fixture)
 	defer func() {
@@ -243,7 +243,7 @@ func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, l
 	// the name as it is written, which may be that of somebody's. The explorer remembers this lifecycle.
 	runner.Rename(ctx, naming.Everywhere)
 	if first := x.play(ctx, trial.Scenario{Stages: stages(runner.Config)}); !first.Created {
-		a.variants = untried(fixture.Mended(ctx, first.Refusal))
+		a.variants = untried(fixture.Variants(ctx, first.Refusal))
 		if len(a.variants) > 0 {
 			return attempt{variants: a.variants, postponed: true}
 		}
@@ -264,7 +264,7 @@ func (c *typeCheck) attempt(ctx context.Context, l *Check, e *example.Example, l
 	default:
 		c.skipped = c.skipped || unusable
 		for _, key := range slices.Sorted(maps.Keys(x.played)) {
-			a.variants = append(a.variants, untried(fixture.Mended(ctx, x.played[key].Refusal))...)
+			a.variants = append(a.variants, untried(fixture.Variants(ctx, x.played[key].Refusal))...)
 		}
 	}
 	return a

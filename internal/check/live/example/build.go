@@ -48,7 +48,7 @@ func (b *builder) complete(ctx context.Context, d source.Declaration) (source.De
 	}
 	d = b.runnable(d)
 	if !trusted {
-		d = b.harmless(d)
+		d = b.contained(d)
 	}
 	d = b.withSettings(d)
 	if b.Origin > source.MainExample {
@@ -170,7 +170,7 @@ func (b *builder) resolve(ctx context.Context, address string) string {
 		return d.Address == address && (declared < 0 || d.File == b.scope[declared].File)
 	}):
 	case declared >= 0 && canRun:
-		d, ok := b.complete(ctx, b.apart(b.scope[declared]))
+		d, ok := b.complete(ctx, b.apartFromProvider(b.scope[declared]))
 		b.resolved[address] = ""
 		if ok {
 			b.needed, b.resolved[address] = append(b.needed, d), d.Address
@@ -183,8 +183,8 @@ func (b *builder) resolve(ctx context.Context, address string) string {
 	return b.resolved[address]
 }
 
-// apart renames a variable or a local whose name the provider's file uses too, so that an example cannot change what configures the provider.
-func (b *builder) apart(d source.Declaration) source.Declaration {
+// apartFromProvider renames a variable or a local whose name the provider's file uses too, so that an example cannot change what configures the provider.
+func (b *builder) apartFromProvider(d source.Declaration) source.Declaration {
 	for source.Declares(b.providers, d.Address) {
 		d = relabel(d, "_own")
 	}
@@ -199,8 +199,8 @@ func (b *builder) another(ctx context.Context, typeName string) string {
 			return b.resolve(ctx, d.Address)
 		}
 	}
-	for _, lent := range b.lendable(ctx, typeName) {
-		added := b.borrow(lent, b.scope)
+	for _, small := range b.smallExamples(ctx, typeName) {
+		added := b.copyOf(small, b.scope)
 		b.needed = append(b.needed, added...)
 		return added[len(added)-1].Address
 	}

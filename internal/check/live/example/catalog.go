@@ -30,17 +30,17 @@ type Catalog struct {
 	shared        []source.Declaration // the variables and locals of the provider's file, which examples may use too
 	dir           string               // of that file
 
-	keys      keys
-	borrowed  map[string][]*Example // by type; the smallest first
-	borrowing []string              // the types whose examples are being built for another's
-	usages    map[string][]usage    // by argument
+	keys     keys
+	small    map[string][]*Example // by type; the smallest first
+	building []string              // the types whose examples are being built for another's
+	usages   map[string][]usage    // by argument
 	// failed has the dependencies that need no other object and could not be created, by their text. Many examples have the same.
 	failed map[string]failedBlock
 }
 
 // NewCatalog reads the user's file and the provider's.
 func NewCatalog(j job.Job) (*Catalog, error) {
-	c := &Catalog{job: j, keys: newKeys(), resourceNames: j.Schema.ResourceNames(), borrowed: map[string][]*Example{}, failed: map[string]failedBlock{}}
+	c := &Catalog{job: j, keys: newKeys(), resourceNames: j.Schema.ResourceNames(), small: map[string][]*Example{}, failed: map[string]failedBlock{}}
 	// The schema gives this word to any string, a secret too. To hide it would garble every report.
 	j.Secrets.Publish(naming.Text(values.Sample(values.Shape{Type: cty.String, Field: &schema.Field{}}, 0)))
 	if err := c.readSettings(); err != nil {
@@ -102,21 +102,21 @@ func (c *Catalog) generated(ctx context.Context, subject finding.Subject) source
 	return source.Found{Declaration: declared[len(declared)-1], Origin: source.Generated}
 }
 
-// mostBorrowing bounds the chain of types whose examples each need that of the next.
-const mostBorrowing = 5
+// longestChain bounds the chain of types whose examples each need that of the next.
+const longestChain = 5
 
-// lendable returns the examples of a type that another example may have added to it: the written ones, or else
+// smallExamples returns the examples of a type that another example may have added to it: the written ones, or else
 // the generated one. The smallest is first, as it has the fewest ways to fail.
-func (c *Catalog) lendable(ctx context.Context, typeName string) []*Example {
+func (c *Catalog) smallExamples(ctx context.Context, typeName string) []*Example {
 	subject := finding.Subject{Kind: finding.Resource, Type: typeName}
-	if all, built := c.borrowed[typeName]; built {
+	if all, built := c.small[typeName]; built {
 		return slices.DeleteFunc(slices.Clone(all), func(e *Example) bool { return c.failed[e.target.Arguments()].isFinal })
 	}
-	if slices.Contains(c.borrowing, typeName) || len(c.borrowing) == mostBorrowing || c.IsSkipped(subject) {
+	if slices.Contains(c.building, typeName) || len(c.building) == longestChain || c.IsSkipped(subject) {
 		return nil
 	}
-	c.borrowing = append(c.borrowing, typeName)
-	defer func() { c.borrowing = c.borrowing[:len(c.borrowing)-1] }()
+	c.building = append(c.building, typeName)
+	defer func() { c.building = c.building[:len(c.building)-1] }()
 	var all []*Example
 	for e, err := range c.Candidates(ctx, subject, func(origin source.Origin) bool { return origin < source.Test || len(all) == 0 }) {
 		if err == nil && e.target.Body.Attributes["count"] == nil && e.target.Body.Attributes["for_each"] == nil {
@@ -130,6 +130,6 @@ func (c *Catalog) lendable(ctx context.Context, typeName string) []*Example {
 		return n
 	}
 	slices.SortStableFunc(all, func(a, b *Example) int { return size(a) - size(b) })
-	c.borrowed[typeName] = all
+	c.small[typeName] = all
 	return all
 }

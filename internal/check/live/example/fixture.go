@@ -47,7 +47,7 @@ type Fixture struct {
 	objectSeen  bool
 	refusedType string // of the last create that the API refused
 	refused     []refusal
-	trespassing string // what a call would have reached, had it been sent
+	outside     string // what a call would have reached, had it been sent
 	ownHosts    hostSet
 }
 
@@ -91,8 +91,8 @@ func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) 
 		}
 	}
 	err := s.setUp(ctx)
-	if s.trespassing != "" {
-		return s, Unusable(s.trespassing)
+	if s.outside != "" {
+		return s, Unusable(s.outside)
 	}
 	if err == nil || len(s.refused) == 0 || ctx.Err() != nil || phrases.Transient.MatchString(err.Error()) {
 		return s, err
@@ -101,7 +101,7 @@ func (e *Example) SetUp(ctx context.Context, run *ledger.Run) (*Fixture, error) 
 	last := s.refused[len(s.refused)-1].block
 	s.refused = slices.DeleteFunc(s.refused, func(r refusal) bool { return r.block != last })
 	if len(source.References(last.Block)) == 0 {
-		e.failed[last.Arguments()] = failedBlock{err, s.refused[0].text, len(s.MendedDependencies(ctx)) == 0}
+		e.failed[last.Arguments()] = failedBlock{err, s.refused[0].text, len(s.DependencyVariants(ctx)) == 0}
 	}
 	return s, err
 }
@@ -242,7 +242,7 @@ func (s *Fixture) noteEvaluated(block lifecycle.Evaluated) {
 			}
 		}
 	case eval.Applying:
-		s.final, s.trespassing = block.Arguments, cmp.Or(s.trespassing, s.trespass(block.Arguments))
+		s.final, s.outside = block.Arguments, cmp.Or(s.outside, s.reachOutside(block.Arguments))
 	}
 }
 
@@ -255,9 +255,9 @@ func (s *Fixture) intercept(ctx context.Context, call *client.Call, next client.
 	}
 	creates := (call.Method == client.Plan || call.Method == client.Apply) && call.Prior.Value.IsNull()
 	if creates || call.Method == client.ReadDataSource {
-		if reason := s.trespass(call.Config); reason != "" {
-			s.trespassing, call.Result = "in "+call.TypeName+", "+reason, call.Prior
-			call.Diagnostics = client.Diagnostics{{Summary: s.trespassing, Cause: client.Withheld}}
+		if reason := s.reachOutside(call.Config); reason != "" {
+			s.outside, call.Result = "in "+call.TypeName+", "+reason, call.Prior
+			call.Diagnostics = client.Diagnostics{{Summary: s.outside, Cause: client.Withheld}}
 			return
 		}
 	}

@@ -65,8 +65,8 @@ func (l *Ledger) newCandidate(create *client.Call) *candidate {
 // Ordinary types with a name are called so too, such as x_launch_configuration and x_global_address.
 var maybeSingletonName = regexp.MustCompile(`_config(?:uration)?$|_(?:default|global)_`)
 
-// doubt says why a create may write to an object that no read has shown, or returns "".
-func (g *Guard) doubt(ctx context.Context, c *candidate) string {
+// whyMaybeShared says why a create may write to an object that no read has shown, or returns "".
+func (g *Guard) whyMaybeShared(ctx context.Context, c *candidate) string {
 	hasName := c.named && c.config.Get(values.Path{"name"}) != nil
 	single := phrases.SingletonName.MatchString(c.typeName) || phrases.SingletonText.MatchString(c.config.Object.Description) ||
 		!hasName && (maybeSingletonName.MatchString(c.typeName) || g.isLookedUpWithoutArguments(c.typeName))

@@ -62,7 +62,7 @@ func (g *Guard) occupied(ctx context.Context, c *candidate) objection {
 		return objection{fmt.Sprintf("its Read finds one under the identifier %q", id), true}
 	}
 	c.absentByName = c.keptIsName && !c.attached && !c.named && g.isAbsentByName(ctx, c)
-	if doubt := g.doubt(ctx, c); doubt != "" {
+	if doubt := g.whyMaybeShared(ctx, c); doubt != "" {
 		return objection{doubt, known.refusesNames}
 	}
 	if !known.surveyed {

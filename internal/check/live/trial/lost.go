@@ -25,9 +25,9 @@ type failure struct {
 	errors string
 	call   rules.Call
 
-	accounted bool
-	evidence  string       // that it left an object
-	retry     *values.Tree // what collides with that object; may be nil
+	investigated bool
+	evidence     string       // that it left an object
+	retry        *values.Tree // what collides with that object; may be nil
 }
 
 // FindLost implements [rules.Experiments]. It also destroys what it finds, or lists it.
@@ -36,9 +36,9 @@ func (l *lifecycle) FindLost(ctx context.Context) (evidence string, steps []find
 	if f == nil {
 		return "", nil
 	}
-	if !f.accounted {
-		f.accounted = true
-		l.account(context.WithoutCancel(ctx), f)
+	if !f.investigated {
+		f.investigated = true
+		l.investigate(context.WithoutCancel(ctx), f)
 	}
 	if f.retry != nil {
 		steps = []finding.Step{{Note: "Try again, and see it collide with the lost object.", Config: l.Standalone(f.retry, nil), Commands: []string{applyCommand}}}
@@ -46,9 +46,9 @@ func (l *lifecycle) FindLost(ctx context.Context) (evidence string, steps []find
 	return f.evidence, steps
 }
 
-// account finds out whether a failed create left an object, and destroys it. From outside there are
+// investigate finds out whether a failed create left an object, and destroys it. From outside there are
 // two signs: the object can be read, or a create that would otherwise succeed collides with it.
-func (l *lifecycle) account(ctx context.Context, f *failure) {
+func (l *lifecycle) investigate(ctx context.Context, f *failure) {
 	var lost client.Object
 	var found bool
 	if l.detectsGone { // otherwise a read proves nothing
@@ -67,7 +67,7 @@ func (l *lifecycle) account(ctx context.Context, f *failure) {
 		returned = found && l.ids[l.id(lost.Value)]
 	}
 	if !found && c.errors == "" {
-		l.accountUnseen(ctx, f)
+		l.listUnseen(ctx, f)
 		return
 	}
 	blamed := !returned && (found || c.proven)
@@ -92,8 +92,8 @@ func (l *lifecycle) account(ctx context.Context, f *failure) {
 
 const nameStaysTaken = "it may still exist: after a destroy, the same object cannot be created again"
 
-// accountUnseen lists an object of which there is no sign, unless one would have shown.
-func (l *lifecycle) accountUnseen(ctx context.Context, f *failure) {
+// listUnseen lists an object of which there is no sign, unless one would have shown.
+func (l *lifecycle) listUnseen(ctx context.Context, f *failure) {
 	left := finding.Leftover{Type: l.Type, ID: l.nameIn(f.config)}
 	switch _, made := f.call.Said(summaries.NoIdentifier); {
 	case made:
@@ -175,7 +175,7 @@ func (r *Runner) nameIn(config *values.Tree) string {
 	return ""
 }
 
-// wouldHaveShown reports whether account would have met an object, if the create had made one.
+// wouldHaveShown reports whether investigate would have met an object, if the create had made one.
 func (l *lifecycle) wouldHaveShown(ctx context.Context, f *failure) bool {
 	if l.logical || l.detectsGone && l.hasPredictableIDs() && l.Trouble() == "" {
 		return true

@@ -59,8 +59,8 @@ var (
 	sleepType   = regexp.MustCompile(`_(?:sleep|wait|delay)$`)
 )
 
-// harmless returns a declaration whose hosts are nobody's, and whose paths are in the check's own directory.
-func (b *builder) harmless(d source.Declaration) source.Declaration {
+// contained returns a declaration whose hosts are nobody's, and whose paths are in the check's own directory.
+func (b *builder) contained(d source.Declaration) source.Declaration {
 	var edits []source.Edit
 	for _, a := range b.arguments(d) {
 		// A resource's command mostly runs in a container or on a server. That of a data source runs here.
@@ -163,9 +163,9 @@ func (b *builder) scratchPaths(d source.Declaration, a argument) (edits []source
 	return []source.Edit{{At: a.Expr.Range(), Text: quote(filepath.ToSlash(moved))}}
 }
 
-// trespass says what a configuration would reach that the example may not, or returns "". The hosts that the
+// reachOutside says what a configuration would reach that the example may not, or returns "". The hosts that the
 // provider's configuration and its answers have are those of its own API.
-func (s *Fixture) trespass(config cty.Value) string {
+func (s *Fixture) reachOutside(config cty.Value) string {
 	if s.Origin == source.UserFile || config == cty.NilVal {
 		return ""
 	}

@@ -52,20 +52,20 @@ func (e *Example) isGiven(d source.Declaration, a argument) bool {
 // mostGuesses bounds the types that are tried for one argument.
 const mostGuesses = 2
 
-// Mended returns variants of the example, the likeliest first, if the API has refused its target for lack of another object.
-func (s *Fixture) Mended(ctx context.Context, refusal string) []*Example {
-	return s.mended(ctx, s.target, refusal)
+// Variants returns variants of the example, the likeliest first, if the API has refused its target for lack of another object.
+func (s *Fixture) Variants(ctx context.Context, refusal string) []*Example {
+	return s.variants(ctx, s.target, refusal)
 }
 
-// MendedDependencies is Mended for the refusals that made SetUp fail.
-func (s *Fixture) MendedDependencies(ctx context.Context) (all []*Example) {
+// DependencyVariants is Variants for the refusals that made SetUp fail.
+func (s *Fixture) DependencyVariants(ctx context.Context) (all []*Example) {
 	for _, r := range s.refused {
-		all = append(all, s.mended(ctx, r.block, r.text)...)
+		all = append(all, s.variants(ctx, r.block, r.text)...)
 	}
 	return all
 }
 
-func (s *Fixture) mended(ctx context.Context, d source.Declaration, refusal string) (all []*Example) {
+func (s *Fixture) variants(ctx context.Context, d source.Declaration, refusal string) (all []*Example) {
 	if named := s.withName(d); named != nil && refusal != "" {
 		all = append(all, named)
 	}
@@ -110,8 +110,8 @@ func (s *Fixture) mended(ctx context.Context, d source.Declaration, refusal stri
 	}
 	for _, name := range suspects {
 		for _, r := range name.referents[:min(len(name.referents), mostGuesses)] {
-			if mended := s.linked(ctx, d, name, r); mended != nil {
-				all = append(all, mended)
+			if variant := s.linked(ctx, d, name, r); variant != nil {
+				all = append(all, variant)
 			}
 		}
 	}
@@ -141,10 +141,10 @@ func (e *Example) withName(d source.Declaration) *Example {
 
 // withResourceFor puts a resource in the place of a data source of the same name that finds nothing.
 func (e *Example) withResourceFor(ctx context.Context, data source.Declaration) []*Example {
-	if e.job.Schema.Resource(data.Labels[0]) == nil || len(e.lendable(ctx, data.Labels[0])) == 0 {
+	if e.job.Schema.Resource(data.Labels[0]) == nil || len(e.smallExamples(ctx, data.Labels[0])) == 0 {
 		return nil
 	}
-	added := e.borrow(e.lendable(ctx, data.Labels[0])[0], nil)
+	added := e.copyOf(e.smallExamples(ctx, data.Labels[0])[0], nil)
 	all := readdressed(e.declarations(), map[string]string{data.Address: added[len(added)-1].Address})
 	return []*Example{e.with(slices.Concat(added, all))}
 }
@@ -183,13 +183,13 @@ func (e *Example) linked(ctx context.Context, d source.Declaration, name literal
 	var added []source.Declaration
 	parent, attribute := e.ownerOfParent(d, name, r)
 	if parent == "" {
-		lendable := e.lendable(ctx, r.typeName)
-		if len(lendable) == 0 || len(e.needed) > mostBlocks {
+		smallExamples := e.smallExamples(ctx, r.typeName)
+		if len(smallExamples) == 0 || len(e.needed) > mostBlocks {
 			return nil
 		}
-		added = e.borrow(lendable[0], nil)
+		added = e.copyOf(smallExamples[0], nil)
 		made := &added[len(added)-1]
-		*made = e.beside(*made, d, name)
+		*made = e.inSameParent(*made, d, name)
 		parent, attribute = made.Address, r.attribute
 	}
 	// Other blocks mean the same object if they give the same argument the same value. What the new object needs cannot refer to it.
@@ -204,11 +204,11 @@ func (e *Example) linked(ctx context.Context, d source.Declaration, name literal
 		}
 		all[i] = other.With(edits...)
 	}
-	mended := e.with(slices.Concat(added, all))
+	variant := e.with(slices.Concat(added, all))
 	for _, d := range added {
-		mended.added = append(slices.Clip(mended.added), d.Address)
+		variant.added = append(slices.Clip(variant.added), d.Address)
 	}
-	return mended
+	return variant
 }
 
 // ownerOfParent finds the value for an argument such as repository_owner, if the block refers to an object
@@ -236,8 +236,8 @@ func isSamePart(child, parent string) bool {
 	return child == parent || strings.HasSuffix(child, "owner") || strings.HasPrefix(child, "org") || child == "username" || child == "user"
 }
 
-// beside puts a new object where the block that needs it is: a schema in that block's database, a repository under its owner.
-func (e *Example) beside(made, d source.Declaration, linking literalName) source.Declaration {
+// inSameParent puts a new object where the block that needs it is: a schema in that block's database, a repository under its owner.
+func (e *Example) inSameParent(made, d source.Declaration, linking literalName) source.Declaration {
 	typeName := made.Labels[0]
 	for _, sibling := range e.arguments(d) {
 		if sibling.path != sibling.Name || sibling.Name == linking.Name || slices.ContainsFunc(source.References(sibling.Expr), func(address string) bool {
@@ -276,12 +276,12 @@ func replaced(all []source.Declaration, changed source.Declaration) []source.Dec
 	return all
 }
 
-// borrow returns the declarations of another example, with its target last. Their labels and the names of
+// copyOf returns the declarations of another example, with its target last. Their labels and the names of
 // their objects are none that this example or its scope has.
-func (e *Example) borrow(lent *Example, scope []source.Declaration) (added []source.Declaration) {
+func (e *Example) copyOf(small *Example, scope []source.Declaration) (added []source.Declaration) {
 	own := e.declarations()
 	moved := map[string]string{}
-	for _, d := range lent.declarations() {
+	for _, d := range small.declarations() {
 		if source.Declares(e.providers, d.Address) {
 			continue
 		}
