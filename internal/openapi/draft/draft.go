@@ -33,6 +33,7 @@ type drafter struct {
 	prefix          int // how many segments all paths start with, as in /api/v2
 	// Resources and data sources share names, as each resource is a data source too.
 	names gosource.Namespace
+	named map[string]*path // the first path that each name was made from
 }
 
 // New drafts the mapping of a provider.
@@ -40,7 +41,7 @@ func New(d *document.Document, provider mapping.Provider) Draft {
 	dr := &drafter{
 		Draft:    Draft{Mapping: &mapping.File{Provider: provider}, LeftOut: map[*document.Operation]string{}},
 		document: d, byShape: map[string]*path{}, used: map[*document.Operation]bool{}, names: gosource.Namespace{},
-		describedAsItem: map[*document.Operation]bool{},
+		describedAsItem: map[*document.Operation]bool{}, named: map[string]*path{},
 	}
 	dr.indexPaths()
 	groups := dr.groups()

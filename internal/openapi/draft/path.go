@@ -90,8 +90,15 @@ func (dr *drafter) collection(item *path) *path {
 // filler is a segment that says nothing of what is at a path.
 var filler = regexp.MustCompile(`^(api|rest|v_?\d+([a-z]*_?\d*)*|\d+(_\d+)*)$`)
 
-// version tells two paths apart that are otherwise called the same.
-var version = regexp.MustCompile(`^v\d+$`)
+var versionSegment = regexp.MustCompile(`^v\d+$`)
+
+// version returns the segment such as v2, if the path has one.
+func (p *path) version() string {
+	if i := slices.IndexFunc(p.segments, versionSegment.MatchString); i >= 0 {
+		return p.segments[i]
+	}
+	return ""
+}
 
 // words returns the names of the path's fixed segments.
 func (dr *drafter) words(p *path) (words []string) {
@@ -133,8 +140,10 @@ func (dr *drafter) typeName(p *path, last string) string {
 	}
 	name := dr.Mapping.Provider.Name + "_" + strings.Join(append(parts, last), "_")
 	candidates := []string{name}
-	if i := slices.IndexFunc(p.segments[min(dr.prefix, len(p.segments)):], version.MatchString); i >= 0 {
-		candidates = append(candidates, name+"_"+p.segments[dr.prefix+i])
+	if first := dr.named[name]; first == nil {
+		dr.named[name] = p
+	} else if p.version() != "" && p.version() != first.version() {
+		candidates = append(candidates, name+"_"+p.version())
 	}
 	if p.isItem() {
 		candidates = append(candidates, name+"_by_"+strings.TrimPrefix(model.AttributeName(p.segments[len(p.segments)-1]), "_"))

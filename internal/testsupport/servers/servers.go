@@ -85,12 +85,17 @@ func Vault(t testing.TB) Server {
 	return s
 }
 
-// commandOf returns a maker of commands that run a program with a home of its own.
-func commandOf(t testing.TB, name string) func(args ...string) *exec.Cmd {
-	program := testenv.Program(t, name)
+// RequireIsolation ends a test that would start a server outside the namespace.
+func RequireIsolation(t testing.TB) {
 	if errNotIsolated != nil {
 		testenv.Absent(t, errNotIsolated.Error())
 	}
+}
+
+// commandOf returns a maker of commands that run a program with a home of its own.
+func commandOf(t testing.TB, name string) func(args ...string) *exec.Cmd {
+	program := testenv.Program(t, name)
+	RequireIsolation(t)
 	home := t.TempDir()
 	return func(args ...string) *exec.Cmd {
 		cmd := exec.Command(program, args...)
