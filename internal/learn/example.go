@@ -35,6 +35,18 @@ func (r *run) configuration(provider *model.Provider, typeName string, values pr
 	return string(hclwrite.Format([]byte(strings.Join(w.blocks, "\n")))), w.types[:len(w.types)-1]
 }
 
+// subjects returns a configuration for each set of values. All have the same parents, whose types it returns too.
+func (r *run) subjects(provider *model.Provider, typeName string, stages ...probe.Values) (steps, parents []string) {
+	w := &exampleWriter{provider: provider, valuesOf: r.prober.ValuesOf, labels: map[probe.Parent]string{}}
+	for _, values := range stages {
+		steps = append(steps, fmt.Sprintf("resource %q %q {\n%s}\n", typeName, subjectLabel, w.arguments(provider.Resource(typeName).Attributes, values, "")))
+	}
+	for i := range steps {
+		steps[i] = strings.Join(w.blocks, "") + steps[i]
+	}
+	return steps, w.types
+}
+
 var placeholder = regexp.MustCompile("(?i)" + naming.Placeholder)
 
 // unmarked returns a configuration as users should see it.

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
@@ -25,6 +27,8 @@ import (
 type Options struct {
 	Types  []string // globs; all if there are none
 	Budget int      // lifecycles of the live check for each type; DefaultBudget if it is 0
+	// Parallelism is how many types are verified at once; DefaultParallelism if it is 0.
+	Parallelism int
 
 	Getenv func(string) string
 	// Build compiles the provider as it now is.
@@ -40,6 +44,7 @@ type run struct {
 	project *openapi.Project
 	client  *rest.Client
 	markers *naming.Markers
+	marking sync.Mutex // for markers.Next, while types are verified
 	prober  *probe.Prober
 	// unlearned is the provider as the document and the mapping alone make it.
 	unlearned *model.Provider
@@ -52,6 +57,7 @@ type run struct {
 type candidate struct {
 	name string
 	probe.Result
+	probedIn time.Duration
 	// needs has the other types of its example.
 	needs []string
 	// files are its example and its recording, once it is verified.
@@ -72,14 +78,22 @@ func Run(ctx context.Context, project *openapi.Project, options Options) (Report
 	if err := r.prepare(ctx); err != nil {
 		return Report{}, err
 	}
+	inventory := r.prober.TakeInventory()
 	err := r.probe()
 	r.leftovers = r.prober.Leftovers()
+	if err == nil {
+		if err = r.verify(ctx); err != nil {
+			project.Learned.Resources = earlier
+			err = errors.Join(err, r.generate())
+		}
+	}
+	for _, gained := range r.prober.NewSince(inventory) {
+		if !slices.ContainsFunc(r.leftovers, func(left finding.Leftover) bool { return left.Type == gained.Type && left.ID == gained.ID }) {
+			r.leftovers = append(r.leftovers, gained)
+		}
+	}
 	if err != nil {
 		return Report{Leftovers: r.leftovers}, err
-	}
-	if err = r.verify(ctx); err != nil {
-		project.Learned.Resources = earlier
-		return Report{Leftovers: r.leftovers}, errors.Join(err, r.generate())
 	}
 	return r.report(), r.save()
 }
@@ -154,10 +168,12 @@ func (r *run) probe() error {
 			continue
 		}
 		r.Progress(fmt.Sprintf("[%d/%d] Probing %s", i+1, len(r.types), c.name))
+		began := time.Now()
 		var err error
 		if c.Result, err = r.prober.Study(c.name); err != nil {
 			return err
 		}
+		c.probedIn = time.Since(began)
 		if c.isOpen() {
 			r.addParents(c)
 		}

@@ -117,7 +117,6 @@ func TestFromDocumentToRecordedTest(t *testing.T) {
 	must(project.Write(t.Context()))
 	dir := filepath.Join(project.Parent, project.Module())
 	options := optionsFor(server)
-	options.Budget = 40
 	options.Build = func(ctx context.Context) (client.Factory, error) {
 		return must(install.New(install.Options{Dir: dir, DataDir: t.TempDir(), Environ: os.Environ()})).Open(ctx, ".")
 	}
@@ -127,10 +126,13 @@ func TestFromDocumentToRecordedTest(t *testing.T) {
 	for _, v := range report.Resources {
 		verified[v.Type] = v.Verified && v.Reason == ""
 	}
-	if diff := cmp.Diff(map[string]bool{"quirky_account": false, "quirky_project": true, "quirky_project_rule": true, "quirky_settings": false}, verified); diff != "" {
+	if diff := cmp.Diff(map[string]bool{"quirky_account": false, "quirky_people_alias": false, "quirky_people_name": false, "quirky_project": true, "quirky_project_rule": true, "quirky_settings": false}, verified); diff != "" {
 		t.Fatal(diff, report.Table())
 	}
 	written := files(t, dir)
+	if report := written["RESOURCES.md"]; strings.Contains(report, "`events`") || !strings.Contains(report, "Without `deadline`: the server stores another value") {
+		t.Errorf("RESOURCES.md is\n%s", report)
+	}
 	if diff := cmp.Diff(ruleExample, written[examplePath("quirky_project_rule")]); diff != "" {
 		t.Error(diff)
 	}

@@ -9,18 +9,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/oneline"
-	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
 )
 
 const (
 	// DefaultBudget is the number of lifecycles that the live check has for each type.
-	DefaultBudget = 60
+	DefaultBudget = 10
+	// DefaultParallelism is the number of types that are verified at once.
+	DefaultParallelism = 3
 	// maxRounds is how often the provider is built. After the first, only the types whose facts were amended are checked.
 	maxRounds = 4
 )
@@ -40,55 +43,124 @@ func (r *run) verify(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		open := slices.DeleteFunc(slices.Clone(r.types), func(c *candidate) bool { return !c.isOpen() })
-		for i, c := range open {
-			r.Progress(fmt.Sprintf("[%d/%d] Verifying %s", i+1, len(open), c.name))
-			if err := r.verifyType(ctx, start, provider, c, round < maxRounds); err != nil {
-				return err
-			}
+		if err := r.verifyOpen(ctx, build{start, provider}, round < maxRounds); err != nil {
+			return err
 		}
 	}
 	r.rejectOrphans()
 	return nil
 }
 
-// verifyType leaves the type open only if it has amended its facts. An error ends the run.
-func (r *run) verifyType(ctx context.Context, start client.Factory, provider *model.Provider, c *candidate, mayAmend bool) error {
-	configuration, _ := r.configuration(provider, c.name, c.Example)
-	if i := slices.IndexFunc(c.needs, func(parent string) bool { return !provider.Resource(parent).Served }); i >= 0 {
-		c.Facts.Reason = orphaned(c.needs[i])
-		return nil
+// build is the provider as it was last compiled.
+type build struct {
+	start    client.Factory
+	provider *model.Provider
+}
+
+// outcome is what one attempt to verify a type has shown.
+type outcome struct {
+	faults []fault
+	reason string // why it is not verified
+	left   []finding.Leftover
+	files  map[string][]byte
+}
+
+// verifyOpen tries several types at once. They may get in each other's way, as when a server locks its database, so
+// only a success counts: a type that fails is tried again alone. It stays open only if its facts were amended.
+func (r *run) verifyOpen(ctx context.Context, b build, mayAmend bool) error {
+	open := slices.DeleteFunc(slices.Clone(r.types), func(c *candidate) bool { return !c.isOpen() })
+	// The slowest start first, so that none runs alone at the end.
+	slices.SortStableFunc(open, func(x, y *candidate) int { return cmp.Compare(y.probedIn, x.probedIn) })
+	parallelism := min(cmp.Or(r.Parallelism, DefaultParallelism), len(open))
+	outcomes, slots := make([]outcome, len(open)), make(chan struct{}, parallelism)
+	var running sync.WaitGroup
+	for i, c := range open {
+		slots <- struct{}{}
+		if ctx.Err() != nil {
+			break
+		}
+		r.Progress(fmt.Sprintf("[%d/%d] Verifying %s", i+1, len(open), c.name))
+		running.Go(func() {
+			outcomes[i] = r.attempt(ctx, b, c)
+			<-slots
+		})
 	}
-	example, isAuthored := r.authoredExample(c.name)
-	if !isAuthored {
-		example = []byte(unmarked(configuration))
+	running.Wait()
+	for _, o := range outcomes {
+		r.leftovers = append(r.leftovers, o.left...)
 	}
-	report, failure := r.check(ctx, start, provider, c.name, example)
-	r.leftovers = append(r.leftovers, report.Leftovers...)
-	// An interrupt, or a server that has gone away, says nothing about the type.
-	if err := r.prober.Ping(); err != nil {
-		return err
-	}
-	if mayAmend && len(report.Leftovers) == 0 && c.amend(provider.Resource(c.name), report.Findings) {
-		return nil
-	}
-	if c.Facts.Reason = verdict(c.name, report, failure); c.Facts.Reason != "" {
-		return nil
-	}
-	recorded, err := r.record(ctx, start, provider, c)
-	if err != nil {
-		c.Facts.Reason = "its lifecycle could not be recorded: " + brief(r.markers.Hide(err.Error()))
-		return r.prober.Ping()
-	}
-	c.Facts.Verified, c.files = true, map[string][]byte{recordingPath(c.name): recorded}
-	if !isAuthored {
-		c.files[examplePath(c.name)] = example
+	for i, c := range open {
+		o := outcomes[i]
+		if o.reason != "" && len(o.left) == 0 && parallelism > 1 && r.prober.Ping() == nil {
+			r.Progress("Verifying " + c.name + " again, alone")
+			o = r.attempt(ctx, b, c)
+			r.leftovers = append(r.leftovers, o.left...)
+		}
+		// An interrupt, or a server that has gone away, says nothing about the type.
+		if err := r.prober.Ping(); err != nil {
+			return err
+		}
+		if mayAmend && len(o.left) == 0 && c.amend(b.provider.Resource(c.name), o.faults) {
+			continue
+		}
+		c.Facts.Verified, c.Facts.Reason, c.files = o.reason == "", o.reason, o.files
 	}
 	return nil
 }
 
+// attempt takes a type through its settings, the live check and its recording. It changes nothing in the run.
+func (r *run) attempt(ctx context.Context, b build, c *candidate) outcome {
+	if i := slices.IndexFunc(c.needs, func(parent string) bool { return !b.provider.Resource(parent).Served }); i >= 0 {
+		return outcome{reason: orphaned(c.needs[i])}
+	}
+	settings := r.checkSettings(ctx, b, c)
+	o := outcome{faults: settings.faults, left: settings.left}
+	if o.reason = o.flaw(); o.reason != "" {
+		return o
+	}
+
+	example, isAuthored := r.authoredExample(c.name)
+	if !isAuthored {
+		configuration, _ := r.configuration(b.provider, c.name, c.Example)
+		example = []byte(unmarked(configuration))
+	}
+	report, failure := r.check(ctx, b, c.name, example, settings.pinned())
+	o = outcome{faults: faultsIn(report), left: report.Leftovers}
+	if o.reason = cmp.Or(o.flaw(), uncovered(c.name, report, failure)); o.reason != "" {
+		return o
+	}
+
+	recorded, left, err := r.record(ctx, b, c)
+	if err != nil {
+		return outcome{reason: "its lifecycle could not be recorded: " + brief(r.markers.Hide(err.Error())), left: left}
+	}
+	o.files = map[string][]byte{recordingPath(c.name): recorded}
+	if !isAuthored {
+		o.files[examplePath(c.name)] = example
+	}
+	return o
+}
+
+// flaw returns the first fault or leftover as a reason, or "".
+func (o outcome) flaw() string {
+	switch {
+	case len(o.faults) > 0:
+		return o.faults[0].String()
+	case len(o.left) > 0:
+		return "an object was left: " + brief(o.left[0].Reason)
+	}
+	return ""
+}
+
+// nextMarker is safe for concurrent use.
+func (r *run) nextMarker() string {
+	r.marking.Lock()
+	defer r.marking.Unlock()
+	return r.markers.Next()
+}
+
 // check runs plumb check -live on one type. The example is in a directory of its own until it is known to be right.
-func (r *run) check(ctx context.Context, start client.Factory, provider *model.Provider, typeName string, example []byte) (finding.Report, error) {
+func (r *run) check(ctx context.Context, b build, typeName string, example []byte, pinned []string) (finding.Report, error) {
 	dir, err := os.MkdirTemp("", "plumb-learn-")
 	if err != nil {
 		return finding.Report{}, err
@@ -97,8 +169,13 @@ func (r *run) check(ctx context.Context, start client.Factory, provider *model.P
 	if err := writeFile(filepath.Join(dir, examplePath(typeName)), example); err != nil {
 		return finding.Report{}, err
 	}
-	report, err := check.Run(ctx, start, check.Options{
-		Types: []string{typeName}, Examples: filepath.Join(dir, "examples"), Source: provider.Address,
+	config := filepath.Join(dir, "check.hcl")
+	if err := writeFile(config, fmt.Appendf(nil, "type %q {\n  pin = %s\n}\n", typeName, wire.JSON(append([]string{}, pinned...)))); err != nil {
+		return finding.Report{}, err
+	}
+	report, err := check.Run(ctx, b.start, check.Options{
+		Config: config,
+		Types:  []string{typeName}, Examples: filepath.Join(dir, "examples"), Source: b.provider.Address,
 		Live: true, SkipOffline: true, Budget: strconv.Itoa(cmp.Or(r.Budget, DefaultBudget)),
 	})
 	for i, coverage := range report.Coverage {
@@ -107,14 +184,10 @@ func (r *run) check(ctx context.Context, start client.Factory, provider *model.P
 	return report, err
 }
 
-// verdict returns the reason why a check does not verify its type, or "".
-func verdict(typeName string, report finding.Report, failure error) string {
+// uncovered returns the reason why a check with no finding does not verify its type, or "".
+func uncovered(typeName string, report finding.Report, failure error) string {
 	live := slices.IndexFunc(report.Coverage, func(c finding.Coverage) bool { return c.Live && c.Kind == finding.Resource && c.Type == typeName })
 	switch {
-	case len(report.Findings) > 0:
-		return "the live check found " + brief(report.Findings[0].String())
-	case len(report.Leftovers) > 0:
-		return "the live check left an object: " + brief(report.Leftovers[0].Reason)
 	case live >= 0 && report.Coverage[live].Uncovered != "":
 		return "the live check could not cover it: " + brief(report.Coverage[live].Uncovered)
 	case failure != nil:
@@ -123,32 +196,6 @@ func verdict(typeName string, report finding.Report, failure error) string {
 		return "the live check ran no lifecycle of it"
 	}
 	return ""
-}
-
-// amend answers findings that lie in attributes which the type can do without. It hides none: an output becomes
-// volatile, and any other attribute is left out, with the finding as the reason.
-func (c *candidate) amend(resource *model.Resource, findings []finding.Finding) (amended bool) {
-	for _, f := range findings {
-		name := f.Path[:strings.IndexAny(f.Path+".", ".[")]
-		a := resource.Attributes.Named(name)
-		if a == nil || a.Required || a.InRoute || c.Needs(name) {
-			continue
-		}
-		facts := cmp.Or(c.Facts.Attributes[name], &learned.Attribute{})
-		evidence := brief("The live check found " + f.String() + ". " + f.Detail)
-		switch {
-		case !a.IsArgument() && !a.Volatile && !facts.Volatile.Or(false):
-			facts.Volatile = learned.Known(true, evidence)
-		case facts.Unsupported == nil:
-			facts.Unsupported = learned.Known("it fails the live check with "+string(f.Rule), evidence)
-		default:
-			continue // the mapping asks for it
-		}
-		c.Facts.Attributes[name], amended = facts, true
-		delete(c.Example, name)
-		delete(c.Change, name)
-	}
-	return amended
 }
 
 // rejectOrphans withdraws the types whose examples need one that is not served.

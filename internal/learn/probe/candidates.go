@@ -156,15 +156,19 @@ func referenceTo(r *resource, byID bool) string {
 	return ""
 }
 
-// vocabulary returns the words of the mapping's paths. A list of events or of scopes often takes those.
+// vocabulary returns the words of the mapping's paths, and its attributes' names. A list of events or of scopes often takes those.
 func (p *Prober) vocabulary() []any {
 	words := []string{"create", "update", "delete", "read", "write"}
+	var names []string
 	for _, r := range p.resources {
 		for _, segment := range r.segments() {
 			words = append(words, segment, plurals.Singular(segment))
 		}
+		for _, a := range r.Attributes {
+			names = append(names, a.Name)
+		}
 	}
-	return firstWords(words, 200)
+	return sample.Distinct(append(firstWords(words, 200), firstWords(names, 600)...))
 }
 
 // sections returns the words with which the mapping's paths begin. They often name the kinds of thing that a server has.

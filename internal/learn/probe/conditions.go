@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/wire"
@@ -81,7 +80,7 @@ func (t *trial) findConditions() {
 // likeliestIgnored returns the first ignored value, and the first that is no made-up name, as the server may drop those in any case.
 func (t *trial) likeliestIgnored() []any {
 	templates := []any{t.ignored[0].template}
-	if i := slices.IndexFunc(t.ignored, func(seen observation) bool { return !naming.HasPlaceholder(wire.JSON(seen.template)) }); i > 0 {
+	if i := slices.IndexFunc(t.ignored, func(seen observation) bool { return !isMadeUp(seen.template) }); i > 0 {
 		templates = append(templates, t.ignored[i].template)
 	}
 	return templates

@@ -15,14 +15,19 @@ import (
 // findSpelling sends a kept value in upper case, and with white space after it.
 func (t *trial) findSpelling() {
 	a, first := t.argument, t.kept[0]
-	respellings := []func(string) string{strings.ToUpper}
-	if !a.InRoute {
-		respellings = append(respellings, func(text string) string { return text + "\n" })
+	isKept := func(respell func(string) string) bool {
+		template := respelled(first.template, respell)
+		return t.isOtherValue(template, first.template) && t.tryVariant(template)
 	}
-	for _, respell := range respellings {
-		if template := respelled(first.template, respell); t.isOtherValue(template, first.template) {
-			t.tryVariant(template)
-		}
+	if a.InRoute {
+		isKept(strings.ToUpper)
+		return
+	}
+	// Most texts take both at once.
+	withSpace := func(text string) string { return text + "\n" }
+	if !isKept(func(text string) string { return withSpace(strings.ToUpper(text)) }) {
+		isKept(strings.ToUpper)
+		isKept(withSpace)
 	}
 }
 
@@ -51,19 +56,21 @@ type respelledRef struct {
 }
 
 // tryVariant keeps what an unusual value shows of the server's differences, but not the value.
-func (t *trial) tryVariant(template any) {
+func (t *trial) tryVariant(template any) (kept bool) {
 	o, err := t.make(t.values(template))
 	if err != nil {
-		return
+		return false
 	}
 	defer t.ledger.discard(o)
 	// A server that lists in a random order is right by chance at times.
 	for range 4 {
-		seen, kept := t.noteVariant(o, template)
+		var seen observation
+		seen, kept = t.noteVariant(o, template)
 		if list, _ := seen.sent.([]any); !kept || len(list) < 2 || seen.reordered || o.refresh() != nil {
-			return
+			break
 		}
 	}
+	return kept
 }
 
 func (t *trial) noteVariant(o *object, template any) (seen observation, kept bool) {
@@ -88,7 +95,9 @@ func (t *trial) findOrder() {
 	if elements = sample.Distinct(elements); len(elements) > 1 {
 		t.tryVariant(slices.Clone(elements))
 		slices.Reverse(elements)
-		t.tryVariant(elements)
+		if t.tryVariant(elements) {
+			t.several = elements
+		}
 	}
 }
 
@@ -110,7 +119,11 @@ func (t *trial) recordDifferences() {
 		}
 		total = difference{union(total.spelling, seen.spelling), total.reordered || seen.reordered, union(total.added, seen.added)}
 	}
-	proof := t.driftShows(total)
+	overlooked := total
+	if t.implications() != nil {
+		overlooked.added = nil // each word has only its own
+	}
+	proof := t.driftShows(overlooked)
 	if proof == "" {
 		return
 	}
@@ -128,7 +141,10 @@ func (t *trial) recordDifferences() {
 	if total.reordered && kind == model.List {
 		facts.Unordered = learned.Known(true, evidence("order"))
 	}
-	if total.added != nil && !t.ledger.markers.In(strings.Join(total.added, " ")) && !naming.HasPlaceholder(strings.Join(total.added, " ")) {
+	implies := t.implications()
+	if implies != nil {
+		facts.Implies = learned.Known(implies, evidence("additions"))
+	} else if total.added != nil && !t.ledger.markers.In(strings.Join(total.added, " ")) && !naming.HasPlaceholder(strings.Join(total.added, " ")) {
 		facts.Additions = learned.Known(total.added, evidence("additions"))
 	}
 }

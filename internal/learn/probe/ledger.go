@@ -94,6 +94,9 @@ func (l *ledger) create(r *resource, values Values) (*object, error) {
 	}
 	o.written = written
 	if err := o.identify(hasOwnParent(r, values)); err != nil {
+		if other := l.findStray(o); other != nil {
+			return nil, errUnsafe{fmt.Errorf("%s makes an object that %s finds, and its own read does not", r.api.Create.Route, other.api.Read.Route)}
+		}
 		l.leftovers = append(l.leftovers, finding.Leftover{Type: r.Type, ID: "with the marker " + o.marker, Reason: err.Error()})
 		return nil, errUnsafe{err}
 	}
@@ -119,10 +122,11 @@ func (l *ledger) checkVacant(o *object, values Values) error {
 		return nil
 	}
 	switch _, err := l.server.read(o.resource, o.params); {
-	case saysNothing(err):
-		return errUnsafe{fmt.Errorf("the read before its create failed: %w", err)}
 	case err == nil:
 		return errUnsafe{fmt.Errorf("%s finds an object under a name that was just made up, so a create might overwrite one", o.api.Read.Route)}
+	// A name that is invalid is vacant too, and the create's error will say more.
+	case !o.saysAbsent(err, o.params) && status(err) != http.StatusBadRequest && status(err) != http.StatusUnprocessableEntity:
+		return errUnsafe{fmt.Errorf("the read before its create does not say that there is no such object: %w", err)}
 	}
 	return nil
 }
@@ -144,12 +148,18 @@ func (l *ledger) findLost(o *object, failure error) {
 		return
 	}
 	o.written = &reply{}
-	switch {
-	case o.isIdentified() && l.markers.In(o.String()) && o.refresh() == nil && o.answer != nil:
-		l.objects = append(l.objects, o)
-		l.discard(o)
-	case status(failure) == 0 && !wasNeverSent(failure):
-		l.leftovers = append(l.leftovers, finding.Leftover{Type: o.Type, ID: "with the marker " + o.marker, Reason: "it may exist, as its create got no answer: " + failure.Error()})
+	mayExist := status(failure) == 0 && !wasNeverSent(failure)
+	if o.isIdentified() && l.markers.In(o.String()) && !wasNeverSent(failure) {
+		err := o.refresh()
+		if err == nil && o.answer != nil {
+			l.objects = append(l.objects, o)
+			l.discard(o)
+			return
+		}
+		mayExist = mayExist || err != nil && !o.saysAbsent(err, o.params)
+	}
+	if mayExist {
+		l.leftovers = append(l.leftovers, finding.Leftover{Type: o.Type, ID: "with the marker " + o.marker, Reason: "it may exist, as its create ended unclearly: " + failure.Error()})
 	}
 }
 

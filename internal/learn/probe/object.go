@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/plumb-tf/plumb"
+	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/wire"
 	"github.com/plumb-tf/plumb/rest"
 )
@@ -78,19 +79,16 @@ func (o *object) refresh() error {
 }
 
 // refreshUntil reads until done says so, or the server has had time to show the last write.
-func (o *object) refreshUntil(done func(error) bool) error {
+func (o *object) refreshUntil(done func(error) bool) (err error) {
 	patience := 300 * time.Millisecond
 	if o.written.pending {
 		patience = 2 * time.Minute
 	}
-	giveUp := time.Now().Add(patience)
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
-		err := o.refresh()
-		if done(err) || time.Now().After(giveUp) || o.server.halted() != nil {
-			return err
-		}
-		time.Sleep(pause)
-	}
+	rules.Await(o.server.ctx, patience, func() bool {
+		err = o.refresh()
+		return done(err) || o.server.halted() != nil
+	})
+	return err
 }
 
 // settle reads the object after a write, once that has ended.
@@ -193,22 +191,14 @@ func (o *object) remove() error {
 		o.deleted = true
 		return nil
 	}
-	switch err := o.refreshUntil(func(err error) bool { return err != nil && !saysNothing(err) }); {
-	case saysNothing(err):
-		return fmt.Errorf("%s succeeded, and the read after it failed: %w", o.api.Delete.Route, err)
+	switch err := o.refreshUntil(func(err error) bool { return o.saysAbsent(err, o.params) }); {
 	case err == nil:
 		return fmt.Errorf("%s succeeded, and the object can still be read", o.api.Delete.Route)
+	case !o.saysAbsent(err, o.params):
+		return fmt.Errorf("%s succeeded, and the read after it does not clearly say that the object is gone: %w", o.api.Delete.Route, err)
 	}
 	o.deleted = true
 	return nil
-}
-
-// isGone reports whether an error of a read is known to mean that there is no such object.
-func (r *resource) isGone(err error) bool {
-	empty, _ := errors.AsType[errNoBody](err)
-	return errors.Is(err, plumb.ErrNotFound) || err != nil && slices.ContainsFunc(r.api.Gone, func(g rest.Gone) bool {
-		return g.Status == cmp.Or(status(err), empty.status) && strings.Contains(complaint(err), g.Text)
-	})
 }
 
 // String is the object's address.

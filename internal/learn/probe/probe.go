@@ -22,13 +22,14 @@ type Prober struct {
 	server    *server
 	markers   *naming.Markers
 	resources map[string]*resource
+	lists     []*model.DataSource
 	leftovers []finding.Leftover
 }
 
 // New returns a prober. The provider's model must have been merged without earlier facts.
 // When ctx ends, it makes nothing more, and deletes what it has made.
 func New(ctx context.Context, client *rest.Client, provider *model.Provider, markers *naming.Markers) *Prober {
-	p := &Prober{server: &server{ctx: ctx, client: client}, markers: markers, resources: map[string]*resource{}}
+	p := &Prober{server: &server{ctx: ctx, client: client}, markers: markers, lists: provider.DataSources, resources: map[string]*resource{}}
 	for _, r := range provider.Resources {
 		p.resources[r.Type] = newResource(r)
 	}
@@ -41,13 +42,15 @@ type Result struct {
 	Facts *learned.Resource
 	// Example has the values of a typical object, and Change those of an update of it, if one is known.
 	Example, Change Values
-
-	least Values
+	// Least has the values of the simplest object.
+	Least Values
+	// Settings has the arguments whose values came back.
+	Settings []Setting
 }
 
 // Needs reports whether the server accepted no object without an attribute.
 func (r Result) Needs(attribute string) bool {
-	for name := range r.least {
+	for name := range r.Least {
 		if name == attribute || strings.HasPrefix(name, attribute+".") {
 			return true
 		}
@@ -66,7 +69,7 @@ func (p *Prober) Study(typeName string) (Result, error) {
 		defer s.ledger.close()
 		if err = s.run(); err == nil {
 			result.Example, result.Change = s.example()
-			result.least = r.least
+			result.Least, result.Settings = r.least, s.settings()
 			maps.DeleteFunc(r.facts.Attributes, func(_ string, a *learned.Attribute) bool { return *a == learned.Attribute{} })
 		}
 	}

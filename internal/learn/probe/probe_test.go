@@ -62,8 +62,9 @@ func TestFacts(t *testing.T) {
 			`client_secret.shown_once=true`, `client_secret.volatile=true`,
 			`color.default=""`, `color.spelling=["case","prefix:#"]`,
 			`create_unwrap="data"`,
+			`deadline.unsupported="the server stores another value than it is given"`,
 			`erases=false`,
-			`events.additions=["rule_changed"]`, `events.default=[]`,
+			`events.default=[]`, `events.implies={"rules":["rule_changed"]}`, `events.keeps=["create","rule_changed","rules"]`,
 			`gone={"status":400,"text":"no such project"}`,
 			`id.volatile=false`,
 			`kind.immutable=true`,
@@ -113,6 +114,65 @@ func TestObjectsOfOthersAreLeftAlone(t *testing.T) {
 	}
 }
 
+// The server itself fails the test if the person is left.
+func TestObjectOfAnotherTypeIsDeleted(t *testing.T) {
+	p := newProber(t.Context(), t, quirky.Start(t), quirky.Token)
+	result, err := p.Study("quirky_people_alias")
+	if err != nil || !strings.Contains(result.Facts.Reason, "GET /people/names/{name} finds") || p.Leftovers() != nil {
+		t.Errorf("got %q, %v and the leftovers %v", result.Facts.Reason, err, p.Leftovers())
+	}
+}
+
+func TestWhatAListGainsIsListed(t *testing.T) {
+	p := newProber(t.Context(), t, quirky.Start(t), quirky.Token)
+	before, l := p.TakeInventory(), p.newLedger()
+	id, err := l.refer(Ref{Parent{Type: "quirky_project"}, "id"})
+	if left := p.NewSince(before); err != nil || len(left) != 1 || left[0].Type != "quirky_project" || left[0].ID != wire.Text(id) {
+		t.Errorf("got %v, %v; want the project %v", left, err, id)
+	}
+	l.close()
+	if left := p.NewSince(before); left != nil {
+		t.Errorf("after the delete, got %v", left)
+	}
+}
+
+func TestOnlyAClearAnswerMeansAbsent(t *testing.T) {
+	for answer, isAbsent := range map[quirky.Refusal]bool{
+		{Status: 403, Message: "rule not found"}:     false,
+		{Status: 500, Message: "internal error"}:     false,
+		{Status: 500, Message: "no space is left"}:   false,
+		{Status: 500, Message: "invalid connection"}: false,
+		{Status: 500, Message: "rule not found"}:     true,
+		{Status: 400, Message: "unknown rule"}:       true,
+	} {
+		t.Run(fmt.Sprint(answer), func(t *testing.T) {
+			t.Parallel()
+			server := quirky.Start(t)
+			server.NoRule = answer
+			p := newProber(t.Context(), t, server, quirky.Token)
+			result, err := p.Study("quirky_project_rule")
+			wasRefused := strings.Contains(result.Facts.Reason, "the read before its create")
+			if err != nil || (result.Facts.Gone != nil) != isAbsent || wasRefused == isAbsent {
+				t.Errorf("got %v, %q, %v", result.Facts.Gone, result.Facts.Reason, err)
+			}
+		})
+	}
+}
+
+func TestUnclearReadAfterADeleteIsALeftover(t *testing.T) {
+	server := quirky.Start(t)
+	p := newProber(t.Context(), t, server, quirky.Token)
+	l, rule := p.newLedger(), p.resources["quirky_project_rule"]
+	if _, err := l.make(rule, Values{"project_id": Ref{Parent{Type: "quirky_project"}, "id"}, "name": "a" + naming.Placeholder}); err != nil {
+		t.Fatal(err)
+	}
+	server.NoRule = quirky.Refusal{Status: 403, Message: "forbidden"}
+	l.close()
+	if left := p.Leftovers(); len(left) != 1 || left[0].Type != rule.Type {
+		t.Errorf("the leftovers are %v", left)
+	}
+}
+
 // The server itself fails the test if an object is left.
 func TestInterruptLeavesNothing(t *testing.T) {
 	for _, at := range []int{1, 2, 3, 9, 14, 15, 22, 40, 41, 42, 43, 80} {
@@ -130,6 +190,15 @@ func TestInterruptLeavesNothing(t *testing.T) {
 				t.Errorf("got %v after %d requests", err, server.Requests())
 			}
 		})
+	}
+}
+
+func TestOneBrokenConnectionDoesNotEndTheRun(t *testing.T) {
+	server := quirky.Start(t)
+	server.DropsCreate = 40
+	p := newProber(t.Context(), t, server, quirky.Token)
+	if result, err := p.Study("quirky_project"); err != nil || result.Facts.Reason != "" || len(p.Leftovers()) != 1 {
+		t.Errorf("got %q, %v and the leftovers %v; want only the create that got no answer", result.Facts.Reason, err, p.Leftovers())
 	}
 }
 

@@ -72,6 +72,11 @@ func (s *server) write(op rest.Op, params map[string]string, fields map[string]a
 	s.understood = s.understood || err == nil || status(err) > 0 && !slices.Contains(turnedAway, status(err))
 	if err != nil {
 		s.firstRefusal = cmp.Or(s.firstRefusal, err)
+		// A create is never sent twice, so one broken connection ends it. A read tells whether the server has gone.
+		if !idempotent && isNetworkError(err) && ctx.Err() == nil && s.lastRead != nil {
+			s.lastRead()
+			return nil, err
+		}
 		return nil, s.note(err)
 	}
 	r := &reply{location: response.Header.Get("Location"), pending: op.Wait != nil || response.Status == http.StatusAccepted}
@@ -142,12 +147,6 @@ func isNetworkError(err error) bool {
 		Timeout() bool
 	}](err)
 	return timedOut || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
-}
-
-// saysNothing reports whether a read failed for the network or a gateway, so that the object may exist or not.
-func saysNothing(err error) bool {
-	unavailable := []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
-	return isNetworkError(err) || slices.Contains(unavailable, status(err))
 }
 
 // wasNeverSent reports whether no connection was made.

@@ -2,20 +2,14 @@ package probe
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"net/http"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/wire"
-	"github.com/plumb-tf/plumb/rest"
 )
 
 // findEnvelope finds the part of a read's answer that has most of the type's attributes.
@@ -78,62 +72,3 @@ func (l *ledger) ensureDeletable(o *object, values Values) (Values, error) {
 	}
 	return values, cmp.Or(l.findGone(o), l.findRemains(o))
 }
-
-// findRemains asks the neighbouring types whether they have an object under a deleted one's name, as the
-// history of an object may outlive it. The name has the marker, so such an object is this run's to delete.
-func (l *ledger) findRemains(deleted *object) error {
-	neighbourhood := func(r *resource) string { return path.Dir(path.Dir(wire.Route(r.api.Read.Route).Path())) }
-	for _, name := range slices.Sorted(maps.Keys(l.resources)) {
-		other := l.resources[name]
-		isTwin := other != deleted.resource && neighbourhood(other) == neighbourhood(deleted.resource) && slices.Equal(other.params(), deleted.resource.params())
-		if !isTwin || !deleted.hasMarker(deleted.String()) || other.api.Delete.Route == "" || other.Singleton {
-			continue
-		}
-		unused := maps.Clone(deleted.params)
-		for name, value := range unused {
-			unused[name] = strings.ReplaceAll(value, deleted.marker, l.markers.Next())
-		}
-		answer, err := l.server.read(other, deleted.params)
-		if _, control := l.server.read(other, unused); err == nil && control != nil {
-			l.objects = append(l.objects, &object{resource: other, server: l.server, marker: deleted.marker, params: deleted.params, answer: answer})
-			return fmt.Errorf("its delete leaves something that %s still finds", other.api.Read.Route)
-		}
-	}
-	return nil
-}
-
-// ownWords is the start of a message, up to where it quotes a value or names the object.
-var ownWords = regexp.MustCompile(`^[A-Za-z][A-Za-z ,'-]*[A-Za-z]\b`)
-
-// findGone records an unusual answer for a deleted object. To take a refusal for "gone" would drop living
-// objects from the state, so it must be more than a status that a server also gives for other reasons.
-func (l *ledger) findGone(deleted *object) error {
-	err := deleted.refresh()
-	if deleted.isGone(err) {
-		return nil
-	}
-	gone := learned.Gone{Status: status(err)}
-	empty, isEmpty := errors.AsType[errNoBody](err)
-	if isEmpty {
-		gone.Status = empty.status
-	} else {
-		message := complaint(err)
-		for _, param := range deleted.params {
-			message, _, _ = strings.Cut(message, param)
-		}
-		for part := range strings.SplitSeq(message, ": ") {
-			if words := ownWords.FindString(strings.TrimLeft(part, "* ")); len(words) > len(gone.Text) {
-				gone.Text = words
-			}
-		}
-		ambiguous := []int{0, http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
-		if !goneWords.MatchString(gone.Text) || slices.Contains(ambiguous, gone.Status) {
-			return fmt.Errorf("a read of a deleted object does not clearly say that it is gone: %w", err)
-		}
-	}
-	deleted.api.Gone = append(slices.Clip(deleted.api.Gone), rest.Gone(gone))
-	deleted.facts.Gone = learned.Known(gone, "The read succeeded while the object existed, and after its delete: "+l.describe(err))
-	return nil
-}
-
-var goneWords = regexp.MustCompile(phrases.MaybeGone.String() + `|\bno\b|invalid|unable to (?:find|locate)`)

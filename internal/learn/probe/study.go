@@ -22,6 +22,8 @@ type study struct {
 	// twin is another such object.
 	twin   *object
 	trials []*trial
+	// spare has the last value that a trial saw kept. It lives until another object is made, as some types allow only one.
+	spare *object
 	// conditions are the further values that some trials needed.
 	conditions []Values
 
@@ -137,6 +139,8 @@ func (s *study) recordNoUpdate(refusal error) error {
 }
 
 func (s *study) make(values Values) (*object, error) {
+	s.ledger.discard(s.spare)
+	s.spare = nil
 	o, err := s.ledger.make(s.resource, values)
 	if err == nil {
 		s.observe(o)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/learn/sample"
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
@@ -26,6 +27,8 @@ type trial struct {
 	followers []*argument
 	// updated is a value to which an update changed it.
 	updated any
+	// several is a list with more than one element that came back.
+	several any
 }
 
 // observation is a value that was sent, and what a read then had.
@@ -55,10 +58,12 @@ func (t *trial) run() {
 	if len(t.kept) == 0 && len(t.ignored) > 0 && !t.isRequired() && t.facts().Unsupported == nil {
 		t.tryHarder()
 	}
+	t.recordRewriting()
 	if len(t.kept) > 0 && t.facts().Unsupported == nil {
-		t.findSpelling()
-		t.findOrder()
 		t.findUpdates()
+		t.findSpelling()
+		t.findAdditions()
+		t.findOrder()
 		t.recordDifferences()
 	}
 	t.hasUntried = t.hasUntried || a.update != "" && t.updated == nil && a.InRoute
@@ -81,6 +86,10 @@ func (t *trial) findValues() {
 		v := queue[0]
 		// A value that the control has anyway would prove nothing.
 		if queue = queue[1:]; tried[wire.JSON(v)] || !t.isRequired() && same(v, t.control.value(a)) {
+			continue
+		}
+		// Where any word is kept, another object's name shows no more, and that object would have to be made.
+		if refsIn(v) != nil && len(t.kept) > 0 && isMadeUp(t.kept[0].template) && !sample.IsReference(a.Name) {
 			continue
 		}
 		tried[wire.JSON(v)] = true
@@ -107,14 +116,14 @@ func (t *trial) try(template any) (kept bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	defer t.ledger.discard(o)
 	seen, kept := t.look(o, template)
 	if !kept && len(t.kept) == 0 && t.findElsewhere(o, seen.sent) {
 		seen, kept = t.look(o, template)
 	}
 	if kept {
-		t.kept = append(t.kept, seen)
+		t.kept, t.spare = append(t.kept, seen), o
 	} else {
+		t.ledger.discard(o)
 		t.ignored = append(t.ignored, seen)
 	}
 	t.findFollowers(o, seen)
@@ -197,7 +206,7 @@ func (t *trial) isAnothersPlace(path wire.Path) bool {
 // tryHarder looks for a way in which the server does keep an argument that it has ignored.
 func (t *trial) tryHarder() {
 	a, first := t.argument, t.ignored[0]
-	if a.Type.Kind == model.List && a.Type.Element.Kind == model.String && first.found && t.findWords() {
+	if a.isListOfTexts() && first.found && t.findWords() {
 		return
 	}
 	if create := a.create; create != "" && a.update != "" && t.canUpdate {
@@ -225,21 +234,21 @@ func (t *trial) retry() bool {
 	return false
 }
 
-// findWords sends many words at once to a list that drops what it does not know, and goes on with those that stay.
-func (t *trial) findWords() bool {
-	words := slices.DeleteFunc(t.ledger.vocabulary(), func(word any) bool { return !sample.Allows(*t.argument.Type.Element, word) })
-	o, err := t.make(t.values(words))
-	if err != nil {
-		return false
+// recordRewriting leaves out a text that the server changes in a way which no spelling explains, as when it moves a
+// time to the end of its day. Hardly a value that users write would come back.
+func (t *trial) recordRewriting() {
+	a := t.argument
+	rewritten := slices.DeleteFunc(slices.Clone(t.ignored), func(seen observation) bool {
+		return isMadeUp(seen.template) || isHidden(seen.got) || same(seen.got, t.control.value(a))
+	})
+	if len(rewritten) > 1 && !same(rewritten[0].got, rewritten[1].got) && a.Type.Kind == model.String && len(a.Type.Enum) == 0 && !t.isRequired() && !a.Sensitive {
+		t.facts().Unsupported = learned.Known("the server stores another value than it is given", fmt.Sprintf("%s comes back as %s.", t.show(rewritten[0].sent), t.show(rewritten[0].got)))
+		a.update = ""
 	}
-	t.ledger.discard(o)
-	for _, word := range words {
-		if got := o.value(t.argument); agree([]any{word}, got) && !agree([]any{word}, t.control.value(t.argument)) && len(t.kept) < maxValues {
-			_, _ = t.try([]any{word})
-		}
-	}
-	return len(t.kept) > 0
 }
+
+// isMadeUp reports whether a value has a name that learn has invented.
+func isMadeUp(template any) bool { return naming.HasPlaceholder(wire.JSON(template)) }
 
 // recordNotReturned decides about an argument that no read showed. To say that it is never returned hides its drift,
 // so that is said only if no answer had such a field, or hides a secret in it.

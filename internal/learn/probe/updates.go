@@ -19,11 +19,7 @@ func (t *trial) findUpdates() {
 	if a.update == "" || !t.canUpdate || t.isRequired() && len(t.kept) < 2 {
 		return
 	}
-	start, target := t.least.and(t.given), t.kept[len(t.kept)-1]
-	if len(t.kept) > 1 {
-		start = t.values(t.kept[0].template)
-	}
-	o, err := t.make(start)
+	o, target, err := t.objectToUpdate()
 	if err != nil {
 		return
 	}
@@ -39,7 +35,7 @@ func (t *trial) findUpdates() {
 		}
 		return
 	}
-	t.updated = target.template
+	t.updated = t.kept[len(t.kept)-1].template
 	t.noteVariant(o, target.template)
 	// A server that keeps any spelling may still take a change of case alone for no change.
 	if upper := respelled(target.template, strings.ToUpper); t.isOtherValue(upper, target.template) && t.change(o, t.values(upper)) == nil {
@@ -49,6 +45,25 @@ func (t *trial) findUpdates() {
 	if !t.isRequired() && !a.isNested() {
 		t.findRemoval(o)
 	}
+}
+
+// objectToUpdate returns an object, and the kept value to change it to.
+func (t *trial) objectToUpdate() (o *object, target observation, err error) {
+	first, last := t.kept[0], t.kept[len(t.kept)-1]
+	// Between two made-up names, an update shows as much in one direction as in the other. A switch that
+	// no create takes has been through its update already.
+	areNames := len(t.kept) > 1 && isMadeUp(first.template) && isMadeUp(last.template)
+	wasUpdated := len(t.kept) == 1 && t.argument.create == "" && t.argument.Type.Kind == model.Boolean
+	switch {
+	case t.spare != nil && (areNames || wasUpdated):
+		o, t.spare = t.spare, nil
+		return o, first, nil
+	case len(t.kept) > 1:
+		o, err = t.make(t.values(first.template))
+	default:
+		o, err = t.make(t.least.and(t.given))
+	}
+	return o, last, err
 }
 
 // change updates the argument, and the rest of the object around it, to what the values have.

@@ -3,6 +3,11 @@ info: { title: Quirky, version: "1" }
 servers: [{ url: "https://quirky.invalid/v1" }]
 paths:
   /projects:
+    get:
+      responses:
+        "200":
+          description: OK
+          content: { application/json: { schema: { type: array, items: { $ref: "#/components/schemas/Project" } } } }
     post:
       requestBody: &project
         content: { application/json: { schema: { $ref: "#/components/schemas/ProjectInput" } } }
@@ -53,6 +58,20 @@ paths:
     parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
     get: { responses: *account }
     delete: *delete
+  /people/aliases:
+    post:
+      requestBody: &named
+        content: { application/json: { schema: { type: object, required: [name], properties: { name: { type: string } } } } }
+      responses: *account
+  /people/aliases/{id}:
+    parameters: [{ name: id, in: path, required: true, schema: { type: integer } }]
+    get: { responses: *account }
+    delete: *delete
+  /people/names/{name}:
+    parameters: [{ name: name, in: path, required: true, schema: { type: string } }]
+    get: *untyped
+    put: { requestBody: *named, responses: { "204": { description: Stored } } }
+    delete: *delete
 components:
   schemas:
     ProjectInput:
@@ -67,6 +86,7 @@ components:
         events: { type: array, items: { type: string } }
         kind: { type: string, enum: [web, batch] }
         mode: { type: string, enum: [fast, safe, slow] }
+        deadline: { type: string, format: date-time }
         note: { type: string }
         nickname: { type: string }
         password: { type: string }

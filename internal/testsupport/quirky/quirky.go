@@ -3,6 +3,7 @@
 package quirky
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -43,11 +44,21 @@ type Server struct {
 	Endpoint string
 	// OnRequest, if it is set before the first request, is given the number of each.
 	OnRequest func(n int)
+	// NoRule, if it is set between requests, is the answer for a rule that does not exist, in place of 404.
+	NoRule Refusal
+	// DropsCreate is the number of the request from which on the next POST loses its connection.
+	DropsCreate int
 
 	t        testing.TB
 	mu       sync.Mutex
 	requests int
 	objects  map[string]object // by path
+}
+
+// Refusal is an answer with an error.
+type Refusal struct {
+	Status  int
+	Message string
 }
 
 // foreign are the paths of the objects that exist from the start.
@@ -83,6 +94,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if s.requests++; s.OnRequest != nil {
 		s.OnRequest(s.requests)
 	}
+	if s.DropsCreate > 0 && r.Method == http.MethodPost && s.requests >= s.DropsCreate {
+		s.DropsCreate = 0
+		panic(http.ErrAbortHandler)
+	}
 	body := object{}
 	_ = json.NewDecoder(r.Body).Decode(&body)
 	status, answer := http.StatusUnauthorized, any(refusal("who are you?"))
@@ -106,12 +121,20 @@ func (s *Server) answer(method, path string, body object) (int, any) {
 	switch {
 	case path == "/v1/accounts":
 		return http.StatusOK, s.objects["/v1/accounts/1"] // each caller has one account, and gets that
+	case path == "/v1/people/aliases":
+		// It makes a person, and no alias.
+		s.objects[fmt.Sprint("/v1/people/names/", body["name"])] = body
+		return http.StatusOK, object{"id": s.requests}
+	case strings.HasPrefix(path, "/v1/people/") && stored == nil:
+		return http.StatusNotFound, nil
+	case path == "/v1/projects" && method == http.MethodGet:
+		return http.StatusOK, s.projects()
 	case path == "/v1/projects":
 		return s.writeProject(fmt.Sprint(path, "/", 1000+s.requests), object{"id": 1000 + s.requests, "mode": "safe", "kind": "web"}, body)
 	case isRule && method == http.MethodPut && s.objects[project] != nil:
 		return s.writeRule(path, body)
 	case stored == nil && isRule:
-		return http.StatusNotFound, nil
+		return cmp.Or(s.NoRule.Status, http.StatusNotFound), refusal(s.NoRule.Message)
 	case stored == nil:
 		return http.StatusBadRequest, refusal("no such project: " + path + ", says " + Token)
 	case method == http.MethodDelete:
@@ -124,6 +147,15 @@ func (s *Server) answer(method, path string, body object) (int, any) {
 		return http.StatusOK, object{"data": stored}
 	}
 	return http.StatusOK, stored
+}
+
+func (s *Server) projects() (all []object) {
+	for _, path := range slices.Sorted(maps.Keys(s.objects)) {
+		if strings.HasPrefix(path, "/v1/projects/") && !strings.Contains(path, "/rules/") {
+			all = append(all, s.objects[path])
+		}
+	}
+	return all
 }
 
 func (s *Server) writeProject(path string, project, body object) (int, any) {
@@ -145,6 +177,10 @@ func (s *Server) writeProject(path string, project, body object) (int, any) {
 			list = slices.DeleteFunc(list, func(event any) bool { return !slices.Contains([]any{"create", "rules", "rule_changed"}, event) })
 			if v = list; slices.Contains(list, "rules") && !slices.Contains(list, "rule_changed") {
 				v = slices.Concat(list, []any{"rule_changed"})
+			}
+		case "deadline":
+			if day, _, isTime := strings.Cut(text, "T"); isTime {
+				v = day + "T23:59:59Z"
 			}
 		case "note":
 			if text == "" {
