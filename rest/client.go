@@ -71,7 +71,8 @@ type Response struct {
 	Header http.Header
 	Body   []byte
 
-	url *url.URL // that was asked
+	url       *url.URL // that was asked
+	finalPath string   // that answered, after any redirects
 }
 
 // Do sends a request, and again while the server says that it is busy. A status other than 2xx is an [*Error].
@@ -148,7 +149,7 @@ func (c *Client) send(ctx context.Context, call exchange) (*Response, error) {
 		// Some servers close the connection after a failure, unannounced. A create that met that could not be sent again.
 		c.transport.base.CloseIdleConnections()
 	}
-	response := &Response{Status: answer.StatusCode, Header: answer.Header, Body: body, url: call.url}
+	response := &Response{Status: answer.StatusCode, Header: answer.Header, Body: body, url: call.url, finalPath: answer.Request.URL.EscapedPath()}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: the answer broke off: %w", call, err)

@@ -68,7 +68,10 @@ func TestCreates(t *testing.T) {
 		"no id":          {rest.Op{}, []string{post + "201 done"}, "The object may exist"},
 		"envelopes": {rest.Op{Wrap: "data.attributes", Fixed: map[string]any{"data.type": "disks"}, Unwrap: "result"}, []string{
 			`POST /disks {"data":{"attributes":{"name":"a"},"type":"disks"}} => 201 {"id":1,"result":{"id":7}}`, read}, ""},
-		"202": {rest.Op{}, []string{post + `202@/jobs/1 {"id":7}`, "GET /jobs/1 => 202", "GET /jobs/1 => 200", read}, ""},
+		"202":                   {rest.Op{}, []string{post + `202@/jobs/1 {"id":7}`, "GET /jobs/1 => 202", "GET /jobs/1 => 200", read}, ""},
+		"202 with the job's id": {rest.Op{}, []string{post + `202@/jobs/1 {"id":1}`, "GET /jobs/1 => 303@/disks/7", read, "GET /jobs/1 => 303@/disks/7", read, read}, ""},
+		"202 with only the job": {rest.Op{}, []string{post + `202@/jobs/1 {"id":1}`, `GET /jobs/1 => 200 {"id":1}`, `GET /jobs/1 => 200 {"id":1}`}, "The object may exist"},
+		"202 with its status":   {rest.Op{}, []string{post + `202@/disks/7/status {"id":7}`, "GET /disks/7/status => 200", read}, ""},
 		"status of the object": {rest.Op{Wait: &rest.Wait{Status: "state", Done: []string{"UP"}}}, []string{
 			post + `201 {"id":7}`, `GET /disks/7 => 200 {"state":"new"}`, read, read}, ""},
 		"operation": {rest.Op{Unwrap: "disk", Wait: action}, []string{
@@ -87,6 +90,24 @@ func TestCreates(t *testing.T) {
 				t.Errorf("got %+v, %v", got, err)
 			}
 		})
+	}
+}
+
+func TestAnOperationsIDIsNotTheObjects(t *testing.T) {
+	type Disk struct {
+		ID   string `tf:",computed" api:",create=disk_id"`
+		Name string
+	}
+	api := diskAPI(rest.Op{Wait: &rest.Wait{Route: "GET /jobs/{id}", Status: "status", Done: []string{"done"}, Unwrap: "."}})
+	api.Update.Route = "PUT /disks/{id}"
+	handler := rest.NewHandler[Disk](expect(t,
+		`POST /disks {"name":"a"} => 202 {"id":1}`, `GET /jobs/1 => 200 {"id":1,"status":"done","disk_id":7}`, `GET /disks/7 => 200 {"id":7,"name":"a"}`,
+		`PUT /disks/7 {"name":"b"} => 202 {"id":2}`, `GET /disks/7 => 200 {"id":7,"name":"b"}`,
+	), api)
+	made, notMade := handler.Create(t.Context(), Disk{Name: "a"})
+	changed, err := handler.Update(t.Context(), made, Disk{made.ID, "b"})
+	if err = errors.Join(notMade, err); err != nil || changed != (Disk{"7", "b"}) {
+		t.Errorf("got %+v, %v", changed, err)
 	}
 }
 

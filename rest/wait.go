@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type Wait struct {
 	// Done and Failed list the statuses that end the wait, in any case.
 	Done, Failed []string
 	// Unwrap is the path of the object in the last answer, for a write whose own answer has only the operation.
+	// With ".", the object's fields are in the operation itself, under the names that their tags give for create.
 	Unwrap string
 }
 
@@ -59,7 +61,27 @@ func (l *lifecycle) await(ctx context.Context, op Op, written *Response, object 
 		object.TakeFromWrite(result, model.Create, l.api.identifiers())
 		l.checkpoint(ctx, object)
 	}
+	if err != nil || wait.Route != byLocation || location(written) == "" || len(l.missingIdentifiers(object)) == 0 {
+		return err
+	}
+	// An operation that has ended often redirects to the object.
+	last, err := l.client.follow(ctx, written, location(written))
+	if err == nil {
+		object.FillParams(wire.Route(l.api.Read.Route).Match(last.finalPath))
+	}
 	return err
+}
+
+// isOperation reports whether an answer has the id of a write's Location, and that is not the object's address.
+func (l *lifecycle) isOperation(answer any, written *Response) bool {
+	at, err := url.Parse(location(written))
+	if err != nil || written.Status != http.StatusAccepted || wire.Route(l.api.Read.Route).Match(at.EscapedPath()) != nil {
+		return false
+	}
+	// In /servers/7/status, the id is the object's all the same.
+	id, _ := wire.Path("id").Get(answer)
+	before, _, found := strings.Cut(at.EscapedPath()+"/", "/"+url.PathEscape(wire.Text(id))+"/")
+	return id != nil && found && wire.Route(l.api.Read.Route).Match(before+"/"+url.PathEscape(wire.Text(id))) == nil
 }
 
 func (l *lifecycle) awaitDeletion(ctx context.Context, written *Response, object model.Object) error {

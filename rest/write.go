@@ -67,6 +67,9 @@ func (l *lifecycle) change(ctx context.Context, prior, object model.Object) erro
 	}
 	object.KeepComputed(prior)
 	l.takeAnswer(l.api.Update, response, object, model.Update)
+	if response.Status == http.StatusAccepted {
+		object.Restore(prior, l.api.identifiers()) // an id in that answer may be the operation's
+	}
 	if err := l.await(ctx, l.api.Update, response, object); err != nil {
 		return err
 	}
@@ -139,10 +142,11 @@ func (l *lifecycle) refuseToOverwrite(ctx context.Context, object model.Object) 
 // takeAnswer keeps what only the answer to a write may have: identifiers, and secrets that are shown
 // once. The write has happened, so an answer that cannot be used is no error.
 func (l *lifecycle) takeAnswer(op Op, response *Response, object model.Object, operation model.Operation) {
-	if op.Wait != nil && op.Wait.Unwrap != "" {
-		return // the answer describes the operation, and its id is not the object's
-	}
 	answer, _ := wire.Decode(response.Body)
+	// An operation's id is not the object's. Taken for that, it might name somebody else's object.
+	if op.Wait != nil && op.Wait.Unwrap != "" || l.isOperation(answer, response) {
+		return
+	}
 	if inner, found := wire.Path(cmp.Or(op.Unwrap, l.api.Read.Unwrap)).Get(answer); found || op.Unwrap != "" {
 		answer = inner
 	}

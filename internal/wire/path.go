@@ -6,7 +6,7 @@ import (
 )
 
 // Path names a place in a value by keys with dots between them, such as owner.login. A key is
-// percent-escaped. The empty path is the value itself.
+// percent-escaped. The empty path is the value itself, and so is ".".
 type Path string
 
 var keyEscaper = strings.NewReplacer("%", "%25", ".", "%2E", ",", "%2C", "?", "%3F", "=", "%3D", ":", "%3A",
@@ -26,7 +26,7 @@ func (p Path) Child(key string) Path {
 
 // Keys returns the path's keys, unescaped.
 func (p Path) Keys() []string {
-	if p == "" {
+	if p == "" || p == "." {
 		return nil
 	}
 	keys := strings.Split(string(p), ".")
@@ -65,9 +65,12 @@ func get(v any, keys []string) (any, bool) {
 	return nil, false
 }
 
-// Set puts v into an object at the path, which is not empty, and makes the objects on the way.
+// Set puts v into an object at the path, and makes the objects on the way. A path with no key sets nothing.
 func (p Path) Set(object map[string]any, v any) {
 	keys := p.Keys()
+	if keys == nil {
+		return
+	}
 	for _, key := range keys[:len(keys)-1] {
 		inner, ok := object[key].(map[string]any)
 		if !ok {
@@ -82,14 +85,12 @@ func (p Path) Set(object map[string]any, v any) {
 // Envelope returns the body of a request: its fields at the path wrap, and the constants at theirs.
 func Envelope(fields map[string]any, wrap string, constants map[string]any) map[string]any {
 	body := fields
-	if wrap != "" {
+	if Path(wrap).Keys() != nil {
 		body = map[string]any{}
 		Path(wrap).Set(body, fields)
 	}
 	for path, constant := range constants {
-		if path != "" {
-			Path(path).Set(body, constant)
-		}
+		Path(path).Set(body, constant)
 	}
 	return body
 }

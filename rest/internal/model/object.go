@@ -149,6 +149,15 @@ func (o Object) KeepComputed(prior Object) {
 	}
 }
 
+// Restore gives those of the attributes that the server chooses their prior values.
+func (o Object) Restore(prior Object, names []string) {
+	for _, name := range names {
+		if f := o.fields.Named(name); !f.settable {
+			f.in(o.v).Set(f.in(prior.v))
+		}
+	}
+}
+
 // UnsendableChange returns the name of an argument that has changed although an update cannot send
 // it and no read would show that. Its first value after an import is no change.
 func (o Object) UnsendableChange(prior Object) string {
