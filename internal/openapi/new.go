@@ -53,13 +53,15 @@ func New(file, name, address string) (Start, error) {
 	examples := generate.Examples(m)
 	maps.Copy(files, source)
 	maps.Copy(files, examples)
-	files[sumsFile] = encodeSums(examples)
+	files[sumsFile], files[reportFile] = encodeSums(examples), report.markdown()
 	// The user is told why a file cannot be used. To plumb generate, that file will be missing.
 	p.Document = d.AsCopied()
-	if m, err = p.Model(); err != nil {
-		return Start{}, err
+	if p.Document != d {
+		if m, err = p.Model(); err != nil {
+			return Start{}, err
+		}
+		files[reportFile] = p.report(m, draft.New(p.Document, parsed.Provider)).markdown()
 	}
-	files[reportFile] = p.report(m, draft.New(p.Document, parsed.Provider)).markdown()
 	return Start{files, report}, nil
 }
 

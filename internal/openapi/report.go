@@ -101,7 +101,7 @@ func (r Report) Summary() string {
 		b.WriteString("\nOperations that were left out:\n")
 	}
 	for _, reason := range reasons[:min(len(reasons), maxSummaryLines)] {
-		fmt.Fprintf(&b, "%5d  %s (such as %s)\n", len(r.leftOut[reason]), oneline.Of(reason), oneline.Of(r.leftOut[reason][0]))
+		fmt.Fprintf(&b, "%5d  %s (such as %s)\n", len(r.leftOut[reason]), oneline.Of(reason), oneline.Of(slices.Max(r.leftOut[reason])))
 	}
 	if len(reasons) > maxSummaryLines {
 		fmt.Fprintf(&b, "       and others, for %d more reasons\n", len(reasons)-maxSummaryLines)

@@ -79,6 +79,10 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 		return variants[0]
 	}
 	u := &Schema{Kind: variants[0].Kind, ReadOnly: true, origin: r.node}
+	if discriminator == "" {
+		u.Discriminator = sharedConstant(variants, depth)
+		discriminator = u.Discriminator
+	}
 	requiredBy, tags := map[string]int{}, map[string][]string{}
 	isClosed, isTagged := true, discriminator != ""
 	for _, v := range variants {
@@ -107,12 +111,33 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 	}
 	for i := range u.Properties {
 		p := &u.Properties[i]
-		p.Required, p.Variants = requiredBy[p.Name] == len(variants), nil
+		p.Required, p.Variants = requiredBy[p.Name] == len(variants) || isTagged && p.Name == discriminator, nil
 		if isTagged && len(tags[p.Name]) < len(tags[discriminator]) {
 			p.Variants = slices.Compact(slices.Sorted(slices.Values(tags[p.Name])))
 		}
 	}
 	return u
+}
+
+// sharedConstant returns a property for which each variant has a text of its own. Many documents tell variants
+// apart so, and do not call it a discriminator.
+func sharedConstant(variants []*Schema, depth int) string {
+	for _, p := range variants[0].Properties {
+		texts := map[string]bool{}
+		for _, v := range variants {
+			enum := v.Property(p.Name).Schema.resolve(depth + 1).Enum
+			if len(enum) != 1 {
+				break
+			}
+			if text, isText := enum[0].(string); isText {
+				texts[text] = true
+			}
+		}
+		if len(texts) == len(variants) {
+			return p.Name
+		}
+	}
+	return ""
 }
 
 // maxEnum bounds the values that a union collects, which double with each level of unions of unions.

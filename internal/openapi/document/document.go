@@ -47,6 +47,9 @@ func (d *Document) AsCopied() *Document {
 			copied.parsed[name] = parsedFile{err: errNoFile}
 		}
 	}
+	if len(copied.parsed) == len(d.files.content) {
+		return d
+	}
 	same, _ := readFrom(copied, d.file) // it has been read without an error before
 	return same
 }

@@ -79,6 +79,29 @@ func TestPatchIsTheUpdateUnlessItIsForAPart(t *testing.T) {
 	}
 }
 
+func TestACreateThatAnswersWithAnOperation(t *testing.T) {
+	for field, want := range map[string]string{
+		"disk_id: {}":                    `unwrap = "." } } read "GET /disks/{id}" {} update "PUT /disks/{id}" {} delete "DELETE /disks/{id}" {} attribute "id" { created_as = "disk_id" }`,
+		"result: {properties: {id: {}}}": `unwrap = "result"`,
+		"other: {}":                      "",
+	} {
+		m := draftPaths(t, "/jobs/{id}: {get: {responses: {200: &job {schema: {properties: {id: {}, status: {enum: [running, done]}, "+field+"}}}}}}; "+
+			"/disks: {post: {responses: {202: *job}}}; /disks/{id}: *item")
+		if got := strings.Join(strings.Fields(string(m.Encode())), " "); !strings.Contains(got, want) || (want == "") != (len(m.Resources) == 0) {
+			t.Errorf("%s: got %s", field, got)
+		}
+	}
+}
+
+func TestUpdatesAndDeletesWaitAsTheStatusSays(t *testing.T) {
+	r := draftPaths(t, "/disks: {post: *write}; /disks/{id}: {put: *write, delete: {}, get: {responses: {200: {schema: {properties: "+
+		"{id: {type: integer}, state: {enum: [ready, updating, deleting, deleted]}}}}}}}").Resources[0]
+	want := []*mapping.Wait{nil, {Status: "state", Done: []string{"ready"}, Failed: []string{"deleted"}}, {Status: "state", Done: []string{"deleted"}}}
+	if diff := cmp.Diff(want, []*mapping.Wait{r.Create.Wait, r.Update.Wait, r.Delete.Wait}); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestOneOfManyObjectsIsNoEnvelope(t *testing.T) {
 	m := draftPaths(t, "/status: {get: {responses: {200: {schema: {properties: {results: &o {properties: {on: {}}}, a: *o, b: *o, c: *o}}}}}}")
 	if unwrap := m.DataSources[0].Read.Unwrap; unwrap != nil {

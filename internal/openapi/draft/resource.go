@@ -3,12 +3,14 @@ package draft
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
+	"github.com/plumb-tf/plumb/internal/wire"
 )
 
 // addResource drafts the block of a group, or records why it cannot.
@@ -64,15 +66,26 @@ func (dr *drafter) resource(g *group) (block *mapping.Resource, reason string) {
 		block.Flatten = []string{"attributes"}
 	}
 	block.Create, block.Update, block.Delete = dr.write(g, g.create, unwrap), dr.write(g, g.update, unwrap), dr.write(g, g.delete, unwrap)
-	if block.Create.Wait == nil && !g.readsFromList() {
-		block.Create.Wait = waitForStatus(answer, unwrap, g.create.Accepted)
+	answersWithOperation := block.Create.Wait != nil && strings.HasSuffix(block.Create.Wait.Route, "{id}")
+	if !g.readsFromList() {
+		block.Create.Wait = cmp.Or(block.Create.Wait, waitForStatus(answer, unwrap, g.create.Accepted))
+		waitForChanges(block, answer, unwrap)
 	}
 
 	own := &fields{written: map[string]field{}, read: map[string]field{}}
 	own.add(own.written, within(g.create.Body.Resolve(), findWrap(g.create, noun, unwrap)))
 	own.add(own.read, answer)
 	own.add(own.read, within(g.create.Answer.Resolve(), findUnwrap(g.create.Answer.Resolve(), noun)))
-	return block, dr.setRoutes(block, g, own)
+	if reason := dr.setRoutes(block, g, own); reason != "" || !answersWithOperation {
+		return block, reason
+	}
+	for _, name := range wire.Route(block.Read.Route).Params() {
+		isGiven := own.written[name].Schema != nil || slices.Contains(wire.Route(block.Create.Route).Params(), name)
+		if !isGiven && !dr.findResult(block, g, name) {
+			return nil, "Its create answers with an operation, and no field of that was found that names the new object."
+		}
+	}
+	return block, ""
 }
 
 // write returns the block of a create, an update or a delete, but for its route.

@@ -1,13 +1,16 @@
 package draft
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/plumb-tf/plumb/internal/openapi/document"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/scaffold/gosource"
+	"github.com/plumb-tf/plumb/internal/wire"
 )
 
 // These match statuses in snake case. Pending alone shows no work, as an invitation is pending for days.
@@ -15,6 +18,9 @@ var (
 	working  = regexp.MustCompile(`^(creating|provisioning|initiali[sz]ing|building|deploying|pending_create|create_in_progress)$`)
 	passing  = regexp.MustCompile(`^(new|pending|queued|starting|booting|updating|resizing|migrating|rebooting|rebuilding|restoring|forking|deleting|deprovisioning|in_progress)$`)
 	failed   = regexp.MustCompile(`fail|error|^cancell?ed$|^aborted$|^invalid$|^deleted$`)
+	changing = regexp.MustCompile(`^(updating|modifying|resizing|update_in_progress|pending_update)$`)
+	deleting = regexp.MustCompile(`^(deleting|deprovisioning|terminating|destroying|delete_in_progress|pending_delete)$`)
+	deleted  = regexp.MustCompile(`^(deleted|terminated|destroyed|removed|archived|delete_complete)$`)
 	finished = regexp.MustCompile(`^(success|successful|succeeded|completed?|done|finished)$`)
 )
 
@@ -70,6 +76,28 @@ func (dr *drafter) waitForOperation(write *document.Operation, g *group) *mappin
 	return nil
 }
 
+// findResult tells a create that answers with only an operation where the finished operation names the object.
+// It reports whether that was found.
+func (dr *drafter) findResult(block *mapping.Resource, g *group, identifier string) bool {
+	route := wire.Route(block.Create.Wait.Route)
+	answer := dr.document.Operation(route.Method(), route.Path()).Answer.Resolve()
+	unwrap, noun := findUnwrap(answer, ""), dr.noun(g.item)
+	for _, p := range within(answer, unwrap).Properties {
+		stem, isID := strings.CutSuffix(model.Snake(p.Name), "_id")
+		switch inner := p.Schema.Resolve(); {
+		case !slices.Contains([]string{noun, "resource", "result", "target", "entity", "object"}, stem):
+		case isID:
+			block.Create.Wait.Unwrap = cmp.Or(model.Path(nonEmpty(unwrap)...), ".")
+			block.Attributes = append(block.Attributes, &mapping.Attribute{Name: identifier, CreatedAs: new(model.Path(p.Name))})
+			return true
+		case inner.At(identifier) != nil:
+			block.Create.Wait.Unwrap = model.Path(nonEmpty(unwrap, p.Name)...)
+			return true
+		}
+	}
+	return false
+}
+
 // operationRead returns the GET of one operation, such as /actions/{id}, that is nearest to an item's path.
 func (dr *drafter) operationRead(item *path, word string) *document.Operation {
 	for end := len(item.segments); end >= 0; end-- {
@@ -84,13 +112,27 @@ func (dr *drafter) operationRead(item *path, word string) *document.Operation {
 // waitForStatus finds an object that tells in its own status that it is still being made.
 func waitForStatus(object *document.Schema, unwrap string, answers202 bool) *mapping.Wait {
 	field, values := statuses(object)
-	unsettled := matching(values, working, passing, failed)
+	unsettled := matching(values, working, passing, changing, deleting, failed)
 	done := slices.DeleteFunc(slices.Clone(values), func(v string) bool { return slices.Contains(unsettled, v) })
-	isSlow := len(matching(values, working)) > 0 || answers202 && len(matching(values, passing)) > 0
+	isSlow := len(matching(values, working)) > 0 || answers202 && len(matching(values, passing, changing)) > 0
 	if !isSlow || len(done) == 0 {
 		return nil
 	}
 	return &mapping.Wait{Status: model.Path(nonEmpty(unwrap, field)...), Done: done, Failed: matching(values, failed)}
+}
+
+// waitForChanges has an update and a delete wait, where the object's status tells that those go on too.
+func waitForChanges(block *mapping.Resource, object *document.Schema, unwrap string) {
+	field, values := statuses(object)
+	if block.Update != nil && block.Update.Wait == nil && len(matching(values, changing)) > 0 {
+		block.Update.Wait = waitForStatus(object, unwrap, true)
+	}
+	if block.Delete != nil && block.Delete.Wait == nil && len(matching(values, deleting)) > 0 {
+		block.Delete.Wait = &mapping.Wait{Done: matching(values, deleted)}
+		if block.Delete.Wait.Done != nil {
+			block.Delete.Wait.Status = model.Path(nonEmpty(unwrap, field)...)
+		}
+	}
 }
 
 func nonEmpty(names ...string) []string {

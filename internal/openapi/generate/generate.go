@@ -24,6 +24,7 @@ type unit struct {
 	Type, Model   string
 	Table, Source string // the name of the variable that has its operations, and the value
 	Handler       string // empty for a data source
+	Constructor   string // of the handler
 	HasDataSource bool
 	IsList        bool
 	Structures    []*structure
@@ -53,6 +54,7 @@ func Go(p *model.Provider) (map[string][]byte, error) {
 		if r.Served {
 			u := g.unit(r.Type, "resource")
 			u.Handler, u.HasDataSource = g.identifiers.Claim(gosource.Unexported(g.short(r.Type))+"Handler"), r.HasDataSource
+			u.Constructor = g.identifiers.Claim("new" + u.Model + "Handler")
 			units, finish = append(units, u), append(finish, func() { g.resource(u, r) })
 		}
 	}
