@@ -34,13 +34,19 @@ func faultsIn(report finding.Report) (faults []fault) {
 	return faults
 }
 
+// isNeeded reports whether a type cannot do without an attribute.
+func (c *candidate) isNeeded(resource *model.Resource, name string) bool {
+	a := resource.Attributes.Named(name)
+	return a != nil && (a.Required || a.InRoute || c.Needs(name))
+}
+
 // amend answers faults that lie in attributes which the type can do without. It hides none. What changed although
 // nobody had set it is left to the server. Any other attribute is left out, with the fault as the reason.
 func (c *candidate) amend(resource *model.Resource, faults []fault) (amended bool) {
 	done := map[string]bool{}
 	for _, f := range faults {
 		a := resource.Attributes.Named(f.attribute)
-		if a == nil || a.Required || a.InRoute || c.Needs(a.Name) || done[a.Name] {
+		if a == nil || c.isNeeded(resource, a.Name) || done[a.Name] {
 			continue
 		}
 		facts := cmp.Or(c.Facts.Attributes[a.Name], &learned.Attribute{})

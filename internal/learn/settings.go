@@ -100,7 +100,11 @@ func (s *settingsCheck) stages(group []probe.Setting) []probe.Values {
 			bare[name] = v
 		}
 	}
+	// The example's change makes sure of an update, which sends the fixed arguments again.
 	changed := maps.Clone(full)
+	if len(changes) == 0 {
+		changes = s.Change
+	}
 	maps.Copy(changed, changes)
 	return slices.CompactFunc([]probe.Values{full, changed, bare}, func(a, b probe.Values) bool { return wire.JSON(a) == wire.JSON(b) })
 }
@@ -138,7 +142,13 @@ func (s *settingsCheck) try(ctx context.Context, group []probe.Setting) {
 		s.try(ctx, group[:len(group)/2])
 		s.try(ctx, group[len(group)/2:])
 	case len(faults) > 0:
-		s.faults = append(s.faults, faults...)
+		for _, f := range faults {
+			// The type cannot do without that one, so the setting that disturbs it must go.
+			if own := topLevel(group[0].Name); f.attribute != own && s.isNeeded(s.provider.Resource(s.name), f.attribute) {
+				f.attribute, f.isSet, f.summary = own, true, "with it, the server changes "+f.attribute
+			}
+			s.faults = append(s.faults, f)
+		}
 	case failure.step > 0:
 		s.passed = append(s.passed, group...) // the server refuses the change, and says why
 	case s.isRefused(failure):

@@ -82,6 +82,11 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 		// A membership is named by the object that it adds, as x_repo_team is by an x_team.
 		provider, _, _ := strings.Cut(r.Type, "_")
 		member := p.resources[provider+"_"+r.noun()]
+		for _, noun := range roles[r.noun()] {
+			if member == nil || member == r {
+				member = p.resources[provider+"_"+noun]
+			}
+		}
 		if !a.InRoute || member == nil || member == r || referenceTo(member, false) == "" {
 			return nil
 		}

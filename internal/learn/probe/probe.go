@@ -111,6 +111,13 @@ func (p *Prober) ValuesOf(parent Parent) Values {
 	if parent.Number > 0 {
 		suffix = strconv.Itoa(parent.Number + 1)
 	}
+	// A membership has no name of its own, so a second one needs a second member.
+	if params := wire.Route(r.api.Create.Route).Params(); len(params) > 0 && !isMadeUp(values) {
+		if member, isRef := values[params[len(params)-1]].(Ref); isRef {
+			member.Number += parent.Number
+			values = values.with(params[len(params)-1], member)
+		}
+	}
 	return Values(Rewrite(map[string]any(values), func(leaf any) any {
 		if text, isText := leaf.(string); isText {
 			return strings.ReplaceAll(text, naming.Placeholder, suffix+naming.Placeholder)

@@ -238,13 +238,17 @@ func (t *trial) retry() bool {
 // time to the end of its day. Hardly a value that users write would come back.
 func (t *trial) recordRewriting() {
 	a := t.argument
-	rewritten := slices.DeleteFunc(slices.Clone(t.ignored), func(seen observation) bool {
-		return isMadeUp(seen.template) || isHidden(seen.got) || same(seen.got, t.control.value(a))
-	})
-	if len(rewritten) > 1 && !same(rewritten[0].got, rewritten[1].got) && a.Type.Kind == model.String && len(a.Type.Enum) == 0 && !t.isRequired() && !a.Sensitive {
+	rewritten := slices.DeleteFunc(slices.Clone(t.ignored), func(seen observation) bool { return isMadeUp(seen.template) || !t.isRewritten(seen.got) })
+	if len(rewritten) > 1 && !same(rewritten[0].got, rewritten[1].got) {
 		t.facts().Unsupported = learned.Known("the server stores another value than it is given", fmt.Sprintf("%s comes back as %s.", t.show(rewritten[0].sent), t.show(rewritten[0].got)))
 		a.update = ""
 	}
+}
+
+// isRewritten reports whether an answer, which is not the optional text that was sent, is neither nothing nor the default.
+func (t *trial) isRewritten(got any) bool {
+	a := t.argument
+	return a.Type.Kind == model.String && len(a.Type.Enum) == 0 && !t.isRequired() && !a.Sensitive && !isHidden(got) && !same(got, t.control.value(a))
 }
 
 // isMadeUp reports whether a value has a name that learn has invented.

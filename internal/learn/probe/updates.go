@@ -29,8 +29,12 @@ func (t *trial) findUpdates() {
 		return // the server says why, so its users will know
 	}
 	if !t.shows(o, o.sent[a.name]) && !t.findOverruler(o, o.sent[a.name]) {
-		if same(before, o.value(a)) && a.create != "" {
+		switch got := o.value(a); {
+		case same(before, got) && a.create != "":
 			t.facts().Immutable = learned.Known(true, fmt.Sprintf("A create keeps %s. An update to it succeeds, and the server still has %s.", t.show(target.sent), t.show(before)))
+			a.update = ""
+		case !same(before, got) && t.isRewritten(got):
+			t.facts().Unsupported = learned.Known("an update stores another value than it is given", fmt.Sprintf("%s comes back as %s.", t.show(target.sent), t.show(got)))
 			a.update = ""
 		}
 		return
@@ -124,19 +128,22 @@ func (t *trial) findOverruler(o *object, v any) bool {
 	return false
 }
 
-// findErasing leaves the argument out of an update, and then restores it. Once is enough for a type.
+// findErasing leaves the argument out of an update, and then restores it. A server may erase only some, so
+// this goes on until one is.
 func (t *trial) findErasing(o *object) {
 	a := t.argument
-	if t.resource.facts.Erases != nil || t.isRequired() || a.Type.Kind != model.String || a.ifChanged {
+	if t.resource.facts.Erases.Or(false) || t.isRequired() || a.Type.Kind != model.String || a.ifChanged {
 		return
 	}
 	v := o.sent[a.name]
-	if t.update(o, Values{a.name: omitted{}}) != nil {
+	if !agree(v, o.value(a)) || t.update(o, Values{a.name: omitted{}}) != nil {
 		return
 	}
 	erases := !agree(v, o.value(a))
 	t.resource.facts.Erases = learned.Known(erases, fmt.Sprintf("After an update without %s, which was %s, the server has %s.", a.name, t.show(v), t.show(o.value(a))))
-	_ = t.update(o, Values{a.name: v})
+	if erases {
+		_ = t.update(o, Values{a.name: v})
+	}
 }
 
 // findRemoval finds out whether an update can give the argument back the value that a create without it has.
