@@ -87,7 +87,7 @@ func Run(ctx context.Context, project *openapi.Project, options Options) (Report
 			err = errors.Join(err, r.generate())
 		}
 	}
-	for _, gained := range r.prober.NewSince(inventory) {
+	for _, gained := range r.prober.Sweep(inventory) {
 		if !slices.ContainsFunc(r.leftovers, func(left finding.Leftover) bool { return left.Type == gained.Type && left.ID == gained.ID }) {
 			r.leftovers = append(r.leftovers, gained)
 		}

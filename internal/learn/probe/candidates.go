@@ -50,12 +50,21 @@ func (p *Prober) candidates(r *resource, a *argument, complaint string) []any {
 		return refs
 	case a.Sample == nil && len(refs) > 0 && a.Type.Innermost().Kind == model.Integer:
 		return refs // a guessed number may be the id of an object of others
+	case a.Sample == nil && len(refs) > 0 && p.isCalledAfterType(r, a):
+		return refs // a server may make an object for a name that it does not know, and that would stay
 	case a.Sample == nil && (sample.IsReference(a.Name) || a.InRoute && !r.isLastParam(a)):
 		return slices.Concat(refs, guesses)
 	}
 	// A plain word is the simpler example, if the server takes one.
 	first := min(len(guesses), 1)
 	return slices.Concat(guesses[:first], refs, guesses[first:])
+}
+
+// isCalledAfterType reports whether an argument is called like queue_name, where the provider has the type queue.
+func (p *Prober) isCalledAfterType(r *resource, a *argument) bool {
+	provider, _, _ := strings.Cut(r.Type, "_")
+	noun, isName := strings.CutSuffix(a.Name, "_name")
+	return isName && !isOwnName(r, a) && p.resources[provider+"_"+noun] != nil
 }
 
 func (r *resource) isLastParam(a *argument) bool {
@@ -109,7 +118,8 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 	slices.SortStableFunc(others, func(x, y *resource) int { return cmp.Compare(closeness(r, y, word), closeness(r, x, word)) })
 	var refs []Ref
 	for _, other := range others[:min(len(others), 2)] {
-		if attribute := referenceTo(other, sample.IsReference(a.Name) || kind == model.Integer); attribute != "" {
+		attribute := referenceTo(other, sample.IsReference(a.Name) || kind == model.Integer)
+		if attribute != "" && (kind == model.String || other.Attributes.Named(attribute).Type.Kind == kind || a.InRoute) {
 			refs = append(refs, Ref{Parent{Type: other.Type}, attribute})
 		}
 	}

@@ -158,7 +158,11 @@ func (o *object) updateFields(values Values) map[string]any {
 func (o *object) followRename(values Values) {
 	renamed := maps.Clone(o.params)
 	for name := range o.params {
-		if v, changed := values[name]; changed && strings.Contains(strings.ToLower(wire.Text(v)), o.marker) {
+		v, changed := values[name]
+		if a := o.Attributes.Named(name); !a.IsArgument() && a.Read != "" {
+			v, changed = wire.Path(a.Read).Get(o.writtenFields(o.api.Update)) // an id may be made of the name
+		}
+		if changed && strings.Contains(strings.ToLower(wire.Text(v)), o.marker) {
 			renamed[name] = wire.Text(v)
 		}
 	}

@@ -123,19 +123,6 @@ func TestObjectOfAnotherTypeIsDeleted(t *testing.T) {
 	}
 }
 
-func TestWhatAListGainsIsListed(t *testing.T) {
-	p := newProber(t.Context(), t, quirky.Start(t), quirky.Token)
-	before, l := p.TakeInventory(), p.newLedger()
-	id, err := l.refer(Ref{Parent{Type: "quirky_project"}, "id"})
-	if left := p.NewSince(before); err != nil || len(left) != 1 || left[0].Type != "quirky_project" || left[0].ID != wire.Text(id) {
-		t.Errorf("got %v, %v; want the project %v", left, err, id)
-	}
-	l.close()
-	if left := p.NewSince(before); left != nil {
-		t.Errorf("after the delete, got %v", left)
-	}
-}
-
 func TestOnlyAClearAnswerMeansAbsent(t *testing.T) {
 	for answer, isAbsent := range map[quirky.Refusal]bool{
 		{Status: 403, Message: "rule not found"}:     false,

@@ -36,6 +36,17 @@ func (p *Prober) scopeOf(r *resource, a *argument) any {
 	return nil
 }
 
+// scopesOf returns the values of those placeholders of a route that are scopes of a resource.
+func (p *Prober) scopesOf(r *resource, op rest.Op) map[string]string {
+	params := map[string]string{}
+	for _, name := range wire.Route(op.Route).Params() {
+		if a := r.argument(name); a != nil {
+			params[name] = wire.Text(p.scopeOf(r, a))
+		}
+	}
+	return params
+}
+
 // list asks for a list of scopes once. One that cannot be read has no items.
 func (s *server) list(op rest.Op) []any {
 	if _, asked := s.listed[op.Route]; !asked {

@@ -80,6 +80,10 @@ func (z *zones) write(w http.ResponseWriter, r *http.Request, oldID string) {
 	id := "z-" + sent.Name
 	delete(z.byID, oldID)
 	z.byID[id] = map[string]any{"id": id, "name": sent.Name, "note": sent.Note, "url": "/zones"}
+	if strings.HasPrefix(sent.Note, "example") {
+		http.Error(w, "the note is refused, and the zone stays", http.StatusUnprocessableEntity)
+		return
+	}
 	fmt.Fprint(w, wire.JSON(z.byID[id]))
 }
 
@@ -126,5 +130,21 @@ func TestAScopeIsTheOnlyOneOrTheAuthors(t *testing.T) {
 		if p.resources["dns_account_zone"].argument("id") != nil {
 			t.Error("users can set the id that the server assigns")
 		}
+	}
+}
+
+func TestZonesThatTheServerRenamesOrKeeps(t *testing.T) {
+	p, api := probeZones(t, `[{"id": "main"}]`)
+	inventory := p.TakeInventory()
+	result, err := p.Study("dns_account_zone")
+	if facts := result.Facts.Attributes; err != nil || !facts["name"].Immutable.Or(false) || !facts["url"].ReadOnly.Or(false) {
+		t.Errorf("got %s, %v; want an immutable name and a read-only url", wire.JSON(result.Facts), err)
+	}
+	if len(api.byID) == 0 {
+		t.Error("no refused create has left a zone")
+	}
+	api.byID["z-theirs"] = map[string]any{"id": "z-theirs", "name": "theirs.", "note": p.markers.Next()}
+	if left := p.Sweep(inventory); len(left) != 1 || left[0].ID != "z-theirs" || len(api.byID) != 1 || api.byID["z-theirs"] == nil {
+		t.Errorf("the server has %v, and the leftovers are %v; want only the zone of others", api.byID, left)
 	}
 }

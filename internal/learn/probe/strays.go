@@ -1,16 +1,12 @@
 package probe
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/openapi/model"
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
@@ -83,78 +79,4 @@ func (l *ledger) adopt(r *resource, params map[string]string, marker string) boo
 	}
 	l.objects = append(l.objects, o)
 	return true
-}
-
-// Inventory has the identifiers in each list of the mapping that needs no argument, and that holds a resource type's objects.
-type Inventory map[*model.DataSource]map[string]bool
-
-// longestList bounds the time for one list. One that takes longer, or fails, is left out.
-const longestList = 20 * time.Second
-
-// TakeInventory only reads.
-func (p *Prober) TakeInventory() Inventory {
-	inventory := Inventory{}
-	for _, list := range p.lists {
-		if p.listedType(list) != "" && p.server.halted() == nil {
-			inventory[list] = p.identifiersIn(list)
-		}
-	}
-	maps.DeleteFunc(inventory, func(_ *model.DataSource, identifiers map[string]bool) bool { return identifiers == nil })
-	return inventory
-}
-
-// NewSince returns what the lists have gained. A create may make a further object, such as an owner for
-// the one that it returns. Nothing shows whose that is, so it is listed and not deleted.
-func (p *Prober) NewSince(before Inventory) (left []finding.Leftover) {
-	for _, list := range p.lists {
-		if before[list] == nil || p.server.broken != nil {
-			continue
-		}
-		for _, id := range slices.Sorted(maps.Keys(p.identifiersIn(list))) {
-			if !before[list][id] {
-				left = append(left, finding.Leftover{
-					Type: p.listedType(list), ID: p.server.client.Hide(id),
-					Reason: list.Read.Route + " lists it, and did not before this run. It was not touched, as somebody else may have made it",
-				})
-			}
-		}
-	}
-	return left
-}
-
-// listedType returns the resource type whose objects a data source lists, or "".
-func (p *Prober) listedType(list *model.DataSource) string {
-	route := wire.Route(list.Read.Route)
-	if !list.IsList || len(route.Params()) > 0 {
-		return ""
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
-		api := p.resources[name].api
-		collections := []string{path.Clean(wire.Route(api.Create.Route).Path()), path.Dir(path.Clean(wire.Route(api.Read.Route).Path()))}
-		if !api.Singleton && slices.Contains(collections, path.Clean(route.Path())) {
-			return name
-		}
-	}
-	return ""
-}
-
-// identifiersIn returns nil if the list cannot be read.
-func (p *Prober) identifiersIn(list *model.DataSource) map[string]bool {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(p.server.ctx), longestList)
-	defer cancel()
-	items, err := p.server.client.List(ctx, list.Read, nil, nil)
-	if err != nil {
-		return nil
-	}
-	identifiers := map[string]bool{}
-	for _, item := range items {
-		fields, _ := item.(map[string]any)
-		for _, id := range []any{item, fields["id"], fields["uuid"], fields["name"], fields["slug"], fields["username"]} {
-			if isScalar(id) {
-				identifiers[wire.Text(id)] = true
-				break
-			}
-		}
-	}
-	return identifiers
 }

@@ -267,6 +267,9 @@ func (t *trial) recordNotReturned() {
 	case !t.answered[a] || isMasked || t.isRequired() && isBlank(seen.got):
 		t.facts().Returned = learned.Known(false, fmt.Sprintf("The server accepts %s, and the answer to %s has it nowhere.", t.show(seen.sent), t.api.Read.Route))
 		a.read = ""
+	case !t.isRequired() && !a.isNested() && !wire.IsEmpty(seen.got) && !wire.IsEmpty(t.control.value(a)):
+		t.facts().ReadOnly = learned.Known(true, fmt.Sprintf("The server accepts %s, and returns %s, a value of its own.", t.show(seen.sent), t.show(seen.got)))
+		a.update = ""
 	case !t.isRequired():
 		t.facts().Unsupported = learned.Known("the server does not keep it", fmt.Sprintf("The server accepts %s, and returns %s.", t.show(seen.sent), t.show(seen.got)))
 		a.update = ""

@@ -24,9 +24,13 @@ func (t *trial) findUpdates() {
 		return
 	}
 	defer t.ledger.discard(o)
-	before := o.value(a)
+	before, address := o.value(a), o.String()
 	if err := t.change(o, t.values(target.template)); err != nil {
 		return // the server says why, so its users will know
+	}
+	if !a.InRoute && o.String() != address {
+		t.facts().Immutable = learned.Known(true, "An update of it gives the object another identifier, as if it were a new one.")
+		return
 	}
 	if !t.shows(o, o.sent[a.name]) && !t.findOverruler(o, o.sent[a.name]) {
 		switch got := o.value(a); {

@@ -198,7 +198,7 @@ func (s *Server) writeProject(path string, project, body object) (int, any) {
 	if tier := project["tier"]; tier != "gold" && tier != "silver" || project["name"] == nil {
 		return http.StatusUnprocessableEntity, refusal(`tier must be one of "gold", "silver"`)
 	}
-	project["size"], project["nickname"] = "small", "none"
+	project["size"], project["nickname"] = "small", ""
 	s.objects[path] = project
 	shown := maps.Clone(project)
 	shown["client_secret"] = fmt.Sprint(Secret, s.requests)
