@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"regexp"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/rules"
@@ -24,10 +25,13 @@ func (f fault) String() string {
 	return brief("for " + f.attribute + ", " + f.summary + ". " + f.evidence)
 }
 
+// refusedCreate is a create's first error, if the server blames the request.
+var refusedCreate = regexp.MustCompile(`^The create failed:\s+Cannot create \w+:\s+[A-Z]+ \S+: 4\d\d `)
+
 func faultsIn(report finding.Report) (faults []fault) {
 	for _, f := range report.Findings {
-		if f.Rule == rules.LostOnFailure.Name && f.Trigger == finding.ByInvented {
-			continue // the server refuses an absurd value and makes the object all the same, which no provider can mend
+		if f.Rule == rules.LostOnFailure.Name && (f.Trigger == finding.ByInvented || refusedCreate.MatchString(f.Detail)) {
+			continue // the server refuses a value and makes the object all the same, which no provider can mend
 		}
 		faults = append(faults, fault{attribute: topLevel(f.Path), isSet: true, summary: "the live check found " + string(f.Rule), evidence: brief(f.Summary + ". " + f.Detail)})
 	}
