@@ -35,16 +35,13 @@ func (r *run) configuration(provider *model.Provider, typeName string, values pr
 	return string(hclwrite.Format([]byte(strings.Join(w.blocks, "\n")))), w.types[:len(w.types)-1]
 }
 
-// subjects returns a configuration for each set of values. All have the same parents, whose types it returns too.
-func (r *run) subjects(provider *model.Provider, typeName string, stages ...probe.Values) (steps, parents []string) {
+// subjects returns a block for each set of values, and the blocks and types of the parents that they need.
+func (r *run) subjects(provider *model.Provider, typeName string, stages ...probe.Values) (blocks []string, parents string, needs []string) {
 	w := &exampleWriter{provider: provider, valuesOf: r.prober.ValuesOf, labels: map[probe.Parent]string{}}
 	for _, values := range stages {
-		steps = append(steps, fmt.Sprintf("resource %q %q {\n%s}\n", typeName, subjectLabel, w.arguments(provider.Resource(typeName).Attributes, values, "")))
+		blocks = append(blocks, fmt.Sprintf("resource %q %q {\n%s}\n", typeName, subjectLabel, w.arguments(provider.Resource(typeName).Attributes, values, "")))
 	}
-	for i := range steps {
-		steps[i] = strings.Join(w.blocks, "") + steps[i]
-	}
-	return steps, w.types
+	return blocks, strings.Join(w.blocks, ""), w.types
 }
 
 var placeholder = regexp.MustCompile("(?i)" + naming.Placeholder)

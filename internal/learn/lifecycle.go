@@ -22,7 +22,7 @@ type stepError struct {
 	error
 	step  int
 	calls []*workspace.Call // of the command that failed
-	plan  *plan.Plan       // that should have been empty
+	plan  *plan.Plan        // that should have been empty
 }
 
 // lifecycle applies each configuration, sees that nothing is left to plan, and destroys all. settings is the body of the provider block.

@@ -54,7 +54,7 @@ func (s *settingsCheck) isUnusable(setting probe.Setting) bool {
 			return true
 		}
 	}
-	_, parents := s.subjects(s.provider, s.name, setting.Start, probe.Values{setting.Name: setting.Changed})
+	_, _, parents := s.subjects(s.provider, s.name, setting.Start, probe.Values{setting.Name: setting.Changed})
 	return slices.ContainsFunc(parents, func(parent string) bool {
 		return s.project.Learned.Resources[parent] == nil || !s.provider.Resource(parent).Served
 	})
@@ -115,10 +115,11 @@ func (s *settingsCheck) try(ctx context.Context, group []probe.Setting) {
 	}
 	s.lifecycles++
 	stages := s.stages(group)
-	steps, _ := s.subjects(s.provider, s.name, stages...)
-	marker := s.nextMarker()
+	steps, parents, _ := s.subjects(s.provider, s.name, stages...)
+	// A parent may be of the object's own type, so it has another marker.
+	parents, marker := naming.FillText(parents, s.nextMarker()), s.nextMarker()
 	for i := range steps {
-		steps[i] = naming.FillText(steps[i], marker)
+		steps[i] = parents + naming.FillText(steps[i], marker)
 	}
 	var err error
 	s.left, err = s.lifecycle(ctx, "", steps)
@@ -210,6 +211,12 @@ func (s *settingsCheck) pinned() (names []string) {
 	for _, setting := range s.passed {
 		if !setting.TakesAnyText {
 			names = append(names, setting.Name)
+		}
+	}
+	// To add one that no read shows and no update changes is an update that the server can only refuse.
+	for _, a := range s.provider.Resource(s.name).Attributes {
+		if a.Refuse && a.NoRead {
+			names = append(names, a.Name)
 		}
 	}
 	// Another name for a parent is only one that does not exist.

@@ -19,8 +19,9 @@ import (
 
 var (
 	// ownWords is the start of a message, up to where it quotes a value or names the object.
-	ownWords  = regexp.MustCompile(`^[A-Za-z][A-Za-z ,'-]*[A-Za-z]\b`)
-	goneWords = regexp.MustCompile(phrases.MaybeGone.String() + `|\bno\b|invalid|unable to (?:find|locate)`)
+	ownWords   = regexp.MustCompile(`^[A-Za-z][A-Za-z ,'-]*[A-Za-z]\b`)
+	surelyGone = regexp.MustCompile(phrases.NoSuchObject.String() + `|(?:unable to|n[o']t) (?:find|locate)`)
+	goneWords  = regexp.MustCompile(surelyGone.String() + "|" + phrases.MaybeGone.String() + `|\bno\b|invalid`)
 	// aboutCaller are the statuses that a server gives whether or not it has the object.
 	aboutCaller = []int{http.StatusUnauthorized, http.StatusForbidden, http.StatusProxyAuthRequired, http.StatusRequestTimeout, http.StatusTooManyRequests}
 )
@@ -56,7 +57,7 @@ func unusualGone(err error, params map[string]string) (gone learned.Gone, says b
 		}
 	}
 	if gone.Status >= http.StatusInternalServerError {
-		return gone, gone.Status == http.StatusInternalServerError && phrases.NoSuchObject.MatchString(gone.Text)
+		return gone, gone.Status == http.StatusInternalServerError && surelyGone.MatchString(gone.Text)
 	}
 	return gone, gone.Status > 0 && !slices.Contains(aboutCaller, gone.Status) && goneWords.MatchString(gone.Text)
 }

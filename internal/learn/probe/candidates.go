@@ -126,6 +126,18 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 	return refs
 }
 
+// askedFor returns references to an object that a complaint names with the argument, as "invalid mount path" does for a path.
+func (p *Prober) askedFor(r *resource, a *argument, complaint string) []any {
+	for _, name := range slices.Sorted(maps.Keys(p.resources)) {
+		other := p.resources[name]
+		isNamed := strings.Contains(strings.ToLower(complaint), " "+other.noun()+" "+a.Name+" ") && slices.Contains(other.Identifier, a.Name)
+		if isNamed && other != r && other.failure == nil && len(ancestors(other)) == 0 && a.Type.Kind == model.String {
+			return []any{Ref{Parent{Type: name}, a.Name}, Ref{Parent{Type: name, Number: 1}, a.Name}}
+		}
+	}
+	return nil
+}
+
 // isWithin reports whether an object of r could use one of other: that has no parent, or only such as r's path passes through.
 func isWithin(r, other *resource) bool {
 	mine := ancestors(r)

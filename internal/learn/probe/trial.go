@@ -94,7 +94,8 @@ func (t *trial) findValues() {
 		}
 		tried[wire.JSON(v)] = true
 		if _, err := t.try(v); len(tried) == 1 && blames(complaint(err), a, v) {
-			queue = append(t.ledger.candidates(t.resource, a, t.ledger.markers.Hide(complaint(err))), queue...)
+			message := t.ledger.markers.Hide(complaint(err))
+			queue = slices.Concat(t.ledger.askedFor(t.resource, a, message), t.ledger.candidates(t.resource, a, message), queue)
 		}
 		if len(t.kept) > 0 || len(t.ignored) == 0 {
 			continue

@@ -3,5 +3,5 @@
 //
 //	go test -tags servers ./internal/learn/servertest
 //
-// With -all, they learn every resource type, with the default budget.
+// With -all, they learn every resource type.
 package servertest

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,7 +21,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/wire"
 )
 
-var all = flag.Bool("all", false, "learn every resource type, with the default budget")
+var all = flag.Bool("all", false, "learn every resource type")
 
 func TestMain(m *testing.M) { servers.Main(m) }
 
@@ -28,22 +29,36 @@ func TestGitea(t *testing.T) {
 	judge(t, "gitea", servers.Gitea,
 		strings.Fields(`org org_label org_hook org_block org_actions_variable org_actions_secret team team_member
 			user user_key user_following user_actions_variable user_applications_oauth2`),
-		strings.Fields(`/admin/users /admin/orgs /repos/search /user/keys /user/hooks /admin/hooks?type=all /user/applications/oauth2 /user/actions/variables`))
+		strings.Fields(`/admin/users /admin/orgs /repos/search /user/keys /user/hooks /admin/hooks?type=all /user/applications/oauth2 /user/actions/variables`),
+		`
+		org erases=true
+		org_label attributes.color.spelling=["case","prefix:#"]
+		org_hook attributes.events.unordered=true attributes.events.default=["push"]
+		org_hook attributes.events.implies.value.issues=["issue_assign","issue_comment","issue_label","issue_milestone"]
+		org_actions_variable attributes.value.read_as="data"
+		user_key attributes.key.spelling=["space"]
+		user_applications_oauth2 attributes.client_secret.shown_once=true attributes.client_secret.volatile=true
+		repo_branch_protection attributes.push_whitelist_usernames.unordered=true
+		repo_release attributes.body.chosen=true`)
 }
 
 func TestVault(t *testing.T) {
 	judge(t, "vault", servers.Vault,
-		strings.Fields(`auth_approle_role auth_token_role identity_entity identity_entity_by_name identity_group identity_group_by_name
+		strings.Fields(`auth_approle_role auth_token_role identity_entity identity_entity_by_name identity_group
 			identity_oidc_assignment identity_oidc_client identity_oidc_provider identity_oidc_scope pki_role secret_metadata ssh_role
-			sys_policies_acl sys_policy`),
+			sys_mount sys_policies_acl sys_quotas_rate_limit`),
 		strings.Fields(`/auth/approle/role?list=true /auth/token/roles?list=true /auth/userpass/users?list=true /identity/entity/name?list=true
 			/identity/group/name?list=true /identity/oidc/client?list=true /pki/roles?list=true /secret/metadata?list=true /ssh/roles?list=true
-			/sys/policies/acl?list=true /transit/keys?list=true /sys/mounts /sys/auth`))
+			/sys/policies/acl?list=true /transit/keys?list=true /sys/mounts /sys/auth /sys/quotas/rate-limit?list=true`),
+		`
+		pki_role unwrap="data" erases=true attributes.ttl.spelling=["seconds"]
+		sys_mount gone.value.status=400
+		sys_quotas_rate_limit attributes.path.spelling=["suffix:/"]`)
 }
 
 // judge runs plumb new and plumb learn with no edit between them. The types must be verified, Terraform must
-// agree on each that is, and the lists at the paths must be as they were.
-func judge(t *testing.T, name string, start func(testing.TB) servers.Server, types, lists []string) {
+// agree on each that is, and the lists at the paths must be as they were. For facts, see [checkFacts].
+func judge(t *testing.T, name string, start func(testing.TB) servers.Server, types, lists []string, facts string) {
 	plumb, terraform := testenv.Engine(t), testenv.Program(t, "terraform")
 	t.Parallel()
 	server, parent := start(t), t.TempDir()
@@ -56,7 +71,6 @@ func judge(t *testing.T, name string, start func(testing.TB) servers.Server, typ
 
 	args := []string{"learn", "-auto-approve", "-json"}
 	if !*all {
-		args = append(args, "-budget=12")
 		for _, noun := range types {
 			args = append(args, "-type="+name+"_"+noun)
 		}
@@ -70,6 +84,10 @@ func judge(t *testing.T, name string, start func(testing.TB) servers.Server, typ
 	if report.Verified() < len(types) {
 		t.Errorf("%d types are verified, want %d", report.Verified(), len(types))
 	}
+	if len(report.Leftovers) > 0 {
+		t.Errorf("it left %v", report.Leftovers)
+	}
+	checkFacts(t, name, report, read(t, filepath.Join(dir, "plumb.learned.json")), facts)
 
 	run(dir, "go", "build", "-o", parent+"/bin/", ".")
 	write(t, filepath.Join(parent, "terraformrc"), fmt.Sprintf("provider_installation {\n  dev_overrides { \"hashicorp/%s\" = %q }\n}\n", name, parent+"/bin"))
@@ -94,6 +112,31 @@ func judge(t *testing.T, name string, start func(testing.TB) servers.Server, typ
 	}
 	runner(t)(dir, "go", "test", "-run=TestRecorded", ".")
 	runner(t)(dir, plumb, "generate", "-check")
+}
+
+// checkFacts takes lines with a type and its facts, each as PATH=JSON. If the type was learned, it must
+// be verified with those facts, and with their attributes served.
+func checkFacts(t *testing.T, provider string, report learn.Report, learned, facts string) {
+	file, _ := wire.Decode([]byte(learned))
+	for line := range strings.Lines(strings.TrimSpace(facts)) {
+		words := strings.Fields(line)
+		i := slices.IndexFunc(report.Resources, func(v learn.Verdict) bool { return v.Type == provider+"_"+words[0] })
+		if i < 0 && !*all {
+			continue
+		}
+		verdict := report.Resources[i]
+		for _, fact := range words[1:] {
+			path, want, _ := strings.Cut(fact, "=")
+			attribute, _, _ := strings.Cut(strings.TrimPrefix(path, "attributes."), ".")
+			if !strings.Contains(path, ".value.") || attribute == "value" {
+				path += ".value"
+			}
+			got, _ := wire.Path("resources." + verdict.Type + "." + path).Get(file)
+			if wire.JSON(got) != want || !verdict.Verified || verdict.LeftOut[attribute] != "" {
+				t.Errorf("%s is %s, want %s, in %+v", path, wire.JSON(got), want, verdict)
+			}
+		}
+	}
 }
 
 // inventory counts the items of each list.
