@@ -79,7 +79,7 @@ func (z *zones) write(w http.ResponseWriter, r *http.Request, oldID string) {
 	}
 	id := "z-" + sent.Name
 	delete(z.byID, oldID)
-	z.byID[id] = map[string]any{"id": id, "name": sent.Name, "note": sent.Note, "url": "/zones"}
+	z.byID[id] = map[string]any{"id": id, "name": sent.Name, "note": sent.Note, "url": "/zones/" + id}
 	if strings.HasPrefix(sent.Note, "example") {
 		http.Error(w, "the note is refused, and the zone stays", http.StatusUnprocessableEntity)
 		return

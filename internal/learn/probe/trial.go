@@ -240,7 +240,8 @@ func (t *trial) retry() bool {
 func (t *trial) recordRewriting() {
 	a := t.argument
 	rewritten := slices.DeleteFunc(slices.Clone(t.ignored), func(seen observation) bool { return isMadeUp(seen.template) || !t.isRewritten(seen.got) })
-	if len(rewritten) > 1 && !same(rewritten[0].got, rewritten[1].got) {
+	// One that differs between objects that are made without it is the server's own, as a URL is.
+	if len(rewritten) > 1 && !same(rewritten[0].got, rewritten[1].got) && same(t.control.value(a), t.twin.value(a)) {
 		t.facts().Unsupported = learned.Known("the server stores another value than it is given", fmt.Sprintf("%s comes back as %s.", t.show(rewritten[0].sent), t.show(rewritten[0].got)))
 		a.update = ""
 	}

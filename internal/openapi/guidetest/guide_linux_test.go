@@ -20,14 +20,21 @@ func TestMain(m *testing.M) { servers.Main(m) }
 
 var shellBlock = regexp.MustCompile("(?ms)^```sh\n(.*?)^```$")
 
+// reader answers each question with yes, and stops the server in the end. A small budget keeps the test short.
+const reader = `trap 'kill $(jobs -p)' EXIT
+plumb() {
+	if [ "$1" = learn ]; then set -- "$@" -budget=6; fi
+	echo yes | "$PLUMB" "$@"
+}
+`
+
 func TestGuide(t *testing.T) {
 	servers.RequireIsolation(t)
 	page, err := os.ReadFile("../../../docs/guides/openapi.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The reader answers each question with yes, and stops the server in the end.
-	script := "trap 'kill $(jobs -p)' EXIT\nplumb() { echo yes | \"$PLUMB\" \"$@\"; }\n"
+	script := reader
 	for _, block := range shellBlock.FindAllStringSubmatch(string(page), -1) {
 		script += block[1]
 	}

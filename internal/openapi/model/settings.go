@@ -1,9 +1,7 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/openapi/learned"
 	"github.com/plumb-tf/plumb/internal/openapi/mapping"
 	"github.com/plumb-tf/plumb/internal/provider/attrtree"
+	"github.com/plumb-tf/plumb/internal/wire"
 )
 
 // settings is what the author says of one attribute, and where the author is silent, what was learned.
@@ -136,9 +135,7 @@ func plain(v cty.Value) any {
 	return decodeJSON(text)
 }
 
-func decodeJSON(text []byte) (v any) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	_ = decoder.Decode(&v) // no text is no value
+func decodeJSON(text []byte) any {
+	v, _ := wire.Decode(text) // no text is no value
 	return v
 }
