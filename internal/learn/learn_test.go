@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -130,8 +131,13 @@ func TestFromDocumentToRecordedTest(t *testing.T) {
 		t.Fatal(diff, report.Table())
 	}
 	written := files(t, dir)
-	if report := written["RESOURCES.md"]; strings.Contains(report, "`events`") || !strings.Contains(report, "Without `deadline`: the server stores another value") {
-		t.Errorf("RESOURCES.md is\n%s", report)
+	// No probe has a word for what an update does to the quota. The events must stay, although made-up ones are dropped.
+	var leftOut []string
+	for _, match := range regexp.MustCompile("Without `(\\w+)`").FindAllStringSubmatch(written["RESOURCES.md"], -1) {
+		leftOut = append(leftOut, match[1])
+	}
+	if diff := cmp.Diff([]string{"deadline", "nickname", "quota"}, leftOut); diff != "" {
+		t.Error(diff, written["RESOURCES.md"])
 	}
 	if diff := cmp.Diff(ruleExample, written[examplePath("quirky_project_rule")]); diff != "" {
 		t.Error(diff)

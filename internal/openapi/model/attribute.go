@@ -29,6 +29,9 @@ func (b *builder) attribute(name string, f *field, at position) *Attribute {
 	}
 	if a.Create == "" && a.Update == "" {
 		decideOutput(a, f, s, at)
+		if facts := b.facts.Attributes[at.prefix+name]; facts != nil && facts.ReadOnly.Or(false) {
+			b.leftOut[at.prefix+name] = "the server ignored each value that was tried, so it is only an output"
+		}
 	} else {
 		decideArgument(a, f, s, at)
 	}

@@ -87,6 +87,7 @@ components:
         kind: { type: string, enum: [web, batch] }
         mode: { type: string, enum: [fast, safe, slow] }
         deadline: { type: string, format: date-time }
+        quota: { type: integer }
         note: { type: string }
         nickname: { type: string }
         password: { type: string }

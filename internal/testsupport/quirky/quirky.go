@@ -142,6 +142,9 @@ func (s *Server) answer(method, path string, body object) (int, any) {
 		return http.StatusNoContent, nil
 	case method == http.MethodPatch:
 		delete(body, "kind")
+		if quota, _ := body["quota"].(float64); quota > 0 {
+			body["quota"] = quota + 1
+		}
 		return s.writeProject(path, maps.Clone(stored), body)
 	case strings.HasPrefix(path, "/v1/projects/") && !isRule:
 		return http.StatusOK, object{"data": stored}
