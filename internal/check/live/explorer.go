@@ -32,7 +32,6 @@ type explorer struct {
 	tasks          [priorities][]func(context.Context)
 	failingCreates []trial.Scenario // with values that the API should refuse
 	played         map[string]trial.Outcome
-	updates        updates
 	refusal        string // of the example as it is written, if only a part of it works
 }
 
@@ -51,7 +50,6 @@ func newExplorer(c *typeCheck, runner *trial.Runner, limit budget) *explorer {
 	return &explorer{
 		typeCheck: c, runner: runner, allowance: allowance{budget: limit},
 		random: rand.New(rand.NewPCG(c.job.Seed, name.Sum64())), played: map[string]trial.Outcome{},
-		updates: updates{changed: map[string]bool{}},
 	}
 }
 
@@ -75,7 +73,7 @@ func (x *explorer) explore(ctx context.Context) error {
 	x.failCreates(ctx)
 	x.work(ctx, 1)
 	x.combine(ctx)
-	err := x.judgeUpdates(ctx)
+	err := x.runner.JudgeUpdates(ctx, x.sound)
 	x.runner.AwaitDeletions(ctx)
 	switch {
 	case x.runner.Trouble() != "":
@@ -243,7 +241,6 @@ func (x *explorer) play(ctx context.Context, s trial.Scenario) trial.Outcome {
 	outcome := x.runner.Play(ctx, s)
 	x.played[key] = outcome
 	x.noteReach(s, outcome)
-	x.updates.note(outcome.Updates)
 	if outcome.Settled > 0 && !s.Hostile && !s.Zero {
 		x.sound = append(x.sound, s.Stages[0].Config)
 	}

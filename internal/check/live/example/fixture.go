@@ -38,7 +38,6 @@ type Fixture struct {
 	workspace  *workspace.Workspace
 	references map[reference]string
 	depends    []string
-	localPaths []string // the patterns of the arguments that name a file on this machine
 
 	final       cty.Value // the arguments at apply
 	unknown     []string  // the paths of those that were unknown at a plan
@@ -132,11 +131,6 @@ func (s *Fixture) setUp(ctx context.Context) error {
 		return Unusable("its example has no instance")
 	}
 	s.Config = s.withoutExcluded(values.From(values.Root(s.job.Object(s.Subject)), s.final))
-	for path, place := range s.Config.All() {
-		if s.isPermittedPath(naming.Text(place)) {
-			s.localPaths = append(s.localPaths, s.Config.Pattern(path))
-		}
-	}
 	s.findReferences(planned)
 	return nil
 }

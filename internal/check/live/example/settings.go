@@ -12,6 +12,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
+	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
@@ -149,10 +150,14 @@ func covers(paths []string, pattern string) bool {
 	return slices.ContainsFunc(paths, func(path string) bool { return rules.Within(withoutElements(pattern), withoutElements(path)) })
 }
 
-// Pinned says why a path, as findings spell it, is not to be varied. It returns "" for one that may be.
-func (s *Fixture) Pinned(pattern string) string {
+// Pinned says why a place is not to be varied. It returns "" for one that may be.
+func (s *Fixture) Pinned(path values.Path) string {
+	pattern, isLocal := s.Config.Pattern(path), false
+	for at, place := range s.Config.All() {
+		isLocal = isLocal || s.Config.Pattern(at) == pattern && s.isPermittedPath(naming.Text(place))
+	}
 	switch given := s.settings.types[s.Subject]; {
-	case slices.Contains(s.localPaths, pattern) || localName.MatchString(pattern):
+	case isLocal || localName.MatchString(pattern):
 		return "it is not varied, as it is a path on this machine"
 	case covers(given.exclude, pattern):
 		return "the -config file excludes it"

@@ -343,6 +343,6 @@ func (l *Ledger) isMeant(c *candidate, guessed guess, found *values.Tree) bool {
 	}
 	// If the identifier is the value of an argument that the check has renamed, its own object gets another.
 	return !slices.ContainsFunc(c.own, func(path values.Path) bool {
-		return l.IsOwn(c.config.Get(path)) && slices.Equal(scalarsIn(found.Get(path)), []string{strings.ToLower(guessed.id)})
+		return slices.Equal(scalarsIn(found.Get(path)), []string{strings.ToLower(guessed.id)})
 	})
 }

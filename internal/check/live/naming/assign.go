@@ -12,7 +12,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/plumb-tf/plumb/internal/check/live/vary"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -87,8 +86,8 @@ type Request struct {
 // Assign returns the configuration with new names. They have the Placeholder in them, or else are only unusual.
 // It also turns off the arguments that would keep the object after a destroy.
 func Assign(r Request) *values.Tree {
-	if destroyable := vary.Destroyable(r.Config); r.Valid(destroyable) {
-		r.Config = destroyable
+	if config := destroyable(r.Config); r.Valid(config) {
+		r.Config = config
 	}
 	config := r.Config
 	for _, path := range r.chosen() {
@@ -217,4 +216,23 @@ func otherDigit(r rune) rune {
 		return r
 	}
 	return '0' + (r-'0'+7)%10
+}
+
+// ChangesDestroy reports whether an argument's name or description says that it changes what a destroy does.
+func ChangesDestroy(f *schema.Field) bool {
+	return !phrases.NotAboutDestroy.MatchString(f.Name) && (phrases.DestroyName.MatchString(f.Name) || f.Object == nil && phrases.DestroyText.MatchString(f.Description))
+}
+
+// destroyable returns a configuration without the arguments that tell a destroy to leave the object.
+func destroyable(config *values.Tree) *values.Tree {
+	for path, place := range config.All() {
+		switch v := place.Value(); {
+		case place.Inner || !ChangesDestroy(place.Field):
+		case v.RawEquals(cty.True) && phrases.KeepingName.MatchString(place.Field.Name):
+			config = config.Set(path, cty.False)
+		case phrases.KeepingValue.MatchString(Text(place)) && config.CanRemove(path):
+			config = config.With(path, nil)
+		}
+	}
+	return config
 }

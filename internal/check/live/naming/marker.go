@@ -1,4 +1,4 @@
-// Package naming gives the objects of a live check names that nothing else has.
+// Package naming gives the objects of a live check names that nothing else has, and lets a destroy remove them.
 package naming
 
 import (

@@ -7,12 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/live/naming"
-	"github.com/plumb-tf/plumb/internal/check/live/vary"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/values"
 )
 
@@ -82,11 +83,11 @@ func (r *Runner) Unvaried(path values.Path) string {
 		return ""
 	}
 	for n := range path {
-		if vary.ChangesDestroy(r.root.At(path[:n+1]).Field) {
+		if naming.ChangesDestroy(r.root.At(path[:n+1]).Field) {
 			return "it is not varied, as it changes what a destroy does"
 		}
 	}
-	return cmp.Or(r.Pinned(r.root.Pattern(path)), r.pinned[path[0]])
+	return cmp.Or(r.Pinned(path), r.pinned[path[0]])
 }
 
 // Confine returns a variation whose names are still the check's own, and that a destroy still removes.
@@ -100,7 +101,7 @@ func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree 
 		return config
 	}
 	if !r.detectsGone { // with no API to store a duration, the provider may wait that long itself
-		config = vary.Brief(config, r.Config)
+		config = brief(config, r.Config)
 	}
 	for path, place := range naming.Places(config) {
 		added := !r.Config.Sets(path) && naming.IsName(r.Type, place.Field) && place.Type == cty.String
@@ -182,4 +183,18 @@ func (r *Runner) pinIdentifier() {
 			r.pinned[path[0]] = "it is not varied, as the identifier is made of it"
 		}
 	}
+}
+
+// brief returns a variation with the example's value for each time that a provider might wait, and that is
+// much longer than the example's.
+func brief(config, example *values.Tree) *values.Tree {
+	for name, place := range config.Parts() {
+		path := values.Path{name}
+		varied, _ := time.ParseDuration(naming.Text(place))
+		written, _ := time.ParseDuration(naming.Text(example.Get(path)))
+		if phrases.PauseName.MatchString(name) && varied > written+time.Second {
+			config = config.With(path, example.Get(path))
+		}
+	}
+	return config
 }

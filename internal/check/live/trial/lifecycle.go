@@ -61,7 +61,6 @@ type Outcome struct {
 	Created bool   // the provider and its API accepted the first stage
 	Settled int    // the number of stages that were applied and then planned no change
 	Refusal string // the errors that ended the scenario, with no fault
-	Updates []Update
 
 	slow   bool
 	costly bool // it left something behind, so it is repeated only once

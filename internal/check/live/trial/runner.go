@@ -56,6 +56,7 @@ type Runner struct {
 	importSought      bool
 	ordinary          map[string]bool // values, with their paths, that the API is meant to store
 	tolerated         []Fault
+	updates           updates
 	deletes           deletes
 	detectsGone       bool   // Read says so when an object has been deleted
 	logical           bool   // nothing remote can be seen behind the type

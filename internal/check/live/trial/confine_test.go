@@ -1,4 +1,4 @@
-package vary
+package trial
 
 import (
 	"testing"
@@ -27,7 +27,7 @@ func TestNoPauseIsMuchLongerThanTheExamples(t *testing.T) {
 		if c.kept {
 			want = varied
 		}
-		if got := Brief(varied, example).Value(); !got.RawEquals(want.Value()) {
+		if got := brief(varied, example).Value(); !got.RawEquals(want.Value()) {
 			t.Errorf("%s = %s gives %#v", c.name, c.value, got)
 		}
 	}
