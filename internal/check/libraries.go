@@ -17,6 +17,7 @@ var servingPackages = []struct {
 }{
 	{finding.Framework, "terraform-plugin-framework", "internal/fwserver"},
 	{finding.SDKv2, "terraform-plugin-sdk/v2", "helper/schema"},
+	{finding.SDKv2, "terraform-plugin-sdk", "helper/schema"}, // its first version, for which the fixes are the same
 	{finding.Plumb, "plumb-tf/plumb", "internal/provider/server"},
 }
 
