@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/job"
@@ -34,8 +35,9 @@ type typeCheck struct {
 	problems     []problem       // of the candidates that could not be created
 	tried        map[string]bool // the texts of the variants that have been queued
 	attempts     int
-	explored     bool // an example has been created
-	skipped      bool // the ledger has refused one
+	start        time.Time // of the first attempt
+	explored     bool      // an example has been created
+	skipped      bool      // the ledger has refused one
 
 	dependencies  []finding.Leftover // all that were created
 	leavesObjects bool
@@ -112,14 +114,19 @@ func (p problem) isAuthors() bool {
 	return p.example.IsMain() && !p.example.Adapted && !unusable
 }
 
-// mostSetUps bounds the examples and variants that are set up for one type, once its main ones have had their turn.
-const mostSetUps = 40
+// These bound the examples and variants that are set up for one type, once its main ones have had their turn.
+// Past the least, there are more only while the type has time.
+const leastSetUps, mostSetUps = 8, 40
+
+func (c *typeCheck) maySetUp(limit budget) bool {
+	return c.attempts < leastSetUps || c.attempts < mostSetUps && (limit.time == 0 || time.Since(c.start) < limit.time)
+}
 
 // checkCandidates explores the type, and returns the errors that must fail the check.
 func (c *typeCheck) checkCandidates(ctx context.Context, l *Check, limit budget) (errs []error) {
-	c.problems = nil
+	c.problems, c.start = nil, time.Now()
 	wanted := func(origin source.Origin) bool {
-		return c.mayGoOn(ctx, l) && c.wants(origin, c.explored) && (origin <= source.MainExample || c.attempts < mostSetUps)
+		return c.mayGoOn(ctx, l) && c.wants(origin, c.explored) && (origin <= source.MainExample || c.maySetUp(limit))
 	}
 	for e, err := range l.catalog.Candidates(ctx, c.coverage.Subject, wanted) {
 		created := false
@@ -156,10 +163,11 @@ const mostVariants = 12
 func (c *typeCheck) checkVariants(ctx context.Context, l *Check, e *example.Example, limit budget) (created bool, err error) {
 	queue := []*example.Example{e}
 	for n := 0; len(queue) > 0 && c.mayGoOn(ctx, l); n++ {
-		if n == mostVariants {
+		withVariants := n < mostVariants && c.maySetUp(limit)
+		if !withVariants {
 			queue = queue[len(queue)-1:] // the example itself, with other names
 		}
-		a := c.attempt(ctx, l, queue[0], limit, n < mostVariants)
+		a := c.attempt(ctx, l, queue[0], limit, withVariants)
 		if a.created || errors.Is(a.err, example.ErrUnconfigured) {
 			return a.created, a.err
 		}

@@ -265,6 +265,31 @@ func TestProofBeforeBlame(t *testing.T) {
 				}},
 			arguments: "sizes = [1]", bare: true, warning: "showed once and not again", left: 1, stay: true, skipped: "fault keeps",
 		},
+		"an empty string means the default": {
+			shelf: &shelf{fields: named("language", text(optional, func(s *schema.Schema) { s.Default = "sql" })), read: func(s *shelf, d *schema.ResourceData) error {
+				if r := s.objects[d.Id()]; r["language"] == "" {
+					r["language"] = "sql"
+				}
+				return readExcept()(s, d)
+			}},
+			warning: "x_it.language: ",
+		},
+		"a create loses a name in upper case": {
+			shelf: &shelf{fields: fields{"name": text(replaces)}, create: func(s *shelf, d *schema.ResourceData) error {
+				name := d.Get("name").(string)
+				s.objects["db."+strings.ToLower(name)] = record{"name": strings.ToLower(name)}
+				d.SetId("db." + name)
+				return readExcept()(s, d)
+			}},
+			findings: []string{"inconsistent-result x_it"},
+		},
+		"a deprecated block is removed elsewhere": {
+			shelf: &shelf{
+				fields: named("policy", &schema.Schema{Type: schema.TypeList, Optional: true, Deprecated: "Use x_grant.", Elem: &schema.Resource{Schema: fields{"role": text()}}}),
+				read:   readExcept("policy"), update: updateIf("name", "size", "policy"),
+			},
+			arguments: `policy { role = "ada" }`, findings: []string{"import-mismatch x_it.policy", "drift-not-detected x_it.policy[*].role"},
+		},
 		"a fixed name that is free":  {shelf: extensions("other"), arguments: `name = "fdw"`, bare: true},
 		"a fixed name that is taken": {shelf: extensions("fdw"), arguments: `name = "fdw"`, bare: true, skipped: "-take-over=x_it"},
 	} {

@@ -39,7 +39,7 @@ func TestEveryShapeIsReachedAndRaisesNoAlarm(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			examples := writeExamples(t.TempDir(), map[string]string{"x_echo": `resource "x_echo" "example" { name = "one" }`})
-			report, err := check.Run(t.Context(), start, check.Options{Live: true, Examples: examples})
+			report, err := check.Run(t.Context(), start, check.Options{Live: true, Budget: "500", Examples: examples})
 			if err != nil {
 				t.Fatal(err)
 			}

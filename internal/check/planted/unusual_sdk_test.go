@@ -62,7 +62,7 @@ func TestUnusualButCorrectSDKProviderRaisesNoAlarm(t *testing.T) {
 		return schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"u_user": renamable(names)}})
 	}
 	examples := writeExamples(t.TempDir(), map[string]string{"u_user": "resource \"u_user\" \"a\" {\n  name = \"one\"\n  password_wo = \"secret\"\n}\n"})
-	report, err := check.Run(t.Context(), client.InProcess5(server), check.Options{Live: true, Examples: examples})
+	report, err := check.Run(t.Context(), client.InProcess5(server), check.Options{Live: true, Budget: "500", Examples: examples})
 	if err != nil || len(names) > 0 {
 		t.Errorf("%v; the API has %v", err, names)
 	}

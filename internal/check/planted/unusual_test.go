@@ -203,7 +203,7 @@ func TestUnusualButCorrectProviderRaisesNoAlarm(t *testing.T) {
 	for _, name := range []string{"u_by_identity", "u_by_id", "u_picky"} {
 		examples[name] = fmt.Sprintf("resource %q \"a\" {\n  name = \"one\"\n  password_wo = \"secret\"\n}\n", name)
 	}
-	report, err := check.Run(t.Context(), client.InProcess6(providerserver.NewProtocol6(u)), check.Options{Live: true, Examples: writeExamples(t.TempDir(), examples)})
+	report, err := check.Run(t.Context(), client.InProcess6(providerserver.NewProtocol6(u)), check.Options{Live: true, Budget: "500", Examples: writeExamples(t.TempDir(), examples)})
 	if err != nil || len(u.names) > 0 {
 		t.Errorf("%v; the API has %v", err, u.names)
 	}

@@ -14,8 +14,8 @@ import (
 
 // reportUnread reports an argument that Read does not set. An import and drift both show that one mistake.
 func (p *Pass) reportUnread(d difference, f Finding) {
-	if d.top.Deprecated && !f.Replaces {
-		return // mostly the old name of another argument, which Read sets in its place
+	if d.top.Deprecated && d.top.Object == nil && !f.Replaces {
+		return // unlike a block, it is mostly the old name of another argument, which Read sets in its place
 	}
 	f.Path, f.Unread = d.path, d.top.Name
 	f.Cause = "Read leaves out " + strings.TrimSuffix(d.path, "[*]")

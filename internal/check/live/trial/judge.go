@@ -81,7 +81,7 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 			continue
 		case l.Zero && f.Rule == rules.PerpetualDiff.Name && !rules.Overlap(f.Path, l.Focus):
 			continue
-		case f.Severity == rules.Doubtful:
+		case f.Severity == rules.Doubtful || l.isDefaultForEmpty(f, pass):
 			l.warn(f.Path, f.Summary+".\n"+l.WithoutIDs(f.Detail))
 			continue
 		case f.Unread != "":
@@ -92,6 +92,14 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 		l.record(f)
 	}
 	return faulty
+}
+
+// isDefaultForEmpty reports whether a fault is only that a create took an empty string for no value. To leave
+// the argument out does what was meant.
+func (l *lifecycle) isDefaultForEmpty(f Fault, pass *rules.Pass) bool {
+	field := l.root.Object.Field(f.Path)
+	isEmptied := l.Zero && l.stage == 0 && f.Path == l.Focus && field != nil && field.Type == cty.String
+	return isEmptied && pass.Event == rules.Replanned && ctyvalue.Text(field.In(pass.Object.Value)) != ""
 }
 
 // Tolerate lets later lifecycles go on past the updates that these faults plan after every apply.

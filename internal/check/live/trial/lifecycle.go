@@ -64,8 +64,8 @@ type Outcome struct {
 
 	slow   bool
 	costly bool // it left something behind, so it is repeated only once
-	// replays has the faults of the scenarios that were played to reproduce these. Faults with one cause need the same.
-	replays map[string][]Fault
+	// replays has the scenarios that were played to reproduce its faults. Faults with one cause need the same.
+	replays map[string]Outcome
 }
 
 // lifecycle is a scenario under way. It gives the rules their [rules.Experiments].
@@ -89,7 +89,7 @@ type lifecycle struct {
 // Play runs a scenario, and destroys what it made even if ctx ends.
 func (r *Runner) Play(ctx context.Context, s Scenario) Outcome {
 	l := &lifecycle{Runner: r, Scenario: s, unnamed: s.Stages, workspace: r.newWorkspace(), secrets: r.secretsOf(s.Stages)}
-	l.replays = map[string][]Fault{}
+	l.replays = map[string]Outcome{}
 	losses := r.losses
 	if !s.SameNames {
 		r.begin(r.ledger.Markers.Next())

@@ -36,7 +36,8 @@ func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) fi
 			isFocus := rules.Overlap(stage.Config.Pattern(path), shrunk.Focus)
 			switch {
 			case !place.IsScalar() || place.Type == cty.Bool || text != "" && slices.Contains(written, text):
-			case text != "" && slices.ContainsFunc(written, func(other string) bool { return strings.EqualFold(text, other) }):
+			case isFocus && shrunk.Invented && text == strings.ToUpper(text) && text != strings.ToLower(text),
+				text != "" && slices.ContainsFunc(written, func(other string) bool { return strings.EqualFold(text, other) }):
 				// An API that ignores letter case does so for all its types, and one helper mends them all.
 				found.Trigger = finding.ByInvented
 				if found.Cause == "" {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check/compare"
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/rules"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/ctyvalue"
@@ -29,15 +30,16 @@ func (r *Runner) Reproduce(ctx context.Context, s Scenario, o Outcome, f Fault) 
 		candidate.Stages = stages
 		key := purpose + r.Fingerprint(candidate)
 		if _, played := o.replays[key]; !played {
-			o.replays[key] = r.Play(ctx, candidate).Faults
+			o.replays[key] = r.Play(ctx, candidate)
 		}
-		for _, again := range o.replays[key] {
+		for _, again := range o.replays[key].Faults {
 			if again.Rule == f.Rule && again.Repeats(f) && again.Path == f.Path && again.stage == len(stages)-1 {
 				s, f = candidate, again
 				return true
 			}
 		}
-		return false
+		// With no new names there is no clean start: the object that the fault left is in the way, which is its proof.
+		return o.costly && len(r.ownNames()) == 0 && phrases.NameTaken.MatchString(o.replays[key].Refusal)
 	}
 	losses, trials := r.losses, 0
 	isCheap := func() bool { return ctx.Err() == nil && r.Trouble() == "" && r.losses == losses && !o.costly }

@@ -29,7 +29,7 @@ const mostLookups = 24
 // error of a retry, if there was one.
 func (r *Runner) search(ctx context.Context, f *failure, collision string) (client.Object, bool) {
 	latest, derived := r.id(r.latest.Value), r.derivedID(f.config)
-	candidates := []string{derived}
+	candidates := slices.Compact([]string{derived, strings.ToLower(derived)}) // an API may fold the case of a name
 	if collision != "" || latest == "" {
 		candidates = append(candidates, r.nameIn(f.config))
 	}
@@ -147,8 +147,8 @@ func (r *Runner) derivedID(config *values.Tree) string {
 }
 
 var (
-	beforePart = regexp.MustCompile(`(?:^|[/:,|]|^\w+[-_])$`)
-	afterPart  = regexp.MustCompile(`^(?:$|[/:,|])`)
+	beforePart = regexp.MustCompile(`(?:^|[/:,|.]|^\w+[-_])$`)
+	afterPart  = regexp.MustCompile(`^(?:$|[/:,|.])`)
 )
 
 // isPartOf reports whether an identifier is a text, or has it between separators.
