@@ -59,13 +59,16 @@ func (dr *drafter) findCreate(g *group) {
 	if put := dr.collection(p).operations["PUT"]; post == nil && put != nil && g.read != nil && p.first("PUT", "POST") == nil && sameObject(put, g.read) {
 		post = put // it answers with one item, so it adds one and does not replace them all
 	}
+	makesSeveral := post != nil && post.Answer.Resolve().Kind == document.Array
+	// If the collection takes what the item's PUT does, a POST at the item is an action.
+	makesOne := post != nil && own["PUT"] != nil && post.Body.Resolve().Is(own["PUT"].Body.Resolve())
 	switch {
-	case own["POST"] != nil && own["PUT"] != nil && g.delete != nil:
+	case own["POST"] != nil && own["PUT"] != nil && g.delete != nil && !makesOne:
 		g.create, g.update = own["POST"], own["PUT"]
 	case own["POST"] != nil && g.delete != nil && dr.collection(p).operations["DELETE"] != nil:
 		g.create, g.update = own["POST"], own["POST"] // the collection's POST and DELETE are for all items at once
-	case own["POST"] != nil && g.delete != nil && post != nil && post.Answer.Resolve().Kind == document.Array:
-		g.create, g.update = own["POST"], dr.updateAt(p) // the collection's POST makes several
+	case own["POST"] != nil && g.delete != nil && makesSeveral:
+		g.create, g.update = own["POST"], dr.updateAt(p)
 	case g.delete == nil && slices.Contains(operationWords, dr.noun(p)):
 	case post != nil && !dr.used[post] && !dr.collection(p).isItem() && (g.delete != nil || p.first("PUT", "PATCH") != nil || g.read != nil && sameObject(post, g.read)):
 		g.create, g.update = post, dr.updateAt(p)
@@ -144,9 +147,9 @@ func isEditList(body *document.Schema) bool {
 func (dr *drafter) findRead(g *group) {
 	for start := 1; g.read == nil && start < len(g.item.segments)-1; start++ {
 		shorter := dr.at(slices.Concat(g.item.segments[:dr.prefix], g.item.segments[max(start, dr.prefix):]))
-		if read := shorter.operations["GET"]; read != nil && shorter.operations["DELETE"] == nil && sameObject(g.create, read) &&
+		if read := shorter.operations["GET"]; read != nil && shorter.operations["DELETE"] == nil && showsWhatIsMade(read, g.create) &&
 			strings.Count(read.Path, "{") == strings.Count(shape(g.item.segments), "{") {
-			g.read, dr.used[read] = read, true
+			g.read, g.update, dr.used[read] = read, cmp.Or(g.update, dr.updateAt(shorter)), true
 		}
 	}
 	if g.read != nil || g.list == nil || g.delete == nil {
@@ -157,6 +160,12 @@ func (dr *drafter) findRead(g *group) {
 	if dr.findList(g.list, dr.noun(g.item)) != nil {
 		g.read = g.list
 	}
+}
+
+// showsWhatIsMade reports whether a read answers as a create does, or with most of the fields that it is sent.
+func showsWhatIsMade(read, create *document.Operation) bool {
+	body := create.Body.Resolve()
+	return sameObject(create, read) || 2*overlap(body, object(read)) > len(body.Properties)
 }
 
 // unusedCreates returns the POSTs that may create an object elsewhere, by the definition of what they answer.

@@ -17,6 +17,7 @@ type fields struct {
 
 type field struct {
 	*document.Schema
+	name     string // in the API
 	required bool
 }
 
@@ -27,7 +28,7 @@ func (f *fields) add(into map[string]field, object *document.Schema) {
 	}
 	for _, p := range properties {
 		if name := model.AttributeName(p.Name); into[name].Schema == nil {
-			into[name], f.order = field{p.Schema.Resolve(), p.Required}, append(f.order, name)
+			into[name], f.order = field{p.Schema.Resolve(), p.Name, p.Required}, append(f.order, name)
 		}
 	}
 }
@@ -46,7 +47,7 @@ func (f *fields) scalar(name string) *document.Schema {
 }
 
 // vague are the parameters that do not say what they identify.
-var vague = []string{"id", "name", "index", "number", "key", "slug", "uuid", "type", "path", "id_or_name"}
+var vague = []string{"id", "name", "index", "number", "key", "slug", "uid", "uuid", "type", "path", "id_or_name"}
 
 // parentNames names the attributes for the first n parameters of a path, which identify something else than the object.
 func parentNames(path string, n int, own *fields, taken gosource.Namespace) (names []string) {
@@ -63,7 +64,7 @@ func parentNames(path string, n int, own *fields, taken gosource.Namespace) (nam
 			}
 			names = append(names, taken.Claim(name, qualified))
 		}
-		if word := model.Snake(segment); !isParameter(segment) && word != "" {
+		if word := model.Snake(segment); !isParameter(segment) && word != "" && word != "id" && word != "uid" {
 			before = model.AttributeName(gosource.Singular(word))
 		}
 	}

@@ -33,6 +33,10 @@ func (dr *drafter) addResource(g *group) (added bool) {
 	if words := dr.words(named); !g.item.isItem() && len(words) > 0 {
 		last = words[len(words)-1]
 	}
+	// /org is the caller's own, among those at /orgs/{id}.
+	if n := len(named.segments); g.singleton && n > 0 && len(dr.at(append(slices.Clone(named.segments[:n-1]), named.segments[n-1]+"s", "{id}")).operations) > 0 {
+		last = "current_" + last
+	}
 	block.Type = dr.typeName(named, last)
 	g.name, dr.Mapping.Resources = block.Type, append(dr.Mapping.Resources, block)
 	return true

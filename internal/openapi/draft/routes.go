@@ -44,8 +44,15 @@ func (dr *drafter) setRoutes(block *mapping.Resource, g *group, own *fields) (re
 	}
 	if g.readsFromList() {
 		block.Read.Match = names[len(document.Placeholders(g.read.Path)):]
-		if len(own.read) > 0 && slices.ContainsFunc(block.Read.Match, func(name string) bool { return own.read[name].Schema == nil }) {
-			return "Only a list reads it, and no field of the items was found that identifies one."
+		for _, name := range block.Read.Match {
+			// A label is attached by its label_id, and listed with its id.
+			switch short, isQualified := strings.CutPrefix(name, dr.noun(g.item)+"_"); {
+			case len(own.read) == 0 || own.read[name].Schema != nil:
+			case isQualified && own.read[short].Schema != nil && own.written[name].Schema != nil:
+				block.Attributes = append(block.Attributes, &mapping.Attribute{Name: name, ReadAs: new(model.Path(own.read[short].name))})
+			default:
+				return "Only a list reads it, and no field of the items was found that identifies one."
+			}
 		}
 	}
 	block.Create.Route, block.Read.Route = route(g.create, createNames), route(g.read, names)
