@@ -90,10 +90,10 @@ func writeBaseline(path string, old []entry, report finding.Report) ([]entry, er
 // path that shows it, and takes it for the same at a path inside or around that one.
 func (e entry) accepts(f finding.Finding) bool {
 	switch {
+	case e.Site != "" && f.Site != "":
+		return e.Site == f.Site && e.Subject == f.Subject
 	case e.Rule != f.Rule || e.Subject != f.Subject:
 		return false
-	case e.Site != "" && f.Site != "":
-		return e.Site == f.Site
 	}
 	return e.Path == f.Path || e.Live && f.Live && rules.Overlap(e.Path, f.Path)
 }

@@ -54,8 +54,8 @@ type Key struct {
 	Rule Rule `json:"rule"`
 	Subject
 	Path string `json:"path"` // with [*] for any element; empty for the whole block
-	// Site is the function of the provider in which a crash happens. Several paths may lead there, and
-	// which one shows it first depends on the budget and the seed, so between runs the site counts.
+	// Site is the function of the provider in which a crash happens, or says that a type's computed values go wrong
+	// together. Which path shows such a fault first depends on the budget and the seed, so between runs the site counts.
 	Site string `json:"site,omitempty"`
 }
 
@@ -140,7 +140,11 @@ func (r *Report) Merge(other Report) {
 	r.Coverage = append(r.Coverage, other.Coverage...)
 	slices.SortStableFunc(r.Coverage, func(a, b Coverage) int { return a.Compare(b.Subject) })
 	r.Leftovers = append(r.Leftovers, other.Leftovers...)
-	r.Warnings = append(r.Warnings, other.Warnings...)
+	for _, warning := range other.Warnings {
+		if !slices.Contains(r.Warnings, warning) { // each example of a type may give the same
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
 }
 
 // Compare orders keys by subject, path, rule and site.

@@ -57,5 +57,6 @@ func haveOneCause(a, b finding.Finding) bool {
 		return (both(valueRules) || both(planRules)) && rules.Overlap(a.Path, b.Path)
 	}
 	// Types mostly share their plan modifiers, while each has a Read of its own.
-	return both(planRules) && a.Path == b.Path && a.Summary == b.Summary
+	inPlan := both(planRules) || a.Live && b.Live && both([]finding.Rule{rules.UnknownValue.Name})
+	return inPlan && a.Path == b.Path && a.Summary == b.Summary
 }

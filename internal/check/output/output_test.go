@@ -71,6 +71,17 @@ func TestTextStartsWithASummaryAndRanksFindings(t *testing.T) {
 	contains(t, text.String(), map[string]int{"Fix in SDKv2": 3, "Fix in the framework": 0, "Fix in Plumb": 0})
 }
 
+func TestWarningsAreGivenOnce(t *testing.T) {
+	var merged finding.Report
+	merged.Merge(finding.Report{Warnings: []string{"a.x: Read does not set it.", "a.z: It differs.", "a.x: Read does not set it."}})
+	merged.Merge(finding.Report{Warnings: []string{"b.y: Read does not set it.", "One file is broken: EOF", "Another is broken: EOF"}})
+	var text strings.Builder
+	if err := output.Text(&text, merged); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, text.String(), map[string]int{"Warning: ": 4, "Warning: a.x, b.y: Read does not set it.\n": 1, "Warning: Another is broken: EOF\n": 1})
+}
+
 func TestWhichFindingsHaveOneCause(t *testing.T) {
 	at := func(rule *rules.Rule, typeName, path, cause string) finding.Finding {
 		return finding.Finding{Key: finding.Key{Rule: rule.Name, Subject: finding.Subject{Kind: finding.Resource, Type: typeName}, Path: path}, Cause: cause}
@@ -80,6 +91,10 @@ func TestWhichFindingsHaveOneCause(t *testing.T) {
 		f.LosesData = true
 		return f
 	}
+	live := func(f finding.Finding) finding.Finding {
+		f.Live = true
+		return f
+	}
 	for name, c := range map[string]struct {
 		a, b finding.Finding
 		want int
@@ -87,6 +102,8 @@ func TestWhichFindingsHaveOneCause(t *testing.T) {
 		"a value under two rules":      {at(rules.InconsistentResult, "a", "units", ""), at(rules.PerpetualDiff, "a", "units[*]", ""), 1},
 		"a plan under two rules":       {at(rules.InvalidPlan, "a", "time", ""), at(rules.InconsistentPlan, "a", "time", ""), 1},
 		"a modifier in two types":      {at(rules.InconsistentPlan, "a", "keepers", ""), at(rules.InconsistentPlan, "b", "keepers", ""), 1},
+		"a decoder in two types":       {live(at(rules.UnknownValue, "a", "x", "")), live(at(rules.UnknownValue, "b", "x", "")), 1},
+		"the validators of two types":  {at(rules.UnknownValue, "a", "x", ""), at(rules.UnknownValue, "b", "x", ""), 2},
 		"a panic in two types":         {at(rules.Crash, "a", "x", "f"), at(rules.Crash, "b", "y", "f"), 1},
 		"an import that replaces":      {replacing("x"), replacing("y"), 1},
 		"two values":                   {at(rules.PerpetualDiff, "a", "x", ""), at(rules.PerpetualDiff, "a", "y", ""), 2},

@@ -37,7 +37,7 @@ func Text(w io.Writer, report finding.Report) error {
 	if len(report.Leftovers) > 0 {
 		text.WriteString("\nThese objects were not destroyed, and may still exist:\n")
 		for _, left := range report.Leftovers {
-			fmt.Fprintf(&text, "  %s %s: %s\n", left.Type, left.ID, left.Reason)
+			fmt.Fprintf(&text, "  %s: %s\n", strings.TrimSpace(left.Type+" "+left.ID), left.Reason)
 		}
 	}
 	for rank, words := range ranks {
@@ -47,9 +47,7 @@ func Text(w io.Writer, report finding.Report) error {
 		}
 	}
 	writeFixes(&text, report.Findings)
-	for _, warning := range report.Warnings {
-		fmt.Fprintf(&text, "\nWarning: %s\n", strings.ReplaceAll(warning, "\n", "\n    | "))
-	}
+	writeWarnings(&text, report.Warnings)
 	if gaps.Len() > 0 {
 		text.WriteString("\n" + gaps.String())
 	}
@@ -110,6 +108,26 @@ func writeFixes(text *strings.Builder, findings []finding.Finding) {
 			}
 		}
 		fmt.Fprintf(text, "\n  %s: %s\n%s", f.Rule, advice.Title, indent("    ", wordwrap.WrapString(advice.Explanation(libraries...), width)))
+	}
+}
+
+// writeWarnings writes those that say the same of several places as one.
+func writeWarnings(text *strings.Builder, warnings []string) {
+	var messages []string
+	places := map[string][]string{}
+	for _, warning := range warnings {
+		place, _, _ := strings.Cut(warning, ": ")
+		if strings.Contains(place, " ") {
+			place = "" // it starts with a sentence
+		}
+		message := warning[len(place):]
+		if places[message] == nil {
+			messages = append(messages, message)
+		}
+		places[message] = append(places[message], place)
+	}
+	for _, message := range messages {
+		fmt.Fprintf(text, "\nWarning: %s\n", strings.ReplaceAll(strings.Join(places[message], ", ")+message, "\n", "\n    | "))
 	}
 }
 

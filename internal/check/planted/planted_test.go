@@ -1,6 +1,7 @@
 package planted
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -165,6 +166,22 @@ func TestPublishedLogicalResourcesRaiseNoAlarm(t *testing.T) {
 		example := map[string]string{typeName: "resource \"" + typeName + "\" \"example\" {\n" + body + "\n}\n"}
 		// Three lifecycles are the example, its deletion and its import. Variations meet true faults.
 		expectFindings(t, plumbCheck(published(t, name), example, "-live", "-auto-approve", "-budget=3", "-type="+typeName).run().report(t, 0))
+	}
+}
+
+// Each offset of time_offset shows one fault, first at the day, the hour or another part of the time.
+func TestFaultInComputedValuesIsTheSameWhicheverEditShowsIt(t *testing.T) {
+	t.Parallel()
+	baseline, paths := "-baseline="+filepath.Join(t.TempDir(), "baseline.json"), map[string]bool{}
+	for i, offset := range []string{"offset_years", "offset_hours"} {
+		example := map[string]string{"time_offset": block("time_offset", `base_rfc3339 = "2030-01-02T03:04:05Z"; `+offset+" = 1")}
+		flags := []string{"-live", "-auto-approve", "-skip-offline", "-type=time_offset", "-seed=" + fmt.Sprint(i), baseline, fmt.Sprint("-update-baseline=", i == 0)}
+		for _, f := range plumbCheck(published(t, "time"), example, flags...).run().report(t, 0).Accepted {
+			paths[f.Path] = true
+		}
+	}
+	if len(paths) < 2 {
+		t.Errorf("both runs show it at %v, which proves nothing", paths)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
 	"github.com/plumb-tf/plumb/internal/check"
+	"github.com/plumb-tf/plumb/internal/check/output"
 	"github.com/plumb-tf/plumb/internal/client"
 )
 
@@ -123,6 +124,29 @@ func extensions(installed ...string) *shelf {
 		return readExcept()(s, d)
 	}
 	return s
+}
+
+func TestOneMistakeInSeveralAttributesIsShownOnce(t *testing.T) {
+	t.Parallel()
+	computed := func() *schema.Schema { return &schema.Schema{Type: schema.TypeInt, Computed: true} }
+	s := &shelf{
+		fields:  fields{"name": text(replaces), "size": number(), "licence": text(), "template": text(), "bytes": computed(), "lines": computed()},
+		objects: map[string]record{},
+		read: func(s *shelf, d *schema.ResourceData) error {
+			return errors.Join(readExcept("licence", "template")(s, d), d.Set("bytes", d.Get("size")), d.Set("lines", d.Get("size")))
+		},
+	}
+	s.create = func(s *shelf, d *schema.ResourceData) error { return errors.Join(s.store(d), s.read(s, d)) }
+	s.update = s.create
+	example := block("x_it", `name = "web"; size = 1; licence = "MIT"; template = "Go"`)
+	report, err := check.Run(t.Context(), client.InProcess5(s.server), check.Options{Live: true, Budget: "40", Examples: writeExamples(t.TempDir(), map[string]string{"x_it": example})})
+	var shown []string
+	for _, f := range output.ByCause(report).Findings {
+		shown = append(shown, fmt.Sprint(f.Key, " and ", len(f.Also)))
+	}
+	if want := []string{"import-mismatch x_it.licence and 1", "inconsistent-result x_it.bytes and 1"}; err != nil || !slices.Equal(shown, want) {
+		t.Errorf("got %v and %q, want %q", err, shown, want)
+	}
 }
 
 func TestProofBeforeBlame(t *testing.T) {

@@ -28,7 +28,7 @@ var verdicts = map[string]string{
 	"crash":                   `panic: runtime error|` + unanswered,
 	"invalid-plan":            `Error: Provider produced invalid plan|produced an invalid plan for sdk_pool.test, but we are tolerating it[\s\S]*\.size: planned value`,
 	"inconsistent-plan":       `Error: Provider produced inconsistent final plan`,
-	"inconsistent-result":     `Error: Provider produced inconsistent result after apply|unexpected new value for \S+, but we are tolerating it[\s\S]*\.(revision|members\[0\]): was`,
+	"inconsistent-result":     `Error: Provider produced inconsistent result after apply|unexpected new value for \S+, but we are tolerating it[\s\S]*\.(revision|members\[0\]): was[\s\S]*Error: Provider produced inconsistent final plan`,
 	"unknown-after-apply":     `Error: Provider returned invalid result object after apply`,
 	"perpetual-diff":          `0 to add, 1 to change`,
 	"import-mismatch":         `(?s)\+ (title|shell) .*0 to add, 1 to change`,

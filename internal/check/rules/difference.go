@@ -87,8 +87,8 @@ func place(path string) string {
 // manyComputed is how many computed attributes must go wrong at once to count as one mistake.
 const manyComputed = 3
 
-// computedValues is the Cause of such a finding.
-const computedValues = "computed values"
+// ComputedValues is the Cause of such a finding.
+const ComputedValues = "computed values"
 
 // reportBreaches reports what package contract has found, each as a copy of template with its path and values
 // added. seen are the objects that the breaches may quote.
@@ -114,7 +114,7 @@ func (p *Pass) reportBreaches(template Finding, breaches []contract.Breach, seen
 		f.Path = ctyvalue.Pattern(b.Path)
 		f.Summary, f.Detail = template.Summary+place(f.Path)+" "+b.Problem, b.Describe(secrets)+template.Detail
 		if len(computed) >= manyComputed && isComputed(b) {
-			f.Cause, f.Detail = computedValues, f.Detail+"\nThe same goes for "+strings.Join(computed[1:], ", ")+"."
+			f.Cause, f.Detail = ComputedValues, f.Detail+"\nThe same goes for "+strings.Join(computed[1:], ", ")+"."
 		}
 		p.Report(f)
 	}

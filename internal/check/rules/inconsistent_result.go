@@ -98,7 +98,7 @@ func findLegacyDepartures(p *Pass) {
 			continue
 		}
 		p.Report(Finding{
-			Severity: Tolerated, Path: d.path, Event: Applied, Environment: "TF_LOG=warn",
+			Severity: Tolerated, Path: d.path, Event: Applied, Environment: "TF_LOG=warn", Dependent: d.top.Name,
 			Summary: "After apply, " + d.path + " differs from the plan",
 			Detail:  d.describe("planned", "returned") + onlyLogged + `a resource that refers to the value fails with "inconsistent final plan".`,
 		})

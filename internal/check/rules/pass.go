@@ -136,6 +136,8 @@ type Finding struct {
 	Steps []finding.Step
 	// Environment comes before each command of a reproducer, such as TF_LOG=warn.
 	Environment string
+	// Dependent names an attribute to which another resource must refer for Terraform to fail. The reproducer has one.
+	Dependent string
 
 	// Unread names an argument that Read does not set. The finding is void if only the provider acts on it.
 	Unread string

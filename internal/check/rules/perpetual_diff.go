@@ -43,7 +43,7 @@ func findPerpetualDiff(p *Pass) {
 	if len(causes) == 0 && len(pending) > 0 {
 		causes = pending[:1]
 		if len(pending) >= manyComputed {
-			cause = computedValues
+			cause = ComputedValues
 		}
 	}
 	for _, d := range causes {

@@ -19,8 +19,15 @@ var losingRules = []finding.Rule{rules.LostOnFailure.Name, rules.NotDeleted.Name
 // showed the fault, and shrunk is its reproducer.
 func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) finding.Finding {
 	found.Trigger, found.LosesData = finding.ByEdit, f.Replaces || slices.Contains(losingRules, f.Rule)
-	if f.Rule == rules.Crash.Name {
+	switch field := r.root.Object.Field(f.Path); {
+	case f.Rule == rules.Crash.Name:
 		found.Cause, found.Site = f.Cause, crash.Parse(f.Detail).Function()
+	case f.Cause == rules.ComputedValues:
+		found.Site = f.Cause // which of them differs first depends on the edit, and may depend on the clock
+	case f.Unread != "":
+		found.Cause = "the Read of " + r.Type + " leaves out arguments"
+	case f.Rule == rules.InconsistentResult.Name && field != nil && field.IsReadOnly():
+		found.Cause = "the plan of " + r.Type + " promises computed values"
 	}
 	if len(first.Stages) == 1 && first.Stages[0].Late == nil && first.Stages[0].Config.Equal(r.Config) && f.target == "" {
 		found.Trigger = finding.ByExample
@@ -41,7 +48,7 @@ func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) fi
 				// An API that ignores letter case does so for all its types, and one helper mends them all.
 				found.Trigger = finding.ByInvented
 				if found.Cause == "" {
-					found.Cause = "letter case"
+					found.Cause, found.Detail = "letter case", found.Detail+"\nIt shows with a value in another letter case."
 				}
 			case isFocus && (shrunk.Hostile || shrunk.Zero || shrunk.Invented):
 				found.Trigger = finding.ByInvented

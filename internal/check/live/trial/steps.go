@@ -31,6 +31,10 @@ func (r *Runner) steps(ctx context.Context, s Scenario, f Fault) []finding.Step 
 		}
 		steps = append(steps, step)
 	}
+	if f.Dependent != "" {
+		// It comes with the last stage, as Terraform plans again at apply only what has a change.
+		steps[len(steps)-1].Config += fmt.Sprintf("\nresource \"terraform_data\" \"dependent\" {\n  input = %s.%s\n}\n", r.address, f.Dependent)
+	}
 	steps = append(steps[:len(steps)-1], r.eventSteps(ctx, steps, f)...)
 	steps[len(steps)-1].Note += " See the fault. " + f.Summary + "."
 	if f.Environment != "" {
