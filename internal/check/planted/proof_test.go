@@ -144,7 +144,7 @@ func TestOneMistakeInSeveralAttributesIsShownOnce(t *testing.T) {
 	for _, f := range output.ByCause(report).Findings {
 		shown = append(shown, fmt.Sprint(f.Key, " and ", len(f.Also)))
 	}
-	if want := []string{"import-mismatch x_it.licence and 1", "inconsistent-result x_it.bytes and 1"}; err != nil || !slices.Equal(shown, want) {
+	if want := []string{"inconsistent-result x_it.bytes and 1", "import-mismatch x_it.licence and 1"}; err != nil || !slices.Equal(shown, want) {
 		t.Errorf("got %v and %q, want %q", err, shown, want)
 	}
 }

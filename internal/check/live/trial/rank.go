@@ -29,7 +29,9 @@ func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) fi
 	case f.Rule == rules.InconsistentResult.Name && field != nil && field.IsReadOnly():
 		found.Cause = "the plan of " + r.Type + " promises computed values"
 	}
-	if len(first.Stages) == 1 && first.Stages[0].Late == nil && first.Stages[0].Config.Equal(r.Config) && f.target == "" {
+	isExample := len(first.Stages) == 1 && first.Stages[0].Late == nil && first.Stages[0].Config.Equal(r.Config) && f.target == ""
+	// An argument that Read leaves out does not keep an example from working, and the API may not return it.
+	if isExample && f.Unread == "" {
 		found.Trigger = finding.ByExample
 		return found
 	}
