@@ -97,8 +97,33 @@ func (t *trial) findOrder() {
 		slices.Reverse(elements)
 		if t.tryVariant(elements) {
 			t.several = elements
+			t.findOrderAfterUpdate()
 		}
 	}
+}
+
+// findOrderAfterUpdate reverses an object's list. A server that stores it as rows may keep the order of a create,
+// and leave the rows that it already has where they are.
+func (t *trial) findOrderAfterUpdate() {
+	if t.updated == nil || slices.ContainsFunc(t.variants, func(seen observation) bool { return seen.reordered }) {
+		return
+	}
+	o, err := t.make(t.values(t.several))
+	if err != nil {
+		return
+	}
+	defer t.ledger.discard(o)
+	reversed := slices.Clone(t.several)
+	slices.Reverse(reversed)
+	if t.change(o, t.values(reversed)) != nil {
+		return
+	}
+	// The old order may only be an update that has not shown yet.
+	_ = o.refreshUntil(func(error) bool {
+		seen, _ := t.look(o, reversed)
+		return !seen.reordered
+	})
+	t.noteVariant(o, reversed)
 }
 
 // recordDifferences records how the server changes values. Each such fact has the provider overlook a difference,

@@ -78,6 +78,7 @@ func TestFacts(t *testing.T) {
 			`ttl.chosen=true`, `ttl.spelling=["seconds"]`,
 			`unwrap="data"`,
 			`value.default=""`, `value.read_as="payload"`,
+			`watchers.default=[]`, `watchers.unordered=true`,
 		},
 		"quirky_project_rule": {
 			`action.default=""`,

@@ -28,7 +28,7 @@ type trial struct {
 	// updated is a value to which an update changed it.
 	updated any
 	// several is a list with more than one element that came back.
-	several any
+	several []any
 }
 
 // observation is a value that was sent, and what a read then had.

@@ -84,6 +84,7 @@ components:
         ttl: { type: string }
         tags: { type: array, items: { type: string } }
         events: { type: array, items: { type: string } }
+        watchers: { type: array, items: { type: string } }
         kind: { type: string, enum: [web, batch] }
         mode: { type: string, enum: [fast, safe, slow] }
         deadline: { type: string, format: date-time }

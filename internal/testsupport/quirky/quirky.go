@@ -176,6 +176,10 @@ func (s *Server) writeProject(path string, project, body object) (int, any) {
 			v = int(length.Seconds())
 		case "tags":
 			slices.SortFunc(list, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		case "watchers": // those that it has keep their places
+			had, _ := project[field].([]any)
+			place := func(watcher any) int { return slices.Index(slices.Concat(had, []any{watcher}), watcher) }
+			slices.SortStableFunc(list, func(a, b any) int { return place(a) - place(b) })
 		case "events":
 			list = slices.DeleteFunc(list, func(event any) bool { return !slices.Contains([]any{"create", "rules", "rule_changed"}, event) })
 			if v = list; slices.Contains(list, "rules") && !slices.Contains(list, "rule_changed") {
