@@ -17,6 +17,7 @@ import (
 // the providers in snippets under $TF, which is each CLI in turn.
 
 func TestScripts(t *testing.T) {
+	testenv.Slow(t)
 	bin := build(t, "./snippets/notes", "./snippets/acme", "../cmd/plumb")
 	runScripts(t, bin, filepath.Join(bin, "plumb"))
 }

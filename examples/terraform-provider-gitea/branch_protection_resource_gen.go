@@ -26,8 +26,8 @@ type BranchProtection struct {
 	Owner                         string   `tf:",replace" api:"-"`
 	Repository                    string   `tf:",replace" api:"-"`
 	RuleName                      *string  `tf:",optional,computed,replace" api:",update=-"`
-	ApprovalsWhitelistTeams       []string `tf:",optional"`
-	ApprovalsWhitelistUsername    []string `tf:",optional"`
+	ApprovalsWhitelistTeams       []string `tf:",optional,unordered"`
+	ApprovalsWhitelistUsername    []string `tf:",optional,unordered"`
 	BlockAdminMergeOverride       bool
 	BlockOnOfficialReviewRequests bool
 	BlockOnOutdatedBranch         bool
@@ -35,20 +35,22 @@ type BranchProtection struct {
 	DismissStaleApprovals         bool
 	EnableApprovalsWhitelist      bool
 	EnableForcePush               bool `api:",create=-"`
+	EnableForcePushAllowlist      bool
 	EnableMergeWhitelist          bool
 	EnablePush                    bool
+	EnablePushWhitelist           bool
 	EnableStatusCheck             bool
 	ForcePushAllowlistDeployKeys  bool
-	ForcePushAllowlistTeams       []string `tf:",optional"`
-	ForcePushAllowlistUsernames   []string `tf:",optional"`
+	ForcePushAllowlistTeams       []string `tf:",optional,unordered"`
+	ForcePushAllowlistUsernames   []string `tf:",optional,unordered"`
 	IgnoreStaleApprovals          bool
-	MergeWhitelistTeams           []string `tf:",optional"`
-	MergeWhitelistUsernames       []string `tf:",optional"`
+	MergeWhitelistTeams           []string `tf:",optional,unordered"`
+	MergeWhitelistUsernames       []string `tf:",optional,unordered"`
 	Priority                      *int64   `tf:",optional,computed"`
 	ProtectedFilePatterns         string   `tf:",optional"`
 	PushWhitelistDeployKeys       bool
-	PushWhitelistTeams            []string `tf:",optional"`
-	PushWhitelistUsernames        []string `tf:",optional"`
+	PushWhitelistTeams            []string `tf:",optional,unordered"`
+	PushWhitelistUsernames        []string `tf:",optional,unordered"`
 	RequireSignedCommits          bool
 	RequiredApprovals             int64
 	StatusCheckContexts           []string `tf:",optional"`
@@ -60,9 +62,8 @@ type BranchProtection struct {
 // Describe declares what the tags cannot.
 func (m *BranchProtection) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A rule that protects the branches whose names match it.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.String(s, m.RuleName).Doc("RuleName is the name of the branch protection rule")
+	plumb.String(s, plumb.Each(s, &m.ApprovalsWhitelistTeams)).IgnoreCase()
+	plumb.String(s, plumb.Each(s, &m.ApprovalsWhitelistUsername)).IgnoreCase()
 	plumb.Bool(s, &m.BlockAdminMergeOverride).Default(false)
 	plumb.Bool(s, &m.BlockOnOfficialReviewRequests).Default(false)
 	plumb.Bool(s, &m.BlockOnOutdatedBranch).Default(false)
@@ -70,13 +71,20 @@ func (m *BranchProtection) Describe(s *plumb.Schema) {
 	plumb.Bool(s, &m.DismissStaleApprovals).Default(false)
 	plumb.Bool(s, &m.EnableApprovalsWhitelist).Default(false)
 	plumb.Bool(s, &m.EnableForcePush).Default(false)
+	plumb.Bool(s, &m.EnableForcePushAllowlist).Default(false).OnlyIf(plumb.Is(s, &m.EnableForcePush, true))
 	plumb.Bool(s, &m.EnableMergeWhitelist).Default(false)
 	plumb.Bool(s, &m.EnablePush).Default(false)
+	plumb.Bool(s, &m.EnablePushWhitelist).Default(false).OnlyIf(plumb.Is(s, &m.EnablePush, true))
 	plumb.Bool(s, &m.EnableStatusCheck).Default(false)
-	plumb.Bool(s, &m.ForcePushAllowlistDeployKeys).Default(false).OnlyIf(plumb.Is(s, &m.EnableForcePush, true))
+	plumb.Bool(s, &m.ForcePushAllowlistDeployKeys).Default(false).OnlyIf(plumb.Is(s, &m.EnableForcePush, true)).OnlyIf(plumb.Is(s, &m.EnableForcePushAllowlist, true))
+	plumb.String(s, plumb.Each(s, &m.ForcePushAllowlistTeams)).IgnoreCase()
+	plumb.String(s, plumb.Each(s, &m.ForcePushAllowlistUsernames)).IgnoreCase()
 	plumb.Bool(s, &m.IgnoreStaleApprovals).Default(false)
-	plumb.Int(s, m.Priority).Doc("Priority is the priority of this branch protection rule")
-	plumb.Bool(s, &m.PushWhitelistDeployKeys).Default(false).OnlyIf(plumb.Is(s, &m.EnablePush, true))
+	plumb.String(s, plumb.Each(s, &m.MergeWhitelistTeams)).IgnoreCase()
+	plumb.String(s, plumb.Each(s, &m.MergeWhitelistUsernames)).IgnoreCase()
+	plumb.Bool(s, &m.PushWhitelistDeployKeys).Default(false).OnlyIf(plumb.Is(s, &m.EnablePush, true)).OnlyIf(plumb.Is(s, &m.EnablePushWhitelist, true))
+	plumb.String(s, plumb.Each(s, &m.PushWhitelistTeams)).IgnoreCase()
+	plumb.String(s, plumb.Each(s, &m.PushWhitelistUsernames)).IgnoreCase()
 	plumb.Bool(s, &m.RequireSignedCommits).Default(false)
 	plumb.Int(s, &m.RequiredApprovals).Default(0)
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(m.RuleName))

@@ -26,14 +26,13 @@ type Collaborator struct {
 	Owner      string `tf:",replace" api:"-"`
 	Repository string `tf:",replace" api:"-"`
 	Username   string `tf:",replace" api:"-"`
+	Permission string `tf:",optional,noread"`
 }
 
 // Describe declares what the tags cannot.
 func (m *Collaborator) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A user's access to a repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.String(s, &m.Username).Doc("username of the user to add or update as a collaborator")
+	plumb.String(s, &m.Permission).Doc("The API does not return it, so an import leaves it out.").OneOf("read", "write", "admin")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Username))
 	customize(s, m)
 }

@@ -39,15 +39,7 @@ type DeployKey struct {
 // Describe declares what the tags cannot.
 func (m *DeployKey) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("An SSH key that gives access to one repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.Int(s, &m.ID).Doc("ID is the unique identifier for the deploy key")
-	plumb.String(s, &m.Key).Doc("An armored SSH key to add").Canonical(strings.TrimSpace)
-	plumb.String(s, &m.Title).Doc("Title of the key to add")
-	plumb.Bool(s, m.ReadOnly).Doc("Describe if the key has only read access or read/write")
-	plumb.String(s, &m.Fingerprint).Doc("Fingerprint is the key's fingerprint")
-	plumb.Int(s, &m.KeyID).Doc("KeyID is the associated public key ID")
-	plumb.String(s, &m.URL).Doc("URL is the API URL for this deploy key")
+	plumb.String(s, &m.Key).Canonical(strings.TrimSpace)
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.ID))
 	customize(s, m)
 }

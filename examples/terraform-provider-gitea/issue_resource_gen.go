@@ -29,12 +29,13 @@ type Issue struct {
 	Repository        string `tf:",replace" api:"-"`
 	Number            int64  `tf:",computed"`
 	Title             string
-	Assignee          *string          `tf:",optional,computed" api:",read=assignee.login"`
-	Assignees         []string         `tf:",optional,computed" api:",read=assignees.login"`
 	Body              string           `tf:",optional"`
-	DueDate           *string          `tf:",optional,computed"`
+	Closed            *bool            `tf:",replace,noread" api:",update=-"`
+	Labels            []int64          `tf:",optional,computed,replace,unordered" api:",update=-,read=labels.id"`
+	Milestone         int64            `api:",read=milestone.id"`
 	Ref               string           `tf:",optional"`
 	State             *string          `tf:",optional,computed" api:",create=-"`
+	UnsetDueDate      *bool            `tf:",noread" api:",create=-"`
 	Assets            []Attachment     `tf:",volatile"`
 	ClosedAt          string           `tf:",volatile"`
 	Comments          int64            `tf:",volatile"`
@@ -56,15 +57,10 @@ type Issue struct {
 // Describe declares what the tags cannot.
 func (m *Issue) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("An issue.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
 	plumb.String(s, &m.Title).Canonical(strings.TrimSpace)
-	plumb.String(s, m.Assignee).Doc("deprecated")
-	plumb.String(s, m.DueDate).Time()
-	plumb.String(s, m.State).Doc("StateType issue state type")
-	s.Untyped(m.PullRequest).Doc("PullRequestMeta PR info if an issue is a PR")
-	s.Untyped(m.RepositoryDetails).Doc("RepositoryMeta basic repository information")
-	s.Untyped(m.User).Doc("User represents a user")
+	plumb.Bool(s, m.Closed).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Int(s, &m.Milestone).Default(0)
+	plumb.Bool(s, m.UnsetDueDate).Doc("The API does not return it, so an import leaves it out.")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Number))
 	customize(s, m)
 }
@@ -78,16 +74,6 @@ type Attachment struct {
 	Name               string
 	Size               int64
 	UUID               string
-}
-
-// Describe declares what the tags cannot.
-func (m *Attachment) Describe(s *plumb.Schema) {
-	plumb.String(s, &m.BrowserDownloadURL).Doc("DownloadURL is the URL to download the attachment")
-	plumb.Int(s, &m.DownloadCount).Doc("DownloadCount is the number of times the attachment has been downloaded")
-	plumb.Int(s, &m.ID).Doc("ID is the unique identifier for the attachment")
-	plumb.String(s, &m.Name).Doc("Name is the filename of the attachment")
-	plumb.Int(s, &m.Size).Doc("Size is the file size in bytes")
-	plumb.String(s, &m.UUID).Doc("UUID is the unique identifier for the attachment file")
 }
 
 // PullRequestMeta is the object in gitea_issue.pull_request.

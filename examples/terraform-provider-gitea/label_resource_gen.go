@@ -37,15 +37,9 @@ type Label struct {
 // Describe declares what the tags cannot.
 func (m *Label) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A label for a repository's issues.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.Int(s, &m.ID).Doc("ID is the unique identifier for the label")
 	plumb.String(s, &m.Color).IgnoreCase().Canonical(withoutPrefix("#"))
-	plumb.String(s, &m.Name).Doc("Name is the new display name for the label")
-	plumb.String(s, &m.Description).Doc("Description provides additional context about the label's purpose")
 	plumb.Bool(s, &m.Exclusive).Default(false)
 	plumb.Bool(s, &m.IsArchived).Default(false)
-	plumb.String(s, &m.URL).Doc("URL is the API endpoint for accessing this label")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.ID))
 	customize(s, m)
 }

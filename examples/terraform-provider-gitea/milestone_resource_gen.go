@@ -41,14 +41,8 @@ type Milestone struct {
 // Describe declares what the tags cannot.
 func (m *Milestone) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A milestone of a repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.Int(s, &m.ID).Doc("ID is the unique identifier for the milestone")
-	plumb.String(s, &m.Description).Doc("Description provides details about the milestone")
-	plumb.String(s, &m.State).Doc("State indicates the updated state of the milestone").OneOf("open", "closed").Default("open")
-	plumb.String(s, m.Title).Doc("Title is the title of the new milestone").Canonical(strings.TrimSpace)
-	plumb.Int(s, &m.ClosedIssues).Doc("ClosedIssues is the number of closed issues in this milestone")
-	plumb.Int(s, &m.OpenIssues).Doc("OpenIssues is the number of open issues in this milestone")
+	plumb.String(s, &m.State).OneOf("open", "closed").Default("open")
+	plumb.String(s, m.Title).Canonical(strings.TrimSpace)
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.ID))
 	customize(s, m)
 }

@@ -2,10 +2,6 @@
 
 package main
 
-import (
-	"github.com/plumb-tf/plumb"
-)
-
 // IssueUser is the object in gitea_issue.user, and in other types.
 type IssueUser struct {
 	Active            bool
@@ -32,27 +28,6 @@ type IssueUser struct {
 	Website           string
 }
 
-// Describe declares what the tags cannot.
-func (m *IssueUser) Describe(s *plumb.Schema) {
-	plumb.Bool(s, &m.Active).Doc("Is user active")
-	plumb.String(s, &m.AvatarURL).Doc("URL to the user's avatar")
-	plumb.String(s, &m.Description).Doc("the user's description")
-	plumb.Int(s, &m.FollowersCount).Doc("user counts")
-	plumb.String(s, &m.FullName).Doc("the user's full name")
-	plumb.String(s, &m.HTMLURL).Doc("URL to the user's gitea page")
-	plumb.Int(s, &m.ID).Doc("the user's id")
-	plumb.Bool(s, &m.IsAdmin).Doc("Is the user an administrator")
-	plumb.String(s, &m.Language).Doc("User locale")
-	plumb.String(s, &m.Location).Doc("the user's location")
-	plumb.String(s, &m.Login).Doc("login of the user, same as `username`")
-	plumb.String(s, &m.LoginName).Doc("identifier of the user, provided by the external authenticator (if configured)")
-	plumb.Bool(s, &m.ProhibitLogin).Doc("Is user login prohibited")
-	plumb.Bool(s, &m.Restricted).Doc("Is user restricted")
-	plumb.Int(s, &m.SourceID).Doc("The ID of the user's Authentication Source")
-	plumb.String(s, &m.Visibility).Doc("User visibility level option: public, limited, private")
-	plumb.String(s, &m.Website).Doc("the user's website")
-}
-
 // RepositoryTeamOrganization is the object in gitea_repository_team.organization, and in other types.
 type RepositoryTeamOrganization struct {
 	AvatarURL                 string
@@ -66,19 +41,4 @@ type RepositoryTeamOrganization struct {
 	Username                  string
 	Visibility                string
 	Website                   string
-}
-
-// Describe declares what the tags cannot.
-func (m *RepositoryTeamOrganization) Describe(s *plumb.Schema) {
-	plumb.String(s, &m.AvatarURL).Doc("The URL of the organization's avatar")
-	plumb.String(s, &m.Description).Doc("The description of the organization")
-	plumb.String(s, &m.Email).Doc("The email address of the organization")
-	plumb.String(s, &m.FullName).Doc("The full display name of the organization")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the organization")
-	plumb.String(s, &m.Location).Doc("The location of the organization")
-	plumb.String(s, &m.Name).Doc("The name of the organization")
-	plumb.Bool(s, &m.RepoAdminChangeTeamAccess).Doc("Whether repository administrators can change team access")
-	plumb.String(s, &m.Username).Doc("username of the organization\ndeprecated")
-	plumb.String(s, &m.Visibility).Doc("The visibility level of the organization (public, limited, private)")
-	plumb.String(s, &m.Website).Doc("The website URL of the organization")
 }

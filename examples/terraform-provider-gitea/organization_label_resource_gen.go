@@ -38,14 +38,9 @@ type OrganizationLabel struct {
 // Describe declares what the tags cannot.
 func (m *OrganizationLabel) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A label for the issues of all repositories of an organization.")
-	plumb.String(s, &m.Organization).Doc("name of the organization")
-	plumb.Int(s, &m.ID).Doc("ID is the unique identifier for the label")
 	plumb.String(s, &m.Color).IgnoreCase().Canonical(withoutPrefix("#"))
-	plumb.String(s, &m.Name).Doc("Name is the new display name for the label")
-	plumb.String(s, &m.Description).Doc("Description provides additional context about the label's purpose")
 	plumb.Bool(s, &m.Exclusive).Default(false)
 	plumb.Bool(s, &m.IsArchived).Default(false)
-	plumb.String(s, &m.URL).Doc("URL is the API endpoint for accessing this label")
 	s.ImportBy(s.Untyped(&m.Organization), s.Untyped(&m.ID))
 	customize(s, m)
 }

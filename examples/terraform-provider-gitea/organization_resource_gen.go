@@ -39,17 +39,9 @@ type Organization struct {
 // Describe declares what the tags cannot.
 func (m *Organization) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("An organization.")
-	plumb.String(s, &m.Username).Doc("username of the organization")
-	plumb.String(s, m.Description).Doc("The description of the organization")
-	plumb.String(s, m.Email).Doc("The email address of the organization").IgnoreCase()
-	plumb.String(s, &m.FullName).Doc("The full display name of the organization")
-	plumb.String(s, &m.Location).Doc("The location of the organization")
-	plumb.Bool(s, &m.RepoAdminChangeTeamAccess).Doc("Whether repository administrators can change team access").Default(false)
-	plumb.String(s, &m.Visibility).Doc("possible values are `public` (default), `limited` or `private`").OneOf("public", "limited", "private").Default("public")
-	plumb.String(s, &m.Website).Doc("The website URL of the organization")
-	plumb.String(s, &m.AvatarURL).Doc("The URL of the organization's avatar")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the organization")
-	plumb.String(s, &m.Name).Doc("The name of the organization")
+	plumb.String(s, m.Email).IgnoreCase()
+	plumb.Bool(s, &m.RepoAdminChangeTeamAccess).Default(false)
+	plumb.String(s, &m.Visibility).OneOf("public", "limited", "private").Default("public")
 	s.ImportBy(s.Untyped(&m.Username))
 	customize(s, m)
 }

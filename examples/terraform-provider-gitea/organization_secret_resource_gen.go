@@ -35,10 +35,7 @@ type OrganizationSecret struct {
 // Describe declares what the tags cannot.
 func (m *OrganizationSecret) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A secret for the Actions of an organization.")
-	plumb.String(s, &m.Organization).Doc("name of organization")
-	plumb.String(s, &m.Name).Doc("the secret's name")
-	plumb.String(s, &m.Data).Doc("Data of the secret to update. The API does not return it, so an import leaves it out.")
-	plumb.String(s, &m.Description).Doc("Description of the secret to update")
+	plumb.String(s, &m.Data).Doc("The API does not return it, so an import leaves it out.")
 	s.ImportBy(s.Untyped(&m.Organization), s.Untyped(&m.Name))
 	customize(s, m)
 }

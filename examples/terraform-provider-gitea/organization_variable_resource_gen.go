@@ -36,12 +36,7 @@ type OrganizationVariable struct {
 // Describe declares what the tags cannot.
 func (m *OrganizationVariable) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A variable for the Actions of an organization.")
-	plumb.String(s, &m.Organization).Doc("name of the organization")
-	plumb.String(s, &m.Name).Doc("New name for the variable. If the field is empty, the variable name won't be updated.").IgnoreCase()
-	plumb.String(s, &m.Value).Doc("Value of the variable to create")
-	plumb.String(s, &m.Description).Doc("Description of the variable to create")
-	plumb.Int(s, &m.OwnerID).Doc("the owner to which the variable belongs")
-	plumb.Int(s, &m.RepoID).Doc("the repository to which the variable belongs")
+	plumb.String(s, &m.Name).IgnoreCase()
 	s.ImportBy(s.Untyped(&m.Organization), s.Untyped(&m.Name))
 	customize(s, m)
 }

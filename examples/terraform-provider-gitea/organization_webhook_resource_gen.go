@@ -30,22 +30,23 @@ type OrganizationWebhook struct {
 	Config              map[string]string
 	Type                string `tf:",replace" api:",update=-"`
 	Active              bool
-	AuthorizationHeader string `tf:",optional,sensitive"`
-	BranchFilter        string `tf:",optional"`
-	CreatedAt           string `tf:",computed"`
-	UpdatedAt           string `tf:",volatile"`
+	AuthorizationHeader string   `tf:",optional,sensitive"`
+	BranchFilter        string   `tf:",optional"`
+	Events              []string `tf:",unordered"`
+	CreatedAt           string   `tf:",computed"`
+	UpdatedAt           string   `tf:",volatile"`
 }
 
 // Describe declares what the tags cannot.
 func (m *OrganizationWebhook) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A webhook for all repositories of an organization.")
-	plumb.String(s, &m.Organization).Doc("name of the organization")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the webhook")
-	plumb.Map(s, &m.Config).Doc("CreateHookOptionConfig has all config options in it\nrequired are \"content_type\" and \"url\" Required")
-	plumb.String(s, &m.Type).Doc("The type of the webhook (e.g., gitea, slack, discord)").OneOf("dingtalk", "discord", "gitea", "gogs", "msteams", "slack", "telegram", "feishu", "wechatwork", "packagist")
-	plumb.Bool(s, &m.Active).Doc("Whether the webhook is active and will be triggered").Default(false)
-	plumb.String(s, &m.AuthorizationHeader).Doc("Authorization header to include in webhook requests")
-	plumb.String(s, &m.BranchFilter).Doc("Branch filter pattern to determine which branches trigger the webhook")
+	plumb.String(s, &m.Type).OneOf("dingtalk", "discord", "gitea", "gogs", "msteams", "slack", "telegram", "feishu", "wechatwork", "packagist")
+	plumb.Bool(s, &m.Active).Default(false)
+	plumb.List(s, &m.Events).Doc("The API drops a value that it does not know, and the apply then fails. Among those that it knows: `create`, `delete`, `fork`, `issue_assign`, `issue_comment`, `issue_label`, `issue_milestone`, `issues`, `pull_request`, `pull_request_assign`, `pull_request_comment`, `pull_request_label`, `pull_request_milestone`, `pull_request_review`, `pull_request_review_request`, `pull_request_sync`, `push`, `repository`.").Default([]string{"push"}).Equivalent(implied{
+		"issues":       {"issue_assign", "issue_comment", "issue_label", "issue_milestone"},
+		"pull_request": {"pull_request_assign", "pull_request_comment", "pull_request_label", "pull_request_milestone", "pull_request_review", "pull_request_review_request", "pull_request_sync"},
+	}.inAnyOrder)
+	plumb.String(s, plumb.Each(s, &m.Events)).IgnoreCase()
 	s.ImportBy(s.Untyped(&m.Organization), s.Untyped(&m.ID))
 	customize(s, m)
 }

@@ -1,8 +1,9 @@
 # Which operations of Gitea's API form which resource. After an edit, run plumb generate and plumb learn.
 
 provider "gitea" {
-  address  = "example.com/plumb/gitea"
-  document = "swagger.v1.json"
+  address      = "example.com/plumb/gitea"
+  document     = "swagger.v1.json"
+  descriptions = false
 }
 
 resource "gitea_user" {
@@ -138,6 +139,8 @@ resource "gitea_issue" {
   read "GET /repos/{owner}/{repository}/issues/{number}" {}
   update "PATCH /repos/{owner}/{repository}/issues/{number}" {}
   delete "DELETE /repos/{owner}/{repository}/issues/{number}" {}
+
+  omit = ["assignee"] # deprecated for assignees
 }
 
 resource "gitea_deploy_key" {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/plumb-tf/plumb"
@@ -30,6 +31,8 @@ func generatedTypes(options map[string][]plumb.Option) []plumb.Type[*rest.Client
 		rest.DataSource[Webhook]("gitea_webhook", webhookAPI),
 		plumb.Resource("gitea_organization_webhook", newOrganizationWebhookHandler, options["gitea_organization_webhook"]...),
 		rest.DataSource[OrganizationWebhook]("gitea_organization_webhook", organizationWebhookAPI),
+		plumb.Resource("gitea_system_webhook", newSystemWebhookHandler, options["gitea_system_webhook"]...),
+		rest.DataSource[SystemWebhook]("gitea_system_webhook", systemWebhookAPI),
 		plumb.Resource("gitea_label", newLabelHandler, options["gitea_label"]...),
 		rest.DataSource[Label]("gitea_label", labelAPI),
 		plumb.Resource("gitea_organization_label", newOrganizationLabelHandler, options["gitea_organization_label"]...),
@@ -42,6 +45,8 @@ func generatedTypes(options map[string][]plumb.Option) []plumb.Type[*rest.Client
 		rest.DataSource[DeployKey]("gitea_deploy_key", deployKeyAPI),
 		plumb.Resource("gitea_user_key", newUserKeyHandler, options["gitea_user_key"]...),
 		rest.DataSource[UserKey]("gitea_user_key", userKeyAPI),
+		plumb.Resource("gitea_oauth2_application", newOAuth2ApplicationHandler, options["gitea_oauth2_application"]...),
+		rest.DataSource[OAuth2Application]("gitea_oauth2_application", oauth2ApplicationAPI),
 		plumb.Resource("gitea_repository_variable", newRepositoryVariableHandler, options["gitea_repository_variable"]...),
 		rest.DataSource[RepositoryVariable]("gitea_repository_variable", repositoryVariableAPI),
 		plumb.Resource("gitea_organization_variable", newOrganizationVariableHandler, options["gitea_organization_variable"]...),
@@ -79,14 +84,14 @@ type Config struct {
 func (m *Config) Describe(s *plumb.Schema) {
 	m.FromEnv(s, "GITEA")
 	s.Untyped(m).Doc("Manages objects through this API: Gitea API")
-	plumb.String(s, &m.AccessToken).Doc("An API key. This authentication option is deprecated for removal in Gitea 1.23. Please use AuthorizationHeaderToken instead.").Env("GITEA_ACCESS_TOKEN")
-	plumb.String(s, &m.AuthorizationHeaderToken).Doc("An API key. API tokens must be prepended with \"token\" followed by a space.").Env("GITEA_AUTHORIZATION_HEADER_TOKEN")
+	plumb.String(s, &m.AccessToken).Doc("An API key.").Env("GITEA_ACCESS_TOKEN")
+	plumb.String(s, &m.AuthorizationHeaderToken).Doc("An API key.").Env("GITEA_AUTHORIZATION_HEADER_TOKEN")
 	plumb.String(s, &m.Username).Doc("The user's name, for basic authentication.").Env("GITEA_USERNAME")
 	plumb.String(s, &m.Password).Doc("The password, for basic authentication.").Env("GITEA_PASSWORD")
-	plumb.String(s, &m.SudoHeader).Doc("An API key. Sudo API request as the user provided as the key. Admin privileges are required.").Env("GITEA_SUDO_HEADER")
-	plumb.String(s, &m.SudoParam).Doc("An API key. Sudo API request as the user provided as the key. Admin privileges are required.").Env("GITEA_SUDO_PARAM")
-	plumb.String(s, &m.TotpHeader).Doc("An API key. Must be used in combination with BasicAuth if two-factor authentication is enabled.").Env("GITEA_TOTP_HEADER")
-	plumb.String(s, &m.Token).Doc("An API key. This authentication option is deprecated for removal in Gitea 1.23. Please use AuthorizationHeaderToken instead.").Env("GITEA_TOKEN")
+	plumb.String(s, &m.SudoHeader).Doc("An API key.").Env("GITEA_SUDO_HEADER")
+	plumb.String(s, &m.SudoParam).Doc("An API key.").Env("GITEA_SUDO_PARAM")
+	plumb.String(s, &m.TotpHeader).Doc("An API key.").Env("GITEA_TOTP_HEADER")
+	plumb.String(s, &m.Token).Doc("An API key.").Env("GITEA_TOKEN")
 	customize(s, m)
 }
 
@@ -109,6 +114,25 @@ func customize(s *plumb.Schema, model any) {
 	if own, ok := model.(interface{ Customize(*plumb.Schema) }); ok {
 		own.Customize(s)
 	}
+}
+
+// implied has, for an element of a list, those that the API adds to it.
+type implied map[string][]string
+
+// inOrder reports whether a list is the one that was asked for, with all that it implies and no more.
+func (m implied) inOrder(asked, got []string) bool {
+	own := slices.DeleteFunc(slices.Clone(got), func(element string) bool { return !slices.Contains(asked, element) })
+	return m.inAnyOrder(asked, got) && slices.Equal(asked, own)
+}
+
+// inAnyOrder is inOrder for a list that the API reorders.
+func (m implied) inAnyOrder(asked, got []string) bool {
+	want := slices.Clone(asked)
+	for _, element := range asked {
+		want = append(want, m[element]...)
+	}
+	set := func(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
+	return slices.Equal(set(want), set(got))
 }
 
 func withoutPrefix(prefix string) func(string) string {

@@ -20,9 +20,6 @@ type Repositories struct {
 
 // Describe declares what the tags cannot.
 func (m *Repositories) Describe(s *plumb.Schema) {
-	s.Untyped(m).Doc("List an organization's repos")
-	plumb.String(s, &m.Organization).Doc("name of the organization")
-	plumb.Int(s, m.Limit).Doc("page size of results")
 	s.Untyped(&m.Items).Doc("All that the API lists.")
 	customize(s, m)
 }
@@ -35,22 +32,9 @@ type RepositoriesExternalTracker struct {
 	ExternalTrackerURL           string
 }
 
-// Describe declares what the tags cannot.
-func (m *RepositoriesExternalTracker) Describe(s *plumb.Schema) {
-	plumb.String(s, &m.ExternalTrackerFormat).Doc("External Issue Tracker URL Format. Use the placeholders {user}, {repo} and {index} for the username, repository name and issue index.")
-	plumb.String(s, &m.ExternalTrackerRegexpPattern).Doc("External Issue Tracker issue regular expression")
-	plumb.String(s, &m.ExternalTrackerStyle).Doc("External Issue Tracker Number Format, either `numeric`, `alphanumeric`, or `regexp`")
-	plumb.String(s, &m.ExternalTrackerURL).Doc("URL of external issue tracker.")
-}
-
 // RepositoriesExternalWiki is the object in gitea_repositories.item.external_wiki.
 type RepositoriesExternalWiki struct {
 	ExternalWikiURL string
-}
-
-// Describe declares what the tags cannot.
-func (m *RepositoriesExternalWiki) Describe(s *plumb.Schema) {
-	plumb.String(s, &m.ExternalWikiURL).Doc("URL of external wiki.")
 }
 
 // RepositoriesInternalTracker is the object in gitea_repositories.item.internal_tracker.
@@ -58,13 +42,6 @@ type RepositoriesInternalTracker struct {
 	AllowOnlyContributorsToTrackTime bool
 	EnableIssueDependencies          bool
 	EnableTimeTracker                bool
-}
-
-// Describe declares what the tags cannot.
-func (m *RepositoriesInternalTracker) Describe(s *plumb.Schema) {
-	plumb.Bool(s, &m.AllowOnlyContributorsToTrackTime).Doc("Let only contributors track time (Built-in issue tracker)")
-	plumb.Bool(s, &m.EnableIssueDependencies).Doc("Enable dependencies for issues and pull requests (Built-in issue tracker)")
-	plumb.Bool(s, &m.EnableTimeTracker).Doc("Enable time tracking (Built-in issue tracker)")
 }
 
 // Permission is the object in gitea_repositories.item.permissions.
@@ -87,27 +64,11 @@ type RepositoriesTeam struct {
 	UnitsMap                map[string]string
 }
 
-// Describe declares what the tags cannot.
-func (m *RepositoriesTeam) Describe(s *plumb.Schema) {
-	plumb.Bool(s, &m.CanCreateOrgRepo).Doc("Whether the team can create repositories in the organization")
-	plumb.String(s, &m.Description).Doc("The description of the team")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the team")
-	plumb.Bool(s, &m.IncludesAllRepositories).Doc("Whether the team has access to all repositories in the organization")
-	plumb.String(s, &m.Name).Doc("The name of the team")
-	plumb.Attr(s, &m.Organization).Doc("Organization represents an organization")
-}
-
 // RepoTransfer is the object in gitea_repositories.item.repo_transfer.
 type RepoTransfer struct {
 	Doer      *IssueUser `tf:",computed"`
 	Recipient *IssueUser `tf:",computed"`
 	Teams     []RepositoriesTeam
-}
-
-// Describe declares what the tags cannot.
-func (m *RepoTransfer) Describe(s *plumb.Schema) {
-	s.Untyped(m.Doer).Doc("User represents a user")
-	s.Untyped(m.Recipient).Doc("User represents a user")
 }
 
 // RepositoriesItem is the object in gitea_repositories.item.
@@ -177,16 +138,4 @@ type RepositoriesItem struct {
 	URL                           string
 	WatchersCount                 int64
 	Website                       string
-}
-
-// Describe declares what the tags cannot.
-func (m *RepositoriesItem) Describe(s *plumb.Schema) {
-	s.Untyped(m.ExternalTracker).Doc("ExternalTracker represents settings for external tracker")
-	s.Untyped(m.ExternalWiki).Doc("ExternalWiki represents setting for external wiki")
-	s.Untyped(m.InternalTracker).Doc("InternalTracker represents settings for internal tracker")
-	plumb.String(s, &m.ObjectFormatName).Doc("ObjectFormatName of the underlying git repository")
-	s.Untyped(m.Owner).Doc("User represents a user")
-	plumb.Attr(s, &m.Parent).Doc("Repository represents a repository")
-	s.Untyped(m.Permissions).Doc("Permission represents a set of permissions")
-	s.Untyped(m.RepoTransfer).Doc("RepoTransfer represents a pending repo transfer")
 }

@@ -25,6 +25,7 @@ func newRepositoryHandler(client *rest.Client) repositoryHandler {
 type Repository struct {
 	Owner                         string `tf:",replace" api:"-"`
 	Name                          string
+	AutoInit                      *bool `tf:",replace,noread" api:",update=-"`
 	DefaultBranch                 string
 	Description                   string  `tf:",optional"`
 	Gitignores                    string  `tf:",optional,replace,noread" api:",update=-"`
@@ -32,10 +33,11 @@ type Repository struct {
 	License                       string  `tf:",optional,replace,noread" api:",update=-"`
 	ObjectFormatName              *string `tf:",optional,computed,replace" api:",update=-"`
 	Private                       bool
+	Readme                        string `tf:",optional,replace,noread" api:",update=-"`
 	Template                      bool
 	TrustModel                    string           `tf:",optional,replace,noread" api:",update=-"`
 	AllowFastForwardOnlyMerge     *bool            `tf:",optional,computed" api:",create=-"`
-	AllowManualMerge              *bool            `tf:",optional,computed,volatile" api:",create=-"`
+	AllowManualMerge              *bool            `tf:",optional,computed" api:",create=-"`
 	AllowMergeCommits             *bool            `tf:",optional,computed" api:",create=-"`
 	AllowRebase                   *bool            `tf:",optional,computed" api:",create=-"`
 	AllowRebaseExplicit           *bool            `tf:",optional,computed" api:",create=-"`
@@ -46,6 +48,7 @@ type Repository struct {
 	DefaultAllowMaintainerEdit    bool             `api:",create=-"`
 	DefaultDeleteBranchAfterMerge bool             `api:",create=-"`
 	DefaultMergeStyle             *string          `tf:",optional,computed,volatile" api:",create=-"`
+	EnablePrune                   *bool            `tf:",noread" api:",create=-"`
 	ExternalTracker               *ExternalTracker `tf:",optional,computed" api:",create=-"`
 	ExternalWiki                  *ExternalWiki    `tf:",optional,computed" api:",create=-"`
 	HasActions                    *bool            `tf:",optional,computed" api:",create=-"`
@@ -93,43 +96,35 @@ type Repository struct {
 // Describe declares what the tags cannot.
 func (m *Repository) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A repository of an organization.")
-	plumb.String(s, &m.Owner).Doc("name of organization")
-	plumb.String(s, &m.Name).Doc("Name of the repository to create")
-	plumb.String(s, &m.DefaultBranch).Doc("DefaultBranch of the repository (used when initializes and in template)").Default("main")
-	plumb.String(s, &m.Description).Doc("Description of the repository to create")
-	plumb.String(s, &m.Gitignores).Doc("Gitignores to use. The API does not return it, so an import leaves it out.")
-	plumb.String(s, &m.IssueLabels).Doc("Label-Set to use. The API does not return it, so an import leaves it out.")
-	plumb.String(s, &m.License).Doc("License to use. The API does not return it, so an import leaves it out.")
-	plumb.String(s, m.ObjectFormatName).Doc("ObjectFormatName of the underlying git repository, empty string for default (sha1)").OneOf("sha1", "sha256")
-	plumb.Bool(s, &m.Private).Doc("Whether the repository is private").Default(false)
-	plumb.Bool(s, &m.Template).Doc("Whether the repository is template").Default(false)
-	plumb.String(s, &m.TrustModel).Doc("TrustModel of the repository. The API does not return it, so an import leaves it out.").OneOf("default", "collaborator", "committer", "collaboratorcommitter")
-	plumb.Bool(s, m.AllowFastForwardOnlyMerge).Doc("either `true` to allow fast-forward-only merging pull requests, or `false` to prevent fast-forward-only merging.").OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, m.AllowManualMerge).Doc("either `true` to allow mark pr as merged manually, or `false` to prevent it.")
-	plumb.Bool(s, m.AllowMergeCommits).Doc("either `true` to allow merging pull requests with a merge commit, or `false` to prevent merging pull requests with merge commits.").OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, m.AllowRebase).Doc("either `true` to allow rebase-merging pull requests, or `false` to prevent rebase-merging.").OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, m.AllowRebaseExplicit).Doc("either `true` to allow rebase with explicit merge commits (--no-ff), or `false` to prevent rebase with explicit merge commits.").OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, m.AllowRebaseUpdate).Doc("either `true` to allow updating pull request branch by rebase, or `false` to prevent it.").OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, m.AllowSquashMerge).Doc("either `true` to allow squash-merging pull requests, or `false` to prevent squash-merging.").OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, &m.Archived).Doc("set to `true` to archive this repository.").Default(false)
-	plumb.Bool(s, &m.AutodetectManualMerge).Doc("either `true` to enable AutodetectManualMerge, or `false` to prevent it. Note: In some special cases, misjudgments can occur.").Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, &m.DefaultAllowMaintainerEdit).Doc("set to `true` to allow edits from maintainers by default").Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.Bool(s, &m.DefaultDeleteBranchAfterMerge).Doc("set to `true` to delete pr branch after merge by default").Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	plumb.String(s, m.DefaultMergeStyle).Doc("set to a merge style to be used by this repository: \"merge\", \"rebase\", \"rebase-merge\", \"squash\", or \"fast-forward-only\".")
-	s.Untyped(m.ExternalTracker).Doc("ExternalTracker represents settings for external tracker")
-	s.Untyped(m.ExternalWiki).Doc("ExternalWiki represents setting for external wiki")
-	plumb.Bool(s, m.HasActions).Doc("either `true` to enable actions unit, or `false` to disable them.")
-	plumb.Bool(s, &m.HasCode).Doc("either `true` to enable code for this repository or `false` to disable it.").Default(true)
-	plumb.Bool(s, &m.HasIssues).Doc("either `true` to enable issues for this repository or `false` to disable them.").Default(true)
-	plumb.Bool(s, &m.HasPackages).Doc("either `true` to enable packages unit, or `false` to disable them.").Default(true)
-	plumb.Bool(s, &m.HasProjects).Doc("either `true` to enable project unit, or `false` to disable them.").Default(true)
-	plumb.Bool(s, &m.HasPullRequests).Doc("either `true` to allow pull requests, or `false` to prevent pull request.").Default(true)
-	plumb.Bool(s, &m.HasReleases).Doc("either `true` to enable releases unit, or `false` to disable them.").Default(true)
-	plumb.Bool(s, &m.HasWiki).Doc("either `true` to enable the wiki for this repository or `false` to disable it.").Default(true)
-	plumb.Bool(s, &m.IgnoreWhitespaceConflicts).Doc("either `true` to ignore whitespace for conflicts, or `false` to not ignore whitespace.").Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
-	s.Untyped(m.InternalTracker).Doc("InternalTracker represents settings for internal tracker")
-	plumb.String(s, m.ProjectsMode).Doc("`repo` to only allow repo-level projects, `owner` to only allow owner projects, `all` to allow both.")
-	plumb.String(s, &m.Website).Doc("a URL with more information about the repository.")
+	plumb.Bool(s, m.AutoInit).Doc("The API does not return it, so an import leaves it out.")
+	plumb.String(s, &m.DefaultBranch).Default("main")
+	plumb.String(s, &m.Gitignores).Doc("The API does not return it, so an import leaves it out.")
+	plumb.String(s, &m.IssueLabels).Doc("The API does not return it, so an import leaves it out.")
+	plumb.String(s, &m.License).Doc("The API does not return it, so an import leaves it out.")
+	plumb.String(s, m.ObjectFormatName).OneOf("sha1", "sha256")
+	plumb.Bool(s, &m.Private).Default(false)
+	plumb.String(s, &m.Readme).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, &m.Template).Default(false)
+	plumb.String(s, &m.TrustModel).Doc("The API does not return it, so an import leaves it out.").OneOf("default", "collaborator", "committer", "collaboratorcommitter")
+	plumb.Bool(s, m.AllowFastForwardOnlyMerge).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, m.AllowMergeCommits).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, m.AllowRebase).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, m.AllowRebaseExplicit).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, m.AllowRebaseUpdate).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, m.AllowSquashMerge).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, &m.Archived).Default(false)
+	plumb.Bool(s, &m.AutodetectManualMerge).Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, &m.DefaultAllowMaintainerEdit).Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, &m.DefaultDeleteBranchAfterMerge).Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
+	plumb.Bool(s, m.EnablePrune).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, &m.HasCode).Default(true)
+	plumb.Bool(s, &m.HasIssues).Default(true)
+	plumb.Bool(s, &m.HasPackages).Default(true)
+	plumb.Bool(s, &m.HasProjects).Default(true)
+	plumb.Bool(s, &m.HasPullRequests).Default(true)
+	plumb.Bool(s, &m.HasReleases).Default(true)
+	plumb.Bool(s, &m.HasWiki).Default(true)
+	plumb.Bool(s, &m.IgnoreWhitespaceConflicts).Default(false).OnlyIf(plumb.Is(s, &m.HasPullRequests, true))
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Name))
 	customize(s, m)
 }
@@ -142,22 +137,9 @@ type ExternalTracker struct {
 	ExternalTrackerURL           *string `tf:",optional,computed"`
 }
 
-// Describe declares what the tags cannot.
-func (m *ExternalTracker) Describe(s *plumb.Schema) {
-	plumb.String(s, m.ExternalTrackerFormat).Doc("External Issue Tracker URL Format. Use the placeholders {user}, {repo} and {index} for the username, repository name and issue index.")
-	plumb.String(s, m.ExternalTrackerRegexpPattern).Doc("External Issue Tracker issue regular expression")
-	plumb.String(s, m.ExternalTrackerStyle).Doc("External Issue Tracker Number Format, either `numeric`, `alphanumeric`, or `regexp`")
-	plumb.String(s, m.ExternalTrackerURL).Doc("URL of external issue tracker.")
-}
-
 // ExternalWiki is the object in gitea_repository.external_wiki.
 type ExternalWiki struct {
 	ExternalWikiURL *string `tf:",optional,computed"`
-}
-
-// Describe declares what the tags cannot.
-func (m *ExternalWiki) Describe(s *plumb.Schema) {
-	plumb.String(s, m.ExternalWikiURL).Doc("URL of external wiki.")
 }
 
 // InternalTracker is the object in gitea_repository.internal_tracker.
@@ -165,11 +147,4 @@ type InternalTracker struct {
 	AllowOnlyContributorsToTrackTime *bool `tf:",optional,computed,volatile"`
 	EnableIssueDependencies          *bool `tf:",optional,computed,volatile"`
 	EnableTimeTracker                *bool `tf:",optional,computed,volatile"`
-}
-
-// Describe declares what the tags cannot.
-func (m *InternalTracker) Describe(s *plumb.Schema) {
-	plumb.Bool(s, m.AllowOnlyContributorsToTrackTime).Doc("Let only contributors track time (Built-in issue tracker)")
-	plumb.Bool(s, m.EnableIssueDependencies).Doc("Enable dependencies for issues and pull requests (Built-in issue tracker)")
-	plumb.Bool(s, m.EnableTimeTracker).Doc("Enable time tracking (Built-in issue tracker)")
 }

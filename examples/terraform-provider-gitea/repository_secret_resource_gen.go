@@ -38,11 +38,7 @@ type RepositorySecret struct {
 // Describe declares what the tags cannot.
 func (m *RepositorySecret) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A secret for the Actions of a repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repository")
-	plumb.String(s, &m.Repository).Doc("name of the repository")
-	plumb.String(s, &m.Name).Doc("the secret's name")
-	plumb.String(s, &m.Data).Doc("Data of the secret to update. The API does not return it, so an import leaves it out.")
-	plumb.String(s, &m.Description).Doc("Description of the secret to update")
+	plumb.String(s, &m.Data).Doc("The API does not return it, so an import leaves it out.")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Name))
 	customize(s, m)
 }

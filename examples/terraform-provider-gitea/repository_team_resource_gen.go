@@ -39,15 +39,6 @@ type RepositoryTeam struct {
 // Describe declares what the tags cannot.
 func (m *RepositoryTeam) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A team's access to a repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.String(s, &m.Team).Doc("team name")
-	plumb.Bool(s, &m.CanCreateOrgRepo).Doc("Whether the team can create repositories in the organization")
-	plumb.String(s, &m.Description).Doc("The description of the team")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the team")
-	plumb.Bool(s, &m.IncludesAllRepositories).Doc("Whether the team has access to all repositories in the organization")
-	plumb.String(s, &m.Name).Doc("The name of the team")
-	s.Untyped(m.Organization).Doc("Organization represents an organization")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Team))
 	customize(s, m)
 }

@@ -37,13 +37,7 @@ type RepositoryVariable struct {
 // Describe declares what the tags cannot.
 func (m *RepositoryVariable) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A variable for the Actions of a repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repository")
-	plumb.String(s, &m.Name).Doc("New name for the variable. If the field is empty, the variable name won't be updated.").IgnoreCase()
-	plumb.String(s, &m.Value).Doc("Value of the variable to create")
-	plumb.String(s, &m.Description).Doc("Description of the variable to create")
-	plumb.Int(s, &m.OwnerID).Doc("the owner to which the variable belongs")
-	plumb.Int(s, &m.RepoID).Doc("the repository to which the variable belongs")
+	plumb.String(s, &m.Name).IgnoreCase()
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Name))
 	customize(s, m)
 }

@@ -36,14 +36,10 @@ type Team struct {
 // Describe declares what the tags cannot.
 func (m *Team) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A team of an organization.")
-	plumb.String(s, &m.Organization).Doc("name of the organization")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the team")
-	plumb.String(s, &m.Name).Doc("The name of the team")
 	plumb.String(s, &m.Permission).Doc("The API does not return it, so an import leaves it out.").OneOf("read", "write", "admin")
 	plumb.List(s, &m.Units).Doc("The API does not return it, so an import leaves it out.")
-	plumb.Bool(s, &m.CanCreateOrgRepo).Doc("Whether the team can create repositories in the organization").Default(false)
-	plumb.String(s, &m.Description).Doc("The description of the team")
-	plumb.Bool(s, &m.IncludesAllRepositories).Doc("Whether the team has access to all repositories in the organization").Default(false)
+	plumb.Bool(s, &m.CanCreateOrgRepo).Default(false)
+	plumb.Bool(s, &m.IncludesAllRepositories).Default(false)
 	s.ImportBy(s.Untyped(&m.ID))
 	customize(s, m)
 }

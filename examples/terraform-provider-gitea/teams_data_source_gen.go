@@ -18,9 +18,6 @@ type Teams struct {
 
 // Describe declares what the tags cannot.
 func (m *Teams) Describe(s *plumb.Schema) {
-	s.Untyped(m).Doc("List an organization's teams")
-	plumb.String(s, &m.Organization).Doc("name of the organization")
-	plumb.Int(s, m.Limit).Doc("page size of results")
 	s.Untyped(&m.Items).Doc("All that the API lists.")
 	customize(s, m)
 }
@@ -36,14 +33,4 @@ type TeamsItem struct {
 	Permission              string
 	Units                   []string
 	UnitsMap                map[string]string
-}
-
-// Describe declares what the tags cannot.
-func (m *TeamsItem) Describe(s *plumb.Schema) {
-	plumb.Bool(s, &m.CanCreateOrgRepo).Doc("Whether the team can create repositories in the organization")
-	plumb.String(s, &m.Description).Doc("The description of the team")
-	plumb.Int(s, &m.ID).Doc("The unique identifier of the team")
-	plumb.Bool(s, &m.IncludesAllRepositories).Doc("Whether the team has access to all repositories in the organization")
-	plumb.String(s, &m.Name).Doc("The name of the team")
-	s.Untyped(m.Organization).Doc("Organization represents an organization")
 }

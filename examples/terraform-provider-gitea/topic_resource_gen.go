@@ -30,9 +30,6 @@ type Topic struct {
 // Describe declares what the tags cannot.
 func (m *Topic) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A topic of a repository.")
-	plumb.String(s, &m.Owner).Doc("owner of the repo")
-	plumb.String(s, &m.Repository).Doc("name of the repo")
-	plumb.String(s, &m.Topic).Doc("name of the topic to add")
 	s.ImportBy(s.Untyped(&m.Owner), s.Untyped(&m.Repository), s.Untyped(&m.Topic))
 	customize(s, m)
 }

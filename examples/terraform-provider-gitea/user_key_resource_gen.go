@@ -27,6 +27,7 @@ type UserKey struct {
 	ID          int64      `tf:",computed"`
 	Key         string     `tf:",replace"`
 	Title       string     `tf:",replace"`
+	ReadOnly    *bool      `tf:",replace,noread"`
 	CreatedAt   string     `tf:",computed"`
 	Fingerprint string     `tf:",computed"`
 	KeyType     string     `tf:",computed"`
@@ -38,14 +39,8 @@ type UserKey struct {
 // Describe declares what the tags cannot.
 func (m *UserKey) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("An SSH key of the provider's own user.")
-	plumb.Int(s, &m.ID).Doc("ID is the unique identifier for the public key")
-	plumb.String(s, &m.Key).Doc("An armored SSH key to add").Canonical(strings.TrimSpace)
-	plumb.String(s, &m.Title).Doc("Title of the key to add")
-	plumb.String(s, &m.Fingerprint).Doc("Fingerprint is the key's fingerprint")
-	plumb.String(s, &m.KeyType).Doc("KeyType indicates the type of the SSH key")
-	plumb.String(s, &m.LastUsedAt).Doc("Updated is the time when the key was last used")
-	plumb.String(s, &m.URL).Doc("URL is the API URL for this key")
-	s.Untyped(m.User).Doc("User represents a user")
+	plumb.String(s, &m.Key).Canonical(strings.TrimSpace)
+	plumb.Bool(s, m.ReadOnly).Doc("The API does not return it, so an import leaves it out.")
 	s.ImportBy(s.Untyped(&m.ID))
 	customize(s, m)
 }

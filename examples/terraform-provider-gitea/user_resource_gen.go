@@ -23,57 +23,53 @@ func newUserHandler(client *rest.Client) userHandler {
 
 // User is the model of gitea_user.
 type User struct {
-	Username          string `tf:",replace" api:",update=-"`
-	Email             string
-	LoginName         string
-	Password          string `tf:",noread,sensitive"`
-	FullName          string `tf:",optional"`
-	Restricted        bool
-	SourceID          *int64 `tf:",optional,computed"`
-	Visibility        string
-	Active            bool   `api:",create=-"`
-	Admin             bool   `api:",create=-,read=is_admin"`
-	Description       string `tf:",optional" api:",create=-"`
-	Location          string `tf:",optional" api:",create=-"`
-	ProhibitLogin     bool   `api:",create=-"`
-	Website           string `tf:",optional" api:",create=-"`
-	AvatarURL         string `tf:",computed"`
-	Created           string `tf:",computed"`
-	FollowersCount    int64  `tf:",volatile"`
-	FollowingCount    int64  `tf:",volatile"`
-	HTMLURL           string `tf:"html_url,computed"`
-	ID                int64  `tf:",computed"`
-	IsAdmin           bool   `tf:",volatile"`
-	Language          string `tf:",volatile"`
-	LastLogin         string `tf:",volatile"`
-	Login             string `tf:",computed"`
-	StarredReposCount int64  `tf:",volatile"`
+	Username                string `tf:",replace" api:",update=-"`
+	Email                   string
+	LoginName               string
+	Password                string `tf:",noread,sensitive"`
+	FullName                string `tf:",optional"`
+	MustChangePassword      *bool  `tf:",noread"`
+	Restricted              bool
+	SourceID                *int64 `tf:",optional,computed"`
+	Visibility              string
+	Active                  bool   `api:",create=-"`
+	Admin                   bool   `api:",create=-,read=is_admin"`
+	AllowCreateOrganization *bool  `tf:",noread" api:",create=-"`
+	AllowGitHook            *bool  `tf:",noread" api:",create=-"`
+	AllowImportLocal        *bool  `tf:",noread" api:",create=-"`
+	Description             string `tf:",optional" api:",create=-"`
+	Location                string `tf:",optional" api:",create=-"`
+	MaxRepoCreation         *int64 `tf:",noread" api:",create=-"`
+	ProhibitLogin           bool   `api:",create=-"`
+	Website                 string `tf:",optional" api:",create=-"`
+	AvatarURL               string `tf:",computed"`
+	Created                 string `tf:",computed"`
+	FollowersCount          int64  `tf:",volatile"`
+	FollowingCount          int64  `tf:",volatile"`
+	HTMLURL                 string `tf:"html_url,computed"`
+	ID                      int64  `tf:",computed"`
+	IsAdmin                 bool   `tf:",volatile"`
+	Language                string `tf:",volatile"`
+	LastLogin               string `tf:",volatile"`
+	Login                   string `tf:",computed"`
+	StarredReposCount       int64  `tf:",volatile"`
 }
 
 // Describe declares what the tags cannot.
 func (m *User) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("A user's account. Managing one takes an administrator's token.")
-	plumb.String(s, &m.Username).Doc("username of the user")
 	plumb.String(s, &m.Email).IgnoreCase()
-	plumb.String(s, &m.LoginName).Doc("identifier of the user, provided by the external authenticator (if configured)")
-	plumb.String(s, &m.Password).Doc("The plain text password for the user. The API does not return it, so an import leaves it out.")
-	plumb.String(s, &m.FullName).Doc("The full display name of the user")
-	plumb.Bool(s, &m.Restricted).Doc("Whether the user has restricted access privileges").Default(false)
-	plumb.Int(s, m.SourceID).Doc("The authentication source ID to associate with the user")
-	plumb.String(s, &m.Visibility).Doc("User visibility level: public, limited, or private").Default("public")
-	plumb.Bool(s, &m.Active).Doc("Whether the user account is active").Default(true)
-	plumb.Bool(s, &m.Admin).Doc("Whether the user has administrator privileges").Default(false)
-	plumb.String(s, &m.Description).Doc("The user's personal description or bio")
-	plumb.String(s, &m.Location).Doc("The user's location or address")
-	plumb.Bool(s, &m.ProhibitLogin).Doc("Whether the user is prohibited from logging in").Default(false)
-	plumb.String(s, &m.Website).Doc("The user's personal website URL")
-	plumb.String(s, &m.AvatarURL).Doc("URL to the user's avatar")
-	plumb.Int(s, &m.FollowersCount).Doc("user counts")
-	plumb.String(s, &m.HTMLURL).Doc("URL to the user's gitea page")
-	plumb.Int(s, &m.ID).Doc("the user's id")
-	plumb.Bool(s, &m.IsAdmin).Doc("Is the user an administrator")
-	plumb.String(s, &m.Language).Doc("User locale")
-	plumb.String(s, &m.Login).Doc("login of the user, same as `username`")
+	plumb.String(s, &m.Password).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, m.MustChangePassword).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, &m.Restricted).Default(false)
+	plumb.String(s, &m.Visibility).Default("public")
+	plumb.Bool(s, &m.Active).Default(true)
+	plumb.Bool(s, &m.Admin).Default(false)
+	plumb.Bool(s, m.AllowCreateOrganization).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, m.AllowGitHook).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, m.AllowImportLocal).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Int(s, m.MaxRepoCreation).Doc("The API does not return it, so an import leaves it out.")
+	plumb.Bool(s, &m.ProhibitLogin).Default(false)
 	s.ImportBy(s.Untyped(&m.Username))
 	customize(s, m)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/testsupport/checktest"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 func run(t *testing.T, p checktest.Provider, options check.Options) finding.Report {
@@ -217,6 +218,7 @@ func TestBaselineAcceptsOnlyWhatItLists(t *testing.T) {
 }
 
 func TestHangs(t *testing.T) {
+	testenv.Slow(t)
 	hangingIf := func(condition func(cty.Value) bool) checktest.Provider {
 		return only(toy(func(v cty.Value) string {
 			if condition(v) {

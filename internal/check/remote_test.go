@@ -18,6 +18,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/check/output"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 type box struct {
@@ -104,6 +105,7 @@ func (b *boxes) check(t *testing.T, arguments string) (finding.Report, error) {
 func forget(context.Context, *boxes, box) {}
 
 func TestDeleteIsConfirmedByRead(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const stopped, adopts, meant = "a destroy left its object", "a create takes it again", "seems to mean it"
 	skips := func(_ context.Context, b *boxes, have box) {

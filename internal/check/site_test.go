@@ -9,6 +9,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // quota is a type and its handler. Either of its numbers, if it is negative, reaches one panic.
@@ -32,6 +33,7 @@ func (quota) Read(_ context.Context, have quota) (quota, error) { return have, n
 func (quota) Delete(context.Context, quota) error               { return nil }
 
 func TestCrashIsTheSameWhicheverAttributeReachesIt(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	provider := plumb.NewProvider("example.com/test/toy", func(context.Context, struct{}) (struct{}, error) { return struct{}{}, nil },
 		plumb.Resource("toy_it", func(struct{}) quota { return quota{} }))

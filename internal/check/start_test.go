@@ -9,6 +9,7 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/client"
+	"github.com/plumb-tf/plumb/internal/testsupport/testenv"
 )
 
 // misbehaviour names the variable that says what this binary does before it serves as a provider.
@@ -41,6 +42,7 @@ func misbehaving(t *testing.T, how string) client.Factory {
 }
 
 func TestProviderThatDoesNotStartGetsAShortMessage(t *testing.T) {
+	testenv.Slow(t)
 	for _, c := range []struct {
 		how, want string
 		timeout   time.Duration

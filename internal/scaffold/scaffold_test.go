@@ -39,6 +39,7 @@ func goCommand(t *testing.T, p Project, args ...string) string {
 }
 
 func TestStarterPassesItsTests(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	p := project(t, "my-cloud2")
 	must(p.Write(t.Context()))

@@ -135,7 +135,7 @@ func (l *ledger) searchFirst(r *resource) (Values, *object, error) {
 	if status(furthest) == 0 {
 		return nil, nil, furthest
 	}
-	return nil, nil, fmt.Errorf("the server accepted none of %d creates: %w", len(tried), furthest)
+	return nil, nil, fmt.Errorf("the server accepted no create, of %d tried: %w", len(tried), furthest)
 }
 
 var digits = regexp.MustCompile(`\d+`)

@@ -22,7 +22,7 @@ func Main(m *testing.M) {
 	}
 	again := exec.Command("/proc/self/exe", os.Args[1:]...)
 	again.Stdout, again.Stderr = os.Stdout, os.Stderr
-	again.Env = append(os.Environ(), isolatedVariable+"=1", "GOPROXY=off", "CHECKPOINT_DISABLE=1")
+	again.Env = append(os.Environ(), isolatedVariable+"=1", "PLUMB_TEST_SLOW=1", "GOPROXY=off", "CHECKPOINT_DISABLE=1")
 	again.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET, Pdeathsig: syscall.SIGKILL}
 	if os.Getuid() != 0 {
 		again.SysProcAttr.Cloneflags |= syscall.CLONE_NEWUSER

@@ -18,9 +18,10 @@ var engine struct {
 }
 
 // Engine returns the path of the plumb command. PLUMB_TEST_ENGINE may name one that is built already.
-// Tests that ask before they call t.Parallel share one build.
+// Tests that ask before they call t.Parallel share one build. They are [Slow].
 func Engine(t testing.TB) string {
 	t.Helper()
+	Slow(t)
 	if given := os.Getenv("PLUMB_TEST_ENGINE"); given != "" {
 		return given
 	}

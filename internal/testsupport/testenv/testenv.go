@@ -3,15 +3,19 @@
 package testenv
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"testing"
 )
 
 // Program returns the path of a program on PATH. A terraform or tofu of another release than the
-// one that the tests describe counts as absent.
+// one that the tests describe counts as absent, and a test that runs either is [Slow].
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	if _, isJudge := judges[name]; isJudge {
+		Slow(t)
+	}
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Absent(t, name+" is not on PATH")
@@ -33,10 +37,12 @@ func Mirror(t testing.TB) string {
 	return dir
 }
 
-// Slow skips a test that takes seconds, unless PLUMB_TEST_SLOW is set or CI=true. That keeps a plain "go test ./..." short.
+// Slow skips a test that takes seconds, unless -run has chosen it, PLUMB_TEST_SLOW is set or CI=true.
+// That keeps a plain "go test ./..." short.
 func Slow(t testing.TB) {
 	t.Helper()
-	if os.Getenv("PLUMB_TEST_SLOW") == "" && os.Getenv("CI") != "true" {
+	isChosen := flag.Lookup("test.run").Value.String() != ""
+	if !isChosen && os.Getenv("PLUMB_TEST_SLOW") == "" && os.Getenv("CI") != "true" {
 		t.Skip("this test is slow; set PLUMB_TEST_SLOW=1 to run it")
 	}
 }

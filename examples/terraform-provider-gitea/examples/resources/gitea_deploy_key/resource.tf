@@ -11,6 +11,6 @@ resource "gitea_repository" "example" {
 resource "gitea_deploy_key" "example" {
   owner      = gitea_repository.example.owner
   repository = gitea_repository.example.name
-  key        = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKdWJ/TYtz66BMSki0n98Vyz0ctxd2McCk2uDNLMW+SA"
+  key        = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKdybBWUXL2ZjxEdyRR+lUStJ8KFcrkf18Jv5TpzGHM/"
   title      = "example-key"
 }

@@ -1,4 +1,4 @@
 resource "gitea_user_key" "example" {
-  key   = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKdWJ/TYtz66BMSki0n98Vyz0ctxd2McCk2uDNLMW+SA"
+  key   = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKdybBWUXL2ZjxEdyRR+lUStJ8KFcrkf18Jv5TpzGHM/"
   title = "example-key"
 }
