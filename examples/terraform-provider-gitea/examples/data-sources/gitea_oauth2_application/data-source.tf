@@ -1,0 +1,3 @@
+data "gitea_oauth2_application" "example" {
+  id = 1
+}

@@ -1,0 +1,3 @@
+data "gitea_system_webhook" "example" {
+  id = 1
+}

@@ -1,0 +1,1 @@
+terraform import gitea_oauth2_application.example ID

@@ -1,0 +1,4 @@
+resource "gitea_oauth2_application" "example" {
+  name          = "example-application"
+  redirect_uris = ["https://example.com/application"]
+}

@@ -1,0 +1,1 @@
+terraform import gitea_system_webhook.example ID
