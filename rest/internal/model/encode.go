@@ -28,7 +28,8 @@ func (e encoder) fields(body map[string]any, v, prior reflect.Value) {
 		case place == "", e.operation == Read && !inQuery, e.operation == Create && !f.settable:
 		case e.operation == Update && f.ifChanged && equal(now, before):
 		case f.isLeftOut(now):
-			if e.operation == Update && !inQuery && !f.isLeftOut(before) {
+			// A computed one has not been removed. It is unknown in the plan, and for the API to choose.
+			if e.operation == Update && !inQuery && !f.computed && !f.isLeftOut(before) {
 				f.sendRemoval(body, now.Type())
 			}
 		case inQuery:

@@ -110,3 +110,18 @@ func TestEmptyValuesKeepTheirForm(t *testing.T) {
 		t.Error(err, diff)
 	}
 }
+
+func TestAnUpdateDoesNotClearWhatTheAPIChooses(t *testing.T) {
+	type schedule struct {
+		Zone *string `tf:",optional,volatile"`
+	}
+	type job struct {
+		Note     string   `tf:",optional"`
+		Hosts    []string `tf:",optional,computed,volatile"`
+		Schedule schedule
+	}
+	have := job{Note: "old", Hosts: []string{"a"}, Schedule: schedule{new("UTC")}}
+	if body, _ := objectOf(&job{}).Encode(Update, objectOf(&have)); wire.JSON(body) != `{"note":"","schedule":{}}` {
+		t.Errorf("got %s, want only the note cleared", wire.JSON(body))
+	}
+}
