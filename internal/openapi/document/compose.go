@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 )
@@ -10,6 +11,9 @@ import (
 func (s *Schema) include(other *Schema) {
 	if s == other {
 		return
+	}
+	if s.origin == nil {
+		s.members = other.members
 	}
 	s.Name, s.Kind, s.origin = cmp.Or(s.Name, other.Name), cmp.Or(s.Kind, other.Kind), cmp.Or(s.origin, other.origin)
 	s.Format, s.Description = cmp.Or(s.Format, other.Format), cmp.Or(s.Description, other.Description)
@@ -78,16 +82,19 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 	if len(variants) == 1 {
 		return variants[0]
 	}
-	u := &Schema{Kind: variants[0].Kind, ReadOnly: true, origin: r.node}
+	u := &Schema{Kind: variants[0].Kind, ReadOnly: true, origin: r.node, members: map[*node]bool{}}
 	if discriminator == "" {
 		u.Discriminator = sharedConstant(variants, depth)
 		discriminator = u.Discriminator
 	}
-	requiredBy, tags := map[string]int{}, map[string][]string{}
+	requiredBy, tags, requiredTags := map[string]int{}, map[string][]string{}, map[string][]string{}
 	isClosed, isTagged := true, discriminator != ""
 	for _, v := range variants {
 		u.Kind, u.Err, u.Description = commonKind(u.Kind, v.Kind), cmp.Or(u.Err, v.Err), cmp.Or(u.Description, v.Description)
 		u.ReadOnly, u.WriteOnly = u.ReadOnly && v.ReadOnly, u.WriteOnly || v.WriteOnly
+		if maps.Copy(u.members, v.members); len(v.members) == 0 && v.origin != nil {
+			u.members[v.origin] = true
+		}
 		if v.Format == "password" {
 			u.Format = v.Format
 		}
@@ -103,6 +110,7 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 			tags[p.Name] = append(tags[p.Name], own...)
 			if p.Required {
 				requiredBy[p.Name]++
+				requiredTags[p.Name] = append(requiredTags[p.Name], own...)
 			}
 		}
 	}
@@ -111,7 +119,10 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 	}
 	for i := range u.Properties {
 		p := &u.Properties[i]
-		p.Required, p.Variants = requiredBy[p.Name] == len(variants) || isTagged && p.Name == discriminator, nil
+		p.Required, p.Variants, p.RequiredBy = requiredBy[p.Name] == len(variants) || isTagged && p.Name == discriminator, nil, nil
+		if isTagged && !p.Required {
+			p.RequiredBy = requiredTags[p.Name]
+		}
 		if isTagged && len(tags[p.Name]) < len(tags[discriminator]) {
 			p.Variants = slices.Compact(slices.Sorted(slices.Values(tags[p.Name])))
 		}

@@ -244,3 +244,18 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestAUnionWithinItselfIsFound(t *testing.T) {
+	const definitions = `d:
+  Leaf: {properties: {text: {type: string}}}
+  All: {properties: {of: {items: {anyOf: [$ref: "#/d/Leaf", $ref: "#/d/All", $ref: "#/d/Any"]}}}}
+  Any: {properties: {first: {$ref: "#/d/Leaf"}, of: {items: {anyOf: [$ref: "#/d/Any", $ref: "#/d/All", $ref: "#/d/Leaf"]}}}}
+`
+	rule := mustRead(t, answering(`{anyOf: [$ref: "#/d/Leaf", $ref: "#/d/All", $ref: "#/d/Any"]}`, definitions)).Operations[0].Answer.Resolve()
+	if !rule.At("of").Items.Resolve().Is(rule) {
+		t.Error("the same variants are taken for another union")
+	}
+	if rule.At("first").Is(rule) {
+		t.Error("one variant is taken for the union")
+	}
+}

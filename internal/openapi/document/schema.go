@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -52,6 +53,8 @@ type Schema struct {
 	Err error
 
 	origin *node
+	// members has the definitions of a union's variants, where the union is all that defines the schema.
+	members map[*node]bool
 }
 
 // Limits are what a schema demands of a value. A zero field demands nothing.
@@ -69,6 +72,8 @@ type Property struct {
 	Schema   Ref
 	// Variants has the values of the Discriminator with which the property exists. It is empty for all.
 	Variants []string
+	// RequiredBy has the values of the Discriminator with which the property is required, if it is not Required.
+	RequiredBy []string
 }
 
 // Property returns the property of this name, or else zero.
@@ -92,7 +97,10 @@ func (s *Schema) At(names ...string) *Schema {
 }
 
 // Is reports whether both come from one definition. A type that contains itself is found that way.
-func (s *Schema) Is(other *Schema) bool { return s.origin != nil && s.origin == other.origin }
+// Unions of the same variants count as one, since a document spells a union out wherever it occurs.
+func (s *Schema) Is(other *Schema) bool {
+	return s.origin != nil && s.origin == other.origin || len(s.members) > 0 && maps.Equal(s.members, other.members)
+}
 
 // Identity returns a map key that is the same for schemas of one definition.
 func (s *Schema) Identity() any { return s.origin }

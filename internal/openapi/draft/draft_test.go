@@ -124,7 +124,7 @@ func TestPairing(t *testing.T) {
 		"/users: {post: {responses: {201: {schema: {type: array}}}}}; /users/{name}: {get: *read, post: {}, delete: {}}":                                                                                        "acme_user POST /users/{name}, GET /users/{name}",
 		"/admin/users: {post: {parameters: [{in: body, schema: {properties: {name: {}}}}]}}; /admin/users/{id}: {delete: {}}; /users/{id}: {get: *read}":                                                        "acme_user POST /admin/users, GET /users/{id}",
 		"/org: {get: *read, put: *write}; /orgs: {post: *write}; /orgs/{id}: *item":                                                                                                                             "acme_current_org PUT /org, GET /orgacme_org POST /orgs, GET /orgs/{id}",
-		"/jobs: {post: *write}; /jobs/{name}: {get: *read, put: *write, post: {}, delete: {}}":                                                                                          "acme_job POST /jobs, GET /jobs/{name}",
+		"/jobs: {post: *write}; /jobs/{name}: {get: *read, put: *write, post: {}, delete: {}}":                                                                                                                  "acme_job POST /jobs, GET /jobs/{name}",
 		"/tags: {post: {parameters: [{in: body, schema: {properties: {tagID: {type: string}}}}]}, get: {responses: {200: {schema: {items: {properties: {id: {type: string}}}}}}}}; /tags/{tagID}: {delete: {}}": "acme_tag POST /tags, GET /tags",
 		"/images/{id}: *item": "",
 		"/things/{id}/transfer: {post: *write}; /things/{id}: {get: *read, delete: {}}": "",

@@ -123,6 +123,8 @@ type Attribute struct {
 	// Added has the only elements or keys that are ignored if the server adds them, where Additions ignores all.
 	Added  []string
 	OnlyIf []Condition
+	// NeededIf says which variants of its object the document requires it in. Only plumb learn goes by that.
+	NeededIf Condition
 	// Implies has the elements that the server adds for an element of a list.
 	Implies map[string][]string
 	// Keeps has some of the words that a server keeps which drops others in silence.

@@ -58,7 +58,7 @@ func (b *builder) object(v views, skip []string, at position) (attributes Attrib
 	if at.prefix == "" {
 		usualName = AttributeName
 	}
-	discriminator, variants, isUsed := "", map[string][]string{}, map[string]bool{}
+	discriminator, properties, isUsed := "", map[string]document.Property{}, map[string]bool{}
 	for _, f := range fields {
 		f.findReference(siblings)
 		name := b.rename(at.prefix, claim(names, usualName(f.name)))
@@ -73,10 +73,10 @@ func (b *builder) object(v views, skip []string, at position) (attributes Attrib
 			b.fail(b.settings(at.prefix, name).Range, "%s would have two attributes named %s. Rename the other one too.", b.name, name)
 		}
 		isUsed[name] = true
-		attributes, variants[name] = append(attributes, a), f.create.Variants
+		attributes, properties[name] = append(attributes, a), f.create.Property
 	}
 	attributes = append(attributes, b.undocumented(attributes, at)...)
-	b.addConditions(attributes, discriminator, variants, at)
+	b.addConditions(attributes, discriminator, properties, at)
 	return attributes
 }
 
