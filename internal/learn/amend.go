@@ -28,10 +28,13 @@ func (f fault) String() string {
 // refusedCreate is a create's first error, if the server blames the request.
 var refusedCreate = regexp.MustCompile(`^The create failed:\s+Cannot create \w+:\s+[A-Z]+ \S+: 4\d\d `)
 
-func faultsIn(report finding.Report) (faults []fault) {
+func faultsIn(report finding.Report, attributes model.Attributes) (faults []fault) {
 	for _, f := range report.Findings {
 		if f.Rule == rules.LostOnFailure.Name && (f.Trigger == finding.ByInvented || refusedCreate.MatchString(f.Detail)) {
 			continue // the server refuses a value and makes the object all the same, which no provider can mend
+		}
+		if a := attributes.Named(topLevel(f.Path)); f.Rule == rules.ImportMismatch.Name && a != nil && a.NoRead && !a.IsArgument() {
+			continue // only the answer to a write has it, so no import can
 		}
 		faults = append(faults, fault{attribute: topLevel(f.Path), isSet: true, summary: "the live check found " + string(f.Rule), evidence: brief(f.Summary + ". " + f.Detail)})
 	}

@@ -35,6 +35,31 @@ func (r *run) configuration(provider *model.Provider, typeName string, values pr
 	return string(hclwrite.Format([]byte(strings.Join(w.blocks, "\n")))), w.types[:len(w.types)-1]
 }
 
+// checkedExample returns a type's example for the live check, which marks names itself. An object that has
+// no name, and no parent in its path, keeps its marker in the texts that the probes marked.
+func (r *run) checkedExample(provider *model.Provider, c *candidate) string {
+	w := &exampleWriter{provider: provider, valuesOf: r.prober.ValuesOf, labels: map[probe.Parent]string{}}
+	w.block(c.name, c.Example)
+	for i, typeName := range w.types {
+		if hasNameOrPlace(provider.Resource(typeName), w.valuesOf(probe.Parent{Type: typeName})) {
+			w.blocks[i] = unmarked(w.blocks[i])
+		}
+	}
+	return string(hclwrite.Format([]byte(strings.Join(w.blocks, "\n"))))
+}
+
+// hasNameOrPlace reports whether the simplest object has a marked text at its top level, or lies beneath a parent.
+func hasNameOrPlace(resource *model.Resource, least probe.Values) bool {
+	for name, v := range least {
+		text, _ := v.(string)
+		_, isParent := v.(probe.Ref)
+		if a := resource.Attributes.Named(name); naming.HasPlaceholder(text) || isParent && a != nil && a.InRoute {
+			return true
+		}
+	}
+	return false
+}
+
 // subjects returns a block for each set of values, and the blocks and types of the parents that they need.
 func (r *run) subjects(provider *model.Provider, typeName string, stages ...probe.Values) (blocks []string, parents string, needs []string) {
 	w := &exampleWriter{provider: provider, valuesOf: r.prober.ValuesOf, labels: map[probe.Parent]string{}}

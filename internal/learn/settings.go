@@ -31,6 +31,9 @@ type settingsCheck struct {
 	passed     []probe.Setting
 	faults     []fault
 	left       []finding.Leftover
+	// control has the faults of an object with no setting, once one has been made.
+	control    []fault
+	hasControl bool
 }
 
 // maxSettingsLifecycles bounds the search in one type. The arguments that it does not reach are left to the live check.
@@ -113,22 +116,11 @@ func (s *settingsCheck) try(ctx context.Context, group []probe.Setting) {
 	if len(group) == 0 || s.lifecycles == maxSettingsLifecycles || len(s.left) > 0 || ctx.Err() != nil || slices.ContainsFunc(s.faults, s.isOfOutput) {
 		return
 	}
-	s.lifecycles++
-	stages := s.stages(group)
-	steps, parents, _ := s.subjects(s.provider, s.name, stages...)
-	// A parent may be of the object's own type, so it has another marker.
-	parents, marker := naming.FillText(parents, s.nextMarker()), s.nextMarker()
-	for i := range steps {
-		steps[i] = parents + naming.FillText(steps[i], marker)
-	}
-	var err error
-	s.left, err = s.lifecycle(ctx, "", steps)
-	failure, failed := errors.AsType[*stepError](err)
-	if !failed {
+	failure, faults := s.applyStages(ctx, s.stages(group)...)
+	if failure == nil {
 		s.passed = append(s.passed, group...)
 		return
 	}
-	faults := s.faultsOf(failure, stages[failure.step])
 	isBlamed := func(setting probe.Setting) bool {
 		return slices.ContainsFunc(faults, func(f fault) bool { return f.attribute == topLevel(setting.Name) })
 	}
@@ -145,7 +137,7 @@ func (s *settingsCheck) try(ctx context.Context, group []probe.Setting) {
 	case len(faults) > 0:
 		for _, f := range faults {
 			// The type cannot do without that one, so the setting that disturbs it must go.
-			if own := topLevel(group[0].Name); f.attribute != own && s.isNeeded(s.provider.Resource(s.name), f.attribute) {
+			if own := topLevel(group[0].Name); f.attribute != own && s.isNeeded(s.provider.Resource(s.name), f.attribute) && !s.failsAnyway(ctx, f.attribute) {
 				f.attribute, f.isSet, f.summary = own, true, "with it, the server changes "+f.attribute
 			}
 			s.faults = append(s.faults, f)
@@ -158,6 +150,32 @@ func (s *settingsCheck) try(ctx context.Context, group []probe.Setting) {
 			evidence: brief(s.markers.Hide(failure.Error())),
 		})
 	}
+}
+
+// applyStages takes one object through the values. The failure is nil if all goes well.
+func (s *settingsCheck) applyStages(ctx context.Context, stages ...probe.Values) (*stepError, []fault) {
+	s.lifecycles++
+	steps, parents, _ := s.subjects(s.provider, s.name, stages...)
+	// A parent may be of the object's own type, so it has another marker.
+	parents, marker := naming.FillText(parents, s.nextMarker()), s.nextMarker()
+	for i := range steps {
+		steps[i] = parents + naming.FillText(steps[i], marker)
+	}
+	left, err := s.lifecycle(ctx, "", steps)
+	s.left = append(s.left, left...)
+	if failure, failed := errors.AsType[*stepError](err); failed {
+		return failure, s.faultsOf(failure, stages[failure.step])
+	}
+	return nil, nil
+}
+
+// failsAnyway is the control for a setting that seems to disturb an attribute: the simplest object may have that fault too.
+func (s *settingsCheck) failsAnyway(ctx context.Context, attribute string) bool {
+	if !s.hasControl {
+		_, s.control = s.applyStages(ctx, s.Least)
+		s.hasControl = true
+	}
+	return slices.ContainsFunc(s.control, func(f fault) bool { return f.attribute == attribute })
 }
 
 func (s *settingsCheck) isOfOutput(f fault) bool {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/plumb-tf/plumb/internal/check"
 	"github.com/plumb-tf/plumb/internal/check/finding"
-	"github.com/plumb-tf/plumb/internal/check/live/naming"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/oneline"
 	"github.com/plumb-tf/plumb/internal/openapi/model"
@@ -124,14 +123,10 @@ func (r *run) attempt(ctx context.Context, b build, c *candidate) outcome {
 	checked := example
 	if !isAuthored {
 		configuration, _ := r.configuration(b.provider, c.name, c.Example)
-		example, checked = []byte(unmarked(configuration)), []byte(unmarked(configuration))
-		// The live check marks names. An object with no name and no parent needs its marker in the texts that the probes marked.
-		if len(c.needs) == 0 && !c.hasName() {
-			checked = []byte(configuration)
-		}
+		example, checked = []byte(unmarked(configuration)), []byte(r.checkedExample(b.provider, c))
 	}
 	report, failure := r.check(ctx, b, c.name, checked, settings.pinned())
-	o = outcome{faults: faultsIn(report), left: report.Leftovers}
+	o = outcome{faults: faultsIn(report, b.provider.Resource(c.name).Attributes), left: report.Leftovers}
 	if o.reason = cmp.Or(o.flaw(), uncovered(c.name, report, failure)); o.reason != "" {
 		return o
 	}
@@ -145,16 +140,6 @@ func (r *run) attempt(ctx context.Context, b build, c *candidate) outcome {
 		o.files[examplePath(c.name)] = example
 	}
 	return o
-}
-
-// hasName reports whether the simplest object has a text with a marker at its top level.
-func (c *candidate) hasName() bool {
-	for _, v := range c.Least {
-		if text, _ := v.(string); naming.HasPlaceholder(text) {
-			return true
-		}
-	}
-	return false
 }
 
 // flaw returns the first fault or leftover as a reason, or "".

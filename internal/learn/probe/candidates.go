@@ -115,7 +115,7 @@ func (p *Prober) targets(r *resource, a *argument) []Ref {
 		}
 	}
 	// An object's neighbours are likelier than strangers.
-	slices.SortStableFunc(others, func(x, y *resource) int { return cmp.Compare(closeness(r, y, word), closeness(r, x, word)) })
+	slices.SortStableFunc(others, func(x, y *resource) int { return cmp.Compare(closeness(r, y, stem), closeness(r, x, stem)) })
 	var refs []Ref
 	for _, other := range others[:min(len(others), 2)] {
 		attribute := referenceTo(other, sample.IsReference(a.Name) || kind == model.Integer)
@@ -153,9 +153,14 @@ func ancestors(r *resource) (types []string) {
 	return types
 }
 
-// closeness ranks the types that an argument may name: first those whose paths begin like r's, then those
-// called by its very word, then those with short paths.
-func closeness(r, other *resource, word string) (score int) {
+// closeness ranks the types that an argument may name: first those that end in several of its words, as x_task_run
+// does for parent_task_run_id. Then come those whose paths begin like r's, those called by its last word, and those with short paths.
+func closeness(r, other *resource, stem string) (score int) {
+	words := strings.Split(stem, "_")
+	word := plurals.Singular(words[len(words)-1])
+	if len(words) > 1 && strings.HasSuffix(other.Type, "_"+words[len(words)-2]+"_"+word) {
+		score += 100
+	}
 	mine, theirs := r.segments(), other.segments()
 	for i := 0; i < min(len(mine), len(theirs)) && mine[i] == theirs[i]; i++ {
 		score += 10

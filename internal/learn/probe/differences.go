@@ -45,6 +45,9 @@ func respelled(template any, respell func(string) string) any {
 
 // isOtherValue reports whether a respelled value is one that users could write in the place of the original.
 func (t *trial) isOtherValue(variant, original any) bool {
+	if refsIn(original) != nil && !t.argument.InRoute && t.ledger.isCalledAfterType(t.resource, t.argument) {
+		return false // a server may take it for a new name, and make an object that would stay
+	}
 	isText := t.argument.Type.Innermost().Kind == model.String
 	return isText && (refsIn(original) != nil || sample.Allows(t.argument.Type, variant) && wire.JSON(variant) != wire.JSON(original))
 }

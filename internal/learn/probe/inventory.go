@@ -37,7 +37,7 @@ func (p *Prober) TakeInventory() (inventory Inventory) {
 		l.params = p.scopesOf(l.resource, l.list)
 		l.items = p.itemsOf(l)
 		if l.items != nil {
-			inventory = append(inventory, l)
+			inventory, l.isListed = append(inventory, l), true
 		}
 	}
 	return inventory

@@ -91,7 +91,7 @@ func (p *Prober) startingValues(r *resource) (Values, error) {
 			values[a.name] = candidates[0]
 		}
 	}
-	return values, nil
+	return p.fitVariants(r, values, nil), nil
 }
 
 // attempt is a set of values that is yet to be tried.
@@ -198,8 +198,24 @@ func isDangerous(a *argument) bool {
 func (p *Prober) set(r *resource, values Values, a *argument, v any) Values {
 	values = values.with(a.name, v)
 	for _, sibling := range a.siblings {
-		if candidates := p.candidates(r, sibling, ""); sibling.Required && values[sibling.name] == nil && len(candidates) > 0 {
+		candidates := slices.DeleteFunc(p.candidates(r, sibling, ""), func(v any) bool { return a.IsRuledOutAmong(Values{sibling.name: v}.beside(a)) })
+		if sibling.Required && values[sibling.name] == nil && len(candidates) > 0 {
 			values[sibling.name] = candidates[0]
+		}
+	}
+	return p.fitVariants(r, values, a)
+}
+
+// fitVariants adds what the chosen variants of a union require, and removes what belongs to others, but for one argument.
+func (p *Prober) fitVariants(r *resource, values Values, kept *argument) Values {
+	for _, a := range r.arguments {
+		switch {
+		case a != kept && !a.required && a.IsRuledOutAmong(values.beside(a)):
+			delete(values, a.name)
+		case values[a.name] == nil && a.IsNeededAmong(values.beside(a)):
+			if candidates := p.candidates(r, a, ""); len(candidates) > 0 {
+				values[a.name] = candidates[0]
+			}
 		}
 	}
 	return values
@@ -289,7 +305,7 @@ func (l *ledger) hasSubstitute(r *resource, values Values, a *argument, message 
 
 // dependsOnChoice reports whether an argument may be needed only for one of several kinds of object.
 func (l *ledger) dependsOnChoice(r *resource, values Values, a *argument) bool {
-	return len(a.Type.Enum) == 0 && !isOwnName(r, a) && slices.ContainsFunc(r.arguments, func(other *argument) bool {
+	return a.IsNeededAmong(values.beside(a)) || len(a.Type.Enum) == 0 && !isOwnName(r, a) && slices.ContainsFunc(r.arguments, func(other *argument) bool {
 		return values[other.name] != nil && len(other.Type.Enum) > 1
 	})
 }

@@ -89,7 +89,7 @@ func (l *ledger) create(r *resource, values Values) (*object, error) {
 	}
 	written, failure := l.server.write(r.api.Create, o.params, fields, false)
 	if written == nil {
-		l.findLost(o, failure)
+		l.findLost(o, failure, hasOwnParent(r, values))
 		return nil, failure
 	}
 	o.written = written
@@ -143,8 +143,8 @@ func hasOwnParent(r *resource, values Values) bool {
 }
 
 // findLost looks for an object whose create failed in a way that does not rule it out.
-func (l *ledger) findLost(o *object, failure error) {
-	if code := status(failure); code > 0 && code < http.StatusInternalServerError || code == 0 && !isNetworkError(failure) {
+func (l *ledger) findLost(o *object, failure error, goesWithParent bool) {
+	if code := status(failure); code > 0 && code < http.StatusInternalServerError || code == http.StatusNotImplemented || code == 0 && !isNetworkError(failure) {
 		return
 	}
 	o.written = &reply{}
@@ -160,6 +160,13 @@ func (l *ledger) findLost(o *object, failure error) {
 	}
 	if mayExist {
 		l.leftovers = append(l.leftovers, finding.Leftover{Type: o.Type, ID: "with the marker " + o.marker, Reason: "it may exist, as its create ended unclearly: " + failure.Error()})
+	}
+	// A server may store an object and then fail to write its answer. With no address and no list, nothing will show that.
+	// One warning for the type has what is needed to look for them all.
+	id := "with the marker " + l.markers.Run
+	isWarned := slices.ContainsFunc(l.leftovers, func(left finding.Leftover) bool { return left.Type == o.Type && left.ID == id })
+	if status(failure) > 0 && !o.isIdentified() && !o.isListed && !goesWithParent && !isWarned {
+		l.leftovers = append(l.leftovers, finding.Leftover{Type: o.Type, ID: id, Reason: "some may exist, as no list shows whether a create that failed in the server made one: " + failure.Error()})
 	}
 }
 

@@ -31,6 +31,11 @@ func (v Values) without(name string) Values {
 	return rest
 }
 
+// beside returns a function that looks up the other arguments of the object that has this one.
+func (v Values) beside(a *argument) func(sibling string) any {
+	return func(sibling string) any { return v[strings.TrimSuffix(a.name, a.Name)+sibling] }
+}
+
 // resource is a resource type, and what has been found out about it so far.
 type resource struct {
 	*model.Resource
@@ -44,6 +49,8 @@ type resource struct {
 	// unlock is an update without which the server refuses a delete.
 	unlock Values
 	busy   bool // its first object is being looked for
+	// isListed says that the inventory has a list of its objects.
+	isListed bool
 }
 
 // argument is an attribute that users set. Those of a nested object are arguments of their own.

@@ -89,25 +89,30 @@ func (z *zones) write(w http.ResponseWriter, r *http.Request, oldID string) {
 
 // probeZones returns a prober for a server with these accounts. attributes are added to the drafted resource.
 func probeZones(t *testing.T, accounts string, attributes ...*mapping.Attribute) (*Prober, *zones) {
+	api := &zones{accounts: accounts, byID: map[string]map[string]any{}}
+	return proberOf(t, "dns", zonesDocument, api, attributes...), api
+}
+
+// proberOf drafts a provider from the text of a document. attributes are added to its first resource.
+func proberOf(t *testing.T, name, text string, api http.Handler, attributes ...*mapping.Attribute) *Prober {
 	file := filepath.Join(t.TempDir(), "api.yaml")
-	if err := os.WriteFile(file, []byte(zonesDocument), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	d, err := document.Read(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	drafted := draft.New(d, mapping.Provider{Name: "dns"}).Mapping
+	drafted := draft.New(d, mapping.Provider{Name: name}).Mapping
 	drafted.Resources[0].Attributes = attributes
 	provider, diags := model.Build(d, drafted, &learned.File{})
-	api := &zones{accounts: accounts, byID: map[string]map[string]any{}}
 	server := httptest.NewServer(api)
 	t.Cleanup(server.Close)
 	client, err := rest.NewClient(t.Context(), rest.Config{Endpoint: server.URL})
 	if err != nil || diags.HasErrors() {
 		t.Fatal(err, diags)
 	}
-	return New(t.Context(), client, provider, naming.NewMarkers()), api
+	return New(t.Context(), client, provider, naming.NewMarkers())
 }
 
 func TestAScopeIsTheOnlyOneOrTheAuthors(t *testing.T) {

@@ -60,6 +60,7 @@ func (s *study) run() error {
 	}
 	s.findSwitches()
 	s.confirmDefaults()
+	s.confirmBlanks()
 	s.findSteadyOutputs()
 	for name, misfit := range s.misfits {
 		if facts := s.about(name); facts.ReadAs == nil && facts.Unsupported == nil {
@@ -210,6 +211,33 @@ func (s *study) findOneCulprit(o *object, whole Values, refusal error) error {
 		}
 	}
 	return refusal
+}
+
+// confirmBlanks has an update repeat the empty values that the server chose. The probes leave those out, and the provider does not.
+func (s *study) confirmBlanks() {
+	blanks := Values{}
+	for _, a := range s.arguments {
+		facts, v := s.about(a.name), s.control.value(a)
+		if a.update != "" && !a.ifChanged && v != nil && isBlank(v) && facts.Default == nil && facts.OnlyIf == nil && a.OnlyIf == nil && !isDangerous(a) {
+			blanks[a.name] = v
+		}
+	}
+	if !s.canUpdate || len(blanks) == 0 {
+		return
+	}
+	o, err := s.make(s.least)
+	if err != nil {
+		return
+	}
+	defer s.ledger.discard(o)
+	if o.update(o.whole().and(blanks)) == nil || o.update(o.whole()) != nil {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(blanks)) {
+		if err := o.update(o.whole().with(name, blanks[name])); status(err) > 0 {
+			s.sendOnlyIfChanged(s.argument(name), err)
+		}
+	}
 }
 
 func (s *study) sendOnlyIfChanged(a *argument, refusal error) {

@@ -266,6 +266,7 @@ func (t *trial) recordNotReturned() {
 	isMasked := seen.found && (a.Sensitive && isHidden(seen.got) || mask.MatchString(wire.Text(seen.got)))
 	switch {
 	case a.read == "":
+	case a.IsRuledOutAmong(t.values(seen.template).beside(a)): // it belongs to another variant, which may well return it
 	case !t.answered[a] || isMasked || t.isRequired() && isBlank(seen.got):
 		t.facts().Returned = learned.Known(false, fmt.Sprintf("The server accepts %s, and the answer to %s has it nowhere.", t.show(seen.sent), t.api.Read.Route))
 		a.read = ""

@@ -147,5 +147,26 @@ func objects(r Request, t model.Type) []any {
 			wire.Path(a.Create).Set(most, values[0])
 		}
 	}
-	return []any{least, other, most}
+	return []any{fitVariant(r, t, least), fitVariant(r, t, other), fitVariant(r, t, most)}
+}
+
+// fitVariant gives an object the fields that its variant requires, and takes away those of other variants.
+func fitVariant(r Request, t model.Type, object map[string]any) map[string]any {
+	value := func(name string) (v any) {
+		if a := t.Attributes.Named(name); a != nil && a.Create != "" {
+			v, _ = wire.Path(a.Create).Get(object)
+		}
+		return v
+	}
+	fitted := map[string]any{}
+	for _, a := range t.Attributes {
+		v := value(a.Name)
+		if v == nil && a.Create != "" && a.IsNeededAmong(value) {
+			v = append(For(Request{Attribute: a, Noun: r.Noun}), nil)[0]
+		}
+		if v != nil && !a.IsRuledOutAmong(value) {
+			wire.Path(a.Create).Set(fitted, v)
+		}
+	}
+	return fitted
 }
