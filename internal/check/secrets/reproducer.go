@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -151,9 +152,12 @@ func (c *concealer) template(text, line string) string {
 	for _, secret := range secrets {
 		// Or its end, or the layout of its JSON.
 		start := commonStart(secret, text)
+		hasPart := json.Valid([]byte(secret)) && min(len(secret), len(text)) >= shortestAnywhere && redact.New(secret).Holds(text)
 		switch {
-		case json.Valid([]byte(secret)) && len(secret) >= shortestAnywhere && redact.New(secret).Holds(text):
+		case hasPart && json.Valid([]byte(text)):
 			return "${" + c.input(secret, line) + "}"
+		case hasPart:
+			return "${" + c.input(text, line) + "}" // one value of the document, for which the whole cannot stand
 		case isOwnLine(secret) && len(start) >= shortestStart:
 			return fmt.Sprintf("${substr(%s, 0, %d)}", c.input(secret, line), utf8.RuneCountInString(start)) + c.template(text[len(start):], line)
 		}
@@ -175,10 +179,15 @@ func escape(text string) string {
 	return quoted[1 : len(quoted)-1]
 }
 
+var argumentName = regexp.MustCompile(`^\w+`)
+
 // input returns the expression that gives a secret.
 func (c *concealer) input(secret, line string) string {
 	if c.inputs[secret] == "" {
 		names := slices.Sorted(slices.Values(c.names[secret]))
+		if len(names) == 0 {
+			names = []string{cmp.Or(argumentName.FindString(strings.TrimSpace(line)), "secret")}
+		}
 		own := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(strings.TrimSpace(line), name+" ") })
 		stem := "example_" + names[max(own, 0)]
 		name := stem

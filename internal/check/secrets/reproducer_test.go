@@ -17,3 +17,18 @@ func TestMadeUpKeyStaysBesideASecretThatStartsAlike(t *testing.T) {
 		t.Errorf("got\n%s", got)
 	}
 }
+
+func TestValueOfASecretDocumentIsNotTakenForTheWhole(t *testing.T) {
+	var s Set
+	s.Add("document", `{"owner":"open-sesame","policies":["default"]}`)
+	steps := []finding.Step{{Config: `resource "x" "a" {
+document = "{ \"policies\": [\"default\"], \"owner\": \"open-sesame\" }"
+name = "open-sesame"
+policy = "default"
+}`}}
+	s.Conceal(steps)
+	want := `document = var.example_document name = var.example_name policy = "default"`
+	if got := strings.Join(strings.Fields(steps[0].Config), " "); !strings.Contains(got, want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
