@@ -214,6 +214,9 @@ func prepare(ctx context.Context, start client.Factory, options Options) (job.Jo
 			return j, fmt.Errorf("-type=%s is not a glob, such as aws_s3_*: %w", glob, err)
 		}
 		if len(job.Subjects(j.Schema, glob)) == 0 {
+			if strings.Contains(glob, ",") {
+				return j, fmt.Errorf("-type=%s is a list. Repeat the flag for each glob", glob)
+			}
 			var names []string
 			for _, subject := range job.Subjects(j.Schema) {
 				names = append(names, subject.Type, subject.String())

@@ -166,6 +166,7 @@ func TestBadInput(t *testing.T) {
 		"Unsupported argument":        {Examples: examples(t, "resource \"toy_it\" \"a\" {\ntoken = \"a\"\nsise = 1\n}")},
 		"cannot read the examples":    {Examples: "absent"},
 		`Did you mean "toy_it"`:       {Types: []string{"toy_its"}},
+		"Repeat the flag":             {Types: []string{"toy_it,toy_other"}},
 		"is not a glob":               {Types: []string{"["}},
 		"is not a provider's address": {Source: "a/b/c/d"},
 		"cannot read the baseline":    {Baseline: "absent"},

@@ -446,18 +446,19 @@ func TestTroubleIsReportedBeforeAnyWork(t *testing.T) {
 		archive, subject string
 		down             bool
 	}{
-		"the token has expired":                 {archive: settings(`provider "forge" { token = "old-token" }`)},
-		"cannot be configured: Cannot read":     {archive: note(""), down: true},
-		"resource.tf:3: Unsupported argument":   {archive: note("colour = 1")},
-		`check.hcl:1: the provider has no`:      {archive: settings(`type "forge_notes" {}`)},
-		`has no argument txet. Did you mean`:    {archive: settings(`type "forge_note" { pin = ["txet"] }`)},
-		"name is required, so it cannot be":     {archive: settings(`type "forge_note" { exclude = ["name"] }`)},
-		"has no top-level argument id":          {archive: settings(`type "forge_note" { values = { id = 1 } }`)},
-		"check.hcl:1: Unsupported argument":     {archive: settings(`type "forge_note" { pins = [] }`)},
-		"check.hcl:1: pin must be inside":       {archive: settings(`pin = []`)},
-		"check.hcl:1: this is none of the":      {archive: settings(`module "a" {}`)},
-		"the -config file skips it":             {archive: settings(`type "forge_note" { skip = true }`)},
-		"may run a program on this machine. To": {subject: "forge_command"},
+		"the token has expired":                             {archive: settings(`provider "forge" { token = "old-token" }`)},
+		"cannot be configured: Cannot read":                 {archive: note(""), down: true},
+		"resource.tf:3: Unsupported argument":               {archive: note("colour = 1")},
+		`is not for this provider, which is called "forge"`: {archive: settings(`provider "froge" { host = "forge.test" }`)},
+		`check.hcl:1: the provider has no`:                  {archive: settings(`type "forge_notes" {}`)},
+		`has no argument txet. Did you mean`:                {archive: settings(`type "forge_note" { pin = ["txet"] }`)},
+		"name is required, so it cannot be":                 {archive: settings(`type "forge_note" { exclude = ["name"] }`)},
+		"has no top-level argument id":                      {archive: settings(`type "forge_note" { values = { id = 1 } }`)},
+		"check.hcl:1: Unsupported argument":                 {archive: settings(`type "forge_note" { pins = [] }`)},
+		"check.hcl:1: pin must be inside":                   {archive: settings(`pin = []`)},
+		"check.hcl:1: this is none of the":                  {archive: settings(`module "a" {}`)},
+		"the -config file skips it":                         {archive: settings(`type "forge_note" { skip = true }`)},
+		"may run a program on this machine. To":             {subject: "forge_command"},
 	} {
 		f := &forge{down: c.down}
 		report, err := f.check(t, check.Options{Examples: repositoryOf(t, c.archive), Types: []string{when(c.subject == "", "forge_note") + c.subject}})

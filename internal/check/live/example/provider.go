@@ -36,6 +36,10 @@ func (c *Catalog) chooseProviders() error {
 		c.useProviders(c.job.Config, c.settings.declared)
 		return c.checkDeclared(c.settings.declared)
 	}
+	// To pass over a misspelt block would send the check to whatever server the environment names.
+	if at := slices.IndexFunc(c.settings.declared, func(d source.Declaration) bool { return d.Type == "provider" }); at >= 0 {
+		return fmt.Errorf("%s: the block is not for this provider, which is called %q", c.settings.declared[at].Place(), c.job.Source.Type)
+	}
 	if c.job.Examples.Examples == "" {
 		return nil
 	}
