@@ -77,7 +77,7 @@ func (i Importer) Find(ctx context.Context, object cty.Value) *Format {
 	for n, guess := range guesses {
 		found, diags := i.Fetch(ctx, guess.Of(object))
 		switch {
-		case i.isSame(found.Value, object), n == 0 && slices.ContainsFunc(diags, client.Diagnostic.IsPanic):
+		case i.isSame(found.Value, object), i.isSameUnder(guess.Of(object), found.Value, object), n == 0 && slices.ContainsFunc(diags, client.Diagnostic.IsPanic):
 			return &guess
 		case slices.ContainsFunc(diags, func(d client.Diagnostic) bool { return phrases.NoImport.MatchString(d.Summary) }):
 			return nil
@@ -93,6 +93,14 @@ func (i Importer) isSame(found, object cty.Value) bool {
 	}
 	return !slices.ContainsFunc(i.Schema.Fields, func(f *schema.Field) bool {
 		return f.Required && !compare.IsZero(f.In(found)) && !compare.Semantic.Same(f.In(found), f.In(object))
+	})
+}
+
+// isSameUnder reports whether an import has found an object, and kept the text that it was given for its identifier.
+// A create may give another one, which Read does not go by.
+func (i Importer) isSameUnder(id string, found, object cty.Value) bool {
+	return !found.IsNull() && Of(i.Schema, found) == id && !slices.ContainsFunc(i.Schema.Fields, func(f *schema.Field) bool {
+		return f.Required && !f.Sensitive && !compare.Semantic.Same(f.In(found), f.In(object))
 	})
 }
 

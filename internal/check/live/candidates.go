@@ -179,6 +179,9 @@ func (c *typeCheck) checkVariants(ctx context.Context, l *Check, e *example.Exam
 			err = a.err
 		}
 	}
+	if err == nil && len(c.report.Leftovers) > 0 {
+		return false, errors.New("its example cannot be created, and the attempt may have left an object")
+	}
 	return false, cmp.Or(err, errors.New("its example cannot be created"))
 }
 

@@ -144,7 +144,7 @@ func (x *explorer) name(ctx context.Context) (first trial.Outcome, objection str
 		if len(tried) == 0 {
 			first, skipped = outcome, objection != ""
 		} else if skipped && first.Refusal != "" {
-			objection += example.OwnNameFailed + x.runner.WithoutIDs(first.Refusal)
+			objection = example.Skipped(x.runner.WithoutIDs(first.Refusal), objection)
 		}
 		tried = append(tried, x.base)
 	}

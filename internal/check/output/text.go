@@ -37,7 +37,7 @@ func Text(w io.Writer, report finding.Report) error {
 	if len(report.Leftovers) > 0 {
 		text.WriteString("\nThese objects were not destroyed, and may still exist:\n")
 		for _, left := range report.Leftovers {
-			fmt.Fprintf(&text, "  %s: %s\n", strings.TrimSpace(left.Type+" "+left.ID), left.Reason)
+			fmt.Fprintf(&text, "  %s: %s\n", strings.TrimSpace(left.Type+" "+left.ID), strings.ReplaceAll(left.Reason, "\n", "\n    | "))
 		}
 	}
 	for rank, words := range ranks {

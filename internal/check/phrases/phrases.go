@@ -103,6 +103,8 @@ var (
 	NamingText = regexp.MustCompile(`(?:^|_)(?:\w*name|key|slug|path|title|login|e?mail|identifier|handle|alias|domain|fqdn|code|ref)$`)
 	// NamingNumber is a number that does.
 	NamingNumber = regexp.MustCompile(`(?:^|_)(?:key|number|port|vlan|vlan_id|vid|index|code|slot|uid|gid)$`)
+	// ChoiceName chooses among fixed words, and so names no object.
+	ChoiceName = regexp.MustCompile(`(?:^|_)(?:type|kind|mode|format|algorithm|protocol|version)s?$`)
 	// PointingNumber is a number that says which other object is meant. PointingText describes one.
 	PointingNumber = regexp.MustCompile(`(?:^|_)(?:[ug]?id|milestone|label|issue|project|parent|owner|assignee|author|reviewer|user|team|group|org|organization|account|repo|repository)s?(?:_number|_index)?$`)
 	PointingText   = regexp.MustCompile(`(?i)\b(?:id|identifier)s?\b`)
@@ -127,6 +129,9 @@ var (
 	NotAboutDestroy = regexp.MustCompile(`keep_?alive|branch_after_merge|^(?:can|allow|allows)_delet|^timeouts$`)
 	// KeepingName keeps the object if it is true.
 	KeepingName = regexp.MustCompile(`^(?:(?:skip|prevent|no|soft)_(?:destroy|delet\w+|drop\w*)|(?:archive|keep|retain|preserve|abandon|orphan|disable)_on_(?:destroy|delet\w+)|(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?|keep|retain|abandon|orphan)$`)
+	// ProtectingName makes a destroy fail if it is true, and PermittingName unless it is.
+	ProtectingName = regexp.MustCompile(`^(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?$`)
+	PermittingName = regexp.MustCompile(`^(?:(?:deletion|delete|destroy)_allowed|allow_destroy)$`)
 	// EffortName is a number that says how long a provider works or waits.
 	EffortName = regexp.MustCompile(`bits|iterations|rounds|cost|delay|sleep|wait`)
 	// PauseName is a duration that the provider might wait.

@@ -23,7 +23,7 @@ import (
 
 // shelf is an API of records, and its one type x_it. That is correct, but for the functions that a case replaces.
 type shelf struct {
-	fields                       fields
+	fields, settings             fields
 	objects                      map[string]record
 	serial                       int
 	create, read, update, remove func(*shelf, *schema.ResourceData) error
@@ -90,7 +90,7 @@ func (s *shelf) server() tfprotov5.ProviderServer {
 			it.UpdateContext = or(s.update, (*shelf).store)
 		}
 	}
-	return schema.NewGRPCProviderServer(&schema.Provider{ResourcesMap: map[string]*schema.Resource{"x_it": it}})
+	return schema.NewGRPCProviderServer(&schema.Provider{Schema: s.settings, ResourcesMap: map[string]*schema.Resource{"x_it": it}})
 }
 
 func texts(changes ...func(*schema.Schema)) *schema.Schema {
@@ -126,6 +126,20 @@ func extensions(installed ...string) *shelf {
 	return s
 }
 
+// guarded has a switch, by default in the position in which it forbids a delete.
+func guarded(name string, forbids bool) *shelf {
+	return &shelf{
+		fields: fields{"name": text(), name: flag(func(s *schema.Schema) { s.Default = forbids })},
+		remove: func(s *shelf, d *schema.ResourceData) error {
+			if d.Get(name) == forbids {
+				return errors.New("400 it may not be deleted")
+			}
+			delete(s.objects, d.Id())
+			return nil
+		},
+	}
+}
+
 func TestOneMistakeInSeveralAttributesIsShownOnce(t *testing.T) {
 	t.Parallel()
 	computed := func() *schema.Schema { return &schema.Schema{Type: schema.TypeInt, Computed: true} }
@@ -146,6 +160,20 @@ func TestOneMistakeInSeveralAttributesIsShownOnce(t *testing.T) {
 	}
 	if want := []string{"inconsistent-result x_it.bytes and 1", "import-mismatch x_it.licence and 1"}; err != nil || !slices.Equal(shown, want) {
 		t.Errorf("got %v and %q, want %q", err, shown, want)
+	}
+}
+
+func TestDependencyThatIsNotReturnedIsListed(t *testing.T) {
+	t.Parallel()
+	s := &shelf{fields: fields{"name": text(), "parent": text(optional)}, objects: map[string]record{}, create: nothing}
+	example := `resource "x_it" "child" {
+  name   = "child"
+  parent = x_it.parent.id
+}
+resource "x_it" "parent" { name = "parent" }`
+	report, _ := check.Run(t.Context(), client.InProcess5(s.server), check.Options{Live: true, Budget: "1", Examples: writeExamples(t.TempDir(), map[string]string{"x_it": example})})
+	if len(report.Leftovers) == 0 || !strings.Contains(report.Leftovers[0].Reason, "no error and no object") {
+		t.Errorf("it lists %v", report.Leftovers)
 	}
 }
 
@@ -181,6 +209,50 @@ func TestProofBeforeBlame(t *testing.T) {
 				return readExcept()(s, d)
 			}},
 			arguments: `privileges = ["SELECT"]`,
+		},
+		"a switch keeps Read from asking": {
+			shelf: &shelf{fields: named("blind", flag()), update: updateIf("name", "size"), read: func(s *shelf, d *schema.ResourceData) error {
+				if d.Get("blind") == true {
+					return nil
+				}
+				return readExcept("blind")(s, d)
+			}},
+			warning: "x_it.blind: Read does not set it",
+		},
+		"an argument that overrides the provider's": {
+			shelf: &shelf{fields: named("realm", text(optional, replaces)), settings: fields{"realm": text(optional)}, read: readExcept("realm")},
+		},
+		"an argument that overrides nothing": {
+			shelf: &shelf{fields: named("realm", text(optional, replaces)), read: readExcept("realm")}, findings: []string{"import-mismatch x_it.realm"},
+		},
+		"an import takes the name, and a create gives another id": {
+			shelf: &shelf{fields: fields{"name": text(replaces), "site": text(replaces)},
+				create: func(s *shelf, d *schema.ResourceData) error {
+					d.SetId(fmt.Sprint(d.Get("name"), "@", d.Get("site")))
+					s.objects[d.Get("name").(string)] = record{"site": d.Get("site")}
+					return nil
+				},
+				read: func(s *shelf, d *schema.ResourceData) error {
+					r := s.objects[d.Get("name").(string)]
+					if r == nil {
+						d.SetId("")
+					}
+					return d.Set("site", r["site"])
+				},
+				remove:   func(s *shelf, d *schema.ResourceData) error { delete(s.objects, d.Get("name").(string)); return nil },
+				importer: func(d *schema.ResourceData) error { return d.Set("name", d.Id()) }},
+			arguments: `site = "north"`,
+		},
+		"a protection that is on by default": {shelf: guarded("deletion_protection", true)},
+		"a delete that must be allowed":      {shelf: guarded("deletion_allowed", false)},
+		"a refusal that is not about the kind or the name": {
+			shelf: &shelf{fields: named("kind", text()), create: func(_ *shelf, d *schema.ResourceData) error {
+				if d.Get("kind") != "disk" {
+					return errors.New("400 wrong kind")
+				}
+				return errors.New("404 not found in this edition")
+			}},
+			arguments: `kind = "disk"`, skipped: "this edition\nThe example's name was not tried",
 		},
 		"a switch of the provider": {shelf: &shelf{fields: named("sweep", flag(onByDefault)), read: readExcept("sweep"), update: updateIf("name", "size")}},
 		"a text of the provider":   {shelf: &shelf{fields: named("manner", text(optional)), read: readExcept("manner"), update: updateIf("name", "size")}},

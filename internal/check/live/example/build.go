@@ -8,8 +8,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/plumb-tf/plumb/internal/check/finding"
+	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/source"
 	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/schema"
@@ -50,7 +52,7 @@ func (b *builder) complete(ctx context.Context, d source.Declaration) (source.De
 	if !trusted {
 		d = b.contained(d)
 	}
-	d = b.withSettings(d)
+	d = b.withSettings(b.unprotected(d))
 	if b.Origin > source.MainExample {
 		d = b.fitted(d)
 	}
@@ -99,6 +101,21 @@ func (b *builder) runnable(d source.Declaration) source.Declaration {
 		return d.WithArgument("provider", local)
 	}
 	return d.WithArgument("provider", "")
+}
+
+// unprotected returns a resource with the switches set that let it be destroyed. Their defaults often forbid that.
+func (c *Catalog) unprotected(d source.Declaration) source.Declaration {
+	o := c.job.Object(subjectOf(d))
+	if o == nil || d.Type != "resource" {
+		return d
+	}
+	for _, f := range o.Fields {
+		permits := phrases.PermittingName.MatchString(f.Name)
+		if f.Type == cty.Bool && !f.IsReadOnly() && (permits || phrases.ProtectingName.MatchString(f.Name)) {
+			d = d.WithArgument(f.Name, fmt.Sprint(permits))
+		}
+	}
+	return d
 }
 
 func (c *Catalog) field(d source.Declaration, name string) *schema.Field {

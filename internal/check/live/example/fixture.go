@@ -59,8 +59,17 @@ type refusal struct {
 // ErrDependency means that the provider or its API failed before the block itself was tried.
 var ErrDependency = errors.New("what its example depends on cannot be created")
 
-// OwnNameFailed joins the ledger's objection to a name as it is written, and the API's to the check's own.
-const OwnNameFailed = "\nWith a name of the check's own, its create failed: "
+// OwnNameFailed starts the reason to skip a type whose create the API refused.
+const OwnNameFailed = "With a name of the check's own, its create failed: "
+
+// Skipped joins the API's refusal of the check's own name, if there was one, and the ledger's objection to the name
+// as it is written. The refusal comes first: it is often not about the name, and then -take-over would not help.
+func Skipped(refusal, objection string) string {
+	if refusal == "" {
+		return objection
+	}
+	return OwnNameFailed + refusal + "\nThe example's name was not tried, as " + objection
+}
 
 // address returns that of the block itself.
 func (e *Example) address() addr.ConfigResource {
@@ -158,7 +167,7 @@ func (s *Fixture) create(ctx context.Context, written *plan.Plan) error {
 		}
 		s.noteRefusals(trace.Diagnostics)
 		if s.objection != "" && (s.objectSeen || len(refusals) == 0) {
-			return Unusable("it is skipped, as its example needs another type. " + strings.Join(append([]string{s.objection}, refusals[:min(len(refusals), 1)]...), OwnNameFailed))
+			return Unusable("it is skipped, as its example needs another type. " + Skipped(cmp.Or(refusals...), s.objection))
 		}
 		refusals = append(refusals, s.describe(trace.Diagnostics))
 		if s.objection != "" || s.refusedType == "" {
@@ -295,7 +304,9 @@ func (s *Fixture) noteApplied(call *client.Call) {
 		s.objection, s.objectSeen = reason, seen
 	}
 	switch {
-	case !call.Prior.Value.IsNull() || !call.Diagnostics.HasErrors():
+	case !call.Prior.Value.IsNull() || !call.Diagnostics.HasErrors() && !call.Result.Value.IsNull():
+	case !call.Diagnostics.HasErrors():
+		s.ledger.Left = append(s.ledger.Left, finding.Leftover{Type: call.TypeName, Reason: ledger.Unreturned})
 	case call.Diagnostics.Has(client.Crashed, client.TimedOut):
 		s.ledger.Left = append(s.ledger.Left, finding.Leftover{Type: call.TypeName, Reason: ledger.Unanswered})
 	default:

@@ -48,8 +48,6 @@ var (
 	nameSuffix = regexp.MustCompile(`(?:^|_)(id|name|slug|uuid|arn)s?$`)
 	// A description such as "Repository name" or "The ID of the team".
 	describedName = regexp.MustCompile(`(?i)(?:name|id) of (?:the |an? )?(\w+)|(\w+) (?:name|id)\b`)
-	// An argument that chooses among fixed words.
-	choiceName = regexp.MustCompile(`(?:^|_)(?:type|kind|mode|format|algorithm|version)s?$`)
 	// People and groups go by many words.
 	principalWords = []string{"owner", "member", "grantee", "principal"}
 	principalTypes = []string{"user", "role", "org", "account", "group"}
@@ -61,7 +59,7 @@ func (c *Catalog) referents(typeName string, f *schema.Field) (all []referent) {
 	if element.IsListType() || element.IsSetType() {
 		element = element.ElementType()
 	}
-	if f.Sensitive || f.WriteOnly || choiceName.MatchString(f.Name) || element != cty.String && element != cty.Number {
+	if f.Sensitive || f.WriteOnly || phrases.ChoiceName.MatchString(f.Name) || element != cty.String && element != cty.Number {
 		return nil
 	}
 	usages := c.usagesOf(f.Name)

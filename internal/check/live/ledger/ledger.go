@@ -25,6 +25,7 @@ import (
 // Reasons to list an object.
 const (
 	Unanswered = "it may or may not exist: its create ended without an answer"
+	Unreturned = "it may exist, perhaps under another name: its create gave no error and no object"
 	StillFound = "Delete gave no error, and Read still finds it"
 )
 

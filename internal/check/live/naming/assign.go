@@ -124,7 +124,10 @@ func (r Request) chosen() []values.Path {
 	}
 	switch r.Style {
 	case Everywhere:
-		return append(names, required...)
+		// A marked kind is mostly refused, and that error would hide why the example fails.
+		return append(names, slices.DeleteFunc(required, func(path values.Path) bool {
+			return len(names) > 0 && phrases.ChoiceName.MatchString(path[0])
+		})...)
 	case NamesOnly, SameLength:
 		return names
 	case MainName, MainAltered:

@@ -13,6 +13,7 @@ import (
 	"github.com/plumb-tf/plumb/internal/check/live/ledger"
 	"github.com/plumb-tf/plumb/internal/check/phrases"
 	"github.com/plumb-tf/plumb/internal/check/rules"
+	"github.com/plumb-tf/plumb/internal/check/values"
 	"github.com/plumb-tf/plumb/internal/client"
 	"github.com/plumb-tf/plumb/internal/schema"
 	"github.com/plumb-tf/plumb/internal/workspace"
@@ -46,7 +47,7 @@ func (l *lifecycle) confirmDeletions(ctx context.Context) {
 			l.judgeFirstDeletion(ctx, d)
 		case l.LeavesObjects():
 			l.leaveUndeleted(d)
-		case (fate == rules.Gone || fate == rules.GoneLate || fate == rules.Unreadable) && l.isReadable(ctx, d.Object) && !l.isOnlyEmpty(ctx, d):
+		case (fate == rules.Gone || fate == rules.GoneLate || fate == rules.Unreadable) && l.isReadable(ctx, d.Object) && !l.isOnlyEcho(ctx, d):
 			l.deleteAgain(ctx, d)
 		}
 	}
@@ -126,18 +127,34 @@ func (r *Runner) isReadable(ctx context.Context, object client.Object) bool {
 	return !r.read(ctx, object).Result.Value.IsNull()
 }
 
-// isOnlyEmpty is the control for a deleted object that Read returns. A Read may succeed for anything that is asked
-// for with nothing in it, such as a grant of no privileges. It is asked again with the example's values in those places.
-func (r *Runner) isOnlyEmpty(ctx context.Context, d deletion) bool {
-	filled := d.Object
+// isOnlyEcho is the control for a deleted object that Read returns. A Read may succeed for anything that is asked
+// for with nothing in it, such as a grant of no privileges, and a switch may keep it from asking the API at all.
+// It is asked again with the example's values in those places.
+func (r *Runner) isOnlyEcho(ctx context.Context, d deletion) bool {
+	filled, isBlind := d.Object, r.isBlind(ctx, d.Object)
 	filled.Value = r.root.Object.Build(func(f *schema.Field) cty.Value {
-		// A scalar that is left out, such as a namespace, may say where the object is.
-		if !f.IsReadOnly() && !f.Type.IsPrimitiveType() && compare.IsEmpty(f.In(d.Value)) {
+		// Otherwise a scalar, such as a namespace, may say where the object is.
+		if !f.IsReadOnly() && (f.Type == cty.Bool && isBlind || !f.Type.IsPrimitiveType() && compare.IsEmpty(f.In(d.Value))) {
 			return f.In(r.deletes.first)
 		}
 		return f.In(d.Value)
 	})
 	return !filled.Value.RawEquals(d.Value) && r.read(ctx, filled).SaysGone()
+}
+
+// isBlind reports whether an argument keeps Read from asking the API: Read then returns the object also under an
+// identifier that none has, which it does not for the example.
+func (r *Runner) isBlind(ctx context.Context, object client.Object) bool {
+	if r.key == "" || r.deletes.fate == 0 {
+		return false
+	}
+	echoes := func(state cty.Value) bool {
+		attributes := state.AsValueMap()
+		other, safe := values.OtherIdentifier(attributes[r.key])
+		attributes[r.key] = other
+		return safe && r.isReadable(ctx, client.Object{Value: cty.ObjectVal(attributes), Private: object.Private})
+	}
+	return echoes(object.Value) && !echoes(r.deletes.first)
 }
 
 // outlasts reports whether an object is still there once a slow API has had some time.

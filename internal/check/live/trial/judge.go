@@ -75,7 +75,9 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 			f.target = pass.Type
 		case f.Rule == rules.Crash.Name:
 			f.Path = l.Focus
-		case l.isTolerated(found):
+		case l.isTolerated(found) || l.isLeftToProvider(f, pass):
+			continue
+		case f.Rule == rules.DriftNotDetected.Name && l.isBlind(pass.Context, l.settled):
 			continue
 		case l.Hostile && f.Rule != rules.LostOnFailure.Name && f.Event != rules.Deleted:
 			continue
@@ -92,6 +94,16 @@ func (l *lifecycle) judge(pass *rules.Pass) (faulty bool) {
 		l.record(f)
 	}
 	return faulty
+}
+
+// isLeftToProvider reports whether a fault is only that an import lacks an argument which overrides the provider's
+// own, such as a region. That says where to look, so unless the identifier has it, no answer of the API can.
+func (l *lifecycle) isLeftToProvider(f Fault, pass *rules.Pass) bool {
+	field := l.root.Object.Field(f.Path)
+	if f.Rule != rules.ImportMismatch.Name || !f.Replaces || field == nil || !field.Optional || l.job.Schema.Config().Field(f.Path) == nil {
+		return false
+	}
+	return !strings.Contains(l.id(pass.Original.Value), ctyvalue.Text(field.In(pass.Original.Value)))
 }
 
 // isDefaultForEmpty reports whether a fault is only that a create took an empty string for no value. To leave

@@ -101,6 +101,9 @@ func (l *lifecycle) listUnseen(ctx context.Context, f *failure) {
 		l.left = "a create left an object that could not be destroyed"
 	case !f.call.Refused() && !l.wouldHaveShown(ctx, f):
 		left.Reason = ledger.Unanswered
+		if !f.call.Diagnostics.HasErrors() {
+			left.Reason = ledger.Unreturned
+		}
 	case l.SameNames && phrases.NameTaken.MatchString(f.errors):
 		left.Reason = nameStaysTaken
 	default:

@@ -30,8 +30,9 @@ func (r *Runner) rank(found finding.Finding, f Fault, first, shrunk Scenario) fi
 		found.Cause = "the plan of " + r.Type + " promises computed values"
 	}
 	isExample := len(first.Stages) == 1 && first.Stages[0].Late == nil && first.Stages[0].Config.Equal(r.Config) && f.target == ""
-	// An argument that Read leaves out does not keep an example from working, and the API may not return it.
-	if isExample && f.Unread == "" {
+	// An attribute that Read leaves out does not keep an example from working, and the API may not return it.
+	isUnread := f.Unread != "" || f.Rule == rules.ImportMismatch.Name && f.Severity == rules.Tolerated
+	if isExample && !isUnread {
 		found.Trigger = finding.ByExample
 		return found
 	}
