@@ -177,6 +177,39 @@ resource "x_it" "parent" { name = "parent" }`
 	}
 }
 
+// An update of such a type writes over whatever has the name, and no read comes before it.
+func TestNameInABlockIsMarkedWhereTheObjectHasNone(t *testing.T) {
+	t.Parallel()
+	runs := map[string]int{}
+	for range 2 {
+		written := map[string]bool{}
+		write := func(s *shelf, d *schema.ResourceData) error {
+			for _, entry := range d.Get("entry").([]any) {
+				path, _ := entry.(map[string]any)["path"].(string)
+				written[path] = true
+			}
+			return s.store(d)
+		}
+		entry := &schema.Resource{Schema: fields{"path": text(), "size": number(optional, func(s *schema.Schema) { s.Default = 1 })}}
+		s := &shelf{fields: fields{"entry": {Type: schema.TypeList, Required: true, Elem: entry}}, objects: map[string]record{}, create: write, update: write}
+		example := block("x_it", `entry { path = "app/port" }`)
+		if _, err := check.Run(t.Context(), client.InProcess5(s.server), check.Options{Live: true, Budget: "60", Examples: writeExamples(t.TempDir(), map[string]string{"x_it": example})}); err != nil {
+			t.Fatal(err)
+		}
+		for path := range written {
+			runs[path]++
+		}
+	}
+	for path, n := range runs {
+		if n > 1 && path != "app/port" && path != "" {
+			t.Errorf("both runs wrote %q, so it has no marker", path)
+		}
+	}
+	if len(runs) < 4 {
+		t.Errorf("the path was hardly varied: %v", runs)
+	}
+}
+
 func TestProofBeforeBlame(t *testing.T) {
 	t.Parallel()
 	named := func(name string, f *schema.Schema) fields {

@@ -109,6 +109,9 @@ func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree 
 			config, _ = r.mark(ctx, config, path)
 		}
 	}
+	if len(r.ownNames()) == 0 {
+		config = r.markEntries(ctx, config)
+	}
 	for _, path := range r.names {
 		own, name := r.Config.Get(path), config.Get(path)
 		isOwn := name != nil && name.Equal(own)
@@ -131,15 +134,34 @@ func (r *Runner) Confine(ctx context.Context, config *values.Tree) *values.Tree 
 // name somebody else's object, as in milestone = 1.
 func (r *Runner) IsGuessedIdentifier(config *values.Tree, path values.Path) bool {
 	place := config.Get(path)
-	if place == nil || !r.MayBeOthers(place) {
-		return false
-	}
+	return place != nil && r.MayBeOthers(place) && !r.isInExample(config, path)
+}
+
+// isInExample reports whether the example has a place's value there, in any element.
+func (r *Runner) isInExample(config *values.Tree, path values.Path) bool {
 	for at, written := range r.Config.All() {
-		if r.Config.Pattern(at) == config.Pattern(path) && written.Equal(place) {
-			return false
+		if r.Config.Pattern(at) == config.Pattern(path) && written.Equal(config.Get(path)) {
+			return true
 		}
 	}
-	return true
+	return false
+}
+
+// markEntries marks the made-up names in the blocks of an object that has no name of its own. Each such block may
+// be an entry of a shared store, where an update would write over somebody's.
+func (r *Runner) markEntries(ctx context.Context, config *values.Tree) *values.Tree {
+	varied := config
+	for path, place := range varied.All() {
+		isName := len(path) > 1 && place.Type == cty.String && naming.Text(place) != "" && naming.IsName(r.Type, place.Field)
+		if !isName || r.isInExample(varied, path) {
+			continue
+		}
+		var isMarked bool
+		if config, isMarked = r.mark(ctx, config, path); !isMarked {
+			config = config.With(path[:1], r.Config.Get(path[:1]))
+		}
+	}
+	return config
 }
 
 func (r *Runner) hasMarker(place *values.Tree) bool {
