@@ -29,6 +29,7 @@ type Issue struct {
 	Repository        string `tf:",replace" api:"-"`
 	Number            int64  `tf:",computed"`
 	Title             string
+	Assignees         []string         `tf:",optional,unordered" api:",read=assignees.login"`
 	Body              string           `tf:",optional"`
 	Closed            *bool            `tf:",replace,noread" api:",update=-"`
 	Labels            []int64          `tf:",optional,computed,replace,unordered" api:",update=-,read=labels.id"`
@@ -58,6 +59,7 @@ type Issue struct {
 func (m *Issue) Describe(s *plumb.Schema) {
 	s.Untyped(m).Doc("An issue.")
 	plumb.String(s, &m.Title).Canonical(strings.TrimSpace)
+	plumb.String(s, plumb.Each(s, &m.Assignees)).IgnoreCase()
 	plumb.Bool(s, m.Closed).Doc("The API does not return it, so an import leaves it out.")
 	plumb.Int(s, &m.Milestone).Default(0)
 	plumb.Bool(s, m.UnsetDueDate).Doc("The API does not return it, so an import leaves it out.")

@@ -11,6 +11,6 @@ resource "gitea_repository" "example" {
 resource "gitea_deploy_key" "example" {
   owner      = gitea_repository.example.owner
   repository = gitea_repository.example.name
-  key        = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIKdybBWUXL2ZjxEdyRR+lUStJ8KFcrkf18Jv5TpzGHM/"
+  key        = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAID64VZVXB1INs1FDeb3tpnz64iiVqYE6NSUHEI+fn3+G"
   title      = "example-key"
 }
