@@ -172,7 +172,8 @@ func (s *step) findIdentifier(job driver.Job, at addr.Instance) (id string) {
 	if err != nil {
 		return ""
 	}
-	s.visit(job, at, func(provider client.Provider, object client.Object) {
+	// A provider that fails here fails the import too, which reports it.
+	_ = s.visit(job, at, func(provider client.Provider, object client.Object) {
 		importer := identifier.Importer{Provider: provider, Type: at.Type, Schema: found.Object}
 		if format := importer.Find(s.ctx, object.Value); format != nil {
 			id = format.Of(object.Value)
