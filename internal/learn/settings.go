@@ -113,7 +113,7 @@ func (s *settingsCheck) stages(group []probe.Setting) []probe.Values {
 }
 
 func (s *settingsCheck) try(ctx context.Context, group []probe.Setting) {
-	if len(group) == 0 || s.lifecycles == maxSettingsLifecycles || len(s.left) > 0 || ctx.Err() != nil || slices.ContainsFunc(s.faults, s.isOfOutput) {
+	if len(group) == 0 || s.lifecycles >= maxSettingsLifecycles || len(s.left) > 0 || ctx.Err() != nil || slices.ContainsFunc(s.faults, s.isOfOutput) {
 		return
 	}
 	failure, faults := s.applyStages(ctx, s.stages(group)...)
