@@ -95,6 +95,9 @@ var (
 	DeletedStatus = regexp.MustCompile(`(?i)^(?:deleted|destroyed|terminated|removed)$`)
 )
 
+// protection is the name of a switch such as deletion_protection.
+const protection = `(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?`
+
 // What the name of a resource type or of an attribute suggests.
 var (
 	// SingletonName is a type whose one object always exists.
@@ -128,9 +131,9 @@ var (
 	// NotAboutDestroy has the words of DestroyName, and is about something else.
 	NotAboutDestroy = regexp.MustCompile(`keep_?alive|branch_after_merge|^(?:can|allow|allows)_delet|^timeouts$`)
 	// KeepingName keeps the object if it is true.
-	KeepingName = regexp.MustCompile(`^(?:(?:skip|prevent|no|soft)_(?:destroy|delet\w+|drop\w*)|(?:archive|keep|retain|preserve|abandon|orphan|disable)_on_(?:destroy|delet\w+)|(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?|keep|retain|abandon|orphan)$`)
+	KeepingName = regexp.MustCompile(`^(?:(?:skip|prevent|no|soft)_(?:destroy|delet\w+|drop\w*)|(?:archive|keep|retain|preserve|abandon|orphan|disable)_on_(?:destroy|delet\w+)|` + protection + `|keep|retain|abandon|orphan)$`)
 	// ProtectingName makes a destroy fail if it is true, and PermittingName unless it is.
-	ProtectingName = regexp.MustCompile(`^(?:enable_)?(?:deletion|delete|termination)_protection(?:_enabled)?$`)
+	ProtectingName = regexp.MustCompile(`^` + protection + `$`)
 	PermittingName = regexp.MustCompile(`^(?:(?:deletion|delete|destroy)_allowed|allow_destroy)$`)
 	// EffortName is a number that says how long a provider works or waits.
 	EffortName = regexp.MustCompile(`bits|iterations|rounds|cost|delay|sleep|wait`)

@@ -37,7 +37,8 @@ func (p *Prober) TakeInventory() (inventory Inventory) {
 		l.params = p.scopesOf(l.resource, l.list)
 		l.items = p.itemsOf(l)
 		if l.items != nil {
-			inventory, l.isListed = append(inventory, l), true
+			l.isListed = true
+			inventory = append(inventory, l)
 		}
 	}
 	return inventory

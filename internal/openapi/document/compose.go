@@ -92,7 +92,8 @@ func (r Ref) union(nodes []*node, discriminator string, depth int) *Schema {
 	for _, v := range variants {
 		u.Kind, u.Err, u.Description = commonKind(u.Kind, v.Kind), cmp.Or(u.Err, v.Err), cmp.Or(u.Description, v.Description)
 		u.ReadOnly, u.WriteOnly = u.ReadOnly && v.ReadOnly, u.WriteOnly || v.WriteOnly
-		if maps.Copy(u.members, v.members); len(v.members) == 0 && v.origin != nil {
+		maps.Copy(u.members, v.members)
+		if len(v.members) == 0 && v.origin != nil {
 			u.members[v.origin] = true
 		}
 		if v.Format == "password" {

@@ -60,7 +60,7 @@ func TestRelease(t *testing.T) {
 	downloads := filepath.ToSlash(filepath.Join(m.run(".", "go", "env", "GOMODCACHE"), "cache", "download"))
 	m.environ = append(m.environ,
 		"GOPROXY=file://"+downloads+","+m.run(".", "go", "env", "GOPROXY"), "GOPRIVATE=github.com/plumb-tf", "GOSUMDB=off", "GOWORK=off",
-		// With these, all that is built here shares its compiled dependencies, which are not optimised, to save a minute.
+		// With these, all that is built here shares its compiled dependencies, which compile faster unoptimised.
 		"GOMODCACHE="+t.TempDir(), "GOFLAGS=-trimpath -modcacherw -vet=off '-gcflags=all=-N -l -dwarf=false'", "CGO_ENABLED=0",
 		"GIT_ALLOW_PROTOCOL=file", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_COUNT=3",
 		"GIT_CONFIG_KEY_0=url.file://"+filepath.ToSlash(repository)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module,

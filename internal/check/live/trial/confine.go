@@ -139,8 +139,9 @@ func (r *Runner) IsGuessedIdentifier(config *values.Tree, path values.Path) bool
 
 // isInExample reports whether the example has a place's value there, in any element.
 func (r *Runner) isInExample(config *values.Tree, path values.Path) bool {
+	pattern, place := config.Pattern(path), config.Get(path)
 	for at, written := range r.Config.All() {
-		if r.Config.Pattern(at) == config.Pattern(path) && written.Equal(config.Get(path)) {
+		if r.Config.Pattern(at) == pattern && written.Equal(place) {
 			return true
 		}
 	}
